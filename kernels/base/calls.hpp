@@ -1,0 +1,75 @@
+// How functions are compiled for host and device: inlined or called, unrolled or rolled.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+// Every kernel function is one or the other. Nothing is left to the compiler's heuristics,
+// so the `inline` and `unroll` switches mean what they say.
+#ifdef __CUDACC__
+#define GB_INLINE __host__ __device__ __forceinline__
+#define GB_CALL __host__ __device__ __noinline__
+#else
+#define GB_INLINE __attribute__((always_inline)) inline
+#define GB_CALL __attribute__((noinline))
+#endif
+#define GB_LAMBDA __attribute__((always_inline))
+
+#ifdef __CUDA_ARCH__
+#define GB_ROLLED _Pragma("unroll 1")
+#else
+#define GB_ROLLED _Pragma("GCC unroll 1")
+#endif
+
+namespace gapsbench {
+
+#ifdef __CUDA_ARCH__
+inline constexpr bool on_device = true;
+#else
+inline constexpr bool on_device = false;
+#endif
+
+// An argument of a called function. The GPU passes values in registers, while a reference would
+// force them onto the stack; on a CPU the copy is the cost.
+template <class T>
+using Arg = std::conditional_t<on_device, T, const T&>;
+
+template <auto Function, class... Args>
+GB_CALL auto out_of_line(Arg<Args>... args) {
+  return Function(args...);
+}
+
+// Function(args...), inlined or through its one shared copy.
+template <bool Inlined, auto Function, class... Args>
+GB_INLINE auto call(const Args&... args) {
+  if constexpr (Inlined) {
+    return Function(args...);
+  } else {
+    return out_of_line<Function, Args...>(args...);
+  }
+}
+
+// A loop index known at compile time.
+template <int I>
+struct Index {
+  static constexpr int value = I;
+  GB_INLINE constexpr operator int() const { return I; }
+};
+
+template <class Body, int... I>
+GB_INLINE void for_indices(const Body& body, std::integer_sequence<int, I...> /*indices*/) {
+  (body(Index<I>{}), ...);
+}
+
+// body(0), ..., body(Count - 1), as straight-line code or as a loop.
+template <int Count, bool Unrolled = true, class Body>
+GB_INLINE void repeat(const Body& body) {
+  if constexpr (Unrolled) {
+    for_indices(body, std::make_integer_sequence<int, Count>{});
+  } else {
+    GB_ROLLED
+    for (int i = 0; i < Count; ++i) body(i);
+  }
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,54 @@
+// The interface that scalar multiplication is written against, and its form for curve points.
+// GT has the same one (sm9_gt.hpp), so there "add" multiplies and "twice" squares.
+//
+//   Element                 the working form
+//   Entry                   the form of inputs, outputs and tables: cheaper to store and to add
+//   twice(a), add(a, b)     in place; b is an Element or an Entry
+//   negated_if(flag, a)     without a branch
+//   to_entries(in, out, n)  either all n are the identity or none is
+#pragma once
+
+#include "curve/point.hpp"
+
+namespace gapsbench {
+
+template <class F>
+struct CurveGroup {
+  using Config = typename F::Config;
+  using Element = Jacobian<F>;
+  using Entry = Affine<F>;
+
+  GB_INLINE static Element identity() { return {}; }
+  GB_INLINE static Element lift(const Entry& p) { return Element::from(p); }
+  GB_INLINE static Element lift(const Element& p) { return p; }
+  GB_INLINE static Entry to_entry(const Element& p) { return p.to_affine(); }
+
+  GB_INLINE static void twice(Element& p) { p = double_point<F>(p); }
+  GB_INLINE static void add(Element& p, const Entry& q) { p = add_affine<F>(p, q); }
+  GB_INLINE static void add(Element& p, const Element& q) { p = add_points<F>(p, q); }
+
+  template <class Point>
+  GB_INLINE static Point negated_if(bool negate, Point p) {
+    p.y = select(negate, -p.y, p.y);
+    return p;
+  }
+
+  // Montgomery's trick: one inversion for all. Until its turn, out[i].x holds z[0] ... z[i - 1].
+  GB_CALL static void to_entries(const Element* in, Entry* out, int count) {
+    F product = in[0].z;
+    GB_ROLLED
+    for (int i = 1; i < count; ++i) {
+      out[i].x = product;
+      product = F::multiply_cold(product, in[i].z);
+    }
+    F inverse = product.inverse();
+    GB_ROLLED
+    for (int i = count - 1; i > 0; --i) {
+      out[i] = in[i].to_affine(F::multiply_cold(inverse, out[i].x));
+      inverse = F::multiply_cold(inverse, in[i].z);
+    }
+    out[0] = in[0].to_affine(inverse);
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,32 @@
+// Whether a decoded value belongs to its group. These go by the definitions, not for speed.
+#pragma once
+
+#include "curve/mul_binary.hpp"
+#include "curve/point.hpp"
+#include "tower/fp12.hpp"
+
+namespace gapsbench {
+
+template <class G, class F>
+GB_INLINE bool is_member(const Affine<F>& p) {
+  if (p.is_infinity()) return p.x.is_zero();
+  if (!(p.y.square() == p.x.square() * p.x + G::b())) return false;
+  constexpr U256 order = G::Order::value;
+  typename BinaryMul<G>::Scratch none;
+  return BinaryMul<G>::multiply(p, order, none).is_infinity();
+}
+
+// With plain squarings: the cyclotomic ones are right only for members.
+template <class G, class F2>
+GB_INLINE bool is_member(const Fp12<F2>& f) {
+  constexpr U256 order = G::Order::value;
+  Fp12<F2> power = Fp12<F2>::one();
+  GB_ROLLED
+  for (int i = 255; i >= 0; --i) {
+    power.square();
+    if (order.bit(i) != 0) power *= f;
+  }
+  return power == Fp12<F2>::one();
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,24 @@
+// Double-and-add, from the top bit down. The lanes of a warp part ways at every bit.
+#pragma once
+
+#include "base/uint.hpp"
+
+namespace gapsbench {
+
+template <class G>
+struct BinaryMul {
+  struct Scratch {};
+
+  GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const U256& k,
+                                                Scratch& /*scratch*/) {
+    typename G::Element sum = G::identity();
+    GB_ROLLED
+    for (int i = 255; i >= 0; --i) {
+      G::twice(sum);
+      if (k.bit(i) != 0) G::add(sum, p);
+    }
+    return sum;
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,97 @@
+// Points of y^2 = x^3 + b over a field F, in affine and Jacobian coordinates.
+//
+// Additions are right for equal, opposite and infinite points, through branches that random
+// inputs never take. No point may have order two.
+#pragma once
+
+#include "base/calls.hpp"
+
+namespace gapsbench {
+
+// Infinity is (0, 0), which is on no such curve.
+template <class F>
+struct Affine {
+  struct Bytes {
+    typename F::Bytes x, y;
+  };
+
+  F x, y;
+
+  GB_INLINE static Affine decode(const Bytes& b) { return {F::decode(b.x), F::decode(b.y)}; }
+  GB_INLINE Bytes encode() const { return {x.encode(), y.encode()}; }
+  GB_INLINE bool is_infinity() const { return y.is_zero(); }
+};
+
+// (x / z^2, y / z^3). Infinity has z = 0.
+template <class F>
+struct Jacobian {
+  F x, y, z;
+
+  GB_INLINE static Jacobian from(const Affine<F>& p) {
+    return {p.x, p.y, select(p.is_infinity(), F{}, F::one())};
+  }
+
+  GB_INLINE bool is_infinity() const { return z.is_zero(); }
+
+  GB_INLINE Affine<F> to_affine(const F& z_inverse) const {
+    const F zz = F::multiply_cold(z_inverse, z_inverse);
+    return {F::multiply_cold(x, zz), F::multiply_cold(y, F::multiply_cold(zz, z_inverse))};
+  }
+
+  GB_INLINE Affine<F> to_affine() const { return to_affine(z.inverse()); }
+};
+
+// 3 products and 4 squarings.
+template <class F>
+GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
+  const F z = (p.y * p.z).twice();
+  const F yy2 = p.y.square().twice();
+  const F s = (p.x * yy2).twice();  // 4 x y^2
+  const F xx = p.x.square();
+  const F m = xx.twice() + xx;
+  const F x = m.square() - s - s;
+  const F yyyy4 = yy2.square();
+  return {x, m * (s - x) - yyyy4 - yyyy4, z};
+}
+
+// The end of both additions (Cohen, Miyaji and Ono, 1998). u and s are the first point's x and y
+// over the common denominator z; h and r are the second point's, less those.
+template <class F>
+GB_INLINE Jacobian<F> chord(const F& u, const F& s, const F& z, const F& h, const F& r) {
+  const F z3 = z * h;  // Zero for opposite points.
+  const F hh = h.square();
+  const F hhh = hh * h;
+  const F v = u * hh;
+  const F x = r.square() - hhh - v - v;
+  return {x, r * (v - x) - s * hhh, z3};
+}
+
+// 8 products and 3 squarings.
+template <class F>
+GB_CALL Jacobian<F> add_affine(Arg<Jacobian<F>> p, Arg<Affine<F>> q) {
+  if (q.is_infinity()) return p;
+  if (p.is_infinity()) return {q.x, q.y, F::one()};
+  const F zz = p.z.square();
+  const F h = q.x * zz - p.x;
+  const F r = q.y * (zz * p.z) - p.y;
+  if (h.is_zero() && r.is_zero()) return double_point<F>(p);
+  return chord(p.x, p.y, p.z, h, r);
+}
+
+// 12 products and 4 squarings.
+template <class F>
+GB_CALL Jacobian<F> add_points(Arg<Jacobian<F>> p, Arg<Jacobian<F>> q) {
+  if (q.is_infinity()) return p;
+  if (p.is_infinity()) return q;
+  const F qzz = q.z.square();
+  const F u = p.x * qzz;
+  const F s = p.y * (qzz * q.z);
+  const F pzz = p.z.square();
+  const F h = q.x * pzz - u;
+  const F r = q.y * (pzz * p.z) - s;
+  const F z = p.z * q.z;
+  if (h.is_zero() && r.is_zero()) return double_point<F>({u, s, z});
+  return chord(u, s, z, h, r);
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,28 @@
+// [k]P for a point that is not known beforehand, by the method that `scalar_mul` names.
+//
+// multiply(p, k, scratch) takes a member of the group and any 256-bit k. The caller owns the
+// scratch space: a table that each lane indexes differently reads badly from the GPU's stack,
+// which interleaves the lanes word by word.
+#pragma once
+
+#include "curve/mul_binary.hpp"
+#include "curve/mul_sac.hpp"
+#include "curve/mul_wnaf.hpp"
+
+namespace gapsbench {
+
+template <class G>
+GB_INLINE auto choose_scalar_mul() {
+  if constexpr (G::Config::scalar_mul == ScalarMul::binary) {
+    return BinaryMul<G>{};
+  } else if constexpr (G::Config::scalar_mul == ScalarMul::wnaf) {
+    return WnafMul<G>{};
+  } else {
+    return SacMul<G>{};
+  }
+}
+
+template <class G>
+using VariableBase = decltype(choose_scalar_mul<G>());
+
+}  // namespace gapsbench

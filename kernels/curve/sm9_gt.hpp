@@ -1,0 +1,46 @@
+// GT: the elements of order N in Fq12, behind the interface of group.hpp.
+#pragma once
+
+#include "curve/sm9_lattices.hpp"
+#include "tower/cyclotomic.hpp"
+
+namespace gapsbench::sm9 {
+
+template <class Switches>
+struct Gt {
+  using Config = Switches;
+  using Element = Fq12<Config>;
+  using Entry = Element;
+  using Lattice = GlsLattice;
+  using Order = N;
+
+  GB_INLINE static Element identity() { return Element::one(); }
+  GB_INLINE static Element lift(const Entry& f) { return f; }
+  GB_INLINE static Entry to_entry(const Element& f) { return f; }
+  GB_INLINE static void add(Element& f, const Element& g) { f *= g; }
+
+  GB_INLINE static void twice(Element& f) {
+    if constexpr (Config::gt_square == GtSquare::cyclotomic) {
+      cyclotomic_square(f);
+    } else {
+      f.square();
+    }
+  }
+
+  GB_INLINE static Element negated_if(bool negate, const Element& f) {
+    const auto c1 = f.c1;
+    return {f.c0, select(negate, -c1, c1)};
+  }
+
+  GB_INLINE static Entry endomorphism(Entry f) {
+    f.frobenius();
+    return f;
+  }
+
+  GB_INLINE static void to_entries(const Element* in, Entry* out, int count) {
+    GB_ROLLED
+    for (int i = 0; i < count; ++i) out[i] = in[i];
+  }
+};
+
+}  // namespace gapsbench::sm9

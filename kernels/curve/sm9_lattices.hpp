@@ -1,0 +1,31 @@
+// Short bases for SM9's endomorphisms. Both have determinant +-N.
+#pragma once
+
+#include "curve/decomposition.hpp"
+#include "field/sm9.hpp"
+
+namespace gapsbench::sm9 {
+
+// G1, where (x, y) -> (beta x, y) multiplies by 36t^3 + 18t^2 + 6t + 1.
+struct GlvLattice {
+  static constexpr int dimension = 2;
+  static constexpr int bits = 128;
+  static constexpr Matrix<2> basis = {{
+      {in_t<16>({2, 1}), in_t<16>({-6, -2, 0})},
+      {in_t<16>({6, 4, 1}), in_t<16>({2, 1})},
+  }};
+};
+
+// G2 and GT, where the Frobenius map multiplies by q mod N = 6t^2.
+struct GlsLattice {
+  static constexpr int dimension = 4;
+  static constexpr int bits = 65;
+  static constexpr Matrix<4> basis = {{
+      {in_t<16>({2, 1}), in_t<16>({0}), in_t<16>({2, 0}), in_t<16>({1})},
+      {in_t<16>({2, 0}), in_t<16>({1, 1}), in_t<16>({-1, 0}), in_t<16>({1, 0})},
+      {in_t<16>({1, 1}), in_t<16>({1, 0}), in_t<16>({1, 0}), in_t<16>({-2, 0})},
+      {in_t<16>({2, 1}), in_t<16>({-1, 0}), in_t<16>({-1, -1}), in_t<16>({-1, 0})},
+  }};
+};
+
+}  // namespace gapsbench::sm9

@@ -1,0 +1,126 @@
+// A prime field of exactly 256 bits, in Montgomery form.
+//
+// An element is always fully reduced, so equal elements have equal limbs. Operands may alias.
+// Nothing branches on an element. The inverse of zero is zero.
+#pragma once
+
+#include "base/bytes.hpp"
+#include "field/divsteps.hpp"
+#include "field/limbs.hpp"
+
+namespace gapsbench {
+
+template <class Modulus, class Switches>
+struct Fp {
+  using Config = Switches;
+  using Bytes = Bytes32;
+  using Constants = Montgomery<Modulus>;
+
+  // An unreduced product, below m 2^256. Lazy reduction subtracts several before reducing once.
+  struct Wide {
+    U512 limbs;
+  };
+
+  U256 limbs;
+
+  GB_INLINE static Fp one() {
+    constexpr U256 value = Constants::one;
+    return {value};
+  }
+
+  // The value must be below the modulus.
+  GB_INLINE static Fp from_integer(const U256& value) {
+    constexpr U256 r_squared = Constants::r_squared;
+    return multiply_cold(Fp{value}, Fp{r_squared});
+  }
+
+  GB_INLINE U256 to_integer() const { return call<false, &leave_montgomery>(*this); }
+
+  GB_INLINE static Fp decode(const Bytes& bytes) { return from_integer(bytes.decode()); }
+  GB_INLINE Bytes encode() const { return Bytes::encode(to_integer()); }
+
+  GB_INLINE bool is_zero() const { return limbs.is_zero(); }
+  GB_INLINE friend bool operator==(const Fp& a, const Fp& b) { return a.limbs == b.limbs; }
+
+  GB_INLINE friend Fp select(bool first, const Fp& a, const Fp& b) {
+    return {select(first, a.limbs, b.limbs)};
+  }
+
+  GB_INLINE Fp operator+(const Fp& b) const { return call<inline_add, &add>(*this, b); }
+  GB_INLINE Fp operator-(const Fp& b) const { return call<inline_add, &subtract>(*this, b); }
+  GB_INLINE Fp operator*(const Fp& b) const { return call<inline_mul, &multiply>(*this, b); }
+  GB_INLINE Fp operator-() const { return Fp{} - *this; }
+  GB_INLINE Fp twice() const { return *this + *this; }
+  GB_INLINE Fp square() const { return call<inline_mul, &square_of>(*this); }
+  GB_INLINE Fp inverse() const { return call<false, &invert>(*this); }
+
+  // A product outside the hot loops: always a call, to keep the code small.
+  GB_INLINE static Fp multiply_cold(const Fp& a, const Fp& b) {
+    return call<false, &multiply>(a, b);
+  }
+
+  // The three parts of lazy reduction. They are always inlined: a call would cost what they save.
+  GB_INLINE static Wide product(const Fp& a, const Fp& b) { return {L::product(a.limbs, b.limbs)}; }
+
+  GB_INLINE static Wide difference(Wide a, const Wide& b) {
+    const u32 borrow = L::sub(a.limbs, b.limbs);
+    U256 high = a.limbs.template slice<8, 8>();
+    L::template add_modulus_if<Modulus>(borrow, high);
+    repeat<8>([&](int i) GB_LAMBDA { a.limbs[8 + i] = high[i]; });
+    return a;
+  }
+
+  GB_INLINE static Fp reduce(const Wide& t) {
+    const U256 folded = L::template fold<Modulus>(t.limbs.template slice<8>());
+    return add({t.limbs.template slice<8, 8>()}, {folded});
+  }
+
+ private:
+  using L = Limbs<Config>;
+  static constexpr bool inline_add = Config::inline_ >= Inline::add;
+  static constexpr bool inline_mul = Config::inline_ >= Inline::fq;
+
+  GB_INLINE static Fp add(Fp a, const Fp& b) {
+    const u32 carry = L::add(a.limbs, b.limbs);
+    L::template reduce_once<Modulus>(a.limbs, carry);
+    return a;
+  }
+
+  GB_INLINE static Fp subtract(Fp a, const Fp& b) {
+    const u32 borrow = L::sub(a.limbs, b.limbs);
+    L::template add_modulus_if<Modulus>(borrow, a.limbs);
+    return a;
+  }
+
+  GB_INLINE static Fp multiply(const Fp& a, const Fp& b) { return reduce(product(a, b)); }
+  GB_INLINE static Fp square_of(const Fp& a) { return reduce({L::square(a.limbs)}); }
+
+  // fold gives m only for a nonzero multiple of m, which no element is.
+  GB_INLINE static U256 leave_montgomery(const Fp& a) { return L::template fold<Modulus>(a.limbs); }
+
+  GB_INLINE static Fp invert(const Fp& a) {
+    if constexpr (Config::inverse == Inverse::divsteps) {
+      constexpr U256 r_squared = Constants::r_squared;
+      return {Divsteps<Modulus>::divide(r_squared, a.limbs)};
+    } else {
+      return power_minus_two(a);
+    }
+  }
+
+  // Fermat's a^(m - 2), four bits of the public exponent at a time.
+  GB_INLINE static Fp power_minus_two(const Fp& a) {
+    static constexpr U256 exponent = Modulus::value - U256::from(2);
+    Fp powers[16] = {one()};
+    GB_ROLLED
+    for (int i = 1; i < 16; ++i) powers[i] = multiply_cold(powers[i - 1], a);
+    Fp r = powers[exponent.bits(252, 4)];
+    GB_ROLLED
+    for (int i = 251; i >= 0; --i) {
+      r = r.square();
+      if (i % 4 == 0) r = multiply_cold(r, powers[exponent.bits(i, 4)]);
+    }
+    return r;
+  }
+};
+
+}  // namespace gapsbench

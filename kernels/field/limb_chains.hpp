@@ -1,0 +1,140 @@
+// Multi-limb arithmetic as unrolled PTX carry chains. The contract is in limbs.hpp.
+#pragma once
+
+#include "field/montgomery.hpp"
+#include "field/ptx.hpp"
+
+namespace gapsbench {
+
+class LimbChains {
+ public:
+  template <int N>
+  GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
+    Ptx ptx;
+    a[0] = ptx.add_cc(a[0], b[0]);
+    repeat<N - 1>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc(a[i + 1], b[i + 1]); });
+    return ptx.addc(0, 0);
+  }
+
+  template <int N>
+  GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b, u32 top = 0) {
+    Ptx ptx;
+    a[0] = ptx.sub_cc(a[0], b[0]);
+    repeat<N - 1>([&](int i) GB_LAMBDA { a[i + 1] = ptx.subc_cc(a[i + 1], b[i + 1]); });
+    return ptx.subc(top, 0);
+  }
+
+  template <class Modulus>
+  GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
+    constexpr U256 m = Modulus::value;
+    Ptx ptx;
+    a[0] = ptx.add_cc_if(mask, a[0], m[0]);
+    repeat<7>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc_if(mask, a[i + 1], m[i + 1]); });
+  }
+
+  template <class Modulus>
+  GB_INLINE static void reduce_once(U256& a, u32 carry) {
+    constexpr U256 m = Modulus::value;
+    U256 less = a;
+    const u32 borrow = sub(less, m, carry);
+    a = select(borrow != 0, a, less);
+  }
+
+  GB_INLINE static U512 product(const U256& a, const U256& b) {
+    Columns t{};
+    repeat<8>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+    return total<1>(t);
+  }
+
+  // The 28 products below the diagonal, doubled, plus the 8 on it.
+  GB_INLINE static U512 square(const U256& a) {
+    Columns t{};
+    repeat<7>([&](auto i) GB_LAMBDA {
+      constexpr int row = decltype(i)::value;
+      add_row<row, row + 1>(t, a, a[i]);
+    });
+    U512 r = total<2>(t);
+    repeat<15>([&](int i) GB_LAMBDA { r[15 - i] = r[15 - i] << 1 | r[14 - i] >> 31; });
+    Ptx ptx;
+    repeat<8>([&](int i) GB_LAMBDA {
+      r[2 * i] = i == 0 ? ptx.mad_lo_cc(a[i], a[i], 0) : ptx.madc_lo_cc(a[i], a[i], r[2 * i]);
+      r[2 * i + 1] = ptx.madc_hi_cc(a[i], a[i], r[2 * i + 1]);
+    });
+    return r;
+  }
+
+  template <class Modulus>
+  GB_INLINE static U256 fold(const U256& low) {
+    constexpr U256 m = Modulus::value;
+    constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
+    Columns t{{low.slice<16>(), {}}};
+    add_row<0>(t, m, low[0] * minus_inverse);
+    repeat<7>([&](auto previous) GB_LAMBDA {
+      constexpr int i = decltype(previous)::value + 1;
+      // Join the two halves of limb i. Their carry enters the chain that starts one limb up.
+      Ptx ptx;
+      u32& limb = t.part[i % 2][i];
+      limb = ptx.add_cc(limb, t.part[1 - i % 2][i]);
+      const u32 factor = limb * minus_inverse;
+      chain<i, 1, true>(ptx, t, m, factor);
+      lower_chain<i, 0>(t, m, factor);
+    });
+    return total<8>(t).slice<8, 8>();
+  }
+
+ private:
+  // A sum in two parts: part[0] takes the products that start at an even limb, part[1] the others.
+  // Each product then lands on an aligned register pair, and ptxas fuses its two halves into one
+  // IMAD.WIDE (gECC, section 4.1).
+  struct Columns {
+    U512 part[2];
+  };
+
+  // t += y * (a[First], a[First + 2], ...), shifted by Row limbs.
+  template <int Row, int First, bool CarryIn = false>
+  GB_INLINE static void chain(Ptx& ptx, Columns& t, const U256& a, u32 y) {
+    U512& part = t.part[(Row + First) % 2];
+    repeat<(9 - First) / 2>([&](int link) GB_LAMBDA {
+      const int j = First + 2 * link;
+      const int k = Row + j;
+      part[k] = link == 0 && !CarryIn ? ptx.mad_lo_cc(a[j], y, part[k])
+                                      : ptx.madc_lo_cc(a[j], y, part[k]);
+      part[k + 1] = ptx.madc_hi_cc(a[j], y, part[k + 1]);
+    });
+  }
+
+  // The chain that ends with a[6]. After this row the whole sum is below 2^(32 (Row + 9)), so its
+  // carry fits the other part's top limb, and the chain that ends with a[7] has none.
+  template <int Row, int First>
+  GB_INLINE static void lower_chain(Columns& t, const U256& a, u32 y) {
+    Ptx ptx;
+    chain<Row, First>(ptx, t, a, y);
+    u32& top = t.part[1 - Row % 2][Row + 8];
+    top = ptx.addc(top, 0);
+  }
+
+  // t += y * (the limbs of a from First on), shifted by Row limbs.
+  template <int Row, int First = 0>
+  GB_INLINE static void add_row(Columns& t, const U256& a, u32 y) {
+    Ptx ptx;
+    chain<Row, First + 1 - First % 2>(ptx, t, a, y);
+    if constexpr (First < 7) lower_chain<Row, First + First % 2>(t, a, y);
+  }
+
+  // The sum of both parts from limb First on. Below it, only one part counts.
+  template <int First>
+  GB_INLINE static U512 total(const Columns& t) {
+    Ptx ptx;
+    U512 r;
+    repeat<16>([&](int i) GB_LAMBDA {
+      const u32 even = t.part[0][i];
+      const u32 odd = t.part[1][i];
+      r[i] = i < First    ? t.part[i % 2][i]
+             : i == First ? ptx.add_cc(even, odd)
+                          : ptx.addc_cc(even, odd);
+    });
+    return r;
+  }
+};
+
+}  // namespace gapsbench

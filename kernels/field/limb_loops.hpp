@@ -1,0 +1,119 @@
+// Multi-limb arithmetic as textbook loops over a word. The contract is in limbs.hpp.
+#pragma once
+
+#include <cstring>
+
+#include "field/montgomery.hpp"
+#include "field/words.hpp"
+
+namespace gapsbench {
+
+template <class Step, bool Unrolled>
+class LimbLoops {
+  using Word = typename Step::Word;
+  static constexpr int limbs_per_word = sizeof(Word) / sizeof(u32);
+  static constexpr int n = 8 / limbs_per_word;
+
+ public:
+  template <int N>
+  GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
+    Word carry = 0;
+    repeat<N / limbs_per_word, Unrolled>(
+        [&](int i) GB_LAMBDA { put(a, i, Step::add(get(a, i), get(b, i), carry)); });
+    return static_cast<u32>(carry);
+  }
+
+  template <int N>
+  GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b) {
+    Word borrow = 0;
+    repeat<N / limbs_per_word, Unrolled>(
+        [&](int i) GB_LAMBDA { put(a, i, Step::sub(get(a, i), get(b, i), borrow)); });
+    return -static_cast<u32>(borrow);
+  }
+
+  template <class Modulus>
+  GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
+    static constexpr U256 m = Modulus::value;
+    const Word wide_mask = -static_cast<Word>(mask & 1);
+    U256 addend;
+    repeat<n, Unrolled>([&](int i) GB_LAMBDA { put(addend, i, get(m, i) & wide_mask); });
+    add(a, addend);
+  }
+
+  template <class Modulus>
+  GB_INLINE static void reduce_once(U256& a, u32 carry) {
+    static constexpr U256 m = Modulus::value;
+    const u32 borrow = sub(a, m);
+    add_modulus_if<Modulus>(borrow + carry, a);
+  }
+
+  GB_INLINE static U512 product(const U256& a, const U256& b) {
+    U512 t{};
+    repeat<n, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, get(b, i), i); });
+    return t;
+  }
+
+  // The products below the diagonal once, doubled, plus the diagonal.
+  GB_INLINE static U512 square(const U256& a) {
+    U512 t{};
+    U512 diagonal;
+    repeat<n, Unrolled>([&](int i) GB_LAMBDA {
+      add_row(t, a, get(a, i), i, i + 1);
+      Word high = 0;
+      put(diagonal, 2 * i, Step::mac(get(a, i), get(a, i), 0, high));
+      put(diagonal, 2 * i + 1, high);
+    });
+    add(t, t);
+    add(t, diagonal);
+    return t;
+  }
+
+  template <class Modulus>
+  GB_INLINE static U256 fold(const U256& low) {
+    static constexpr U256 m = Modulus::value;
+    constexpr auto factor = static_cast<Word>(Montgomery<Modulus>::minus_inverse);
+    U512 t = low.slice<16>();
+    repeat<n, Unrolled>([&](int i) GB_LAMBDA { add_row(t, m, get(t, i) * factor, i); });
+    return t.slice<8, 8>();
+  }
+
+ private:
+  // t += (the words of a from `first` on) * y, shifted by `row` words. Word row + n was zero.
+  GB_INLINE static void add_row(U512& t, const U256& a, Word y, int row, int first = 0) {
+    Word carry = 0;
+    const auto step = [&](int j) GB_LAMBDA {
+      put(t, row + j, Step::mac(get(a, j), y, get(t, row + j), carry));
+    };
+    if constexpr (Unrolled) {
+      repeat<n>([&](int j) GB_LAMBDA {
+        if (j >= first) step(j);
+      });
+    } else {
+      GB_ROLLED
+      for (int j = first; j < n; ++j) step(j);
+    }
+    put(t, row + n, carry);
+  }
+
+  template <int N>
+  GB_INLINE static Word get(const UInt<N>& a, int i) {
+    if constexpr (limbs_per_word == 1) {
+      return a[i];
+    } else {
+      Word word = 0;
+      std::memcpy(&word, &a[i * limbs_per_word], sizeof word);
+      return word;
+    }
+  }
+
+  template <int N>
+  GB_INLINE static void put(UInt<N>& a, int i, Word word) {
+    if constexpr (limbs_per_word == 1) {
+      a[i] = word;
+    } else {
+      std::memcpy(&a[i * limbs_per_word], &word, sizeof word);
+    }
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,125 @@
+// f^((q^12 - 1) / N), exactly. Shorter chains exist for a multiple of the exponent, but they do
+// not give the standard's value.
+#pragma once
+
+#include "tower/cyclotomic.hpp"
+
+namespace gapsbench::sm9 {
+
+template <class Config>
+class FinalExponentiation {
+  using F12 = Fq12<Config>;
+
+ public:
+  GB_CALL static void apply(F12& f) {
+    easy_part(f);
+    if constexpr (Config::final_exp == FinalExp::scott) {
+      hard_part_scott(f);
+    } else {
+      hard_part_basic(f);
+    }
+  }
+
+ private:
+  struct SignedT {
+    static constexpr Digits value = signed_digits(in_t({1, 0}));
+  };
+
+  template <int... Coefficients>
+  struct Binary {
+    static constexpr Digits value = binary_digits(in_t({Coefficients...}));
+  };
+
+  // The power (q^6 - 1)(q^2 + 1), which lands in the cyclotomic subgroup.
+  GB_INLINE static void easy_part(F12& f) {
+    F12 g = f;
+    g.invert();
+    f.conjugate();
+    f *= g;
+    g = f;
+    g.template frobenius<2>();
+    f *= g;
+  }
+
+  // Devegili, Scott and Dahab, 2007, by square-and-multiply. With a = f^-(6t + 5) and b = a^(q +
+  // 1):
+  //   f^(q^3) (b f^(2q) f^(q^2))^(6t^2 + 1) b f^(9 (q + 1)) a f^4
+  GB_INLINE static void hard_part_basic(F12& f) {
+    F12 a = f;
+    cyclotomic_power<Binary<6, 5>>(a);
+    a.conjugate();
+    F12 b = a;
+    b.frobenius();
+    b *= a;
+    a *= b;
+
+    F12 image = f;
+    image.frobenius();
+    F12 nine = image;
+    nine *= f;
+    cyclotomic_power<Binary<9>>(nine);
+    a *= nine;
+
+    F12 squared = image;
+    cyclotomic_square(squared);
+    b *= squared;
+    image.frobenius();
+    b *= image;
+    cyclotomic_power<Binary<6, 0, 1>>(b);
+    image.frobenius();
+
+    cyclotomic_power<Binary<4>>(f);
+    f *= a;
+    f *= b;
+    f *= image;
+  }
+
+  // Scott, Benger, Charlemagne, Dominguez Perez and Kachisa, 2009: three powers of t, then an
+  // addition chain for y0 y1^2 y2^6 y3^12 y4^18 y5^30 y6^36. The chain runs on the inverses of
+  // the y, since five of the seven are inverses themselves.
+  GB_INLINE static void hard_part_scott(F12& f) {
+    F12 ft = f;
+    cyclotomic_power<SignedT>(ft);
+    F12 ftt = ft;
+    cyclotomic_power<SignedT>(ftt);
+    F12 t0 = ftt;
+    cyclotomic_power<SignedT>(t0);
+
+    F12 y = t0;
+    y.frobenius();
+    t0 *= y;  // y6
+    cyclotomic_square(t0);
+    t0 *= ftt;  // y5
+    y = ftt;
+    y.frobenius();
+    t0 *= y;
+    t0 *= ft;  // y4 = ft y
+
+    F12& t1 = ft;
+    t1.frobenius();  // y3
+    t1 *= ftt;
+    t1 *= t0;
+    y.frobenius();
+    y.conjugate();  // y2
+    t0 *= y;
+    cyclotomic_square(t1);
+    t1 *= t0;
+    cyclotomic_square(t1);
+
+    t0 = t1;
+    t0 *= f;  // y1
+    cyclotomic_square(t0);
+    t0 *= t1;
+    t0.conjugate();
+
+    f.frobenius();  // y0 = f^q f^(q^2) f^(q^3), not inverted.
+    y = f;
+    y.frobenius();
+    f *= y;
+    y.frobenius();
+    f *= y;
+    f *= t0;
+  }
+};
+
+}  // namespace gapsbench::sm9

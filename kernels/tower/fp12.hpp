@@ -1,0 +1,86 @@
+// Fq12 = Fq6[w] / (w^2 - v).
+//
+// An element takes 96 registers, so it lives on the stack and operations work in place.
+// An operand may be the element itself.
+#pragma once
+
+#include "tower/fp6.hpp"
+#include "tower/frobenius.hpp"
+
+namespace gapsbench {
+
+template <class F2>
+struct Fp12 {
+  using Config = typename F2::Config;
+  using F6 = Fp6<F2>;
+
+  // The standard's order, which comes from its 1-2-4-12 tower; wK is the coefficient of w^K.
+  struct Bytes {
+    typename F2::Bytes w5, w2, w4, w1, w3, w0;
+  };
+
+  F6 c0, c1;
+
+  GB_INLINE static Fp12 one() { return {F6::one(), {}}; }
+
+  GB_CALL static Fp12 decode(const Bytes& b) {
+    return {{F2::decode(b.w0), F2::decode(b.w2), F2::decode(b.w4)},
+            {F2::decode(b.w1), F2::decode(b.w3), F2::decode(b.w5)}};
+  }
+
+  GB_INLINE Bytes encode() const {
+    return {c1.c2.encode(), c0.c1.encode(), c0.c2.encode(),
+            c1.c0.encode(), c1.c1.encode(), c0.c0.encode()};
+  }
+
+  GB_INLINE bool operator==(const Fp12& b) const { return c0 == b.c0 && c1 == b.c1; }
+  GB_INLINE Fp12 operator+(const Fp12& b) const { return {c0 + b.c0, c1 + b.c1}; }
+
+  // Karatsuba: 18 Fq2 products.
+  GB_CALL void operator*=(const Fp12& b) {
+    const F6 v1 = c1 * b.c1;
+    const F6 cross = (c0 + c1) * (b.c0 + b.c1) - v1;
+    const F6 v0 = c0 * b.c0;
+    c0 = v0.plus_v(v1);
+    c1 = cross - v0;
+  }
+
+  // Complex squaring: 12 Fq2 products.
+  GB_CALL void square() {
+    const F6 mixed = (c0 + c1) * c0.plus_v(c1);
+    const F6 v = c0 * c1;
+    c0 = (mixed - v).minus_v(v);
+    c1 = v.twice();
+  }
+
+  // The q^6-th power, which is the inverse in the cyclotomic subgroup.
+  GB_CALL void conjugate() { c1 = -c1; }
+
+  GB_CALL void invert() {
+    const F6 scale = c0.square().minus_v(c1.square()).inverse();
+    c0 = c0 * scale;
+    c1 = -(c1 * scale);
+  }
+
+  // The q^Power-th power.
+  template <int Power = 1>
+  GB_CALL void frobenius() {
+    c0.c0 = sm9::frobenius_coefficient<Power, 0>(c0.c0);
+    c1.c0 = sm9::frobenius_coefficient<Power, 1>(c1.c0);
+    c0.c1 = sm9::frobenius_coefficient<Power, 2>(c0.c1);
+    c1.c1 = sm9::frobenius_coefficient<Power, 3>(c1.c1);
+    c0.c2 = sm9::frobenius_coefficient<Power, 4>(c0.c2);
+    c1.c2 = sm9::frobenius_coefficient<Power, 5>(c1.c2);
+  }
+};
+
+namespace sm9 {
+template <class Config>
+using Fq2 = Fp2<Fq<Config>>;
+template <class Config>
+using Fq6 = Fp6<Fq2<Config>>;
+template <class Config>
+using Fq12 = Fp12<Fq2<Config>>;
+}  // namespace sm9
+
+}  // namespace gapsbench

@@ -1,0 +1,20 @@
+# A preset starts from its `base`, or from the defaults in switches.yaml. Its rules then apply in
+# order, each to the families and back ends that it names (default: all).
+
+paper:
+  summary: GAPS as its paper describes it.
+  rules:
+    - {families: [g1], set: {sac_window: 2}}
+
+original:
+  summary: The paper's algorithms without its three low-level optimizations.
+  base: paper
+  rules:
+    - {set: {arith: portable, unroll: "off", inline: "off"}}
+
+best:
+  summary: Our fastest switches, chosen on an H100.
+  base: paper
+  rules:
+    - {set: {inverse: divsteps, fq2_mul: lazy, point_table: affine, unroll: fq, fixed_window: 16}}
+    - {backends: [cpu], set: {fixed_window: 12}}

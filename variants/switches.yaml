@@ -1,0 +1,116 @@
+# Every switch. A build sees it as the constant Config::<name>; a name or value that is a C++
+# keyword gains a trailing underscore.
+#
+#   families   the families of operations.yaml that read it (default: all). A unit's Config holds
+#              no other switch, so a missing family here is a compile error there.
+#   backends   the back ends that read it (default: both)
+#   source     where GAPS describes it
+
+arith:
+  summary: Limb arithmetic in plain C++, or as the processor's carry chains.
+  values: [portable, ptx]
+  default: ptx
+  source: Low-level implementation
+
+unroll:
+  summary: Unroll nothing, the limb loops, or also the Miller loop and the power of t.
+  values: ["off", fq, loops]
+  default: loops
+  source: Low-level implementation
+
+inline:
+  summary: The highest level that is inlined. `add` is all of Fq but multiplication.
+  values: ["off", add, fq, fq2]
+  default: fq
+  source: Low-level implementation
+
+cpu_limbs:
+  summary: "`arith=ptx` on a CPU: its own 64-bit carries, or a slow model of the GPU's 32-bit code."
+  values: [32, 64]
+  default: 64
+  backends: [cpu]
+
+inverse:
+  summary: Inversion in Fq by Fermat's power, or by Bernstein and Yang's divsteps.
+  values: [fermat, divsteps]
+  default: fermat
+  families: [point, g1, g1_fixed, g2, g2_fixed, pairing]
+
+fq2_mul:
+  summary: Karatsuba in Fq2 with three reductions, or lazily with two.
+  values: [karatsuba, lazy]
+  default: karatsuba
+  families: [tower, point, g2, g2_fixed, gt, gt_fixed, pairing, membership]
+
+scalar_mul:
+  summary: Double-and-add, wNAF of width 5, or GLV/GLS with sign-aligned columns.
+  values: [binary, wnaf, glv_sac]
+  default: glv_sac
+  families: [g1, g2, gt]
+  source: Algorithms 3 and 4
+
+sac_window:
+  summary: Columns per addition in `glv_sac`. The table has 2^(2w-1) entries in G1, else 2^(4w-1).
+  values: [1, 2, 3]
+  default: 1
+  families: [g1, g2, gt]
+  source: The case of unknown scalars
+
+point_table:
+  summary: Keep a thread's table of points Jacobian, or make it affine with one inversion.
+  values: [jacobian, affine]
+  default: jacobian
+  families: [g1, g2]
+
+gt_square:
+  summary: Square in GT as in any Fq12, or by Granger and Scott's fast formula.
+  values: [plain, cyclotomic]
+  default: cyclotomic
+  families: [gt, gt_fixed]
+  source: Table 5
+
+fixed_window:
+  summary: Bits of the scalar per entry of a fixed-base table.
+  values: [4, 8, 12, 16]
+  default: 8
+  families: [g1_fixed, g2_fixed, gt_fixed]
+  source: The case of known scalars
+
+miller:
+  summary: Multiply by lines as whole Fq12 elements, or by sparse and sparse-by-sparse products.
+  values: [dense, sparse]
+  default: sparse
+  families: [pairing]
+  source: Algorithm 2
+
+miller_loop:
+  summary: Walk 6t + 2 in binary (15 additions) or in signed digits (10).
+  values: [binary, signed]
+  default: signed
+  families: [pairing]
+  source: Algorithm 1
+
+final_exp:
+  summary: The hard part by square-and-multiply after Devegili et al., or by Scott's chain.
+  values: [basic, scott]
+  default: scott
+  families: [pairing]
+  source: Computing the Final Exponentiation
+
+block:
+  summary: Threads per block.
+  values: [64, 128, 256]
+  default: 128
+  backends: [cuda]
+
+warps:
+  summary: Warps that must fit a multiprocessor. 8 leaves a thread 255 registers, 16 leaves 128.
+  values: [8, 12, 16]
+  default: 8
+  backends: [cuda]
+
+grid:
+  summary: Launch a thread per item, or only the resident blocks, which loop over the batch.
+  values: [batch, resident]
+  default: batch
+  backends: [cuda]
