@@ -1,0 +1,1 @@
+"""Turns stored results into tables and figures. Never runs a kernel."""

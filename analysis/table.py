@@ -1,0 +1,114 @@
+"""A table, and its forms in Markdown, CSV and LaTeX. Text stays text in each."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str  # Its name in the data and in CSV.
+    heading: str  # Empty for a column that only CSV has.
+    pattern: str = ""  # For str.format. Text has none.
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[Column]
+    data: pd.DataFrame
+    notes: list[str]
+
+    def shown(self) -> list[Column]:
+        return [c for c in self.columns if c.heading and self.data[c.key].notna().any()]
+
+    def lines(self) -> list[list[str]]:
+        """The headings, then each row, formatted."""
+        columns = self.shown()
+        return [[column.heading for column in columns]] + [
+            ["" if pd.isna(row[c.key]) else (c.pattern or "{}").format(row[c.key]) for c in columns]
+            for row in self.data.to_dict("records")
+        ]
+
+
+def _markdown_text(text: str) -> str:
+    """An underscore inside a word is not markup, and variants read better without its escape."""
+    return re.sub(r"[\\`*\[\]<>|&~$#]|(?<!\w)_+|_+(?!\w)", _backslashed, " ".join(text.split()))
+
+
+def _backslashed(match: re.Match[str]) -> str:
+    return "".join(f"\\{character}" for character in match[0])
+
+
+def markdown(table: Table) -> str:
+    columns = table.shown()
+    lines = [[_markdown_text(cell) for cell in line] for line in table.lines()]
+    widths = [max(3, *map(len, cells)) for cells in zip(*lines, strict=True)]
+    lines.insert(
+        1,
+        ["-" * (w - 1) + (":" if c.pattern else "-") for c, w in zip(columns, widths, strict=True)],
+    )
+    rows = [
+        " | ".join(
+            cell.rjust(width) if column.pattern else cell.ljust(width)
+            for cell, column, width in zip(line, columns, widths, strict=True)
+        )
+        for line in lines
+    ]
+    notes = [f"- {_markdown_text(note)}" for note in table.notes]
+    heading = f"# {_markdown_text(table.title)}"
+    return "\n".join([heading, "", *(f"| {row} |" for row in rows), "", *notes, ""])
+
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "]": "{]}",
+        "±": r"$\pm$",
+        "×": r"$\times$",
+    }
+)
+
+
+def _latex_text(text: str) -> str:
+    return " ".join(text.split()).translate(_LATEX)
+
+
+def latex(table: Table) -> str:
+    heading, *rows = [" & ".join(map(_latex_text, line)) + r" \\" for line in table.lines()]
+    alignment = "".join("r" if column.pattern else "l" for column in table.shown())
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs,graphicx}.",
+            r"\begin{table*}",
+            rf"\caption{{{_latex_text(table.title)}}}",
+            rf"\resizebox{{\linewidth}}{{!}}{{\begin{{tabular}}{{{alignment}}}",
+            *(r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}}",
+            r"\par\smallskip\footnotesize\raggedright",
+            *(_latex_text(note) + r"\par" for note in table.notes),
+            "\\end{table*}\n",
+        ]
+    )
+
+
+def _no_formula(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+@-]", value) else value
+
+
+def csv_text(data: pd.DataFrame) -> str:
+    """A spreadsheet would run text that starts like a formula, so such text gets an apostrophe."""
+    texts = {key: data[key].map(_no_formula) for key in data.select_dtypes(exclude="number")}
+    return str(data.assign(**texts).to_csv(index=False, float_format="%.12g", lineterminator="\n"))
+
+
+def csv(table: Table) -> str:
+    return csv_text(table.data[[column.key for column in table.columns]])

@@ -1,0 +1,56 @@
+# Numbers as printed in: Wenhan Xu, Hui Ma and Rui Zhang, "GAPS: GPU-accelerated processing service
+# for SM9", Cybersecurity, 2024. The clock is the top of the range in its Table 3.
+machine: {gpu: NVIDIA RTX 3080, multiprocessors: 68, clock_mhz: 1710}
+
+tables:
+  table4:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 4
+    rows:
+      - {operation: pairing, label: Pairing,
+         ops_per_second: 158991.15, rsd_percent: 0.14, milliseconds: 103.05, batch: 16384}
+      - {operation: g1.mul, label: G1 PM,
+         ops_per_second: 2585630.99, rsd_percent: 0.50, milliseconds: 25.35, batch: 65536}
+      - {operation: g1.mul_fixed, label: G1 fixed PM,
+         ops_per_second: 26870530.82, rsd_percent: 1.15, milliseconds: 0.61, batch: 16384}
+      - {operation: g2.mul, label: G2 PM,
+         ops_per_second: 633402.68, rsd_percent: 0.26, milliseconds: 25.87, batch: 16384}
+      - {operation: g2.mul_fixed, label: G2 fixed PM,
+         ops_per_second: 5189675.14, rsd_percent: 0.46, milliseconds: 3.16, batch: 16384}
+      - {operation: gt.exp, label: GT Exp.,
+         ops_per_second: 313821.32, rsd_percent: 0.16, milliseconds: 52.40, batch: 65536,
+         note: "The paper prints N = 65,536, but its throughput and latency fit N = 16,384."}
+      - {operation: gt.exp_fixed, label: GT fixed Exp.,
+         ops_per_second: 936094.84, rsd_percent: 0.61, milliseconds: 70.01, batch: 65536}
+
+  table5:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 5
+    rows:
+      - {operation: miller, variant: paper+miller=dense+miller_loop=binary,
+         label: Miller Loop (basic), milliseconds: 9.15}
+      - {operation: miller, variant: paper,
+         label: Miller Loop (Sec 4.2), milliseconds: 8.37, speedup: 1.09}
+      - {operation: final_exp, variant: paper+final_exp=basic,
+         label: Final Exp. (basic), milliseconds: 6.37,
+         note: "The paper does not name its basic method. Ours is that of Devegili, Scott and Dahab."}
+      - {operation: final_exp, variant: paper,
+         label: Final Exp. (Sec 4.2), milliseconds: 5.45, speedup: 1.16}
+      - {operation: pairing, variant: paper, label: Pairing, milliseconds: 15.60}
+      - {operation: g1.mul, variant: paper+scalar_mul=binary,
+         label: G1 Scalar Mul. (basic), milliseconds: 5.33}
+      - {operation: g1.mul, variant: paper+scalar_mul=wnaf,
+         label: G1 Scalar Mul. (wNAF), milliseconds: 8.72, speedup: 0.61}
+      - {operation: g1.mul, variant: paper,
+         label: G1 Scalar Mul. (Sec 4.3), milliseconds: 2.73, speedup: 1.95}
+      - {operation: g2.mul, variant: paper+scalar_mul=binary,
+         label: G2 Scalar Mul. (basic), milliseconds: 12.12}
+      - {operation: g2.mul, variant: paper+scalar_mul=wnaf,
+         label: G2 Scalar Mul. (wNAF), milliseconds: 20.36, speedup: 0.60}
+      - {operation: g2.mul, variant: paper,
+         label: G2 Scalar Mul. (Sec 4.3), milliseconds: 3.54, speedup: 3.42,
+         note: "The paper names a window of 3, which read literally is 2^11 points a thread. Ours has 2^3."}
+      - {operation: gt.exp, variant: paper+scalar_mul=binary+gt_square=plain,
+         label: GT Scalar Exp. (basic), milliseconds: 36.78}
+      - {operation: gt.exp, variant: paper+scalar_mul=binary,
+         label: GT Scalar Exp. (fast-sqr), milliseconds: 30.29, speedup: 1.21}
+      - {operation: gt.exp, variant: paper,
+         label: GT Scalar Exp. (Sec 4.3), milliseconds: 9.60, speedup: 3.83}

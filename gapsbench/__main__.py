@@ -1,0 +1,3 @@
+from gapsbench.cli import main
+
+main()

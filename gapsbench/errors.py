@@ -1,0 +1,41 @@
+"""The two ways a command fails, and the wording of "unknown name"."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class GapsbenchError(Exception):
+    """A failure whose message is meant for the user."""
+
+    exit_status = 1
+
+
+class JobError(GapsbenchError):
+    """A build, a run or a check failed."""
+
+
+class InputError(GapsbenchError, ValueError):
+    """The user asked for something wrong or impossible."""
+
+    exit_status = 2
+
+
+def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:
+    """The error for a name that is not among `valid`, pointing to the nearest that is."""
+    names = [str(candidate) for candidate in valid]
+    text = str(name)
+    if text.isdecimal() and len(text) < 20 and all(other.isdecimal() for other in names):
+        nearest = sorted(names, key=lambda other: abs(int(other) - int(text)))
+    else:
+        nearest = difflib.get_close_matches(text.lower()[:100], names, n=1, cutoff=0)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return InputError(f"unknown {what} '{text[:100]}'.{hint} Valid: {', '.join(names)}.")
+
+
+def choose(what: str, name: object, valid: Iterable[str]) -> str:
+    """The valid name that `name` spells, ignoring case and surrounding space."""
+    names = list(valid)
+    key = str(name).strip().lower()
+    if key not in names:
+        raise unknown(what, name, names)
+    return key

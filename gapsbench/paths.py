@@ -1,0 +1,24 @@
+"""Where the package's own files and the build cache are."""
+
+import os
+from pathlib import Path
+
+# Not resolved: in a checkout, the folders below are symlinks to the top-level ones.
+PACKAGE = Path(__file__).absolute().parent
+HARNESS = PACKAGE / "harness"
+KERNELS = PACKAGE / "kernels"
+VARIANTS = PACKAGE / "variants"
+CONFIGS = PACKAGE / "configs"
+REFERENCE = PACKAGE / "reference"
+SNAKEFILE = PACKAGE / "Snakefile"
+
+CHECKOUT = PACKAGE.parent if KERNELS.is_symlink() else None
+
+
+def cache() -> Path:
+    """The build cache. An installed package never writes inside itself."""
+    if chosen := os.environ.get("GAPSBENCH_CACHE"):
+        return Path(chosen).absolute()
+    if CHECKOUT:
+        return CHECKOUT / "build"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gapsbench"

@@ -1,0 +1,200 @@
+"""The stored results: their format, and their place in a machine's folder (docs/results.md)."""
+
+import gzip
+import json
+import zlib
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from gapsbench.errors import InputError
+from gapsbench.files import write_whole
+
+FORMAT = 1
+
+Timing = Literal["kernel", "end_to_end"]
+View = Literal["sweep", "peak", "latency"]
+
+
+class Document(BaseModel):
+    format: int = FORMAT
+
+
+class Gpu(BaseModel):
+    name: str
+    architecture: int  # 90 for sm_90
+    multiprocessors: int
+    clock_mhz: int
+    memory_bytes: int
+    driver: str
+
+
+class Machine(Document):
+    name: str
+    cpu: str
+    cores: int
+    gpu: Gpu | None
+
+
+class Conditions(BaseModel, frozen=True):
+    """What, besides the code and the batch size, decides a measurement."""
+
+    workload: str = "default"
+    timing: Timing
+    threads: int = 1
+    links: int
+    seed: int
+    repetitions: int
+
+
+class Origin(BaseModel):
+    """Where a measurement came from."""
+
+    switches: dict[str, int | str]
+    unit: str
+    compiler: str
+    driver: str | None
+    commit: str | None
+    run: str
+
+
+class Measured(BaseModel):
+    seconds: list[float]  # One per repetition, each the mean of `iterations` runs.
+    iterations: int
+    digest: str
+    checked_items: list[int]
+    clock_mhz: list[int]  # The lowest, median and highest reading; empty if none can be had.
+    throttling: list[str]
+    device_bytes: int
+    table_bytes: int
+    table_seconds: float
+
+
+class Skipped(BaseModel):
+    reason: str
+    budget: float | None = None  # The seconds that it did not fit into; None if memory was short.
+
+
+class Cell(BaseModel):
+    conditions: Conditions
+    batch: int
+    origin: Origin
+    result: Measured | Skipped
+
+
+class Series(Document):
+    """Everything measured of one operation in one piece of compiled code."""
+
+    operation: str
+    backend: str
+    code: str
+    cells: list[Cell] = []
+
+    def cell(self, conditions: Conditions, batch: int) -> Cell | None:
+        return next((c for c in self.cells if (c.batch, c.conditions) == (batch, conditions)), None)
+
+
+class PublishedRow(BaseModel, extra="forbid"):
+    operation: str
+    variant: str | None = None  # None: it stands beside every variant.
+    label: str
+    ops_per_second: float | None = None
+    rsd_percent: float | None = None
+    milliseconds: float | None = None
+    batch: int | None = None
+    speedup: float | None = None
+    note: str | None = None
+
+
+class Published(BaseModel, extra="forbid"):
+    source: str
+    gpu: str
+    multiprocessors: int
+    clock_mhz: int
+    rows: list[PublishedRow]
+
+
+class StudyRow(BaseModel):
+    operation: str
+    variant: str
+    conditions: Conditions
+    code: str
+
+
+class StudyRun(Document):
+    """A study as it was last run on one back end: all that its tables need, but the samples."""
+
+    name: str
+    title: str
+    view: View
+    backend: str
+    quick: bool
+    batches: list[int]
+    rows: list[StudyRow]
+    published: Published | None
+
+
+_D = TypeVar("_D", bound=Document)
+
+
+def read(path: Path, model: type[_D]) -> _D:
+    try:
+        data = path.read_bytes()
+        content = json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
+        if isinstance(content, dict) and content.get("format") != FORMAT:
+            raise InputError(
+                f"{path} has format {content.get('format')}, and this gapsbench reads {FORMAT}."
+            )
+        return model.model_validate(content)
+    except InputError:
+        raise
+    except FileNotFoundError as error:
+        raise InputError(f"{path} is missing. `reproduce` measures it again.") from error
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        cause = "unexpected content" if isinstance(error, ValidationError) else error
+        raise InputError(f"{path} is damaged ({cause}). Remove it to measure again.") from error
+
+
+def write(path: Path, document: Document) -> None:
+    if path.suffix == ".gz":
+        write_whole(path, gzip.compress(document.model_dump_json().encode(), mtime=0))
+    else:
+        write_whole(path, document.model_dump_json(indent=1) + "\n")
+
+
+class MachineFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.machine_path = path / "machine.json"
+
+    @classmethod
+    def below(cls, path: Path) -> list["MachineFolder"]:
+        """The folder itself if it is one, else those directly inside it."""
+        found = [*path.glob("machine.json")] or sorted(path.glob("*/machine.json"))
+        return [cls(file.parent) for file in found]
+
+    def series_path(self, operation: str, backend: str, code: str) -> Path:
+        return self.path / "samples" / operation / f"{backend}-{code}.json.gz"
+
+    def series(self, operation: str, backend: str, code: str) -> Series:
+        """What is stored so far, which may be nothing."""
+        path = self.series_path(operation, backend, code)
+        if path.exists():
+            return read(path, Series)
+        return Series(operation=operation, backend=backend, code=code)
+
+    def all_series(self, operation: str) -> dict[Path, Series]:
+        paths = sorted((self.path / "samples" / operation).glob("*.json.gz"))
+        return {path: read(path, Series) for path in paths}
+
+    def add_cell(self, series: Series, cell: Cell) -> None:
+        replaced = series.cell(cell.conditions, cell.batch)
+        series.cells = [other for other in series.cells if other is not replaced] + [cell]
+        write(self.series_path(series.operation, series.backend, series.code), series)
+
+    def studies(self) -> list[StudyRun]:
+        return [read(path, StudyRun) for path in sorted(self.path.glob("studies/**/*.json"))]
+
+    def add_study(self, study: StudyRun) -> None:
+        write(self.path / "studies" / f"{study.name}.{study.backend}.json", study)

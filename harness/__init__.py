@@ -1,0 +1,1 @@
+"""Plans, builds, runs, checks and stores measurements."""

@@ -1,0 +1,89 @@
+"""The declarations in variants/: switches, presets and operations."""
+
+from functools import cache
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gapsbench import paths
+from gapsbench.errors import InputError, choose
+
+Value = int | str
+Settings = dict[str, Value]
+
+
+class Declaration(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Scoped(Declaration):
+    """Applies to the families and back ends named; an empty list names all."""
+
+    families: list[str] = []
+    backends: list[str] = []
+
+    def applies(self, family: str, backend: str) -> bool:
+        return family in (self.families or [family]) and backend in (self.backends or [backend])
+
+
+class Switch(Scoped):
+    summary: str
+    values: list[Value]
+    default: Value
+    source: str = ""
+
+
+class Rule(Scoped):
+    set: Settings
+
+
+class Preset(Declaration):
+    summary: str
+    base: str | None = None
+    rules: list[Rule] = []
+
+
+class Operation(Declaration):
+    family: str
+    input: dict[str, str]
+    output: dict[str, str]
+    table: dict[str, str] = {}
+    chain: int = 1
+    canonical: str | None = None
+    internal: bool = False
+
+
+_D = TypeVar("_D", bound=Declaration)
+
+
+def _load(name: str, model: type[_D]) -> dict[str, _D]:
+    path = paths.VARIANTS / name
+    try:
+        entries: dict[str, Any] = yaml.safe_load(path.read_text(encoding="utf-8"))
+        return {key: model.model_validate(entry) for key, entry in entries.items()}
+    except (yaml.YAMLError, ValidationError) as error:
+        raise InputError(f"variants/{name}: {error}") from error
+
+
+@cache
+def switches() -> dict[str, Switch]:
+    return _load("switches.yaml", Switch)
+
+
+@cache
+def presets() -> dict[str, Preset]:
+    return _load("presets.yaml", Preset)
+
+
+@cache
+def operations() -> dict[str, Operation]:
+    return _load("operations.yaml", Operation)
+
+
+def public_operations() -> dict[str, Operation]:
+    return {name: op for name, op in operations().items() if not op.internal}
+
+
+def operation_name(text: object) -> str:
+    return choose("operation", text, public_operations())

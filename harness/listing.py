@@ -1,0 +1,54 @@
+"""What exists, read from the declarations."""
+
+from collections.abc import Callable
+
+from gapsbench.harness import catalog, study
+
+Rows = list[list[str]]  # The first is the heading.
+
+
+def _fields(kinds: dict[str, str]) -> str:
+    return ", ".join(name if name == kind else f"{name}: {kind}" for name, kind in kinds.items())
+
+
+def _scope(scoped: catalog.Scoped) -> str:
+    return ", ".join(scoped.families + scoped.backends)
+
+
+def _studies() -> Rows:
+    titles = [[name, study.load(path).title] for name, path in study.built_in().items()]
+    return [["study", "title"], *titles]
+
+
+def _operations() -> Rows:
+    return [["operation", "family", "input", "output", "chain"]] + [
+        [name, op.family, _fields(op.table | op.input), _fields(op.output), str(op.chain)]
+        for name, op in catalog.public_operations().items()
+    ]
+
+
+def _presets() -> Rows:
+    rows = [["preset", "what it is", "starts from", "sets"]]
+    for name, preset in catalog.presets().items():
+        rules = [
+            " ".join(f"{key}={value}" for key, value in rule.set.items())
+            + (f" for {_scope(rule)}" if _scope(rule) else "")
+            for rule in preset.rules
+        ]
+        rows.append([name, preset.summary, preset.base or "the defaults", "; ".join(rules)])
+    return rows
+
+
+def _switches() -> Rows:
+    return [["switch", "values", "default", "applies to", "what it does"]] + [
+        [name, ", ".join(map(str, s.values)), str(s.default), _scope(s) or "all", s.summary]
+        for name, s in catalog.switches().items()
+    ]
+
+
+TOPICS: dict[str, Callable[[], Rows]] = {
+    "studies": _studies,
+    "operations": _operations,
+    "presets": _presets,
+    "switches": _switches,
+}

@@ -1,0 +1,44 @@
+"""Progress on stderr: a live bar in a terminal, and a line per finished job anywhere."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Steps:
+    def __init__(self, bar: Progress, total: int) -> None:
+        self._bar, self._total, self._finished = bar, total, 0
+        self._task = bar.add_task("", total=total)
+
+    def doing(self, text: str) -> None:
+        self._bar.update(self._task, description=text, refresh=True)
+
+    def done(self, text: str) -> None:
+        self._finished += 1
+        self._bar.update(self._task, advance=1, refresh=True)
+        console.print(f"[{self._finished}/{self._total}] {text}")
+
+
+@contextmanager
+def steps(total: int) -> Iterator[Steps]:
+    """The bar is redrawn only on news, which never arrives while something is being timed."""
+    columns = (
+        BarColumn(20),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
+    bar = Progress(
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    with bar:
+        yield Steps(bar, total)

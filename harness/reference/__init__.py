@@ -1,0 +1,1 @@
+"""Plain, slow mathematics against which the kernels are checked. It shares no formula with them."""

@@ -1,0 +1,81 @@
+"""SM9's fields as polynomials: Fq[x] / (x^n + 2) for n = 1, 2, 6 and 12 (GM/T 0044.5-2016)."""
+
+from dataclasses import dataclass
+from functools import cache
+
+Q = 0xB640000002A3A6F1D603AB4FF58EC74521F2934B1A7AEEDBE56F9B27E351457D
+N = 0xB640000002A3A6F1D603AB4FF58EC74449F2934B18EA8BEEE56EE19CD69ECF25
+
+# The powers of x in the order in which their coefficients are written.
+_ORDER = {
+    1: (0,),
+    2: (1, 0),
+    6: (5, 2, 4, 1, 3, 0),
+    12: (11, 5, 8, 2, 10, 4, 7, 1, 9, 3, 6, 0),
+}
+
+
+@cache
+def _frobenius_factors(degree: int) -> list[int]:
+    """x^q = (-2)^((q - 1) / n) x, and so for each power of x."""
+    return [pow(-2, (Q - 1) // degree * i, Q) for i in range(degree)]
+
+
+@dataclass(frozen=True)
+class Element:
+    coefficients: tuple[int, ...]
+
+    @classmethod
+    def constant(cls, value: int, degree: int) -> "Element":
+        return cls((value % Q,) + (0,) * (degree - 1))
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Element":
+        order = _ORDER[len(data) // 32]
+        value = {power: int.from_bytes(data[32 * i : 32 * i + 32]) for i, power in enumerate(order)}
+        return cls(tuple(value[power] for power in range(len(order))))
+
+    def encode(self) -> bytes:
+        return b"".join(self.coefficients[power].to_bytes(32) for power in _ORDER[self.degree])
+
+    @property
+    def degree(self) -> int:
+        return len(self.coefficients)
+
+    def __add__(self, other: "Element") -> "Element":
+        pairs = zip(self.coefficients, other.coefficients, strict=True)
+        return Element(tuple((a + b) % Q for a, b in pairs))
+
+    def __sub__(self, other: "Element") -> "Element":
+        return self + other.scaled(-1)
+
+    def scaled(self, factor: int) -> "Element":
+        return Element(tuple(a * factor % Q for a in self.coefficients))
+
+    def __mul__(self, other: "Element") -> "Element":
+        n = self.degree
+        product = [0] * (2 * n)
+        for i, a in enumerate(self.coefficients):
+            for j, b in enumerate(other.coefficients, i):
+                product[j] += a * b
+        return Element(tuple((product[i] - 2 * product[i + n]) % Q for i in range(n)))
+
+    def __pow__(self, exponent: int) -> "Element":
+        result = Element.constant(1, self.degree)
+        for bit in bin(exponent)[2:]:
+            result = result * result
+            if bit == "1":
+                result = result * self
+        return result
+
+    def frobenius(self) -> "Element":
+        pairs = zip(self.coefficients, _frobenius_factors(self.degree), strict=True)
+        return Element(tuple(a * factor % Q for a, factor in pairs))
+
+    def __truediv__(self, other: "Element") -> "Element":
+        """Multiplies above and below by the divisor's conjugates, which leaves its norm below."""
+        above, below, conjugate = self, other, other
+        for _ in range(self.degree - 1):
+            conjugate = conjugate.frobenius()
+            above, below = above * conjugate, below * conjugate
+        return above.scaled(pow(below.coefficients[0], -1, Q))

@@ -1,0 +1,9 @@
+rule report:
+    """The summary, tables and figures."""
+    input:
+        expand("built/{name}", name=BUILDS),
+        expand("measured/{name}", name=SWEEPS),
+    output:
+        touch("reported"),
+    shell:
+        "{JOB} report"

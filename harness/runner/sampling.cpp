@@ -1,0 +1,51 @@
+#include "runner/sampling.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <exception>
+#include <utility>
+
+namespace gapsbench {
+namespace {
+
+class Collector : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type == Run::RT_Iteration) {
+        samples.push_back(run.real_accumulated_time / static_cast<double>(run.iterations));
+      }
+    }
+  }
+
+  std::vector<double> samples;
+};
+
+}  // namespace
+
+std::vector<double> sample(const std::function<double()>& timed, int repetitions, int iterations) {
+  std::exception_ptr failure;  // The library does not expect exceptions to pass through it.
+  const auto body = [&](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      try {
+        if (!failure) state.SetIterationTime(timed());
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    }
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
+  benchmark::RegisterBenchmark("cell", body)
+      ->UseManualTime()
+      ->Iterations(iterations)
+      ->Repetitions(repetitions);
+  Collector collector;
+  benchmark::RunSpecifiedBenchmarks(&collector, "cell");
+  benchmark::ClearRegisteredBenchmarks();
+  if (failure) std::rethrow_exception(failure);
+  return std::move(collector.samples);
+}
+
+}  // namespace gapsbench

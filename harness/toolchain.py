@@ -1,0 +1,102 @@
+"""Finds the compilers and build tools, and settles which back end can run."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from gapsbench.errors import InputError, choose
+from gapsbench.records import Machine
+
+BACKENDS = ("cuda", "cpu")
+
+HINTS = {
+    "c++": "Install g++ 11 or newer (Debian, Ubuntu: apt install g++), or set CXX.",
+    "cmake": "Install it with `pip install cmake`, or start gapsbench through ./run.",
+    "ninja": "Install it with `pip install ninja`, or start gapsbench through ./run.",
+    "nvcc": "Install the CUDA Toolkit, set CUDACXX, or start gapsbench through ./run.",
+}
+
+_VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX"}
+
+
+class Tool(BaseModel, frozen=True):
+    path: str
+    version: str
+
+
+def _search_path(name: str) -> str:
+    folders = [os.environ.get("PATH", os.defpath)]
+    if name == "nvcc":
+        folders.append(f"{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin")
+        folders += [f"{entry}/nvidia/cu13/bin" for entry in sys.path if entry]
+    else:
+        folders.insert(0, str(Path(sys.executable).parent))  # An environment that is not activated.
+    return os.pathsep.join(folders)
+
+
+@cache
+def find(name: str) -> Tool | None:
+    """`name` is a key of HINTS."""
+    chosen = os.environ.get(_VARIABLES.get(name, ""))
+    names = [chosen] if chosen else ["g++", "clang++", "c++"] if name == "c++" else [name]
+    for candidate in names:
+        if path := shutil.which(candidate, path=_search_path(name)):
+            answer = subprocess.run([path, "--version"], capture_output=True, text=True)
+            if line := re.search(r".*\d+\.\d+.*", answer.stdout):
+                return Tool(path=os.path.abspath(path), version=line[0].strip())
+    return None
+
+
+def require(name: str) -> Tool:
+    if tool := find(name):
+        return tool
+    variable = _VARIABLES.get(name, "")
+    chosen = f" ({variable} is '{os.environ[variable]}')" if os.environ.get(variable) else ""
+    raise InputError(f"no working {name} was found{chosen}. {HINTS[name]}")
+
+
+class Target(BaseModel, frozen=True):
+    """A back end, and what compiles for it."""
+
+    backend: str
+    cxx: Tool
+    nvcc: Tool | None = None
+    architecture: int | None = None
+
+    @classmethod
+    def cpu(cls) -> "Target":
+        return cls(backend="cpu", cxx=require("c++"))
+
+    @classmethod
+    def cuda(cls, architecture: int) -> "Target":
+        nvcc = require("nvcc")
+        return cls(backend="cuda", cxx=require("c++"), nvcc=nvcc, architecture=architecture)
+
+    @property
+    def compiler(self) -> str:
+        return "; ".join(tool.version for tool in (self.nvcc, self.cxx) if tool)
+
+
+def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:
+    """The target for `auto`, `cuda` or `cpu`, and why `auto` fell back to the CPU, if it did."""
+    backend = choose("back end", backend, ["auto", *BACKENDS])
+    require("cmake")
+    require("ninja")
+    if backend == "cpu":
+        return Target.cpu(), None
+    if machine.gpu is None:
+        if backend == "cuda":
+            raise InputError(
+                "--backend cuda needs an NVIDIA GPU, and the CUDA driver shows none. "
+                "Use --backend cpu, or see `gapsbench doctor`."
+            )
+        return Target.cpu(), "No GPU found"
+    if backend == "auto" and find("nvcc") is None:
+        return Target.cpu(), "A GPU is here, but no nvcc (see `gapsbench doctor`)"
+    return Target.cuda(machine.gpu.architecture), None

@@ -1,0 +1,77 @@
+// Operations too short for a launch, run as a chain in which each link needs the one before.
+#pragma once
+
+#include "units/operation.hpp"
+
+namespace gapsbench {
+
+// A link has Value, Operand (what is encoded), enter, leave, and apply for one or two values.
+template <class Link, int Arity>
+struct Chain {
+  using Output = typename Link::Operand::Bytes;
+  using Context = ContextOf<>;
+
+  struct Input {
+    Output operand[Arity];
+  };
+
+  GB_INLINE static Output run(const Input& in, const Context& context) {
+    auto x = Link::enter(Link::Operand::decode(in.operand[0]));
+    if constexpr (Arity == 1) {
+      GB_ROLLED
+      for (int i = 0; i < context.links; ++i) Link::apply(x);
+    } else {
+      const auto y = Link::enter(Link::Operand::decode(in.operand[1]));
+      GB_ROLLED
+      for (int i = 0; i < context.links; ++i) Link::apply(x, y);
+    }
+    return Link::leave(x).encode();
+  }
+};
+
+template <class F>
+struct FieldLink {
+  using Operand = F;
+  GB_INLINE static F enter(const F& x) { return x; }
+  GB_INLINE static F leave(const F& x) { return x; }
+};
+
+template <class F>
+struct Sum : FieldLink<F> {
+  GB_INLINE static void apply(F& x, const F& y) { x = x + y; }
+};
+
+// Fq12 multiplies in place; the smaller fields return values.
+template <class F>
+struct Product : FieldLink<F> {
+  static constexpr bool in_place = requires(F x) { x *= x; };
+
+  GB_INLINE static void apply(F& x, const F& y) {
+    if constexpr (in_place) {
+      x *= y;
+    } else {
+      x = x * y;
+    }
+  }
+
+  GB_INLINE static void apply(F& x) {
+    if constexpr (in_place) {
+      x.square();
+    } else {
+      x = x.square();
+    }
+  }
+};
+
+// Both points are Jacobian, so the addition is the general one, not the mixed.
+template <class G>
+struct PointLink {
+  using Operand = typename G::Entry;
+  using Value = typename G::Element;
+  GB_INLINE static Value enter(const Operand& p) { return G::lift(p); }
+  GB_INLINE static Operand leave(const Value& p) { return G::to_entry(p); }
+  GB_INLINE static void apply(Value& p, const Value& q) { G::add(p, q); }
+  GB_INLINE static void apply(Value& p) { G::twice(p); }
+};
+
+}  // namespace gapsbench

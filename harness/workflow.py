@@ -1,0 +1,116 @@
+"""The two ends of the Snakemake workflow: preparing its plan, and running it with progress."""
+
+import fcntl
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import IO, cast
+
+from gapsbench import paths, records
+from gapsbench.errors import InputError, JobError, unknown
+from gapsbench.files import write_whole
+from gapsbench.harness import machine, progress, study, toolchain
+from gapsbench.harness.plan import Plan
+
+PLAN_FILE = "plan.json"
+
+# Jobs tell their news on stderr in lines that start with these.
+DOING, DONE, FAILED = "[doing] ", "[done] ", "[failed] "
+
+
+def work_folder(plan: Plan) -> Path:
+    """Holds the plan and a mark per finished job. What lasts is in the cache and the results."""
+    return plan.results.path / ".work"
+
+
+def job_command() -> str:
+    """The shell words that start gapsbench.jobs, also from a checkout that is not installed."""
+    search = [str(paths.CHECKOUT)] if paths.CHECKOUT else []
+    search += [os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
+    environment = [f"PYTHONPATH={os.pathsep.join(search)}", f"GAPSBENCH_CACHE={paths.cache()}"]
+    return shlex.join(["env", *environment, sys.executable, "-P", "-m", "gapsbench.jobs"])
+
+
+def _claim(folder: Path) -> None:
+    """Keeps other runs out of the folder until this process ends."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder / ".lock", os.O_CREAT | os.O_RDWR, 0o666)
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError as error:
+        raise InputError(f"another run is using {folder}. Wait, or give another --out.") from error
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}.") from error
+
+
+def prepare(requests: Sequence[str], backend: str, quick: bool, out: Path) -> Plan:
+    """Refuses bad input before anything is built or written."""
+    studies = study.resolve(requests)
+    here = machine.describe()
+    target, fallback = toolchain.choose_target(backend, here)
+    if fallback:
+        progress.console.print(f"{fallback}: measuring the CPU back end, at smaller sizes.")
+    plan = Plan.make(studies, here, target, quick, out)
+    _claim(plan.results.path)
+    shutil.rmtree(work_folder(plan), ignore_errors=True)
+    write_whole(work_folder(plan) / PLAN_FILE, plan.model_dump_json())
+    records.write(plan.results.machine_path, here)
+    return plan
+
+
+def plan_for(config: Mapping[str, object]) -> Plan:
+    """The Snakefile's plan: the one that `reproduce` made, or a new one from `--config`."""
+    if "plan" in config:
+        return Plan.model_validate_json(Path(str(config["plan"])).read_bytes())
+    settings = {"studies": "gaps", "backend": "auto", "quick": False, "out": "."}
+    for key in config:
+        if key not in settings:
+            raise unknown("config key", key, settings)
+    settings |= config
+    studies = settings["studies"]
+    return prepare(
+        studies if isinstance(studies, list) else str(studies).split(","),
+        str(settings["backend"]),
+        str(settings["quick"]).lower() in ("true", "1", "yes", "on"),
+        Path(str(settings["out"])),
+    )
+
+
+def run(plan: Plan) -> None:
+    builds, sweeps = plan.pending_builds(), plan.pending_sweeps()
+    if not builds and not sweeps:
+        progress.console.print("Everything is up to date: nothing to build or measure.")
+    command = [
+        *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(paths.SNAKEFILE.resolve())),
+        *("--cores", str(machine.cores()), "--scheduler", "greedy", "--nolock"),
+        *("--config", f"plan={PLAN_FILE}"),
+    ]
+    log = plan.results.path / "workflow.log"
+    failures: list[str] = []
+    with (
+        log.open("w", encoding="utf-8") as output,
+        progress.steps(len(builds) + len(sweeps) + 1) as steps,
+        subprocess.Popen(
+            command,
+            cwd=work_folder(plan),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as snakemake,
+    ):
+        for line in cast(IO[str], snakemake.stdout):
+            output.write(line)
+            if line.startswith(DOING):
+                steps.doing(line.removeprefix(DOING).rstrip())
+            elif line.startswith(DONE):
+                steps.done(line.removeprefix(DONE).rstrip())
+            elif line.startswith(FAILED):
+                failures.append(line.removeprefix(FAILED).rstrip())
+    shutil.rmtree(work_folder(plan), ignore_errors=True)
+    if snakemake.returncode:
+        raise JobError("\n".join([*(failures or ["the workflow failed."]), f"Workflow log: {log}"]))
