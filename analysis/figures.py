@@ -7,6 +7,7 @@ import warnings
 
 import matplotlib as mpl
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
@@ -47,7 +48,7 @@ def throughput(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> F
     down = math.ceil(len(operations) / across)
     size = (max(7.0, 3.4 * across), 2.9 * down + 1.2 + 0.1 * len(lines))
     figure = Figure(figsize=size, layout="constrained")
-    legend = {}
+    legend: dict[str, Artist] = {}
     for place, operation in enumerate(operations):
         axes = figure.add_subplot(down, across, place + 1, title=operation)
         for key, line in cells[cells.operation == operation].groupby(_LINE, sort=False):

@@ -106,7 +106,8 @@ def _no_formula(value: object) -> object:
 
 def csv_text(data: pd.DataFrame) -> str:
     """A spreadsheet would run text that starts like a formula, so such text gets an apostrophe."""
-    texts = {key: data[key].map(_no_formula) for key in data.select_dtypes(exclude="number")}
+    keys = data.select_dtypes(exclude="number")
+    texts = {str(key): data[key].map(_no_formula) for key in keys}
     return str(data.assign(**texts).to_csv(index=False, float_format="%.12g", lineterminator="\n"))
 
 

@@ -39,11 +39,9 @@ def _with_published(cells: pd.DataFrame, published: Published | None) -> pd.Data
         f"published_{name}": pd.Series([getattr(r, name, None) for r in rows], cells.index, float)
         for name in _NUMBERS
     }
-    return cells.assign(
-        label=[row.label if row else None for row in rows],
-        published_machine=[published.gpu if published and row else None for row in rows],
-        **numbers,
-    )
+    labels = pd.Series([getattr(row, "label", None) for row in rows], cells.index, object)
+    card = labels.map(lambda _: published and published.gpu, na_action="ignore")
+    return cells.assign(label=labels, published_machine=card, **numbers)
 
 
 def _speedups(cells: pd.DataFrame) -> pd.Series:

@@ -7,6 +7,7 @@ import time
 
 from gapsbench.errors import GapsbenchError
 from gapsbench.harness import workflow
+from gapsbench.harness.check import WrongStoredRunError
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
 from gapsbench.records import Measured
@@ -32,6 +33,8 @@ def _measure(plan: Plan, name: str) -> str:
     try:
         cells = measure(plan, sweep, lambda n: _tell(workflow.DOING, f"timing {label}, batch {n}"))
     except GapsbenchError as error:
+        if isinstance(error, WrongStoredRunError):
+            _publish(plan)  # Takes its times out of the earlier tables.
         raise type(error)(f"{label}: {error}") from error
     if not cells:
         return f"kept {label}: its compiled code has not changed"
@@ -48,13 +51,17 @@ def _measure(plan: Plan, name: str) -> str:
     return f"measured {label}: {', '.join(facts)}"
 
 
-def _report(plan: Plan, _name: str) -> str:
-    from gapsbench.analysis import render  # Only this job pays for pandas and matplotlib.
+def _publish(plan: Plan) -> int:
+    from gapsbench.analysis import render  # Other jobs need not wait for pandas and matplotlib.
 
+    render.write_summary(plan.results)
+    return len(render.render(plan.results, plan.figures))
+
+
+def _report(plan: Plan, _name: str) -> str:
     for study in plan.study_runs():
         plan.results.add_study(study)
-    render.write_summary(plan.results)
-    return f"wrote {len(render.render(plan.results, plan.figures))} tables and figures"
+    return f"wrote {_publish(plan)} tables and figures"
 
 
 def main(stage: str, name: str = "") -> int:

@@ -32,6 +32,7 @@ class Switch(Scoped):
     values: list[Value]
     default: Value
     source: str = ""
+    needs: dict[str, list[Value]] = {}
 
 
 class Rule(Scoped):

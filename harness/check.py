@@ -18,6 +18,10 @@ _RANDOM_ITEMS = 2
 _SEARCHED_ITEMS = 256  # By the reference, when a disagreeing run cannot be repeated.
 
 
+class WrongStoredRunError(JobError):
+    """An earlier measurement proved wrong, and is withdrawn."""
+
+
 @dataclass(frozen=True)
 class Peer:
     """A stored measurement of the same inputs."""
@@ -99,7 +103,7 @@ class Checker:
         if peer.removable and (index is not None or peer.batch <= _SEARCHED_ITEMS):
             peer.path.rename(peer.path.with_suffix(".wrong"))
             what = "an item" if index is None else f"item {index}"
-            return JobError(
+            return WrongStoredRunError(
                 f"{stored} has a wrong output for {what} of the batch of {peer.batch}. "
                 "Its file now ends in .wrong, and is no longer used."
             )

@@ -71,5 +71,5 @@ class Clocks:
                 readings.throttling |= {name for bit, name in _THROTTLES.items() if mask & bit}
             elif self._backend == "cpu":
                 # The fastest core is taken for the busy one.
-                if cores := re.findall(r"cpu MHz\s*: (\d+)", Path("/proc/cpuinfo").read_text()):
-                    readings.megahertz.append(max(map(int, cores)))
+                cores = re.findall(r"cpu MHz\s*: (\d+)", Path("/proc/cpuinfo").read_text())
+                readings.megahertz += sorted(map(int, cores))[-1:]

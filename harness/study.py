@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from gapsbench import paths
 from gapsbench.errors import InputError, choose, unknown
@@ -111,7 +112,7 @@ class Study(_Keys):
         return self.model_copy(update={"batch": kept, "repetitions": min(self.repetitions, 3)})
 
 
-def _explain(error: Any) -> str:
+def _explain(error: ErrorDetails) -> str:
     where = ", ".join(f"entry {p + 1}" if isinstance(p, int) else p for p in error["loc"])
     message = str(error.get("ctx", {}).get("error", error["msg"] + "."))
     return f"{where}: {message}" if where else message

@@ -17,4 +17,8 @@ best:
   base: paper
   rules:
     - {set: {inverse: divsteps, fq2_mul: lazy, point_table: affine, unroll: fq, fixed_window: 16}}
-    - {backends: [cpu], set: {fixed_window: 12}}
+    # A point formula with its products inlined overflows the instruction cache.
+    - {families: [g1, g1_fixed], set: {inline: add, warps: 16}}
+    - {families: [g2, g2_fixed], set: {inline: add, warps: 12}}
+    - {families: [gt], set: {grid: resident, block: 256}}
+    - {backends: [cpu], set: {inline: add, fixed_window: 12}}

@@ -4,6 +4,7 @@
 #   families   the families of operations.yaml that read it (default: all). A unit's Config holds
 #              no other switch, so a missing family here is a compile error there.
 #   backends   the back ends that read it (default: both)
+#   needs      it has an effect only while other switches have one of these values
 #   source     where GAPS describes it
 
 arith:
@@ -28,6 +29,7 @@ cpu_limbs:
   summary: "`arith=ptx` on a CPU: its own 64-bit carries, or a slow model of the GPU's 32-bit code."
   values: [32, 64]
   default: 64
+  needs: {arith: [ptx]}
   backends: [cpu]
 
 inverse:
@@ -53,6 +55,7 @@ sac_window:
   summary: Columns per addition in `glv_sac`. The table has 2^(2w-1) entries in G1, else 2^(4w-1).
   values: [1, 2, 3]
   default: 1
+  needs: {scalar_mul: [glv_sac]}
   families: [g1, g2, gt]
   source: The case of unknown scalars
 
@@ -60,6 +63,7 @@ point_table:
   summary: Keep a thread's table of points Jacobian, or make it affine with one inversion.
   values: [jacobian, affine]
   default: jacobian
+  needs: {scalar_mul: [glv_sac, wnaf]}
   families: [g1, g2]
 
 gt_square:

@@ -51,7 +51,7 @@ class Divsteps {
     u32 v = 0;
     u32 q = 0;
     u32 r = 1;
-    repeat<30>([&](int /*step*/) GB_LAMBDA {
+    const auto step = [&](int /*index*/) GB_LAMBDA {
       // g odd: (f, g) becomes (g, (g - f) / 2) if delta > 0, else (f, (g + f) / 2).
       const u32 odd = -(g & 1);
       const u32 swap = odd & ~static_cast<u32>(delta >> 31);
@@ -68,7 +68,9 @@ class Divsteps {
       g >>= 1;
       u <<= 1;
       v <<= 1;
-    });
+    };
+    // Unrolled in part only: all 30 would crowd the multiplications out of the instruction cache.
+    repeat<5, false>([&](int /*index*/) GB_LAMBDA { repeat<6>(step); });
     return {static_cast<i32>(u), static_cast<i32>(v), static_cast<i32>(q), static_cast<i32>(r)};
   }
 
