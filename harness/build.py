@@ -1,5 +1,6 @@
 """CMake builds of the runner and the units, cached under a hash of all that goes into them."""
 
+import fcntl
 import os
 import re
 import shutil
@@ -52,6 +53,12 @@ class Build(BaseModel):
         if self.path.exists():
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self.path.with_name("lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # Another run may be building the same.
+            if not self.path.exists():
+                self._compile()
+
+    def _compile(self) -> None:
         log = self.path.with_name("build.log")
         with tempfile.TemporaryDirectory(prefix="gapsbench-") as scratch, log.open("w") as output:
             if self.settings is not None:

@@ -4,7 +4,6 @@ import hashlib
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from multiprocessing.pool import Pool
 from pathlib import Path
 
 from gapsbench import paths
@@ -12,6 +11,7 @@ from gapsbench.errors import JobError
 from gapsbench.harness import catalog
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.kinds import size_of
+from gapsbench.harness.oracle import Oracle
 from gapsbench.records import Conditions, MachineFolder, Measured, Origin
 
 _RANDOM_ITEMS = 2
@@ -58,13 +58,12 @@ class Checker:
         inputs: Inputs,
         conditions: Conditions,
         results: MachineFolder,
-        pool: Pool,
+        oracle: Oracle,
         rerun: Callable[[Origin, int], bytes | None],
     ) -> None:
-        self._inputs, self._pool, self._rerun = inputs, pool, rerun
+        self._inputs, self._oracle, self._rerun = inputs, oracle, rerun
         self._size = size_of(catalog.operations()[inputs.operation].output)
         self._peers = list(_peers(results, inputs.operation, conditions))
-        self._expected: dict[int, bytes] = {}
 
     def check(self, outputs: bytes) -> tuple[str, list[int]]:
         """Returns the digest of the canonical outputs, and the items that the reference made."""
@@ -81,14 +80,12 @@ class Checker:
         return outputs[index * self._size : (index + 1) * self._size]
 
     def _against_reference(self, outputs: bytes, items: Sequence[int]) -> None:
-        new = [index for index in items if index not in self._expected]
-        self._expected.update(zip(new, self._pool.map(self._inputs.expected, new), strict=True))
-        for index in items:
-            if (actual := self._item(outputs, index)) != self._expected[index]:
+        for index, expected in zip(items, self._oracle.outputs(items), strict=True):
+            if (actual := self._item(outputs, index)) != expected:
                 raise JobError(
                     f"wrong output for item {index} of the batch of {len(outputs) // self._size} "
                     f"(seed {self._inputs.seed}). Its time was not stored.\n"
-                    f"  reference: {self._expected[index].hex()}\n  kernel:    {actual.hex()}"
+                    f"  reference: {expected.hex()}\n  kernel:    {actual.hex()}"
                 )
 
     def _blame(self, outputs: bytes, peer: Peer) -> JobError:

@@ -1,17 +1,17 @@
 """Times one sweep: warm up, sample, check, store, one batch size after another."""
 
 import math
-import multiprocessing
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from gapsbench import paths
-from gapsbench.harness import catalog, machine
-from gapsbench.harness.check import Checker
+from gapsbench.harness import catalog
+from gapsbench.harness.check import Checker, items_to_check
 from gapsbench.harness.clocks import Clocks
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.kinds import groups
+from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.plan import Plan, Sweep
 from gapsbench.harness.session import OutOfMemoryError, Session
 from gapsbench.records import Cell, Measured, Origin, Skipped
@@ -138,9 +138,9 @@ def measure(plan: Plan, sweep: Sweep, starting: Callable[[int], None]) -> list[C
             bench.kernel.run()
             return bench.outputs()
 
-    # Forked first, so that the workers hold none of the runner's pipes. They idle during timing.
-    with multiprocessing.get_context("fork").Pool(min(4, machine.cores())) as pool:
-        checker = Checker(inputs_of(sweep), sweep.conditions, plan.results, pool, rerun)
+    inputs = inputs_of(sweep)
+    with Oracle(inputs, [i for batch in batches for i in items_to_check(inputs, batch)]) as oracle:
+        checker = Checker(inputs, sweep.conditions, plan.results, oracle, rerun)
         try:
             with _session(plan, sweep, unit.path) as session:
                 bench = Bench(session, plan, sweep, unit.path)

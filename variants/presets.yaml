@@ -3,8 +3,6 @@
 
 paper:
   summary: GAPS as its paper describes it.
-  rules:
-    - {families: [g1], set: {sac_window: 2}}
 
 original:
   summary: The paper's algorithms without its three low-level optimizations.

@@ -51,12 +51,20 @@ scalar_mul:
   families: [g1, g2, gt]
   source: Algorithms 3 and 4
 
-sac_window:
-  summary: Columns per addition in `glv_sac`. The table has 2^(2w-1) entries in G1, else 2^(4w-1).
+glv_window:
+  summary: Columns per addition of `glv_sac` in G1. A thread's table has 2^(2w-1) entries.
+  values: [1, 2, 3]
+  default: 2
+  needs: {scalar_mul: [glv_sac]}
+  families: [g1]
+  source: The case of unknown scalars
+
+gls_window:
+  summary: The same in G2 and GT, where the table has 2^(4w-1) entries.
   values: [1, 2, 3]
   default: 1
   needs: {scalar_mul: [glv_sac]}
-  families: [g1, g2, gt]
+  families: [g2, gt]
   source: The case of unknown scalars
 
 point_table:

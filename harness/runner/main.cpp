@@ -53,7 +53,10 @@ class Session {
   void answer(std::istream& request) {
     const auto verb = next<std::string>(request);
     const auto slot = next<int>(request);
-    if (verb == "open") return open(slot, request);
+    if (verb == "open") {
+      open(slot, request);
+      return;
+    }
     Batch& batch = slots_.at(slot);
     if (verb == "inputs") {
       const auto first = next<std::size_t>(request);

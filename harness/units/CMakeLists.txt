@@ -1,7 +1,7 @@
 # One unit: families/${FAMILY}.cpp as ${LANGUAGE} (CXX or CUDA), with the switches.hpp that the
 # harness has put in the build folder.
 cmake_minimum_required(VERSION 3.25)
-project(gapsbench_unit CXX ${LANGUAGE})
+project(gapsbench_unit ${LANGUAGE})
 
 add_library(unit MODULE families/${FAMILY}.cpp)
 set_source_files_properties(families/${FAMILY}.cpp PROPERTIES LANGUAGE ${LANGUAGE})

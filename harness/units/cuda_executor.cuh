@@ -52,7 +52,8 @@ class CudaExecutor final : public Executor {
                                                         Chosen::block, 0));
     check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
     if constexpr (Chosen::grid == Grid::resident) {
-      max_blocks_ = std::min<std::size_t>(max_blocks_, per_multiprocessor * multiprocessors);
+      max_blocks_ =
+          std::min(max_blocks_, static_cast<std::size_t>(per_multiprocessor) * multiprocessors);
     }
     if constexpr (has_table<Op>) {
       const auto base = read_base<Op>(base_bytes);

@@ -17,6 +17,8 @@
 
 #ifdef __CUDA_ARCH__
 #define GB_ROLLED _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define GB_ROLLED
 #else
 #define GB_ROLLED _Pragma("GCC unroll 1")
 #endif
@@ -53,6 +55,7 @@ GB_INLINE auto call(const Args&... args) {
 template <int I>
 struct Index {
   static constexpr int value = I;
+  // NOLINTNEXTLINE(misc-explicit-constructor): a body may take it as a plain int.
   GB_INLINE constexpr operator int() const { return I; }
 };
 

@@ -21,7 +21,7 @@ class SacColumns {
   // The algorithm's loop has a closed form. With `minus` marking the negative columns, a row m
   // has the value (m ^ minus) - minus, so a part a recodes to (a + minus) ^ minus.
   GB_INLINE explicit SacColumns(const U256& k) {
-    static_assert(windows * Window <= 8 * sizeof(Part));
+    static_assert(windows * Window <= int{8 * sizeof(Part)});
     const Decomposition<Lattice> split(k);
     repeat<n>([&](int j) GB_LAMBDA {
       negate_point[j] = split.part[j].is_negative();
@@ -62,7 +62,7 @@ class SacColumns {
 template <class G>
 class SacMul {
   static constexpr int n = G::Lattice::dimension;
-  static constexpr int window = G::Config::sac_window;
+  static constexpr int window = G::Lattice::template window<typename G::Config>;
   static constexpr int column_values = 1 << (n - 1);
   using Element = typename G::Element;
   using Columns = SacColumns<typename G::Lattice, window>;

@@ -10,6 +10,8 @@ namespace gapsbench::sm9 {
 struct GlvLattice {
   static constexpr int dimension = 2;
   static constexpr int bits = 128;
+  template <class Config>
+  static constexpr int window = Config::glv_window;
   static constexpr Matrix<2> basis = {{
       {in_t<16>({2, 1}), in_t<16>({-6, -2, 0})},
       {in_t<16>({6, 4, 1}), in_t<16>({2, 1})},
@@ -20,6 +22,8 @@ struct GlvLattice {
 struct GlsLattice {
   static constexpr int dimension = 4;
   static constexpr int bits = 65;
+  template <class Config>
+  static constexpr int window = Config::gls_window;
   static constexpr Matrix<4> basis = {{
       {in_t<16>({2, 1}), in_t<16>({0}), in_t<16>({2, 0}), in_t<16>({1})},
       {in_t<16>({2, 0}), in_t<16>({1, 1}), in_t<16>({-1, 0}), in_t<16>({1, 0})},

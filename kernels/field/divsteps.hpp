@@ -82,13 +82,11 @@ class Divsteps {
     constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
     Signed result;
     i64 sum = 0;
-    i32 multiple = 0;
+    const u32 low = static_cast<u32>(a) * x.limb[0] + static_cast<u32>(b) * y.limb[0];
+    const i32 multiple = Modular ? static_cast<i32>(low * minus_inverse << 2) >> 2 : 0;
     repeat<9>([&](int i) GB_LAMBDA {
       sum += i64{a} * x.limb[i] + i64{b} * y.limb[i];
-      if constexpr (Modular) {
-        if (i == 0) multiple = static_cast<i32>(static_cast<u32>(sum) * minus_inverse << 2) >> 2;
-        sum += i64{multiple} * static_cast<i32>(m.bits(30 * i, 30));
-      }
+      sum += i64{multiple} * static_cast<i32>(m.bits(30 * i, 30));
       if (i > 0) result.limb[i - 1] = static_cast<i32>(sum) & low_30;
       sum >>= 30;
     });

@@ -129,9 +129,11 @@ class LimbChains {
     repeat<16>([&](int i) GB_LAMBDA {
       const u32 even = t.part[0][i];
       const u32 odd = t.part[1][i];
-      r[i] = i < First    ? t.part[i % 2][i]
-             : i == First ? ptx.add_cc(even, odd)
-                          : ptx.addc_cc(even, odd);
+      if (i < First) {
+        r[i] = t.part[i % 2][i];
+      } else {
+        r[i] = i == First ? ptx.add_cc(even, odd) : ptx.addc_cc(even, odd);
+      }
     });
     return r;
   }

@@ -11,7 +11,7 @@ namespace gapsbench {
 template <class Step, bool Unrolled>
 class LimbLoops {
   using Word = typename Step::Word;
-  static constexpr int limbs_per_word = sizeof(Word) / sizeof(u32);
+  static constexpr int limbs_per_word = sizeof(Word) / 4;
   static constexpr int n = 8 / limbs_per_word;
 
  public:
