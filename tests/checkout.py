@@ -1,0 +1,63 @@
+"""A private copy of the project, for tests that edit its sources."""
+
+import csv
+import os
+import shutil
+
+from gapsbench.harness import build
+from gapsbench.harness.variant import Variant
+from tests.support import ROOT, gapsbench, target
+
+_PARTS = ("gapsbench", "harness", "kernels", "variants", "configs", "analysis", "results/reference")
+
+
+class Checkout:
+    """Its cache starts with the runner and `paper`'s field unit."""
+
+    def __init__(self, folder, backend="cpu"):
+        self.root, self.out, self.backend = folder / "a checkout", folder / "out {x} 结果", backend
+        for part in _PARTS:
+            ignore = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(ROOT / part, self.root / part, symlinks=True, ignore=ignore)
+        shutil.copy(ROOT / "Snakefile", self.root)
+        self.cache = self.root / "build"
+        ready = [build.runner(), build.unit("fq.mul", Variant("paper"), target(backend))]
+        build.run_all(ready)
+        for done in ready:
+            shutil.copytree(done.path.parent, self.cache / done.name)
+
+    def edit(self, file, old, new):
+        """Also sets the file's time back, to long before any build."""
+        path = self.root / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new, 1))
+        os.utime(path, (1e9, 1e9))
+
+    def run(self, *arguments, env=None):
+        env = {"GAPSBENCH_CACHE": str(self.cache)} | (env or {})
+        return gapsbench(*arguments, root=self.root, env=env)
+
+    def study(self, **keys):
+        defaults = {"operations": "fq.mul", "variants": "paper", "batch": "[1, 16]", "seed": 77}
+        path = self.root / "my 研究.yaml"
+        lines = (defaults | {"repetitions": 2} | keys).items()
+        path.write_text("".join(f"{key}: {value}\n" for key, value in lines))
+        return path
+
+    def reproduce(self, env=None, **keys):
+        options = ["--backend", self.backend, "--out", self.out]
+        return self.run("reproduce", self.study(**keys), *options, env=env)
+
+    @property
+    def results(self):
+        (folder,) = (self.out / "results").iterdir()
+        return folder
+
+    def rows(self, name="summary.csv"):
+        with (self.results / name).open() as file:
+            return list(csv.DictReader(file))
+
+    def snapshot(self):
+        """Every build product and sample file, with its time."""
+        files = [*self.cache.glob("*/*"), *self.results.glob("samples/*/*")]
+        return {file: file.stat().st_mtime_ns for file in files}

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+from hypothesis import settings
+
+from gapsbench.harness import cases
+from tests.checkout import Checkout
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--exhaustive", action="store_true", help="every switch in every family")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("exhaustive") and not config.getoption("exhaustive"):
+            item.add_marker(pytest.mark.skipif(True, reason="slow to build: needs --exhaustive"))
+
+
+@pytest.fixture
+def case_file(tmp_path):
+    def write(entries):
+        path = tmp_path / "cases.json"
+        path.write_text(json.dumps(entries))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def load_cases(case_file):
+    return lambda entries: cases.load(case_file(entries))
+
+
+@pytest.fixture
+def study_file(tmp_path):
+    def write(text, name="mine.yaml"):
+        path = tmp_path / name
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return Checkout(tmp_path)

@@ -1,0 +1,94 @@
+import json
+
+import pytest
+
+from gapsbench.errors import InputError
+from gapsbench.harness import cases
+from gapsbench.harness.compute import agrees, compute
+from gapsbench.harness.reference.curve import P1, P2
+from gapsbench.harness.reference.field import N, Q
+from gapsbench.harness.variant import Variant
+from tests.support import DATA, gapsbench, target
+
+GENERATOR = P1.hex()
+
+
+def _mul(point=GENERATOR, scalar="01", **more):
+    return {"operation": "g1.mul", "input": {"point": point, "scalar": scalar}} | more
+
+
+def test_check_passes_the_edge_cases():
+    result = gapsbench("compute", DATA / "edge_cases.json", "--check", "--backend", "cpu")
+    assert result.returncode == 0, result.stderr
+    expected = [case["output"] for case in json.loads((DATA / "edge_cases.json").read_text())]
+    assert json.loads(result.stdout) == expected
+    assert "outside G2) is invalid: 'point' is not in G2" in result.stderr
+
+
+def test_check_names_the_case_that_differs(case_file):
+    right = {"point": P1.hex()}
+    file = case_file([_mul(output=right), _mul(scalar="02", output=right, why="planted")])
+    result = gapsbench("compute", file, "--check", "--backend", "cpu")
+    assert result.returncode == 1
+    assert "1 of 2 outputs differ:\n  case 2 (g1.mul, planted)" in result.stderr
+    assert len(json.loads(result.stdout)) == 2
+
+
+def test_bad_values_mark_their_case_and_the_rest_go_on(load_cases):
+    two = "00" * 383 + "02"
+    bad = [
+        _mul(point="04" + P1.hex()),
+        _mul(point="zz" * 64),
+        _mul(point=P1.hex()[:64] + "00" * 32),
+        _mul(scalar=f"{N:x}"),
+        _mul(scalar=""),
+        {"operation": "fq.mul", "input": {"a": f"{Q:x}", "b": "1"}},
+        {"operation": "gt.exp", "input": {"base": two, "scalar": "1"}},
+        {"operation": "gt.exp", "input": {"base": "00" * 384, "scalar": "1"}},
+        {"operation": "g1.mul_fixed", "input": {"point": "01" * 64, "scalar": "1"}},
+        {"operation": "pairing", "input": {"g1": P1.hex(), "g2": P2[::-1].hex()}},
+        {"operation": "final_exp", "input": {"value": "00" * 384}},
+    ]
+    loaded = load_cases([_mul(), *bad, _mul()])
+    good = [{"point": P1.hex()}]
+    assert (
+        compute(loaded, Variant("best"), target("cpu")) == good + [cases.INVALID] * len(bad) + good
+    )
+    assert all(case.fault for case in loaded[1:-1])
+
+
+def test_a_miller_value_is_compared_after_the_final_exponentiation(load_cases):
+    def value(constant, linear):  # constant + linear w
+        return {"value": "00" * 224 + f"{linear:064x}" + "00" * 96 + f"{constant:064x}"}
+
+    inputs = {"g1": P1.hex(), "g2": P2.hex()}
+    (case,) = load_cases([{"operation": "miller", "input": inputs, "output": value(1, 2)}])
+    assert agrees(case, value(3, 6))
+    assert not agrees(case, value(1, 3))
+
+
+def test_files_as_people_save_them(tmp_path, load_cases):
+    spaced = " ".join(P1.hex().upper()[i : i + 8] for i in range(0, 128, 8))
+    typed = [{"Operation": "G1.MUL", "Input": {"Scalar": "0X1", "POINT": f"0x{spaced}"}}]
+    path = tmp_path / "用例 1.json"
+    path.write_bytes(json.dumps(typed, indent=1).replace("\n", "\r\n").encode("utf-16"))
+    assert cases.load(path) == load_cases([_mul()])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[\n{,}]", "line 2: not JSON"),
+        ('[{"operation": "g1.mull", "input": {}}]', "case 1: unknown operation 'g1.mull'. Did you"),
+        ('[{"operation": "fq.sqr", "input": {}}]', "the input 'a' is missing"),
+        ('[{"operation": "fq.sqr", "inputs": {}}]', "Did you mean 'input'?"),
+        ('[{"operation": "fq.sqr", "input": {"a": 10}}]', "hex digits in quotes"),
+        ('[{"operation": "fq.sqr", "input": {"a": "1", "a": "2"}}]', "given twice"),
+        ("[3]", "expected an object"),
+    ],
+)
+def test_refusals(tmp_path, text, message):
+    (tmp_path / "cases.json").write_text(text)
+    with pytest.raises(InputError) as error:
+        cases.load(tmp_path / "cases.json")
+    assert message in str(error.value)

@@ -1,0 +1,89 @@
+import pytest
+
+from gapsbench.errors import InputError
+from gapsbench.harness import study
+
+SMALLEST = """operations: [g1.mul]
+variants: [paper, paper+scalar_mul=wnaf]
+batch: 2^0..2^20
+repetitions: 10
+"""
+
+
+def test_the_smallest_study(study_file):
+    loaded = study.load(study_file(SMALLEST))
+    assert [(op, str(variant)) for op, variant in loaded.pairs()] == [
+        ("g1.mul", "paper"),
+        ("g1.mul", "paper+scalar_mul=wnaf"),
+    ]
+    assert (len(loaded.batch), loaded.repetitions, loaded.timing) == (21, 10, ["kernel"])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        SMALLEST.encode("utf-8-sig"),
+        SMALLEST.replace("\n", "\r\n").encode("utf-16"),
+        SMALLEST.upper(),
+        SMALLEST.replace("[g1.mul]", "g1.mul  # 点乘"),
+    ],
+)
+def test_files_as_people_save_them(study_file, saved):
+    assert study.load(study_file(saved, "other.yaml")) == study.load(study_file(SMALLEST))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("operation: [g1.mul]", "unknown key 'operation'. Did you mean 'operations'?"),
+        (
+            "operations: [g1.mull]",
+            "operations: unknown operation 'g1.mull'. Did you mean 'g1.mul'?",
+        ),
+        ("operations: [g1.member]", "unknown operation"),
+        ("operations: []", "at least one"),
+        ("variants: [paper]", "needs `operations:`"),
+        ("groups: [{operations: pairing, variant: best}]", "entry 1: unknown key 'variant'"),
+        (SMALLEST + "timing: kernal", "Did you mean 'kernel'?"),
+        (SMALLEST + "published: gaps/table44", "Did you mean 'gaps/table4'?"),
+        (SMALLEST + "budget: nan", "budget"),
+        (SMALLEST + "batch: 4", "line 5: the key 'batch' is given twice"),
+        (SMALLEST.replace(": 10", ": 0"), "repetitions"),
+        ("operations: [g1.mul\nbatch: 4", "line 2"),
+        ("", "expected keys"),
+        (b"title: \xff\n", "line 1: not valid Unicode"),
+        ("a: " + "[" * 5000, "nested too deeply"),
+    ],
+    ids=lambda value: repr(value)[-30:],
+)
+def test_refusals_name_the_file_and_the_cause(study_file, text, message):
+    with pytest.raises(InputError) as error:
+        study.load(study_file(text))
+    assert "mine.yaml" in str(error.value)
+    assert message in str(error.value)
+
+
+def test_names_resolve(study_file, tmp_path):
+    assert list(study.resolve(["gaps", "gaps/table5"])) == ["gaps/table4", "gaps/table5"]
+    with pytest.raises(InputError, match="Did you mean 'gaps/table4'"):
+        study.resolve(["gaps/tabel4"])
+    with pytest.raises(InputError, match="cannot read"):
+        study.resolve([str(tmp_path / "absent.yaml")])
+    with pytest.raises(InputError, match="both be 'mine'"):
+        study.resolve([str(study_file(SMALLEST, name)) for name in ("mine.yaml", "mine.yml")])
+
+
+def test_the_cpu_and_quick_runs_are_smaller():
+    table4 = study.resolve(["gaps/table4"])["gaps/table4"]
+    assert table4.sized("cuda", quick=False).batch == [2**i for i in range(21)]
+    assert max(table4.sized("cpu", quick=False).batch) == 128
+    quick = table4.sized("cuda", quick=True)
+    assert (quick.batch, quick.repetitions) == ([1, 16, 256, 4096, 65536], 3)
+
+
+@pytest.mark.parametrize("name", study.built_in())
+def test_every_published_row_has_a_measured_one(name):
+    loaded = study.resolve([name])[name]
+    pairs = [(op, str(variant)) for op, variant in loaded.pairs()]
+    for row in loaded.published.rows:
+        assert (row.operation, row.variant or "paper") in pairs

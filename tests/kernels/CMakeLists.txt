@@ -1,0 +1,14 @@
+# Property tests of the kernels' parts, on the host. tests/kernels/test_properties.py builds this,
+# with the switches.hpp of `paper` in the build folder.
+cmake_minimum_required(VERSION 3.25)
+project(gapsbench_tests CXX)
+
+include(../../harness/cmake/dependencies.cmake)
+gapsbench_require_gtest()
+
+file(GLOB sources *_test.cpp)
+add_executable(properties ${sources})
+set_target_properties(properties PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
+target_include_directories(properties PRIVATE ../../kernels ${CMAKE_BINARY_DIR})
+target_compile_options(properties PRIVATE -O1 -Wall -Wextra)
+target_link_libraries(properties PRIVATE GTest::gtest_main)

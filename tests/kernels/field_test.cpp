@@ -1,0 +1,100 @@
+#include "support.hpp"
+
+namespace gapsbench {
+namespace {
+
+template <Arith A, Unroll U, int Limb, Inverse I>
+struct With : Compact {
+  static constexpr auto arith = A;
+  static constexpr auto unroll = U;
+  static constexpr int cpu_limbs = Limb;
+  static constexpr auto inverse = I;
+};
+
+using Chains = With<Arith::ptx, Unroll::fq, 32, Inverse::divsteps>;
+using RolledPtx = With<Arith::ptx, Unroll::off, 32, Inverse::fermat>;
+using Host = With<Arith::ptx, Unroll::fq, 64, Inverse::divsteps>;
+using Portable = With<Arith::portable, Unroll::off, 64, Inverse::fermat>;
+
+// The primes of SM2 and P-256 lie much closer to 2^256 than SM9's.
+struct Sm2 {
+  static constexpr U256 value{{~0U, ~0U, 0, ~0U, ~0U, ~0U, ~0U, ~1U}};
+};
+struct P256 {
+  static constexpr U256 value{{~0U, ~0U, ~0U, 0, 0, 0, 1, ~0U}};
+};
+
+template <class F>
+class Field : public testing::Test {
+ protected:
+  static constexpr U256 m = F::Constants::modulus;
+  Values values;
+};
+
+using Fields = testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
+                              sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>,
+                              Fp<Sm2, Host>, Fp<P256, Portable>>;
+TYPED_TEST_SUITE(Field, Fields, );
+
+TYPED_TEST(Field, ProductsAreThoseOfLongDivision) {
+  const U256 r = -this->m;
+  for (int i = 0; i < 1000; ++i) {
+    const TypeParam a{this->values.below(this->m)};
+    const TypeParam b{this->values.below(this->m)};
+    ASSERT_LT((a * b).limbs, this->m);
+    ASSERT_EQ(product_mod((a * b).limbs, r, this->m), product_mod(a.limbs, b.limbs, this->m));
+    ASSERT_EQ(a.square(), a * a);
+  }
+}
+
+TYPED_TEST(Field, SumsAreThoseOfLongDivision) {
+  for (int i = 0; i < 1000; ++i) {
+    const U256 a = this->values.below(this->m);
+    const U256 b = this->values.below(this->m);
+    const TypeParam sum = TypeParam{a} + TypeParam{b};
+    const auto expected = divide(a.slice<9>() + b.slice<9>(), this->m.template slice<9>());
+    ASSERT_EQ(sum.limbs, expected.remainder.template slice<8>());
+    ASSERT_EQ((sum - TypeParam{b}).limbs, a);
+    ASSERT_TRUE((sum + -sum).is_zero());
+  }
+}
+
+TYPED_TEST(Field, LazyReductionEqualsEager) {
+  using F = TypeParam;
+  for (int i = 0; i < 5000; ++i) {
+    const F a{this->values.below(this->m)};
+    const F b{this->values.below(this->m)};
+    const F c{this->values.below(this->m)};
+    ASSERT_EQ(F::reduce(F::difference(F::product(a, b), F::product(c, c))), a * b - c * c);
+  }
+}
+
+TYPED_TEST(Field, Inverts) {
+  EXPECT_TRUE(TypeParam{}.inverse().is_zero());
+  const int count = TypeParam::Config::inverse == Inverse::divsteps ? 5000 : 100;
+  for (int i = 0; i < count; ++i) {
+    const TypeParam a{this->values.below(this->m)};
+    ASSERT_LT(a.inverse().limbs, this->m);
+    ASSERT_EQ(a * a.inverse(), a.is_zero() ? a : TypeParam::one());
+  }
+}
+
+TYPED_TEST(Field, LeavesMontgomeryFormAsItEntered) {
+  EXPECT_EQ(TypeParam::one().to_integer(), U256::from(1));
+  for (int i = 0; i < 1000; ++i) {
+    const U256 a = this->values.below(this->m);
+    ASSERT_EQ(TypeParam::decode(Bytes32::encode(a)).encode().decode(), a);
+  }
+}
+
+TEST(Sm9, ModuliAreTheStandards) {
+  constexpr U256 q{{0xe351457d, 0xe56f9b27, 0x1a7aeedb, 0x21f2934b, 0xf58ec745, 0xd603ab4f,
+                    0x02a3a6f1, 0xb6400000}};
+  constexpr U256 n{{0xd69ecf25, 0xe56ee19c, 0x18ea8bee, 0x49f2934b, 0xf58ec744, 0xd603ab4f,
+                    0x02a3a6f1, 0xb6400000}};
+  EXPECT_EQ(sm9::Q::value, q);
+  EXPECT_EQ(sm9::N::value, n);
+}
+
+}  // namespace
+}  // namespace gapsbench

@@ -1,0 +1,26 @@
+"""Builds and runs the GoogleTest files of this folder."""
+
+import re
+import subprocess
+
+from gapsbench import paths
+from gapsbench.harness import catalog
+from gapsbench.harness.build import Build
+from tests.support import ROOT, target
+
+
+def test_kernel_properties():
+    project = ROOT / "tests" / "kernels"
+    build = Build(
+        label="the property tests",
+        stem="properties",
+        project=project,
+        sources=[*sorted(project.glob("*.cpp")), paths.HARNESS / "cmake" / "dependencies.cmake"],
+        product="properties",
+        target=target("cpu"),
+        settings={name: switch.default for name, switch in catalog.switches().items()},
+    )
+    build.run()
+    result = subprocess.run([build.path, "--gtest_brief=1"], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+    assert re.search(r"PASSED +\] [1-9]", result.stdout)

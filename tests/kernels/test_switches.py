@@ -1,0 +1,106 @@
+"""Every value of every switch, in every family that reads it, against the known answers."""
+
+import os
+import shlex
+import shutil
+
+import pytest
+
+from gapsbench.harness import build, catalog, toolchain
+from gapsbench.harness.compute import compute
+from gapsbench.harness.variant import Variant
+from tests.support import (
+    FAMILIES,
+    covering_variants,
+    family_cases,
+    needs_gpu,
+    needs_nvcc,
+    published_cases,
+    target,
+)
+
+# The limb code has one implementation per pair of `arith` and `unroll`.
+LIMB_VARIANTS = ["paper+arith=portable", "paper+unroll=off", "paper+unroll=off+cpu_limbs=32"]
+
+# Unless --exhaustive is given, the switches that every family reads are tested in these.
+REPRESENTATIVES = ("field", "g2")
+
+
+def _combinations(backend):
+    """Family, variant, and whether only --exhaustive tests it."""
+    for family in FAMILIES:
+        read = {k: s for k, s in catalog.switches().items() if s.applies(family, backend)}
+        own = covering_variants(family, backend, [k for k, s in read.items() if s.families])
+        common = covering_variants(family, backend, [k for k, s in read.items() if not s.families])
+        yield from ((family, v, False) for v in [Variant("paper"), Variant("best"), *own])
+        yield from ((family, v, family not in REPRESENTATIVES) for v in common)
+    yield from (("field", Variant.parse(text), False) for text in LIMB_VARIANTS)
+
+
+def _parameters(backend):
+    return [
+        pytest.param(
+            *(backend, family, variant),
+            marks=[needs_gpu] * (backend == "cuda") + [pytest.mark.exhaustive] * rare,
+            id=f"{backend}-{family}-{variant}",
+        )
+        for family, variant, rare in _combinations(backend)
+    ]
+
+
+def _assert_answers(entries, load_cases, variant, backend):
+    assert entries
+    assert compute(load_cases(entries), variant, target(backend)) == [e["output"] for e in entries]
+
+
+@pytest.mark.parametrize(("backend", "family", "variant"), _parameters("cpu") + _parameters("cuda"))
+def test_known_answers(backend, family, variant, load_cases):
+    _assert_answers(family_cases(family), load_cases, variant, backend)
+
+
+@pytest.mark.parametrize(
+    ("backend", "family", "variant"),
+    [p for p in _parameters("cpu") + _parameters("cuda") if p.values[1] == "pairing"],
+)
+def test_the_halves_make_the_pairing(backend, family, variant, load_cases):
+    pairings = [case for case in published_cases() if case["operation"] == family]
+    loops = load_cases([{"operation": "miller", "input": case["input"]} for case in pairings])
+    values = compute(loops, variant, target(backend))
+    entries = [
+        {"operation": "final_exp", "input": value, "output": case["output"]}
+        for value, case in zip(values, pairings, strict=True)
+    ]
+    _assert_answers(entries, load_cases, variant, backend)
+
+
+@needs_nvcc
+@pytest.mark.parametrize(
+    ("family", "variant"),
+    [(f, v) for f, v, _ in _combinations("cuda") if f == "field" or v == Variant("best")],
+    ids=str,
+)
+def test_cuda_compiles_without_warnings(family, variant):
+    operation = next(name for name, op in catalog.operations().items() if op.family == family)
+    unit = build.unit(operation, variant, target("cuda"))
+    unit.run()
+    log = unit.path.with_name("build.log").read_text()
+    assert "registers" in log
+    assert "warning" not in log
+
+
+@needs_gpu
+@pytest.mark.parametrize("variant", [Variant("paper"), Variant("best")], ids=str)
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("backend", ["cuda"])
+def test_compute_sanitizer_is_clean(backend, family, variant, load_cases, tmp_path, monkeypatch):
+    folders = [os.path.dirname(toolchain.require("nvcc").path), os.environ["PATH"]]
+    sanitizer = shutil.which("compute-sanitizer", path=os.pathsep.join(folders))
+    if not sanitizer:
+        pytest.skip("compute-sanitizer is not installed")
+    log = str(tmp_path / "sanitizer-%p.log")
+    options = ["--error-exitcode=9", "--leak-check=full", "--require-cuda-init=no"]
+    monkeypatch.setenv("GAPSBENCH_LAUNCHER", shlex.join([sanitizer, *options, "--log-file", log]))
+    entries = family_cases(family)
+    _assert_answers(entries * (1 + 300 // len(entries)), load_cases, variant, backend)
+    reports = [path.read_text() for path in tmp_path.glob("sanitizer-*.log")]
+    assert any("ERROR SUMMARY: 0 errors" in report for report in reports), reports
