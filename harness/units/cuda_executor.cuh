@@ -29,9 +29,9 @@ __global__ void __launch_bounds__(Chosen::block, resident_blocks)
 // One warp a block: the jobs are few and long, so they should spread over the card.
 template <class Op>
 __global__ void __launch_bounds__(32)
-    fill_table(typename Op::Context::Table* table, typename Op::Base base) {
+    fill_table(typename Op::Context::Table* table, const typename Op::Base* base) {
   const auto job = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-  if (job < Op::Context::Table::jobs) Op::fill(*table, base, job);
+  if (job < Op::Context::Table::jobs) Op::fill(*table, *base, job);
 }
 
 template <class Op>
@@ -60,7 +60,9 @@ class CudaExecutor final : public Executor {
       shape_.table_bytes = sizeof(Table);
       shape_.table_seconds = wall_seconds([&] {
         table_ = device_array<Table>(1);
-        fill_table<Op><<<(Table::jobs + 31) / 32, 32>>>(table_.get(), base);
+        const auto copy = device_array<typename Op::Base>(1);
+        check(cudaMemcpy(copy.get(), &base, sizeof base, cudaMemcpyHostToDevice));
+        fill_table<Op><<<(Table::jobs + 31) / 32, 32>>>(table_.get(), copy.get());
         check(cudaGetLastError());
         check(cudaDeviceSynchronize());
       });

@@ -33,8 +33,11 @@ inline constexpr bool on_device = false;
 
 // An argument of a called function. The GPU passes values in registers, while a reference would
 // force them onto the stack; on a CPU the copy is the cost.
+//
+// Never pass by value what the callee indexes at run time, or takes the address of. nvcc 13.0 may
+// give such a parameter's stack slot to another variable while it is still in use.
 template <class T>
-using Arg = std::conditional_t<on_device, T, const T&>;
+using Arg = std::conditional_t<on_device && T::in_registers, T, const T&>;
 
 template <auto Function, class... Args>
 GB_CALL auto out_of_line(Arg<Args>... args) {

@@ -11,6 +11,8 @@ namespace gapsbench {
 // Infinity is (0, 0), which is on no such curve.
 template <class F>
 struct Affine {
+  static constexpr bool in_registers = F::in_registers;
+
   struct Bytes {
     typename F::Bytes x, y;
   };
@@ -25,6 +27,8 @@ struct Affine {
 // (x / z^2, y / z^3). Infinity has z = 0.
 template <class F>
 struct Jacobian {
+  static constexpr bool in_registers = F::in_registers;
+
   F x, y, z;
 
   GB_INLINE static Jacobian from(const Affine<F>& p) {

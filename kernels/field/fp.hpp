@@ -15,6 +15,7 @@ struct Fp {
   using Config = Switches;
   using Bytes = Bytes32;
   using Constants = Montgomery<Modulus>;
+  static constexpr bool in_registers = Config::unroll != Unroll::off;
 
   // An unreduced product, below m 2^256. Lazy reduction subtracts several before reducing once.
   struct Wide {

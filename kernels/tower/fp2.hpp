@@ -12,6 +12,7 @@ class Fp2 {
  public:
   using Base = F;
   using Config = typename F::Config;
+  static constexpr bool in_registers = F::in_registers;
 
   struct Bytes {
     Bytes32 c1, c0;
