@@ -36,13 +36,14 @@ struct Fp12 {
   GB_INLINE bool operator==(const Fp12& b) const { return c0 == b.c0 && c1 == b.c1; }
   GB_INLINE Fp12 operator+(const Fp12& b) const { return {c0 + b.c0, c1 + b.c1}; }
 
-  // Karatsuba: 18 Fq2 products.
+  // Karatsuba: 18 Fq2 products. The cross term waits in c1, not in 48 registers: under that
+  // pressure ptxas 13.0 has lost two of them.
   GB_CALL void operator*=(const Fp12& b) {
     const F6 v1 = c1 * b.c1;
-    const F6 cross = (c0 + c1) * (b.c0 + b.c1) - v1;
+    c1 = (c0 + c1) * (b.c0 + b.c1) - v1;
     const F6 v0 = c0 * b.c0;
     c0 = v0.plus_v(v1);
-    c1 = cross - v0;
+    c1 = c1 - v0;
   }
 
   // Complex squaring: 12 Fq2 products.
