@@ -1,0 +1,35 @@
+// The key derivation function of SM2 and SM9: SM3(Z || 1) || SM3(Z || 2) || ..., as a stream.
+#pragma once
+
+#include "base/bytes.hpp"
+#include "hash/sm3.hpp"
+
+namespace gapsbench {
+
+class Kdf {
+ public:
+  Sm3 z;  // Feed it Z, then read.
+
+  GB_CALL U256 block(u32 counter) const {
+    Sm3 hash = z;
+    hash.update_number(counter, 4);
+    return hash.finish();
+  }
+
+  // The next `size` bytes. Returns false if there are some, and all are zero.
+  GB_CALL bool read(u8* out, u32 size) {
+    u32 any = 0;
+    GB_ROLLED
+    for (u32 i = 0; i < size; ++i, ++position_) {
+      if (position_ % 32 == 0) block_ = Bytes32::encode(block(position_ / 32 + 1));
+      any |= out[i] = bytes_of(block_).data[position_ % 32];
+    }
+    return any != 0 || size == 0;
+  }
+
+ private:
+  Bytes32 block_{};
+  u32 position_ = 0;
+};
+
+}  // namespace gapsbench
