@@ -60,7 +60,7 @@ def reproduce(
     studies: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[STUDY]...", help="gaps (the default), gaps/table4, or a YAML file."
+            metavar="[STUDY]...", help="gaps (the default), xie, gaps/table4, or a YAML file."
         ),
     ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Few sizes, 3 repetitions.")] = False,
@@ -70,8 +70,8 @@ def reproduce(
     """Build, check and measure studies, and write their tables and figures."""
     plan = workflow.prepare(studies or ["gaps"], backend, quick, out)
     workflow.run(plan)
-    for study in plan.studies:
-        print((plan.figures / f"{study.run.name}.md").read_text(encoding="utf-8"))
+    for name in dict.fromkeys(study.run.name for study in plan.studies):
+        print((plan.figures / f"{name}.md").read_text(encoding="utf-8"))
     console.print(f"Results: {plan.results.path}\nTables and figures: {plan.figures}")
 
 
@@ -104,6 +104,9 @@ def compute_cases(
     check: Annotated[
         bool, typer.Option("--check", help="Compare with the file's outputs.")
     ] = False,
+    fixed_key: Annotated[
+        bool, typer.Option("--fixed-key", help="Use the kernels of the workload fixed_key.")
+    ] = False,
 ) -> None:
     """Run the kernels on your inputs, and print one JSON object per case."""
     chosen, loaded = Variant.parse(variant), cases.load(file)
@@ -112,7 +115,7 @@ def compute_cases(
     target, fallback = toolchain.choose_target(backend, machine.describe())
     if fallback:
         console.print(f"{fallback}: using the CPU back end.")
-    outputs = compute(loaded, chosen, target)
+    outputs = compute(loaded, chosen, target, fixed_key)
     print(json.dumps(outputs, indent=1))
     for case in loaded:
         if case.fault:
@@ -130,7 +133,7 @@ def compute_cases(
 def list_topics(
     topic: Annotated[str | None, typer.Argument(help=", ".join(listing.TOPICS))] = None,
 ) -> None:
-    """List the studies, operations, presets and switches."""
+    """List the studies, operations, workloads, presets and switches."""
     for name in [choose("topic", topic, listing.TOPICS)] if topic else listing.TOPICS:
         _print_table(listing.TOPICS[name]())
 

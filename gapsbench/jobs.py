@@ -29,7 +29,7 @@ def _build(plan: Plan, name: str) -> str:
 
 def _measure(plan: Plan, name: str) -> str:
     sweep = plan.sweeps[name]
-    label = f"{sweep.label} on {plan.target.backend}"
+    label = sweep.label
     try:
         cells = measure(plan, sweep, lambda n: _tell(workflow.DOING, f"timing {label}, batch {n}"))
     except GapsbenchError as error:
@@ -44,7 +44,7 @@ def _measure(plan: Plan, name: str) -> str:
         if isinstance(cell.result, Measured)
     ]
     facts = [f"{len(rates)} of {len(cells)} sizes"]
-    if rates:
+    if rates and sweep.conditions.timing != "table":
         facts.append(f"up to {max(rates):,.0f}/s")
     if len(rates) < len(cells):
         facts.append("the rest skipped")

@@ -13,8 +13,8 @@ from gapsbench.files import write_whole
 
 FORMAT = 1
 
-Timing = Literal["kernel", "end_to_end"]
-View = Literal["sweep", "peak", "latency"]
+Timing = Literal["kernel", "end_to_end", "table"]
+View = Literal["sweep", "peak", "latency", "scaling", "breakdown"]
 
 
 class Document(BaseModel):
@@ -61,6 +61,8 @@ class Origin(BaseModel):
 
 class Measured(BaseModel):
     seconds: list[float]  # One per repetition, each the mean of `iterations` runs.
+    allocation_seconds: list[float] = []  # Two parts of each, end to end on a GPU.
+    kernel_seconds: list[float] = []
     iterations: int
     digest: str
     checked_items: list[int]
@@ -69,6 +71,7 @@ class Measured(BaseModel):
     device_bytes: int
     table_bytes: int
     table_seconds: float
+    cache_hits: int | None = None  # In one batch. None without a cache.
 
 
 class Skipped(BaseModel):
@@ -96,8 +99,10 @@ class Series(Document):
 
 
 class PublishedRow(BaseModel, extra="forbid"):
-    operation: str
+    operation: str  # Or "a + b", for the sum of two times.
     variant: str | None = None  # None: it stands beside every variant.
+    backend: str | None = None  # None: beside both.
+    timing: Timing | None = None  # None: beside every timing but `table`.
     label: str
     ops_per_second: float | None = None
     rsd_percent: float | None = None
@@ -109,10 +114,12 @@ class PublishedRow(BaseModel, extra="forbid"):
 
 class Published(BaseModel, extra="forbid"):
     source: str
-    gpu: str
-    multiprocessors: int
-    clock_mhz: int
-    rows: list[PublishedRow]
+    gpu: str | None = None
+    multiprocessors: int | None = None
+    clock_mhz: int | None = None
+    cpu: str | None = None
+    notes: list[str] = []
+    rows: list[PublishedRow] = []
 
 
 class StudyRow(BaseModel):
@@ -120,6 +127,8 @@ class StudyRow(BaseModel):
     variant: str
     conditions: Conditions
     code: str
+    batches: list[int] | None = None  # In place of the study's.
+    against: tuple[str, str, str] | None = None  # Its baseline's operation, variant and workload.
 
 
 class StudyRun(Document):

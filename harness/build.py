@@ -116,15 +116,22 @@ def _cause(log: Path) -> str:
     return (line[0] if line else text.strip().rpartition("\n")[2])[:500]
 
 
-def runner() -> Build:
+def _language(target: Target) -> dict[str, str]:
+    return {"LANGUAGE": "CUDA" if target.nvcc else "CXX"}
+
+
+def runner(target: Target) -> Build:
+    """A runner for the GPU can run units for the CPU too."""
     project = paths.HARNESS / "runner"
+    files = sorted([*project.glob("*.cpp"), *(project.glob("*.cu") if target.nvcc else [])])
     return Build(
-        label="the runner",
-        stem="runner",
+        label=f"the runner ({target.backend})",
+        stem=f"runner-{target.backend}",
         project=project,
-        sources=[*sorted(project.glob("*.cpp")), paths.HARNESS / "cmake" / "dependencies.cmake"],
+        sources=[*files, paths.HARNESS / "cmake" / "dependencies.cmake"],
         product="runner",
-        target=Target.cpu(),
+        target=target,
+        definitions=_language(target),
     )
 
 
@@ -139,7 +146,7 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
         sources=[project / "families" / f"{family}.cpp"],
         product="unit.so",
         target=target,
-        definitions={"FAMILY": family, "LANGUAGE": "CUDA" if target.nvcc else "CXX"},
+        definitions={"FAMILY": family} | _language(target),
         settings=variant.settings(family, target.backend),
     )
 

@@ -1,16 +1,21 @@
 """Case files for `compute` (docs/compute.md)."""
 
 import json
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from gapsbench.errors import InputError, choose
 from gapsbench.files import read_text
 from gapsbench.harness import catalog
-from gapsbench.harness.kinds import KINDS, groups
+from gapsbench.harness.kinds import KINDS, BadValueError, Written
+from gapsbench.harness.layout import Values, defaults_of
 
-INVALID = {"status": "invalid"}
+Output = dict[str, Written]
+INVALID: Output = {"status": "invalid"}
+
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -18,8 +23,8 @@ class Case:
     number: int  # From 1, in the file's order.
     operation: str
     why: str
-    values: dict[str, bytes]
-    expected: dict[str, str] | None
+    values: Values
+    expected: Output | None
     fault: str | None = None  # Why the input is invalid.
 
     @property
@@ -27,15 +32,9 @@ class Case:
         return f"case {self.number} ({', '.join(filter(None, [self.operation, self.why]))})"
 
 
-def _hex_digits(text: str, kind: str) -> str:
-    """Without spaces and `0x`. A single number may be written without its leading zeros."""
-    digits = "".join(word.removeprefix("0x") for word in text.lower().split())
-    return digits.zfill(KINDS[kind].size * 2) if digits and KINDS[kind].numbers == 1 else digits
-
-
 def _mapping(data: object, what: str, valid: list[str], required: list[str]) -> dict[str, object]:
     if not isinstance(data, dict):
-        raise InputError(f"expected an object with the {what}s {', '.join(required)}.")
+        raise InputError(f"expected an object with the {what}s {', '.join(required or valid)}.")
     mapping = {choose(what, key, valid): value for key, value in data.items()}
     if len(mapping) < len(data):
         raise InputError(f"the same {what} is given twice.")
@@ -44,21 +43,20 @@ def _mapping(data: object, what: str, valid: list[str], required: list[str]) -> 
     return mapping
 
 
-def _hex_fields(
-    data: object, what: str, kinds: dict[str, str], required: list[str]
-) -> dict[str, str]:
-    fields = {}
-    for name, value in _mapping(data, what, list(kinds), required).items():
-        if not isinstance(value, str):
-            raise InputError(f"the {what} '{name}' must be hex digits in quotes.")
-        fields[name] = _hex_digits(value, kinds[name])
-    return fields
+def _named(what: str, field: str, read: Callable[[object], _T], written: object) -> _T:
+    try:
+        return read(written)
+    except InputError as error:
+        raise InputError(f"the {what} '{field}' {error}") from error
 
 
-def _expected(data: object, kinds: dict[str, str]) -> dict[str, str]:
+def _expected(data: object, kinds: dict[str, str]) -> Output:
     if json.dumps(data).lower() == json.dumps(INVALID):
         return INVALID
-    return _hex_fields(data, "output", kinds, list(kinds))
+    given = _mapping(data, "output", list(kinds), list(kinds))
+    return {
+        field: _named("output", field, KINDS[k].tidy, given[field]) for field, k in kinds.items()
+    }
 
 
 def _case(number: int, data: object) -> Case:
@@ -66,21 +64,15 @@ def _case(number: int, data: object) -> Case:
     name = catalog.operation_name(entry["operation"])
     operation = catalog.operations()[name]
     expected = _expected(entry["output"], operation.output) if "output" in entry else None
-    case = Case(number, name, str(entry.get("why", "")), {}, expected)
+    case = Case(number, name, str(entry.get("why", "")), defaults_of(name), expected)
 
-    kinds = operation.table | operation.input
-    fields = _hex_fields(entry["input"], "input", kinds, list(operation.input))
-    for field, group in zip(operation.table, groups(operation.table), strict=True):
-        if field not in fields:
-            fields[field] = group.generator().hex()
-    for field, digits in fields.items():
-        if re.fullmatch(r"[0-9a-f]*", digits) and len(digits) % 2 == 0:
-            case.values[field] = bytes.fromhex(digits)
-            fault = KINDS[kinds[field]].fault(case.values[field])
-        else:
-            fault = "is not whole bytes in hex"
-        if fault and not case.fault:
-            case.fault = f"'{field}' {fault}"
+    kinds = operation.given_fields()
+    required = [field for field in kinds if field not in case.values]
+    for field, written in _mapping(entry["input"], "input", list(kinds), required).items():
+        try:
+            case.values[field] = _named("input", field, KINDS[kinds[field]].parse, written)
+        except BadValueError as error:
+            case.fault = case.fault or f"'{field}' {error}"
     return case
 
 

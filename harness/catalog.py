@@ -1,4 +1,4 @@
-"""The declarations in variants/: switches, presets and operations."""
+"""The declarations in variants/: switches, presets, families and operations."""
 
 from functools import cache
 from typing import Any, TypeVar
@@ -34,6 +34,14 @@ class Switch(Scoped):
     source: str = ""
     needs: dict[str, list[Value]] = {}
 
+    def is_read(self, family: str, backend: str) -> bool:
+        uses = families().get(family, Family()).uses
+        return any(self.applies(name, backend) for name in [family, *uses])
+
+
+class Family(Declaration):
+    uses: list[str] = []
+
 
 class Rule(Scoped):
     set: Settings
@@ -50,9 +58,16 @@ class Operation(Declaration):
     input: dict[str, str]
     output: dict[str, str]
     table: dict[str, str] = {}
+    defaults: dict[str, str] = {}
+    workloads: list[str] = []
+    protocol: str | None = None
     chain: int = 1
     canonical: str | None = None
     internal: bool = False
+
+    def given_fields(self) -> dict[str, str]:
+        """What a user supplies, with the kinds."""
+        return {k: v for k, v in (self.table | self.input).items() if v != "derived_g"}
 
 
 _D = TypeVar("_D", bound=Declaration)
@@ -70,6 +85,11 @@ def _load(name: str, model: type[_D]) -> dict[str, _D]:
 @cache
 def switches() -> dict[str, Switch]:
     return _load("switches.yaml", Switch)
+
+
+@cache
+def families() -> dict[str, Family]:
+    return _load("families.yaml", Family)
 
 
 @cache

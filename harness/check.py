@@ -8,13 +8,13 @@ from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import JobError
-from gapsbench.harness import catalog
 from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.kinds import size_of
+from gapsbench.harness.layout import Column
 from gapsbench.harness.oracle import Oracle
 from gapsbench.records import Conditions, MachineFolder, Measured, Origin
 
 _RANDOM_ITEMS = 2
+_SHOWN_BYTES = 512
 _SEARCHED_ITEMS = 256  # By the reference, when a disagreeing run cannot be repeated.
 
 
@@ -50,6 +50,11 @@ def items_to_check(inputs: Inputs, batch: int) -> list[int]:
     return sorted({0, batch - 1, *(chance.randrange(batch) for _ in range(_RANDOM_ITEMS))})
 
 
+def first_difference(a: Column, b: Column) -> int | None:
+    differs = (a != b).any(axis=1)
+    return int(differs.argmax()) if differs.any() else None
+
+
 class Checker:
     """`rerun` gives a stored run's outputs for a batch again, or None if its unit is gone."""
 
@@ -59,42 +64,39 @@ class Checker:
         conditions: Conditions,
         results: MachineFolder,
         oracle: Oracle,
-        rerun: Callable[[Origin, int], bytes | None],
+        rerun: Callable[[Origin, int], Column | None],
     ) -> None:
         self._inputs, self._oracle, self._rerun = inputs, oracle, rerun
-        self._size = size_of(catalog.operations()[inputs.operation].output)
         self._peers = list(_peers(results, inputs.operation, conditions))
 
-    def check(self, outputs: bytes) -> tuple[str, list[int]]:
+    def check(self, outputs: Column) -> tuple[str, list[int]]:
         """Returns the digest of the canonical outputs, and the items that the reference made."""
-        batch = len(outputs) // self._size
+        batch = len(outputs)
         items = items_to_check(self._inputs, batch)
         self._against_reference(outputs, items)
-        digest = hashlib.sha256(outputs).hexdigest()
+        digest = hashlib.sha256(outputs.data).hexdigest()
         for peer in self._peers:
             if peer.batch == batch and peer.digest != digest:
                 raise self._blame(outputs, peer)
         return digest, items
 
-    def _item(self, outputs: bytes, index: int) -> bytes:
-        return outputs[index * self._size : (index + 1) * self._size]
-
-    def _against_reference(self, outputs: bytes, items: Sequence[int]) -> None:
+    def _against_reference(self, outputs: Column, items: Sequence[int]) -> None:
         for index, expected in zip(items, self._oracle.outputs(items), strict=True):
-            if (actual := self._item(outputs, index)) != expected:
+            actual = outputs[index].tobytes()
+            if actual != expected.ljust(len(actual), b"\0"):  # A text may leave room unused.
                 raise JobError(
-                    f"wrong output for item {index} of the batch of {len(outputs) // self._size} "
+                    f"wrong output for item {index} of the batch of {len(outputs)} "
                     f"(seed {self._inputs.seed}). Its time was not stored.\n"
-                    f"  reference: {expected.hex()}\n  kernel:    {actual.hex()}"
+                    f"  reference: {expected[:_SHOWN_BYTES].hex()}\n"
+                    f"  kernel:    {actual[:_SHOWN_BYTES].hex()}"
                 )
 
-    def _blame(self, outputs: bytes, peer: Peer) -> JobError:
+    def _blame(self, outputs: Column, peer: Peer) -> JobError:
         """Finds an item on which two runs differ, and lets the reference say which is wrong."""
-        items = range(peer.batch)
         theirs = self._rerun(peer.origin, peer.batch)
-        differing = (i for i in items if theirs and self._item(theirs, i) != self._item(outputs, i))
-        index = next(differing, None)
-        self._against_reference(outputs, items[:_SEARCHED_ITEMS] if index is None else [index])
+        index = None if theirs is None else first_difference(theirs, outputs)
+        searched = range(min(peer.batch, _SEARCHED_ITEMS))
+        self._against_reference(outputs, searched if index is None else [index])
 
         stored = f"the stored run {peer.path} ({peer.origin.switches})"
         if peer.removable and (index is not None or peer.batch <= _SEARCHED_ITEMS):

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from gapsbench.errors import JobError
 from gapsbench.harness import build, catalog, progress
 from gapsbench.harness.build import Build
-from gapsbench.harness.cases import INVALID, Case
-from gapsbench.harness.kinds import KINDS, Group
+from gapsbench.harness.cases import INVALID, Case, Output
+from gapsbench.harness.kinds import KINDS, BadValueError, Group
+from gapsbench.harness.layout import OK, explain, form_of, is_refusal
 from gapsbench.harness.reference.operations import evaluate
 from gapsbench.harness.session import Session
 from gapsbench.harness.toolchain import Target
 from gapsbench.harness.variant import Variant
-
-Output = dict[str, str]
 
 # Validation does not depend on the variant under test.
 _VALIDATOR = Variant("paper")
@@ -20,13 +20,12 @@ _VALIDATOR = Variant("paper")
 
 def _group_fields(cases: Sequence[Case]) -> Iterator[tuple[Case, str, Group]]:
     for case in cases:
-        operation = catalog.operations()[case.operation]
-        for field, kind in (operation.table | operation.input).items():
+        for field, kind in catalog.operations()[case.operation].given_fields().items():
             if not case.fault and (group := KINDS[kind].group):
                 yield case, field, group
 
 
-def units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str, Build]:
+def _units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str, Build]:
     """By operation."""
     names = dict.fromkeys(case.operation for case in cases if not case.fault)
     tests = dict.fromkeys(group.membership for _, _, group in _group_fields(cases))
@@ -35,50 +34,65 @@ def units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str, 
     }
 
 
-def _mark_outsiders(cases: Sequence[Case], runner: Build, built: dict[str, Build]) -> None:
+def _mark_outsiders(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
     by_group: dict[Group, list[tuple[Case, str]]] = defaultdict(list)
     for case, field, group in _group_fields(cases):
         by_group[group].append((case, field))
     for group, fields in by_group.items():
         values = list(dict.fromkeys(case.values[field] for case, field in fields))
-        verdicts = _run(runner, built[group.membership], group.membership, b"", b"".join(values))
-        is_member = dict(zip(values, verdicts, strict=True))
+        test = session.open(units[group.membership].path, form_of(group.membership), b"")
+        is_member = dict(zip(values, map(any, test.serve(values)), strict=True))
         for case, field in fields:
             if not is_member[case.values[field]] and not case.fault:
                 case.fault = f"'{field}' is not in {group.title}"
 
 
-def _run(runner: Build, unit: Build, operation: str, base: bytes, packed: bytes) -> bytes:
-    with Session(runner.path, [unit.path]) as session:
-        return session.open(unit.path, operation, base)(packed)
-
-
-def compute(cases: Sequence[Case], variant: Variant, target: Target) -> list[Output]:
-    """One output per case. An invalid case also gets its `fault`."""
-    runner, built = build.runner(), units(cases, variant, target)
-    if missing := build.missing([runner, *built.values()] if built else []):
-        with progress.steps(len(missing)) as steps:
-            steps.doing("building")
-            build.run_all(missing, lambda done: steps.done(f"built {done.label}"))
-    _mark_outsiders(cases, runner, built)
-
+def _outputs(
+    cases: Sequence[Case], session: Session, units: dict[str, Build], fixed_key: bool
+) -> dict[int, Output]:
+    """By case number. Cases that share an operation and its tables are one batch."""
     batches: dict[tuple[str, bytes], list[Case]] = defaultdict(list)
     for case in cases:
         if not case.fault:
-            table = catalog.operations()[case.operation].table
-            batches[case.operation, b"".join(case.values[field] for field in table)].append(case)
+            base = form_of(case.operation, fixed_key).pack_base(case.values)
+            batches[case.operation, base].append(case)
 
     outputs: dict[int, Output] = {}
     for (name, base), batch in batches.items():
-        operation = catalog.operations()[name]
-        packed = b"".join(case.values[field] for case in batch for field in operation.input)
-        result = memoryview(_run(runner, built[name], name, base, packed))
-        for case in batch:
-            outputs[case.number] = {}
-            for field, kind in operation.output.items():
-                size = KINDS[kind].size
-                outputs[case.number][field], result = result[:size].hex(), result[size:]
-    return [outputs.get(case.number, INVALID) for case in cases]
+        form = form_of(name, fixed_key)
+        kernel = session.open(units[name].path, form, base, replace=True)
+        records = kernel.serve([form.input.pack(case.values) for case in batch])
+        for case, record in zip(batch, records, strict=True):
+            values = form.output.unpack(record)
+            if values.get("status", OK) == OK:
+                kinds = form.output.kinds.items()
+                outputs[case.number] = {field: kind.show(values[field]) for field, kind in kinds}
+            elif is_refusal(values["status"]):
+                case.fault = explain(values["status"])
+            else:
+                raise JobError(f"the kernel gave no answer for {case.label}.")
+    return outputs
+
+
+def _refusal(case: Case) -> Output:
+    """A verifier's only answer to anything wrong is "no"."""
+    return {"valid": False} if "valid" in catalog.operations()[case.operation].output else INVALID
+
+
+def compute(
+    cases: Sequence[Case], variant: Variant, target: Target, fixed_key: bool = False
+) -> list[Output]:
+    """One output per case. An invalid case also gets its `fault`."""
+    runner, outputs = build.runner(target), {}
+    if units := _units(cases, variant, target):
+        if missing := build.missing([runner, *units.values()]):
+            with progress.steps(len(missing)) as steps:
+                steps.doing("building")
+                build.run_all(missing, lambda done: steps.done(f"built {done.label}"))
+        with Session(runner.path, [unit.path for unit in units.values()]) as session:
+            _mark_outsiders(cases, session, units)
+            outputs = _outputs(cases, session, units, fixed_key)
+    return [outputs.get(case.number) or _refusal(case) for case in cases]
 
 
 def agrees(case: Case, output: Output) -> bool:
@@ -88,9 +102,9 @@ def agrees(case: Case, output: Output) -> bool:
     canonical = catalog.operations()[case.operation].canonical
     if not canonical or not case.expected or INVALID in (output, case.expected):
         return False
+    kind = KINDS[catalog.operations()[canonical].input["value"]]
     try:
-        both = [list(map(bytes.fromhex, side.values())) for side in (output, case.expected)]
-    except ValueError:
+        ours, theirs = ({"value": kind.parse(side["value"])} for side in (output, case.expected))
+    except BadValueError:
         return False
-    same_size = list(map(len, both[0])) == list(map(len, both[1]))
-    return same_size and evaluate(canonical, both[0]) == evaluate(canonical, both[1])
+    return evaluate(canonical, ours) == evaluate(canonical, theirs)

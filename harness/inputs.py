@@ -6,72 +6,77 @@ Stored digests depend on this derivation, so it is part of the results format.
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gapsbench.harness import catalog
-from gapsbench.harness.kinds import KINDS, NUMBER_BYTES, Group, Kind, groups
-from gapsbench.harness.reference.operations import evaluate
+from gapsbench.harness.kinds import KINDS, NUMBER_BYTES, SCALAR, Group, Numbers
+from gapsbench.harness.layout import Column, Form, Values, column, defaults_of, form_of
+from gapsbench.harness.reference import curve
+from gapsbench.harness.workload import Workload
 
 _BLOCK = 1024  # Items drawn from one stream.
-
-# [k]G for the group's generator and each of the packed scalars k.
-Multiplier = Callable[[Group, bytes], bytes]
+_BLOCK_BYTES = 2**16  # Of long texts, a stream gives fewer.
 
 
-def _block(label: str, kind: Kind) -> NDArray[np.uint8]:
+def _stream(label: str, size: int) -> bytes:
+    return hashlib.shake_128(label.encode()).digest(size)
+
+
+def _numbers(label: str, kind: Numbers) -> Column:
     """Rejection sampling on the top 64 bits, which misses 2^-62 of the range, and zero."""
-    needed = _BLOCK * kind.numbers
+    needed = _BLOCK * kind.count
     drawn = needed * 3 // 2
     while True:
-        stream = hashlib.shake_128(label.encode()).digest(drawn * NUMBER_BYTES)
-        numbers = np.frombuffer(stream, np.uint8).reshape(drawn, NUMBER_BYTES)
+        stream = _stream(label, drawn * NUMBER_BYTES)
         tops = np.frombuffer(stream, ">u8")[::4]
-        kept = numbers[(tops > 0) & (tops < np.uint64(kind.modulus >> 192))]
+        kept = column(stream, drawn)[(tops > 0) & (tops < np.uint64(kind.modulus >> 192))]
         if len(kept) >= needed:
             return kept[:needed].reshape(_BLOCK, kind.size)
         drawn *= 2
 
 
-def _by_reference(group: Group, scalar: bytes) -> bytes:
-    return evaluate(group.fixed_base, [group.generator(), scalar])
+@cache
+def _public(group: Group, secret: bytes) -> bytes:
+    generator = group.generator()
+    point = curve.multiply(curve.decode(generator), int.from_bytes(secret))
+    return curve.encode(point, len(generator))
 
 
 @dataclass(frozen=True)
 class Inputs:
     seed: int
     operation: str
-    workload: str
+    workload: Workload
 
-    def base(self) -> bytes:
-        """What the operation's table is built from, if it has one."""
-        table = catalog.operations()[self.operation].table
-        return b"".join(group.generator() for group in groups(table))
+    @property
+    def form(self) -> Form:
+        return form_of(self.operation, self.workload.fixed_key)
 
-    def packed(self, start: int, stop: int, multiplier: Multiplier) -> bytes:
-        """Items start to stop, as the kernel reads them."""
-        fields = self._fields(start, stop, multiplier)
-        columns = [np.frombuffer(field, np.uint8).reshape(stop - start, -1) for field in fields]
-        return np.hstack(columns).tobytes()
+    @property
+    def nonce_key(self) -> bytes:
+        return _stream(self._label("nonces"), 32)
 
-    def expected(self, index: int) -> bytes:
-        """An item's canonical output, with the reference making its input too."""
-        operation = catalog.operations()[self.operation]
-        fields = [self.base()] if operation.table else []
-        fields += self._fields(index, index + 1, _by_reference)
-        return evaluate(self.operation, fields, operation.chain)
+    def shared(self, operation: str) -> Values:
+        """The master keys and defaults, for this operation or for one that helps it."""
+        values, table = defaults_of(operation), catalog.operations()[operation].table
+        values.setdefault("master_key", self.numbers("master_key", range(1)).tobytes())
+        if "master_public" in table and (group := KINDS[table["master_public"]].group):
+            values["master_public"] = _public(group, values["master_key"])
+        return values
 
-    def _fields(self, start: int, stop: int, multiplier: Multiplier) -> list[bytes]:
-        fields = []
-        for name, kind in catalog.operations()[self.operation].input.items():
-            group = KINDS[kind].group
-            numbers = self._numbers(name, KINDS["scalar" if group else kind], start, stop)
-            fields.append(multiplier(group, numbers) if group else numbers)
-        return fields
+    def numbers(self, field: str, items: range, kind: Numbers = SCALAR) -> Column:
+        return self._blocks(field, items, _BLOCK, lambda label: _numbers(label, kind))
 
-    def _numbers(self, field: str, kind: Kind, start: int, stop: int) -> bytes:
-        label = f"{self.seed}/{self.operation}/{self.workload}/{field}"
-        blocks = range(start // _BLOCK, (stop - 1) // _BLOCK + 1)
-        items = np.concatenate([_block(f"{label}/{block}", kind) for block in blocks])
-        return items[start % _BLOCK :][: stop - start].tobytes()
+    def texts(self, field: str, items: range, width: int) -> Column:
+        rows = max(1, min(_BLOCK, _BLOCK_BYTES // width))
+        return self._blocks(field, items, rows, lambda at: column(_stream(at, rows * width), rows))
+
+    def _label(self, field: str) -> str:
+        return f"{self.seed}/{self.operation}/{self.workload}/{field}"
+
+    def _blocks(self, field: str, items: range, rows: int, draw: Callable[[str], Column]) -> Column:
+        blocks = range(items[0] // rows, items[-1] // rows + 1)
+        drawn = np.concatenate([draw(f"{self._label(field)}/{block}") for block in blocks])
+        return drawn[items[0] % rows :][: len(items)]

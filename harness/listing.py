@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gapsbench.harness import catalog, study
+from gapsbench.harness import catalog, study, workload
 
 Rows = list[list[str]]  # The first is the heading.
 
@@ -22,9 +22,23 @@ def _studies() -> Rows:
 
 def _operations() -> Rows:
     return [["operation", "family", "input", "output", "chain"]] + [
-        [name, op.family, _fields(op.table | op.input), _fields(op.output), str(op.chain)]
+        [name, op.family, _fields(op.given_fields()), _fields(op.output), str(op.chain)]
         for name, op in catalog.public_operations().items()
     ]
+
+
+def _workloads() -> Rows:
+    def changed_by(setting: str) -> str:
+        operations = catalog.public_operations().items()
+        return ", ".join(name for name, op in operations if setting in op.workloads)
+
+    rows = [["workload", "default", "what it is", "changes"]]
+    for name, (changes, summary) in workload.NAMED.items():
+        rows.append([name, "", summary, ", ".join(map(changed_by, changes))])
+    for name, (_, summary) in workload.SETTINGS.items():
+        default = str(getattr(workload.Workload(), name))
+        rows.append([f"{name}=", default, summary, changed_by(name)])
+    return rows
 
 
 def _presets() -> Rows:
@@ -39,9 +53,14 @@ def _presets() -> Rows:
     return rows
 
 
+def _readers(switch: catalog.Switch) -> str:
+    users = [name for name, f in catalog.families().items() if {*f.uses} & {*switch.families}]
+    return ", ".join(switch.families + users + switch.backends) or "all"
+
+
 def _switches() -> Rows:
     return [["switch", "values", "default", "applies to", "what it does"]] + [
-        [name, ", ".join(map(str, s.values)), str(s.default), _scope(s) or "all", s.summary]
+        [name, ", ".join(map(str, s.values)), str(s.default), _readers(s), s.summary]
         for name, s in catalog.switches().items()
     ]
 
@@ -49,6 +68,7 @@ def _switches() -> Rows:
 TOPICS: dict[str, Callable[[], Rows]] = {
     "studies": _studies,
     "operations": _operations,
+    "workloads": _workloads,
     "presets": _presets,
     "switches": _switches,
 }

@@ -10,12 +10,13 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from gapsbench import paths
-from gapsbench.harness import build, catalog, sources
+from gapsbench.harness import build, catalog, protocols, sources
 from gapsbench.harness.build import Build
-from gapsbench.harness.kinds import groups
-from gapsbench.harness.study import Study
+from gapsbench.harness.inputs import Inputs
+from gapsbench.harness.study import Row, Study
 from gapsbench.harness.toolchain import Target
 from gapsbench.harness.variant import Variant
+from gapsbench.harness.workload import Workload
 from gapsbench.records import (
     Conditions,
     Machine,
@@ -26,7 +27,8 @@ from gapsbench.records import (
     StudyRun,
 )
 
-_INPUT_MAKER = Variant("paper")  # Its fixed-base kernels make the random points.
+_HELPER = Variant("paper")  # Its kernels make the inputs and finish the round trips.
+_TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
 class Sweep(BaseModel):
@@ -34,15 +36,23 @@ class Sweep(BaseModel):
 
     operation: str
     variant: str
+    backend: str
     conditions: Conditions
+    runner: str
     unit: str
-    input_units: dict[str, str]  # By fixed-base operation.
+    helpers: dict[str, str]  # Units, by operation.
     budgets: dict[int, float] = {}  # Seconds, by batch size.
 
     @property
+    def inputs(self) -> Inputs:
+        workload = Workload.parse(self.conditions.workload)
+        return Inputs(self.conditions.seed, self.operation, workload)
+
+    @property
     def label(self) -> str:
-        timing = "" if self.conditions.timing == "kernel" else ", end to end"
-        return f"{self.operation} ({self.variant}{timing})"
+        workload, timing = self.conditions.workload, self.conditions.timing.replace("_", " ")
+        facts = [fact for fact in (workload, timing) if fact not in ("default", "kernel")]
+        return f"{self.operation} ({', '.join([self.variant, *facts])}) on {self.backend}"
 
     def open_batches(self, series: Series) -> list[int]:
         """The sizes not yet measured, nor found to be beyond their budget."""
@@ -58,35 +68,22 @@ class Sweep(BaseModel):
 
 class PlannedStudy(BaseModel):
     run: StudyRun  # Its rows wait for the hashes of the compiled code.
-    rows: list[tuple[str, str]] = []  # The variant as the study names it, and its sweep.
+    sweeps: list[str] = []  # One for each row.
 
 
 class Plan(BaseModel):
     out: Path
     machine: Machine
-    target: Target
     run_id: str
     commit: str | None
-    runner: Build
-    units: dict[str, Build] = {}
+    builds: dict[str, Build] = {}
     sweeps: dict[str, Sweep] = {}
     studies: list[PlannedStudy] = []
 
     @classmethod
-    def make(
-        cls, studies: dict[str, Study], machine: Machine, target: Target, quick: bool, out: Path
-    ) -> "Plan":
-        plan = cls(
-            out=out.absolute(),
-            machine=machine,
-            target=target,
-            run_id=time.strftime("%Y%m%dT%H%M%SZ-", time.gmtime()) + uuid.uuid4().hex[:6],
-            commit=_commit(),
-            runner=build.runner(),
-        )
-        for name, study in studies.items():
-            plan._add_study(name, study.sized(target.backend, quick), quick)
-        return plan
+    def empty(cls, machine: Machine, out: Path) -> "Plan":
+        run_id = time.strftime("%Y%m%dT%H%M%SZ-", time.gmtime()) + uuid.uuid4().hex[:6]
+        return cls(out=out.absolute(), machine=machine, run_id=run_id, commit=_commit())
 
     @property
     def results(self) -> MachineFolder:
@@ -96,17 +93,13 @@ class Plan(BaseModel):
     def figures(self) -> Path:
         return self.out / "paper_figs" / self.machine.name
 
-    @property
-    def builds(self) -> dict[str, Build]:
-        return {self.runner.name: self.runner} | self.units
-
     def code(self, sweep: Sweep) -> str:
         """The hash of the compiled code that a sweep times."""
-        files = (self.runner.path, self.units[sweep.unit].path)
+        files = (self.builds[name].path for name in (sweep.runner, sweep.unit))
         return sources.fingerprint(file.read_bytes() for file in files)
 
     def series(self, sweep: Sweep) -> Series:
-        return self.results.series(sweep.operation, self.target.backend, self.code(sweep))
+        return self.results.series(sweep.operation, sweep.backend, self.code(sweep))
 
     def pending_builds(self) -> list[str]:
         return [missing.name for missing in build.missing(self.builds.values())]
@@ -117,63 +110,72 @@ class Plan(BaseModel):
         return [
             name
             for name, sweep in self.sweeps.items()
-            if unbuilt & {self.runner.name, sweep.unit} or sweep.open_batches(self.series(sweep))
+            if unbuilt & {sweep.runner, sweep.unit} or sweep.open_batches(self.series(sweep))
         ]
 
     def study_runs(self) -> Iterator[StudyRun]:
         for study in self.studies:
-            sweeps = [(variant, self.sweeps[name]) for variant, name in study.rows]
             rows = [
-                StudyRow(
-                    operation=s.operation, variant=v, conditions=s.conditions, code=self.code(s)
-                )
-                for v, s in sweeps
+                row.model_copy(update={"code": self.code(self.sweeps[name])})
+                for row, name in zip(study.run.rows, study.sweeps, strict=True)
             ]
             yield study.run.model_copy(update={"rows": rows})
 
-    def _add_study(self, name: str, study: Study, quick: bool) -> None:
+    def add_study(self, name: str, study: Study, target: Target, quick: bool) -> None:
+        study = study.sized(target.backend, quick)
         run = StudyRun(
             name=name,
             title=study.title or name,
             view=study.view,
-            backend=self.target.backend,
+            backend=target.backend,
             quick=quick,
             batches=study.batch,
             rows=[],
             published=study.published,
         )
         planned = PlannedStudy(run=run)
-        for operation, variant in study.pairs():
-            for timing in study.timing:
-                conditions = Conditions(
-                    timing=timing,
-                    links=catalog.operations()[operation].chain,
-                    seed=study.seed,
-                    repetitions=study.repetitions,
-                )
-                key = self._add_sweep(operation, variant, conditions)
-                budgets = self.sweeps[key].budgets
-                budgets |= {size: max(study.budget, budgets.get(size, 0)) for size in study.batch}
-                planned.rows.append((str(variant), key))
+        for row, against in study.rows().items():
+            conditions = Conditions(
+                workload=str(row.workload),
+                timing=row.timing,
+                links=catalog.operations()[row.operation].chain,
+                seed=study.seed,
+                repetitions=study.repetitions,
+            )
+            stored = StudyRow(
+                operation=row.operation,
+                variant=str(row.variant),
+                conditions=conditions,
+                code="",
+                batches=[_TABLE_CHECK_ITEMS] if row.timing == "table" else None,
+                against=against.names() if against else None,
+            )
+            key = self._add_sweep(row, conditions, target)
+            budgets = self.sweeps[key].budgets
+            for size in stored.batches or study.batch:
+                budgets[size] = max(study.budget, budgets.get(size, 0))
+            planned.run.rows.append(stored)
+            planned.sweeps.append(key)
         self.studies.append(planned)
 
-    def _add_sweep(self, operation: str, variant: Variant, conditions: Conditions) -> str:
-        unit = self._add_unit(operation, variant)
-        key = f"{operation}-{sources.fingerprint([unit.encode(), repr(conditions).encode()])}"
+    def _add_sweep(self, row: Row, conditions: Conditions, target: Target) -> str:
+        unit = self._add(build.unit(row.operation, row.variant, target))
+        key = f"{row.operation}-{sources.fingerprint([unit.encode(), repr(conditions).encode()])}"
         if key not in self.sweeps:
-            makers = [g.fixed_base for g in groups(catalog.operations()[operation].input)]
+            helpers = protocols.helpers_of(row.operation)
             self.sweeps[key] = Sweep(
-                operation=operation,
-                variant=str(variant),
+                operation=row.operation,
+                variant=str(row.variant),
+                backend=target.backend,
                 conditions=conditions,
+                runner=self._add(build.runner(target)),
                 unit=unit,
-                input_units={maker: self._add_unit(maker, _INPUT_MAKER) for maker in makers},
+                helpers={name: self._add(build.unit(name, _HELPER, target)) for name in helpers},
             )
         return key
 
-    def _add_unit(self, operation: str, variant: Variant) -> str:
-        unit = build.unit(operation, variant, self.target)
-        return self.units.setdefault(unit.name, unit).name
+    def _add(self, wanted: Build) -> str:
+        return self.builds.setdefault(wanted.name, wanted).name
 
 
 def _commit() -> str | None:

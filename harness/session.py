@@ -7,13 +7,16 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from types import TracebackType
 from typing import IO, NoReturn, cast
 
+import numpy as np
+
 from gapsbench.errors import JobError
-from gapsbench.harness import catalog
-from gapsbench.harness.kinds import size_of
+from gapsbench.harness.layout import RECORD_STEP, Column, Columns, Form, column
 from gapsbench.records import Timing
 
 
@@ -57,11 +60,12 @@ class Session:
             if self._process.wait() != 0 and not error:
                 self._died()
 
-    def open(self, unit: Path, operation: str, base: bytes = b"") -> "Kernel":
-        self._slots += 1
-        return Kernel(self, self._slots, self._units.index(unit), operation, base)
+    def open(self, unit: Path, form: Form, base: bytes, replace: bool = False) -> "Kernel":
+        """With `replace`, the kernel opened last is closed, which frees its tables."""
+        self._slots += not replace
+        return Kernel(self, self._slots, self._units.index(unit), form, base)
 
-    def request(self, *words: object, data: bytes | None = None) -> list[str]:
+    def request(self, *words: object, data: bytes | memoryview | None = None) -> list[str]:
         line = " ".join(map(str, words if data is None else (*words, len(data))))
         with suppress(BrokenPipeError):  # The reply, or its absence, says why.
             self._requests.write(f"{line}\n".encode())
@@ -90,39 +94,71 @@ class Session:
         raise JobError(f"the runner stopped ({how}). {said}".strip())
 
 
+@dataclass(frozen=True)
+class Samples:
+    """Seconds per repetition. The two parts are those of an end-to-end time."""
+
+    seconds: list[float]
+    allocation_seconds: list[float]
+    kernel_seconds: list[float]
+    device_bytes: int
+    cache_hits: int  # In the last batch.
+
+
+def _flat(records: Column) -> memoryview:
+    return np.ascontiguousarray(records).reshape(-1).data
+
+
 class Kernel:
     """An operation that is open in a session."""
 
-    def __init__(self, session: Session, slot: int, unit: int, operation: str, base: bytes) -> None:
-        self._session, self._slot = session, slot
-        shape = session.request("open", slot, unit, operation, data=base)
-        self.input_bytes, self.output_bytes, self.table_bytes = map(int, shape[:3])
-        self.table_seconds = float(shape[3])
-        if self.input_bytes != size_of(catalog.operations()[operation].input):
-            raise JobError(f"the Input of {operation} does not match variants/operations.yaml.")
+    def __init__(self, session: Session, slot: int, unit: int, form: Form, base: bytes) -> None:
+        self._session, self._slot, self._form = session, slot, form
+        *sizes, seconds = session.request("open", slot, unit, form.kernel, data=base)
+        input_bytes, output_bytes, self.cache_bytes, self.table_bytes = map(int, sizes)
+        self.table_seconds = float(seconds)
+        if (input_bytes, output_bytes) != (form.input.head_bytes, form.output.head_bytes):
+            raise JobError(f"the records of {form.kernel} do not match variants/operations.yaml.")
 
-    def put_inputs(self, first: int, packed: bytes) -> None:
-        """Sets the items from `first` on."""
-        self._session.request("inputs", self._slot, first * self.input_bytes, data=packed)
+    def seed(self, key: bytes) -> None:
+        """Every batch then draws the same nonces, as a measurement needs."""
+        self._session.request("seed", self._slot, data=key)
 
-    def select(self, count: int, links: int = 1, timing: Timing = "kernel") -> None:
-        """Later runs take the first `count` items. Their outputs are poisoned."""
-        self._session.request("select", self._slot, count, links, timing)
+    def add_inputs(self, records: Column) -> None:
+        self._session.request("inputs", self._slot, data=_flat(records))
+
+    def select(self, links: int, timing: Timing) -> None:
+        """Later runs take all the inputs so far. Their outputs are poisoned."""
+        self._session.request("select", self._slot, links, timing)
+
+    def prime(self, records: Column) -> None:
+        """Until the next `select`, each run finds just these items' identities in the cache."""
+        self._session.request("prime", self._slot, data=_flat(records))
 
     def run(self) -> float:
         return float(self._session.request("run", self._slot)[0])
 
-    def sample(self, repetitions: int, iterations: int) -> tuple[list[float], int]:
-        """Seconds per repetition, and the device memory in use."""
-        memory, *seconds = self._session.request("sample", self._slot, repetitions, iterations)
-        return [float(value) for value in seconds], int(memory)
+    def sample(self, repetitions: int, iterations: int) -> Samples:
+        memory, hits, *rest = self._session.request("sample", self._slot, repetitions, iterations)
+        times = [float(value) for value in rest]
+        return Samples(times[0::3], times[1::3], times[2::3], int(memory), int(hits))
 
     def outputs(self) -> bytes:
         return self._session.receive(int(self._session.request("outputs", self._slot)[0]))
 
-    def __call__(self, packed: bytes, links: int = 1) -> bytes:
-        """The outputs for these items, untimed."""
-        self.put_inputs(0, packed)
-        self.select(len(packed) // self.input_bytes, links, "end_to_end")
-        self.run()
-        return self.outputs()
+    def serve(self, records: Sequence[bytes]) -> list[bytes]:
+        """The output records for input records of any sizes, untimed."""
+        outputs, places = self._serve(b"".join(records))
+        starts = [RECORD_STEP * int(place) for place in np.frombuffer(places, "<u4")[1::2]]
+        starts = starts or list(range(0, len(outputs) + 1, self._form.output.head_bytes))
+        return [outputs[start:stop] for start, stop in pairwise(starts)]
+
+    def __call__(self, columns: Columns) -> Columns:
+        """The same for items of one size."""
+        records = self._form.input.pack_columns(columns)
+        outputs, _ = self._serve(_flat(records))
+        return self._form.output.unpack_columns(column(outputs, len(records)))
+
+    def _serve(self, packed: bytes | memoryview) -> list[bytes]:
+        sizes = self._session.request("serve", self._slot, data=packed)
+        return [self._session.receive(int(size)) for size in sizes]

@@ -1,6 +1,8 @@
 """A study: what to measure and how to show it. Its keys are described in docs/studies.md."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -11,8 +13,10 @@ from pydantic_core import ErrorDetails
 from gapsbench import paths
 from gapsbench.errors import InputError, choose, unknown
 from gapsbench.harness import catalog, yaml_text
+from gapsbench.harness.layout import form_of
 from gapsbench.harness.sizes import batch_sizes, whole_number
 from gapsbench.harness.variant import Variant
+from gapsbench.harness.workload import Workload
 from gapsbench.records import Published, Timing, View
 
 _PUBLISHED = "published.yaml"
@@ -50,10 +54,22 @@ def _published(name: str) -> Published:
 
 Operations = Annotated[list[str], _one_or_more(catalog.operation_name)]
 Variants = Annotated[list[Variant], _one_or_more(Variant.parse)]
+Workloads = Annotated[list[Workload], _one_or_more(Workload.parse)]
 Timings = Annotated[list[Timing], _one_or_more(lambda t: choose("timing", t, get_args(Timing)))]
 Views = Annotated[View, BeforeValidator(_text(lambda view: choose("view", view, get_args(View))))]
 Sizes = Annotated[list[int], BeforeValidator(batch_sizes)]
 Whole = Annotated[int, BeforeValidator(_text(whole_number))]
+
+
+@dataclass(frozen=True)
+class Row:
+    operation: str
+    variant: Variant
+    workload: Workload
+    timing: Timing
+
+    def names(self) -> tuple[str, str, str]:
+        return self.operation, str(self.variant), str(self.workload)
 
 
 class _Keys(BaseModel):
@@ -68,18 +84,41 @@ class _Keys(BaseModel):
         return data
 
 
+class Baseline(_Keys):
+    operation: Annotated[str, BeforeValidator(_text(catalog.operation_name))]
+    variant: Annotated[Variant, BeforeValidator(_text(Variant.parse))]
+
+
 class Group(_Keys):
-    """Each of these operations in each of these variants."""
+    """Each of these operations in each of these variants. What it leaves out is the study's."""
 
     operations: Operations
     variants: Variants
+    workloads: Workloads = []
+    timing: Timings = []
+    against: Baseline | None = None
+
+    def rows(self, study: "Study") -> Iterator[tuple[Row, Row | None]]:
+        """Each with the row that `against` makes its baseline."""
+        workloads, timings = self.workloads or study.workloads, self.timing or study.timing
+        for name, workload, variant, timing in product(
+            self.operations, workloads, self.variants, timings
+        ):
+            row = Row(name, variant, workload.of(name), timing)
+            baseline = None
+            if other := self.against:
+                shared = row.workload.of(other.operation)
+                baseline = Row(other.operation, other.variant, shared, timing)
+            yield row, baseline
 
 
 class Study(_Keys):
     title: str = ""
     operations: Operations = []
     variants: Variants = [Variant("paper"), Variant("best")]
+    workloads: Workloads = [Workload()]
     groups: list[Group] = []
+    with_cpu: bool = False
     batch: Sizes = batch_sizes("2^0..2^20")
     cpu_batch: Sizes = []
     repetitions: Annotated[Whole, Field(ge=1, le=10_000)] = 10
@@ -97,10 +136,27 @@ class Study(_Keys):
             raise InputError("`variants:` belongs to `operations:`; each group has its own.")
         return self
 
-    def pairs(self) -> list[tuple[str, Variant]]:
-        groups: list[Group | Study] = [self, *self.groups]
-        pairs = [(op, v) for group in groups for op in group.operations for v in group.variants]
-        return list(dict.fromkeys(pairs))
+    @model_validator(mode="after")
+    def _makes_sense(self) -> "Study":
+        rows = self.rows()
+        asked = [*self.workloads, *(w for group in self.groups for w in group.workloads)]
+        used = {setting for row in rows for setting in row.workload.changes()}
+        if idle := next((s for w in asked for s in w.changes() if s not in used), None):
+            raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
+        for row, against in rows.items():
+            base = form_of(row.operation, row.workload.fixed_key).base
+            if row.timing == "table" and not base.kinds:
+                raise InputError(f"{row.operation} has no table to time.")
+            if against and against not in rows:
+                raise InputError(
+                    f"`against` names {against.operation} ({against.variant}), which the study "
+                    f"does not measure there ({against.workload}, {row.timing})."
+                )
+        return self
+
+    def rows(self) -> dict[Row, Row | None]:
+        own = Group.model_construct(operations=self.operations, variants=self.variants)
+        return dict(pair for group in [own, *self.groups] for pair in group.rows(self))
 
     def sized(self, backend: str, quick: bool) -> "Study":
         """The study as it runs on a back end."""

@@ -53,4 +53,4 @@ class Variant:
         """The value of each switch that this family reads on this back end."""
         settings = _preset_settings(self.preset, family, backend) | dict(self.changes)
         declared = catalog.switches()
-        return {k: v for k, v in settings.items() if declared[k].applies(family, backend)}
+        return {k: v for k, v in settings.items() if declared[k].is_read(family, backend)}

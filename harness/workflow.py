@@ -54,7 +54,11 @@ def prepare(requests: Sequence[str], backend: str, quick: bool, out: Path) -> Pl
     target, fallback = toolchain.choose_target(backend, here)
     if fallback:
         progress.console.print(f"{fallback}: measuring the CPU back end, at smaller sizes.")
-    plan = Plan.make(studies, here, target, quick, out)
+    plan = Plan.empty(here, out)
+    for name, wanted in studies.items():
+        plan.add_study(name, wanted, target, quick)
+        if wanted.with_cpu and target.backend != "cpu":
+            plan.add_study(name, wanted, toolchain.Target.cpu(), quick)
     _claim(plan.results.path)
     shutil.rmtree(work_folder(plan), ignore_errors=True)
     write_whole(work_folder(plan) / PLAN_FILE, plan.model_dump_json())

@@ -1,8 +1,12 @@
 # Every operation. Its family is the file in harness/units/families/ that registers it; one build
 # of a family is a unit.
 #
-#   input, output   fields and their kinds (harness/kinds.py), in the order of the C++ structs
-#   table           the field from which a table is built beforehand; measured with the generator
+#   input, output   fields and their kinds (harness/kinds.py). harness/layout.py says how they lie
+#                   in the C++ structs.
+#   table           the fields that all items share, and from which tables are built beforehand
+#   defaults        for fields that a case may leave out. A table's group element is the generator.
+#   workloads       the settings of harness/workload.py that change its work
+#   protocol        the round trip of harness/protocols.py that makes its inputs and checks it
 #   chain           too short for a launch: timed as this many dependent links, each feeding its
 #                   result to the next one's first field
 #   canonical       variants may differ in the output, but not after this operation
@@ -37,8 +41,121 @@ gt.exp_fixed: {family: gt_fixed, table: {base: gt}, input: {scalar: scalar}, out
 
 miller: {family: pairing, input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp}
 final_exp: {family: pairing, input: {value: fq12_unit}, output: {value: gt}}
+hard_part: {family: pairing, input: {value: gt}, output: {value: gt}}
 pairing: {family: pairing, input: {g1: g1, g2: g2}, output: {value: gt}}
 
-g1.member: {family: membership, input: {value: g1}, output: {valid: flag}, internal: true}
-g2.member: {family: membership, input: {value: g2}, output: {valid: flag}, internal: true}
-gt.member: {family: membership, input: {value: gt}, output: {valid: flag}, internal: true}
+miller_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: fq12},
+               canonical: final_exp}
+pairing_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: gt}}
+
+sm3.hash:
+  family: hash
+  input: {message: message}
+  output: {digest: hash}
+  workloads: [message_bytes]
+
+sm9.sign_setup:
+  family: g2_keys
+  input: {master_key: nonce}
+  output: {master_key: secret, master_public: g2_key}
+
+sm9.sign_keygen:
+  family: g1_keys
+  table: {master_key: secret, hid: hid}
+  input: {id: identity}
+  output: {key: g1_key}
+  defaults: {hid: "01"}
+  workloads: [id_bytes]
+
+sm9.sign:
+  family: sign
+  table: {master_public: g2_key, g: derived_g}
+  input: {key: g1_key, message: message, nonce: nonce}
+  output: {h: hash, s: g1_received}
+  workloads: [fixed_key, message_bytes]
+  protocol: signature
+
+sm9.verify:
+  family: verify
+  table: {master_public: g2_key, g: derived_g, hid: hid}
+  input: {id: identity, message: message, h: hash, s: g1_received}
+  output: {valid: verdict}
+  defaults: {hid: "01"}
+  workloads: [hit_rate, id_bytes, message_bytes]
+  protocol: signature
+
+sm9.enc_setup:
+  family: g1_keys
+  input: {master_key: nonce}
+  output: {master_key: secret, master_public: g1_key}
+
+sm9.enc_keygen:
+  family: g2_keys
+  table: {master_key: secret, hid: hid}
+  input: {id: identity}
+  output: {key: g2_key}
+  defaults: {hid: "03"}
+  workloads: [id_bytes]
+
+sm9.encap:
+  family: send
+  table: {master_public: g1_key, g: derived_g, hid: hid}
+  input: {id: identity, nonce: nonce, key_bytes: length}
+  output: {key: message, ciphertext: g1_received}
+  defaults: {hid: "03"}
+  workloads: [hit_rate, id_bytes, key_bytes]
+  protocol: encapsulation
+
+sm9.decap:
+  family: receive
+  input: {key: g2_key, id: identity, ciphertext: g1_received, key_bytes: length}
+  output: {key: message}
+  workloads: [fixed_key, id_bytes, key_bytes]
+  protocol: encapsulation
+
+sm9.encrypt:
+  family: send
+  table: {master_public: g1_key, g: derived_g, hid: hid}
+  input: {id: identity, nonce: nonce, message: message, cipher: cipher}
+  output: {ciphertext: ciphertext}
+  defaults: {hid: "03", cipher: stream}
+  workloads: [hit_rate, id_bytes, message_bytes, cipher]
+  protocol: encryption
+
+sm9.decrypt:
+  family: receive
+  input: {key: g2_key, ciphertext: ciphertext, id: identity, cipher: cipher}
+  output: {message: message}
+  defaults: {cipher: stream}
+  workloads: [fixed_key, id_bytes, message_bytes, cipher]
+  protocol: encryption
+
+sm9.exch_keygen:
+  family: g2_keys
+  table: {master_key: secret, hid: hid}
+  input: {id: identity}
+  output: {key: g2_key}
+  defaults: {hid: "02"}
+  workloads: [id_bytes]
+
+sm9.exch_message:
+  family: send
+  table: {master_public: g1_key, hid: hid}
+  input: {peer_id: identity, nonce: nonce}
+  output: {nonce: secret, point: g1_received}
+  defaults: {hid: "02"}
+  workloads: [hit_rate, id_bytes]
+  protocol: exchange
+
+sm9.exch_key:
+  family: exchange
+  table: {master_public: g1_key, g: derived_g}
+  input: {role: role, key: g2_key, id: identity, nonce: secret, point: g1_key, peer_id: identity,
+          peer_point: g1_received, peer_confirmation: confirmation, key_bytes: length}
+  output: {key: message, confirmation: hash, peer_confirmation: hash}
+  workloads: [fixed_key, id_bytes, key_bytes]
+  protocol: exchange
+
+g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true}
+g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true}
+gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true}

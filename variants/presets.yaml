@@ -3,6 +3,8 @@
 
 paper:
   summary: GAPS as its paper describes it.
+  rules:
+    - {families: [verify, send], set: {steps: parallel}}
 
 original:
   summary: The paper's algorithms without its three low-level optimizations.
@@ -11,12 +13,27 @@ original:
     - {set: {arith: portable, unroll: "off", inline: "off"}}
 
 best:
-  summary: Our fastest switches, chosen on an H100.
+  summary: Our fastest switches, chosen on Hopper cards.
   base: paper
   rules:
     - {set: {inverse: divsteps, fq2_mul: lazy, point_table: affine, unroll: fq, fixed_window: 16}}
+    - {set: {final_exp: xie, recipient: tables, sign_table: "on", miller_lines: "on"}}
+    - {set: {steps: split, buffers: pooled, transfer: streams}}
     # A point formula with its products inlined overflows the instruction cache.
-    - {families: [g1, g1_fixed], set: {inline: add, warps: 16}}
-    - {families: [g2, g2_fixed], set: {inline: add, warps: 12}}
+    - {families: [g1, g1_fixed, g1_keys], set: {inline: add, warps: 16}}
+    - {families: [g2, g2_fixed, g2_keys, sign, send], set: {inline: add, warps: 12}}
     - {families: [gt], set: {grid: resident, block: 256}}
     - {backends: [cpu], set: {inline: add, fixed_window: 12}}
+
+xie:
+  summary: The algorithms of Xie et al., on the field arithmetic of `best`.
+  rules:
+    - {set: {inverse: divsteps, fq2_mul: lazy, unroll: fq, inline: add}}
+    - {set: {scalar_mul: binary, gt_exp: naf, final_exp: xie, id_cache: "off"}}
+    - {set: {gt_table: comb, table_build: xie, sign_table: "on", miller_lines: "on"}}
+
+xie_plain:
+  summary: Their control group, which has no tables and no stored lines.
+  base: xie
+  rules:
+    - {set: {precompute: "off", sign_table: "off", miller_lines: "off"}}

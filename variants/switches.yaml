@@ -1,11 +1,11 @@
 # Every switch. A build sees it as the constant Config::<name>; a name or value that is a C++
 # keyword gains a trailing underscore.
 #
-#   families   the families of operations.yaml that read it (default: all). A unit's Config holds
-#              no other switch, so a missing family here is a compile error there.
+#   families   the families of operations.yaml that read it (default: all), with those that
+#              families.yaml builds on them. A unit's Config holds no other switch.
 #   backends   the back ends that read it (default: both)
 #   needs      it has an effect only while other switches have one of these values
-#   source     where GAPS describes it
+#   source     where GAPS, or Xie et al., describe it
 
 arith:
   summary: Limb arithmetic in plain C++, or as the processor's carry chains.
@@ -48,6 +48,7 @@ scalar_mul:
   summary: Double-and-add, wNAF of width 5, or GLV/GLS with sign-aligned columns.
   values: [binary, wnaf, glv_sac]
   default: glv_sac
+  needs: {gt_exp: [scalar_mul]}
   families: [g1, g2, gt]
   source: Algorithms 3 and 4
 
@@ -63,7 +64,7 @@ gls_window:
   summary: The same in G2 and GT, where the table has 2^(4w-1) entries.
   values: [1, 2, 3]
   default: 1
-  needs: {scalar_mul: [glv_sac]}
+  needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul]}
   families: [g2, gt]
   source: The case of unknown scalars
 
@@ -81,12 +82,33 @@ gt_square:
   families: [gt, gt_fixed]
   source: Table 5
 
+gt_exp:
+  summary: Raise to a power in GT as `scalar_mul` says, or by the non-adjacent form.
+  values: [scalar_mul, naf]
+  default: scalar_mul
+  families: [gt]
+  source: Xie et al., Algorithm 4
+
 fixed_window:
   summary: Bits of the scalar per entry of a fixed-base table.
   values: [4, 8, 12, 16]
   default: 8
   families: [g1_fixed, g2_fixed, gt_fixed]
   source: The case of known scalars
+
+gt_table:
+  summary: A fixed base in GT has a table per window, or one comb with `fixed_window` teeth.
+  values: [windows, comb]
+  default: windows
+  families: [gt_fixed]
+  source: Xie et al., Algorithms 5 and 6
+
+table_build:
+  summary: Fill a table entry by entry, in runs of additions, or by doubling earlier entries.
+  values: [direct, runs, xie]
+  default: runs
+  families: [g1_fixed, g2_fixed, gt_fixed]
+  source: Xie et al., Algorithm 1
 
 miller:
   summary: Multiply by lines as whole Fq12 elements, or by sparse and sparse-by-sparse products.
@@ -103,11 +125,66 @@ miller_loop:
   source: Algorithm 1
 
 final_exp:
-  summary: The hard part by square-and-multiply after Devegili et al., or by Scott's chain.
-  values: [basic, scott]
+  summary: The hard part after Devegili et al., by Scott's chain, or by that of Xie et al.
+  values: [basic, scott, xie]
   default: scott
   families: [pairing]
   source: Computing the Final Exponentiation
+
+precompute:
+  summary: Tables for the system's fixed bases P1, P2 and g.
+  values: ["off", "on"]
+  default: "on"
+  families: [g1_keys, g2_keys, sign, verify, send, exchange]
+  source: Table 1, optimization II
+
+recipient:
+  summary: Multiply a recipient's point by r, or add [r h1]P1 and [r]Ppub from two tables.
+  values: [point, tables]
+  default: point
+  families: [send]
+
+id_cache:
+  summary: Keep the points of the last two million identities.
+  values: ["off", lru]
+  default: lru
+  needs: {recipient: [point]}
+  families: [verify, send]
+  source: Table 1, optimization I
+
+sign_table:
+  summary: With the workload `fixed_key`, a table for the signing key.
+  values: ["off", "on"]
+  default: "off"
+  families: [sign]
+  source: Xie et al., section 2
+
+miller_lines:
+  summary: With the workload `fixed_key`, the Miller loop's lines of the private key are stored.
+  values: ["off", "on"]
+  default: "off"
+  families: [receive, exchange]
+  source: Xie et al., Algorithms 2 and 3
+
+steps:
+  summary: A scheme is one kernel, one per step, or those with the power of g on a second stream.
+  values: [fused, split, parallel]
+  default: fused
+  families: [sign, verify, send, receive, exchange]
+  backends: [cuda]
+  source: Table 1, optimization III
+
+buffers:
+  summary: End to end, allocate and free device buffers for each batch, or keep them.
+  values: [per_batch, pooled]
+  default: per_batch
+  backends: [cuda]
+
+transfer:
+  summary: End to end, copy pageable memory, pinned memory, or pinned chunks on three streams.
+  values: [pageable, pinned, streams]
+  default: pageable
+  backends: [cuda]
 
 block:
   summary: Threads per block.

@@ -63,8 +63,16 @@ def _lift(value: Element, power: int = 0) -> Element:
     return Element(tuple(coefficients)) / Element((0, 1) + (0,) * 10) ** power
 
 
+def hard_part(value: Element) -> Element:
+    return value ** ((Q**4 - Q**2 + 1) // N)
+
+
 def final_exponentiation(value: Element) -> Element:
-    return value ** ((Q**12 - 1) // N)
+    """The power (q^12 - 1) / N, which is (q^6 - 1)(q^2 + 1) times the hard part's."""
+    images = [value]
+    for _ in range(8):
+        images.append(images[-1].frobenius())
+    return hard_part(images[8] * images[6] / (images[2] * value))
 
 
 def pairing(g1: Point, g2: Point) -> Element:

@@ -1,9 +1,12 @@
-"""Each operation on canonical bytes. Arguments follow operations.yaml, the table's field first."""
+"""Each operation of operations.yaml, on canonical bytes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 
-from gapsbench.harness.reference import curve
+from gapsbench.harness import catalog
+from gapsbench.harness.reference import curve, sm9
 from gapsbench.harness.reference.field import Element
+from gapsbench.harness.reference.symmetric import sm3
 
 
 def _add(a: bytes, b: bytes) -> bytes:
@@ -33,7 +36,8 @@ def _pairing(g1: bytes, g2: bytes) -> bytes:
 _FIELDS = ("fq", "fq2", "fq6", "fq12")
 _CURVES = ("g1", "g2")
 
-OPERATIONS: dict[str, Callable[..., bytes]] = {
+# These take their fields in order, the table's first.
+PRIMITIVES: dict[str, Callable[..., bytes]] = {
     **{f"{field}.add": _add for field in _FIELDS},
     **{f"{field}.mul": _multiply for field in _FIELDS},
     **{f"{field}.sqr": lambda a: _multiply(a, a) for field in _FIELDS},
@@ -44,12 +48,44 @@ OPERATIONS: dict[str, Callable[..., bytes]] = {
     "gt.exp_fixed": _power,
     "miller": _pairing,  # Its canonical form: after the final exponentiation.
     "final_exp": lambda value: curve.final_exponentiation(Element.decode(value)).encode(),
+    "hard_part": lambda value: curve.hard_part(Element.decode(value)).encode(),
     "pairing": _pairing,
+    **dict.fromkeys(["miller_fixed", "pairing_fixed"], lambda g2, g1: _pairing(g1, g2)),
+}
+
+SCHEMES: dict[str, Callable[..., sm9.Values]] = {
+    "sm3.hash": lambda message: {"digest": sm3(message)},
+    "sm9.sign_setup": partial(sm9.setup, curve.P2),
+    "sm9.enc_setup": partial(sm9.setup, curve.P1),
+    "sm9.sign_keygen": partial(sm9.keygen, curve.P1),
+    "sm9.enc_keygen": partial(sm9.keygen, curve.P2),
+    "sm9.exch_keygen": partial(sm9.keygen, curve.P2),
+    "sm9.sign": sm9.sign,
+    "sm9.verify": sm9.verify,
+    "sm9.encap": sm9.encap,
+    "sm9.decap": sm9.decap,
+    "sm9.encrypt": sm9.encrypt,
+    "sm9.decrypt": sm9.decrypt,
+    "sm9.exch_message": sm9.exch_message,
+    "sm9.exch_key": sm9.exch_key,
 }
 
 
-def evaluate(operation: str, fields: Sequence[bytes], links: int = 1) -> bytes:
-    value, *rest = fields
-    for _ in range(links):
-        value = OPERATIONS[operation](value, *rest)
-    return value
+def evaluate(
+    name: str, values: sm9.Values, links: int = 1, stream: sm9.Nonces | None = None
+) -> sm9.Values:
+    """`stream` stands in for an empty nonce. A scheme may raise sm9.RefusedError."""
+    operation = catalog.operations()[name]
+    kinds = operation.table | operation.input
+    if name in PRIMITIVES:
+        value, *rest = (values[field] for field in kinds)
+        for _ in range(links):
+            value = PRIMITIVES[name](value, *rest)
+        return dict.fromkeys(operation.output, value)
+    arguments: dict[str, object] = {}
+    for field, kind in kinds.items():
+        if kind == "nonce":
+            arguments["nonces"] = sm9.given_nonce(values[field]) if values[field] else stream
+        elif kind != "derived_g":
+            arguments[field] = values[field]
+    return SCHEMES[name](**arguments)

@@ -1,57 +1,64 @@
-// An open operation with its inputs and outputs in host memory.
+// A batch's requests and results in host memory.
 #pragma once
 
-#include <algorithm>
-#include <memory>
+#include <memory_resource>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
-#include "runner/executor.hpp"
-#include "runner/stopwatch.hpp"
+#include "runner/interface.hpp"
 
 namespace gapsbench {
 
+// Outputs are filled with this before a run, so that an unwritten one cannot pass for a result.
+inline constexpr std::byte poison{0xff};
+
 class Batch {
  public:
-  explicit Batch(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {}
-
-  const Executor& executor() const { return *executor_; }
-  std::vector<std::byte>& inputs() { return inputs_; }
-
-  // Later runs take the first `count` inputs.
-  void select(std::size_t count, int links, bool end_to_end) {
-    const Shape shape = executor_->shape();
-    if (count == 0 || count > inputs_.size() / shape.input_bytes) {
-      throw std::invalid_argument("the batch is empty, or larger than its inputs");
-    }
-    count_ = count;
-    links_ = links;
-    end_to_end_ = end_to_end;
-    outputs_.assign(count * shape.output_bytes, poison);
-    if (!end_to_end) executor_->upload(selected());
+  Batch(const Operation& operation, std::span<const std::byte> records, int chain_links,
+        std::pmr::memory_resource* memory)
+      : inputs(records.begin(), records.end(), memory),
+        outputs(memory),
+        places(memory),
+        links(chain_links),
+        sizes_(operation.sizes) {
+    if (operation.measure != nullptr) find_places(operation);
+    count = places.empty() ? inputs.size() / sizes_.input : places.size() - 1;
+    if (count == 0 || input_offset(count) != inputs.size()) throw malformed();
+    outputs.assign(output_offset(count), poison);
   }
 
-  double run() {
-    if (!end_to_end_) return executor_->run(links_);
-    return wall_seconds([&] { executor_->serve(selected(), outputs_, links_); });
+  std::size_t input_offset(std::size_t item) const {
+    return places.empty() ? item * sizes_.input : places[item].input * record_step;
   }
 
-  std::span<const std::byte> outputs() {
-    if (!end_to_end_) executor_->download(outputs_);
-    return outputs_;
+  std::size_t output_offset(std::size_t item) const {
+    return places.empty() ? item * sizes_.output : places[item].output * record_step;
   }
+
+  std::pmr::vector<std::byte> inputs, outputs;
+  std::pmr::vector<Place> places;  // Part of the request, as an index is of any such format.
+  std::size_t count = 0;
+  int links;
 
  private:
-  std::span<const std::byte> selected() const {
-    return std::span(inputs_).first(count_ * executor_->shape().input_bytes);
+  static std::invalid_argument malformed() {
+    return std::invalid_argument("the batch is not a whole number of records");
   }
 
-  std::unique_ptr<Executor> executor_;
-  std::vector<std::byte> inputs_, outputs_;
-  std::size_t count_ = 0;
-  int links_ = 1;
-  bool end_to_end_ = false;
+  void find_places(const Operation& operation) {
+    std::vector<Place> found{{}};
+    while (found.back().input * record_step + sizes_.input <= inputs.size()) {
+      const Place start = found.back();
+      const Place size = operation.measure(&inputs[start.input * record_step]);
+      found.push_back({start.input + size.input, start.output + size.output});
+      if (found.back().input < start.input || found.back().output < start.output) {
+        throw std::bad_alloc();  // Past the 64 GiB that a Place can count.
+      }
+    }
+    places.assign(found.begin(), found.end());
+  }
+
+  Sizes sizes_;
 };
 
 }  // namespace gapsbench

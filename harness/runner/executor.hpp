@@ -1,56 +1,94 @@
-// What the runner asks of a unit: a shared library that holds one family of operations, built
-// with one set of switches for one back end.
+// An open operation on one back end, with its tables, its cache and its nonce stream.
 #pragma once
 
-#include <cstddef>
-#include <functional>
-#include <map>
+#include <unistd.h>
+
+#include <cstring>
 #include <memory>
-#include <span>
-#include <string>
+
+#include "runner/batch.hpp"
 
 namespace gapsbench {
 
-struct Shape {
-  std::size_t input_bytes = 0;  // Per item, as is output_bytes.
-  std::size_t output_bytes = 0;
-  std::size_t table_bytes = 0;
-  double table_seconds = 0;
+// Seconds. What is neither allocation nor kernel is transfer that no kernel hides.
+struct Timing {
+  double total = 0, allocation = 0, kernel = 0;
 };
 
-// Outputs are filled with this before a run, so that an unwritten one cannot pass for a result.
-inline constexpr std::byte poison{0xff};
-
-// One operation, ready to run. Lack of memory is a std::bad_alloc; other failures throw as well.
+// Lack of memory is a std::bad_alloc; other failures throw as well.
 class Executor {
  public:
-  Executor() = default;
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
   virtual ~Executor() = default;
 
-  virtual Shape shape() const = 0;
+  const Operation& operation() const { return operation_; }
 
-  // Makes these inputs the resident batch and poisons its outputs.
-  virtual void upload(std::span<const std::byte> inputs) = 0;
-  // Runs the resident batch; returns the seconds that the kernel took.
-  virtual double run(int links) = 0;
-  virtual void download(std::span<std::byte> outputs) = 0;
+  // From now on every batch draws the same nonces. For measuring only.
+  void seed(std::span<const std::byte> key) {
+    if (key.size() != sizeof common_.nonce_key) throw std::invalid_argument("a key has 32 bytes");
+    std::memcpy(common_.nonce_key, key.data(), key.size());
+    common_.nonce_batch = 0;
+    seeded_ = true;
+  }
 
-  // From host bytes to host bytes, with buffers allocated for this one batch.
-  virtual void serve(std::span<const std::byte> inputs, std::span<std::byte> outputs,
-                     int links) = 0;
+  void forget_identities() { common_.cache_forgotten = common_.cache_now; }
 
-  // The most device memory seen in use, by anyone, with the latest batch on it.
+  virtual std::pmr::memory_resource* host_memory() { return std::pmr::new_delete_resource(); }
+
+  // Must run before any batch. Returns its seconds.
+  virtual double fill_table() = 0;
+  virtual void poison_table() = 0;
+
+  // Kernel time: upload once, run often, download once.
+  virtual void upload(const Batch& /*batch*/) {}
+  virtual double run(Batch& batch) = 0;
+  virtual void download(Batch& /*batch*/) {}
+
+  // From the batch's inputs to its outputs.
+  virtual Timing serve(Batch& batch) = 0;
+
+  // Drops the uploaded batch.
+  virtual void clear() {}
+  // What an earlier run left on the device must not pass for the next one's work.
+  virtual void poison_buffers() {}
+
+  // Since the operation was opened.
+  virtual std::uint64_t cache_hits() const = 0;
+  // The most device memory in use, by anyone, with the latest batch on it.
   virtual std::size_t device_bytes() const { return 0; }
+
+ protected:
+  Executor(const Operation& operation, std::span<const std::byte> base) : operation_(operation) {
+    if (base.size() != operation.sizes.base)
+      throw std::invalid_argument("the base's size is wrong");
+    if (getentropy(common_.nonce_key, sizeof common_.nonce_key) != 0) {
+      throw std::runtime_error("the operating system gave no random bytes");
+    }
+  }
+
+  // What all launches of a new batch share.
+  Launch begin(const Batch& batch, const void* base, const void* table, void* cache) {
+    ++common_.cache_now;
+    if (!seeded_) ++common_.nonce_batch;
+    Launch launch = common_;
+    launch.links = batch.links;
+    launch.base = base;
+    launch.table = table;
+    launch.cache = cache;
+    return launch;
+  }
+
+ private:
+  const Operation& operation_;
+  Launch common_{};
+  bool seeded_ = false;
 };
 
-// `base` is what a fixed-base operation builds its table from; it is empty for the others.
-using Factory = std::function<std::unique_ptr<Executor>(std::span<const std::byte> base)>;
-using Registry = std::map<std::string, Factory>;
+std::unique_ptr<Executor> make_cpu_executor(const Operation& operation,
+                                            std::span<const std::byte> base);
+// Defined only in a runner that was built for a GPU.
+std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
+                                             std::span<const std::byte> base);
 
 }  // namespace gapsbench
-
-// The one symbol that a unit exports.
-extern "C" __attribute__((visibility("default"))) void gapsbench_register(
-    gapsbench::Registry& registry);

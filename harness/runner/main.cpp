@@ -3,32 +3,49 @@
 // A request is a line on stdin; one that gives a SIZE is followed by so many bytes. The reply is a
 // line on stdout: "ok" and numbers. A failure is "memory" or "error" and a message, and is final.
 //
-//   open SLOT UNIT OPERATION SIZE   ok INPUT_BYTES OUTPUT_BYTES TABLE_BYTES TABLE_SECONDS
-//   inputs SLOT FIRST_BYTE SIZE     ok                    (drops what lay beyond)
-//   select SLOT COUNT LINKS TIMING  ok
+//   open SLOT UNIT OPERATION SIZE   ok INPUT_BYTES OUTPUT_BYTES CACHE_BYTES TABLE_BYTES
+//                                      TABLE_SECONDS
+//   seed SLOT SIZE                  ok       (the key of the nonces)
+//   inputs SLOT SIZE                ok       (more records)
+//   select SLOT LINKS TIMING        ok       (the records so far become the batch)
+//   prime SLOT SIZE                 ok       (items to put in the cache before each run)
 //   run SLOT                        ok SECONDS
-//   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES SECONDS...
+//   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)...
 //   outputs SLOT                    ok SIZE, then the bytes
+//   serve SLOT SIZE                 ok SIZE SIZE, then these items' outputs and Places. Untimed.
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <iostream>
 #include <limits>
+#include <map>
 #include <sstream>
 
-#include "runner/batch.hpp"
 #include "runner/sampling.hpp"
+#include "runner/slot.hpp"
 
 namespace gapsbench {
 namespace {
 
-Registry load_unit(const char* path) {
+std::span<const Operation> load_unit(const char* path) {
   void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  void* entry = library != nullptr ? dlsym(library, "gapsbench_register") : nullptr;
+  void* entry = library != nullptr ? dlsym(library, "gapsbench_operations") : nullptr;
   if (entry == nullptr) throw std::runtime_error(dlerror());
-  Registry registry;
-  reinterpret_cast<decltype(&gapsbench_register)>(entry)(registry);
-  return registry;
+  const auto describe = reinterpret_cast<void (*)(std::span<const Operation>&)>(entry);
+  std::span<const Operation> operations;
+  describe(operations);
+  return operations;
+}
+
+std::unique_ptr<Executor> make_executor(const Operation& operation,
+                                        std::span<const std::byte> base) {
+  if (operation.gpu.block == 0) return make_cpu_executor(operation, base);
+#ifdef GAPSBENCH_WITH_CUDA
+  return make_cuda_executor(operation, base);
+#else
+  throw std::invalid_argument("this runner was built without CUDA");
+#endif
 }
 
 template <class T>
@@ -38,10 +55,71 @@ T next(std::istream& request) {
   return value;
 }
 
-void receive(std::vector<std::byte>& buffer, std::size_t first, std::size_t size) {
+void append(std::istream& request, std::vector<std::byte>& buffer) {
+  const std::size_t first = buffer.size();
+  const auto size = next<std::size_t>(request);
   buffer.resize(first + size);
   std::cin.read(reinterpret_cast<char*>(buffer.data() + first), static_cast<std::streamsize>(size));
   if (!std::cin) throw std::invalid_argument("the request's data ends early");
+}
+
+std::vector<std::byte> receive(std::istream& request) {
+  std::vector<std::byte> data;
+  append(request, data);
+  return data;
+}
+
+template <class... Numbers>
+void reply(const Numbers&... numbers) {
+  std::cout << "ok";
+  ((std::cout << ' ' << numbers), ...);
+  std::cout << '\n';
+}
+
+template <class... Vectors>
+void send(const Vectors&... parts) {
+  reply(std::span(parts).size_bytes()...);
+  (std::cout.write(reinterpret_cast<const char*>(parts.data()), std::span(parts).size_bytes()),
+   ...);
+}
+
+void send_samples(Slot& slot, int repetitions, int iterations) {
+  const auto samples = sample([&] { return slot.run(); }, repetitions, iterations);
+  std::cout << "ok " << slot.executor().device_bytes() << ' ' << slot.hits();
+  for (const auto& [total, allocation, kernel] : samples) {
+    std::cout << ' ' << total << ' ' << allocation << ' ' << kernel;
+  }
+  std::cout << '\n';
+}
+
+void obey(const std::string& verb, Slot& slot, std::istream& request) {
+  if (verb == "seed") {
+    slot.executor().seed(receive(request));
+    reply();
+  } else if (verb == "inputs") {
+    append(request, slot.inputs());
+    reply();
+  } else if (verb == "select") {
+    const auto links = next<int>(request);
+    slot.select(links, next<std::string>(request));
+    reply();
+  } else if (verb == "prime") {
+    slot.prime(receive(request));
+    reply();
+  } else if (verb == "run") {
+    reply(slot.run().total);
+  } else if (verb == "sample") {
+    const auto repetitions = next<int>(request);
+    send_samples(slot, repetitions, next<int>(request));
+  } else if (verb == "outputs") {
+    send(slot.finished().outputs);
+  } else if (verb == "serve") {
+    Batch batch(slot.executor().operation(), receive(request), 1, slot.executor().host_memory());
+    slot.executor().serve(batch);
+    send(batch.outputs, batch.places);
+  } else {
+    throw std::invalid_argument("unknown request " + verb);
+  }
 }
 
 class Session {
@@ -55,52 +133,26 @@ class Session {
     const auto slot = next<int>(request);
     if (verb == "open") {
       open(slot, request);
-      return;
-    }
-    Batch& batch = slots_.at(slot);
-    if (verb == "inputs") {
-      const auto first = next<std::size_t>(request);
-      receive(batch.inputs(), first, next<std::size_t>(request));
-      std::cout << "ok\n";
-    } else if (verb == "select") {
-      const auto count = next<std::size_t>(request);
-      const auto links = next<int>(request);
-      batch.select(count, links, next<std::string>(request) == "end_to_end");
-      std::cout << "ok\n";
-    } else if (verb == "run") {
-      const double seconds = batch.run();
-      std::cout << "ok " << seconds << '\n';
-    } else if (verb == "sample") {
-      const auto repetitions = next<int>(request);
-      const auto samples = sample([&] { return batch.run(); }, repetitions, next<int>(request));
-      std::cout << "ok " << batch.executor().device_bytes();
-      for (const double seconds : samples) std::cout << ' ' << seconds;
-      std::cout << '\n';
-    } else if (verb == "outputs") {
-      const auto bytes = batch.outputs();
-      std::cout << "ok " << bytes.size() << '\n';
-      std::cout.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
     } else {
-      throw std::invalid_argument("unknown request " + verb);
+      obey(verb, slots_.at(slot), request);
     }
   }
 
  private:
   void open(int slot, std::istream& request) {
-    const Registry& unit = units_.at(next<std::size_t>(request));
-    const auto operation = next<std::string>(request);
-    if (!unit.contains(operation)) throw std::invalid_argument("the unit lacks " + operation);
-    std::vector<std::byte> base;
-    receive(base, 0, next<std::size_t>(request));
+    const auto unit = units_.at(next<std::size_t>(request));
+    const auto name = next<std::string>(request);
+    const auto operation = std::ranges::find(unit, name, &Operation::name);
+    if (operation == unit.end()) throw std::invalid_argument("the unit lacks " + name);
     slots_.erase(slot);
-    const Batch& batch = slots_.emplace(slot, unit.at(operation)(base)).first->second;
-    const Shape shape = batch.executor().shape();
-    std::cout << "ok " << shape.input_bytes << ' ' << shape.output_bytes << ' ' << shape.table_bytes
-              << ' ' << shape.table_seconds << '\n';
+    Slot& opened = slots_.emplace(slot, make_executor(*operation, receive(request))).first->second;
+    const Sizes& sizes = operation->sizes;
+    reply(sizes.input, sizes.output, sizes.cache, sizes.table,
+          sizes.table == 0 ? 0 : opened.executor().fill_table());
   }
 
-  std::vector<Registry> units_;
-  std::map<int, Batch> slots_;
+  std::vector<std::span<const Operation>> units_;
+  std::map<int, Slot> slots_;
 };
 
 }  // namespace

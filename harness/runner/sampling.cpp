@@ -15,22 +15,30 @@ class Collector : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       if (run.run_type == Run::RT_Iteration) {
-        samples.push_back(run.real_accumulated_time / static_cast<double>(run.iterations));
+        const auto iterations = static_cast<double>(run.iterations);
+        samples.push_back({run.real_accumulated_time / iterations,
+                           run.counters.at("allocation") / iterations,
+                           run.counters.at("kernel") / iterations});
       }
     }
   }
 
-  std::vector<double> samples;
+  std::vector<Timing> samples;
 };
 
 }  // namespace
 
-std::vector<double> sample(const std::function<double()>& timed, int repetitions, int iterations) {
+std::vector<Timing> sample(const std::function<Timing()>& timed, int repetitions, int iterations) {
   std::exception_ptr failure;  // The library does not expect exceptions to pass through it.
   const auto body = [&](benchmark::State& state) {
+    double& allocation = state.counters["allocation"].value;
+    double& kernel = state.counters["kernel"].value;
     while (state.KeepRunning()) {
       try {
-        if (!failure) state.SetIterationTime(timed());
+        const Timing timing = failure ? Timing{} : timed();
+        state.SetIterationTime(timing.total);
+        allocation += timing.allocation;
+        kernel += timing.kernel;
       } catch (...) {
         failure = std::current_exception();
       }

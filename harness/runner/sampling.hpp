@@ -4,9 +4,11 @@
 #include <functional>
 #include <vector>
 
+#include "runner/executor.hpp"
+
 namespace gapsbench {
 
-// One sample per repetition: the mean of `iterations` calls, each of which returns its seconds.
-std::vector<double> sample(const std::function<double()>& timed, int repetitions, int iterations);
+// One sample per repetition: the mean of `iterations` calls, each of which times itself.
+std::vector<Timing> sample(const std::function<Timing()>& timed, int repetitions, int iterations);
 
 }  // namespace gapsbench

@@ -1,42 +1,67 @@
-// What an operation provides, to run on either executor:
+// What an operation provides, to run on either back end. It derives from Primitive or Scheme, and
+// redeclares what it needs:
 //
-//   Input, Output            one item, as canonical bytes
-//   Context                  a form of the template below
-//   run(input, context)      returns the Output
-//
-// One with a Table also has Base, the bytes to build it from, and fill(table, base, job).
+//   Input, Output    one item, as canonical bytes (harness/layout.py)
+//   Base             the bytes that all items share
+//   Table            made from those beforehand, by Table::jobs calls of fill(table, base, job)
+//   Scratch          a thread's own space
 #pragma once
 
-#include <cstring>
-#include <span>
-#include <stdexcept>
-#include <type_traits>
-
-#include "base/calls.hpp"
+#include "base/bytes.hpp"
+#include "base/text.hpp"
+#include "runner/interface.hpp"
 
 namespace gapsbench {
 
-struct None {};
+struct Defaults {
+  using Base = None;
+  using Table = None;
+  using Scratch = None;
+  using Cache = None;
+  using State = None;
+  static constexpr int steps = 1;
+  static constexpr bool forked = false;
+};
 
-template <class SharedTable = None, class ThreadScratch = None>
-struct ContextOf {
-  using Table = SharedTable;
-  using Scratch = ThreadScratch;
+// Records of one size, and `Output run(item)`.
+struct Primitive : Defaults {};
 
-  const Table* table;
-  Scratch* scratch;
-  int links;  // Of a chain; see variants/operations.yaml.
+// Records that go on with text, and `void step(Index<i>, item)` for each i below `steps`. Steps may
+// be separate kernels, so they share only the State, and no member of Scratch while they overlap.
+// If `forked`, the last but one needs none before it. Only the last writes the output, which it
+// finds zeroed.
+//
+// An Input ends with `u32 length[]`, one for each of its texts. An Output has a `status`, and room
+// for text_bytes(input) after it.
+struct Scheme : Defaults {
+  template <class Input>
+  static u32 text_bytes(const Input& /*in*/) {
+    return 0;
+  }
 };
 
 template <class Op>
-inline constexpr bool has_table = !std::is_same_v<typename Op::Context::Table, None>;
+struct Item {
+  const typename Op::Input& in;
+  typename Op::Output& out;
+  typename Op::State& state;
+  typename Op::Scratch& scratch;
+  const Launch& launch;
+  u32 index;  // In the whole batch.
 
-template <class Op>
-typename Op::Base read_base(std::span<const std::byte> bytes) {
-  typename Op::Base base;
-  if (bytes.size() != sizeof base) throw std::invalid_argument("the base has the wrong size");
-  std::memcpy(&base, bytes.data(), sizeof base);
-  return base;
-}
+  GB_INLINE const auto& base() const { return *static_cast<const typename Op::Base*>(launch.base); }
+  GB_INLINE const auto& table() const {
+    return *static_cast<const typename Op::Table*>(launch.table);
+  }
+  GB_INLINE auto* cache() const { return static_cast<typename Op::Cache*>(launch.cache); }
+
+  GB_INLINE Text text(int which) const {
+    const auto* data = reinterpret_cast<const u8*>(&in + 1);
+    for (int i = 0; i < which; ++i) data += in.length[i];
+    return {data, in.length[which]};
+  }
+
+  GB_INLINE u8* output_text() const { return reinterpret_cast<u8*>(&out + 1); }
+};
 
 }  // namespace gapsbench

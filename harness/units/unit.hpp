@@ -1,21 +1,32 @@
-// Lets a family register its operations for whichever back end it is being compiled for.
+// Lets a family describe its operations for whichever back end it is being compiled for.
 #pragma once
 
 #ifdef __CUDACC__
-#include "units/cuda_executor.cuh"
+#include "units/cuda_kernels.cuh"
 #else
-#include "units/cpu_executor.hpp"
+#include "units/cpu_kernels.hpp"
 #endif
 
 namespace gapsbench {
 
+// A struct of nothing but empty members counts as empty.
+template <class T>
+inline constexpr std::size_t space_for = sizeof(T) < record_step ? 0 : sizeof(T);
+
 template <class Op>
-std::unique_ptr<Executor> make_executor(std::span<const std::byte> base) {
-#ifdef __CUDACC__
-  return std::make_unique<CudaExecutor<Op>>(base);
-#else
-  return std::make_unique<CpuExecutor<Op>>(base);
-#endif
+Operation describe(const char* name) {
+  Operation operation{};
+  operation.name = name;
+  operation.sizes.input = sizeof(typename Op::Input);
+  operation.sizes.output = sizeof(typename Op::Output);
+  operation.sizes.base = space_for<typename Op::Base>;
+  operation.sizes.table = space_for<typename Op::Table>;
+  operation.sizes.cache = space_for<typename Op::Cache>;
+  operation.sizes.scratch = space_for<typename Op::Scratch>;
+  if constexpr (is_scheme<Op>) operation.measure = measure<Op>;
+  if constexpr (space_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
+  add_kernels<Op>(operation);
+  return operation;
 }
 
 }  // namespace gapsbench

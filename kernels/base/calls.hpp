@@ -31,6 +31,8 @@ inline constexpr bool on_device = true;
 inline constexpr bool on_device = false;
 #endif
 
+struct None {};
+
 // An argument of a called function. The GPU passes values in registers, while a reference would
 // force them onto the stack; on a CPU the copy is the cost.
 //

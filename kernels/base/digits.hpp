@@ -13,6 +13,12 @@ struct Digits {
   GB_INLINE constexpr int operator[](int i) const {
     return static_cast<int>(nonzero.bit(i)) - 2 * static_cast<int>(negative.bit(i));
   }
+
+  constexpr int weight() const {
+    int count = 0;
+    for (int i = 0; i < length; ++i) count += static_cast<int>(nonzero.bit(i));
+    return count;
+  }
 };
 
 constexpr Digits binary_digits(const U256& value) { return {value, {}, value.bit_length()}; }

@@ -1,6 +1,7 @@
 // Fixed-width integers in plain C++, for constants and scalars. Field arithmetic has its own.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "base/calls.hpp"
@@ -119,6 +120,16 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
 
 using U256 = UInt<8>;
 using U512 = UInt<16>;
+
+// 64 lower-case hex digits.
+constexpr U256 from_hex(const char (&digits)[65]) {
+  U256 r{};
+  for (int i = 0; i < 64; ++i) {
+    const char c = digits[63 - i];
+    r[i / 8] |= static_cast<u32>(c <= '9' ? c - '0' : c - 'a' + 10) << (4 * (i % 8));
+  }
+  return r;
+}
 
 template <int N>
 struct Division {

@@ -5,46 +5,38 @@
 #pragma once
 
 #include "base/uint.hpp"
+#include "switches.hpp"
 
 namespace gapsbench {
 
 template <class G>
 class FixedBase {
+  static constexpr auto build = G::Config::table_build;
   static constexpr int window = G::Config::fixed_window;
   static constexpr int windows = (255 + window) / window;
   static constexpr int digits = 1 << window;
-  static constexpr int run = digits < 256 ? digits : 256;  // Entries that one job fills.
-  static constexpr int chunk = 16;                         // Entries that share an inversion.
+  static constexpr int shared_run = build == TableBuild::runs && digits > 256 ? 256 : digits;
+  static constexpr int run = build == TableBuild::direct ? 1 : shared_run;  // Entries of one job.
+  static constexpr int chunk = 16;  // Entries that share an inversion.
   using Element = typename G::Element;
   using Entry = typename G::Entry;
 
  public:
   static constexpr int jobs = windows * (digits / run);
 
-  // The table is complete once every job below `jobs` has run, in any order.
   GB_INLINE void fill(const Entry& p, int job) {
     const int position = job / (digits / run);
     const int first = job % (digits / run) * run;
-    Element sum = G::lift(p);
-    GB_ROLLED
-    for (int i = 0; i < position * window; ++i) G::twice(sum);
-    const Entry step = G::to_entry(sum);
-
-    sum = G::identity();
-    GB_ROLLED
-    for (int i = window - 1; i >= 0; --i) {
-      G::twice(sum);
-      if ((first >> i & 1) != 0) G::add(sum, step);
-    }
-    Element pending[chunk];
-    GB_ROLLED
-    for (int done = 0; done < run; done += chunk) {
-      GB_ROLLED
-      for (Element& next : pending) {
-        G::add(sum, step);
-        next = sum;
-      }
-      G::to_entries(pending, &entry_[position][first + done], chunk);
+    Entry* row = entry_[position];
+    // A CPU has finished the row before, which ends with this one's step.
+    const bool chained = !on_device && position > 0;
+    const Entry step = chained ? entry_[position - 1][digits - 1] : shifted(G::lift(p), position);
+    if constexpr (build == TableBuild::direct) {
+      row[first] = G::to_entry(multiple(step, first + 1));
+    } else if constexpr (build == TableBuild::runs) {
+      fill_by_adding(row + first, multiple(step, first), step);
+    } else {
+      fill_by_doubling(row, step);
     }
   }
 
@@ -60,7 +52,53 @@ class FixedBase {
   }
 
  private:
-  static_assert(run % chunk == 0);
+  static_assert(digits % chunk == 0);
+
+  GB_INLINE static Element multiple(const Entry& p, int factor) {
+    Element sum = G::identity();
+    GB_ROLLED
+    for (int i = window; i >= 0; --i) {
+      G::twice(sum);
+      if ((factor >> i & 1) != 0) G::add(sum, p);
+    }
+    return sum;
+  }
+
+  GB_INLINE static Entry shifted(Element p, int position) {
+    GB_ROLLED
+    for (int i = 0; i < position * window; ++i) G::twice(p);
+    return G::to_entry(p);
+  }
+
+  GB_INLINE static void fill_by_adding(Entry* out, Element sum, const Entry& step) {
+    Element pending[chunk];
+    GB_ROLLED
+    for (int done = 0; done < run; done += chunk) {
+      GB_ROLLED
+      for (Element& next : pending) {
+        G::add(sum, step);
+        next = sum;
+      }
+      G::to_entries(pending, out + done, chunk);
+    }
+  }
+
+  // Xie et al., Algorithm 1: an even multiple doubles an earlier one, an odd one adds the step.
+  GB_INLINE static void fill_by_doubling(Entry* row, const Entry& step) {
+    Element pending[chunk];
+    Element sum = G::identity();
+    GB_ROLLED
+    for (int d = 0; d < digits; ++d) {
+      if (d % 2 == 0) {
+        G::add(sum, step);
+      } else {
+        sum = d < chunk ? pending[d / 2] : G::lift(row[d / 2]);
+        G::twice(sum);
+      }
+      pending[d % chunk] = sum;
+      if (d % chunk == chunk - 1) G::to_entries(pending, row + d + 1 - chunk, chunk);
+    }
+  }
 
   // The number whose every digit is 1.
   static constexpr U256 all_ones = [] {

@@ -17,6 +17,7 @@ struct CurveGroup {
   using Config = typename F::Config;
   using Element = Jacobian<F>;
   using Entry = Affine<F>;
+  static constexpr bool multiplicative = false;
 
   GB_INLINE static Element identity() { return {}; }
   GB_INLINE static Element lift(const Entry& p) { return Element::from(p); }

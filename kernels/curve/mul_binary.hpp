@@ -7,7 +7,7 @@ namespace gapsbench {
 
 template <class G>
 struct BinaryMul {
-  struct Scratch {};
+  using Scratch = None;
 
   GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const U256& k,
                                                 Scratch& /*scratch*/) {

@@ -6,14 +6,20 @@
 #pragma once
 
 #include "curve/mul_binary.hpp"
+#include "curve/mul_naf.hpp"
 #include "curve/mul_sac.hpp"
 #include "curve/mul_wnaf.hpp"
 
 namespace gapsbench {
 
 template <class G>
+concept RaisedByNaf = G::multiplicative && G::Config::gt_exp == GtExp::naf;
+
+template <class G>
 GB_INLINE auto choose_scalar_mul() {
-  if constexpr (G::Config::scalar_mul == ScalarMul::binary) {
+  if constexpr (RaisedByNaf<G>) {
+    return NafMul<G>{};
+  } else if constexpr (G::Config::scalar_mul == ScalarMul::binary) {
     return BinaryMul<G>{};
   } else if constexpr (G::Config::scalar_mul == ScalarMul::wnaf) {
     return WnafMul<G>{};

@@ -14,6 +14,21 @@ struct G1 : CurveGroup<Fq<Config>> {
 
   GB_INLINE static F b() { return F::from_integer(U256::from(5)); }
 
+  // P1 of GM/T 0044.5-2016.
+  GB_INLINE static Affine<F> generator() {
+    constexpr U256 x = from_hex("93de051d62bf718ff5ed0704487d01d6e1e4086909dc3280e8c4e4817c66dddd");
+    constexpr U256 y = from_hex("21fe8dda4f21e607631065125c395bbc1c1c00cbfa6024350c464cd70a3ea616");
+    return {F::from_integer(x), F::from_integer(y)};
+  }
+
+  // A point from outside. Every point of the curve is in G1; infinity is refused.
+  GB_CALL static bool decode_checked(const typename Affine<F>::Bytes& bytes, Affine<F>& p) {
+    constexpr U256 q = Q::value;
+    if (!(bytes.x.decode() < q && bytes.y.decode() < q)) return false;
+    p = Affine<F>::decode(bytes);
+    return F::multiply_cold(p.y, p.y) == F::multiply_cold(F::multiply_cold(p.x, p.x), p.x) + b();
+  }
+
   GB_INLINE static Affine<F> endomorphism(const Affine<F>& p) {
     constexpr U256 factor = beta;
     return {F::multiply_cold(p.x, F{factor}), p.y};

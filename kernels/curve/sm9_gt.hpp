@@ -13,6 +13,7 @@ struct Gt {
   using Entry = Element;
   using Lattice = GlsLattice;
   using Order = N;
+  static constexpr bool multiplicative = true;
 
   GB_INLINE static Element identity() { return Element::one(); }
   GB_INLINE static Element lift(const Entry& f) { return f; }

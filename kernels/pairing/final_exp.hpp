@@ -6,14 +6,22 @@
 
 namespace gapsbench::sm9 {
 
-template <class Config>
+// F12 is Fq12, or in the tests a type that follows the exponent and counts the operations.
+template <class F12>
 class FinalExponentiation {
-  using F12 = Fq12<Config>;
+  using Config = typename F12::Config;
 
  public:
   GB_CALL static void apply(F12& f) {
     easy_part(f);
-    if constexpr (Config::final_exp == FinalExp::scott) {
+    hard_part(f);
+  }
+
+  // The power (q^4 - q^2 + 1) / N of an element of the cyclotomic subgroup.
+  GB_INLINE static void hard_part(F12& f) {
+    if constexpr (Config::final_exp == FinalExp::xie) {
+      hard_part_xie(f);
+    } else if constexpr (Config::final_exp == FinalExp::scott) {
       hard_part_scott(f);
     } else {
       hard_part_basic(f);
@@ -21,9 +29,11 @@ class FinalExponentiation {
   }
 
  private:
-  struct SignedT {
-    static constexpr Digits value = signed_digits(in_t({1, 0}));
+  template <int... Coefficients>
+  struct Signed {
+    static constexpr Digits value = signed_digits(in_t({Coefficients...}));
   };
+  using SignedT = Signed<1, 0>;
 
   template <int... Coefficients>
   struct Binary {
@@ -119,6 +129,36 @@ class FinalExponentiation {
     y.frobenius();
     f *= y;
     f *= t0;
+  }
+
+  // Xie et al., section 4.2: the exponent is l0 + l1 q + l2 q^2 + q^3, from powers of 6t, t and
+  // 6t + 3. Their figure of the chain was not available, so the rest of it is ours.
+  GB_INLINE static void hard_part_xie(F12& f) {
+    F12 a = f;
+    cyclotomic_power<Signed<6, 0>>(a);
+    F12 l2 = a;
+    cyclotomic_power<SignedT>(l2);
+    F12 l1 = l2;
+    cyclotomic_power<Signed<6, 3>>(l1);
+    l2 *= f;  // 6t^2 + 1
+
+    F12 l0 = a;
+    cyclotomic_square(a);
+    l1 *= a;  // 36t^3 + 18t^2 + 12t
+    l0 *= l1;
+    a = l2;
+    cyclotomic_square(a);
+    l0 *= a;
+    l0.conjugate();  // -36t^3 - 30t^2 - 18t - 2
+    l1.conjugate();
+    l1 *= f;
+
+    f.frobenius();
+    f *= l2;
+    f.frobenius();
+    f *= l1;
+    f.frobenius();
+    f *= l0;
   }
 };
 

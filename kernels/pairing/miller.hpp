@@ -8,50 +8,75 @@
 namespace gapsbench::sm9 {
 
 template <class Config>
-class MillerFunction {
-  using F2 = Fq2<Config>;
-  using F12 = Fq12<Config>;
+struct MillerCount {
+  static constexpr Digits value = Config::miller_loop == MillerLoop::signed_
+                                      ? signed_digits(in_t({6, 2}))
+                                      : binary_digits(in_t({6, 2}));
+};
 
+// The loop's lines at P, from a running multiple of Q.
+template <class F2>
+class FreshLines {
  public:
-  // Only the value's final exponentiation is defined; variants differ by factors that it removes.
-  GB_CALL static void evaluate(F12& f, const Affine<Fq<Config>>& p, const Affine<F2>& q) {
-    MillerPoint<F2> point(p, q);
-    const Affine<F2> minus_q{q.x, -q.y};
+  GB_INLINE FreshLines(const Affine<typename F2::Base>& p, const Affine<F2>& q)
+      : point_(p, q), q_{{q.x, -q.y}, q} {}
 
-    // The first iteration would square 1. Its digit is 0 in both forms of the count.
-    static_assert(Count::value[Count::value.length - 2] == 0);
-    f = point.double_step().dense();
-    walk_digits<Count, Config::unroll == Unroll::loops, 2>([&](int digit) GB_LAMBDA {
-      if (digit == 0) {
-        doubling(f, point);
-      } else {
-        doubling_and_addition(f, point, digit > 0 ? q : minus_q);
-      }
-    });
+  GB_INLINE Line<F2> tangent() { return point_.double_step(); }
+  GB_INLINE Line<F2> chord(int digit) { return point_.add_step(q_[digit > 0 ? 1 : 0]); }
 
-    Affine<F2> q2 = twisted_frobenius<2>(q);
-    q2.y = -q2.y;
-    const Line<F2> first = point.add_step(twisted_frobenius<1>(q));
-    multiply(f, first, point.add_step(q2));
-    if (p.is_infinity() || q.is_infinity()) f = F12::one();
+  // The last two add pi(Q) and -pi^2(Q).
+  template <int Power>
+  GB_INLINE Line<F2> last_chord() {
+    return point_.add_step(twisted_frobenius<Power>(q_[2 - Power]));
   }
 
  private:
-  struct Count {
-    static constexpr Digits value = Config::miller_loop == MillerLoop::signed_
-                                        ? signed_digits(in_t({6, 2}))
-                                        : binary_digits(in_t({6, 2}));
-  };
+  MillerPoint<F2> point_;
+  Affine<F2> q_[2];  // -Q and Q
+};
 
-  GB_CALL static void doubling(F12& f, MillerPoint<F2>& point) {
-    f.square();
-    multiply(f, point.double_step());
+// Only the value's final exponentiation is defined; variants differ by factors that it removes.
+template <class Config>
+class MillerFunction {
+  using F2 = Fq2<Config>;
+  using F12 = Fq12<Config>;
+  using Count = MillerCount<Config>;
+
+ public:
+  GB_CALL static void evaluate(F12& f, const Affine<Fq<Config>>& p, const Affine<F2>& q) {
+    FreshLines<F2> lines(p, q);
+    accumulate(f, lines);
+    if (p.is_infinity() || q.is_infinity()) f = F12::one();
   }
 
-  GB_CALL static void doubling_and_addition(F12& f, MillerPoint<F2>& point, const Affine<F2>& q) {
+  template <class Lines>
+  GB_INLINE static void accumulate(F12& f, Lines& lines) {
+    // The first iteration would square 1. Its digit is 0 in both forms of the count.
+    static_assert(Count::value[Count::value.length - 2] == 0);
+    f = lines.tangent().dense();
+    walk_digits<Count, Config::unroll == Unroll::loops, 2>([&](int digit) GB_LAMBDA {
+      if (digit == 0) {
+        doubling(f, lines);
+      } else {
+        doubling_and_addition(f, lines, digit);
+      }
+    });
+    const Line<F2> first = lines.template last_chord<1>();
+    multiply(f, first, lines.template last_chord<2>());
+  }
+
+ private:
+  template <class Lines>
+  GB_CALL static void doubling(F12& f, Lines& lines) {
     f.square();
-    const Line<F2> tangent = point.double_step();
-    multiply(f, tangent, point.add_step(q));
+    multiply(f, lines.tangent());
+  }
+
+  template <class Lines>
+  GB_CALL static void doubling_and_addition(F12& f, Lines& lines, int digit) {
+    f.square();
+    const Line<F2> tangent = lines.tangent();
+    multiply(f, tangent, lines.chord(digit));
   }
 
   GB_INLINE static void multiply(F12& f, const Line<F2>& l) {

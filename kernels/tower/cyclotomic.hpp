@@ -37,11 +37,11 @@ GB_CALL void cyclotomic_square(Fp12<F2>& f) {
 }
 
 // f = f^e for the public constant whose Digits are Exponent::value.
-template <class Exponent, class F2>
-GB_CALL void cyclotomic_power(Fp12<F2>& f) {
-  Fp12<F2> base = f;
+template <class Exponent, class F12>
+GB_CALL void cyclotomic_power(F12& f) {
+  F12 base = f;
   int sign = 1;
-  walk_digits<Exponent, F2::Config::unroll == Unroll::loops>([&](int digit) GB_LAMBDA {
+  walk_digits<Exponent, F12::Config::unroll == Unroll::loops>([&](int digit) GB_LAMBDA {
     cyclotomic_square(f);
     if (digit == -sign) {
       base.conjugate();

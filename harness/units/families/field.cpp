@@ -2,9 +2,12 @@
 #include "units/operations/chains.hpp"
 #include "units/unit.hpp"
 
-void gapsbench_register(gapsbench::Registry& registry) {
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  registry["fq.add"] = make_executor<Chain<Sum<sm9::Fq<Chosen>>, 2>>;
-  registry["fq.mul"] = make_executor<Chain<Product<sm9::Fq<Chosen>>, 2>>;
-  registry["fq.sqr"] = make_executor<Chain<Product<sm9::Fq<Chosen>>, 1>>;
+  static const Operation all[] = {
+      describe<Chain<Sum<sm9::Fq<Chosen>>, 2>>("fq.add"),
+      describe<Chain<Product<sm9::Fq<Chosen>>, 2>>("fq.mul"),
+      describe<Chain<Product<sm9::Fq<Chosen>>, 1>>("fq.sqr"),
+  };
+  operations = all;
 }

@@ -2,7 +2,10 @@
 #include "units/operations/variable_mul.hpp"
 #include "units/unit.hpp"
 
-void gapsbench_register(gapsbench::Registry& registry) {
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  registry["gt.exp"] = make_executor<VariableMul<sm9::Gt<Chosen>>>;
+  static const Operation all[] = {
+      describe<VariableMul<sm9::Gt<Chosen>>>("gt.exp"),
+  };
+  operations = all;
 }

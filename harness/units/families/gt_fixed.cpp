@@ -2,7 +2,10 @@
 #include "units/operations/fixed_mul.hpp"
 #include "units/unit.hpp"
 
-void gapsbench_register(gapsbench::Registry& registry) {
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  registry["gt.exp_fixed"] = make_executor<FixedMul<sm9::Gt<Chosen>>>;
+  static const Operation all[] = {
+      describe<FixedMul<sm9::Gt<Chosen>>>("gt.exp_fixed"),
+  };
+  operations = all;
 }

@@ -4,9 +4,12 @@
 #include "curve/sm9_gt.hpp"
 #include "units/unit.hpp"
 
-void gapsbench_register(gapsbench::Registry& registry) {
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  registry["g1.member"] = make_executor<Membership<sm9::G1<Chosen>>>;
-  registry["g2.member"] = make_executor<Membership<sm9::G2<Chosen>>>;
-  registry["gt.member"] = make_executor<Membership<sm9::Gt<Chosen>>>;
+  static const Operation all[] = {
+      describe<Membership<sm9::G1<Chosen>>>("g1.member"),
+      describe<Membership<sm9::G2<Chosen>>>("g2.member"),
+      describe<Membership<sm9::Gt<Chosen>>>("gt.member"),
+  };
+  operations = all;
 }

@@ -1,9 +1,13 @@
 #include "units/operations/pairing.hpp"
 #include "units/unit.hpp"
 
-void gapsbench_register(gapsbench::Registry& registry) {
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  registry["miller"] = make_executor<Pairing<Chosen, false>>;
-  registry["final_exp"] = make_executor<FinalExpAlone<Chosen>>;
-  registry["pairing"] = make_executor<Pairing<Chosen, true>>;
+  static const Operation all[] = {
+      describe<sm9::Pairing<Chosen, false>>("miller"),
+      describe<sm9::FinalExpAlone<Chosen, true>>("final_exp"),
+      describe<sm9::FinalExpAlone<Chosen, false>>("hard_part"),
+      describe<sm9::Pairing<Chosen, true>>("pairing"),
+  };
+  operations = all;
 }

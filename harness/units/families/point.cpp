@@ -3,10 +3,13 @@
 #include "units/operations/chains.hpp"
 #include "units/unit.hpp"
 
-void gapsbench_register(gapsbench::Registry& registry) {
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  registry["g1.add"] = make_executor<Chain<PointLink<sm9::G1<Chosen>>, 2>>;
-  registry["g1.dbl"] = make_executor<Chain<PointLink<sm9::G1<Chosen>>, 1>>;
-  registry["g2.add"] = make_executor<Chain<PointLink<sm9::G2<Chosen>>, 2>>;
-  registry["g2.dbl"] = make_executor<Chain<PointLink<sm9::G2<Chosen>>, 1>>;
+  static const Operation all[] = {
+      describe<Chain<PointLink<sm9::G1<Chosen>>, 2>>("g1.add"),
+      describe<Chain<PointLink<sm9::G1<Chosen>>, 1>>("g1.dbl"),
+      describe<Chain<PointLink<sm9::G2<Chosen>>, 2>>("g2.add"),
+      describe<Chain<PointLink<sm9::G2<Chosen>>, 1>>("g2.dbl"),
+  };
+  operations = all;
 }

@@ -7,23 +7,23 @@ namespace gapsbench {
 
 // A link has Value, Operand (what is encoded), enter, leave, and apply for one or two values.
 template <class Link, int Arity>
-struct Chain {
+struct Chain : Primitive {
   using Output = typename Link::Operand::Bytes;
-  using Context = ContextOf<>;
 
   struct Input {
     Output operand[Arity];
   };
 
-  GB_INLINE static Output run(const Input& in, const Context& context) {
+  GB_INLINE static Output run(const Item<Chain>& item) {
+    const Input& in = item.in;
     auto x = Link::enter(Link::Operand::decode(in.operand[0]));
     if constexpr (Arity == 1) {
       GB_ROLLED
-      for (int i = 0; i < context.links; ++i) Link::apply(x);
+      for (int i = 0; i < item.launch.links; ++i) Link::apply(x);
     } else {
       const auto y = Link::enter(Link::Operand::decode(in.operand[1]));
       GB_ROLLED
-      for (int i = 0; i < context.links; ++i) Link::apply(x, y);
+      for (int i = 0; i < item.launch.links; ++i) Link::apply(x, y);
     }
     return Link::leave(x).encode();
   }

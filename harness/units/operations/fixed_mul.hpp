@@ -1,25 +1,24 @@
 // Scalar multiplication, or exponentiation, from a table built beforehand.
 #pragma once
 
-#include "base/bytes.hpp"
-#include "curve/fixed_base.hpp"
+#include "curve/known_base.hpp"
 #include "units/operation.hpp"
 
 namespace gapsbench {
 
 template <class G>
-struct FixedMul {
+struct FixedMul : Primitive {
   using Input = Bytes32;
   using Output = typename G::Entry::Bytes;
   using Base = Output;
-  using Context = ContextOf<FixedBase<G>>;
+  using Table = KnownBase<G, true>;
 
-  GB_INLINE static void fill(FixedBase<G>& table, const Base& base, int job) {
+  GB_INLINE static void fill(Table& table, const Base& base, int job) {
     table.fill(G::Entry::decode(base), job);
   }
 
-  GB_INLINE static Output run(const Input& scalar, const Context& context) {
-    return G::to_entry(context.table->multiply(scalar.decode())).encode();
+  GB_INLINE static Output run(const Item<FixedMul>& item) {
+    return G::to_entry(item.table().multiply(item.in.decode(), item.scratch)).encode();
   }
 };
 

@@ -1,4 +1,4 @@
-// One byte per value: 1 if it is in the group. Its coordinates must be below q.
+// One word per value: 1 if it is in the group. Its coordinates must be below q.
 #pragma once
 
 #include "curve/membership.hpp"
@@ -7,13 +7,12 @@
 namespace gapsbench {
 
 template <class G>
-struct Membership {
+struct Membership : Primitive {
   using Input = typename G::Entry::Bytes;
-  using Output = bool;
-  using Context = ContextOf<>;
+  using Output = u32;
 
-  GB_INLINE static Output run(const Input& in, const Context& /*context*/) {
-    return is_member<G>(G::Entry::decode(in));
+  GB_INLINE static Output run(const Item<Membership>& item) {
+    return is_member<G>(G::Entry::decode(item.in)) ? 1 : 0;
   }
 };
 

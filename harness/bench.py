@@ -1,0 +1,93 @@
+"""The measured kernel in a session, with the helpers that make its inputs and check its outputs."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from gapsbench.errors import JobError
+from gapsbench.harness import catalog, round_trip
+from gapsbench.harness.check import first_difference
+from gapsbench.harness.layout import Column, Columns, column, form_of
+from gapsbench.harness.plan import Sweep
+from gapsbench.harness.round_trip import RoundTrip
+from gapsbench.harness.session import Kernel, OutOfMemoryError, Session
+
+_HOST_COPIES = 4  # Of a batch, between this process and the runner.
+_PROTOCOL_BYTES = 1024  # What a round trip holds of an item, besides its texts.
+
+
+class Bench:
+    """Its batch only grows."""
+
+    def __init__(
+        self, session: Session, sweep: Sweep, unit: Path, helpers: dict[str, Path]
+    ) -> None:
+        self._session, self._helper_units = session, helpers
+        self._inputs, self._conditions = sweep.inputs, sweep.conditions
+        self._helpers: dict[str, Kernel] = {}
+        self._size = 0
+        self._unfinished: list[RoundTrip] = []
+        self._primers: list[Column] = []
+        self._passed: Column | None = None
+        self.kernel = session.open(unit, self._inputs.form, round_trip.base_of(self._inputs))
+        self.kernel.seed(self._inputs.nonce_key)
+
+    def select(self, batch: int) -> None:
+        if batch > self._size:
+            self._grow(batch)
+        self.kernel.select(self._conditions.links, self._conditions.timing)
+        if any(map(len, self._primers)):
+            self.kernel.prime(np.concatenate(self._primers))
+
+    def outputs(self) -> Column:
+        """A canonical record per item."""
+        records = column(self.kernel.outputs(), self._size)
+        if canonical := catalog.operations()[self._inputs.operation].canonical:
+            (records,) = self._help(canonical, {"value": records}).values()
+        return records
+
+    def finish_round_trips(self, outputs: Column) -> None:
+        """Items that passed in a smaller batch need only have the same outputs again."""
+        if self._passed is not None:
+            index = first_difference(self._passed, outputs[: len(self._passed)])
+            if index is not None:
+                raise JobError(
+                    f"the output for item {index} (seed {self._inputs.seed}) differs between the "
+                    f"batches of {len(self._passed)} and {len(outputs)}."
+                )
+        while self._unfinished:
+            trip = self._unfinished.pop(0)
+            records = outputs[trip.items.start : trip.items.stop]
+            trip.finish(self._inputs.form.output.unpack_columns(records), self.kernel)
+        self._passed = outputs
+
+    def _grow(self, batch: int) -> None:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        if _HOST_COPIES * batch * self._item_bytes() > memory:
+            raise OutOfMemoryError("out of memory (the batch does not fit the host)")
+        trip = RoundTrip(self._inputs, range(self._size, batch), self._help)
+        records = self._inputs.form.input.pack_columns(trip.request)
+        records = np.broadcast_to(records, (len(trip.items), records.shape[1]))
+        self.kernel.add_inputs(records)
+        if self.kernel.cache_bytes:
+            # The hits are spread evenly, so that every batch size has its share of them.
+            hits_so_far = np.floor(
+                np.arange(self._size, batch + 1) * self._inputs.workload.hit_rate
+            )
+            self._primers.append(records[np.diff(hits_so_far) > 0])
+        self._unfinished.append(trip)
+        self._size = batch
+
+    def _item_bytes(self) -> int:
+        form, workload = self._inputs.form, self._inputs.workload
+        size = form.input.head_bytes + form.output.head_bytes
+        size += 2 * (workload.id_bytes + workload.message_bytes + workload.key_bytes)
+        return size + _PROTOCOL_BYTES * bool(catalog.operations()[self._inputs.operation].protocol)
+
+    def _help(self, operation: str, columns: Columns) -> Columns:
+        if operation not in self._helpers:
+            form = form_of(operation)
+            base = form.pack_base(self._inputs.shared(operation))
+            self._helpers[operation] = self._session.open(self._helper_units[operation], form, base)
+        return self._helpers[operation](columns)

@@ -1,0 +1,157 @@
+// Runs an operation on the GPU, each item on one thread.
+
+#include <deque>
+#include <utility>
+
+#include "runner/cuda_lane.cuh"
+#include "runner/executor.hpp"
+#include "runner/stopwatch.hpp"
+
+namespace gapsbench {
+namespace {
+
+// The time during which at least one of the intervals ran.
+double covered_seconds(std::span<const Interval> intervals) {
+  std::vector<std::pair<double, double>> spans;
+  for (const auto& [start, stop] : intervals) {
+    spans.emplace_back(start.seconds_since(intervals[0].start),
+                       stop.seconds_since(intervals[0].start));
+  }
+  std::ranges::sort(spans);
+  double covered = 0;
+  double reached = spans[0].first;
+  for (const auto& [start, stop] : spans) {
+    covered += std::max(0.0, stop - std::max(start, reached));
+    reached = std::max(reached, stop);
+  }
+  return covered;
+}
+
+class CudaExecutor final : public Executor {
+  // One chunk can arrive and one leave while a third is computed.
+  static constexpr std::size_t overlapping_lanes = 3;
+
+ public:
+  CudaExecutor(const Operation& operation, std::span<const std::byte> base)
+      : Executor(operation, base), resident_(operation, GridLimits(operation, 1)) {
+    const std::size_t lanes = operation.gpu.chunked ? overlapping_lanes : 1;
+    const GridLimits limits(operation, lanes);
+    while (lanes_.size() < lanes) lanes_.emplace_back(operation, limits);
+    wave_ = limits.wave;
+    base_.reserve(base.size());
+    if (!base.empty()) {
+      check(cudaMemcpy(base_.data(), base.data(), base.size(), cudaMemcpyHostToDevice));
+    }
+    table_.reserve(operation.sizes.table);
+    cache_.reserve(operation.sizes.cache);
+    cache_.fill(std::byte{0});
+    if (table_.size() != 0) fill_table();  // A first launch also loads code and grows the stacks.
+  }
+
+  std::pmr::memory_resource* host_memory() override {
+    return operation().gpu.pinned ? &pinned_ : Executor::host_memory();
+  }
+
+  double fill_table() override {
+    intervals_[0].record(nullptr, [&] { operation().fill_table(table_.data(), base_.data()); });
+    return intervals_[0].seconds();
+  }
+
+  void poison_table() override { table_.fill(poison); }
+
+  void upload(const Batch& batch) override {
+    resident_.reserve(batch, whole(batch));
+    resident_.upload(batch, whole(batch));
+    resident_.wait();
+  }
+
+  double run(Batch& batch) override {
+    resident_.compute(shared(batch), whole(batch), intervals_[0]);
+    return intervals_[0].seconds();
+  }
+
+  void download(Batch& batch) override {
+    resident_.download(batch, whole(batch));
+    resident_.wait();
+  }
+
+  Timing serve(Batch& batch) override {
+    const std::size_t size = operation().gpu.chunked ? wave_ : batch.count;
+    const std::size_t chunks = (batch.count + size - 1) / size;
+    const std::size_t lanes = std::min(chunks, lanes_.size());
+    const auto chunk = [&](std::size_t i) {
+      return Chunk{i * size, std::min(size, batch.count - i * size)};
+    };
+    if (intervals_.size() < chunks) intervals_.resize(chunks);
+
+    Timing timing;
+    timing.total = wall_seconds([&] {
+      timing.allocation = wall_seconds([&] {
+        for (std::size_t i = 0; i < chunks; ++i) lanes_[i % lanes].reserve(batch, chunk(i));
+      });
+      const Launch launch = shared(batch);
+      for (std::size_t i = 0; i < chunks; ++i) {
+        const Lane& lane = lanes_[i % lanes];
+        lane.upload(batch, chunk(i));
+        lane.compute(launch, chunk(i), intervals_[i]);
+        lane.download(batch, chunk(i));
+      }
+      for (std::size_t i = 0; i < lanes; ++i) lanes_[i].wait();
+      if (!operation().gpu.pooled) timing.allocation += wall_seconds([&] { release_lanes(); });
+    });
+    timing.kernel = covered_seconds(std::span(intervals_).first(chunks));
+    return timing;
+  }
+
+  void clear() override {
+    resident_.release();
+    released_bytes_ = 0;
+  }
+
+  void poison_buffers() override {
+    resident_.poison_results();
+    for (const Lane& lane : lanes_) lane.poison_results();
+  }
+
+  std::uint64_t cache_hits() const override {
+    std::uint64_t hits = 0;
+    if (cache_.size() != 0) {
+      check(cudaMemcpy(&hits, cache_.data(), sizeof hits, cudaMemcpyDeviceToHost));
+    }
+    return hits;
+  }
+
+  std::size_t device_bytes() const override { return device_bytes_in_use() + released_bytes_; }
+
+ private:
+  static Chunk whole(const Batch& batch) { return {0, batch.count}; }
+
+  Launch shared(const Batch& batch) {
+    return begin(batch, base_.data(), table_.data(), cache_.data());
+  }
+
+  void release_lanes() {
+    released_bytes_ = 0;
+    for (Lane& lane : lanes_) {
+      released_bytes_ += lane.bytes();
+      lane.release();
+    }
+  }
+
+  PinnedMemory pinned_;
+  DeviceBuffer base_, table_, cache_;
+  Lane resident_;
+  std::deque<Lane> lanes_;
+  std::vector<Interval> intervals_{1};
+  std::size_t wave_ = 0;
+  std::size_t released_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
+                                             std::span<const std::byte> base) {
+  return std::make_unique<CudaExecutor>(operation, base);
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,127 @@
+// A stream with the device buffers for a run of items: a whole batch, or one chunk after another.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "runner/batch.hpp"
+#include "runner/cuda_support.cuh"
+
+namespace gapsbench {
+
+// How many blocks each of an operation's kernels may have.
+struct GridLimits {
+  std::array<std::size_t, Operation::max_kernels> blocks{};
+  std::size_t wave = 0;  // Items that fill the card once, in the kernel that fits the most.
+
+  // Past this much scratch space, fewer threads are launched, and each takes several items.
+  static constexpr std::size_t scratch_limit = std::size_t{2} << 30;
+
+  GridLimits(const Operation& operation, std::size_t lanes) {
+    int multiprocessors = 0;
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    const std::size_t scratch = std::max<std::size_t>(operation.sizes.scratch, 1);
+    const std::size_t affordable = scratch_limit / lanes / scratch / operation.gpu.block;
+    for (int k = 0; k < operation.kernel_count; ++k) {
+      const std::size_t each = operation.kernels[k].blocks_per_multiprocessor();
+      const std::size_t resident = each * multiprocessors;
+      blocks.at(k) = operation.gpu.resident_grid ? std::min(resident, affordable) : affordable;
+      wave = std::max(wave, resident * operation.gpu.block);
+    }
+  }
+};
+
+struct Chunk {
+  std::size_t first, count;
+};
+
+class Lane {
+ public:
+  Lane(const Operation& operation, const GridLimits& limits)
+      : operation_(operation), limits_(limits) {}
+
+  void reserve(const Batch& batch, Chunk chunk) {
+    const std::size_t most = std::ranges::max(limits_.blocks) * operation_.gpu.block;
+    buffers_.inputs.reserve(input_bytes(batch, chunk));
+    buffers_.outputs.reserve(output_bytes(batch, chunk));
+    buffers_.places.reserve(place_bytes(batch, chunk));
+    buffers_.states.reserve(chunk.count * operation_.sizes.state);
+    buffers_.scratch.reserve(std::min(chunk.count, most) * operation_.sizes.scratch);
+  }
+
+  void release() { buffers_ = {}; }
+
+  void poison_results() const {
+    buffers_.outputs.fill(poison);
+    buffers_.states.fill(poison);
+  }
+
+  std::size_t bytes() const {
+    const auto& [inputs, outputs, places, states, scratch] = buffers_;
+    return inputs.size() + outputs.size() + places.size() + states.size() + scratch.size();
+  }
+
+  // These three only put work on the stream.
+  void upload(const Batch& batch, Chunk chunk) const {
+    main_.copy(buffers_.inputs.data(), &batch.inputs[batch.input_offset(chunk.first)],
+               input_bytes(batch, chunk), cudaMemcpyHostToDevice);
+    if (batch.places.empty()) return;
+    main_.copy(buffers_.places.data(), &batch.places[chunk.first], place_bytes(batch, chunk),
+               cudaMemcpyHostToDevice);
+  }
+
+  void compute(Launch launch, Chunk chunk, const Interval& interval) const {
+    launch.inputs = buffers_.inputs.data();
+    launch.outputs = buffers_.outputs.data();
+    launch.places = reinterpret_cast<const Place*>(buffers_.places.data());
+    launch.states = buffers_.states.data();
+    launch.scratch = buffers_.scratch.data();
+    launch.first_item = chunk.first;
+    launch.count = chunk.count;
+    interval.record(main_.get(), [&] { launch_all(launch, interval.start); });
+  }
+
+  void download(Batch& batch, Chunk chunk) const {
+    main_.copy(&batch.outputs[batch.output_offset(chunk.first)], buffers_.outputs.data(),
+               output_bytes(batch, chunk), cudaMemcpyDeviceToHost);
+  }
+
+  void wait() const { main_.wait(); }
+
+ private:
+  static std::size_t input_bytes(const Batch& batch, Chunk chunk) {
+    return batch.input_offset(chunk.first + chunk.count) - batch.input_offset(chunk.first);
+  }
+  static std::size_t output_bytes(const Batch& batch, Chunk chunk) {
+    return batch.output_offset(chunk.first + chunk.count) - batch.output_offset(chunk.first);
+  }
+  static std::size_t place_bytes(const Batch& batch, Chunk chunk) {
+    return batch.places.empty() ? 0 : (chunk.count + 1) * sizeof(Place);
+  }
+
+  void launch_all(const Launch& launch, const Event& uploaded) const {
+    const std::size_t needed = (launch.count + operation_.gpu.block - 1) / operation_.gpu.block;
+    for (int k = 0; k < operation_.kernel_count; ++k) {
+      const bool aside = operation_.forked && k == operation_.kernel_count - 2;
+      if (aside) uploaded.hold_back(side_.get());
+      const std::size_t blocks = std::min(needed, limits_.blocks.at(k));
+      operation_.kernels[k].launch(launch, blocks, aside ? side_.get() : main_.get());
+      if (aside) {
+        joined_.record(side_.get());
+        joined_.hold_back(main_.get());
+      }
+    }
+  }
+
+  struct Buffers {
+    DeviceBuffer inputs, outputs, places, states, scratch;
+  };
+
+  const Operation& operation_;
+  GridLimits limits_;
+  Buffers buffers_;
+  Stream main_, side_;
+  Event joined_;
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,117 @@
+// Owners of CUDA's memory, streams and events.
+#pragma once
+
+#include <memory>
+#include <memory_resource>
+
+#include "runner/cuda_check.cuh"
+
+namespace gapsbench {
+
+class DeviceBuffer {
+ public:
+  // Keeps what it has if that is enough. The content is lost otherwise.
+  void reserve(std::size_t bytes) {
+    if (bytes <= size_) return;
+    *this = {};
+    void* pointer = nullptr;
+    check(cudaMalloc(&pointer, bytes));
+    data_.reset(static_cast<std::byte*>(pointer));
+    size_ = bytes;
+  }
+
+  void fill(std::byte value) const {
+    if (size_ == 0) return;
+    check(cudaMemset(data(), static_cast<int>(value), size_));
+    check(cudaDeviceSynchronize());
+  }
+
+  std::byte* data() const { return data_.get(); }
+  std::size_t size() const { return size_; }
+
+ private:
+  struct Free {
+    void operator()(void* pointer) const { cudaFree(pointer); }
+  };
+
+  std::unique_ptr<std::byte, Free> data_;
+  std::size_t size_ = 0;
+};
+
+class PinnedMemory final : public std::pmr::memory_resource {
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+    void* pointer = nullptr;
+    check(cudaMallocHost(&pointer, bytes));
+    return pointer;
+  }
+
+  void do_deallocate(void* pointer, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    cudaFreeHost(pointer);
+  }
+
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
+inline std::size_t device_bytes_in_use() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return total - free;
+}
+
+class Event {
+ public:
+  Event() {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event));
+    event_.reset(event);
+  }
+
+  void record(cudaStream_t stream) const { check(cudaEventRecord(event_.get(), stream)); }
+  void hold_back(cudaStream_t stream) const { check(cudaStreamWaitEvent(stream, event_.get())); }
+
+  double seconds_since(const Event& start) const {
+    check(cudaEventSynchronize(event_.get()));
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.event_.get(), event_.get()));
+    return milliseconds / 1e3;
+  }
+
+ private:
+  std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event_{nullptr, &cudaEventDestroy};
+};
+
+// Before and after some work on one stream.
+struct Interval {
+  Event start, stop;
+
+  template <class Work>
+  void record(cudaStream_t stream, const Work& work) const {
+    start.record(stream);
+    work();
+    stop.record(stream);
+  }
+
+  double seconds() const { return stop.seconds_since(start); }
+};
+
+class Stream {
+ public:
+  Stream() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    stream_.reset(stream);
+  }
+
+  cudaStream_t get() const { return stream_.get(); }
+  void wait() const { check(cudaStreamSynchronize(get())); }
+
+  void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) const {
+    if (bytes != 0) check(cudaMemcpyAsync(to, from, bytes, kind, get()));
+  }
+
+ private:
+  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> stream_{nullptr, &cudaStreamDestroy};
+};
+
+}  // namespace gapsbench

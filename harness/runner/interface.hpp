@@ -1,0 +1,72 @@
+// What the runner sees of a unit: a shared library that holds one family of operations, built with
+// one set of switches for one back end. Plain data, so that a unit is quick to compile.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace gapsbench {
+
+// Records of varying size start at multiples of this many bytes, and Place counts in them.
+inline constexpr std::size_t record_step = 16;
+
+// Where an item's input and output records start.
+struct Place {
+  std::uint32_t input, output;
+};
+
+// One kernel's work. Pointers are to the memory of whoever computes.
+struct Launch {
+  const std::byte* inputs;
+  std::byte* outputs;
+  const Place* places;  // count + 1, from any origin. Null if all records have the fixed size.
+  void* states;         // One per item.
+  void* scratch;        // One per thread.
+  const void* base;
+  const void* table;
+  void* cache;
+  std::uint32_t count;
+  std::uint32_t first_item;  // In the whole batch.
+  int links;                 // Of a chain; see variants/operations.yaml.
+  std::uint32_t nonce_key[8];
+  std::uint64_t nonce_batch;
+  std::uint64_t cache_forgotten, cache_now;
+};
+
+// Bytes, each zero if there is no such thing. An input or output may go on with text.
+struct Sizes {
+  std::size_t input, output, base, table, cache, state, scratch;
+};
+
+// One of an operation's kernels. A stream is a cudaStream_t; a CPU ignores it and the blocks.
+struct Kernel {
+  void (*launch)(const Launch& launch, unsigned blocks, void* stream);
+  int (*blocks_per_multiprocessor)();
+};
+
+struct GpuOptions {
+  unsigned block = 0;  // Zero in a unit for the CPU.
+  bool resident_grid = false, pooled = false, pinned = false, chunked = false;
+};
+
+struct Operation {
+  static constexpr int max_kernels = 6;
+
+  const char* name;
+  Sizes sizes;
+  // An item's whole record sizes, in steps. Null if they are fixed.
+  Place (*measure)(const std::byte* input);
+  // Returns once the work is done, or on a GPU launched on the default stream.
+  void (*fill_table)(void* table, const void* base);
+  Kernel kernels[max_kernels];
+  int kernel_count;
+  bool forked;  // The last kernel but one needs none of those before it.
+  GpuOptions gpu;
+};
+
+}  // namespace gapsbench
+
+// The one symbol that a unit exports.
+extern "C" __attribute__((visibility("default"))) void gapsbench_operations(
+    std::span<const gapsbench::Operation>& operations);

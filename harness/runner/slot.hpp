@@ -1,0 +1,68 @@
+// An open operation, with the batch that its next runs take and the way that they are timed.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runner/executor.hpp"
+
+namespace gapsbench {
+
+class Slot {
+ public:
+  explicit Slot(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {}
+
+  Executor& executor() { return *executor_; }
+  std::vector<std::byte>& inputs() { return inputs_; }
+  std::uint64_t hits() const { return hits_; }
+
+  // `timing` is kernel, end_to_end or table.
+  void select(int links, const std::string& timing) {
+    timing_ = timing;
+    primer_.reset();
+    executor_->clear();
+    make(batch_, inputs_, links);
+    if (timing == "kernel") executor_->upload(batch());
+    if (timing == "table") executor_->poison_table();
+  }
+
+  // Each run starts with these items' identities in the cache, and no others.
+  void prime(std::span<const std::byte> records) { make(primer_, records, 1); }
+
+  Timing run() {
+    if (timing_ == "table") return {executor_->fill_table()};
+    executor_->forget_identities();
+    if (primer_) executor_->serve(*primer_);
+    executor_->poison_buffers();
+    const std::uint64_t earlier = executor_->cache_hits();
+    const Timing timing =
+        timing_ == "kernel" ? Timing{executor_->run(batch())} : executor_->serve(batch());
+    hits_ = executor_->cache_hits() - earlier;
+    return timing;
+  }
+
+  // A table is checked through the batch that it gives.
+  const Batch& finished() {
+    if (timing_ == "table") executor_->serve(batch());
+    if (timing_ == "kernel") executor_->download(batch());
+    return batch();
+  }
+
+ private:
+  Batch& batch() {
+    if (!batch_) throw std::invalid_argument("no batch is selected");
+    return *batch_;
+  }
+
+  void make(std::optional<Batch>& batch, std::span<const std::byte> records, int links) {
+    batch.emplace(executor_->operation(), records, links, executor_->host_memory());
+  }
+
+  std::unique_ptr<Executor> executor_;  // Outlives the batches, whose memory it may own.
+  std::vector<std::byte> inputs_;
+  std::optional<Batch> batch_, primer_;
+  std::string timing_;
+  std::uint64_t hits_ = 0;
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,10 @@
+#include "units/operations/hash.hpp"
+#include "units/unit.hpp"
+
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
+  using namespace gapsbench;
+  static const Operation all[] = {
+      describe<Sm3Hash>("sm3.hash"),
+  };
+  operations = all;
+}

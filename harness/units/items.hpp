@@ -1,0 +1,58 @@
+// Finds an item in a launch, and runs some of its steps.
+#pragma once
+
+#include <cstring>
+
+#include "units/operation.hpp"
+
+namespace gapsbench {
+
+template <class Op>
+inline constexpr bool is_scheme = std::is_base_of_v<Scheme, Op>;
+
+template <class Op>
+Place measure(const std::byte* record) {
+  const auto& in = *reinterpret_cast<const typename Op::Input*>(record);
+  static_assert(sizeof in % record_step == 0 && sizeof(typename Op::Output) % record_step == 0);
+  const auto steps = [](u64 bytes) {
+    return static_cast<u32>((bytes + record_step - 1) / record_step);
+  };
+  u64 text = 0;
+  for (const u32 length : in.length) text += length;
+  return {steps(sizeof in + text), steps(sizeof(typename Op::Output) + u64{Op::text_bytes(in)})};
+}
+
+// Steps First to Last of item i.
+template <class Op, int First, int Last>
+GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
+                         typename Op::Scratch& scratch) {
+  using Input = typename Op::Input;
+  using Output = typename Op::Output;
+  if constexpr (is_scheme<Op>) {
+    const Place* places = launch.places;
+    const std::byte* in = launch.inputs + (places[i].input - places[0].input) * record_step;
+    std::byte* out = launch.outputs + (places[i].output - places[0].output) * record_step;
+    const Item<Op> item{*reinterpret_cast<const Input*>(in),
+                        *reinterpret_cast<Output*>(out),
+                        state,
+                        scratch,
+                        launch,
+                        launch.first_item + i};
+    repeat<Last - First + 1>([&](auto offset) GB_LAMBDA {
+      constexpr int step = First + decltype(offset)::value;
+      if constexpr (step == Op::steps - 1) {
+        const u32 size = places[i + 1].output - places[i].output;
+        for (u32 j = 0; j < size; ++j) {
+          std::memset(__builtin_assume_aligned(out + j * record_step, record_step), 0, record_step);
+        }
+      }
+      Op::step(Index<step>{}, item);
+    });
+  } else {
+    const Input& in = reinterpret_cast<const Input*>(launch.inputs)[i];
+    Output& out = reinterpret_cast<Output*>(launch.outputs)[i];
+    out = Op::run({in, out, state, scratch, launch, i});
+  }
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,28 @@
+// SM3 of one message per item.
+#pragma once
+
+#include "hash/sm3.hpp"
+#include "schemes/status.hpp"
+#include "units/operation.hpp"
+
+namespace gapsbench {
+
+struct Sm3Hash : Scheme {
+  struct alignas(16) Input {
+    u32 length[1];  // message
+  };
+
+  struct Output {
+    Bytes32 digest;
+    Status status;
+  };
+
+  GB_INLINE static void step(Index<0> /*only*/, const Item<Sm3Hash>& item) {
+    Sm3 hash;
+    hash.update(item.text(0));
+    item.out.digest = Bytes32::encode(hash.finish());
+    item.out.status = Status::ok;
+  }
+};
+
+}  // namespace gapsbench

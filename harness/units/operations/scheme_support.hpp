@@ -1,0 +1,33 @@
+// What the schemes take from a launch.
+#pragma once
+
+#include "field/sm9.hpp"
+#include "random/nonces.hpp"
+#include "schemes/identity_cache.hpp"
+#include "schemes/status.hpp"
+#include "units/operation.hpp"
+
+namespace gapsbench::sm9 {
+
+// Each call starts the item's stream afresh, so separate steps draw the same nonce.
+template <class Op>
+GB_INLINE Nonces<N> nonces_of(const Item<Op>& item, int text) {
+  NonceKey key{{}, item.launch.nonce_batch};
+  repeat<8>([&](int i) GB_LAMBDA { key.key[i] = item.launch.nonce_key[i]; });
+  return {key, item.index, item.text(text)};
+}
+
+GB_INLINE CacheTime cache_time(const Launch& launch) {
+  return {launch.cache_forgotten, launch.cache_now};
+}
+
+// A user's key lies in each item, or with the workload `fixed_key` in the base.
+template <class Bytes, bool Here>
+struct KeyField {
+  Bytes key;
+};
+
+template <class Bytes>
+struct KeyField<Bytes, false> {};
+
+}  // namespace gapsbench::sm9

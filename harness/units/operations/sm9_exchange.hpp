@@ -1,0 +1,110 @@
+// One party's key and confirmations in a key exchange, in either role.
+#pragma once
+
+#include "base/jobs.hpp"
+#include "curve/known_base.hpp"
+#include "curve/sm9_gt.hpp"
+#include "schemes/sm9_exchange.hpp"
+#include "units/operations/sm9_private_pairing.hpp"
+
+namespace gapsbench::sm9 {
+
+template <class Config, bool FixedKey>
+struct ExchangeKey : Scheme {
+  using G = Gt<Config>;
+  using Power = typename G::Entry::Bytes;
+  using Point = typename G1<Config>::Entry::Bytes;
+  using Paired = PrivatePairing<Config, FixedKey>;
+  static constexpr int steps = 5;
+  static constexpr bool forked = true;
+
+  struct Base : Paired::InBase {
+    Point master_public;
+    Power g;
+  };
+
+  struct Table {
+    static constexpr int jobs = SystemBase<G>::jobs + Paired::Table::jobs;
+    SystemBase<G> g;
+    typename Paired::Table key;
+  };
+
+  struct Scratch {
+    typename SystemBase<G>::Scratch own;
+    typename VariableBase<G>::Scratch joint;
+  };
+
+  struct Input : Paired::InItem {
+    Bytes32 nonce;
+    Point point, peer_point;
+    Role role;
+    u32 key_bytes;
+    u32 length[3];  // id, peer_id, peer_confirmation
+  };
+
+  // g to the peer's nonce, to one's own, and to their product.
+  struct State {
+    Paired peer;
+    Power own, joint;
+  };
+
+  struct Output {
+    Bytes32 confirmation, peer_confirmation;
+    Status status;
+    u32 key_length;
+  };
+
+  static u32 text_bytes(const Input& in) { return in.key_bytes; }
+
+  GB_INLINE static void fill(Table& table, const Base& base, int number) {
+    Job job(number);
+    job.offer(table.g, G::Entry::decode(base.g));
+    if constexpr (FixedKey) job.offer(table.key, Paired::Key::decode(base.key));
+  }
+
+  GB_INLINE static void step(Index<0> /*miller*/, const Item<ExchangeKey>& item) {
+    item.state.peer.miller(item.in.peer_point, item.in, &item.table().key);
+  }
+
+  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<ExchangeKey>& item) {
+    item.state.peer.final_exp();
+  }
+
+  GB_INLINE static void step(Index<2> /*joint*/, const Item<ExchangeKey>& item) {
+    if (item.state.peer.status != Status::ok) return;
+    const U256 r = item.in.nonce.decode();
+    item.state.joint =
+        VariableBase<G>::multiply(item.state.peer.value, r, item.scratch.joint).encode();
+  }
+
+  GB_INLINE static void step(Index<3> /*own*/, const Item<ExchangeKey>& item) {
+    item.state.own = item.table().g.multiply(item.in.nonce.decode(), item.scratch.own).encode();
+  }
+
+  GB_INLINE static void step(Index<4> /*derive*/, const Item<ExchangeKey>& item) {
+    const Input& in = item.in;
+    Output& out = item.out;
+    out.status = item.state.peer.status;
+    if (out.status != Status::ok) return;
+
+    const Power peer_power = item.state.peer.value.encode();
+    const Party self{item.text(0), bytes_of(in.point), bytes_of(item.state.own)};
+    const Party peer{item.text(1), bytes_of(in.peer_point), bytes_of(peer_power)};
+    const bool first = in.role == Role::initiator;
+    const Transcript transcript{first ? self : peer, first ? peer : self,
+                                bytes_of(item.state.joint)};
+    const Bytes32 inner = transcript.inner_hash();
+    const U256 expected = transcript.confirmation(first ? Role::responder : Role::initiator, inner);
+    const Text received = item.text(2);
+    if (received.size != 0 && (received.size != 32 || load_number(received.data) != expected)) {
+      out.status = Status::bad_confirmation;
+      return;
+    }
+    out.confirmation = Bytes32::encode(transcript.confirmation(in.role, inner));
+    out.peer_confirmation = Bytes32::encode(expected);
+    out.key_length = in.key_bytes;
+    transcript.derive(item.output_text(), in.key_bytes);
+  }
+};
+
+}  // namespace gapsbench::sm9

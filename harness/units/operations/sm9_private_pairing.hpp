@@ -1,0 +1,44 @@
+// e(C, de): the first two steps of all that receive a point C and hold a private key de.
+#pragma once
+
+#include "curve/sm9_g1.hpp"
+#include "pairing/final_exp.hpp"
+#include "pairing/known_g2.hpp"
+#include "units/operations/scheme_support.hpp"
+
+namespace gapsbench::sm9 {
+
+template <class Config, bool FixedKey>
+struct PrivatePairing {
+  using F12 = Fq12<Config>;
+  using Key = typename G2<Config>::Entry;
+  using InBase = KeyField<typename Key::Bytes, FixedKey>;
+  using InItem = KeyField<typename Key::Bytes, !FixedKey>;
+  using Table = KnownG2<Config, FixedKey && Config::miller_lines == MillerLines::on>;
+
+  F12 value;
+  Status status;
+
+  GB_INLINE void miller(const typename G1<Config>::Entry::Bytes& received, const InItem& item,
+                        const Table* table) {
+    typename G1<Config>::Entry c;
+    status = G1<Config>::decode_checked(received, c) ? Status::ok : Status::bad_point;
+    if (status != Status::ok) return;
+    F12 f;
+    if constexpr (FixedKey) {
+      table->miller(f, c);
+    } else {
+      MillerFunction<Config>::evaluate(f, c, Key::decode(item.key));
+    }
+    value = f;
+  }
+
+  GB_INLINE void final_exp() {
+    if (status != Status::ok) return;
+    F12 f = value;
+    FinalExponentiation<F12>::apply(f);
+    value = f;
+  }
+};
+
+}  // namespace gapsbench::sm9

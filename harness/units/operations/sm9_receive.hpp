@@ -1,0 +1,112 @@
+// Decapsulation and decryption, with a key in each item or one for all.
+#pragma once
+
+#include "curve/sm9_gt.hpp"
+#include "schemes/sm9_encryption.hpp"
+#include "units/operations/sm9_private_pairing.hpp"
+
+namespace gapsbench::sm9 {
+
+template <class Config, bool FixedKey>
+struct Receive : Scheme {
+  using Point = typename G1<Config>::Entry::Bytes;
+  using State = PrivatePairing<Config, FixedKey>;
+  using Base = typename State::InBase;
+  using Table = std::conditional_t<FixedKey, typename State::Table, None>;
+  static constexpr int steps = 3;
+
+  struct alignas(16) Output {
+    Status status;
+    u32 length;
+  };
+
+  GB_INLINE static void fill(Table& table, const Base& base, int job) {
+    table.fill(State::Key::decode(base.key), job);
+  }
+
+  template <class Op>
+  GB_INLINE static void pair_with(const Point& c, const Item<Op>& item) {
+    item.state.miller(c, item.in, static_cast<const typename State::Table*>(item.launch.table));
+  }
+
+  GB_INLINE static void start(Kdf& kdf, const Point& c, const State& state, Text id) {
+    KemSecret<G1<Config>, Gt<Config>>{c, state.value.encode()}.start(kdf, id);
+  }
+};
+
+template <class Config, bool FixedKey>
+struct Decapsulate : Receive<Config, FixedKey> {
+  using Common = Receive<Config, FixedKey>;
+
+  struct Input : Common::State::InItem {
+    typename Common::Point ciphertext;
+    u32 key_bytes;
+    u32 length[1];  // id
+  };
+
+  static u32 text_bytes(const Input& in) { return in.key_bytes; }
+
+  GB_INLINE static void step(Index<0> /*miller*/, const Item<Decapsulate>& item) {
+    Common::pair_with(item.in.ciphertext, item);
+  }
+
+  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Decapsulate>& item) {
+    item.state.final_exp();
+  }
+
+  GB_INLINE static void step(Index<2> /*derive*/, const Item<Decapsulate>& item) {
+    item.out.status = item.state.status;
+    if (item.state.status != Status::ok) return;
+    Kdf kdf;
+    Common::start(kdf, item.in.ciphertext, item.state, item.text(0));
+    if (kdf.read(item.output_text(), item.in.key_bytes)) {
+      item.out.length = item.in.key_bytes;
+    } else {
+      item.out.status = Status::zero_key;
+    }
+  }
+};
+
+template <class Config, bool FixedKey>
+struct Decrypt : Receive<Config, FixedKey> {
+  using Common = Receive<Config, FixedKey>;
+
+  struct alignas(16) Input : Common::State::InItem {
+    Cipher cipher;
+    u32 length[2];  // ciphertext, which being first is aligned, and id
+  };
+
+  GB_INLINE static u32 text_bytes(const Input& in) {
+    return in.length[0] < Envelope::head_bytes ? 0 : in.length[0] - Envelope::head_bytes;
+  }
+
+  GB_INLINE static void step(Index<0> /*miller*/, const Item<Decrypt>& item) {
+    const Input& in = item.in;
+    if (in.length[0] < Envelope::head_bytes ||
+        !Envelope::can_have_size(in.cipher, text_bytes(in))) {
+      item.state.status = Status::bad_length;
+    } else {
+      Common::pair_with(head(item).c1, item);
+    }
+  }
+
+  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Decrypt>& item) {
+    item.state.final_exp();
+  }
+
+  GB_INLINE static void step(Index<2> /*open*/, const Item<Decrypt>& item) {
+    item.out.status = item.state.status;
+    if (item.state.status != Status::ok) return;
+    Kdf kdf;
+    Common::start(kdf, head(item).c1, item.state, item.text(1));
+    item.out.status = Envelope::open(kdf, item.in.cipher, item.text(0).from(Envelope::head_bytes),
+                                     head(item).c3.decode(), item.output_text(), item.out.length);
+  }
+
+ private:
+  GB_INLINE static const auto& head(const Item<Decrypt>& item) {
+    return *reinterpret_cast<const Envelope::Head<typename Common::Point>*>(item.text(0).data);
+  }
+};
+
+}  // namespace gapsbench::sm9

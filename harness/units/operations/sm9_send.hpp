@@ -1,0 +1,191 @@
+// What is sent to an identity: a key exchange's message, an encapsulated key, a ciphertext.
+#pragma once
+
+#include "curve/sm9_gt.hpp"
+#include "schemes/sm9_encryption.hpp"
+#include "schemes/sm9_hashes.hpp"
+#include "schemes/sm9_identities.hpp"
+#include "units/operations/scheme_support.hpp"
+
+namespace gapsbench::sm9 {
+
+// [r]Q for the item's first text. It is infinity only for an identity that can have no key.
+template <class Op, class Recipients>
+GB_INLINE Status address(typename Op::Point& out, const U256& r, const Item<Op>& item,
+                         const Recipients& recipients, typename Recipients::Scratch& scratch) {
+  const U256 h1 = hash_identity(item.text(0), item.base().hid);
+  const auto point = recipients.multiple(h1, r, item.cache(), cache_time(item.launch), scratch);
+  if (point.is_infinity()) return Status::no_user_key;
+  out = point.to_affine().encode();
+  return Status::ok;
+}
+
+template <class Config>
+struct ExchangeMessage : Scheme {
+  using Point = typename G1<Config>::Entry::Bytes;
+  using Table = Recipients<Config>;
+  using Cache = typename Table::Cache;
+  using Scratch = typename Table::Scratch;
+
+  struct Base {
+    Point master_public;
+    u32 hid;
+  };
+
+  struct alignas(16) Input {
+    u32 length[2];  // peer_id, nonce
+  };
+
+  struct Output {
+    Bytes32 nonce;
+    Point point;
+    Status status;
+  };
+
+  GB_INLINE static void fill(Table& table, const Base& base, int job) {
+    table.fill(G1<Config>::Entry::decode(base.master_public), job);
+  }
+
+  GB_INLINE static void step(Index<0> /*only*/, const Item<ExchangeMessage>& item) {
+    U256 r;
+    Output& out = item.out;
+    out.status = nonces_of(item, 1).next(r)
+                     ? address(out.point, r, item, item.table(), item.scratch)
+                     : Status::bad_nonce;
+    if (out.status == Status::ok) out.nonce = Bytes32::encode(r);
+  }
+};
+
+// Use has the Input, whose texts start with id and nonce, the Output, text_bytes, and
+// take(item, c, kdf), which fails on an all-zero key.
+template <class Config, class Use>
+struct Send : Scheme {
+  using Point = typename G1<Config>::Entry::Bytes;
+  using Input = typename Use::Input;
+  using Output = typename Use::template Output<Point>;
+  using Cache = typename Recipients<Config>::Cache;
+  static constexpr int steps = 3;
+  static constexpr bool forked = true;
+
+  struct Base {
+    Point master_public;
+    typename Fq12<Config>::Bytes g;
+    u32 hid;
+  };
+
+  struct Table {
+    static constexpr int jobs = SystemBase<Gt<Config>>::jobs + Recipients<Config>::jobs;
+    SystemBase<Gt<Config>> g;
+    Recipients<Config> recipients;
+  };
+
+  struct Scratch {
+    typename SystemBase<Gt<Config>>::Scratch power;
+    typename Recipients<Config>::Scratch point;
+  };
+
+  struct State {
+    KemSecret<G1<Config>, Gt<Config>> secret;
+    Status status;
+  };
+
+  static u32 text_bytes(const Input& in) { return Use::text_bytes(in); }
+
+  GB_INLINE static void fill(Table& table, const Base& base, int number) {
+    Job job(number);
+    job.offer(table.g, Fq12<Config>::decode(base.g));
+    job.offer(table.recipients, G1<Config>::Entry::decode(base.master_public));
+  }
+
+  GB_INLINE static void step(Index<0> /*point*/, const Item<Send>& item) {
+    U256 r;
+    item.state.status = nonces_of(item, 1).next(r) ? make_point(r, item) : Status::bad_nonce;
+  }
+
+  GB_INLINE static void step(Index<1> /*power*/, const Item<Send>& item) {
+    U256 r;
+    if (nonces_of(item, 1).next(r)) make_power(r, item);
+  }
+
+  GB_INLINE static void step(Index<2> /*derive*/, const Item<Send>& item) {
+    item.out.status = item.state.status;
+    if (item.state.status != Status::ok || take(item)) return;
+    auto nonces = nonces_of(item, 1);
+    U256 r;
+    nonces.next(r);  // The one that has just failed.
+    while (nonces.next(r)) {
+      make_point(r, item);
+      make_power(r, item);
+      if (take(item)) return;
+    }
+    item.out.status = Status::zero_key;
+  }
+
+ private:
+  GB_CALL static Status make_point(const U256& r, const Item<Send>& item) {
+    return address(item.state.secret.c, r, item, item.table().recipients, item.scratch.point);
+  }
+
+  GB_CALL static void make_power(const U256& r, const Item<Send>& item) {
+    item.state.secret.w = item.table().g.multiply(r, item.scratch.power).encode();
+  }
+
+  GB_CALL static bool take(const Item<Send>& item) {
+    Kdf kdf;
+    item.state.secret.start(kdf, item.text(0));
+    return Use::take(item, item.state.secret.c, kdf);
+  }
+};
+
+struct Encapsulation {
+  struct alignas(16) Input {
+    u32 key_bytes;
+    u32 length[2];  // id, nonce
+  };
+
+  template <class Point>
+  struct Output {
+    Point ciphertext;
+    Status status;
+    u32 key_length;
+  };
+
+  static u32 text_bytes(const Input& in) { return in.key_bytes; }
+
+  template <class Op, class Point>
+  GB_INLINE static bool take(const Item<Op>& item, const Point& c, Kdf& kdf) {
+    if (!kdf.read(item.output_text(), item.in.key_bytes)) return false;
+    item.out.ciphertext = c;
+    item.out.key_length = item.in.key_bytes;
+    return true;
+  }
+};
+
+struct Encryption {
+  struct Input {
+    Cipher cipher;
+    u32 length[3];  // id, nonce, message
+  };
+
+  template <class Point>
+  struct alignas(16) Output {
+    Status status;
+    u32 ciphertext_length;
+  };
+
+  GB_INLINE static u32 text_bytes(const Input& in) {
+    return Envelope::head_bytes + Envelope::sealed_size(in.cipher, in.length[2]);
+  }
+
+  template <class Op, class Point>
+  GB_INLINE static bool take(const Item<Op>& item, const Point& c, Kdf& kdf) {
+    auto& head = *reinterpret_cast<Envelope::Head<Point>*>(item.output_text());
+    u8* c2 = item.output_text() + sizeof head;
+    if (!Envelope::seal(kdf, item.in.cipher, item.text(2), c2, head.c3)) return false;
+    head.c1 = c;
+    item.out.ciphertext_length = text_bytes(item.in);
+    return true;
+  }
+};
+
+}  // namespace gapsbench::sm9

@@ -1,0 +1,99 @@
+// Verifying a signature. A malformed one is not valid, and costs no pairing.
+#pragma once
+
+#include "pairing/final_exp.hpp"
+#include "pairing/miller.hpp"
+#include "schemes/sm9_identities.hpp"
+#include "schemes/sm9_signature.hpp"
+#include "units/operations/scheme_support.hpp"
+
+namespace gapsbench::sm9 {
+
+template <class Config>
+struct Verify : Scheme {
+  using F12 = Fq12<Config>;
+  using Signers = IdentityPoints<G2<Config>>;
+  using Cache = typename Signers::Cache;
+  static constexpr int steps = 5;
+  static constexpr bool forked = true;
+
+  struct Base {
+    typename G2<Config>::Entry::Bytes master_public;
+    typename F12::Bytes g;
+    u32 hid;
+  };
+
+  struct Table {
+    static constexpr int jobs = SystemBase<Gt<Config>>::jobs + Signers::jobs;
+    SystemBase<Gt<Config>> g;
+    Signers signers;
+  };
+
+  struct Scratch {
+    typename SystemBase<Gt<Config>>::Scratch power;
+    typename Signers::Scratch point;
+  };
+
+  struct Input {
+    Bytes32 h;
+    typename G1<Config>::Entry::Bytes s;
+    u32 length[2];  // id, message
+  };
+
+  struct State {
+    typename G1<Config>::Entry s;
+    typename G2<Config>::Entry p;
+    F12 u, t;
+    bool well_formed;
+  };
+
+  struct alignas(16) Output {
+    Status status;
+    u32 valid;
+  };
+
+  GB_INLINE static void fill(Table& table, const Base& base, int number) {
+    Job job(number);
+    job.offer(table.g, F12::decode(base.g));
+    job.offer(table.signers, G2<Config>::Entry::decode(base.master_public));
+  }
+
+  GB_INLINE static void step(Index<0> /*signer*/, const Item<Verify>& item) {
+    State& state = item.state;
+    state.well_formed =
+        in_range<N>(item.in.h.decode()) && G1<Config>::decode_checked(item.in.s, state.s);
+    if (!state.well_formed) return;
+    const U256 h1 = hash_identity(item.text(0), item.base().hid);
+    state.p =
+        item.table().signers.of(h1, item.cache(), cache_time(item.launch), item.scratch.point);
+  }
+
+  GB_INLINE static void step(Index<1> /*miller*/, const Item<Verify>& item) {
+    if (!item.state.well_formed) return;
+    F12 f;
+    MillerFunction<Config>::evaluate(f, item.state.s, item.state.p);
+    item.state.u = f;
+  }
+
+  GB_INLINE static void step(Index<2> /*final_exp*/, const Item<Verify>& item) {
+    if (!item.state.well_formed) return;
+    F12 f = item.state.u;
+    FinalExponentiation<F12>::apply(f);
+    item.state.u = f;
+  }
+
+  GB_INLINE static void step(Index<3> /*power*/, const Item<Verify>& item) {
+    const U256 h = item.in.h.decode();
+    if (in_range<N>(h)) item.state.t = item.table().g.multiply(h, item.scratch.power);
+  }
+
+  GB_INLINE static void step(Index<4> /*compare*/, const Item<Verify>& item) {
+    const State& state = item.state;
+    item.out.status = Status::ok;
+    if (state.well_formed && meets_challenge(item.in.h.decode(), item.text(1), state.u, state.t)) {
+      item.out.valid = 1;
+    }
+  }
+};
+
+}  // namespace gapsbench::sm9

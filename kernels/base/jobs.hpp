@@ -1,0 +1,23 @@
+// A precomputed table is filled by `jobs` calls of fill(base, job). A GPU runs them all at once, a
+// CPU in order. This deals one job number out to the parts of a larger table.
+#pragma once
+
+#include "base/calls.hpp"
+
+namespace gapsbench {
+
+class Job {
+ public:
+  GB_INLINE explicit Job(int number) : number_(number) {}
+
+  template <class Part, class... Base>
+  GB_INLINE void offer(Part& part, const Base&... base) {
+    if (number_ >= 0 && number_ < Part::jobs) part.fill(base..., number_);
+    number_ -= Part::jobs;
+  }
+
+ private:
+  int number_;
+};
+
+}  // namespace gapsbench

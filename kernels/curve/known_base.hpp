@@ -1,0 +1,51 @@
+// [k]P for a P that many items share: from a table, or like any other point. k is below the order.
+#pragma once
+
+#include "curve/comb.hpp"
+#include "curve/fixed_base.hpp"
+#include "curve/scalar_mul.hpp"
+
+namespace gapsbench {
+
+template <class G>
+concept Combed = G::multiplicative && G::Config::gt_table == GtTable::comb;
+
+template <class G, bool Tabled>
+class KnownBase {
+  using Table = std::conditional_t<Combed<G>, Comb<G>, FixedBase<G>>;
+
+ public:
+  using Scratch = None;
+  static constexpr int jobs = Table::jobs;
+
+  GB_INLINE void fill(const typename G::Entry& p, int job) { table_.fill(p, job); }
+
+  GB_INLINE typename G::Element multiply(const U256& k, Scratch& /*scratch*/) const {
+    return table_.multiply(k);
+  }
+
+ private:
+  Table table_;
+};
+
+template <class G>
+class KnownBase<G, false> {
+ public:
+  using Scratch = typename VariableBase<G>::Scratch;
+  static constexpr int jobs = 1;
+
+  GB_INLINE void fill(const typename G::Entry& p, int /*job*/) { p_ = p; }
+
+  GB_INLINE typename G::Element multiply(const U256& k, Scratch& scratch) const {
+    return VariableBase<G>::multiply(p_, k, scratch);
+  }
+
+ private:
+  typename G::Entry p_;
+};
+
+// A base of the system's public parameters: P1, P2 or g (GAPS, Table 1).
+template <class G>
+using SystemBase = KnownBase<G, G::Config::precompute == Precompute::on>;
+
+}  // namespace gapsbench

@@ -1,0 +1,87 @@
+// GAPS's cache of per-identity values, in the memory of whoever computes: 2^21 entries in sets of
+// 16, each set dropping the entry whose last use is the most batches ago. All zero is empty.
+//
+// The items of one batch may use it at once, but two batches may not. An entry that a batch has
+// read cannot be replaced during that batch, and one that it has written is found from the next
+// on. So no thread ever reads what another is writing.
+#pragma once
+
+#include "base/atomic.hpp"
+
+namespace gapsbench {
+
+// Batches are numbered from 1. What was last used up to batch `forgotten` counts as absent.
+struct CacheTime {
+  u64 forgotten, now;
+};
+
+// Keys must be uniformly distributed.
+template <class Value, int Sets = 1 << 17>
+class IdentityCache {
+  static constexpr int ways = 16;
+
+ public:
+  SharedWord hits;  // First, for the executor to read.
+
+  GB_CALL bool find(const U256& key, Value& value, const CacheTime& time) {
+    const u32 set = key[0] % Sets;
+    const u64 read_now = stamp(key, time.now);
+    GB_ROLLED
+    for (int way = 0; way < ways; ++way) {
+      const u64 seen = stamps_[set][way].load();
+      const bool alike = (seen ^ read_now) >> print_shift == 0;
+      if (!alike || batch_of(seen) <= time.forgotten || seen == (read_now | written)) continue;
+      const u64 found = stamps_[set][way].exchange_if(seen, read_now);
+      if ((found == seen || found == read_now) && entries_[set][way].key == key) {
+        value = entries_[set][way].value;
+        hits.increment();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // Does nothing if this batch has used the whole set, or is adding the key already.
+  GB_CALL void insert(const U256& key, const Value& value, const CacheTime& time) {
+    const u32 set = key[0] % Sets;
+    const u64 written_now = stamp(key, time.now) | written;
+    while (true) {
+      int victim = 0;
+      u64 oldest = written_now;
+      GB_ROLLED
+      for (int way = 0; way < ways; ++way) {
+        const u64 seen = stamps_[set][way].load();
+        if (seen == written_now) return;
+        if (batch_of(seen) < batch_of(oldest) && batch_of(oldest) > time.forgotten) {
+          victim = way;
+          oldest = seen;
+        }
+      }
+      if (oldest == written_now) return;
+      if (stamps_[set][victim].exchange_if(oldest, written_now) == oldest) {
+        entries_[set][victim] = {key, value};
+        return;
+      }
+    }
+  }
+
+ private:
+  // A stamp holds 24 bits of the key, 39 of the batch, and whether that batch wrote the entry.
+  static constexpr int print_shift = 40;
+  static constexpr u64 written = 1;
+
+  GB_INLINE static u64 stamp(const U256& key, u64 batch) {
+    return u64{key[1]} << print_shift | batch << 1;
+  }
+  GB_INLINE static u64 batch_of(u64 stamp) { return (stamp & ((u64{1} << print_shift) - 1)) >> 1; }
+
+  struct Entry {
+    U256 key;
+    Value value;
+  };
+
+  alignas(16) SharedWord stamps_[Sets][ways];
+  Entry entries_[Sets][ways];
+};
+
+}  // namespace gapsbench

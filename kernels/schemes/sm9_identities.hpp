@@ -1,0 +1,106 @@
+// The public point of an identity, [h1]P + Ppub, and its multiples.
+#pragma once
+
+#include "base/jobs.hpp"
+#include "curve/known_base.hpp"
+#include "curve/sm9_g1.hpp"
+#include "schemes/identity_cache.hpp"
+
+namespace gapsbench::sm9 {
+
+// The cache's key is h1, which fixes the point and has one size for identities of any length.
+template <class G>
+class IdentityPoints {
+  using Entry = typename G::Entry;
+  static constexpr bool cached = G::Config::id_cache == IdCache::lru;
+
+ public:
+  using Cache = std::conditional_t<cached, IdentityCache<Entry>, None>;
+  using Scratch = typename SystemBase<G>::Scratch;
+  static constexpr int jobs = SystemBase<G>::jobs;
+
+  GB_INLINE void fill(const Entry& master_public, int job) {
+    generator_.fill(G::generator(), job);
+    if (job == 0) master_public_ = master_public;
+  }
+
+  GB_INLINE Entry of(const U256& h1, Cache* cache, const CacheTime& time, Scratch& scratch) const {
+    Entry point;
+    if constexpr (cached) {
+      if (cache->find(h1, point, time)) return point;
+    }
+    typename G::Element sum = generator_.multiply(h1, scratch);
+    G::add(sum, master_public_);
+    point = G::to_entry(sum);
+    if constexpr (cached) cache->insert(h1, point, time);
+    return point;
+  }
+
+ private:
+  SystemBase<G> generator_;
+  Entry master_public_;
+};
+
+// [r]([h1]P1 + Ppub), as the standard writes it.
+template <class Config>
+class RecipientsByPoint {
+  using G = G1<Config>;
+
+ public:
+  using Cache = typename IdentityPoints<G>::Cache;
+  static constexpr int jobs = IdentityPoints<G>::jobs;
+
+  struct Scratch {
+    typename IdentityPoints<G>::Scratch point;
+    typename VariableBase<G>::Scratch multiple;
+  };
+
+  GB_INLINE void fill(const typename G::Entry& master_public, int job) {
+    points_.fill(master_public, job);
+  }
+
+  GB_INLINE typename G::Element multiple(const U256& h1, const U256& r, Cache* cache,
+                                         const CacheTime& time, Scratch& scratch) const {
+    return VariableBase<G>::multiply(points_.of(h1, cache, time, scratch.point), r,
+                                     scratch.multiple);
+  }
+
+ private:
+  IdentityPoints<G> points_;
+};
+
+// The same as [r h1]P1 + [r]Ppub, from two tables. Nothing is left to cache.
+template <class Config>
+class RecipientsByTables {
+  using G = G1<Config>;
+
+ public:
+  using Cache = None;
+  using Scratch = typename SystemBase<G>::Scratch;
+  static constexpr int jobs = SystemBase<G>::jobs + FixedBase<G>::jobs;
+
+  GB_INLINE void fill(const typename G::Entry& master_public, int number) {
+    Job job(number);
+    job.offer(generator_, G::generator());
+    job.offer(master_public_, master_public);
+  }
+
+  GB_INLINE typename G::Element multiple(const U256& h1, const U256& r, Cache* /*cache*/,
+                                         const CacheTime& /*time*/, Scratch& scratch) const {
+    // A Montgomery product with one factor in that form is the plain product.
+    const U256 rh = Fn<Config>::multiply_cold(Fn<Config>::from_integer(r), {h1}).limbs;
+    typename G::Element sum = generator_.multiply(rh, scratch);
+    G::add(sum, master_public_.multiply(r));
+    return sum;
+  }
+
+ private:
+  SystemBase<G> generator_;
+  FixedBase<G> master_public_;
+};
+
+template <class Config>
+using Recipients = std::conditional_t<Config::recipient == Recipient::tables,
+                                      RecipientsByTables<Config>, RecipientsByPoint<Config>>;
+
+}  // namespace gapsbench::sm9

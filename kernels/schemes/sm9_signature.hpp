@@ -1,0 +1,38 @@
+// The steps of SM9's signature that are not plain group operations (GM/T 0044.2-2016).
+#pragma once
+
+#include "curve/known_base.hpp"
+#include "curve/sm9_gt.hpp"
+#include "random/nonces.hpp"
+#include "schemes/sm9_hashes.hpp"
+
+namespace gapsbench::sm9 {
+
+// The signature is (h, [l]ds).
+struct Challenge {
+  U256 h, l;
+};
+
+// w = g^r, h = H2(M || w) and l = r - h, with the next r while l is zero. Fails if r runs out.
+template <class Base, class Source>
+GB_INLINE bool make_challenge(Challenge& out, const Base& g, Text message, Source& nonces,
+                              typename Base::Scratch& scratch) {
+  constexpr U256 order = N::value;
+  U256 r;
+  while (nonces.next(r)) {
+    const U256 h = hash_message(message, g.multiply(r, scratch));
+    out = {h, r - h + select(r < h, order, U256{})};
+    if (!out.l.is_zero()) return true;
+  }
+  return false;
+}
+
+// Whether h = H2(M || u t), for u = e(S, [h1]P2 + Ppub) and t = g^h.
+template <class F12>
+GB_INLINE bool meets_challenge(const U256& h, Text message, const F12& u, const F12& t) {
+  F12 w = u;
+  w *= t;
+  return hash_message(message, w) == h;
+}
+
+}  // namespace gapsbench::sm9

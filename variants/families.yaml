@@ -1,0 +1,10 @@
+# Families that are built on others, and so read their switches too.
+
+pairing_fixed: {uses: [pairing]}
+g1_keys: {uses: [g1, g1_fixed]}
+g2_keys: {uses: [g2, g2_fixed]}
+sign: {uses: [g1, g1_fixed, gt, gt_fixed]}
+verify: {uses: [g2, g2_fixed, gt, gt_fixed, pairing]}
+send: {uses: [g1, g1_fixed, gt, gt_fixed]}
+receive: {uses: [pairing]}
+exchange: {uses: [gt, gt_fixed, pairing]}
