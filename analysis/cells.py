@@ -8,18 +8,36 @@ from gapsbench import records
 from gapsbench.records import Cell, MachineFolder, Measured, Series, StudyRun
 
 IDENTITY = ["operation", "workload", "variant", "backend", "threads", "timing", "batch"]
+PARTS = ("allocation", "transfer", "kernel")
 MEASURED = [
     *("repetitions", "median_seconds", "ops_per_second", "rsd", "mean_ops_per_second", "links"),
     *("seed", "clock_mhz", "throttling", "device_bytes", "table_bytes", "table_seconds"),
-    *("code", "run"),
+    *(f"{part}_seconds" for part in PARTS),
+    *("cache_hit_rate", "code", "run"),
 ]
 
 
+def _parts(result: Measured) -> dict[str, object]:
+    """Those of the median repetition, or the mean of the middle two, so that they add up to it."""
+    if not result.kernel_seconds:
+        return {}
+    ordered = sorted(
+        zip(result.seconds, result.allocation_seconds, result.kernel_seconds, strict=True)
+    )
+    middle = ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1]
+    total, allocation, kernel = map(statistics.mean, zip(*middle, strict=True))
+    return {
+        "allocation_seconds": allocation,
+        "transfer_seconds": total - allocation - kernel,
+        "kernel_seconds": kernel,
+    }
+
+
 def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
-    operations = cell.batch * cell.conditions.links
+    operations = 1 if cell.conditions.timing == "table" else cell.batch * cell.conditions.links
     rates = [operations / seconds for seconds in result.seconds]
     median = statistics.median(result.seconds)
-    return {
+    return _parts(result) | {
         "median_seconds": median,
         "ops_per_second": operations / median,
         "mean_ops_per_second": statistics.mean(rates),
@@ -29,6 +47,7 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
         "device_bytes": result.device_bytes,
         "table_bytes": result.table_bytes,
         "table_seconds": result.table_seconds,
+        "cache_hit_rate": None if result.cache_hits is None else result.cache_hits / cell.batch,
     }
 
 
@@ -40,7 +59,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
             path = folder.series_path(row.operation, run.backend, row.code)
             # A series that a later check found wrong, or that was removed, is simply not measured.
             series = records.read(path, Series) if path.exists() else None
-            for batch in run.batches:
+            for batch in row.batches or run.batches:
                 cell = series.cell(row.conditions, batch) if series else None
                 facts = row.model_dump(exclude={"conditions"}) | row.conditions.model_dump()
                 facts |= {"backend": run.backend, "batch": batch}
@@ -51,9 +70,10 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                 else:
                     facts["skipped"] = cell.result.reason
                 rows.append(facts)
-    frame = pd.DataFrame(rows, columns=[*IDENTITY, *MEASURED, "skipped"])
+    frame = pd.DataFrame(rows, columns=[*IDENTITY, *MEASURED, "against", "skipped"])
     whole = dict.fromkeys(["clock_mhz", "device_bytes", "table_bytes"], "Int64")
-    real = dict.fromkeys(["median_seconds", "ops_per_second", "mean_ops_per_second", "rsd"], float)
+    timed = [name for name in MEASURED if "second" in name]
+    real = dict.fromkeys([*timed, "rsd", "cache_hit_rate"], float)
     return frame.astype(whole | real)
 
 

@@ -1,4 +1,4 @@
-"""Throughput against batch size, a panel per operation."""
+"""The figures that a study's `view` comes with."""
 
 import io
 import math
@@ -12,19 +12,31 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
-from gapsbench.analysis.cells import measured
+from gapsbench.analysis.cells import PARTS, measured
 from gapsbench.analysis.notes import device
 from gapsbench.records import Machine, Published, StudyRun
 
-_LINE = ["variant", "backend", "timing"]
+_LINE = ["variant", "workload", "backend", "timing"]
 _MARKERS = "os^Dv<>Ph"
+_AXES = {"ops_per_second": "operations per second", "median_seconds": "latency of a batch (s)"}
 
 
-def _published_peak(axes: Axes, published: Published, operation: str) -> None:
+def _published_peak(axes: Axes, published: Published, operation: str, quantity: str) -> None:
     for row in published.rows:
         if row.operation == operation and row.ops_per_second and row.batch:
+            rate = row.ops_per_second
+            value = rate if quantity == "ops_per_second" else row.batch / rate
             label = f"published peak ({published.gpu})"
-            axes.plot(row.batch, row.ops_per_second, "k*", markersize=11, label=label)
+            axes.plot(row.batch, value, "k*", markersize=11, label=label)
+
+
+def _label(*facts: object) -> str:
+    return ", ".join(str(fact) for fact in facts if fact != "default")
+
+
+def _title(figure: Figure, title: str) -> None:
+    width = int(figure.get_figwidth() * 10)
+    figure.suptitle(textwrap.fill(title, width, max_lines=3), parse_math=False)
 
 
 def _scales(axes: Axes) -> None:
@@ -39,12 +51,11 @@ def _scales(axes: Axes) -> None:
     axes.grid(alpha=0.3)
 
 
-def throughput(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
-    """`cells` must hold a measured one."""
-    cells = measured(cells)
+def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity: str) -> Figure:
+    """Against batch size, a panel per operation."""
     operations = list(cells.operation.unique())
     lines = list(cells[_LINE].drop_duplicates().itertuples(index=False, name=None))
-    across = min(4, len(operations))
+    across = 3 if len(operations) in (5, 6, 9) else min(4, len(operations))
     down = math.ceil(len(operations) / across)
     size = (max(7.0, 3.4 * across), 2.9 * down + 1.2 + 0.1 * len(lines))
     figure = Figure(figsize=size, layout="constrained")
@@ -52,28 +63,68 @@ def throughput(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> F
     for place, operation in enumerate(operations):
         axes = figure.add_subplot(down, across, place + 1, title=operation)
         for key, line in cells[cells.operation == operation].groupby(_LINE, sort=False):
-            variant, backend, timing = map(str, key)
+            variant, workload, backend, timing = map(str, key)
+            label = _label(variant, workload, timing.replace("_", " "))
             number = lines.index(key)
             axes.plot(
                 line.batch,
-                line.ops_per_second,
+                line[quantity],
                 color=f"C{number % 10}",
                 marker=_MARKERS[number % len(_MARKERS)],
                 markersize=3.5,
-                linestyle="-" if timing == "kernel" else "--",
-                label=f"{variant}, {timing.replace('_', ' ')} ({device(machine, backend)})",
+                linestyle="-" if timing == lines[0][-1] else "--",
+                label=f"{label} ({device(machine, backend)})",
             )
         if runs[0].published:
-            _published_peak(axes, runs[0].published, operation)
+            _published_peak(axes, runs[0].published, operation, quantity)
         _scales(axes)
         if place % across == 0:
-            axes.set_ylabel("operations per second")
+            axes.set_ylabel(_AXES[quantity])
         handles, labels = axes.get_legend_handles_labels()
         legend |= dict(zip(labels, handles, strict=True))
-    figure.suptitle(textwrap.fill(runs[0].title, int(size[0] * 10), max_lines=3), parse_math=False)
+    _title(figure, runs[0].title)
     columns = max(1, int(size[0] * 13) // (max(map(len, legend)) + 6))
     figure.legend(legend.values(), legend, loc="outside lower center", ncols=columns, frameon=False)
     return figure
+
+
+def _shares(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
+    """A bar per operation and variant, and a panel for each of the four largest batch sizes."""
+    cells = cells.assign(bar=list(map(_label, cells.operation, cells.variant, cells.workload)))
+    bars, sizes = list(cells.bar.unique()), sorted(cells.batch.unique())[-4:]
+    figure = Figure(figsize=(4 + 3.2 * len(sizes), 1.8 + 0.27 * len(bars)), layout="constrained")
+    panels = figure.subplots(1, len(sizes), sharey=True, squeeze=False)[0]
+    for axes, size in zip(panels, sizes, strict=True):
+        rows = cells[cells.batch == size]
+        places, left = [bars.index(bar) for bar in rows.bar], rows.median_seconds * 0
+        for part in PARTS:
+            share = 100 * rows[f"{part}_seconds"] / rows.median_seconds
+            drawn = axes.barh(places, share, left=left, label=part)
+            left += share
+        totals = [f" {1e3 * seconds:.3g} ms" for seconds in rows.median_seconds]
+        axes.bar_label(drawn, totals, fontsize=8)
+        axes.set(title=f"batch of {size:,}", xlabel="share of the latency (%)", xlim=(0, 125))
+        axes.set_xticks(range(0, 101, 25))
+    panels[0].set_yticks(range(len(bars)), bars)
+    panels[0].set_ylim(len(bars) - 0.4, -0.6)
+    _title(figure, f"{runs[0].title} ({device(machine, 'cuda')})")
+    handles, labels = panels[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=len(PARTS), frameon=False)
+    return figure
+
+
+def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
+    """By the ending of their file names."""
+    view, cells = runs[0].view, measured(cells[cells.timing != "table"])
+    if view == "breakdown":
+        split = cells[cells.kernel_seconds.notna()]
+        return {"shares": _shares(machine, runs, split)} if len(split) else {}
+    if view == "latency" or cells.empty:
+        return {}
+    figures = {"throughput": _curves(machine, runs, cells, "ops_per_second")}
+    if view == "scaling":
+        figures["latency"] = _curves(machine, runs, cells, "median_seconds")
+    return figures
 
 
 def image(figure: Figure, suffix: str) -> bytes:

@@ -5,9 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from gapsbench.analysis.cells import measured
-from gapsbench.records import Machine, StudyRun
+from gapsbench.records import Machine, Published, StudyRun
 
-_TIMINGS = {"kernel": "kernel time", "end_to_end": "end-to-end time"}
+_TIMINGS = {
+    "kernel": "kernel time",
+    "end_to_end": "end-to-end time",
+    "table": "time to build a table",
+}
 
 
 def device(machine: Machine, backend: str) -> str:
@@ -31,28 +35,49 @@ def _method(machine: Machine, run: StudyRun) -> str:
 
 
 def _by_row(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    for key, rows in cells.groupby(["operation", "variant", "backend", "timing"], sort=False):
-        operation, variant, backend, timing = map(str, key)
-        yield f"{operation} ({variant}, {backend}, {_TIMINGS[timing]})", rows
+    keys = ["operation", "variant", "workload", "backend", "timing"]
+    for key, rows in cells.groupby(keys, sort=False):
+        operation, *facts, timing = (str(fact) for fact in key if fact != "default")
+        yield f"{operation} ({', '.join(facts)}, {_TIMINGS[timing]})", rows
+
+
+def _published(published: Published, operations: set[str]) -> Iterator[str]:
+    card = (
+        f"{published.gpu} ({published.multiprocessors} multiprocessors, {published.clock_mhz} MHz)"
+    )
+    machines = [card] if published.gpu else []
+    if not published.gpu or any(row.backend == "cpu" for row in published.rows):
+        machines.append(f"one core of {published.cpu}")
+    yield f"Published: {published.source}, on {' and on '.join(machines)}."
+    yield from published.notes
+    shown = (row for row in published.rows if set(row.operation.split(" + ")) <= operations)
+    yield from (f"{row.label}: {row.note}" for row in shown if row.note)
+
+
+def _tables(cells: pd.DataFrame) -> Iterator[str]:
+    """One note per variant and back end. What is smaller than a kilobyte is a key, not a table."""
+    tabled = cells[(cells.table_bytes > 1000) & (cells.timing != "table")]
+    for (variant, backend), rows in tabled.groupby(["variant", "backend"], sort=False):
+        facts = [
+            f"{row['operation']}{' with a fixed key' * ('fixed_key' in row['workload'])} "
+            f"{row['table_bytes'] / 1e6:.3g} MB in {row['table_seconds']:.2g} s"
+            for row in rows.drop_duplicates(["operation", "table_bytes"]).to_dict("records")
+        ]
+        yield f"Tables built beforehand ({variant}, {backend}): {', '.join(facts)}."
 
 
 def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterator[str]:
     yield from (_method(machine, run) for run in runs)
     if published := runs[0].published:
-        yield (
-            f"Published: {published.source}, on {published.gpu} "
-            f"({published.multiprocessors} multiprocessors, {published.clock_mhz} MHz)."
-        )
-        shown = set(cells.operation)
-        yield from (
-            f"{r.label}: {r.note}" for r in published.rows if r.note and r.operation in shown
-        )
+        yield from _published(published, set(cells.operation))
     done = measured(cells)
     for operation, links in done[done.links > 1].groupby("operation").links.first().items():
         yield f"{operation}: an item is a chain of {links:,} links, and each link is one operation."
-    for label, rows in _by_row(done[done.table_bytes > 0]):
-        size, seconds = rows.table_bytes.iloc[0] / 1e6, rows.table_seconds.iloc[0]
-        yield f"{label}: its table of {size:.3g} MB was built beforehand, in {seconds:.2g} s."
+    yield from _tables(done)
+    for label, rows in _by_row(done[done.workload.str.contains("warm_cache|hit_rate")]):
+        rate, batch = rows.cache_hit_rate.iloc[-1], rows.batch.iloc[-1]
+        found = f"found {rate:.1%} of a batch of {batch:,} in its cache"
+        yield f"{label} {'has no cache' if pd.isna(rate) else found}."
     for label, rows in _by_row(done[done.throttling != ""]):
         causes = sorted({cause for text in rows.throttling for cause in text.split("; ")})
         yield f"{label} was throttled at {len(rows)} of its sizes: {', '.join(causes)}."

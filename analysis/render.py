@@ -30,9 +30,8 @@ def _study_files(folder: MachineFolder, runs: list[StudyRun]) -> dict[str, str |
         ".csv": table.csv(shown),
         ".tex": table.latex(shown),
     }
-    if runs[0].view != "latency" and len(cells.measured(frame)):
-        figure = figures.throughput(machine, runs, frame)
-        files |= {f"_throughput.{kind}": figures.image(figure, kind) for kind in ("png", "pdf")}
+    for name, figure in figures.of_study(machine, runs, frame).items():
+        files |= {f"_{name}.{kind}": figures.image(figure, kind) for kind in ("png", "pdf")}
     return files
 
 

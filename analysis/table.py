@@ -19,16 +19,17 @@ class Table:
     columns: list[Column]
     data: pd.DataFrame
     notes: list[str]
+    brief: pd.Series | None = None  # Marks the rows to print, where only CSV should have all.
 
     def shown(self) -> list[Column]:
         return [c for c in self.columns if c.heading and self.data[c.key].notna().any()]
 
     def lines(self) -> list[list[str]]:
         """The headings, then each row, formatted."""
-        columns = self.shown()
+        columns, data = self.shown(), self.data if self.brief is None else self.data[self.brief]
         return [[column.heading for column in columns]] + [
             ["" if pd.isna(row[c.key]) else (c.pattern or "{}").format(row[c.key]) for c in columns]
-            for row in self.data.to_dict("records")
+            for row in data.to_dict("records")
         ]
 
 

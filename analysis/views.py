@@ -1,16 +1,19 @@
 """The tables that a study's `view` can name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
+from gapsbench.analysis.cells import PARTS
 from gapsbench.analysis.notes import device, notes
+from gapsbench.analysis.published import with_published
 from gapsbench.analysis.table import Column, Table
-from gapsbench.records import Machine, Published, PublishedRow, StudyRun, View
+from gapsbench.records import Machine, Published, StudyRun, View
 
-_ROW = ["backend", "timing", "operation", "variant"]
-_NUMBERS = ("ops_per_second", "rsd_percent", "milliseconds", "batch", "speedup")
+_ROW = ["backend", "timing", "operation", "workload", "variant"]
+_NEAR_PEAK = 0.9
 
 _MILLISECONDS = Column("milliseconds", "Measured (ms)", "{:,.3f}")
 _BATCH = Column("batch", "N", "{:,.0f}")
@@ -24,39 +27,72 @@ class _View:
     data: pd.DataFrame
     columns: list[Column]
     legend: str
+    brief: pd.Series | None = None
 
 
-def _beside(published: Published | None, operation: str, variant: str) -> PublishedRow | None:
-    def fits(row: PublishedRow) -> bool:
-        return row.operation == operation and row.variant in (None, variant)
-
-    return next(filter(fits, published.rows), None) if published else None
-
-
-def _with_published(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
-    rows = [_beside(published, *key) for key in zip(cells.operation, cells.variant, strict=True)]
-    numbers = {
-        f"published_{name}": pd.Series([getattr(r, name, None) for r in rows], cells.index, float)
-        for name in _NUMBERS
-    }
-    labels = pd.Series([getattr(row, "label", None) for row in rows], cells.index, object)
-    card = labels.map(lambda _: published and published.gpu, na_action="ignore")
-    return cells.assign(label=labels, published_machine=card, **numbers)
+def _baselines(cells: pd.DataFrame) -> str:
+    named = cells[cells.against.notna()].drop_duplicates(["operation", "against"])
+    others = [
+        f"{op}'s is {a[0]} ({a[1]})" for op, a in zip(named.operation, named.against, strict=True)
+    ]
+    return "the operation's first variant" + (f" ({'; '.join(others)})" if others else "")
 
 
 def _speedups(cells: pd.DataFrame) -> pd.Series:
-    """Against the operation's first variant, at the same size, on the same back end."""
-    same = cells.groupby(["backend", "timing", "operation", "batch"], sort=False)
-    first = same.median_seconds.transform(lambda seconds: seconds.iloc[0])
-    return first / cells.median_seconds
+    """Over the row that `against` names, or else the first of the operation and workload."""
+    rows = cells.to_dict("records")
+    rates: dict[tuple[object, ...], float] = {}
+    for row in rows:
+        place = row["backend"], row["timing"], row["batch"], row["operation"]
+        for variant in (None, row["variant"]):
+            rates.setdefault((*place, variant, row["workload"]), row["ops_per_second"])
+
+    def baseline(row: dict[Hashable, Any]) -> float:
+        first = row["operation"], None, row["workload"]
+        named = row["against"] if isinstance(row["against"], tuple) else first
+        return rates[row["backend"], row["timing"], row["batch"], *named]
+
+    return cells.ops_per_second / pd.Series(map(baseline, rows), cells.index)
 
 
 def _sweep(cells: pd.DataFrame, _machine: Machine, _published: Published | None) -> _View:
     return _View(
         cells.assign(speedup=_speedups(cells)),
         [_BATCH, _MILLISECONDS, _RATE, _RSD, Column("speedup", "Speed-up", "{:.2f}×")],
-        "Speed-up: over the operation's first variant, at the same batch size.",
+        f"Speed-up: over {_baselines(cells)}, at the same batch size.",
     )
+
+
+def _scaling(cells: pd.DataFrame, machine: Machine, published: Published | None) -> _View:
+    sweep = _sweep(cells, machine, published)
+    lines = [cells[key] for key in _ROW]
+    near_peak = cells.ops_per_second >= _NEAR_PEAK * cells.groupby(lines).ops_per_second.transform(
+        "max"
+    )
+    sizes = cells.batch[cells.skipped.isna()].reindex(cells.index).groupby(lines)
+    knee = cells.batch.where(near_peak).groupby(lines).transform("min")
+    ends = (cells.batch == sizes.transform("min")) | (cells.batch == sizes.transform("max"))
+    legend = (
+        f"Shown are the smallest batch, the first within {1 - _NEAR_PEAK:.0%} of the peak, and the "
+        f"largest; the CSV and the figures have all. {sweep.legend}"
+    )
+    return _View(sweep.data, sweep.columns, legend, ends | (cells.batch == knee))
+
+
+def _breakdown(cells: pd.DataFrame, _machine: Machine, _published: Published | None) -> _View:
+    data, columns = cells.copy(), [_BATCH, _MILLISECONDS]
+    for part in PARTS:
+        data[f"{part}_milliseconds"] = cells[f"{part}_seconds"] * 1e3
+        data[f"{part}_percent"] = cells[f"{part}_seconds"] / cells.median_seconds * 100
+        columns.append(Column(f"{part}_milliseconds", f"{part.title()} (ms)", "{:,.3f}"))
+        columns.append(Column(f"{part}_percent", "Share", "{:.1f}%"))
+    legend = (
+        "Allocation includes freeing. Kernel is the time during which any kernel ran, and transfer "
+        "the rest: copies that no kernel hides, and launches."
+    )
+    if cells.kernel_seconds.isna().all():
+        legend = "Only an end-to-end time on a GPU has shares of allocation and transfer."
+    return _View(data, columns, legend)
 
 
 def _peak(cells: pd.DataFrame, machine: Machine, published: Published | None) -> _View:
@@ -64,7 +100,7 @@ def _peak(cells: pd.DataFrame, machine: Machine, published: Published | None) ->
     peaks = cells.loc[rates.idxmax()]
     ratio = peaks.ops_per_second / peaks.published_ops_per_second
     scaled = ratio * float("nan")
-    if machine.gpu and published:
+    if machine.gpu and published and published.multiprocessors and published.clock_mhz:
         clock = peaks.clock_mhz.fillna(machine.gpu.clock_mhz).astype(float)
         theirs = published.multiprocessors * published.clock_mhz
         scaled = (ratio * theirs / (machine.gpu.multiprocessors * clock))[peaks.backend == "cuda"]
@@ -93,8 +129,12 @@ def _peak(cells: pd.DataFrame, machine: Machine, published: Published | None) ->
 
 
 def _latency(cells: pd.DataFrame, _machine: Machine, published: Published | None) -> _View:
-    legend = "Speed-up: over the operation's first variant, on the same machine."
-    if published:
+    legend = f"Speed-up: over {_baselines(cells)}, on the same machine."
+    ratio = cells.published_milliseconds / cells.milliseconds
+    if published and not published.gpu:
+        legend += " Published times are for one item: compare the speed-ups."
+        ratio *= float("nan")
+    elif published:
         legend += " Ratio: published time over measured, which are different machines."
     if "cpu" in set(cells.backend):
         legend += " The CPU runs the items of a batch one after another."
@@ -107,7 +147,6 @@ def _latency(cells: pd.DataFrame, _machine: Machine, published: Published | None
         Column("speedup", "Speed-up", "{:.2f}×"),
         Column("ratio", "Ratio", "{:.3g}×"),
     ]
-    ratio = cells.published_milliseconds / cells.milliseconds
     return _View(cells.assign(speedup=_speedups(cells), ratio=ratio), columns, legend)
 
 
@@ -115,23 +154,27 @@ _VIEWS: dict[View, Callable[[pd.DataFrame, Machine, Published | None], _View]] =
     "sweep": _sweep,
     "peak": _peak,
     "latency": _latency,
+    "scaling": _scaling,
+    "breakdown": _breakdown,
 }
 
 
 def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
     """One study's table, with the rows of every back end that it ran on."""
     study = runs[0]
-    prepared = _with_published(cells, study.published).assign(
-        milliseconds=cells.median_seconds * 1e3,
-        rsd_percent=cells.rsd * 100,
-        machine=[device(machine, backend) for backend in cells.backend],
-        on=cells.backend.map({"cuda": "GPU", "cpu": "CPU"}),
-        status=cells.skipped.map(lambda _: "skipped", na_action="ignore"),
+    joined = with_published(cells, study.published)
+    prepared = joined.assign(
+        milliseconds=joined.median_seconds * 1e3,
+        rsd_percent=joined.rsd * 100,
+        machine=[device(machine, backend) for backend in joined.backend],
+        on=joined.backend.map({"cuda": "GPU", "cpu": "CPU"}),
+        status=joined.skipped.map(lambda _: "skipped", na_action="ignore"),
     )
     view = _VIEWS[study.view](prepared, machine, study.published)
     columns = [
         Column("label", "In the paper"),
         Column("operation", "Operation"),
+        Column("workload", "Workload" if (cells.workload != "default").any() else ""),
         Column("variant", "Variant"),
         Column("backend", ""),
         Column("on", "On"),
@@ -141,4 +184,5 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         *(Column(key, "") for key in ("skipped", "machine", "published_machine", "code")),
     ]
     title = study.title + (" (CPU back end)" if set(cells.backend) == {"cpu"} else "")
-    return Table(title, columns, view.data, [view.legend, *notes(machine, runs, cells)])
+    data = view.data.assign(batch=view.data.batch[view.data.timing != "table"])
+    return Table(title, columns, data, [view.legend, *notes(machine, runs, cells)], view.brief)

@@ -1,8 +1,59 @@
 # Numbers as printed in: Wenhan Xu, Hui Ma and Rui Zhang, "GAPS: GPU-accelerated processing service
 # for SM9", Cybersecurity, 2024. The clock is the top of the range in its Table 3.
-machine: {gpu: NVIDIA RTX 3080, multiprocessors: 68, clock_mhz: 1710}
+machine: {gpu: NVIDIA RTX 3080, multiprocessors: 68, clock_mhz: 1710, cpu: Intel Xeon Platinum 8269CY}
 
 tables:
+  table2:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 2
+    notes:
+      - The paper's CPU engine is RELIC, and its times are for one item. Ours is the GPU's source
+        compiled for the CPU.
+    rows:
+      - {operation: sm9.sign_keygen, backend: cuda, label: IBS KeyGen,
+         ops_per_second: 2038070.59, rsd_percent: 3.13, milliseconds: 8.04, batch: 16384}
+      - {operation: sm9.sign, backend: cuda, label: IBS Sign,
+         ops_per_second: 248239.58, rsd_percent: 0.48, milliseconds: 131.5, batch: 32768}
+      - {operation: sm9.verify, backend: cuda, label: IBS Verify,
+         ops_per_second: 88024.53, rsd_percent: 0.99, milliseconds: 372.3, batch: 32768}
+      - {operation: sm9.enc_keygen, backend: cuda, label: IBE KeyGen,
+         ops_per_second: 550718.24, rsd_percent: 1.46, milliseconds: 29.75, batch: 16384}
+      - {operation: sm9.encap, backend: cuda, label: IBE Encap,
+         ops_per_second: 238000.53, rsd_percent: 2.63, milliseconds: 137.68, batch: 32768}
+      - {operation: sm9.decap, backend: cuda, label: IBE Decap,
+         ops_per_second: 148260.89, rsd_percent: 0.11, milliseconds: 110.51, batch: 16384,
+         note: "The paper's prose gives 159,160 per second, and its table this figure."}
+      - {operation: sm9.exch_keygen, backend: cuda, label: KA KeyGen,
+         ops_per_second: 550348.25, rsd_percent: 0.93, milliseconds: 29.77, batch: 16384}
+      - {operation: sm9.exch_message, backend: cuda, label: KA MsgExch,
+         ops_per_second: 1137014.70, rsd_percent: 1.13, milliseconds: 28.82, batch: 32768}
+      - {operation: sm9.exch_key, backend: cuda, label: KA SKeyGen,
+         ops_per_second: 77996.80, rsd_percent: 0.94, milliseconds: 420.12, batch: 32768,
+         note: "Ours follows the standard, from which the paper's key agreement departs."}
+      - {operation: sm9.sign_keygen, backend: cpu, label: IBS KeyGen,
+         ops_per_second: 4508, rsd_percent: 4.57, milliseconds: 0.22}
+      - {operation: sm9.sign, backend: cpu, label: IBS Sign,
+         ops_per_second: 997, rsd_percent: 1.81, milliseconds: 1.00}
+      - {operation: sm9.verify, backend: cpu, label: IBS Verify,
+         ops_per_second: 326, rsd_percent: 0.65, milliseconds: 3.06}
+      - {operation: sm9.enc_keygen, backend: cpu, label: IBE KeyGen,
+         ops_per_second: 2062, rsd_percent: 2.94, milliseconds: 0.48}
+      - {operation: sm9.encap, backend: cpu, label: IBE Encap,
+         ops_per_second: 853, rsd_percent: 1.46, milliseconds: 1.17}
+      - {operation: sm9.decap, backend: cpu, label: IBE Decap,
+         ops_per_second: 569, rsd_percent: 0.44, milliseconds: 1.76}
+      - {operation: sm9.exch_keygen, backend: cpu, label: KA KeyGen,
+         ops_per_second: 2040, rsd_percent: 2.51, milliseconds: 0.49}
+      - {operation: sm9.exch_message, backend: cpu, label: KA MsgExch,
+         ops_per_second: 2778, rsd_percent: 1.77, milliseconds: 0.36}
+      - {operation: sm9.exch_key, backend: cpu, label: KA SKeyGen,
+         ops_per_second: 259, rsd_percent: 0.51, milliseconds: 3.86}
+
+  fig4:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), the text on Figure 4
+    notes:
+      - There, allocation takes 0.17 to 1.34 ms, transfer 0.55 to 7.85 ms, and the kernel 70.60% to
+        99.46% of the time.
+
   table4:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 4
     rows:

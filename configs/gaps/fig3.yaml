@@ -1,0 +1,12 @@
+title: "GAPS Figure 3: the SM9 algorithms as the batch grows"
+view: scaling
+published: gaps/table2
+operations:
+  [sm9.sign_keygen, sm9.sign, sm9.verify, sm9.enc_keygen, sm9.encap, sm9.decap, sm9.exch_keygen,
+   sm9.exch_message, sm9.exch_key]
+variants: [paper, best]
+timing: end_to_end
+batch: 2^0..2^20
+cpu_batch: [1, 4, 16]
+repetitions: 10
+budget: 20
