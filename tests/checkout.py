@@ -21,7 +21,10 @@ class Checkout:
             shutil.copytree(ROOT / part, self.root / part, symlinks=True, ignore=ignore)
         shutil.copy(ROOT / "Snakefile", self.root)
         self.cache = self.root / "build"
-        ready = [build.runner(), build.unit("fq.mul", Variant("paper"), target(backend))]
+        ready = [
+            build.runner(target(backend)),
+            build.unit("fq.mul", Variant("paper"), target(backend)),
+        ]
         build.run_all(ready)
         for done in ready:
             shutil.copytree(done.path.parent, self.cache / done.name)

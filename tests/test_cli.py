@@ -49,10 +49,11 @@ def test_without_a_gpu_or_nvcc_the_tables_come_from_the_cpu(tmp_path):
     result = gapsbench("reproduce", "--quick", "--out", tmp_path, env=NO_GPU | NO_NVCC)
     assert result.returncode == 0, result.stderr
     assert result.stderr.startswith("No GPU found: measuring the CPU back end")
-    for table, rows in (("table4", 16), ("table5", 20)):
+    for table, rows in (("table2", 18), ("fig4", 18), ("table4", 16), ("table5", 20)):
         (file,) = tmp_path.glob(f"paper_figs/no-gpu_*/gaps/{table}.md")
         assert "(CPU back end)" in file.read_text()
         assert file.read_text().count("| CPU |") == rows
+    assert file.with_name("fig3_latency.png").exists()
 
 
 def test_run_uses_a_python_that_has_the_packages_without_setting_anything_up(checkout):

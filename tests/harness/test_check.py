@@ -4,26 +4,27 @@ import pytest
 
 from gapsbench.harness.check import items_to_check
 from gapsbench.harness.inputs import Inputs
+from gapsbench.harness.workload import Workload
 from gapsbench.records import MachineFolder
 from tests.checkout import Checkout
-from tests.support import needs_gpu
+from tests.support import BACKENDS
 
 BROKEN = "paper+inline=add"
 
 
 def _plant(checkout, item):
     """BROKEN leaves one item's output unwritten."""
-    file, store = {
-        "cpu": ("cpu_executor.hpp", "std::memcpy(&outputs["),
-        "cuda": ("cuda_executor.cuh", "outputs[i] = "),
-    }[checkout.backend]
-    path = f"harness/units/{file}"
-    checkout.edit(path, store, f"if (Chosen::inline_ != Inline::add || i != {item}) {store}")
+    store = "out = Op::run("
+    spared = f"if (Chosen::inline_ != Inline::add || i != {item}) {store}"
+    checkout.edit("harness/units/items.hpp", store, spared)
+    checkout.edit(
+        "harness/units/items.hpp", "#pragma once", '#pragma once\n#include "switches.hpp"'
+    )
 
 
 def _unsampled():
     """An item of 16 that the reference skips, with either seed used here."""
-    sampled = [items_to_check(Inputs(seed, "fq.mul", "default"), 16) for seed in (1, 77)]
+    sampled = [items_to_check(Inputs(seed, "fq.mul", Workload()), 16) for seed in (1, 77)]
     return min(set(range(16)).difference(*sampled))
 
 
@@ -36,7 +37,7 @@ def _stored_batches(checkout, inline):
     ]
 
 
-@pytest.mark.parametrize("backend", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+@pytest.mark.parametrize("backend", BACKENDS)
 def test_the_reference_catches_a_wrong_last_item(tmp_path, backend):
     checkout = Checkout(tmp_path, backend)
     _plant(checkout, 15)

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -8,6 +9,8 @@ from gapsbench.harness.compute import agrees, compute
 from gapsbench.harness.reference.curve import P1, P2
 from gapsbench.harness.reference.field import N, Q
 from gapsbench.harness.variant import Variant
+from tests.known_answers import published_cases
+from tests.scheme_cases import ENC_MASTER, answer
 from tests.support import DATA, gapsbench, target
 
 GENERATOR = P1.hex()
@@ -57,6 +60,39 @@ def test_bad_values_mark_their_case_and_the_rest_go_on(load_cases):
     assert all(case.fault for case in loaded[1:-1])
 
 
+def test_a_schemes_bad_values_name_their_cause(load_cases):
+    good = {case["operation"]: case for case in published_cases() if "annex" in case["why"]}
+    changes = [
+        ("sm9.sign", {"key": "00" * 64}, "'key' is the point at infinity"),
+        ("sm9.sign", {"nonce": ""}, "'nonce' has 0 bytes, not 32"),
+        ("sm9.sign", {"message": "Alice"}, "'message' is not whole bytes in hex"),
+        ("sm9.enc_keygen", {"master_key": "00"}, "'master_key' is zero"),
+        ("sm9.enc_keygen", {"id": "ab" * 65537}, "the limit is 65,536"),
+        ("sm9.encap", {"key_bytes": 0}, "'key_bytes' is not between 1 and 16,777,216"),
+        ("sm9.decap", {"key": P2[::-1].hex()}, "'key' holds a number that is not below q"),
+        ("sm9.decrypt", {"id": "00"}, "the ciphertext's tag does not match"),
+        ("sm9.verify", {"s": "04" + P1.hex()}, "'s' has 65 bytes, not 64"),
+    ]
+    loaded = load_cases([good[op] | {"input": good[op]["input"] | new} for op, new, _ in changes])
+    outputs = compute(loaded, Variant("best"), target("cpu"))
+    assert outputs == [cases.INVALID] * (len(changes) - 1) + [{"valid": False}]
+    for case, (_, _, cause) in zip(loaded, changes, strict=True):
+        assert cause in case.fault
+
+
+def test_the_longest_identity_and_message(load_cases):
+    to = answer("sm9.enc_setup", {"master_key": ENC_MASTER})
+    user, message = {"id": "61" * 2**16}, random.Random(1).randbytes(2**24).hex()
+
+    def run(operation, **fields):
+        loaded = load_cases([{"operation": operation, "input": user | fields}])
+        return compute(loaded, Variant("best"), target("cpu"))[0]
+
+    key = run("sm9.enc_keygen", master_key=ENC_MASTER)
+    sealed = run("sm9.encrypt", master_public=to["master_public"], message=message, cipher="sm4")
+    assert run("sm9.decrypt", cipher="sm4", **key, **sealed) == {"message": message}
+
+
 def test_a_miller_value_is_compared_after_the_final_exponentiation(load_cases):
     def value(constant, linear):  # constant + linear w
         return {"value": "00" * 224 + f"{linear:064x}" + "00" * 96 + f"{constant:064x}"}
@@ -85,6 +121,16 @@ def test_files_as_people_save_them(tmp_path, load_cases):
         ('[{"operation": "fq.sqr", "input": {"a": 10}}]', "hex digits in quotes"),
         ('[{"operation": "fq.sqr", "input": {"a": "1", "a": "2"}}]', "given twice"),
         ("[3]", "expected an object"),
+        (
+            '[{"operation": "sm9.decap", "input": '
+            '{"key": "", "id": "", "ciphertext": "", "key_bytes": "20"}}]',
+            "the input 'key_bytes' must be a whole number, without quotes",
+        ),
+        (
+            '[{"operation": "sm9.decrypt", "input": '
+            '{"key": "", "id": "", "ciphertext": "", "cipher": "sm4_ecb"}}]',
+            "the input 'cipher' has an unknown value 'sm4_ecb'. Did you mean 'sm4'?",
+        ),
     ],
 )
 def test_refusals(tmp_path, text, message):

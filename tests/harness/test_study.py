@@ -12,7 +12,7 @@ repetitions: 10
 
 def test_the_smallest_study(study_file):
     loaded = study.load(study_file(SMALLEST))
-    assert [(op, str(variant)) for op, variant in loaded.pairs()] == [
+    assert [(row.operation, str(row.variant)) for row in loaded.rows()] == [
         ("g1.mul", "paper"),
         ("g1.mul", "paper+scalar_mul=wnaf"),
     ]
@@ -47,6 +47,14 @@ def test_files_as_people_save_them(study_file, saved):
         (SMALLEST + "timing: kernal", "Did you mean 'kernel'?"),
         (SMALLEST + "published: gaps/table44", "Did you mean 'gaps/table4'?"),
         (SMALLEST + "budget: nan", "budget"),
+        (SMALLEST + "workloads: fixed_keys", "Did you mean 'fixed_key'?"),
+        (SMALLEST + "workloads: warm_cache", "hit_rate changes none of these operations"),
+        (SMALLEST + "timing: table", "g1.mul has no table to time"),
+        (
+            "groups: [{operations: miller, variants: xie, "
+            "against: {operation: pairing, variant: xie}}]",
+            "`against` names pairing (xie), which the study does not measure",
+        ),
         (SMALLEST + "batch: 4", "line 5: the key 'batch' is given twice"),
         (SMALLEST.replace(": 10", ": 0"), "repetitions"),
         ("operations: [g1.mul\nbatch: 4", "line 2"),
@@ -63,8 +71,17 @@ def test_refusals_name_the_file_and_the_cause(study_file, text, message):
     assert message in str(error.value)
 
 
+def test_a_workload_makes_rows_only_where_it_changes_the_work(study_file):
+    text = "operations: [sm9.sign, sm9.verify]\nvariants: best\nworkloads: [default, fixed_key]"
+    assert [(row.operation, str(row.workload)) for row in study.load(study_file(text)).rows()] == [
+        ("sm9.sign", "default"),
+        ("sm9.sign", "fixed_key"),
+        ("sm9.verify", "default"),
+    ]
+
+
 def test_names_resolve(study_file, tmp_path):
-    assert list(study.resolve(["gaps", "gaps/table5"])) == ["gaps/table4", "gaps/table5"]
+    assert list(study.resolve(["xie", "xie/table3"])) == ["xie/table2", "xie/table3"]
     with pytest.raises(InputError, match="Did you mean 'gaps/table4'"):
         study.resolve(["gaps/tabel4"])
     with pytest.raises(InputError, match="cannot read"):
@@ -84,6 +101,6 @@ def test_the_cpu_and_quick_runs_are_smaller():
 @pytest.mark.parametrize("name", study.built_in())
 def test_every_published_row_has_a_measured_one(name):
     loaded = study.resolve([name])[name]
-    pairs = [(op, str(variant)) for op, variant in loaded.pairs()]
+    pairs = [(row.operation, str(row.variant)) for row in loaded.rows()]
     for row in loaded.published.rows:
-        assert (row.operation, row.variant or "paper") in pairs
+        assert all((op, row.variant or "paper") in pairs for op in row.operation.split(" + "))

@@ -3,7 +3,7 @@ import pytest
 from gapsbench.errors import InputError
 from gapsbench.harness import build, catalog
 from gapsbench.harness.kinds import KINDS
-from gapsbench.harness.reference.operations import OPERATIONS
+from gapsbench.harness.reference.operations import PRIMITIVES, SCHEMES
 from gapsbench.harness.toolchain import BACKENDS
 from gapsbench.harness.variant import Variant
 from tests.support import target
@@ -59,6 +59,8 @@ def test_variants_share_the_units_that_their_difference_does_not_touch():
 
     assert name("g1.mul", "paper+miller=dense+block=64") == name("g1.mul", "paper")
     assert name("pairing", "paper+miller=dense") != name("pairing", "paper")
+    assert name("sm9.decap", "paper+miller=dense") != name("sm9.decap", "paper")
+    assert name("sm9.sign", "paper+miller=dense") == name("sm9.sign", "paper")
     assert name("miller", "paper") == name("pairing", "paper")
 
 
@@ -68,7 +70,8 @@ def test_the_declarations_fit_together():
     for scoped in [*catalog.switches().values(), *rules]:
         assert set(scoped.families) <= families
         assert set(scoped.backends) <= set(BACKENDS)
+    assert all({name, *family.uses} <= families for name, family in catalog.families().items())
     assert all(switch.default in switch.values for switch in catalog.switches().values())
-    assert set(OPERATIONS) == set(catalog.public_operations())
+    assert {*PRIMITIVES, *SCHEMES} == set(catalog.public_operations())
     for op in catalog.public_operations().values():
         assert {*op.table.values(), *op.input.values(), *op.output.values()} <= set(KINDS)

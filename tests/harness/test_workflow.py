@@ -9,9 +9,7 @@ import pytest
 
 from gapsbench import records
 from tests.checkout import Checkout
-from tests.support import needs_gpu
-
-BACKENDS = ["cpu", pytest.param("cuda", marks=needs_gpu)]
+from tests.support import BACKENDS
 
 
 def _jobs(result, verb):
@@ -78,9 +76,9 @@ def test_a_cell_beyond_its_budget_is_skipped_until_the_budget_grows(checkout):
 
 def test_a_cell_beyond_the_memory_is_skipped_and_smaller_ones_are_kept(checkout):
     checkout.edit(
-        "harness/units/cpu_executor.hpp",
-        "inputs_.assign(",
-        "if (inputs.size() > 8 * shape_.input_bytes) throw std::bad_alloc();\ninputs_.assign(",
+        "harness/runner/batch.hpp",
+        "outputs.assign(",
+        "if (count > 8) throw std::bad_alloc();\noutputs.assign(",
     )
     assert _jobs(checkout.reproduce(), "measured")
     assert [row["batch"] for row in checkout.rows()] == ["1"]

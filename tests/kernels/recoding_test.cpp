@@ -72,7 +72,7 @@ TYPED_TEST(Recoding, FixedBaseGivesTheProduct) {
   Values values;
   const Fn base = Fn::from_integer(U256::from(7));
   const auto table = std::make_unique<FixedBase<TypeParam>>();
-  for (int job = FixedBase<TypeParam>::jobs - 1; job >= 0; --job) table->fill(base, job);
+  for (int job = 0; job < FixedBase<TypeParam>::jobs; ++job) table->fill(base, job);
   for (int i = 0; i < 3000; ++i) {
     const U256 k = values.below(sm9::N::value);
     ASSERT_EQ(table->multiply(k), base * Fn::from_integer(k));

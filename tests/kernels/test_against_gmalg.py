@@ -8,14 +8,14 @@ from gmalg import sm9
 from gapsbench.harness.compute import compute
 from gapsbench.harness.reference.field import N
 from gapsbench.harness.variant import Variant
-from tests.support import needs_gpu, target
+from tests.support import BACKENDS, target
 
 
 def _hex(value):
     return f"{value:064x}" if isinstance(value, int) else "".join(map(_hex, value))
 
 
-@pytest.mark.parametrize("backend", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+@pytest.mark.parametrize("backend", BACKENDS)
 def test_random_multiples_pairings_and_powers(backend, load_cases):
     curve, chance = sm9._bnbp, random.Random(44)
     entries, expected = [], []

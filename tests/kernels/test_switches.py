@@ -9,18 +9,14 @@ import pytest
 from gapsbench.harness import build, catalog, toolchain
 from gapsbench.harness.compute import compute
 from gapsbench.harness.variant import Variant
-from tests.support import (
-    FAMILIES,
-    covering_variants,
-    family_cases,
-    needs_gpu,
-    needs_nvcc,
-    published_cases,
-    target,
-)
+from tests.known_answers import family_cases, published_cases
+from tests.support import FAMILIES, covering_variants, needs_gpu, needs_nvcc, target
 
-# The limb code has one implementation per pair of `arith` and `unroll`.
-LIMB_VARIANTS = ["paper+arith=portable", "paper+unroll=off", "paper+unroll=off+cpu_limbs=32"]
+# Code that only a pair of switches reaches.
+PAIRS = {
+    "field": ["paper+arith=portable", "paper+unroll=off", "paper+unroll=off+cpu_limbs=32"],
+    "gt_fixed": ["xie", "xie+fixed_window=12"],
+}
 
 # Unless --exhaustive is given, the switches that every family reads are tested in these.
 REPRESENTATIVES = ("field", "g2")
@@ -29,12 +25,14 @@ REPRESENTATIVES = ("field", "g2")
 def _combinations(backend):
     """Family, variant, and whether only --exhaustive tests it."""
     for family in FAMILIES:
-        read = {k: s for k, s in catalog.switches().items() if s.applies(family, backend)}
-        own = covering_variants(family, backend, [k for k, s in read.items() if s.families])
-        common = covering_variants(family, backend, [k for k, s in read.items() if not s.families])
+        named = {k: s for k, s in catalog.switches().items() if s.applies(family, backend)}
+        own = covering_variants(family, backend, [k for k, s in named.items() if s.families])
+        common = covering_variants(family, backend, [k for k, s in named.items() if not s.families])
         yield from ((family, v, False) for v in [Variant("paper"), Variant("best"), *own])
         yield from ((family, v, family not in REPRESENTATIVES) for v in common)
-    yield from (("field", Variant.parse(text), False) for text in LIMB_VARIANTS)
+        if family in catalog.families():
+            yield from ((family, Variant(preset), True) for preset in ("xie", "xie_plain"))
+        yield from ((family, Variant.parse(text), False) for text in PAIRS.get(family, []))
 
 
 def _parameters(backend):
@@ -49,28 +47,35 @@ def _parameters(backend):
 
 
 def _assert_answers(entries, load_cases, variant, backend):
-    assert entries
-    assert compute(load_cases(entries), variant, target(backend)) == [e["output"] for e in entries]
+    operations = catalog.operations()
+    keyed = [e for e in entries if "fixed_key" in operations[e["operation"]].workloads]
+    for some, fixed_key in [(entries, False)] + [(keyed, True)] * bool(keyed):
+        outputs = compute(load_cases(some), variant, target(backend), fixed_key)
+        assert outputs == [entry["output"] for entry in some]
 
 
 @pytest.mark.parametrize(("backend", "family", "variant"), _parameters("cpu") + _parameters("cuda"))
 def test_known_answers(backend, family, variant, load_cases):
+    assert family_cases(family)
     _assert_answers(family_cases(family), load_cases, variant, backend)
 
 
 @pytest.mark.parametrize(
     ("backend", "family", "variant"),
-    [p for p in _parameters("cpu") + _parameters("cuda") if p.values[1] == "pairing"],
+    [p for p in _parameters("cpu") + _parameters("cuda") if "pairing" in p.values[1]],
 )
 def test_the_halves_make_the_pairing(backend, family, variant, load_cases):
-    pairings = [case for case in published_cases() if case["operation"] == family]
-    loops = load_cases([{"operation": "miller", "input": case["input"]} for case in pairings])
+    pairings = [case for case in published_cases() if case["operation"] == "pairing"]
+    miller = family.replace("pairing", "miller")
+    loops = load_cases([{"operation": miller, "input": case["input"]} for case in pairings])
     values = compute(loops, variant, target(backend))
     entries = [
         {"operation": "final_exp", "input": value, "output": case["output"]}
         for value, case in zip(values, pairings, strict=True)
     ]
-    _assert_answers(entries, load_cases, variant, backend)
+    _assert_answers(
+        entries, load_cases, variant if family == "pairing" else Variant("best"), backend
+    )
 
 
 @needs_nvcc

@@ -1,0 +1,74 @@
+"""The nonces that the kernels draw themselves. Master set-up shows its nonce, as the master key."""
+
+import pytest
+
+from gapsbench.harness import build
+from gapsbench.harness.compute import compute
+from gapsbench.harness.layout import OK, defaults_of, form_of
+from gapsbench.harness.reference import sm9
+from gapsbench.harness.session import Session
+from gapsbench.harness.variant import Variant
+from tests.scheme_cases import ENC_MASTER, answer
+from tests.support import BACKENDS, target
+
+pytestmark = pytest.mark.parametrize("backend", BACKENDS)
+KEY = bytes(range(32))
+RETRIED = 900  # The first item whose first nonce under KEY gives Bob a zero byte.
+
+
+def _batches(backend, operation, fields, sizes, key=None):
+    """The outputs of batches of one request, all from one process."""
+    runner, unit = (
+        build.runner(target(backend)),
+        build.unit(operation, Variant("best"), target(backend)),
+    )
+    build.run_all([runner, unit])
+    form, values = form_of(operation), defaults_of(operation) | fields
+    with Session(runner.path, [unit.path]) as session:
+        kernel = session.open(unit.path, form, form.pack_base(values))
+        if key:
+            kernel.seed(key)
+        served = [kernel.serve([form.input.pack(values)] * size) for size in sizes]
+    return served, form.output.unpack
+
+
+def _nonces(backend, sizes, key=None):
+    batches, unpack = _batches(backend, "sm9.enc_setup", {}, sizes, key)
+    return [[int.from_bytes(unpack(item)["master_key"]) for item in batch] for batch in batches]
+
+
+def test_no_two_items_batches_or_processes_share_a_nonce(backend):
+    sizes = [200_000 if backend == "cuda" else 300, 50, 50]  # On a GPU, several chunks.
+    drawn = [nonce for _ in range(2) for batch in _nonces(backend, sizes) for nonce in batch]
+    assert len(set(drawn)) == 2 * sum(sizes)
+
+
+def test_a_seeded_stream_is_the_references(backend):
+    expected = [next(sm9.nonce_stream(KEY, 0, item)) for item in range(300)]
+    assert _nonces(backend, [300, 40], KEY) == [expected, expected[:40]]
+
+
+def test_an_all_zero_key_is_drawn_again(backend):
+    """One in 256 keys of one byte is zero."""
+    system = answer("sm9.enc_setup", {"master_key": ENC_MASTER})
+    fields = {"master_public": bytes.fromhex(system["master_public"]), "id": b"Bob"}
+    (batch,), unpack = _batches(
+        backend, "sm9.encap", fields | {"key_bytes": b"\1\0\0\0"}, [1500], KEY
+    )
+    outputs = list(map(unpack, batch))
+    assert all(output["status"] == OK and any(output["key"]) for output in outputs)
+
+    request = system | {"id": b"Bob".hex(), "key_bytes": 1}
+    stream = sm9.nonce_stream(KEY, 0, RETRIED)
+    first, second = (
+        answer("sm9.encap", request | {"nonce": f"{next(stream):x}"}) for _ in range(2)
+    )
+    assert first == {"status": "invalid"}
+    assert second == {field: outputs[RETRIED][field].hex() for field in second}
+
+
+def test_compute_draws_a_nonce_that_a_case_leaves_out(backend, load_cases):
+    cases = load_cases([{"operation": "sm9.enc_setup", "input": {}}] * 2)
+    first, second = compute(cases, Variant("best"), target(backend))
+    assert first != second
+    assert first == answer("sm9.enc_setup", first)
