@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, LogLocator
 
 from gapsbench.analysis.cells import PARTS, measured
 from gapsbench.analysis.notes import device
@@ -18,7 +18,7 @@ from gapsbench.records import Machine, Published, StudyRun
 
 _LINE = ["variant", "workload", "backend", "timing"]
 _MARKERS = "os^Dv<>Ph"
-_AXES = {"ops_per_second": "operations per second", "median_seconds": "latency of a batch (s)"}
+_AXES = {"ops_per_second": "operations per second", "median_seconds": "latency of a batch"}
 
 
 def _published_peak(axes: Axes, published: Published, operation: str, quantity: str) -> None:
@@ -39,14 +39,14 @@ def _title(figure: Figure, title: str) -> None:
     figure.suptitle(textwrap.fill(title, width, max_lines=3), parse_math=False)
 
 
-def _scales(axes: Axes) -> None:
+def _scales(axes: Axes, unit: str) -> None:
     axes.set_xscale("log", base=2)
     axes.set_yscale("log")
     low, high = axes.get_ylim()
     axes.set_ylim(low / 1.5, high * 1.5)  # A flat line then still has labelled ticks around it.
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 30 else (1,)))
-    axes.yaxis.set_major_formatter(EngFormatter())
-    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_major_formatter(EngFormatter(unit))
+    axes.minorticks_off()  # They would be most of the drawing time.
     axes.set_xlabel("batch size")
     axes.grid(alpha=0.3)
 
@@ -77,7 +77,7 @@ def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantit
             )
         if runs[0].published:
             _published_peak(axes, runs[0].published, operation, quantity)
-        _scales(axes)
+        _scales(axes, "s" if quantity == "median_seconds" else "")
         if place % across == 0:
             axes.set_ylabel(_AXES[quantity])
         handles, labels = axes.get_legend_handles_labels()
@@ -134,4 +134,5 @@ def image(figure: Figure, suffix: str) -> bytes:
     with mpl.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # From a title in another script.
         figure.savefig(buffer, format=suffix, dpi=130, metadata=metadata)
+    figure.set_layout_engine("none")  # The next format keeps this layout.
     return buffer.getvalue()
