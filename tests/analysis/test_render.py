@@ -110,7 +110,7 @@ def test_the_committed_summary_follows_from_the_samples(reference_copy):
     ids=["cut short", "newer"],
 )
 def test_an_unreadable_sample_file_is_named(reference_copy, tmp_path, content, message):
-    file = next(reference_copy.path.glob("samples/pairing/*"))
+    file = next(reference_copy.path.glob("samples/sm9.sign/cuda-*"))
     file.write_bytes(content)
     with pytest.raises(InputError, match=message) as error:
         render(reference_copy, tmp_path)
