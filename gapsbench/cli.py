@@ -1,5 +1,6 @@
 """The `gapsbench` command. Data goes to stdout, progress and errors to stderr."""
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -149,6 +150,8 @@ def doctor() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Tables are not ASCII; a locale may be.
     try:
         app(prog_name="gapsbench")
     except GapsbenchError as error:

@@ -137,6 +137,8 @@ class Byte(Word):
 
 class Length(Word):
     def tidy(self, written: object) -> int:
+        if isinstance(written, float) and written.is_integer():
+            return int(written)
         if isinstance(written, bool) or not isinstance(written, int):
             raise InputError("must be a whole number, without quotes.")
         return written

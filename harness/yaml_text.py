@@ -26,7 +26,8 @@ class _Loader(yaml.BaseLoader):
 def load(path: Path) -> object:
     """Lists, mappings with lower-case keys, and strings."""
     try:
-        return yaml.load(read_text(path), _Loader)
+        text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")  # As copied from a web page.
+        return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{line}: {error.problem}.") from error

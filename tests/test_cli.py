@@ -56,6 +56,12 @@ def test_without_a_gpu_or_nvcc_the_tables_come_from_the_cpu(tmp_path):
     assert file.with_name("fig3_latency.png").exists()
 
 
+def test_tables_are_printed_in_an_ascii_locale(checkout):
+    result = checkout.reproduce(env={"PYTHONIOENCODING": "ascii"})
+    assert result.returncode == 0, result.stderr
+    assert "1.00\\xd7" in result.stdout
+
+
 def test_run_uses_a_python_that_has_the_packages_without_setting_anything_up(checkout):
     for file in ("run", "pyproject.toml", "constraints.txt"):
         (checkout.root / file).write_bytes((ROOT / file).read_bytes())

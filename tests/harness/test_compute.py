@@ -103,6 +103,11 @@ def test_a_miller_value_is_compared_after_the_final_exponentiation(load_cases):
     assert not agrees(case, value(1, 3))
 
 
+def test_a_length_may_be_written_as_a_whole_float(load_cases):
+    case = next(case for case in published_cases() if case["operation"] == "sm9.decap")
+    assert load_cases([case | {"input": case["input"] | {"key_bytes": 32.0}}]) == load_cases([case])
+
+
 def test_files_as_people_save_them(tmp_path, load_cases):
     spaced = " ".join(P1.hex().upper()[i : i + 8] for i in range(0, 128, 8))
     typed = [{"Operation": "G1.MUL", "Input": {"Scalar": "0X1", "POINT": f"0x{spaced}"}}]

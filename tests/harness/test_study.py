@@ -25,6 +25,7 @@ def test_the_smallest_study(study_file):
         SMALLEST.encode("utf-8-sig"),
         SMALLEST.replace("\n", "\r\n").encode("utf-16"),
         SMALLEST.upper(),
+        SMALLEST.replace(" ", "\N{NO-BREAK SPACE}"),
         SMALLEST.replace("[g1.mul]", "g1.mul  # 点乘"),
     ],
 )
