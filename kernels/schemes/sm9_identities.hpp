@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/jobs.hpp"
+#include "base/lanes.hpp"
 #include "curve/known_base.hpp"
 #include "curve/sm9_g1.hpp"
 #include "schemes/identity_cache.hpp"
@@ -25,18 +26,30 @@ class IdentityPoints {
   }
 
   GB_INLINE Entry of(const U256& h1, Cache* cache, const CacheTime& time, Scratch& scratch) const {
-    Entry point;
     if constexpr (cached) {
-      if (cache->find(h1, point, time)) return point;
+      // Lanes that part in a loop around an atomic stay apart, and all later work runs twice.
+      const Lanes lanes = Lanes::here();
+      Entry point;
+      const bool found = cache->find(h1, point, time);
+      lanes.rejoin();
+      if (!found) {
+        point = computed(h1, scratch);
+        cache->insert(h1, point, time);
+      }
+      lanes.rejoin();
+      return point;
+    } else {
+      return computed(h1, scratch);
     }
-    typename G::Element sum = generator_.multiply(h1, scratch);
-    G::add(sum, master_public_);
-    point = G::to_entry(sum);
-    if constexpr (cached) cache->insert(h1, point, time);
-    return point;
   }
 
  private:
+  GB_INLINE Entry computed(const U256& h1, Scratch& scratch) const {
+    typename G::Element sum = generator_.multiply(h1, scratch);
+    G::add(sum, master_public_);
+    return G::to_entry(sum);
+  }
+
   SystemBase<G> generator_;
   Entry master_public_;
 };
