@@ -9,7 +9,7 @@ from gapsbench.harness.workflow import job_command, plan_for, work_folder
 
 PLAN = plan_for(config)
 BUILDS = PLAN.pending_builds()
-SWEEPS = PLAN.pending_sweeps()
+TIMED = PLAN.pending_jobs()
 JOB = job_command()
 
 

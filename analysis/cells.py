@@ -8,13 +8,15 @@ from gapsbench import records
 from gapsbench.records import Cell, MachineFolder, Measured, Series, StudyRun
 
 IDENTITY = ["operation", "workload", "variant", "backend", "threads", "timing", "batch"]
+LINE = ["backend", "threads", "timing", "operation", "workload", "variant"]  # All but the size.
 PARTS = ("allocation", "transfer", "kernel")
 MEASURED = [
     *("repetitions", "median_seconds", "ops_per_second", "rsd", "mean_ops_per_second", "links"),
     *("seed", "clock_mhz", "throttling", "device_bytes", "table_bytes", "table_seconds"),
     *(f"{part}_seconds" for part in PARTS),
-    *("cache_hit_rate", "code", "run"),
+    *("cache_hit_rate", "library", "code", "run"),
 ]
+_OTHER = ["samples", "against", "skipped", "not_measured"]
 
 
 def _parts(result: Measured) -> dict[str, object]:
@@ -38,6 +40,7 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
     rates = [operations / seconds for seconds in result.seconds]
     median = statistics.median(result.seconds)
     return _parts(result) | {
+        "samples": result.seconds,
         "median_seconds": median,
         "ops_per_second": operations / median,
         "mean_ops_per_second": statistics.mean(rates),
@@ -59,18 +62,20 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
             path = folder.series_path(row.operation, run.backend, row.code)
             # A series that a later check found wrong, or that was removed, is simply not measured.
             series = records.read(path, Series) if path.exists() else None
-            for batch in row.batches or run.batches:
+            for batch in (row.batches or run.batches)[: 1 if row.not_measured else None]:
                 cell = series.cell(row.conditions, batch) if series else None
                 facts = row.model_dump(exclude={"conditions"}) | row.conditions.model_dump()
-                facts |= {"backend": run.backend, "batch": batch}
-                if cell is None:
+                facts |= {"backend": run.backend, "library": run.library, "batch": batch}
+                if row.not_measured:
+                    facts["skipped"] = f"not measured: {row.not_measured}"
+                elif cell is None:
                     facts["skipped"] = "its samples are gone; `reproduce` measures it again"
                 elif isinstance(cell.result, Measured):
                     facts |= _statistics(cell, cell.result) | {"run": cell.origin.run}
                 else:
                     facts["skipped"] = cell.result.reason
                 rows.append(facts)
-    frame = pd.DataFrame(rows, columns=[*IDENTITY, *MEASURED, "against", "skipped"])
+    frame = pd.DataFrame(rows, columns=[*IDENTITY, *MEASURED, *_OTHER])
     whole = dict.fromkeys(["clock_mhz", "device_bytes", "table_bytes"], "Int64")
     timed = [name for name in MEASURED if "second" in name]
     real = dict.fromkeys([*timed, "rsd", "cache_hit_rate"], float)

@@ -6,6 +6,7 @@ import textwrap
 import warnings
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -13,10 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator
 
 from gapsbench.analysis.cells import PARTS, measured
-from gapsbench.analysis.notes import device
+from gapsbench.analysis.notes import device, engines
+from gapsbench.analysis.thresholds import estimates
 from gapsbench.records import Machine, Published, StudyRun
 
-_LINE = ["variant", "workload", "backend", "timing"]
+_LINE = ["variant", "workload", "engine", "timing"]
 _MARKERS = "os^Dv<>Ph"
 _AXES = {"ops_per_second": "operations per second", "median_seconds": "latency of a batch"}
 
@@ -51,20 +53,40 @@ def _scales(axes: Axes, unit: str) -> None:
     axes.grid(alpha=0.3)
 
 
-def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity: str) -> Figure:
-    """Against batch size, a panel per operation."""
+def _panels(cells: pd.DataFrame, entries: int) -> tuple[Figure, dict[str, Axes]]:
+    """One per operation, with room for a legend of so many entries."""
     operations = list(cells.operation.unique())
-    lines = list(cells[_LINE].drop_duplicates().itertuples(index=False, name=None))
     across = 3 if len(operations) in (5, 6, 9) else min(4, len(operations))
     down = math.ceil(len(operations) / across)
-    size = (max(7.0, 3.4 * across), 2.9 * down + 1.2 + 0.1 * len(lines))
+    size = (max(7.0, 3.4 * across), 2.9 * down + 1.2 + 0.1 * entries)
     figure = Figure(figsize=size, layout="constrained")
+    places = enumerate(operations, 1)
+    return figure, {name: figure.add_subplot(down, across, i, title=name) for i, name in places}
+
+
+def _finish(figure: Figure, title: str, quantity: str) -> Figure:
     legend: dict[str, Artist] = {}
-    for place, operation in enumerate(operations):
-        axes = figure.add_subplot(down, across, place + 1, title=operation)
+    for axes in figure.axes:
+        _scales(axes, "s" if quantity == "median_seconds" else "")
+        if (place := axes.get_subplotspec()) and place.is_first_col():
+            axes.set_ylabel(_AXES[quantity])
+        handles, labels = axes.get_legend_handles_labels()
+        legend |= dict(zip(labels, handles, strict=True))
+    _title(figure, title)
+    columns = max(1, int(figure.get_figwidth() * 13) // (max(map(len, legend)) + 6))
+    figure.legend(legend.values(), legend, loc="outside lower center", ncols=columns, frameon=False)
+    return figure
+
+
+def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity: str) -> Figure:
+    """Against batch size."""
+    where = [device(machine, b, n) for b, n in zip(cells.backend, cells.threads, strict=True)]
+    cells = cells.assign(engine=where, variant=cells.library.fillna(cells.variant))
+    lines = list(cells[_LINE].drop_duplicates().itertuples(index=False, name=None))
+    figure, panels = _panels(cells, len(lines))
+    for operation, axes in panels.items():
         for key, line in cells[cells.operation == operation].groupby(_LINE, sort=False):
-            variant, workload, backend, timing = map(str, key)
-            label = _label(variant, workload, timing.replace("_", " "))
+            variant, workload, engine, timing = map(str, key)
             number = lines.index(key)
             axes.plot(
                 line.batch,
@@ -73,19 +95,40 @@ def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantit
                 marker=_MARKERS[number % len(_MARKERS)],
                 markersize=3.5,
                 linestyle="-" if timing == lines[0][-1] else "--",
-                label=f"{label} ({device(machine, backend)})",
+                label=f"{_label(variant, workload, timing.replace('_', ' '))} ({engine})",
             )
         if runs[0].published:
             _published_peak(axes, runs[0].published, operation, quantity)
-        _scales(axes, "s" if quantity == "median_seconds" else "")
-        if place % across == 0:
-            axes.set_ylabel(_AXES[quantity])
-        handles, labels = axes.get_legend_handles_labels()
-        legend |= dict(zip(labels, handles, strict=True))
-    _title(figure, runs[0].title)
-    columns = max(1, int(size[0] * 13) // (max(map(len, legend)) + 6))
-    figure.legend(legend.values(), legend, loc="outside lower center", ncols=columns, frameon=False)
-    return figure
+    return _finish(figure, runs[0].title, quantity)
+
+
+def _crossings(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
+    """A colour per engine, dashed on several threads, and a ring where each meets the GPU."""
+    cells, found = cells.assign(on=engines(cells)), estimates(cells).dropna(subset="eta")
+    others = [backend for backend in cells.backend.unique() if backend != "cuda"]
+    colours = {"cuda": "black"} | {backend: f"C{i}" for i, backend in enumerate(others)}
+    figure, panels = _panels(cells, cells.on.nunique())
+    published = (
+        {row.operation: row.batch for row in runs[0].published.rows} if runs[0].published else {}
+    )
+    for operation, axes in panels.items():
+        here = cells[cells.operation == operation]
+        for name, line in here.groupby("on", sort=False):
+            backend, style = line.backend.iloc[0], "--" if line.threads.iloc[0] > 1 else "-"
+            label = device(machine, backend) if backend == "cuda" else str(name)
+            axes.plot(
+                line.batch, line.median_seconds, f".{style}", color=colours[backend], label=label
+            )
+        gpu = here[here.backend == "cuda"]
+        for row in found[found.operation == operation].to_dict("records"):
+            height = np.interp(row["eta"], gpu.batch, gpu.median_seconds)
+            axes.scatter(
+                row["eta"], height, 90, "none", edgecolors=colours[row["backend"]], zorder=3
+            )
+        if theirs := published.get(operation):
+            axes.axvline(theirs, color="grey", linestyle=":", label=f"published η = {theirs}")
+    said = "rings mark η" if len(found) else "no GPU results, so no η"
+    return _finish(figure, f"{runs[0].title} (host {machine.cpu}; {said})", "median_seconds")
 
 
 def _shares(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
@@ -119,8 +162,10 @@ def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dic
     if view == "breakdown":
         split = cells[cells.kernel_seconds.notna()]
         return {"shares": _shares(machine, runs, split)} if len(split) else {}
-    if view == "latency" or cells.empty:
+    if view in ("latency", "engines", "related") or cells.empty:
         return {}
+    if view == "threshold":
+        return {"latency": _crossings(machine, runs, cells)}
     figures = {"throughput": _curves(machine, runs, cells, "ops_per_second")}
     if view == "scaling":
         figures["latency"] = _curves(machine, runs, cells, "median_seconds")

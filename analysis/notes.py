@@ -14,31 +14,70 @@ _TIMINGS = {
 }
 
 
-def device(machine: Machine, backend: str) -> str:
+def device(machine: Machine, backend: str, threads: int = 1) -> str:
     if backend == "cuda" and machine.gpu:
         return machine.gpu.name
-    return f"CPU, one core of {machine.cpu}"
+    return f"CPU, {'one core' if threads == 1 else f'{threads} threads'} of {machine.cpu}"
+
+
+def engines(cells: pd.DataFrame) -> list[str]:
+    """A short name for what ran each cell."""
+    names = cells.library.fillna(cells.backend.map({"cuda": "GPU", "cpu": "CPU"}))
+    return [
+        f"{name}{f', {n} threads' * (n > 1)}" for name, n in zip(names, cells.threads, strict=True)
+    ]
+
+
+def statuses(cells: pd.DataFrame) -> pd.Series:
+    skipped = cells.skipped.map(lambda _: "skipped", na_action="ignore").astype(object)
+    return skipped.where(cells.not_measured.isna(), "not measured")
+
+
+def title(runs: list[StudyRun]) -> str:
+    return runs[0].title + " (CPU back end)" * all(run.backend != "cuda" for run in runs)
 
 
 def _method(machine: Machine, run: StudyRun) -> str:
-    where = device(machine, run.backend)
+    rows = [row for row in run.rows if not row.not_measured]
+    counts = dict.fromkeys(row.conditions.threads for row in rows)
+    where = " and on ".join(device(machine, run.backend, count) for count in counts)
     if run.backend == "cuda" and (gpu := machine.gpu):
         where += (
             f" ({gpu.multiprocessors} multiprocessors, {gpu.clock_mhz} MHz; host {machine.cpu})"
         )
-    timings = " and ".join(dict.fromkeys(_TIMINGS[row.conditions.timing] for row in run.rows))
-    low, high = run.batches[0], run.batches[-1]
+    timings = " and ".join(dict.fromkeys(_TIMINGS[row.conditions.timing] for row in rows))
+    searched = [size for row in rows if run.view == "threshold" for size in row.batches or []]
+    low, high = min(searched or run.batches), max(searched or run.batches)
     sizes = f"a batch of {low:,}" if low == high else f"batches of {low:,} to {high:,}"
     quick = ", in a quick run" if run.quick else ""
     repetitions = run.rows[0].conditions.repetitions
-    return f"Measured on {where}: {timings}, median of {repetitions}, {sizes}{quick}."
+    who = f"{run.library} was measured" if run.library else "Measured"
+    method = f"{who} on {where}: {timings}, median of {repetitions}, {sizes}{quick}."
+    return " ".join([method, *run.notes])
 
 
 def _by_row(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    keys = ["operation", "variant", "workload", "backend", "timing"]
-    for key, rows in cells.groupby(keys, sort=False):
+    keys = ["operation", "variant", "workload", "engine", "timing"]
+    for key, rows in cells.assign(engine=engines(cells)).groupby(keys, sort=False):
         operation, *facts, timing = (str(fact) for fact in key if fact != "default")
         yield f"{operation} ({', '.join(facts)}, {_TIMINGS[timing]})", rows
+
+
+def _libraries(cells: pd.DataFrame) -> Iterator[str]:
+    if (cells.library.notna() & (cells.variant == "composed")).any():
+        yield (
+            "Native: a function of the library. Composed: our code over its primitives, with our "
+            "hashes and, in RELIC and MCL, the tables and the cache of GAPS."
+        )
+    absent = cells[cells.not_measured.notna()]
+    for (library, reason), rows in absent.groupby(["library", "not_measured"], sort=False):
+        others = cells[(cells.library == library) & cells.not_measured.isna()]
+        scope = ""
+        if len(others) and set(rows.operation) <= set(others.operation) and min(rows.threads) > 1:
+            scope = " on several threads"
+        elif len(others):
+            scope = f" for {', '.join(rows.operation.unique())}"
+        yield f"{library} was not measured{scope}: {reason}."
 
 
 def _published(published: Published, operations: set[str]) -> Iterator[str]:
@@ -48,7 +87,9 @@ def _published(published: Published, operations: set[str]) -> Iterator[str]:
     machines = [card] if published.gpu else []
     if not published.gpu or any(row.backend == "cpu" for row in published.rows):
         machines.append(f"one core of {published.cpu}")
-    yield f"Published: {published.source}, on {' and on '.join(machines)}."
+    where = " and on ".join(machines)
+    quotes = any(row.platform for row in published.rows)
+    yield f"Published: {published.source}{f', on {where}' * (not quotes)}."
     yield from published.notes
     shown = (row for row in published.rows if set(row.operation.split(" + ")) <= operations)
     yield from (f"{row.label}: {row.note}" for row in shown if row.note)
@@ -67,13 +108,14 @@ def _tables(cells: pd.DataFrame) -> Iterator[str]:
 
 
 def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterator[str]:
-    yield from (_method(machine, run) for run in runs)
+    yield from (_method(machine, r) for r in runs if not all(row.not_measured for row in r.rows))
+    yield from _libraries(cells)
     if published := runs[0].published:
         yield from _published(published, set(cells.operation))
     done = measured(cells)
     for operation, links in done[done.links > 1].groupby("operation").links.first().items():
         yield f"{operation}: an item is a chain of {links:,} links, and each link is one operation."
-    yield from _tables(done)
+    yield from _tables(done[done.library.isna()])
     for label, rows in _by_row(done[done.workload.str.contains("warm_cache|hit_rate")]):
         rate, batch = rows.cache_hit_rate.iloc[-1], rows.batch.iloc[-1]
         found = f"found {rate:.1%} of a batch of {batch:,} in its cache"
@@ -81,5 +123,5 @@ def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterat
     for label, rows in _by_row(done[done.throttling != ""]):
         causes = sorted({cause for text in rows.throttling for cause in text.split("; ")})
         yield f"{label} was throttled at {len(rows)} of its sizes: {', '.join(causes)}."
-    for label, rows in _by_row(cells[cells.skipped.notna()]):
+    for label, rows in _by_row(cells[cells.skipped.notna() & cells.not_measured.isna()]):
         yield f"{label} was skipped from a batch of {rows.batch.iloc[0]:,}: {rows.skipped.iloc[0]}."

@@ -5,7 +5,7 @@ import pandas as pd
 from gapsbench.records import Published, PublishedRow
 
 _NUMBERS = ("ops_per_second", "rsd_percent", "milliseconds", "batch", "speedup")
-_SAME = ["variant", "backend", "timing", "batch"]
+_SAME = ["variant", "backend", "threads", "timing", "batch"]
 
 
 def _beside(published: Published | None, cell: pd.Series) -> PublishedRow | None:
@@ -13,7 +13,7 @@ def _beside(published: Published | None, cell: pd.Series) -> PublishedRow | None
         return (
             row.operation == cell.operation
             and row.variant in (None, cell.variant)
-            and row.backend in (None, cell.backend)
+            and row.backend in (None, "cuda" if cell.backend == "cuda" else "cpu")
             and (row.timing == cell.timing if row.timing else cell.timing != "table")
         )
 

@@ -1,7 +1,7 @@
 """A table, and its forms in Markdown, CSV and LaTeX. Text stays text in each."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -20,6 +20,14 @@ class Table:
     data: pd.DataFrame
     notes: list[str]
     brief: pd.Series | None = None  # Marks the rows to print, where only CSV should have all.
+    section: str | None = None  # A column whose values are the headings of separate parts.
+
+    def parts(self) -> list["Table"]:
+        """Each has its heading for a title. A table without sections is one part, with none."""
+        if self.section is None:
+            return [replace(self, title="")]
+        groups = self.data.groupby(self.section, sort=False)
+        return [replace(self, title=str(heading), data=rows) for heading, rows in groups]
 
     def shown(self) -> list[Column]:
         return [c for c in self.columns if c.heading and self.data[c.key].notna().any()]
@@ -42,7 +50,7 @@ def _backslashed(match: re.Match[str]) -> str:
     return "".join(f"\\{character}" for character in match[0])
 
 
-def markdown(table: Table) -> str:
+def _markdown_part(table: Table) -> list[str]:
     columns = table.shown()
     lines = [[_markdown_text(cell) for cell in line] for line in table.lines()]
     widths = [max(3, *map(len, cells)) for cells in zip(*lines, strict=True)]
@@ -57,9 +65,14 @@ def markdown(table: Table) -> str:
         )
         for line in lines
     ]
+    heading = [f"## {_markdown_text(table.title)}", ""] if table.title else []
+    return [*heading, *(f"| {row} |" for row in rows), ""]
+
+
+def markdown(table: Table) -> str:
+    parts = [line for part in table.parts() for line in _markdown_part(part)]
     notes = [f"- {_markdown_text(note)}" for note in table.notes]
-    heading = f"# {_markdown_text(table.title)}"
-    return "\n".join([heading, "", *(f"| {row} |" for row in rows), "", *notes, ""])
+    return "\n".join([f"# {_markdown_text(table.title)}", "", *parts, *notes, ""])
 
 
 _LATEX = str.maketrans(
@@ -75,6 +88,8 @@ _LATEX = str.maketrans(
         "]": "{]}",
         "±": r"$\pm$",
         "×": r"$\times$",
+        "η": r"$\eta$",
+        "µ": r"$\mu$",
     }
 )
 
@@ -83,19 +98,29 @@ def _latex_text(text: str) -> str:
     return " ".join(text.split()).translate(_LATEX)
 
 
-def latex(table: Table) -> str:
+def _latex_part(table: Table) -> list[str]:
     heading, *rows = [" & ".join(map(_latex_text, line)) + r" \\" for line in table.lines()]
     alignment = "".join("r" if column.pattern else "l" for column in table.shown())
+    return [
+        *(
+            [rf"\par\medskip\textbf{{{_latex_text(table.title)}}}\par\smallskip"]
+            * bool(table.title)
+        ),
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        *(r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"),
+        r"\end{tabular}}",
+    ]
+
+
+def latex(table: Table) -> str:
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs,graphicx}.",
             r"\begin{table*}",
             rf"\caption{{{_latex_text(table.title)}}}",
             r"\centering\scriptsize",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{alignment}}}",
-            *(r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}}",
+            *(line for part in table.parts() for line in _latex_part(part)),
             r"\par\smallskip\footnotesize\raggedright",
             *(_latex_text(note) + r"\par" for note in table.notes),
             "\\end{table*}\n",

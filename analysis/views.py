@@ -1,4 +1,4 @@
-"""The tables that a study's `view` can name."""
+"""The tables that a study's `view` can name, where a row is one of its cells."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from gapsbench.analysis.cells import PARTS
-from gapsbench.analysis.notes import device, notes
+from gapsbench.analysis.cells import LINE, PARTS
+from gapsbench.analysis.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.published import with_published
 from gapsbench.analysis.table import Column, Table
 from gapsbench.records import Machine, Published, StudyRun, View
 
-_ROW = ["backend", "timing", "operation", "workload", "variant"]
 _NEAR_PEAK = 0.9
 
 _MILLISECONDS = Column("milliseconds", "Measured (ms)", "{:,.3f}")
@@ -39,18 +38,24 @@ def _baselines(cells: pd.DataFrame) -> str:
 
 
 def _speedups(cells: pd.DataFrame) -> pd.Series:
-    """Over the row that `against` names, or else the first of the operation and workload."""
+    """Over the row that `against` names, or else the first of the operation and workload.
+
+    All CPU engines and thread counts refer to one row, so that they can be compared.
+    """
     rows = cells.to_dict("records")
     rates: dict[tuple[object, ...], float] = {}
+
+    def place(row: dict[Hashable, Any]) -> tuple[object, ...]:
+        return row["backend"] == "cuda", row["timing"], row["batch"]
+
     for row in rows:
-        place = row["backend"], row["timing"], row["batch"], row["operation"]
         for variant in (None, row["variant"]):
-            rates.setdefault((*place, variant, row["workload"]), row["ops_per_second"])
+            key = *place(row), row["operation"], variant, row["workload"]
+            rates.setdefault(key, row["ops_per_second"])
 
     def baseline(row: dict[Hashable, Any]) -> float:
         first = row["operation"], None, row["workload"]
-        named = row["against"] if isinstance(row["against"], tuple) else first
-        return rates[row["backend"], row["timing"], row["batch"], *named]
+        return rates[*place(row), *(row["against"] if isinstance(row["against"], tuple) else first)]
 
     return cells.ops_per_second / pd.Series(map(baseline, rows), cells.index)
 
@@ -65,7 +70,7 @@ def _sweep(cells: pd.DataFrame, _machine: Machine, _published: Published | None)
 
 def _scaling(cells: pd.DataFrame, machine: Machine, published: Published | None) -> _View:
     sweep = _sweep(cells, machine, published)
-    lines = [cells[key] for key in _ROW]
+    lines = [cells[key] for key in LINE]
     near_peak = cells.ops_per_second >= _NEAR_PEAK * cells.groupby(lines).ops_per_second.transform(
         "max"
     )
@@ -96,7 +101,7 @@ def _breakdown(cells: pd.DataFrame, _machine: Machine, _published: Published | N
 
 
 def _peak(cells: pd.DataFrame, machine: Machine, published: Published | None) -> _View:
-    rates = cells.ops_per_second.fillna(0).groupby([cells[key] for key in _ROW], sort=False)
+    rates = cells.ops_per_second.fillna(0).groupby([cells[key] for key in LINE], sort=False)
     peaks = cells.loc[rates.idxmax()]
     ratio = peaks.ops_per_second / peaks.published_ops_per_second
     scaled = ratio * float("nan")
@@ -136,8 +141,8 @@ def _latency(cells: pd.DataFrame, _machine: Machine, published: Published | None
         ratio *= float("nan")
     elif published:
         legend += " Ratio: published time over measured, which are different machines."
-    if "cpu" in set(cells.backend):
-        legend += " The CPU runs the items of a batch one after another."
+    if (cells.backend != "cuda").any():
+        legend += " A CPU's thread runs its items one after another."
     columns = [
         _BATCH,
         _PUBLISHED_MILLISECONDS,
@@ -166,9 +171,11 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
     prepared = joined.assign(
         milliseconds=joined.median_seconds * 1e3,
         rsd_percent=joined.rsd * 100,
-        machine=[device(machine, backend) for backend in joined.backend],
-        on=joined.backend.map({"cuda": "GPU", "cpu": "CPU"}),
-        status=joined.skipped.map(lambda _: "skipped", na_action="ignore"),
+        machine=[
+            device(machine, b, n) for b, n in zip(joined.backend, joined.threads, strict=True)
+        ],
+        on=engines(joined),
+        status=statuses(joined),
     )
     view = _VIEWS[study.view](prepared, machine, study.published)
     columns = [
@@ -176,13 +183,15 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         Column("operation", "Operation"),
         Column("workload", "Workload" if (cells.workload != "default").any() else ""),
         Column("variant", "Variant"),
-        Column("backend", ""),
+        *(Column(key, "") for key in ("backend", "threads")),
         Column("on", "On"),
         Column("timing", "Timing" if cells.timing.nunique() > 1 else ""),
         *view.columns,
         Column("status", "Status"),
         *(Column(key, "") for key in ("skipped", "machine", "published_machine", "code")),
     ]
-    title = study.title + (" (CPU back end)" if set(cells.backend) == {"cpu"} else "")
-    data = view.data.assign(batch=view.data.batch[view.data.timing != "table"])
-    return Table(title, columns, data, [view.legend, *notes(machine, runs, cells)], view.brief)
+    sized = (view.data.timing != "table") & view.data.not_measured.isna()
+    data = view.data.assign(batch=view.data.batch[sized])
+    return Table(
+        title(runs), columns, data, [view.legend, *notes(machine, runs, cells)], view.brief
+    )

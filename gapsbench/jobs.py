@@ -1,16 +1,18 @@
-"""The workflow's jobs: `python -m gapsbench.jobs build|measure|report [NAME]`, beside a plan."""
+"""The workflow's jobs: `python -m gapsbench.jobs build|measure|report [NAME...]`, beside a plan."""
 
 import os
 import statistics
 import sys
 import time
+from collections.abc import Callable
 
 from gapsbench.errors import GapsbenchError
 from gapsbench.harness import workflow
 from gapsbench.harness.check import WrongStoredRunError
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
-from gapsbench.records import Measured
+from gapsbench.harness.sweep import Sweep
+from gapsbench.records import Cell, Measured
 
 
 def _tell(mark: str, text: str) -> None:
@@ -19,23 +21,36 @@ def _tell(mark: str, text: str) -> None:
     os.write(sys.stderr.fileno(), lines.encode(errors="replace"))
 
 
-def _build(plan: Plan, name: str) -> str:
-    build = plan.builds[name]
-    _tell(workflow.DOING, f"building {build.label}")
-    start = time.monotonic()
-    build.run()
-    return f"built {build.label} in {time.monotonic() - start:.0f} s"
+def _build(plan: Plan, name: str) -> None:
+    wanted = plan.builds[name]
+    _tell(workflow.DOING, f"building {wanted.label}")
+    start, failure = time.monotonic(), None
+    if adapter := plan.adapters.get(name):
+        runner = next(plan.builds[s.runner] for s in plan.sweeps.values() if s.unit == name)
+        runner.run()
+        failure = adapter.examine(runner.path).failure
+    else:
+        wanted.run()
+    built = f"built {wanted.label} in {time.monotonic() - start:.0f} s"
+    _tell(workflow.DONE, f"left out {wanted.label}: {failure}" if failure else built)
 
 
-def _measure(plan: Plan, name: str) -> str:
-    sweep = plan.sweeps[name]
-    label = sweep.label
+def _measure(plan: Plan, *names: str) -> None:
+    def starting(sweep: Sweep, batch: int) -> None:
+        _tell(workflow.DOING, f"timing {sweep.label}, batch {batch}")
+
     try:
-        cells = measure(plan, sweep, lambda n: _tell(workflow.DOING, f"timing {label}, batch {n}"))
-    except GapsbenchError as error:
-        if isinstance(error, WrongStoredRunError):
-            _publish(plan)  # Takes its times out of the earlier tables.
-        raise type(error)(f"{label}: {error}") from error
+        for sweep, cells in measure(plan, names, starting):
+            _tell(workflow.DONE, _outcome(plan, sweep, cells))
+    except WrongStoredRunError:
+        _publish(plan)  # Takes its times out of the earlier tables.
+        raise
+
+
+def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
+    label = sweep.label
+    if obstacle := plan.obstacle(sweep):
+        return f"did not measure {label}: {obstacle}"
     if not cells:
         return f"kept {label}: its compiled code has not changed"
     rates = [
@@ -58,17 +73,17 @@ def _publish(plan: Plan) -> int:
     return len(render.render(plan.results, plan.figures))
 
 
-def _report(plan: Plan, _name: str) -> str:
+def _report(plan: Plan) -> None:
     for study in plan.study_runs():
         plan.results.add_study(study)
-    return f"wrote {_publish(plan)} tables and figures"
+    _tell(workflow.DONE, f"wrote {_publish(plan)} tables and figures")
 
 
-def main(stage: str, name: str = "") -> int:
+def main(stage: str, *names: str) -> int:
     plan = workflow.plan_for({"plan": workflow.PLAN_FILE})
-    jobs = {"build": _build, "measure": _measure, "report": _report}
+    jobs: dict[str, Callable[..., None]] = {"build": _build, "measure": _measure, "report": _report}
     try:
-        _tell(workflow.DONE, jobs[stage](plan, name))
+        jobs[stage](plan, *names)
     except (GapsbenchError, OSError) as error:
         _tell(workflow.FAILED, str(error))
         return 1

@@ -7,10 +7,12 @@ from pathlib import Path
 PACKAGE = Path(__file__).absolute().parent
 HARNESS = PACKAGE / "harness"
 KERNELS = PACKAGE / "kernels"
+BASELINES = PACKAGE / "baselines"
 VARIANTS = PACKAGE / "variants"
 CONFIGS = PACKAGE / "configs"
 REFERENCE = PACKAGE / "reference"
 SNAKEFILE = PACKAGE / "Snakefile"
+STANDARD_CASES = HARNESS / "reference" / "standard_cases.json"
 
 CHECKOUT = PACKAGE.parent if KERNELS.is_symlink() else None
 

@@ -14,7 +14,9 @@ from gapsbench.files import write_whole
 FORMAT = 1
 
 Timing = Literal["kernel", "end_to_end", "table"]
-View = Literal["sweep", "peak", "latency", "scaling", "breakdown"]
+View = Literal[
+    "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines"
+]
 
 
 class Document(BaseModel):
@@ -55,6 +57,7 @@ class Origin(BaseModel):
     unit: str
     compiler: str
     driver: str | None
+    library: str | None = None  # Its name, version and source.
     commit: str | None
     run: str
 
@@ -101,9 +104,11 @@ class Series(Document):
 class PublishedRow(BaseModel, extra="forbid"):
     operation: str  # Or "a + b", for the sum of two times.
     variant: str | None = None  # None: it stands beside every variant.
-    backend: str | None = None  # None: beside both.
+    backend: str | None = None  # None: beside all. `cpu` stands beside the libraries too.
     timing: Timing | None = None  # None: beside every timing but `table`.
     label: str
+    platform: str | None = None  # These two belong to other work that the paper quotes.
+    curve: str | None = None
     ops_per_second: float | None = None
     rsd_percent: float | None = None
     milliseconds: float | None = None
@@ -129,6 +134,7 @@ class StudyRow(BaseModel):
     code: str
     batches: list[int] | None = None  # In place of the study's.
     against: tuple[str, str, str] | None = None  # Its baseline's operation, variant and workload.
+    not_measured: str | None = None  # Why a library could not be.
 
 
 class StudyRun(Document):
@@ -138,6 +144,8 @@ class StudyRun(Document):
     title: str
     view: View
     backend: str
+    library: str | None = None  # Its name and version.
+    notes: list[str] = []  # On that library.
     quick: bool
     batches: list[int]
     rows: list[StudyRow]
@@ -197,10 +205,12 @@ class MachineFolder:
         paths = sorted((self.path / "samples" / operation).glob("*.json.gz"))
         return {path: read(path, Series) for path in paths}
 
-    def add_cell(self, series: Series, cell: Cell) -> None:
+    def add_cell(self, series: Series, cell: Cell) -> Path:
         replaced = series.cell(cell.conditions, cell.batch)
         series.cells = [other for other in series.cells if other is not replaced] + [cell]
-        write(self.series_path(series.operation, series.backend, series.code), series)
+        path = self.series_path(series.operation, series.backend, series.code)
+        write(path, series)
+        return path
 
     def studies(self) -> list[StudyRun]:
         return [read(path, StudyRun) for path in sorted(self.path.glob("studies/**/*.json"))]

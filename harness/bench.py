@@ -8,17 +8,18 @@ import numpy as np
 from gapsbench.errors import JobError
 from gapsbench.harness import catalog, round_trip
 from gapsbench.harness.check import first_difference
+from gapsbench.harness.known_answers import UNDO_POWER
 from gapsbench.harness.layout import Column, Columns, column, form_of
-from gapsbench.harness.plan import Sweep
 from gapsbench.harness.round_trip import RoundTrip
 from gapsbench.harness.session import Kernel, OutOfMemoryError, Session
+from gapsbench.harness.sweep import Sweep
 
 _HOST_COPIES = 4  # Of a batch, between this process and the runner.
 _PROTOCOL_BYTES = 1024  # What a round trip holds of an item, besides its texts.
 
 
 class Bench:
-    """Its batch only grows."""
+    """It keeps the inputs of its largest batch. A smaller one is their start."""
 
     def __init__(
         self, session: Session, sweep: Sweep, unit: Path, helpers: dict[str, Path]
@@ -26,41 +27,55 @@ class Bench:
         self._session, self._helper_units = session, helpers
         self._inputs, self._conditions = sweep.inputs, sweep.conditions
         self._helpers: dict[str, Kernel] = {}
-        self._size = 0
+        self._size = self._selected = self._record_bytes = 0
         self._unfinished: list[RoundTrip] = []
         self._primers: list[Column] = []
         self._passed: Column | None = None
-        self.kernel = session.open(unit, self._inputs.form, round_trip.base_of(self._inputs))
+        self._powered = sweep.operation == "pairing" and "pairing_power" in dict(
+            session.about(unit)
+        )
+        base, threads = round_trip.base_of(self._inputs), sweep.conditions.threads
+        self.kernel = session.open(unit, self._inputs.form, base, threads=threads)
         self.kernel.seed(self._inputs.nonce_key)
 
     def select(self, batch: int) -> None:
         if batch > self._size:
             self._grow(batch)
-        self.kernel.select(self._conditions.links, self._conditions.timing)
-        if any(map(len, self._primers)):
-            self.kernel.prime(np.concatenate(self._primers))
+        elif batch < self._size and self._unfinished:  # The largest went over its budget.
+            self.select(self._size)
+            self.kernel.run()
+            self.finish_round_trips(self.outputs())
+        self._selected = batch
+        conditions = self._conditions
+        self.kernel.select(conditions.links, batch * self._record_bytes, conditions.timing)
+        if self._primers and (hits := int(batch * self._inputs.workload.hit_rate)):
+            self.kernel.prime(np.concatenate(self._primers)[:hits])
 
     def outputs(self) -> Column:
         """A canonical record per item."""
-        records = column(self.kernel.outputs(), self._size)
+        records = column(self.kernel.outputs(), self._selected)
         if canonical := catalog.operations()[self._inputs.operation].canonical:
             (records,) = self._help(canonical, {"value": records}).values()
+        if self._powered:
+            (records,) = self._help(
+                "gt.exp", {"base": records, "scalar": column(UNDO_POWER)}
+            ).values()
         return records
 
     def finish_round_trips(self, outputs: Column) -> None:
-        """Items that passed in a smaller batch need only have the same outputs again."""
-        if self._passed is not None:
-            index = first_difference(self._passed, outputs[: len(self._passed)])
-            if index is not None:
-                raise JobError(
-                    f"the output for item {index} (seed {self._inputs.seed}) differs between the "
-                    f"batches of {len(self._passed)} and {len(outputs)}."
-                )
+        """Items that passed in another batch need only have the same outputs again."""
+        passed = outputs if self._passed is None else self._passed
+        index = first_difference(passed[: len(outputs)], outputs[: len(passed)])
+        if index is not None:
+            raise JobError(
+                f"the output for item {index} (seed {self._inputs.seed}) differs between the "
+                f"batches of {len(passed)} and {len(outputs)}."
+            )
         while self._unfinished:
             trip = self._unfinished.pop(0)
             records = outputs[trip.items.start : trip.items.stop]
             trip.finish(self._inputs.form.output.unpack_columns(records), self.kernel)
-        self._passed = outputs
+        self._passed = max(passed, outputs, key=len)
 
     def _grow(self, batch: int) -> None:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -70,6 +85,7 @@ class Bench:
         records = self._inputs.form.input.pack_columns(trip.request)
         records = np.broadcast_to(records, (len(trip.items), records.shape[1]))
         self.kernel.add_inputs(records)
+        self._record_bytes = records.shape[1]
         if self.kernel.cache_bytes:
             # The hits are spread evenly, so that every batch size has its share of them.
             hits_so_far = np.floor(

@@ -1,6 +1,7 @@
-"""The declarations in variants/: switches, presets, families and operations."""
+"""The declarations: switches, presets, families and operations, and the outside libraries."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
@@ -63,6 +64,7 @@ class Operation(Declaration):
     protocol: str | None = None
     chain: int = 1
     canonical: str | None = None
+    library: str | None = None
     internal: bool = False
 
     def given_fields(self) -> dict[str, str]:
@@ -70,16 +72,25 @@ class Operation(Declaration):
         return {k: v for k, v in (self.table | self.input).items() if v != "derived_g"}
 
 
+class Library(Declaration):
+    title: str
+    files: list[str]
+    header: str = ""
+    wheel: str | None = None
+    adapter: str
+    families: dict[str, str] = {}
+
+
 _D = TypeVar("_D", bound=Declaration)
 
 
-def _load(name: str, model: type[_D]) -> dict[str, _D]:
-    path = paths.VARIANTS / name
+def _load(name: str, model: type[_D], folder: Path = paths.VARIANTS) -> dict[str, _D]:
+    path = folder / name
     try:
         entries: dict[str, Any] = yaml.safe_load(path.read_text(encoding="utf-8"))
         return {key: model.model_validate(entry) for key, entry in entries.items()}
     except (yaml.YAMLError, ValidationError) as error:
-        raise InputError(f"variants/{name}: {error}") from error
+        raise InputError(f"{folder.name}/{name}: {error}") from error
 
 
 @cache
@@ -102,8 +113,18 @@ def operations() -> dict[str, Operation]:
     return _load("operations.yaml", Operation)
 
 
-def public_operations() -> dict[str, Operation]:
+@cache
+def libraries() -> dict[str, Library]:
+    return _load("libraries.yaml", Library, paths.BASELINES)
+
+
+def measurable_operations() -> dict[str, Operation]:
     return {name: op for name, op in operations().items() if not op.internal}
+
+
+def public_operations() -> dict[str, Operation]:
+    """Those of our kernels."""
+    return {name: op for name, op in measurable_operations().items() if not op.library}
 
 
 def operation_name(text: object) -> str:

@@ -2,16 +2,17 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import JobError
+from gapsbench.harness import catalog
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.layout import Column
 from gapsbench.harness.oracle import Oracle
-from gapsbench.records import Conditions, MachineFolder, Measured, Origin
+from gapsbench.records import Cell, MachineFolder, Measured, Origin
 
 _RANDOM_ITEMS = 2
 _SHOWN_BYTES = 512
@@ -33,18 +34,6 @@ class Peer:
     removable: bool
 
 
-def _peers(results: MachineFolder, operation: str, conditions: Conditions) -> Iterator[Peer]:
-    """From this machine, on any back end, and from the reference run."""
-    for folder in [results, *MachineFolder.below(paths.REFERENCE)]:
-        for path, series in folder.all_series(operation).items():
-            for cell in series.cells:
-                theirs = cell.conditions
-                keys = ("workload", "links", "seed")
-                same = all(getattr(theirs, key) == getattr(conditions, key) for key in keys)
-                if same and isinstance(cell.result, Measured):
-                    yield Peer(path, cell.batch, cell.result.digest, cell.origin, folder is results)
-
-
 def items_to_check(inputs: Inputs, batch: int) -> list[int]:
     chance = random.Random(f"{inputs.seed}/{inputs.operation}/{batch}")
     return sorted({0, batch - 1, *(chance.randrange(batch) for _ in range(_RANDOM_ITEMS))})
@@ -55,29 +44,41 @@ def first_difference(a: Column, b: Column) -> int | None:
     return int(differs.argmax()) if differs.any() else None
 
 
+Rerun = Callable[[Origin, int], Column | None]
+
+
 class Checker:
-    """`rerun` gives a stored run's outputs for a batch again, or None if its unit is gone."""
+    """For all measurements of the same inputs."""
 
-    def __init__(
-        self,
-        inputs: Inputs,
-        conditions: Conditions,
-        results: MachineFolder,
-        oracle: Oracle,
-        rerun: Callable[[Origin, int], Column | None],
-    ) -> None:
-        self._inputs, self._oracle, self._rerun = inputs, oracle, rerun
-        self._peers = list(_peers(results, inputs.operation, conditions))
+    def __init__(self, inputs: Inputs, results: MachineFolder, oracle: Oracle) -> None:
+        self._inputs, self._oracle = inputs, oracle
+        self._peers: list[Peer] = []
+        for folder in [results, *MachineFolder.below(paths.REFERENCE)]:
+            for path, series in folder.all_series(inputs.operation).items():
+                for cell in series.cells:
+                    self.remember(path, cell, removable=folder is results)
 
-    def check(self, outputs: Column) -> tuple[str, list[int]]:
-        """Returns the digest of the canonical outputs, and the items that the reference made."""
+    def remember(self, path: Path, cell: Cell, removable: bool = True) -> None:
+        """Later outputs must agree with this cell's, if it had the same inputs."""
+        inputs, theirs = self._inputs, cell.conditions
+        ours = str(inputs.workload), catalog.operations()[inputs.operation].chain, inputs.seed
+        if (theirs.workload, theirs.links, theirs.seed) == ours and isinstance(
+            cell.result, Measured
+        ):
+            self._peers.append(Peer(path, cell.batch, cell.result.digest, cell.origin, removable))
+
+    def check(self, outputs: Column, rerun: Rerun) -> tuple[str, list[int]]:
+        """Returns the digest of the canonical outputs, and the items that the reference made.
+
+        `rerun` gives a stored run's outputs for a batch again, or None if it cannot.
+        """
         batch = len(outputs)
         items = items_to_check(self._inputs, batch)
         self._against_reference(outputs, items)
         digest = hashlib.sha256(outputs.data).hexdigest()
         for peer in self._peers:
             if peer.batch == batch and peer.digest != digest:
-                raise self._blame(outputs, peer)
+                raise self._blame(outputs, peer, rerun(peer.origin, batch))
         return digest, items
 
     def _against_reference(self, outputs: Column, items: Sequence[int]) -> None:
@@ -91,14 +92,13 @@ class Checker:
                     f"  kernel:    {actual[:_SHOWN_BYTES].hex()}"
                 )
 
-    def _blame(self, outputs: Column, peer: Peer) -> JobError:
+    def _blame(self, outputs: Column, peer: Peer, theirs: Column | None) -> JobError:
         """Finds an item on which two runs differ, and lets the reference say which is wrong."""
-        theirs = self._rerun(peer.origin, peer.batch)
         index = None if theirs is None else first_difference(theirs, outputs)
         searched = range(min(peer.batch, _SEARCHED_ITEMS))
         self._against_reference(outputs, searched if index is None else [index])
 
-        stored = f"the stored run {peer.path} ({peer.origin.switches})"
+        stored = f"the stored run {peer.path} ({peer.origin.library or peer.origin.switches})"
         if peer.removable and (index is not None or peer.batch <= _SEARCHED_ITEMS):
             peer.path.rename(peer.path.with_suffix(".wrong"))
             what = "an item" if index is None else f"item {index}"

@@ -69,7 +69,7 @@ class Clocks:
                 readings.megahertz.append(clock)
                 mask = pynvml.nvmlDeviceGetCurrentClocksThrottleReasons(self._card)
                 readings.throttling |= {name for bit, name in _THROTTLES.items() if mask & bit}
-            elif self._backend == "cpu":
+            elif self._backend != "cuda":
                 # The fastest core is taken for the busy one.
                 cores = re.findall(r"cpu MHz\s*: (\d+)", Path("/proc/cpuinfo").read_text())
                 readings.megahertz += sorted(map(int, cores))[-1:]

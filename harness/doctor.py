@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gapsbench import paths
-from gapsbench.harness import machine, toolchain
+from gapsbench.harness import catalog, libraries, machine, toolchain
 from gapsbench.records import Gpu
 
 
@@ -51,6 +51,15 @@ def _library(title: str, package: str, debian: str) -> Finding:
     return Finding(title, False, hint, required=False)
 
 
+def _baseline(name: str) -> Finding:
+    title = catalog.libraries()[name].title
+    try:
+        copy = libraries.locate(name)
+    except libraries.UnavailableError as error:
+        return Finding(title, False, f'Its rows will say "not measured": {error}.', required=False)
+    return Finding(title, True, f"{copy.source}: {copy.file}")
+
+
 def _gpu(gpu: Gpu | None) -> Finding:
     if gpu is None:
         hint = "The CUDA driver shows no device, so only the CPU back end runs. Try nvidia-smi."
@@ -72,6 +81,7 @@ def examine() -> list[Finding]:
             _speaks_cxx20(toolchain.require("c++")),
             _library("Google Benchmark", "benchmark", "libbenchmark-dev"),
             _library("GoogleTest", "GTest", "libgtest-dev"),
+            *map(_baseline, catalog.libraries()),
         ]
     cache = Finding("build cache", True, str(paths.cache()))
     return [*findings, _gpu(here.gpu), _tool("nvcc", required=False), cache]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gapsbench.errors import InputError, choose
-from gapsbench.harness.reference import curve, sm9
+from gapsbench.harness.reference import bn254, curve, sm9
 from gapsbench.harness.reference.field import N, Q
 
 NUMBER_BYTES = 32
@@ -25,7 +25,7 @@ class Group:
     title: str
     generator: Callable[[], bytes]
     fixed_base: str  # The operation that makes random members.
-    membership: str  # The operation that tests for one.
+    membership: str = ""  # The operation that tests for one, where `compute` needs it.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,6 +185,9 @@ class Choice(Word):
 _G1 = Group("G1", lambda: curve.P1, "g1.mul_fixed", "g1.member")
 _G2 = Group("G2", lambda: curve.P2, "g2.mul_fixed", "g2.member")
 _GT = Group("GT", lambda: sm9.g_of(curve.P1), "gt.exp_fixed", "gt.member")
+_BN254_G1 = Group("G1 of BN254", lambda: bn254.P1, "bn254.g1.mul_fixed")
+_BN254_G2 = Group("G2 of BN254", lambda: bn254.P2, "bn254.g2.mul_fixed")
+_BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn254.gt.exp_fixed")
 
 SCALAR = Numbers(1, modulus=N)
 
@@ -198,6 +201,9 @@ KINDS: dict[str, Kind] = {
     "g1": Numbers(2, group=_G1),
     "g2": Numbers(4, group=_G2),
     "gt": Numbers(12, group=_GT),
+    "bn254_g1": Numbers(2, modulus=bn254.Q, group=_BN254_G1),
+    "bn254_g2": Numbers(4, modulus=bn254.Q, group=_BN254_G2),
+    "bn254_gt": Numbers(12, modulus=bn254.Q, group=_BN254_GT),
     "secret": Numbers(1, modulus=N, nonzero=True),
     "g1_key": Numbers(2, nonzero=True, group=_G1),
     "g2_key": Numbers(4, nonzero=True, group=_G2),

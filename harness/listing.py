@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gapsbench.harness import catalog, study, workload
+from gapsbench.harness import catalog, study_files, workload
 
 Rows = list[list[str]]  # The first is the heading.
 
@@ -16,14 +16,14 @@ def _scope(scoped: catalog.Scoped) -> str:
 
 
 def _studies() -> Rows:
-    titles = [[name, study.load(path).title] for name, path in study.built_in().items()]
+    titles = [[name, study_files.load(path).title] for name, path in study_files.built_in().items()]
     return [["study", "title"], *titles]
 
 
 def _operations() -> Rows:
     return [["operation", "family", "input", "output", "chain"]] + [
         [name, op.family, _fields(op.given_fields()), _fields(op.output), str(op.chain)]
-        for name, op in catalog.public_operations().items()
+        for name, op in catalog.measurable_operations().items()
     ]
 
 

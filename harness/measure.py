@@ -1,122 +1,143 @@
-"""Times one sweep: warm up, sample, check, store, one batch size after another."""
+"""A timed job: sweeps of the same inputs, one after another, and the searches between them."""
 
-import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from gapsbench import paths
+from gapsbench.errors import GapsbenchError
+from gapsbench.harness import crossing
 from gapsbench.harness.bench import Bench
 from gapsbench.harness.check import Checker, items_to_check
-from gapsbench.harness.clocks import Clocks
 from gapsbench.harness.layout import Column
 from gapsbench.harness.oracle import Oracle
-from gapsbench.harness.plan import Plan, Sweep
+from gapsbench.harness.plan import Plan, latency
 from gapsbench.harness.session import OutOfMemoryError, Session
+from gapsbench.harness.sweep import Sweep
+from gapsbench.harness.timer import Timer
 from gapsbench.records import Cell, Measured, Origin, Skipped
 
-_WARM_UP_SECONDS = 0.02
-_MAX_RUNS = 100  # In a warm-up, and in one sample.
-_SAMPLE_SECONDS = 0.001  # Shorter runs are repeated within a sample.
-_RAMP = 4  # No batch runs before one of at least a quarter of its size has fitted the budget.
+Starting = Callable[[Sweep, int], None]
 
 
-@contextmanager
-def _bench(plan: Plan, sweep: Sweep, runner: Path, unit: Path) -> Iterator[Bench]:
-    helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
-    with Session(runner, [unit, *helpers.values()]) as session:
-        yield Bench(session, sweep, unit, helpers)
+class _Meter:
+    """Gives a sweep's cells, from the store or else by measuring. Its runner lasts till close()."""
 
+    def __init__(self, plan: Plan, sweep: Sweep, checker: Checker, starting: Starting) -> None:
+        self._plan, self._sweep, self._checker, self._starting = plan, sweep, checker, starting
+        self._series, self._stack = plan.series(sweep), ExitStack()
+        self._timer: Timer | None = None
+        self._too_large: tuple[int, Skipped] | None = None
+        self.new_cells: list[Cell] = []
 
-class _Timer:
-    def __init__(self, bench: Bench, checker: Checker, sweep: Sweep) -> None:
-        self._bench, self._checker, self._clocks = bench, checker, Clocks(sweep.backend)
-        self._repetitions, timing = sweep.conditions.repetitions, sweep.conditions.timing
-        self._has_parts = timing == "end_to_end" and sweep.backend == "cuda"
-        self._size = min(sweep.budgets) if timing == "table" else 1
-        bench.select(self._size)
-        bench.kernel.run()  # The first launch also loads the code.
-        self._seconds = bench.kernel.run()
+    def cell(self, batch: int, budget: float) -> Cell:
+        sweep, results = self._sweep, self._plan.results
+        if stored := sweep.settled(self._series, batch, budget):
+            return stored
+        with self._naming_errors():
+            result = self._measure(batch, budget)
+        cell = Cell(conditions=sweep.conditions, batch=batch, origin=self._origin(), result=result)
+        self._checker.remember(results.add_cell(self._series, cell), cell)
+        self.new_cells.append(cell)
+        return cell
 
-    def cell(self, batch: int, budget: float) -> Measured | Skipped:
-        kernel = self._bench.kernel
-        while self._size < batch and self._seconds * self._repetitions <= budget:
-            self._size = min(batch, self._size * _RAMP)
-            self._bench.select(self._size)
-            self._seconds = kernel.run()
-        if self._seconds * self._repetitions > budget:
-            return Skipped(
-                reason=f"over the budget of {budget:g} s for {self._repetitions} repetitions: "
-                f"one batch of {self._size} took {self._seconds:.3g} s",
-                budget=budget,
-            )
+    def latency(self, budget: float, batch: int) -> float | None:
+        return latency(self.cell(batch, budget))
 
-        for _ in range(min(_MAX_RUNS, int(_WARM_UP_SECONDS / self._seconds))):
-            self._seconds = kernel.run()
-        iterations = min(_MAX_RUNS, math.ceil(_SAMPLE_SECONDS / self._seconds))
-        self._bench.select(batch)  # Poisons the outputs: those checked below are the timed runs'.
-        with self._clocks.watching() as readings:
-            samples = kernel.sample(self._repetitions, iterations)
-        outputs = self._bench.outputs()
-        digest, checked_items = self._checker.check(outputs)
-        self._bench.finish_round_trips(outputs)
-        return Measured(
-            seconds=samples.seconds,
-            allocation_seconds=samples.allocation_seconds if self._has_parts else [],
-            kernel_seconds=samples.kernel_seconds if self._has_parts else [],
-            iterations=iterations,
-            digest=digest,
-            checked_items=checked_items,
-            clock_mhz=readings.spread(),
-            throttling=sorted(readings.throttling),
-            device_bytes=samples.device_bytes,
-            table_bytes=kernel.table_bytes,
-            table_seconds=kernel.table_seconds,
-            cache_hits=samples.cache_hits if kernel.cache_bytes else None,
-        )
+    def close(self) -> None:
+        self._timer = None
+        with self._naming_errors():
+            self._stack.close()
 
+    @contextmanager
+    def _naming_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except GapsbenchError as error:
+            raise type(error)(f"{self._sweep.label}: {error}") from error
 
-def measure(plan: Plan, sweep: Sweep, starting: Callable[[int], None]) -> list[Cell]:
-    """Measures the sweep's open batch sizes, storing each once it has passed its check."""
-    series = plan.series(sweep)
-    batches = sweep.open_batches(series)
-    if not batches:
-        return []
-    runner, unit = plan.builds[sweep.runner], plan.builds[sweep.unit]
-    gpu = plan.machine.gpu if sweep.backend == "cuda" else None
-    origin = Origin(
-        switches=unit.settings or {},
-        unit=unit.name,
-        compiler=unit.target.compiler,
-        driver=gpu.driver if gpu else None,
-        commit=plan.commit,
-        run=plan.run_id,
-    )
-    cells: list[Cell] = []
+    def _measure(self, batch: int, budget: float) -> Measured | Skipped:
+        if self._too_large and batch >= self._too_large[0]:
+            return self._too_large[1]
+        self._starting(self._sweep, batch)
+        try:
+            with self._stack as stack:  # A failure ends the runner.
+                timer, self._timer = self._timer, None
+                if timer is None:
+                    bench = stack.enter_context(
+                        self._bench(self._plan.builds[self._sweep.unit].path)
+                    )
+                    timer = Timer(
+                        bench, partial(self._checker.check, rerun=self._rerun), self._sweep
+                    )
+                result = timer.cell(batch, budget)
+                self._timer, self._stack = timer, stack.pop_all()
+                return result
+        except OutOfMemoryError as error:
+            self._too_large = batch, Skipped(reason=str(error))
+            return self._too_large[1]
 
-    def store(batch: int, result: Measured | Skipped) -> None:
-        cells.append(Cell(conditions=sweep.conditions, batch=batch, origin=origin, result=result))
-        plan.results.add_cell(series, cells[-1])
+    @contextmanager
+    def _bench(self, unit: Path) -> Iterator[Bench]:
+        builds, sweep = self._plan.builds, self._sweep
+        helpers = {operation: builds[name].path for operation, name in sweep.helpers.items()}
+        with Session(builds[sweep.runner].path, [unit, *helpers.values()]) as session:
+            yield Bench(session, sweep, unit, helpers)
 
-    def rerun(other: Origin, batch: int) -> Column | None:
-        path = paths.cache() / other.unit / unit.product
-        if not path.exists() or (other.driver and not gpu):
+    def _rerun(self, other: Origin, batch: int) -> Column | None:
+        path = paths.cache() / other.unit / self._plan.builds[self._sweep.unit].product
+        if not path.exists() or other.library or (other.driver and self._sweep.backend != "cuda"):
             return None
-        with _bench(plan, sweep, runner.path, path) as bench:
+        with self._bench(path) as bench:
             bench.select(batch)
             bench.kernel.run()
             return bench.outputs()
 
-    inputs = sweep.inputs
-    with Oracle(inputs, [i for batch in batches for i in items_to_check(inputs, batch)]) as oracle:
-        checker = Checker(inputs, sweep.conditions, plan.results, oracle, rerun)
-        try:
-            with _bench(plan, sweep, runner.path, unit.path) as bench:
-                timer = _Timer(bench, checker, sweep)
-                for batch in batches:
-                    starting(batch)
-                    store(batch, timer.cell(batch, sweep.budgets[batch]))
-        except OutOfMemoryError as error:
-            for batch in batches[len(cells) :]:
-                store(batch, Skipped(reason=str(error)))
-    return cells
+    def _origin(self) -> Origin:
+        plan, unit = self._plan, self._plan.builds[self._sweep.unit]
+        gpu = plan.machine.gpu if self._sweep.backend == "cuda" else None
+        library = plan.library(self._sweep)
+        return Origin(
+            switches={} if library else unit.settings or {},
+            unit=unit.name,
+            compiler=unit.target.compiler,
+            driver=gpu.driver if gpu else None,
+            library=library and f"{library} ({plan.adapters[unit.name].source})",
+            commit=plan.commit,
+            run=plan.run_id,
+        )
+
+
+def measure(
+    plan: Plan, names: Sequence[str], starting: Starting
+) -> Iterator[tuple[Sweep, list[Cell]]]:
+    """Yields each sweep with its new cells, which have passed their checks and are stored."""
+    inputs = plan.sweeps[names[0]].inputs
+    sizes = sorted({size for name in names for size in plan.sweeps[name].budgets})
+    upcoming = [item for size in sizes for item in items_to_check(inputs, size)]
+    with Oracle(inputs, upcoming) as oracle, ExitStack() as stack:
+        checker, meters = Checker(inputs, plan.results, oracle), dict[str, _Meter]()
+
+        def meter(name: str) -> _Meter:
+            if name not in meters:
+                meters[name] = _Meter(plan, plan.sweeps[name], checker, starting)
+                stack.callback(meters[name].close)
+            return meters[name]
+
+        # Searches leave their GPU's runner open, so its sweep comes before the GPU's others.
+        rivals = {search.gpu for search in plan.searches}
+        for name in sorted(
+            names, key=lambda n: (plan.sweeps[n].backend == "cuda", n not in rivals)
+        ):
+            sweep = plan.sweeps[name]
+            if plan.obstacle(sweep):
+                yield sweep, []
+                continue
+            for search in (search for search in plan.searches if search.cpu == name):
+                cpu, gpu = (partial(meter(n).latency, search.budget) for n in (name, search.gpu))
+                crossing.search(cpu, gpu, search.grid)
+            for batch, budget in sorted(sweep.budgets.items()):
+                meter(name).cell(batch, budget)
+            meter(name).close()
+            yield sweep, meter(name).new_cells

@@ -1,8 +1,10 @@
-"""From studies to the builds and measurements that are still missing."""
+"""What a run consists of, and which of its builds and measurements are still missing."""
 
+import statistics
 import subprocess
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,65 +12,27 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from gapsbench import paths
-from gapsbench.harness import build, catalog, protocols, sources
+from gapsbench.harness import build, catalog, crossing, sources
+from gapsbench.harness.adapters import Adapter, Verdict
 from gapsbench.harness.build import Build
-from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.study import Row, Study
-from gapsbench.harness.toolchain import Target
-from gapsbench.harness.variant import Variant
-from gapsbench.harness.workload import Workload
-from gapsbench.records import (
-    Conditions,
-    Machine,
-    MachineFolder,
-    Series,
-    Skipped,
-    StudyRow,
-    StudyRun,
-)
-
-_HELPER = Variant("paper")  # Its kernels make the inputs and finish the round trips.
-_TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
+from gapsbench.harness.sweep import Search, Sweep
+from gapsbench.records import Cell, Machine, MachineFolder, Measured, Series, StudyRow, StudyRun
 
 
-class Sweep(BaseModel):
-    """One operation of one unit, over batch sizes. Studies and variants that agree share it."""
-
-    operation: str
-    variant: str
-    backend: str
-    conditions: Conditions
-    runner: str
-    unit: str
-    helpers: dict[str, str]  # Units, by operation.
-    budgets: dict[int, float] = {}  # Seconds, by batch size.
-
-    @property
-    def inputs(self) -> Inputs:
-        workload = Workload.parse(self.conditions.workload)
-        return Inputs(self.conditions.seed, self.operation, workload)
-
-    @property
-    def label(self) -> str:
-        workload, timing = self.conditions.workload, self.conditions.timing.replace("_", " ")
-        facts = [fact for fact in (workload, timing) if fact not in ("default", "kernel")]
-        return f"{self.operation} ({', '.join([self.variant, *facts])}) on {self.backend}"
-
-    def open_batches(self, series: Series) -> list[int]:
-        """The sizes not yet measured, nor found to be beyond their budget."""
-
-        def is_open(batch: int, budget: float) -> bool:
-            cell = series.cell(self.conditions, batch)
-            if cell and isinstance(cell.result, Skipped):
-                return (cell.result.budget or 0) < budget
-            return cell is None
-
-        return sorted(batch for batch, budget in self.budgets.items() if is_open(batch, budget))
+class PlannedRow(BaseModel):
+    row: StudyRow  # It waits for the hash of the compiled code, and for a search's sizes.
+    sweep: str | None  # None for a library that is absent.
+    searches: list[Search] = []
 
 
 class PlannedStudy(BaseModel):
-    run: StudyRun  # Its rows wait for the hashes of the compiled code.
-    sweeps: list[str] = []  # One for each row.
+    run: StudyRun
+    rows: list[PlannedRow] = []
+
+
+def latency(cell: Cell | None) -> float | None:
+    measured = cell.result if cell else None
+    return statistics.median(measured.seconds) if isinstance(measured, Measured) else None
 
 
 class Plan(BaseModel):
@@ -77,7 +41,9 @@ class Plan(BaseModel):
     run_id: str
     commit: str | None
     builds: dict[str, Build] = {}
+    adapters: dict[str, Adapter] = {}  # By the name of their build.
     sweeps: dict[str, Sweep] = {}
+    searches: list[Search] = []
     studies: list[PlannedStudy] = []
 
     @classmethod
@@ -101,81 +67,90 @@ class Plan(BaseModel):
     def series(self, sweep: Sweep) -> Series:
         return self.results.series(sweep.operation, sweep.backend, self.code(sweep))
 
+    def verdict(self, sweep: Sweep) -> Verdict | None:
+        return self.adapters[sweep.unit].verdict() if sweep.unit in self.adapters else None
+
+    def obstacle(self, sweep: Sweep) -> str | None:
+        """Why a library cannot take this sweep."""
+        verdict = self.verdict(sweep)
+        kernel, threads = sweep.inputs.form.kernel, sweep.conditions.threads
+        return verdict.obstacle(kernel, threads) if verdict else None
+
+    def library(self, sweep: Sweep) -> str | None:
+        """Its title and version."""
+        verdict = self.verdict(sweep)
+        return f"{catalog.libraries()[sweep.backend].title} {verdict.version}" if verdict else None
+
     def pending_builds(self) -> list[str]:
-        return [missing.name for missing in build.missing(self.builds.values())]
+        names = [missing.name for missing in build.missing(self.builds.values())]
+        names += [name for name, adapter in self.adapters.items() if not adapter.is_admitted()]
+        return list(dict.fromkeys(names))
 
     def pending_sweeps(self) -> list[str]:
         """A sweep whose unit is yet to be built may find, once it is, that nothing changed."""
         unbuilt = set(self.pending_builds())
-        return [
-            name
-            for name, sweep in self.sweeps.items()
-            if unbuilt & {sweep.runner, sweep.unit} or sweep.open_batches(self.series(sweep))
-        ]
+
+        def is_pending(name: str, sweep: Sweep) -> bool:
+            searches = [search for search in self.searches if search.cpu == name]
+            involved = [sweep, *(self.sweeps[search.gpu] for search in searches)]
+            if any(unbuilt & {other.runner, other.unit} for other in involved):
+                return True
+            return not self.obstacle(sweep) and (
+                bool(sweep.open_batches(self.series(sweep)))
+                or not all(self._replay(search)[1] for search in searches)
+            )
+
+        return [name for name, sweep in self.sweeps.items() if is_pending(name, sweep)]
+
+    def pending_jobs(self) -> dict[str, list[str]]:
+        """Sweeps with the same inputs are one job, and share the reference's outputs."""
+        jobs = defaultdict(list)
+        for name in self.pending_sweeps():
+            inputs = self.sweeps[name].inputs
+            jobs[f"{inputs.operation}-{sources.fingerprint([repr(inputs).encode()])}"].append(name)
+        return dict(jobs)
 
     def study_runs(self) -> Iterator[StudyRun]:
         for study in self.studies:
-            rows = [
-                row.model_copy(update={"code": self.code(self.sweeps[name])})
-                for row, name in zip(study.run.rows, study.sweeps, strict=True)
-            ]
-            yield study.run.model_copy(update={"rows": rows})
+            rows = [self._finished(planned) for planned in study.rows]
+            run = study.run.model_copy(update={"rows": rows})
+            for sweep in (self.sweeps[row.sweep] for row in study.rows if row.sweep):
+                if (verdict := self.verdict(sweep)) and not verdict.failure:
+                    run.library = self.library(sweep)
+                    source = f"It is {self.adapters[sweep.unit].source}."
+                    run.notes = list(dict.fromkeys([*run.notes, source, *verdict.notes]))
+            yield run
 
-    def add_study(self, name: str, study: Study, target: Target, quick: bool) -> None:
-        study = study.sized(target.backend, quick)
-        run = StudyRun(
-            name=name,
-            title=study.title or name,
-            view=study.view,
-            backend=target.backend,
-            quick=quick,
-            batches=study.batch,
-            rows=[],
-            published=study.published,
-        )
-        planned = PlannedStudy(run=run)
-        for row, against in study.rows().items():
-            conditions = Conditions(
-                workload=str(row.workload),
-                timing=row.timing,
-                links=catalog.operations()[row.operation].chain,
-                seed=study.seed,
-                repetitions=study.repetitions,
-            )
-            stored = StudyRow(
-                operation=row.operation,
-                variant=str(row.variant),
-                conditions=conditions,
-                code="",
-                batches=[_TABLE_CHECK_ITEMS] if row.timing == "table" else None,
-                against=against.names() if against else None,
-            )
-            key = self._add_sweep(row, conditions, target)
-            budgets = self.sweeps[key].budgets
-            for size in stored.batches or study.batch:
-                budgets[size] = max(study.budget, budgets.get(size, 0))
-            planned.run.rows.append(stored)
-            planned.sweeps.append(key)
-        self.studies.append(planned)
+    def _finished(self, planned: PlannedRow) -> StudyRow:
+        if planned.sweep is None:
+            return planned.row
+        sweep = self.sweeps[planned.sweep]
+        if obstacle := self.obstacle(sweep):
+            return planned.row.model_copy(update={"not_measured": obstacle})
+        row = planned.row.model_copy(update={"code": self.code(sweep)})
+        if verdict := self.verdict(sweep):
+            row.variant = verdict.methods[sweep.inputs.form.kernel]
+        if planned.searches:
+            sizes = set(planned.searches[0].grid if sweep.backend == "cuda" else [])
+            possible = (s for s in planned.searches if not self.obstacle(self.sweeps[s.cpu]))
+            row.batches = sorted(sizes.union(*(self._replay(search)[0] for search in possible)))
+        return row
 
-    def _add_sweep(self, row: Row, conditions: Conditions, target: Target) -> str:
-        unit = self._add(build.unit(row.operation, row.variant, target))
-        key = f"{row.operation}-{sources.fingerprint([unit.encode(), repr(conditions).encode()])}"
-        if key not in self.sweeps:
-            helpers = protocols.helpers_of(row.operation)
-            self.sweeps[key] = Sweep(
-                operation=row.operation,
-                variant=str(row.variant),
-                backend=target.backend,
-                conditions=conditions,
-                runner=self._add(build.runner(target)),
-                unit=unit,
-                helpers={name: self._add(build.unit(name, _HELPER, target)) for name in helpers},
-            )
-        return key
+    def _replay(self, search: Search) -> tuple[list[int], bool]:
+        """The sizes that a search takes from the stored cells, and whether it finds them all."""
+        found = []
 
-    def _add(self, wanted: Build) -> str:
-        return self.builds.setdefault(wanted.name, wanted).name
+        def stored(name: str) -> crossing.Latency:
+            sweep = self.sweeps[name]
+            series = self.series(sweep)
+
+            def look_up(batch: int) -> float | None:
+                found.append(sweep.settled(series, batch, search.budget))
+                return latency(found[-1])
+
+            return look_up
+
+        return crossing.search(stored(search.cpu), stored(search.gpu), search.grid), all(found)
 
 
 def _commit() -> str | None:

@@ -60,10 +60,17 @@ class Session:
             if self._process.wait() != 0 and not error:
                 self._died()
 
-    def open(self, unit: Path, form: Form, base: bytes, replace: bool = False) -> "Kernel":
+    def about(self, unit: Path) -> list[tuple[str, str]]:
+        """An adapter's keys and texts (baselines/common/offer.hpp). Our own units have none."""
+        text = self.receive(int(self.request("about", self._units.index(unit))[0]))
+        return [line.partition(" ")[::2] for line in text.decode(errors="replace").splitlines()]
+
+    def open(
+        self, unit: Path, form: Form, base: bytes, replace: bool = False, threads: int = 1
+    ) -> "Kernel":
         """With `replace`, the kernel opened last is closed, which frees its tables."""
         self._slots += not replace
-        return Kernel(self, self._slots, self._units.index(unit), form, base)
+        return Kernel(self, self._slots, self._units.index(unit), form, base, threads)
 
     def request(self, *words: object, data: bytes | memoryview | None = None) -> list[str]:
         line = " ".join(map(str, words if data is None else (*words, len(data))))
@@ -112,9 +119,11 @@ def _flat(records: Column) -> memoryview:
 class Kernel:
     """An operation that is open in a session."""
 
-    def __init__(self, session: Session, slot: int, unit: int, form: Form, base: bytes) -> None:
+    def __init__(
+        self, session: Session, slot: int, unit: int, form: Form, base: bytes, threads: int
+    ) -> None:
         self._session, self._slot, self._form = session, slot, form
-        *sizes, seconds = session.request("open", slot, unit, form.kernel, data=base)
+        *sizes, seconds = session.request("open", slot, unit, form.kernel, threads, data=base)
         input_bytes, output_bytes, self.cache_bytes, self.table_bytes = map(int, sizes)
         self.table_seconds = float(seconds)
         if (input_bytes, output_bytes) != (form.input.head_bytes, form.output.head_bytes):
@@ -127,9 +136,9 @@ class Kernel:
     def add_inputs(self, records: Column) -> None:
         self._session.request("inputs", self._slot, data=_flat(records))
 
-    def select(self, links: int, timing: Timing) -> None:
-        """Later runs take all the inputs so far. Their outputs are poisoned."""
-        self._session.request("select", self._slot, links, timing)
+    def select(self, links: int, size: int, timing: Timing) -> None:
+        """Later runs take the first `size` bytes of the inputs. Their outputs are poisoned."""
+        self._session.request("select", self._slot, links, size, timing)
 
     def prime(self, records: Column) -> None:
         """Until the next `select`, each run finds just these items' identities in the cache."""

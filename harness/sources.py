@@ -20,7 +20,7 @@ def with_includes(files: Iterable[Path]) -> dict[Path, bytes]:
             continue
         content = found[file.resolve()] = file.read_bytes()
         for name in _INCLUDE.findall(content):
-            folders = (file.parent, paths.HARNESS, paths.KERNELS)
+            folders = (file.parent, paths.HARNESS, paths.KERNELS, paths.BASELINES)
             pending += [path for folder in folders if (path := folder / name.decode()).is_file()]
     return found
 

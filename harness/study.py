@@ -1,26 +1,25 @@
 """A study: what to measure and how to show it. Its keys are described in docs/studies.md."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from itertools import product
-from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated, Literal, get_args
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from gapsbench import paths
 from gapsbench.errors import InputError, choose, unknown
-from gapsbench.harness import catalog, yaml_text
+from gapsbench.harness import catalog
 from gapsbench.harness.layout import form_of
 from gapsbench.harness.sizes import batch_sizes, whole_number
 from gapsbench.harness.variant import Variant
 from gapsbench.harness.workload import Workload
 from gapsbench.records import Published, Timing, View
 
-_PUBLISHED = "published.yaml"
+PUBLISHED = "published.yaml"
 _QUICK_LARGEST = {"cuda": 2**16, "cpu": 2**5}
+_MAX_THREADS = 1024
 
 
 def _text(parse: Callable[[str], object]) -> Callable[[object], object]:
@@ -45,14 +44,28 @@ def _one_or_more(parse: Callable[[str], object]) -> BeforeValidator:
 def _published(name: str) -> Published:
     """The numbers of `paper/table`, from that paper's published.yaml."""
     tables = {}
-    for path in paths.CONFIGS.glob(f"*/{_PUBLISHED}"):
+    for path in paths.CONFIGS.glob(f"*/{PUBLISHED}"):
         paper = yaml.safe_load(path.read_text(encoding="utf-8"))
         for table, content in paper["tables"].items():
             tables[f"{path.parent.name}/{table}"] = paper["machine"] | content
     return Published.model_validate(tables[choose("published table", name, sorted(tables))])
 
 
-Operations = Annotated[list[str], _one_or_more(catalog.operation_name)]
+def _operation(text: str) -> str:
+    return choose("operation", text, catalog.measurable_operations())
+
+
+def _thread_count(text: str) -> int | str:
+    if text.strip().lower() == "all":
+        return "all"
+    if not text.strip().isdecimal() or not 1 <= whole_number(text) <= _MAX_THREADS:
+        raise InputError(f"give `all`, or a number from 1 to {_MAX_THREADS}: not '{text[:40]}'.")
+    return whole_number(text)
+
+
+Operations = Annotated[list[str], _one_or_more(_operation)]
+Libraries = Annotated[list[str], _one_or_more(lambda t: choose("library", t, catalog.libraries()))]
+Threads = Annotated[list[int | Literal["all"]], _one_or_more(_thread_count)]
 Variants = Annotated[list[Variant], _one_or_more(Variant.parse)]
 Workloads = Annotated[list[Workload], _one_or_more(Workload.parse)]
 Timings = Annotated[list[Timing], _one_or_more(lambda t: choose("timing", t, get_args(Timing)))]
@@ -119,6 +132,9 @@ class Study(_Keys):
     workloads: Workloads = [Workload()]
     groups: list[Group] = []
     with_cpu: bool = False
+    cpu_only: bool = False
+    libraries: Libraries = []
+    threads: Threads = [1]
     batch: Sizes = batch_sizes("2^0..2^20")
     cpu_batch: Sizes = []
     repetitions: Annotated[Whole, Field(ge=1, le=10_000)] = 10
@@ -147,6 +163,9 @@ class Study(_Keys):
             base = form_of(row.operation, row.workload.fixed_key).base
             if row.timing == "table" and not base.kinds:
                 raise InputError(f"{row.operation} has no table to time.")
+            library = catalog.operations()[row.operation].library
+            if library and library not in self.libraries:
+                raise InputError(f"only {library} has {row.operation}: add it to `libraries:`.")
             if against and against not in rows:
                 raise InputError(
                     f"`against` names {against.operation} ({against.variant}), which the study "
@@ -154,54 +173,53 @@ class Study(_Keys):
                 )
         return self
 
+    @model_validator(mode="after")
+    def _has_rivals(self) -> "Study":
+        if self.view != "threshold":
+            return self
+        rows = self.rows()
+        if self.cpu_only or not (self.with_cpu or self.libraries):
+            raise InputError("a threshold needs the GPU, and `with_cpu: true` or `libraries:`.")
+        if len({row.operation for row in rows}) < len(rows):
+            raise InputError("a threshold needs one variant, workload and timing per operation.")
+        for row in rows:
+            if row.timing != "end_to_end":
+                raise InputError("a threshold needs `timing: end_to_end`.")
+            if catalog.operations()[row.operation].library:
+                raise InputError(f"{row.operation} has no threshold: the GPU does not have it.")
+        return self
+
     def rows(self) -> dict[Row, Row | None]:
         own = Group.model_construct(operations=self.operations, variants=self.variants)
         return dict(pair for group in [own, *self.groups] for pair in group.rows(self))
 
+    def backends(self, chosen: str) -> list[str]:
+        """Where it runs, if the user has chosen `cuda` or `cpu`."""
+        gpu = chosen == "cuda" and not self.cpu_only
+        return ["cuda"] * gpu + ["cpu"] * (self.with_cpu or not gpu) + self.libraries
+
+    def rows_on(self, backend: str) -> dict[Row, Row | None]:
+        """A library has no variants, and its tables are not timed."""
+        rows = self.rows().items()
+        here = {
+            row: against
+            for row, against in rows
+            if catalog.operations()[row.operation].library in (None, backend)
+        }
+        if backend not in self.libraries:
+            return here
+        return {replace(r, variant=Variant(backend)): None for r in here if r.timing != "table"}
+
+    def thread_counts(self, backend: str, cores: int) -> list[int]:
+        counts = [cores if count == "all" else count for count in self.threads]
+        return [1] if backend == "cuda" else list(dict.fromkeys(counts))
+
     def sized(self, backend: str, quick: bool) -> "Study":
         """The study as it runs on a back end."""
+        backend = backend if backend == "cuda" else "cpu"
         batch = self.cpu_batch if backend == "cpu" and self.cpu_batch else self.batch
         if not quick:
             return self.model_copy(update={"batch": batch})
         small = [size for size in batch if size <= _QUICK_LARGEST[backend]] or batch[:1]
         kept = sorted({small[(len(small) - 1) * i // 4] for i in range(5)})
         return self.model_copy(update={"batch": kept, "repetitions": min(self.repetitions, 3)})
-
-
-def _explain(error: ErrorDetails) -> str:
-    where = ", ".join(f"entry {p + 1}" if isinstance(p, int) else p for p in error["loc"])
-    message = str(error.get("ctx", {}).get("error", error["msg"] + "."))
-    return f"{where}: {message}" if where else message
-
-
-def load(path: Path) -> Study:
-    try:
-        return Study.model_validate(yaml_text.load(path))
-    except ValidationError as error:
-        raise InputError("\n".join(f"{path}: {_explain(e)}" for e in error.errors())) from error
-
-
-def built_in() -> dict[str, Path]:
-    files = sorted(path for path in paths.CONFIGS.glob("*/*.yaml") if path.name != _PUBLISHED)
-    return {f"{path.parent.name}/{path.stem}": path for path in files}
-
-
-def _files(request: str) -> dict[str, Path]:
-    known, key = built_in(), request.strip().lower().rstrip("/")
-    if named := {name: path for name, path in known.items() if key in (name, name.split("/")[0])}:
-        return named
-    path = Path(request)
-    if path.is_file() or path.suffix.lower() in (".yaml", ".yml"):
-        ours = {name: file for name, file in known.items() if file.resolve() == path.resolve()}
-        return ours or {path.stem.strip(". ") or "study": path}
-    raise unknown("study", request, sorted({*known, *(name.split("/")[0] for name in known)}))
-
-
-def resolve(requests: Sequence[str]) -> dict[str, Study]:
-    """Studies by name, from papers (`gaps`), tables (`gaps/table4`) and paths."""
-    files: dict[str, Path] = {}
-    for request in requests:
-        for name, path in _files(request).items():
-            if files.setdefault(name, path).resolve() != path.resolve():
-                raise InputError(f"{files[name]} and {path} would both be '{name}'. Rename one.")
-    return {name: load(path) for name, path in files.items()}

@@ -13,7 +13,7 @@ from typing import IO, cast
 from gapsbench import paths, records
 from gapsbench.errors import InputError, JobError, unknown
 from gapsbench.files import write_whole
-from gapsbench.harness import machine, progress, study, toolchain
+from gapsbench.harness import machine, planning, progress, study_files, toolchain
 from gapsbench.harness.plan import Plan
 
 PLAN_FILE = "plan.json"
@@ -49,16 +49,14 @@ def _claim(folder: Path) -> None:
 
 def prepare(requests: Sequence[str], backend: str, quick: bool, out: Path) -> Plan:
     """Refuses bad input before anything is built or written."""
-    studies = study.resolve(requests)
+    studies = study_files.resolve(requests)
     here = machine.describe()
     target, fallback = toolchain.choose_target(backend, here)
     if fallback:
         progress.console.print(f"{fallback}: measuring the CPU back end, at smaller sizes.")
     plan = Plan.empty(here, out)
     for name, wanted in studies.items():
-        plan.add_study(name, wanted, target, quick)
-        if wanted.with_cpu and target.backend != "cpu":
-            plan.add_study(name, wanted, toolchain.Target.cpu(), quick)
+        planning.add_study(plan, name, wanted, target, quick)
     _claim(plan.results.path)
     shutil.rmtree(work_folder(plan), ignore_errors=True)
     write_whole(work_folder(plan) / PLAN_FILE, plan.model_dump_json())

@@ -8,7 +8,10 @@ from gapsbench.harness import build
 from gapsbench.harness.variant import Variant
 from tests.support import ROOT, gapsbench, target
 
-_PARTS = ("gapsbench", "harness", "kernels", "variants", "configs", "analysis", "results/reference")
+_PARTS = (
+    *("gapsbench", "harness", "kernels", "baselines", "variants", "configs", "analysis"),
+    "results/reference",
+)
 
 
 class Checkout:

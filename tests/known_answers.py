@@ -4,6 +4,7 @@ import json
 import random
 from functools import cache
 
+from gapsbench import paths
 from gapsbench.harness import catalog
 from gapsbench.harness.kinds import KINDS
 from gapsbench.harness.reference import curve
@@ -16,8 +17,8 @@ from tests.support import DATA
 def published_cases():
     """The examples of the standards' annexes, and edge cases derived apart from this project's
     code. Each says which in `why`."""
-    files = ("standard_cases.json", "edge_cases.json")
-    return [case for file in files for case in json.loads((DATA / file).read_bytes())]
+    files = (paths.STANDARD_CASES, DATA / "edge_cases.json")
+    return [case for file in files for case in json.loads(file.read_bytes())]
 
 
 def _value(name, chance):

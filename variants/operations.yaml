@@ -10,6 +10,7 @@
 #   chain           too short for a launch: timed as this many dependent links, each feeding its
 #                   result to the next one's first field
 #   canonical       variants may differ in the output, but not after this operation
+#   library         only this library of baselines/ has it
 #   internal        used by the harness, not offered to users
 
 fq.add: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 4096}
@@ -155,6 +156,21 @@ sm9.exch_key:
   output: {key: message, confirmation: hash, peer_confirmation: hash}
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: exchange
+
+bn254.pairing: {family: bn254, library: mcl, input: {g1: bn254_g1, g2: bn254_g2},
+                output: {value: bn254_gt}}
+bn254.g1.mul: {family: bn254, library: mcl, input: {point: bn254_g1, scalar: scalar},
+               output: {point: bn254_g1}}
+bn254.g2.mul: {family: bn254, library: mcl, input: {point: bn254_g2, scalar: scalar},
+               output: {point: bn254_g2}}
+bn254.gt.exp: {family: bn254, library: mcl, input: {base: bn254_gt, scalar: scalar},
+               output: {value: bn254_gt}}
+bn254.g1.mul_fixed: {family: bn254, library: mcl, table: {point: bn254_g1}, input: {scalar: scalar},
+                     output: {point: bn254_g1}}
+bn254.g2.mul_fixed: {family: bn254, library: mcl, table: {point: bn254_g2}, input: {scalar: scalar},
+                     output: {point: bn254_g2}}
+bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input: {scalar: scalar},
+                     output: {value: bn254_gt}}
 
 g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true}
 g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true}

@@ -6,8 +6,8 @@ tables:
   table2:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 2
     notes:
-      - The paper's CPU engine is RELIC, and its times are for one item. Ours is the GPU's source
-        compiled for the CPU.
+      - The paper's CPU engine is RELIC, and its times are for one item. The rows "CPU" are the
+        GPU's source compiled for the CPU.
     rows:
       - {operation: sm9.sign_keygen, backend: cuda, label: IBS KeyGen,
          ops_per_second: 2038070.59, rsd_percent: 3.13, milliseconds: 8.04, batch: 16384}
@@ -53,6 +53,22 @@ tables:
     notes:
       - There, allocation takes 0.17 to 1.34 ms, transfer 0.55 to 7.85 ms, and the kernel 70.60% to
         99.46% of the time.
+
+  fig5:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), the text on Figure 5
+    notes:
+      - The paper gives one η for all algorithms, against RELIC. It is the first of N = 1, 10, 20
+        and so on at which the GPU is faster.
+    rows:
+      - {operation: sm9.sign_keygen, label: Threshold, batch: 20}
+      - {operation: sm9.sign, label: Threshold, batch: 20}
+      - {operation: sm9.verify, label: Threshold, batch: 20}
+      - {operation: sm9.enc_keygen, label: Threshold, batch: 20}
+      - {operation: sm9.encap, label: Threshold, batch: 20}
+      - {operation: sm9.decap, label: Threshold, batch: 20}
+      - {operation: sm9.exch_keygen, label: Threshold, batch: 20}
+      - {operation: sm9.exch_message, label: Threshold, batch: 20}
+      - {operation: sm9.exch_key, label: Threshold, batch: 20}
 
   table4:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 4
@@ -105,3 +121,56 @@ tables:
          label: GT Scalar Exp. (fast-sqr), milliseconds: 30.29, speedup: 1.21}
       - {operation: gt.exp, variant: paper,
          label: GT Scalar Exp. (Sec 4.3), milliseconds: 9.60, speedup: 3.83}
+
+  table7:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 7
+    notes:
+      - The paper's prose swaps OLYM's figures for encapsulation and signing.
+      - The paper compiled GmSSL in 2023. Version 3.1.1, of that year, builds without optimization
+        by default.
+    rows:
+      - {label: Wang et al. (2019), platform: Xilinx FPGA Virtex-7, curve: SM9 P256,
+         operation: pairing, ops_per_second: 291}
+      - {label: Xie et al. (2022), platform: ASIC 90 nm, curve: SM9 P256,
+         operation: pairing, ops_per_second: 10000}
+      - {label: Hu et al. (2022), platform: Intel Core i7-6500U, curve: SM9 P256,
+         operation: pairing, ops_per_second: 295}
+      - {label: Aranha et al. (2011), platform: AMD Phenom II X4 940, curve: BN254,
+         operation: pairing, ops_per_second: 1923}
+      - {label: Cheung et al. (2011), platform: Xilinx FPGA Virtex-6, curve: BN254,
+         operation: pairing, ops_per_second: 1745}
+      - {label: Pu and Liu (2013), platform: GTX 680, curve: BN254,
+         operation: pairing, ops_per_second: 3351}
+      - &pan {label: Pan et al. (2017), platform: GTX 780 Ti, curve: NIST P256,
+         operation: ECDSA sign, ops_per_second: 8710000}
+      - {<<: *pan, operation: ECDSA verify, ops_per_second: 929000}
+      - &hu {label: Hu et al. (2023), platform: GTX 3060, curve: BN254,
+         operation: pairing, ops_per_second: 43856}
+      - {<<: *hu, operation: IEEE 1363.3 sign, ops_per_second: 322773}
+      - {<<: *hu, operation: IEEE 1363.3 verify, ops_per_second: 40643}
+      - &gmssl {label: GmSSL (2023), platform: Intel Xeon Platinum 8269CY, curve: SM9 P256,
+         operation: pairing, ops_per_second: 8}
+      - {<<: *gmssl, operation: sm9.sign_keygen, ops_per_second: 65}
+      - {<<: *gmssl, operation: sm9.sign, ops_per_second: 5}
+      - {<<: *gmssl, operation: sm9.verify, ops_per_second: 3}
+      - {<<: *gmssl, operation: sm9.enc_keygen, ops_per_second: 20}
+      - {<<: *gmssl, operation: sm9.encap, ops_per_second: 4}
+      - {<<: *gmssl, operation: sm9.decap, ops_per_second: 4}
+      - {<<: *gmssl, operation: sm9.exch_keygen, ops_per_second: 19}
+      - {<<: *gmssl, operation: sm9.exch_message, ops_per_second: 29}
+      - {<<: *gmssl, operation: sm9.exch_key, ops_per_second: 2}
+      - &olym {label: OLYM (2022), platform: SJJ1631-HSM, curve: SM9 P256,
+         operation: SM9 key generation, ops_per_second: 90000}
+      - {<<: *olym, operation: sm9.encap, ops_per_second: 27000}
+      - {<<: *olym, operation: sm9.sign, ops_per_second: 30000}
+      - &gaps {label: GAPS, platform: RTX 3080, curve: SM9 P256,
+         operation: pairing, ops_per_second: 158991}
+      - {<<: *gaps, operation: sm9.sign_keygen, ops_per_second: 2038071}
+      - {<<: *gaps, operation: sm9.sign, ops_per_second: 248240}
+      - {<<: *gaps, operation: sm9.verify, ops_per_second: 88025}
+      - {<<: *gaps, operation: sm9.enc_keygen, ops_per_second: 550718}
+      - {<<: *gaps, operation: sm9.encap, ops_per_second: 238002}
+      - {<<: *gaps, operation: sm9.decap, ops_per_second: 148262}
+      - {<<: *gaps, operation: sm9.exch_keygen, ops_per_second: 550348}
+      - {<<: *gaps, operation: sm9.exch_message, ops_per_second: 1137015}
+      - {<<: *gaps, operation: sm9.exch_key, ops_per_second: 77997}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gapsbench.harness import catalog
-from gapsbench.harness.reference import curve, sm9
+from gapsbench.harness.reference import bn254, curve, sm9
 from gapsbench.harness.reference.field import Element
 from gapsbench.harness.reference.symmetric import sm3
 
@@ -51,6 +51,10 @@ PRIMITIVES: dict[str, Callable[..., bytes]] = {
     "hard_part": lambda value: curve.hard_part(Element.decode(value)).encode(),
     "pairing": _pairing,
     **dict.fromkeys(["miller_fixed", "pairing_fixed"], lambda g2, g1: _pairing(g1, g2)),
+    **{f"bn254.{group}.{mul}": bn254.multiply for group in _CURVES for mul in ("mul", "mul_fixed")},
+    "bn254.gt.exp": bn254.power,
+    "bn254.gt.exp_fixed": bn254.power,
+    "bn254.pairing": bn254.pairing,
 }
 
 SCHEMES: dict[str, Callable[..., sm9.Values]] = {

@@ -1,5 +1,5 @@
 rule build:
-    """One CMake build: the runner, or a unit."""
+    """One CMake build: the runner, a unit, or an adapter with its known answers."""
     output:
         touch("built/{name}"),
     shell:

@@ -2,7 +2,7 @@ rule report:
     """The summary, tables and figures."""
     input:
         expand("built/{name}", name=BUILDS),
-        expand("measured/{name}", name=SWEEPS),
+        expand("measured/{name}", name=TIMED),
     output:
         touch("reported"),
     shell:

@@ -3,13 +3,14 @@ project(gapsbench_runner CXX)
 
 include(../cmake/dependencies.cmake)
 gapsbench_require_benchmark()
+find_package(Threads REQUIRED)
 
 add_executable(runner main.cpp sampling.cpp cpu_executor.cpp)
 set_target_properties(runner PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
 target_include_directories(runner PRIVATE ..)
 target_compile_options(runner PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 target_link_options(runner PRIVATE -s -Wl,--build-id=none)
-target_link_libraries(runner PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+target_link_libraries(runner PRIVATE benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS})
 
 if(LANGUAGE STREQUAL "CUDA")
   enable_language(CUDA)

@@ -1,9 +1,11 @@
-// Runs an operation's items one after another on one core.
+// Runs an operation's items on the host's threads, each of which takes the next few in turn.
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "runner/executor.hpp"
 #include "runner/stopwatch.hpp"
+#include "runner/workers.hpp"
 
 namespace gapsbench {
 namespace {
@@ -23,12 +25,18 @@ Memory zeroed(std::size_t bytes) {
 
 class CpuExecutor final : public Executor {
  public:
-  CpuExecutor(const Operation& operation, std::span<const std::byte> base)
+  CpuExecutor(const Operation& operation, std::span<const std::byte> base, unsigned threads)
       : Executor(operation, base),
         base_(base.begin(), base.end()),
         table_(zeroed(operation.sizes.table)),
         cache_(zeroed(operation.sizes.cache)),
-        scratch_(zeroed(operation.sizes.scratch)) {}
+        scratch_(threads),
+        workers_(threads) {
+    for (Memory& scratch : scratch_) scratch = zeroed(operation.sizes.scratch + cache_line);
+    if (operation.enter_thread != nullptr) {
+      workers_.run(threads, [&](unsigned /*worker*/) { operation.enter_thread(); });
+    }
+  }
 
   double fill_table() override {
     return wall_seconds([&] { operation().fill_table(table_.get(), base_.data()); });
@@ -39,13 +47,24 @@ class CpuExecutor final : public Executor {
   }
 
   double run(Batch& batch) override {
-    Launch launch = begin(batch, base_.data(), table_.get(), cache_.get());
-    launch.inputs = batch.inputs.data();
-    launch.outputs = batch.outputs.data();
-    launch.places = batch.places.data();
-    launch.scratch = scratch_.get();
-    launch.count = batch.count;
-    return wall_seconds([&] { operation().kernels[0].launch(launch, 1, nullptr); });
+    const Launch common = begin(batch, base_.data(), table_.get(), cache_.get());
+    const auto threads = std::min<std::size_t>(workers_.size(), batch.count);
+    const std::size_t share =
+        threads == 1 ? batch.count : std::max<std::size_t>(1, batch.count / threads / turns);
+    std::atomic<std::size_t> next = 0;
+    const Workers::Task task = [&](unsigned worker) {
+      for (auto first = next.fetch_add(share); first < batch.count; first = next.fetch_add(share)) {
+        Launch launch = common;
+        launch.inputs = &batch.inputs[batch.input_offset(first)];
+        launch.outputs = &batch.outputs[batch.output_offset(first)];
+        launch.places = batch.places.empty() ? nullptr : &batch.places[first];
+        launch.scratch = scratch_[worker].get();
+        launch.first_item = first;
+        launch.count = std::min(share, batch.count - first);
+        operation().kernels[0].launch(launch, 1, nullptr);
+      }
+    };
+    return wall_seconds([&] { workers_.run(threads, task); });
   }
 
   Timing serve(Batch& batch) override {
@@ -60,15 +79,21 @@ class CpuExecutor final : public Executor {
   }
 
  private:
+  static constexpr std::size_t cache_line = 64;
+  static constexpr std::size_t turns = 32;  // Per thread, so that a slow core delays little.
+
   std::vector<std::byte> base_;
-  Memory table_, cache_, scratch_;
+  Memory table_, cache_;
+  std::vector<Memory> scratch_;
+  Workers workers_;
 };
 
 }  // namespace
 
 std::unique_ptr<Executor> make_cpu_executor(const Operation& operation,
-                                            std::span<const std::byte> base) {
-  return std::make_unique<CpuExecutor>(operation, base);
+                                            std::span<const std::byte> base, unsigned threads) {
+  if (threads == 0) throw std::invalid_argument("an operation needs a thread");
+  return std::make_unique<CpuExecutor>(operation, base, threads);
 }
 
 }  // namespace gapsbench

@@ -86,7 +86,7 @@ class Executor {
 };
 
 std::unique_ptr<Executor> make_cpu_executor(const Operation& operation,
-                                            std::span<const std::byte> base);
+                                            std::span<const std::byte> base, unsigned threads);
 // Defined only in a runner that was built for a GPU.
 std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
                                              std::span<const std::byte> base);

@@ -59,6 +59,8 @@ struct Operation {
   Place (*measure)(const std::byte* input);
   // Returns once the work is done, or on a GPU launched on the default stream.
   void (*fill_table)(void* table, const void* base);
+  // On a CPU, called once by each thread that will run a kernel. May be null.
+  void (*enter_thread)();
   Kernel kernels[max_kernels];
   int kernel_count;
   bool forked;  // The last kernel but one needs none of those before it.
@@ -67,6 +69,9 @@ struct Operation {
 
 }  // namespace gapsbench
 
-// The one symbol that a unit exports.
+// Every unit exports this.
 extern "C" __attribute__((visibility("default"))) void gapsbench_operations(
     std::span<const gapsbench::Operation>& operations);
+
+// An adapter of baselines/ also describes its library, in the lines of baselines/common/offer.hpp.
+extern "C" __attribute__((visibility("default"))) const char* gapsbench_about();

@@ -3,11 +3,12 @@
 // A request is a line on stdin; one that gives a SIZE is followed by so many bytes. The reply is a
 // line on stdout: "ok" and numbers. A failure is "memory" or "error" and a message, and is final.
 //
-//   open SLOT UNIT OPERATION SIZE   ok INPUT_BYTES OUTPUT_BYTES CACHE_BYTES TABLE_BYTES
-//                                      TABLE_SECONDS
+//   about UNIT                      ok SIZE, then what an adapter says of its library
+//   open SLOT UNIT OPERATION THREADS SIZE   ok INPUT_BYTES OUTPUT_BYTES CACHE_BYTES TABLE_BYTES
+//                                              TABLE_SECONDS
 //   seed SLOT SIZE                  ok       (the key of the nonces)
 //   inputs SLOT SIZE                ok       (more records)
-//   select SLOT LINKS TIMING        ok       (the records so far become the batch)
+//   select SLOT LINKS BYTES TIMING  ok       (the first records become the batch)
 //   prime SLOT SIZE                 ok       (items to put in the cache before each run)
 //   run SLOT                        ok SECONDS
 //   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)...
@@ -28,19 +29,26 @@
 namespace gapsbench {
 namespace {
 
-std::span<const Operation> load_unit(const char* path) {
+struct Unit {
+  std::span<const Operation> operations;
+  std::string_view about;
+};
+
+Unit load_unit(const char* path) {
   void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   void* entry = library != nullptr ? dlsym(library, "gapsbench_operations") : nullptr;
   if (entry == nullptr) throw std::runtime_error(dlerror());
-  const auto describe = reinterpret_cast<void (*)(std::span<const Operation>&)>(entry);
-  std::span<const Operation> operations;
-  describe(operations);
-  return operations;
+  Unit unit;
+  reinterpret_cast<decltype(&gapsbench_operations)>(entry)(unit.operations);
+  if (void* about = dlsym(library, "gapsbench_about")) {
+    unit.about = reinterpret_cast<decltype(&gapsbench_about)>(about)();
+  }
+  return unit;
 }
 
-std::unique_ptr<Executor> make_executor(const Operation& operation,
-                                        std::span<const std::byte> base) {
-  if (operation.gpu.block == 0) return make_cpu_executor(operation, base);
+std::unique_ptr<Executor> make_executor(const Operation& operation, std::span<const std::byte> base,
+                                        unsigned threads) {
+  if (operation.gpu.block == 0) return make_cpu_executor(operation, base, threads);
 #ifdef GAPSBENCH_WITH_CUDA
   return make_cuda_executor(operation, base);
 #else
@@ -101,7 +109,8 @@ void obey(const std::string& verb, Slot& slot, std::istream& request) {
     reply();
   } else if (verb == "select") {
     const auto links = next<int>(request);
-    slot.select(links, next<std::string>(request));
+    const auto bytes = next<std::size_t>(request);
+    slot.select(links, bytes, next<std::string>(request));
     reply();
   } else if (verb == "prime") {
     slot.prime(receive(request));
@@ -130,28 +139,32 @@ class Session {
 
   void answer(std::istream& request) {
     const auto verb = next<std::string>(request);
-    const auto slot = next<int>(request);
-    if (verb == "open") {
-      open(slot, request);
+    const auto number = next<int>(request);
+    if (verb == "about") {
+      send(units_.at(number).about);
+    } else if (verb == "open") {
+      open(number, request);
     } else {
-      obey(verb, slots_.at(slot), request);
+      obey(verb, slots_.at(number), request);
     }
   }
 
  private:
   void open(int slot, std::istream& request) {
-    const auto unit = units_.at(next<std::size_t>(request));
+    const auto unit = units_.at(next<std::size_t>(request)).operations;
     const auto name = next<std::string>(request);
     const auto operation = std::ranges::find(unit, name, &Operation::name);
     if (operation == unit.end()) throw std::invalid_argument("the unit lacks " + name);
+    const auto threads = next<unsigned>(request);
     slots_.erase(slot);
-    Slot& opened = slots_.emplace(slot, make_executor(*operation, receive(request))).first->second;
+    auto executor = make_executor(*operation, receive(request), threads);
+    Slot& opened = slots_.emplace(slot, std::move(executor)).first->second;
     const Sizes& sizes = operation->sizes;
     reply(sizes.input, sizes.output, sizes.cache, sizes.table,
           sizes.table == 0 ? 0 : opened.executor().fill_table());
   }
 
-  std::vector<std::span<const Operation>> units_;
+  std::vector<Unit> units_;
   std::map<int, Slot> slots_;
 };
 

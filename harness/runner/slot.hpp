@@ -17,11 +17,12 @@ class Slot {
   std::uint64_t hits() const { return hits_; }
 
   // `timing` is kernel, end_to_end or table.
-  void select(int links, const std::string& timing) {
+  void select(int links, std::size_t bytes, const std::string& timing) {
+    if (bytes > inputs_.size()) throw std::invalid_argument("there are not so many inputs");
     timing_ = timing;
     primer_.reset();
     executor_->clear();
-    make(batch_, inputs_, links);
+    make(batch_, std::span(inputs_).first(bytes), links);
     if (timing == "kernel") executor_->upload(batch());
     if (timing == "table") executor_->poison_table();
   }

@@ -1,4 +1,4 @@
-// An operation as loops on one core.
+// An operation as loops, for a thread of the host.
 #pragma once
 
 #include "units/items.hpp"

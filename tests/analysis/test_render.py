@@ -7,7 +7,7 @@ import pytest
 from gapsbench import paths, records
 from gapsbench.analysis.render import render, write_summary
 from gapsbench.errors import InputError
-from gapsbench.harness import study
+from gapsbench.harness import study_files
 from gapsbench.records import (
     Cell,
     Conditions,
@@ -48,7 +48,7 @@ def _rendered(tmp_path, table, view, seconds):
             folder.add_cell(
                 series, Cell(conditions=CONDITIONS, batch=batch, origin=ORIGIN, result=result)
             )
-    published = study.resolve([table])[table].published
+    published = study_files.resolve([table])[table].published
     shape = {"view": view, "backend": "cuda", "quick": False, "batches": list(batches)}
     folder.add_study(StudyRun(name="t", title=r"$\bad", rows=rows, published=published, **shape))
     render(folder, tmp_path)

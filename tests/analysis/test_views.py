@@ -6,7 +6,7 @@ import pytest
 
 from gapsbench import records
 from gapsbench.analysis.render import render
-from gapsbench.harness import study
+from gapsbench.harness import study_files
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.study import Study
 from gapsbench.records import Cell, Machine, Measured, Origin
@@ -41,7 +41,7 @@ def rendered(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["xie/table2", "xie/table3"])
 def test_every_published_time_stands_beside_a_measured_one(rendered, name):
-    wanted = study.resolve([name])[name]
+    wanted = study_files.resolve([name])[name]
     rows = rendered(wanted, lambda sweep, _: {"seconds": [1 + (sweep.variant == "xie_plain")]})
     labelled = {row["label"]: row for row in rows if row["label"]}
     assert list(labelled) == [row.label for row in wanted.published.rows]

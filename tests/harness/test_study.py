@@ -1,7 +1,7 @@
 import pytest
 
 from gapsbench.errors import InputError
-from gapsbench.harness import study
+from gapsbench.harness import study_files
 
 SMALLEST = """operations: [g1.mul]
 variants: [paper, paper+scalar_mul=wnaf]
@@ -11,7 +11,7 @@ repetitions: 10
 
 
 def test_the_smallest_study(study_file):
-    loaded = study.load(study_file(SMALLEST))
+    loaded = study_files.load(study_file(SMALLEST))
     assert [(row.operation, str(row.variant)) for row in loaded.rows()] == [
         ("g1.mul", "paper"),
         ("g1.mul", "paper+scalar_mul=wnaf"),
@@ -30,7 +30,9 @@ def test_the_smallest_study(study_file):
     ],
 )
 def test_files_as_people_save_them(study_file, saved):
-    assert study.load(study_file(saved, "other.yaml")) == study.load(study_file(SMALLEST))
+    assert study_files.load(study_file(saved, "other.yaml")) == study_files.load(
+        study_file(SMALLEST)
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,14 +69,16 @@ def test_files_as_people_save_them(study_file, saved):
 )
 def test_refusals_name_the_file_and_the_cause(study_file, text, message):
     with pytest.raises(InputError) as error:
-        study.load(study_file(text))
+        study_files.load(study_file(text))
     assert "mine.yaml" in str(error.value)
     assert message in str(error.value)
 
 
 def test_a_workload_makes_rows_only_where_it_changes_the_work(study_file):
     text = "operations: [sm9.sign, sm9.verify]\nvariants: best\nworkloads: [default, fixed_key]"
-    assert [(row.operation, str(row.workload)) for row in study.load(study_file(text)).rows()] == [
+    assert [
+        (row.operation, str(row.workload)) for row in study_files.load(study_file(text)).rows()
+    ] == [
         ("sm9.sign", "default"),
         ("sm9.sign", "fixed_key"),
         ("sm9.verify", "default"),
@@ -82,26 +86,26 @@ def test_a_workload_makes_rows_only_where_it_changes_the_work(study_file):
 
 
 def test_names_resolve(study_file, tmp_path):
-    assert list(study.resolve(["xie", "xie/table3"])) == ["xie/table2", "xie/table3"]
+    assert list(study_files.resolve(["xie", "xie/table3"])) == ["xie/table2", "xie/table3"]
     with pytest.raises(InputError, match="Did you mean 'gaps/table4'"):
-        study.resolve(["gaps/tabel4"])
+        study_files.resolve(["gaps/tabel4"])
     with pytest.raises(InputError, match="cannot read"):
-        study.resolve([str(tmp_path / "absent.yaml")])
+        study_files.resolve([str(tmp_path / "absent.yaml")])
     with pytest.raises(InputError, match="both be 'mine'"):
-        study.resolve([str(study_file(SMALLEST, name)) for name in ("mine.yaml", "mine.yml")])
+        study_files.resolve([str(study_file(SMALLEST, name)) for name in ("mine.yaml", "mine.yml")])
 
 
 def test_the_cpu_and_quick_runs_are_smaller():
-    table4 = study.resolve(["gaps/table4"])["gaps/table4"]
+    table4 = study_files.resolve(["gaps/table4"])["gaps/table4"]
     assert table4.sized("cuda", quick=False).batch == [2**i for i in range(21)]
     assert max(table4.sized("cpu", quick=False).batch) == 128
     quick = table4.sized("cuda", quick=True)
     assert (quick.batch, quick.repetitions) == ([1, 16, 256, 4096, 65536], 3)
 
 
-@pytest.mark.parametrize("name", study.built_in())
+@pytest.mark.parametrize("name", study_files.built_in())
 def test_every_published_row_has_a_measured_one(name):
-    loaded = study.resolve([name])[name]
+    loaded = study_files.resolve([name])[name]
     pairs = [(row.operation, str(row.variant)) for row in loaded.rows()]
     for row in loaded.published.rows:
         assert all((op, row.variant or "paper") in pairs for op in row.operation.split(" + "))

@@ -9,6 +9,30 @@
 
 namespace gapsbench::sm9 {
 
+// The output, from g to one's own nonce, to the peer's, and to their product.
+template <class Op, class Power>
+GB_INLINE void finish_exchange(const Item<Op>& item, const Power& own_power,
+                               const Power& peer_power, const Power& joint_power) {
+  const auto& in = item.in;
+  auto& out = item.out;
+  const Party self{item.text(0), bytes_of(in.point), bytes_of(own_power)};
+  const Party peer{item.text(1), bytes_of(in.peer_point), bytes_of(peer_power)};
+  const bool first = in.role == Role::initiator;
+  const Transcript transcript{first ? self : peer, first ? peer : self, bytes_of(joint_power)};
+  const Bytes32 inner = transcript.inner_hash();
+  const U256 expected = transcript.confirmation(first ? Role::responder : Role::initiator, inner);
+  const Text received = item.text(2);
+  if (received.size != 0 && (received.size != 32 || load_number(received.data) != expected)) {
+    out.status = Status::bad_confirmation;
+    return;
+  }
+  out.status = Status::ok;
+  out.confirmation = Bytes32::encode(transcript.confirmation(in.role, inner));
+  out.peer_confirmation = Bytes32::encode(expected);
+  out.key_length = in.key_bytes;
+  transcript.derive(item.output_text(), in.key_bytes);
+}
+
 template <class Config, bool FixedKey>
 struct ExchangeKey : Scheme {
   using G = Gt<Config>;
@@ -82,28 +106,10 @@ struct ExchangeKey : Scheme {
   }
 
   GB_INLINE static void step(Index<4> /*derive*/, const Item<ExchangeKey>& item) {
-    const Input& in = item.in;
-    Output& out = item.out;
-    out.status = item.state.peer.status;
-    if (out.status != Status::ok) return;
-
-    const Power peer_power = item.state.peer.value.encode();
-    const Party self{item.text(0), bytes_of(in.point), bytes_of(item.state.own)};
-    const Party peer{item.text(1), bytes_of(in.peer_point), bytes_of(peer_power)};
-    const bool first = in.role == Role::initiator;
-    const Transcript transcript{first ? self : peer, first ? peer : self,
-                                bytes_of(item.state.joint)};
-    const Bytes32 inner = transcript.inner_hash();
-    const U256 expected = transcript.confirmation(first ? Role::responder : Role::initiator, inner);
-    const Text received = item.text(2);
-    if (received.size != 0 && (received.size != 32 || load_number(received.data) != expected)) {
-      out.status = Status::bad_confirmation;
-      return;
-    }
-    out.confirmation = Bytes32::encode(transcript.confirmation(in.role, inner));
-    out.peer_confirmation = Bytes32::encode(expected);
-    out.key_length = in.key_bytes;
-    transcript.derive(item.output_text(), in.key_bytes);
+    const State& state = item.state;
+    item.out.status = state.peer.status;
+    if (state.peer.status != Status::ok) return;
+    finish_exchange(item, state.own, state.peer.value.encode(), state.joint);
   }
 };
 

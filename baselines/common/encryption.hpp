@@ -1,0 +1,83 @@
+// SM9's encapsulation and encryption, over a library.
+#pragma once
+
+#include "common/scheme_parts.hpp"
+#include "units/operations/sm9_receive.hpp"
+#include "units/operations/sm9_send.hpp"
+
+namespace gapsbench::baselines {
+
+using KemSecret = sm9::KemSecret<sm9::G1<Chosen>, sm9::Gt<Chosen>>;
+
+// Use is sm9::Encapsulation or sm9::Encryption.
+template <class L, class Use>
+struct Send : Like<sm9::Send<Chosen, Use>> {
+  using Recipients = IdentityPoints<L, typename L::G1>;
+  using Cache = typename Recipients::Cache;
+
+  struct Table : OneJob {
+    SystemBase<L, typename L::Gt> g;
+    Recipients recipients;
+  };
+
+  static void fill(Table& table, const auto& base, int /*job*/) {
+    table.g.fill(L::Gt::decode(base.g));
+    table.recipients.fill(base.master_public);
+  }
+
+  static void step(Index<0> /*only*/, const Item<Send>& item) {
+    const auto recipient = item.table().recipients.of(item);
+    auto nonces = sm9::nonces_of(item, 1);
+    item.out.status = Status::bad_nonce;
+    for (U256 r; item.out.status != Status::ok && nonces.next(r);) {
+      const KemSecret secret{L::G1::encode(L::G1::multiply(recipient, r)),
+                             L::Gt::encode(item.table().g.multiply(r))};
+      Kdf kdf;
+      secret.start(kdf, item.text(0));
+      item.out.status = Use::take(item, secret.c, kdf) ? Status::ok : Status::zero_key;
+    }
+  }
+};
+
+// Fails if C is not in G1.
+template <class L>
+bool start_receiving(Kdf& kdf, const G1Bytes& c, const G2Bytes& key, Text id) {
+  typename L::G1::Value point;
+  if (!decode_received<typename L::G1>(c, point)) return false;
+  KemSecret{c, L::Gt::encode(standard_pairing<L>(point, L::G2::decode(key)))}.start(kdf, id);
+  return true;
+}
+
+template <class L>
+struct Decapsulate : Like<sm9::Decapsulate<Chosen, false>> {
+  static void step(Index<0> /*only*/, const Item<Decapsulate>& item) {
+    Kdf kdf;
+    if (!start_receiving<L>(kdf, item.in.ciphertext, item.in.key, item.text(0))) {
+      item.out.status = Status::bad_point;
+    } else if (kdf.read(item.output_text(), item.in.key_bytes)) {
+      item.out = {Status::ok, item.in.key_bytes};
+    } else {
+      item.out.status = Status::zero_key;
+    }
+  }
+};
+
+template <class L>
+struct Decrypt : Like<sm9::Decrypt<Chosen, false>> {
+  static void step(Index<0> /*only*/, const Item<Decrypt>& item) {
+    using sm9::Envelope;
+    const Text whole = item.text(0);
+    item.out.status = Status::bad_length;
+    if (whole.size < Envelope::head_bytes) return;
+    const Text c2 = whole.from(Envelope::head_bytes);
+    if (!Envelope::can_have_size(item.in.cipher, c2.size)) return;
+    const auto& [c1, c3] = *reinterpret_cast<const Envelope::Head<G1Bytes>*>(whole.data);
+    Kdf kdf;
+    item.out.status = start_receiving<L>(kdf, c1, item.in.key, item.text(1))
+                          ? Envelope::open(kdf, item.in.cipher, c2, c3.decode(), item.output_text(),
+                                           item.out.length)
+                          : Status::bad_point;
+  }
+};
+
+}  // namespace gapsbench::baselines

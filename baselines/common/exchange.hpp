@@ -1,0 +1,51 @@
+// SM9's key exchange, over a library.
+#pragma once
+
+#include "common/scheme_parts.hpp"
+#include "units/operations/sm9_exchange.hpp"
+#include "units/operations/sm9_send.hpp"
+
+namespace gapsbench::baselines {
+
+template <class L>
+struct ExchangeMessage : Like<sm9::ExchangeMessage<Chosen>> {
+  using Peers = IdentityPoints<L, typename L::G1>;
+  using Cache = typename Peers::Cache;
+
+  struct Table : OneJob, Peers {};
+
+  static void fill(Table& table, const Base& base, int /*job*/) { table.fill(base.master_public); }
+
+  static void step(Index<0> /*only*/, const Item<ExchangeMessage>& item) {
+    U256 r;
+    item.out.status = sm9::nonces_of(item, 1).next(r) ? Status::ok : Status::bad_nonce;
+    if (item.out.status != Status::ok) return;
+    item.out.nonce = Bytes32::encode(r);
+    item.out.point = L::G1::encode(L::G1::multiply(item.table().of(item), r));
+  }
+};
+
+template <class L>
+struct ExchangeKey : Like<sm9::ExchangeKey<Chosen, false>> {
+  using Gt = typename L::Gt;
+
+  struct Table : OneJob {
+    SystemBase<L, Gt> g;
+  };
+
+  static void fill(Table& table, const Base& base, int /*job*/) {
+    table.g.fill(Gt::decode(base.g));
+  }
+
+  static void step(Index<0> /*only*/, const Item<ExchangeKey>& item) {
+    typename L::G1::Value received;
+    item.out.status = Status::bad_point;
+    if (!decode_received<typename L::G1>(item.in.peer_point, received)) return;
+    const U256 r = item.in.nonce.decode();
+    const auto peer = standard_pairing<L>(received, L::G2::decode(item.in.key));
+    sm9::finish_exchange(item, Gt::encode(item.table().g.multiply(r)), Gt::encode(peer),
+                         Gt::encode(Gt::multiply(peer, r)));
+  }
+};
+
+}  // namespace gapsbench::baselines

@@ -1,0 +1,72 @@
+// What an adapter makes of its library, so that operations and schemes are written only once.
+//
+// A library L has the groups G1, G2 and Gt, and:
+//   pairing(p, q)         the standard's value, or its power 2t(6t^2 + 3t + 1)
+//   quotient(a, b)        a / b mod N
+//   precomputes           whether its schemes get the tables and the cache of GAPS, Table 1
+//
+// A group, written additively, has:
+//   Value, Bytes          the library's own type, which must be plain data, and ours
+//   decode(bytes)         of a member
+//   encode(a)
+//   add(a, b), twice(a)   in place
+//   multiply(a, k)        for k below N
+//   normalize(a)          to the form that is cheapest to add
+//   Fixed                 a table: fill(a), then multiply(k)
+// G1 also has decode_checked(bytes, a), for coordinates below q.
+//
+// Adapters serve measurements: they need not handle the point at infinity.
+#pragma once
+
+#include "curve/sm9_g1.hpp"
+#include "curve/sm9_g2.hpp"
+#include "tower/fp12.hpp"
+
+namespace gapsbench::baselines {
+
+using G1Bytes = sm9::G1<Chosen>::Entry::Bytes;
+using G2Bytes = sm9::G2<Chosen>::Entry::Bytes;
+using GtBytes = sm9::Fq12<Chosen>::Bytes;
+using Fq2Bytes = sm9::Fq2<Chosen>::Bytes;
+
+// The coefficient of w^k.
+inline constexpr Fq2Bytes GtBytes::* coefficient[] = {&GtBytes::w0, &GtBytes::w1, &GtBytes::w2,
+                                                      &GtBytes::w3, &GtBytes::w4, &GtBytes::w5};
+
+// P1 or P2.
+template <class G>
+typename G::Value generator() {
+  if constexpr (std::is_same_v<typename G::Bytes, G1Bytes>) {
+    return G::decode(sm9::G1<Chosen>::generator().encode());
+  } else {
+    return G::decode(sm9::G2<Chosen>::generator().encode());
+  }
+}
+
+template <class G>
+bool decode_received(const G1Bytes& bytes, typename G::Value& point) {
+  constexpr U256 q = sm9::Q::value;
+  return bytes.x.decode() < q && bytes.y.decode() < q && G::decode_checked(bytes, point);
+}
+
+template <class L>
+bool has_standard_pairing() {
+  // The first 32 bytes of e(P1, P2).
+  constexpr U256 known =
+      from_hex("256943fbdb2bf87ab91ae7fbeaff14e146cf7e2279b9d155d13461e09b22f523");
+  static const bool standard =
+      L::Gt::encode(L::pairing(generator<typename L::G1>(), generator<typename L::G2>()))
+          .w5.c1.decode() == known;
+  return standard;
+}
+
+// A power is cheapest to undo in G1.
+template <class L>
+typename L::Gt::Value standard_pairing(const typename L::G1::Value& p,
+                                       const typename L::G2::Value& q) {
+  if (has_standard_pairing<L>()) return L::pairing(p, q);
+  static const U256 undo = L::quotient(U256::from(1), sm9::in_t({12, 6, 2, 0}));
+  return L::pairing(L::G1::multiply(p, undo), q);
+}
+
+}  // namespace gapsbench::baselines

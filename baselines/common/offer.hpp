@@ -1,0 +1,67 @@
+// What an adapter hands to the runner: its operations, and lines that describe them.
+//
+//   version TEXT            the library's
+//   note TEXT               what a reader of its times must know
+//   one_thread TEXT         why it may not run on several
+//   pairing_power           its `pairing` gives the power 2t(6t^2 + 3t + 1) of the standard's value
+//   native OPERATION        a function of the library
+//   composed OPERATION      our code over the library's primitives
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "library_file.hpp"
+#include "units/unit.hpp"
+
+namespace gapsbench::baselines {
+
+class Offer {
+ public:
+  explicit Offer(const std::string& version, void (*enter_thread)() = nullptr)
+      : enter_thread_(enter_thread) {
+    say("version", version);
+    say("digest", library_digest);
+  }
+
+  void say(const std::string& key, const std::string& text = "") {
+    about_ += key + ' ' + text + '\n';
+  }
+
+  // Of two offers under one name, the first stands.
+  template <class Op>
+  void add(const char* name, bool native) {
+    const auto same = [&](const Operation& other) { return std::string_view(name) == other.name; };
+    if (std::ranges::any_of(operations_, same)) return;
+    operations_.push_back(describe<Op>(name));
+    operations_.back().enter_thread = enter_thread_;
+    say(native ? "native" : "composed", name);
+  }
+
+  std::span<const Operation> operations() const { return operations_; }
+  const char* about() const { return about_.c_str(); }
+
+ private:
+  std::vector<Operation> operations_;
+  std::string about_;
+  void (*enter_thread_)();
+};
+
+// Each adapter defines this. It throws if the library is unsuitable, with the reason.
+Offer make_offer();
+
+inline const Offer& offer() {
+  static const Offer made = make_offer();
+  return made;
+}
+
+}  // namespace gapsbench::baselines
+
+// NOLINTBEGIN(misc-definitions-in-headers): an adapter is one source file.
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
+  operations = gapsbench::baselines::offer().operations();
+}
+
+const char* gapsbench_about() { return gapsbench::baselines::offer().about(); }
+// NOLINTEND(misc-definitions-in-headers)

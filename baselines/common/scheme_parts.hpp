@@ -1,0 +1,64 @@
+// What the schemes over a library share. Hashes, nonces and the cache are those of our kernels.
+#pragma once
+
+#include "common/library.hpp"
+#include "common/window_table.hpp"
+#include "schemes/sm9_hashes.hpp"
+#include "units/operations/scheme_support.hpp"
+
+namespace gapsbench::baselines {
+
+// A scheme in one step, with the records of one of ours.
+template <class Ours>
+struct Like : Scheme {
+  using Base = typename Ours::Base;
+  using Input = typename Ours::Input;
+  using Output = typename Ours::Output;
+
+  static u32 text_bytes(const Input& in) { return Ours::text_bytes(in); }
+};
+
+struct OneJob {
+  static constexpr int jobs = 1;
+};
+
+// For P1, P2 and g.
+template <class L, class G>
+using SystemBase = std::conditional_t<L::precomputes, WindowTable<G>, typename G::Fixed>;
+
+// [H1(id || hid)]P + Ppub, for an item whose first text is the identity.
+template <class L, class G>
+class IdentityPoints {
+  using Value = typename G::Value;
+
+ public:
+  using Cache = std::conditional_t<L::precomputes, IdentityCache<Value>, None>;
+
+  void fill(const typename G::Bytes& master_public) {
+    generator_.fill(generator<G>());
+    master_public_ = G::decode(master_public);
+  }
+
+  template <class Op>
+  Value of(const Item<Op>& item) const {
+    const U256 h1 = sm9::hash_identity(item.text(0), item.base().hid);
+    Value point;
+    if constexpr (L::precomputes) {
+      if (item.cache()->find(h1, point, sm9::cache_time(item.launch))) return point;
+    }
+    point = generator_.multiply(h1);
+    G::add(point, master_public_);
+    if constexpr (L::precomputes) item.cache()->insert(h1, point, sm9::cache_time(item.launch));
+    return point;
+  }
+
+ private:
+  SystemBase<L, G> generator_;
+  Value master_public_;
+};
+
+inline U256 minus_mod_n(const U256& a, const U256& b) {
+  return a - b + select(a < b, sm9::N::value, U256{});
+}
+
+}  // namespace gapsbench::baselines

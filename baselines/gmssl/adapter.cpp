@@ -1,0 +1,72 @@
+// GmSSL 3.1 or 3.2: its own schemes where it has them, and else ours over its primitives.
+
+#include "gmssl/schemes.hpp"
+
+namespace gapsbench::baselines {
+namespace gmssl {
+namespace {
+
+bool has_z256() {
+  static const bool found = optional("sm9_z256_pairing").address != nullptr;
+  return found;
+}
+
+std::string version() {
+  const char* (*text)() = optional("gmssl_version_str");
+  if (text == nullptr) return has_z256() ? "3.2" : "3.1";
+  const std::string full = text();
+  return full.substr(full.rfind(' ') + 1);
+}
+
+// Its encryption is left out: the tag is an HMAC, which the standard's is not. So is its key
+// exchange's second step, which includes the first and has no confirmation.
+template <class L, class Api = typename L::Api>
+void offer_all(Offer& offer) {
+  using G1 = typename L::G1;
+  using G2 = typename L::G2;
+  const Api& api = Api::get();
+  if (api.sign_keygen) {
+    offer.add<KeyGeneration<L, G2, G1, &Api::sign_keygen>>("sm9.sign_keygen", true);
+  }
+  if (api.enc_keygen) offer.add<KeyGeneration<L, G1, G2, &Api::enc_keygen>>("sm9.enc_keygen", true);
+  if (api.exch_keygen) {
+    offer.add<KeyGeneration<L, G1, G2, &Api::exch_keygen>>("sm9.exch_keygen", true);
+  }
+  if (api.sign) offer.add<Sign<L>>("sm9.sign", true);
+  if (api.verify) offer.add<Verify<L>>("sm9.verify", true);
+  if (api.encap) offer.add<Encapsulate<L>>("sm9.encap", true);
+  if (api.decap) offer.add<Decapsulate<L>>("sm9.decap", true);
+  if (api.exch_message) offer.add<ExchangeMessage<L>>("sm9.exch_message", true);
+  offer_sm9<L>(offer);
+}
+
+}  // namespace
+}  // namespace gmssl
+
+Offer make_offer() {
+  Offer offer(gmssl::version());
+  if (gmssl::has_z256()) {
+    gmssl::offer_all<gmssl::Library<4>>(offer);
+  } else {
+    gmssl::offer_all<gmssl::Library<8>>(offer);
+  }
+  offer.say("note",
+            "Its own schemes compute g by a pairing in every call. Composed ones are given g, and "
+            "have no tables but the library's.");
+  return offer;
+}
+
+}  // namespace gapsbench::baselines
+
+// Takes the place of the library's, so that its schemes draw our nonces and give our outputs. 3.2
+// reads the bytes as the words of a number, and 3.1 as a big-endian one.
+extern "C" [[gnu::visibility("default")]] int rand_bytes(std::uint8_t* out, std::size_t size) {
+  using namespace gapsbench;
+  auto* nonces = baselines::gmssl::current_nonces;
+  U256 nonce;
+  if (size < sizeof nonce || nonces == nullptr || !nonces->next(nonce)) return -1;
+  const Bytes32 big_endian = Bytes32::encode(nonce);
+  const Text bytes = baselines::gmssl::has_z256() ? bytes_of(nonce) : bytes_of(big_endian);
+  std::memcpy(out, bytes.data, bytes.size);
+  return 1;
+}

@@ -1,0 +1,54 @@
+"""The pieces of a plan: what one piece of compiled code is to be timed on."""
+
+from pydantic import BaseModel
+
+from gapsbench.harness.inputs import Inputs
+from gapsbench.harness.workload import Workload
+from gapsbench.records import Cell, Conditions, Series, Skipped
+
+
+class Sweep(BaseModel):
+    """One operation of one unit, over batch sizes. Studies and variants that agree share it."""
+
+    operation: str
+    variant: str  # Empty for a library.
+    backend: str
+    conditions: Conditions
+    runner: str
+    unit: str
+    helpers: dict[str, str]  # Units, by operation.
+    budgets: dict[int, float] = {}  # Seconds, by batch size.
+
+    @property
+    def inputs(self) -> Inputs:
+        workload = Workload.parse(self.conditions.workload)
+        return Inputs(self.conditions.seed, self.operation, workload)
+
+    @property
+    def label(self) -> str:
+        conditions = self.conditions
+        facts = [self.variant, conditions.workload, conditions.timing.replace("_", " ")]
+        facts += [f"{conditions.threads} threads"] * (conditions.threads > 1)
+        said = ", ".join(fact for fact in facts if fact not in ("", "default", "kernel"))
+        return f"{self.operation}{f' ({said})' * bool(said)} on {self.backend}"
+
+    def settled(self, series: Series, batch: int, budget: float) -> Cell | None:
+        """The stored cell, if it was measured or found to be beyond this budget."""
+        cell = series.cell(self.conditions, batch)
+        if cell and isinstance(cell.result, Skipped) and (cell.result.budget or 0) < budget:
+            return None
+        return cell
+
+    def open_batches(self, series: Series) -> list[int]:
+        return sorted(
+            b for b, budget in self.budgets.items() if not self.settled(series, b, budget)
+        )
+
+
+class Search(BaseModel):
+    """Two sweeps that take the sizes which harness/crossing.py asks for."""
+
+    cpu: str
+    gpu: str
+    grid: list[int]
+    budget: float
