@@ -146,7 +146,7 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
         sources=[project / "families" / f"{family}.cpp"],
         product="unit.so",
         target=target,
-        definitions={"FAMILY": family} | _language(target),
+        definitions={"FAMILY": family, "FLAGS": ";".join(target.flags)} | _language(target),
         settings=variant.settings(family, target.backend),
     )
 

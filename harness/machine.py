@@ -29,6 +29,14 @@ def cpu_name() -> str:
 
 
 @cache
+def has_mulx() -> bool:
+    with suppress(OSError):
+        if match := re.search(r"^flags\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE):
+            return {"bmi2", "adx"} <= set(match[1].split())
+    return False
+
+
+@cache
 def _driver() -> ctypes.CDLL | None:
     """Asking the CUDA driver, not NVML, honours CUDA_VISIBLE_DEVICES as the runner will."""
     try:

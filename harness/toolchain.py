@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from gapsbench.errors import InputError, choose
+from gapsbench.harness.machine import has_mulx
 from gapsbench.records import Machine
 
 BACKENDS = ("cuda", "cpu")
@@ -68,10 +69,11 @@ class Target(BaseModel, frozen=True):
     cxx: Tool
     nvcc: Tool | None = None
     architecture: int | None = None
+    flags: tuple[str, ...] = ()  # For a unit on this processor.
 
     @classmethod
     def cpu(cls) -> "Target":
-        return cls(backend="cpu", cxx=require("c++"))
+        return cls(backend="cpu", cxx=require("c++"), flags=("-mbmi2", "-madx") * has_mulx())
 
     @classmethod
     def cuda(cls, architecture: int) -> "Target":

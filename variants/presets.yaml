@@ -23,12 +23,14 @@ best:
     - {families: [g1, g1_fixed, g1_keys], set: {inline: add, warps: 16}}
     - {families: [g2, g2_fixed, g2_keys, sign, send], set: {inline: add, warps: 12}}
     - {families: [gt], set: {grid: resident, block: 256}}
-    - {backends: [cpu], set: {inline: add, fixed_window: 12}}
+    # On a CPU, the wide values of lazy reduction do not fit the registers.
+    - {backends: [cpu], set: {inline: fq, fq2_mul: karatsuba, fixed_window: 12}}
 
 xie:
   summary: The algorithms of Xie et al., on the field arithmetic of `best`.
   rules:
     - {set: {inverse: divsteps, fq2_mul: lazy, unroll: fq, inline: add}}
+    - {backends: [cpu], set: {inline: fq, fq2_mul: karatsuba}}
     - {set: {scalar_mul: binary, gt_exp: naf, final_exp: xie, id_cache: "off"}}
     - {set: {gt_table: comb, table_build: xie, sign_table: "on", miller_lines: "on"}}
 

@@ -32,6 +32,13 @@ cpu_limbs:
   needs: {arith: [ptx]}
   backends: [cpu]
 
+cpu_mul:
+  summary: 64-bit limbs in plain C++, or with x86's mulx, adcx and adox where the processor has them.
+  values: [plain, mulx]
+  default: mulx
+  needs: {arith: [ptx], cpu_limbs: [64], unroll: [fq, loops]}
+  backends: [cpu]
+
 inverse:
   summary: Inversion in Fq by Fermat's power, or by Bernstein and Yang's divsteps.
   values: [fermat, divsteps]

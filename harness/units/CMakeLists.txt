@@ -13,7 +13,7 @@ set_target_properties(unit PROPERTIES
 target_include_directories(unit PRIVATE .. ../../kernels ${CMAKE_BINARY_DIR})
 
 # g++'s vectorizer moves limbs through SSE registers, between scalar instructions, and loses by it.
-target_compile_options(unit PRIVATE
+target_compile_options(unit PRIVATE ${FLAGS}
   "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-tree-vectorize;-Wall;-Wextra>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--resource-usage>")
 

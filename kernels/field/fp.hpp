@@ -44,7 +44,11 @@ struct Fp {
   GB_INLINE friend bool operator==(const Fp& a, const Fp& b) { return a.limbs == b.limbs; }
 
   GB_INLINE friend Fp select(bool first, const Fp& a, const Fp& b) {
-    return {select(first, a.limbs, b.limbs)};
+    if constexpr (HostLimbs<Config>) {
+      return {LimbLoops<HostWord, true>::masked_choice(first, a.limbs, b.limbs)};
+    } else {
+      return {select(first, a.limbs, b.limbs)};
+    }
   }
 
   GB_INLINE Fp operator+(const Fp& b) const { return call<inline_add, &add>(*this, b); }

@@ -47,6 +47,13 @@ class LimbLoops {
     add_modulus_if<Modulus>(borrow + carry, a);
   }
 
+  // For a CPU, whose compiler would make a branch of `?:`.
+  GB_INLINE static U256 masked_choice(bool first, const U256& a, U256 b) {
+    const Word mask = -static_cast<Word>(first);
+    repeat<n>([&](int i) GB_LAMBDA { put(b, i, get(b, i) ^ (mask & (get(a, i) ^ get(b, i)))); });
+    return b;
+  }
+
   GB_INLINE static U512 product(const U256& a, const U256& b) {
     U512 t{};
     repeat<n, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, get(b, i), i); });

@@ -11,6 +11,7 @@
 
 #include "field/limb_chains.hpp"
 #include "field/limb_loops.hpp"
+#include "field/limb_mulx.hpp"
 #include "switches.hpp"
 
 namespace gapsbench {
@@ -20,10 +21,15 @@ template <class Config>
 concept HostLimbs = Config::cpu_limbs == 64;
 
 template <class Config>
+concept MulxLimbs = has_mulx && HostLimbs<Config> && Config::cpu_mul == CpuMul::mulx;
+
+template <class Config>
 GB_INLINE auto choose_limbs() {
   constexpr bool unrolled = Config::unroll != Unroll::off;
   if constexpr (Config::arith == Arith::portable) {
     return LimbLoops<PortableWord, unrolled>{};
+  } else if constexpr (MulxLimbs<Config> && unrolled) {
+    return std::enable_if_t<MulxLimbs<Config>, LimbMulx>{};
   } else if constexpr (HostLimbs<Config>) {
     return LimbLoops<HostWord, unrolled>{};
   } else if constexpr (unrolled) {

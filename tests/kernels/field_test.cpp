@@ -3,17 +3,19 @@
 namespace gapsbench {
 namespace {
 
-template <Arith A, Unroll U, int Limb, Inverse I>
+template <Arith A, Unroll U, int Limb, Inverse I, CpuMul M = CpuMul::plain>
 struct With : Compact {
   static constexpr auto arith = A;
   static constexpr auto unroll = U;
   static constexpr int cpu_limbs = Limb;
   static constexpr auto inverse = I;
+  static constexpr auto cpu_mul = M;
 };
 
 using Chains = With<Arith::ptx, Unroll::fq, 32, Inverse::divsteps>;
 using RolledPtx = With<Arith::ptx, Unroll::off, 32, Inverse::fermat>;
 using Host = With<Arith::ptx, Unroll::fq, 64, Inverse::divsteps>;
+using Mulx = With<Arith::ptx, Unroll::fq, 64, Inverse::divsteps, CpuMul::mulx>;
 using Portable = With<Arith::portable, Unroll::off, 64, Inverse::fermat>;
 
 // The primes of SM2 and P-256 lie much closer to 2^256 than SM9's.
@@ -31,9 +33,10 @@ class Field : public testing::Test {
   Values values;
 };
 
-using Fields = testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
-                              sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>,
-                              Fp<Sm2, Host>, Fp<P256, Portable>>;
+using Fields =
+    testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
+                   sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>, Fp<Sm2, Host>,
+                   Fp<P256, Portable>, sm9::Fq<Mulx>, sm9::Fn<Mulx>, Fp<Sm2, Mulx>, Fp<P256, Mulx>>;
 TYPED_TEST_SUITE(Field, Fields, );
 
 TYPED_TEST(Field, ProductsAreThoseOfLongDivision) {
@@ -67,6 +70,13 @@ TYPED_TEST(Field, LazyReductionEqualsEager) {
     const F c{this->values.below(this->m)};
     ASSERT_EQ(F::reduce(F::difference(F::product(a, b), F::product(c, c))), a * b - c * c);
   }
+}
+
+TYPED_TEST(Field, Selects) {
+  const TypeParam a{this->values.below(this->m)};
+  const TypeParam b = a + TypeParam::one();
+  EXPECT_EQ(select(true, a, b), a);
+  EXPECT_EQ(select(false, a, b), b);
 }
 
 TYPED_TEST(Field, Inverts) {

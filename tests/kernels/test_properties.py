@@ -18,6 +18,7 @@ def test_kernel_properties():
         sources=[*sorted(project.glob("*.cpp")), paths.HARNESS / "cmake" / "dependencies.cmake"],
         product="properties",
         target=target("cpu"),
+        definitions={"FLAGS": ";".join(target("cpu").flags)},
         settings={name: switch.default for name, switch in catalog.switches().items()},
     )
     build.run()
