@@ -24,7 +24,7 @@ best:
     - {families: [g2, g2_fixed, g2_keys, sign, send], set: {inline: add, warps: 12}}
     - {families: [gt], set: {grid: resident, block: 256}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
-    - {backends: [cpu], set: {inline: fq, fq2_mul: karatsuba, fixed_window: 12}}
+    - {backends: [cpu], set: {inline: fq, fq2_mul: karatsuba, doubling: halved, fixed_window: 12}}
 
 xie:
   summary: The algorithms of Xie et al., on the field arithmetic of `best`.

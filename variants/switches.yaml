@@ -51,6 +51,13 @@ fq2_mul:
   default: karatsuba
   families: [tower, point, g2, g2_fixed, gt, gt_fixed, pairing, membership]
 
+doubling:
+  summary: Double a Jacobian point as usual, or with z halved, which spares four additions.
+  values: [plain, halved]
+  default: plain
+  families: [point, g1, g2]
+  backends: [cpu]
+
 scalar_mul:
   summary: Double-and-add, wNAF of width 5, or GLV/GLS with sign-aligned columns.
   values: [binary, wnaf, glv_sac]

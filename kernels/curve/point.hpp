@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/calls.hpp"
+#include "switches.hpp"
 
 namespace gapsbench {
 
@@ -45,17 +46,31 @@ struct Jacobian {
   GB_INLINE Affine<F> to_affine() const { return to_affine(z.inverse()); }
 };
 
-// 3 products and 4 squarings.
+// Only a CPU has the switch.
+template <class Config>
+concept HalvedDoubling = Config::doubling == Doubling::halved;
+
+// 3 products and 4 squarings. With z halved, 10 additions become 5 and a halving.
 template <class F>
 GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
-  const F z = (p.y * p.z).twice();
-  const F yy2 = p.y.square().twice();
-  const F s = (p.x * yy2).twice();  // 4 x y^2
-  const F xx = p.x.square();
-  const F m = xx.twice() + xx;
-  const F x = m.square() - s - s;
-  const F yyyy4 = yy2.square();
-  return {x, m * (s - x) - yyyy4 - yyyy4, z};
+  if constexpr (HalvedDoubling<typename F::Config>) {
+    const F yy = p.y.square();
+    const F xx = p.x.square();
+    const F s = p.x * yy;
+    const F m = xx.half() + xx;
+    const F x = m.square() - s - s;
+    const F yyyy = yy.square();
+    return {x, m * (s - x) - yyyy, p.y * p.z};
+  } else {
+    const F z = (p.y * p.z).twice();
+    const F yy2 = p.y.square().twice();
+    const F s = (p.x * yy2).twice();  // 4 x y^2
+    const F xx = p.x.square();
+    const F m = xx.twice() + xx;
+    const F x = m.square() - s - s;
+    const F yyyy4 = yy2.square();
+    return {x, m * (s - x) - yyyy4 - yyyy4, z};
+  }
 }
 
 // The end of both additions (Cohen, Miyaji and Ono, 1998). u and s are the first point's x and y

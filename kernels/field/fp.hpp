@@ -45,7 +45,7 @@ struct Fp {
 
   GB_INLINE friend Fp select(bool first, const Fp& a, const Fp& b) {
     if constexpr (HostLimbs<Config>) {
-      return {LimbLoops<HostWord, true>::masked_choice(first, a.limbs, b.limbs)};
+      return {HostLoops::masked_choice(first, a.limbs, b.limbs)};
     } else {
       return {select(first, a.limbs, b.limbs)};
     }
@@ -56,6 +56,7 @@ struct Fp {
   GB_INLINE Fp operator*(const Fp& b) const { return call<inline_mul, &multiply>(*this, b); }
   GB_INLINE Fp operator-() const { return Fp{} - *this; }
   GB_INLINE Fp twice() const { return *this + *this; }
+  GB_INLINE Fp half() const { return call<inline_add, &halve>(*this); }
   GB_INLINE Fp square() const { return call<inline_mul, &square_of>(*this); }
   GB_INLINE Fp inverse() const { return call<false, &invert>(*this); }
 
@@ -82,6 +83,7 @@ struct Fp {
 
  private:
   using L = Limbs<Config>;
+  using HostLoops = LimbLoops<HostWord, true>;
   static constexpr bool inline_add = Config::inline_ >= Inline::add;
   static constexpr bool inline_mul = Config::inline_ >= Inline::fq;
 
@@ -95,6 +97,14 @@ struct Fp {
     const u32 borrow = L::sub(a.limbs, b.limbs);
     L::template add_modulus_if<Modulus>(borrow, a.limbs);
     return a;
+  }
+
+  // Of an odd a, it is (a - 1) / 2 + (m + 1) / 2, which is below m.
+  GB_INLINE static Fp halve(const Fp& a) {
+    constexpr U256 half_of_one = Modulus::value.half() + U256::from(1);
+    Fp r{HostLoops::shifted_right(a.limbs)};
+    L::add(r.limbs, HostLoops::masked_choice(a.limbs.bit(0) != 0, half_of_one, {}));
+    return r;
   }
 
   GB_INLINE static Fp multiply(const Fp& a, const Fp& b) { return reduce(product(a, b)); }

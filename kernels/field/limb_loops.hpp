@@ -54,6 +54,14 @@ class LimbLoops {
     return b;
   }
 
+  GB_INLINE static U256 shifted_right(const U256& a) {
+    U256 r;
+    repeat<n>([&](int i) GB_LAMBDA {
+      put(r, i, get(a, i) >> 1 | (i + 1 < n ? get(a, i + 1) << (8 * sizeof(Word) - 1) : 0));
+    });
+    return r;
+  }
+
   GB_INLINE static U512 product(const U256& a, const U256& b) {
     U512 t{};
     repeat<n, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, get(b, i), i); });

@@ -36,6 +36,7 @@ class Fp2 {
   GB_INLINE Fp2 operator-(const Fp2& b) const { return {c0_ - b.c0_, c1_ - b.c1_}; }
   GB_INLINE Fp2 operator-() const { return {-c0_, -c1_}; }
   GB_INLINE Fp2 twice() const { return *this + *this; }
+  GB_INLINE Fp2 half() const { return {c0_.half(), c1_.half()}; }
   GB_INLINE Fp2 conjugate() const { return {c0_, -c1_}; }
   GB_INLINE Fp2 times_xi() const { return {-c1_.twice(), c0_}; }
 

@@ -59,6 +59,8 @@ TYPED_TEST(Field, SumsAreThoseOfLongDivision) {
     ASSERT_EQ(sum.limbs, expected.remainder.template slice<8>());
     ASSERT_EQ((sum - TypeParam{b}).limbs, a);
     ASSERT_TRUE((sum + -sum).is_zero());
+    ASSERT_LT(sum.half().limbs, this->m);
+    ASSERT_EQ(sum.half().twice(), sum);
   }
 }
 
