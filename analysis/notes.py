@@ -39,8 +39,8 @@ def title(runs: list[StudyRun]) -> str:
 
 def _method(machine: Machine, run: StudyRun) -> str:
     rows = [row for row in run.rows if not row.not_measured]
-    counts = dict.fromkeys(row.conditions.threads for row in rows)
-    where = " and on ".join(device(machine, run.backend, count) for count in counts)
+    first, *more = dict.fromkeys(row.conditions.threads for row in rows)
+    where = device(machine, run.backend, first) + "".join(f", and {n} threads" for n in more)
     if run.backend == "cuda" and (gpu := machine.gpu):
         where += (
             f" ({gpu.multiprocessors} multiprocessors, {gpu.clock_mhz} MHz; host {machine.cpu})"

@@ -1,6 +1,6 @@
-"""A timed job: sweeps of the same inputs, one after another, and the searches between them."""
+"""A timed job: the sweeps of the same inputs, and the searches between them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,13 @@ from gapsbench.records import Cell, Measured, Origin, Skipped
 
 Starting = Callable[[Sweep, int], None]
 
+_MAX_IN_TURNS = 10  # Each holds its tables and its batch.
+
+
+def _in_turns(tasks: list[Iterator[None]]) -> None:
+    while tasks:
+        tasks = [task for task in tasks if next(task, True) is None]
+
 
 class _Meter:
     """Gives a sweep's cells, from the store or else by measuring. Its runner lasts till close()."""
@@ -31,19 +38,21 @@ class _Meter:
         self._too_large: tuple[int, Skipped] | None = None
         self.new_cells: list[Cell] = []
 
-    def cell(self, batch: int, budget: float) -> Cell:
+    def steps(self, batch: int, budget: float) -> Iterator[None]:
+        """Measures and stores a cell, unless it is settled."""
         sweep, results = self._sweep, self._plan.results
-        if stored := sweep.settled(self._series, batch, budget):
-            return stored
+        if sweep.settled(self._series, batch, budget):
+            return
         with self._naming_errors():
-            result = self._measure(batch, budget)
+            result = yield from self._measure(batch, budget)
         cell = Cell(conditions=sweep.conditions, batch=batch, origin=self._origin(), result=result)
+        self._series = self._plan.series(sweep)  # Another sweep of the same code may have added.
         self._checker.remember(results.add_cell(self._series, cell), cell)
         self.new_cells.append(cell)
-        return cell
 
     def latency(self, budget: float, batch: int) -> float | None:
-        return latency(self.cell(batch, budget))
+        _in_turns([self.steps(batch, budget)])
+        return latency(self._series.cell(self._sweep.conditions, batch))
 
     def close(self) -> None:
         self._timer = None
@@ -57,7 +66,7 @@ class _Meter:
         except GapsbenchError as error:
             raise type(error)(f"{self._sweep.label}: {error}") from error
 
-    def _measure(self, batch: int, budget: float) -> Measured | Skipped:
+    def _measure(self, batch: int, budget: float) -> Generator[None, None, Measured | Skipped]:
         if self._too_large and batch >= self._too_large[0]:
             return self._too_large[1]
         self._starting(self._sweep, batch)
@@ -71,7 +80,7 @@ class _Meter:
                     timer = Timer(
                         bench, partial(self._checker.check, rerun=self._rerun), self._sweep
                     )
-                result = timer.cell(batch, budget)
+                result = yield from timer.cell(batch, budget)
                 self._timer, self._stack = timer, stack.pop_all()
                 return result
         except OutOfMemoryError as error:
@@ -125,19 +134,29 @@ def measure(
                 stack.callback(meters[name].close)
             return meters[name]
 
-        # Searches leave their GPU's runner open, so its sweep comes before the GPU's others.
-        rivals = {search.gpu for search in plan.searches}
-        for name in sorted(
-            names, key=lambda n: (plan.sweeps[n].backend == "cuda", n not in rivals)
-        ):
-            sweep = plan.sweeps[name]
-            if plan.obstacle(sweep):
-                yield sweep, []
-                continue
-            for search in (search for search in plan.searches if search.cpu == name):
-                cpu, gpu = (partial(meter(n).latency, search.budget) for n in (name, search.gpu))
+        for search in plan.searches:
+            if search.cpu in names and not plan.obstacle(plan.sweeps[search.cpu]):
+                cpu, gpu = (
+                    partial(meter(n).latency, search.budget) for n in (search.cpu, search.gpu)
+                )
                 crossing.search(cpu, gpu, search.grid)
-            for batch, budget in sorted(sweep.budgets.items()):
-                meter(name).cell(batch, budget)
-            meter(name).close()
-            yield sweep, meter(name).new_cells
+                meter(search.cpu).close()
+
+        yield from ((plan.sweeps[name], []) for name in names if plan.obstacle(plan.sweeps[name]))
+        for group in _groups(plan, names, already_open=set(meters)):
+            budgets = {name: plan.sweeps[name].budgets for name in group}
+            for n in sizes:
+                _in_turns(
+                    [meter(name).steps(n, own[n]) for name, own in budgets.items() if n in own]
+                )
+            for name in group:
+                meter(name).close()
+                yield plan.sweeps[name], meter(name).new_cells
+
+
+def _groups(plan: Plan, names: Sequence[str], already_open: set[str]) -> list[list[str]]:
+    """A GPU's sweep is alone. CPU sweeps take turns, so that a host's slow spell hits all alike."""
+    gpu = [name for name in names if plan.sweeps[name].backend == "cuda"]
+    cpu = [name for name in names if name not in gpu and not plan.obstacle(plan.sweeps[name])]
+    alone = [[name] for name in sorted(gpu, key=lambda name: name not in already_open)]
+    return alone + [cpu[i : i + _MAX_IN_TURNS] for i in range(0, len(cpu), _MAX_IN_TURNS)]

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -52,8 +53,11 @@ def test_without_a_gpu_or_nvcc_the_tables_come_from_the_cpu(tmp_path):
     for table, rows in (("table2", 18), ("fig4", 18), ("table4", 16), ("table5", 20)):
         (file,) = tmp_path.glob(f"paper_figs/no-gpu_*/gaps/{table}.md")
         assert "(CPU back end)" in file.read_text()
-        assert file.read_text().count("| CPU |") == rows
+        assert len(re.findall(r"\| CPU +\|", file.read_text())) == rows
     assert file.with_name("fig3_latency.png").exists()
+    assert "There are no GPU results" in file.with_name("fig5.md").read_text()
+    related = file.with_name("table7.md").read_text().partition("## Measured")[2]
+    assert [related.count(f"| {name}") for name in ("GmSSL", "MCL", "RELIC")] == [10, 11, 10]
 
 
 def test_tables_are_printed_in_an_ascii_locale(checkout):

@@ -21,7 +21,7 @@ void offer_sm9(Offer& offer) {
   if (!has_standard_pairing<L>()) {
     offer.say("pairing_power");
     offer.say("note",
-              "Its pairing is a fixed power of the standard's. `pairing` is timed as it is; a "
+              "Its pairing is a fixed power of the standard's. Alone it is timed as it is; a "
               "scheme undoes the power with one more multiplication in G1.");
   }
   offer.add<Pairing<L>>("pairing", true);

@@ -12,6 +12,7 @@ namespace gapsbench {
 #if defined(__x86_64__) && defined(__BMI2__) && defined(__ADX__) && !defined(__CUDACC__)
 inline constexpr bool has_mulx = true;
 
+// NOLINTBEGIN(misc-const-correctness): the check does not see what asm writes.
 class LimbMulx {
  public:
   GB_INLINE static u32 add(U256& a, const U256& b) {
@@ -182,6 +183,7 @@ class LimbMulx {
     return t;
   }
 };
+// NOLINTEND(misc-const-correctness)
 #else
 inline constexpr bool has_mulx = false;
 class LimbMulx;

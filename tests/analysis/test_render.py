@@ -110,7 +110,11 @@ def test_the_committed_summary_follows_from_the_samples(reference_copy):
     ids=["cut short", "newer"],
 )
 def test_an_unreadable_sample_file_is_named(reference_copy, tmp_path, content, message):
-    file = next(reference_copy.path.glob("samples/sm9.sign/cuda-*"))
+    for study in reference_copy.path.glob("studies/*/*"):
+        if not study.name.startswith("table2.cuda"):
+            study.unlink()
+    code = next(row.code for row in reference_copy.studies()[0].rows if row.operation == "sm9.sign")
+    file = reference_copy.series_path("sm9.sign", "cuda", code)
     file.write_bytes(content)
     with pytest.raises(InputError, match=message) as error:
         render(reference_copy, tmp_path)

@@ -6,7 +6,7 @@ import pytest
 
 from gapsbench import records
 from gapsbench.analysis.render import render
-from gapsbench.harness import study_files
+from gapsbench.harness import planning, study_files
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.study import Study
 from gapsbench.records import Cell, Machine, Measured, Origin
@@ -24,7 +24,7 @@ def rendered(tmp_path, monkeypatch):
     def run(wanted, times):
         """times(sweep, batch) gives the fields of a measurement."""
         plan = Plan.empty(Machine(name="m", cpu="Chip", cores=1, gpu=None), tmp_path)
-        plan.add_study("s", wanted, target("cpu"), quick=False)
+        planning.add_study(plan, "s", wanted, target("cpu"), quick=False)
         records.write(plan.results.machine_path, plan.machine)
         for sweep in plan.sweeps.values():
             for batch in sweep.budgets:

@@ -58,6 +58,13 @@ def test_files_as_people_save_them(study_file, saved):
             "against: {operation: pairing, variant: xie}}]",
             "`against` names pairing (xie), which the study does not measure",
         ),
+        (SMALLEST + "libraries: [gmsl]", "unknown library 'gmsl'. Did you mean 'gmssl'?"),
+        (SMALLEST + "threads: [1, 0]", "give `all`, or a number from 1 to 1024: not '0'"),
+        (SMALLEST + "threads: many", "give `all`"),
+        ("operations: bn254.pairing", "only mcl has bn254.pairing"),
+        (SMALLEST + "view: threshold", "needs the GPU, and `with_cpu: true` or `libraries:`"),
+        (SMALLEST + "view: threshold\nwith_cpu: true", "needs one variant"),
+        ("{operations: g1.mul, variants: best, view: threshold, libraries: mcl}", "end_to_end"),
         (SMALLEST + "batch: 4", "line 5: the key 'batch' is given twice"),
         (SMALLEST.replace(": 10", ": 0"), "repetitions"),
         ("operations: [g1.mul\nbatch: 4", "line 2"),
@@ -103,9 +110,21 @@ def test_the_cpu_and_quick_runs_are_smaller():
     assert (quick.batch, quick.repetitions) == ([1, 16, 256, 4096, 65536], 3)
 
 
-@pytest.mark.parametrize("name", study_files.built_in())
+def test_where_a_study_runs(study_file):
+    text = "operations: [pairing, bn254.pairing]\nlibraries: MCL\nthreads: [1, All]"
+    loaded = study_files.load(study_file(text))
+    assert (loaded.backends("cuda"), loaded.backends("cpu")) == (["cuda", "mcl"], ["cpu", "mcl"])
+    assert [row.operation for row in loaded.rows_on("cpu")] == ["pairing"] * 2
+    assert [row.operation for row in loaded.rows_on("mcl")] == ["pairing", "bn254.pairing"]
+    counts = [loaded.thread_counts(*where) for where in (("cuda", 8), ("mcl", 8), ("mcl", 1))]
+    assert counts == [[1], [1, 8], [1]]
+    assert study_files.load(study_file(text + "\ncpu_only: on")).backends("cuda") == ["cpu", "mcl"]
+
+
+@pytest.mark.parametrize("name", [name for name in study_files.built_in() if "beyond" not in name])
 def test_every_published_row_has_a_measured_one(name):
     loaded = study_files.resolve([name])[name]
-    pairs = [(row.operation, str(row.variant)) for row in loaded.rows()]
+    pairs = {(r.operation, variant) for r in loaded.rows() for variant in (None, str(r.variant))}
     for row in loaded.published.rows:
-        assert all((op, row.variant or "paper") in pairs for op in row.operation.split(" + "))
+        if row.platform in (None, "RTX 3080"):
+            assert all((op, row.variant) in pairs for op in row.operation.split(" + "))

@@ -1,0 +1,52 @@
+"""Timed jobs: threads, batches in any order, and a search between two engines."""
+
+import pytest
+
+from gapsbench.harness import build, machine, planning
+from gapsbench.harness.bench import Bench
+from gapsbench.harness.measure import measure
+from gapsbench.harness.plan import Plan
+from gapsbench.harness.session import Session
+from gapsbench.harness.study import Study
+from gapsbench.records import Measured
+from tests.support import target
+
+
+def _plan(folder, main, **keys):
+    plan, study = Plan.empty(machine.describe(), folder), {"variants": "paper", "seed": 3} | keys
+    planning.add_study(plan, "s", Study.model_validate(study), main, quick=False)
+    build.run_all(plan.builds.values())
+    return plan
+
+
+@pytest.mark.parametrize("operation", ["sm9.exch_message", "g1.mul"])
+def test_outputs_depend_neither_on_threads_nor_on_the_order_of_sizes(tmp_path, operation):
+    workload = "hit_rate=0.5" if operation.startswith("sm9") else "default"
+    keys = {"operations": operation, "workloads": workload, "threads": [1, 3]}
+    plan, outputs = _plan(tmp_path, target("cpu"), **keys), []
+    for sweep, sizes in zip(plan.sweeps.values(), ([301], [301, 2, 100, 301]), strict=True):
+        unit, runner = plan.builds[sweep.unit].path, plan.builds[sweep.runner].path
+        helpers = {name: plan.builds[key].path for name, key in sweep.helpers.items()}
+        with Session(runner, [unit, *helpers.values()]) as session:
+            bench = Bench(session, sweep, unit, helpers)
+            for size in sizes:
+                bench.select(size)
+                hits = bench.kernel.sample(1, 1).cache_hits
+                assert hits == (size // 2 if workload != "default" else 0)
+                outputs.append(bench.outputs())
+    assert all((some == outputs[0][: len(some)]).all() for some in outputs)
+
+
+def test_a_search_measures_both_sides_at_its_sizes_and_only_once(tmp_path):
+    # Compiled for the host, a unit for the GPU stands in for one.
+    main = target("cpu").model_copy(update={"backend": "cuda"})
+    keys = {"view": "threshold", "with_cpu": True, "timing": "end_to_end", "repetitions": 2}
+    plan = _plan(tmp_path, main, operations="fq.mul", batch=[1, 10], budget=0.05, **keys)
+    (names,) = plan.pending_jobs().values()
+    cells = {sweep.backend: new for sweep, new in measure(plan, names, lambda *_: None)}
+    on_gpu, on_cpu = ({cell.batch for cell in cells[side]} for side in ("cuda", "cpu"))
+    assert on_cpu <= {cell.batch for cell in cells["cuda"] if isinstance(cell.result, Measured)}
+    assert on_gpu >= {1, 10}
+    assert not plan.pending_sweeps()
+    gpu, cpu = (run.rows[0].batches for run in plan.study_runs())
+    assert (set(gpu), set(cpu or [])) == (on_cpu | {1, 10}, on_cpu)
