@@ -7,7 +7,7 @@ from gapsbench.analysis.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.table import Column, Table
 from gapsbench.records import Machine, StudyRun
 
-_OTHER_CURVE = "bn254."
+_SM9, _OTHER_CURVE = "SM9 P256", "bn254."
 
 
 def _peaks(cells: pd.DataFrame) -> pd.DataFrame:
@@ -18,7 +18,7 @@ def _peaks(cells: pd.DataFrame) -> pd.DataFrame:
         on=engines(peaks),
         status=statuses(peaks),
         operation=peaks.operation.str.removeprefix(_OTHER_CURVE),
-        curve=foreign.map({True: "BN254", False: "SM9 P256"}),
+        curve=foreign.map({True: "BN254", False: _SM9}),
         batch=peaks.batch[peaks.skipped.isna()],
         rsd_percent=peaks.rsd * 100,
     )
@@ -35,7 +35,7 @@ def engines_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -
         Column("workload", "Workload" if (cells.workload != "default").any() else ""),
         Column("timing", "Timing" if data.groupby("operation").timing.nunique().max() > 1 else ""),
         Column("on", "On"),
-        Column("curve", "Curve" if data.curve.nunique() > 1 else ""),
+        Column("curve", "Curve" if (data.curve != _SM9).any() else ""),
         Column("variant", "Variant"),
         Column("microseconds", "Per item (µs)", "{:,.1f}"),
         Column("rsd_percent", "RSD", "±{:.1f}%"),

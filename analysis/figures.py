@@ -127,7 +127,7 @@ def _crossings(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> F
             )
         if theirs := published.get(operation):
             axes.axvline(theirs, color="grey", linestyle=":", label=f"published η = {theirs}")
-    said = "rings mark η" if len(found) else "no GPU results, so no η"
+    said = "rings mark η" if (cells.backend == "cuda").any() else "no GPU results, so no η"
     _finish(figure, f"{runs[0].title} (host {machine.cpu}; {said})", "median_seconds")
     for axes in panels.values():
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))

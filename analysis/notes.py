@@ -70,13 +70,14 @@ def _libraries(cells: pd.DataFrame) -> Iterator[str]:
             "hashes and, in RELIC and MCL, the tables and the cache of GAPS."
         )
     absent = cells[cells.not_measured.notna()]
-    for (library, reason), rows in absent.groupby(["library", "not_measured"], sort=False):
-        others = cells[(cells.library == library) & cells.not_measured.isna()]
-        scope = ""
-        if len(others) and set(rows.operation) <= set(others.operation) and min(rows.threads) > 1:
-            scope = " on several threads"
-        elif len(others):
-            scope = f" for {', '.join(rows.operation.unique())}"
+    work = cells.operation + (" (" + cells.workload + ")").where(cells.workload != "default", "")
+    for (library, reason), rows in absent.fillna({"library": "The CPU back end"}).groupby(
+        ["library", "not_measured"], sort=False
+    ):
+        done = set(work[(cells.library == library) & cells.not_measured.isna()])
+        lacking = list(work[rows.index].unique())
+        scope = " on several threads" if done >= set(lacking) else f" for {', '.join(lacking)}"
+        scope *= bool(done)
         yield f"{library} was not measured{scope}: {reason}."
 
 

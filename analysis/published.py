@@ -24,13 +24,18 @@ def _with_sums(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame
     """Where a paper times two operations as one, a row for their sum follows theirs."""
     sums = dict.fromkeys(row.operation for row in published.rows) if published else {}
     for name in (name for name in sums if " + " in name):
-        first, second = (cells[cells.operation == part] for part in name.split(" + "))
+        # A library's two halves may be one native and one composed.
+        alike = cells.assign(variant=cells.variant.where(cells.library.isna(), "composed"))
+        first, second = (alike[cells.operation == part] for part in name.split(" + "))
         both = second.reset_index().merge(first, on=_SAME, suffixes=("", "_first"))
         both = both[(both.workload_first == both.workload) | (both.workload_first == "default")]
-        rows = both[[*_SAME, "workload"]].assign(
+        rows = both[[*_SAME, "workload", "library"]].assign(
             operation=name,
             median_seconds=both.median_seconds + both.median_seconds_first,
-            skipped=both.skipped.where(both.skipped.notna(), both.skipped_first),
+            **{
+                key: both[key].where(both[key].notna(), both[f"{key}_first"])
+                for key in ("skipped", "not_measured")
+            },
         )
         rows["ops_per_second"] = rows.batch / rows.median_seconds
         places = both.groupby("backend")["index"].transform("max") + 0.5

@@ -77,6 +77,6 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         "η is the smallest batch from which on the GPU's median latency is below the CPU's. Its "
         "interval resamples each cell's repetitions, and does not cover drift between cells."
     )
-    if data.low.isna().all():
+    if "cuda" not in set(measured(cells).backend):
         legend = "There are no GPU results to compare with, so there is no η."
     return Table(title(runs), columns, data, [legend, *notes(machine, runs, cells)])

@@ -34,6 +34,8 @@ def _baselines(cells: pd.DataFrame) -> str:
     others = [
         f"{op}'s is {a[0]} ({a[1]})" for op, a in zip(named.operation, named.against, strict=True)
     ]
+    on_cpu = list(dict.fromkeys(engines(cells[(cells.backend != "cuda") & cells.skipped.isna()])))
+    others += [f"for all CPU engines and thread counts, that of {on_cpu[0]}"] if on_cpu[1:] else []
     return "the operation's first variant" + (f" ({'; '.join(others)})" if others else "")
 
 
@@ -48,14 +50,15 @@ def _speedups(cells: pd.DataFrame) -> pd.Series:
     def place(row: dict[Hashable, Any]) -> tuple[object, ...]:
         return row["backend"] == "cuda", row["timing"], row["batch"]
 
-    for row in rows:
+    for row in cells[cells.not_measured.isna()].to_dict("records"):
         for variant in (None, row["variant"]):
             key = *place(row), row["operation"], variant, row["workload"]
             rates.setdefault(key, row["ops_per_second"])
 
     def baseline(row: dict[Hashable, Any]) -> float:
         first = row["operation"], None, row["workload"]
-        return rates[*place(row), *(row["against"] if isinstance(row["against"], tuple) else first)]
+        named = row["against"] if isinstance(row["against"], tuple) else first
+        return rates.get((*place(row), *named), float("nan"))
 
     return cells.ops_per_second / pd.Series(map(baseline, rows), cells.index)
 

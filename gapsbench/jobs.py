@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from itertools import groupby
 
 from gapsbench.errors import GapsbenchError
 from gapsbench.harness import workflow
@@ -74,8 +75,8 @@ def _publish(plan: Plan) -> int:
 
 
 def _report(plan: Plan) -> None:
-    for study in plan.study_runs():
-        plan.results.add_study(study)
+    for _, runs in groupby(plan.study_runs(), lambda run: run.name):
+        plan.results.update_study(list(runs))
     _tell(workflow.DONE, f"wrote {_publish(plan)} tables and figures")
 
 

@@ -216,4 +216,22 @@ class MachineFolder:
         return [read(path, StudyRun) for path in sorted(self.path.glob("studies/**/*.json"))]
 
     def add_study(self, study: StudyRun) -> None:
-        write(self.path / "studies" / f"{study.name}.{study.backend}.json", study)
+        write(self._study_path(study), study)
+
+    def update_study(self, runs: list[StudyRun]) -> None:
+        """Stores one study's runs. Of the other back ends, our own keep theirs; a library does not.
+
+        A threshold's runs belong together, so they are never replaced by some without the GPU.
+        """
+        fresh, searched = {run.backend for run in runs}, runs[0].view == "threshold"
+        others = [r for r in self.studies() if r.name == runs[0].name and r.backend not in fresh]
+        if searched and any((run.backend, run.view) == ("cuda", "threshold") for run in others):
+            return
+        for run in runs:
+            self.add_study(run)
+        for run in others:
+            if run.library or searched:
+                self._study_path(run).unlink()
+
+    def _study_path(self, study: StudyRun) -> Path:
+        return self.path / "studies" / f"{study.name}.{study.backend}.json"

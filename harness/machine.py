@@ -17,8 +17,13 @@ from gapsbench.records import Gpu, Machine
 _CLOCK_KHZ, _MULTIPROCESSORS, _MAJOR, _MINOR = 13, 16, 75, 76
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0))
+def cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """The processors that this process may use, within a container's quota."""
+    allowed = len(os.sched_getaffinity(0))
+    with suppress(OSError, ValueError):  # Without a quota, the first word is "max".
+        quota, period = map(int, quota_file.read_text().split())
+        return max(1, min(allowed, quota // period))
+    return allowed
 
 
 def cpu_name() -> str:

@@ -134,6 +134,8 @@ class Plan(BaseModel):
             sizes = set(planned.searches[0].grid if sweep.backend == "cuda" else [])
             possible = (s for s in planned.searches if not self.obstacle(self.sweeps[s.cpu]))
             row.batches = sorted(sizes.union(*(self._replay(search)[0] for search in possible)))
+            if not row.batches:
+                row.not_measured = "the GPU was skipped at the first size, so nothing was sought"
         return row
 
     def _replay(self, search: Search) -> tuple[list[int], bool]:

@@ -208,7 +208,8 @@ class Study(_Keys):
         }
         if backend not in self.libraries:
             return here
-        return {replace(r, variant=Variant(backend)): None for r in here if r.timing != "table"}
+        timed = (pair for pair in here.items() if pair[0].timing != "table")
+        return {replace(row, variant=Variant(backend)): against for row, against in timed}
 
     def thread_counts(self, backend: str, cores: int) -> list[int]:
         counts = [cores if count == "all" else count for count in self.threads]

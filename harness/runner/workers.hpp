@@ -4,6 +4,8 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <string>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -15,18 +17,20 @@ class Workers {
   using Task = std::function<void(unsigned worker)>;
 
   explicit Workers(unsigned count) : turns_(count) {
-    for (unsigned worker = 1; worker < count; ++worker) {
-      threads_.emplace_back([this, worker] { serve(worker); });
+    try {
+      for (unsigned worker = 1; worker < count; ++worker) {
+        threads_.emplace_back([this, worker] { serve(worker); });
+      }
+    } catch (const std::system_error& failure) {
+      stop();
+      throw std::runtime_error("cannot start " + std::to_string(count) +
+                               " threads: " + failure.what());
     }
   }
 
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
-
-  ~Workers() {
-    start(size(), nullptr);
-    for (std::thread& thread : threads_) thread.join();
-  }
+  ~Workers() { stop(); }
 
   unsigned size() const { return turns_.size(); }
 
@@ -59,6 +63,11 @@ class Workers {
       ++turns_[worker].number;
       turns_[worker].number.notify_one();
     }
+  }
+
+  void stop() {
+    start(size(), nullptr);
+    for (std::thread& thread : threads_) thread.join();
   }
 
   void serve(unsigned worker) {

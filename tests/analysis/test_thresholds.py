@@ -23,7 +23,7 @@ ENGINES = {
 }
 
 
-def _store(path, name, engines):
+def _store(path, name, engines, sizes=SIZES):
     study, folder, runs = study_files.resolve([name])[name], records.MachineFolder(path), {}
     records.write(folder.machine_path, Machine(name="m", cpu="Chip", cores=4, gpu=GPU))
     for (backend, threads), seconds in engines.items():
@@ -33,15 +33,14 @@ def _store(path, name, engines):
         row = StudyRow(operation="sm9.sign", variant="best", conditions=conditions, code="c")
         library = None if backend in ("cuda", "cpu") else backend.upper()
         facts = {"title": "T", "view": study.view, "quick": False, "published": study.published}
-        run = StudyRun(name=name, backend=backend, library=library, batches=SIZES, rows=[], **facts)
+        run = StudyRun(name=name, backend=backend, library=library, batches=sizes, rows=[], **facts)
         runs.setdefault(backend, run).rows.append(row)
         row.not_measured = seconds if isinstance(seconds, str) else None
-        for size in [] if row.not_measured else SIZES:
+        for size in [] if row.not_measured else sizes:
             result = Measured(seconds=[seconds(size)], **UNUSED)
             cell = Cell(conditions=conditions, batch=size, origin=ORIGIN, result=result)
             folder.add_cell(folder.series("sm9.sign", backend, "c"), cell)
-    for run in runs.values():
-        folder.add_study(run)
+    folder.update_study(list(runs.values()))
     write_summary(folder)
     render(folder, path)
     return (path / f"{name}.md").read_text()
@@ -66,6 +65,16 @@ def test_without_gpu_results_there_is_no_eta(tmp_path):
     text = _store(tmp_path, "gaps/fig5", {k: v for k, v in ENGINES.items() if k[0] != "cuda"})
     assert (tmp_path / "eta.csv").read_text() == "operation,cpu_backend,threads,eta,low,high\n"
     assert "There are no GPU results" in text
+
+
+def test_a_run_without_the_gpu_keeps_the_thresholds_and_a_dropped_engine_leaves(tmp_path):
+    _store(tmp_path, "gaps/fig5", ENGINES)
+    found = (tmp_path / "eta.csv").read_text()
+    _store(tmp_path, "gaps/fig5", {("cpu", 1): ENGINES["cpu", 1]}, sizes=[1])
+    assert (tmp_path / "eta.csv").read_text() == found
+    text = _store(tmp_path, "gaps/fig5", {key: ENGINES[key] for key in [("cuda", 1), ("relic", 1)]})
+    assert len((tmp_path / "eta.csv").read_text().splitlines()) == 1
+    assert "no GPU results" not in text
 
 
 def test_table_7_keeps_quoted_and_measured_rows_apart(tmp_path):

@@ -6,7 +6,8 @@ import pytest
 
 from gapsbench import records
 from gapsbench.analysis.render import render
-from gapsbench.harness import planning, study_files
+from gapsbench.harness import adapters, build, catalog, planning, study_files
+from gapsbench.harness.adapters import Adapter, Verdict
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.study import Study
 from gapsbench.records import Cell, Machine, Measured, Origin
@@ -20,6 +21,10 @@ UNUSED |= dict.fromkeys(["device_bytes", "table_bytes", "table_seconds"], 0)
 @pytest.fixture
 def rendered(tmp_path, monkeypatch):
     monkeypatch.setattr(Plan, "code", lambda _, sweep: sweep.unit)
+    methods = dict.fromkeys(catalog.operations(), "composed") | {"sm9.exch_message": "native"}
+    monkeypatch.setattr(Adapter, "verdict", lambda _: Verdict(version="9", methods=methods))
+    adapter = Adapter(library="mcl", source="made up", build=build.runner(target("cpu")))
+    monkeypatch.setattr(adapters, "adapter", lambda *_: adapter)
 
     def run(wanted, times):
         """times(sweep, batch) gives the fields of a measurement."""
@@ -31,7 +36,7 @@ def rendered(tmp_path, monkeypatch):
                 result = Measured(**UNUSED, **times(sweep, batch))
                 cell = Cell(conditions=sweep.conditions, batch=batch, origin=ORIGIN, result=result)
                 plan.results.add_cell(plan.series(sweep), cell)
-        plan.results.add_study(next(plan.study_runs()))
+        plan.results.update_study(list(plan.study_runs()))
         render(plan.results, tmp_path)
         with (tmp_path / "s.csv").open() as file:
             return list(csv.DictReader(file))
@@ -81,3 +86,35 @@ def test_scaling_prints_the_ends_and_the_knee(rendered, tmp_path):
     assert len(rows) == 7
     lines = [line.split("|") for line in (tmp_path / "s.md").read_text().splitlines()]
     assert [int(line[4]) for line in lines if "g1.mul" in "".join(line[:2])] == [1, 8, 64]
+
+
+def _twice_as_slow_in_mcl(sweep, _batch):
+    return {"seconds": [(1 + (sweep.backend == "mcl")) * (4 if sweep.operation == "g1.mul" else 1)]}
+
+
+def test_a_library_is_compared_with_our_baseline_until_it_is_dropped(rendered):
+    fixed = {"operations": "g1.mul_fixed", "against": {"operation": "g1.mul", "variant": "best"}}
+    keys = {"groups": [{"operations": "g1.mul", "variants": "best"}, fixed | {"variants": "best"}]}
+    keys |= {"batch": 4, "view": "latency"}
+    rows = rendered(Study.model_validate(keys | {"libraries": "mcl"}), _twice_as_slow_in_mcl)
+    assert [float(row["speedup"]) for row in rows] == [1, 4, 0.5, 2]
+    rows = rendered(Study.model_validate(keys), _twice_as_slow_in_mcl)
+    assert [row["on"] for row in rows] == ["CPU", "CPU"]
+
+
+def test_a_library_has_sums_and_says_which_workload_it_lacks(rendered, tmp_path):
+    keys = {"operations": ["sm9.exch_message", "sm9.exch_key"], "variants": "xie", "batch": 4}
+    keys |= {"workloads": ["default", "fixed_key"], "threads": 2, "libraries": "mcl"}
+    study = Study.model_validate(keys | {"published": "xie/table3", "view": "latency"})
+    sums = [row for row in rendered(study, _twice_as_slow_in_mcl)[-4:] if " + " in row["operation"]]
+    assert [(row["on"], row["milliseconds"], row["status"]) for row in sums] == [
+        ("MCL 9, 2 threads", "4000", ""),
+        ("MCL 9, 2 threads", "", "not measured"),
+    ]
+    assert "MCL 9 was not measured for sm9.exch_key (fixed_key):" in (tmp_path / "s.md").read_text()
+
+
+def test_another_curve_is_labelled_even_alone(rendered, tmp_path):
+    keys = {"operations": "bn254.g1.mul", "libraries": "mcl", "batch": 4, "view": "engines"}
+    rendered(Study.model_validate(keys), _twice_as_slow_in_mcl)
+    assert "| BN254 |" in (tmp_path / "s.md").read_text()

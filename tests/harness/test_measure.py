@@ -1,5 +1,7 @@
 """Timed jobs: threads, batches in any order, and a search between two engines."""
 
+import os
+
 import pytest
 
 from gapsbench.harness import build, machine, planning
@@ -50,3 +52,11 @@ def test_a_search_measures_both_sides_at_its_sizes_and_only_once(tmp_path):
     assert not plan.pending_sweeps()
     gpu, cpu = (run.rows[0].batches for run in plan.study_runs())
     assert (set(gpu), set(cpu or [])) == (on_cpu | {1, 10}, on_cpu)
+
+
+@pytest.mark.parametrize(
+    ("quota", "limit"), [("150000 100000", 1), ("5000 100000", 1), ("max 1", 0)]
+)
+def test_all_cores_are_those_within_the_quota(tmp_path, quota, limit):
+    (tmp_path / "cpu.max").write_text(quota)
+    assert machine.cores(tmp_path / "cpu.max") == (limit or len(os.sched_getaffinity(0)))

@@ -99,6 +99,13 @@ def test_a_crashed_runner_fails_the_run(checkout):
     assert "fq.mul (paper) on cpu: the runner stopped (Segmentation fault)" in result.stderr
 
 
+def test_threads_that_cannot_start_are_named(checkout):
+    small = "sh -c 'ulimit -s 8192; ulimit -v 400000; exec \"$@\"' sh"
+    result = checkout.reproduce(threads=1024, env={"GAPSBENCH_LAUNCHER": small})
+    assert result.returncode == 1
+    assert "cannot start 1024 threads" in result.stderr
+
+
 def test_two_runs_do_not_share_a_folder(checkout):
     checkout.reproduce()
     with (checkout.results / ".lock").open() as lock:
