@@ -11,5 +11,5 @@ groups:
 cpu_only: true
 libraries: [gmssl, relic, mcl]
 batch: 16
-repetitions: 10
-budget: 20
+repetitions: 40  # A shared host changes speed by half from one second to the next.
+budget: 60
