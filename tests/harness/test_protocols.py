@@ -3,7 +3,7 @@
 import pytest
 
 from gapsbench.errors import JobError
-from gapsbench.harness import build, machine
+from gapsbench.harness import build, machine, planning
 from gapsbench.harness.check import items_to_check
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.kinds import word
@@ -22,9 +22,10 @@ def measured(tmp_path):
         keys |= {"operations": operation, "variants": variant, "workloads": workload}
         study = Study.model_validate(keys | {"batch": list(batch), "repetitions": 2})
         plan = Plan.empty(machine.describe(), tmp_path)
-        plan.add_study("study", study, target(backend), quick=False)
+        planning.add_study(plan, "study", study, target(backend), quick=False)
         build.run_all(plan.builds.values())
-        return [cell for sweep in plan.sweeps.values() for cell in measure(plan, sweep, print)]
+        jobs = (measure(plan, names, print) for names in plan.pending_jobs().values())
+        return [cell for job in jobs for _, cells in job for cell in cells]
 
     return run
 
