@@ -1,9 +1,13 @@
 """A table, and its forms in Markdown, CSV and LaTeX. Text stays text in each."""
 
+import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import pandas as pd
+
+_ROWS_ON_A_PAGE = 36  # With room for the notes.
 
 
 @dataclass(frozen=True)
@@ -98,34 +102,31 @@ def _latex_text(text: str) -> str:
     return " ".join(text.split()).translate(_LATEX)
 
 
-def _latex_part(table: Table) -> list[str]:
+def _tabulars(table: Table) -> Iterator[list[str]]:
+    """A float cannot cross a page, so a long table is cut into even pieces."""
     heading, *rows = [" & ".join(map(_latex_text, line)) + r" \\" for line in table.lines()]
     alignment = "".join("r" if column.pattern else "l" for column in table.shown())
-    return [
-        *(
-            [rf"\par\medskip\textbf{{{_latex_text(table.title)}}}\par\smallskip"]
-            * bool(table.title)
-        ),
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        *(r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"),
-        r"\end{tabular}}",
-    ]
+    pieces = max(1, math.ceil(len(rows) / _ROWS_ON_A_PAGE))
+    for i in range(pieces):
+        some = rows[len(rows) * i // pieces : len(rows) * (i + 1) // pieces]
+        yield [
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{alignment}}}",
+            *(r"\toprule", heading, r"\midrule", *some, r"\bottomrule"),
+            r"\end{tabular}}",
+        ]
 
 
 def latex(table: Table) -> str:
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs,graphicx}.",
-            r"\begin{table*}",
-            rf"\caption{{{_latex_text(table.title)}}}",
-            r"\centering\scriptsize",
-            *(line for part in table.parts() for line in _latex_part(part)),
-            r"\par\smallskip\footnotesize\raggedright",
-            *(_latex_text(note) + r"\par" for note in table.notes),
-            "\\end{table*}\n",
-        ]
-    )
+    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
+    for part in table.parts():
+        caption = _latex_text(". ".join(filter(None, [table.title, part.title])))
+        for i, tabular in enumerate(_tabulars(part)):
+            lines += [r"\begin{table*}", rf"\caption{{{caption}{' (continued)' * (i > 0)}}}"]
+            lines += [r"\centering\scriptsize", *tabular, r"\end{table*}"]
+    notes = [_latex_text(note) + r"\par" for note in table.notes]
+    lines[-1:-1] = [r"\par\smallskip\footnotesize\raggedright", *notes]
+    return "\n".join([*lines, ""])
 
 
 def _no_formula(value: object) -> object:

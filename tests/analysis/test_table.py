@@ -37,3 +37,11 @@ def test_latex_keeps_text_as_text():
         r"\textasciitilde{}\textasciicircum{}"
     )
     assert table.latex(_table()).count(escaped) == 3
+
+
+def test_a_long_latex_table_is_cut_into_floats_and_keeps_every_row():
+    rows = pd.DataFrame({"n": [f"row{i}" for i in range(80)]})
+    text = table.latex(table.Table("T", [table.Column("n", "N")], rows, ["A note."]))
+    floats = text.split(r"\begin{table*}")[1:]
+    assert [piece.count("row") for piece in floats] == [26, 27, 27]
+    assert ["A note." in piece for piece in floats] == [False, False, True]
