@@ -16,7 +16,15 @@ MEASURED = [
     *(f"{part}_seconds" for part in PARTS),
     *("cache_hit_rate", "library", "code", "run"),
 ]
-_OTHER = ["samples", "against", "skipped", "not_measured"]
+_OTHER = [
+    "samples",
+    "kernel_shares",
+    "against",
+    "skipped",
+    "not_measured",
+    "not_profiled",
+    "counters",
+]
 
 
 def _parts(result: Measured) -> dict[str, object]:
@@ -29,6 +37,7 @@ def _parts(result: Measured) -> dict[str, object]:
     middle = ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1]
     total, allocation, kernel = map(statistics.mean, zip(*middle, strict=True))
     return {
+        "kernel_shares": [kernel / total for total, _, kernel in ordered],
         "allocation_seconds": allocation,
         "transfer_seconds": total - allocation - kernel,
         "kernel_seconds": kernel,
@@ -72,6 +81,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                     facts["skipped"] = "its samples are gone; `reproduce` measures it again"
                 elif isinstance(cell.result, Measured):
                     facts |= _statistics(cell, cell.result) | {"run": cell.origin.run}
+                    facts["counters"] = series and series.profile(row.conditions, batch)
                 else:
                     facts["skipped"] = cell.result.reason
                 rows.append(facts)
@@ -84,3 +94,9 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
 
 def measured(cells: pd.DataFrame) -> pd.DataFrame:
     return cells[cells.skipped.isna()]
+
+
+def peaks_of(cells: pd.DataFrame) -> pd.DataFrame:
+    """Of each line, the size with the highest median throughput."""
+    rates = cells.ops_per_second.fillna(0).groupby([cells[key] for key in LINE], sort=False)
+    return cells.loc[rates.idxmax()]

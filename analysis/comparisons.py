@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from gapsbench.analysis.cells import LINE
+from gapsbench.analysis.cells import peaks_of
 from gapsbench.analysis.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.table import Column, Table
 from gapsbench.records import Machine, StudyRun
@@ -11,8 +11,7 @@ _SM9, _OTHER_CURVE = "SM9 P256", "bn254."
 
 
 def _peaks(cells: pd.DataFrame) -> pd.DataFrame:
-    rates = cells.ops_per_second.fillna(0).groupby([cells[key] for key in LINE], sort=False)
-    peaks = cells.loc[rates.idxmax()]
+    peaks = peaks_of(cells)
     foreign = peaks.operation.str.startswith(_OTHER_CURVE)
     return peaks.assign(
         on=engines(peaks),

@@ -46,7 +46,8 @@ def _method(machine: Machine, run: StudyRun) -> str:
             f" ({gpu.multiprocessors} multiprocessors, {gpu.clock_mhz} MHz; host {machine.cpu})"
         )
     timings = " and ".join(dict.fromkeys(_TIMINGS[row.conditions.timing] for row in rows))
-    searched = [size for row in rows if run.view == "threshold" for size in row.batches or []]
+    own = run.view in ("threshold", "claims")
+    searched = [size for row in rows if own for size in row.batches or []]
     low, high = min(searched or run.batches), max(searched or run.batches)
     sizes = f"a batch of {low:,}" if low == high else f"batches of {low:,} to {high:,}"
     quick = ", in a quick run" if run.quick else ""
@@ -110,12 +111,14 @@ def _tables(cells: pd.DataFrame) -> Iterator[str]:
 
 def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterator[str]:
     yield from (_method(machine, r) for r in runs if not all(row.not_measured for row in r.rows))
+    yield from dict.fromkeys(remark for run in runs for remark in run.remarks)
     yield from _libraries(cells)
     if published := runs[0].published:
         yield from _published(published, set(cells.operation))
     done = measured(cells)
-    for operation, links in done[done.links > 1].groupby("operation").links.first().items():
-        yield f"{operation}: an item is a chain of {links:,} links, and each link is one operation."
+    for links, names in done[done.links > 1].groupby("links").operation.unique().items():
+        chain = f"an item is a chain of {links:,} links, and each link is one operation"
+        yield f"{', '.join(names)}: {chain}."
     yield from _tables(done[done.library.isna()])
     for label, rows in _by_row(done[done.workload.str.contains("warm_cache|hit_rate")]):
         rate, batch = rows.cache_hit_rate.iloc[-1], rows.batch.iloc[-1]

@@ -4,7 +4,15 @@ import pandas as pd
 
 from gapsbench.records import Published, PublishedRow
 
-_NUMBERS = ("ops_per_second", "rsd_percent", "milliseconds", "batch", "speedup")
+_NUMBERS = (
+    "ops_per_second",
+    "rsd_percent",
+    "milliseconds",
+    "microseconds",
+    "batch",
+    "speedup",
+    "overall",
+)
 _SAME = ["variant", "backend", "threads", "timing", "batch"]
 
 

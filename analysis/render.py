@@ -4,15 +4,32 @@ from collections import defaultdict
 from pathlib import Path
 
 from gapsbench import records
-from gapsbench.analysis import cells, comparisons, figures, table, thresholds, views
+from gapsbench.analysis import (
+    ablation_figures,
+    ablations,
+    cells,
+    claims,
+    comparisons,
+    drawing,
+    figures,
+    machine_code,
+    profile_figures,
+    profiles,
+    table,
+    thresholds,
+    views,
+)
 from gapsbench.files import write_whole
-from gapsbench.records import Machine, MachineFolder, StudyRun
+from gapsbench.records import Inspection, Machine, MachineFolder, StudyRun
 
 _THRESHOLD_STUDY = "gaps/fig5"
 _TABLES = {
     "threshold": thresholds.table,
     "engines": comparisons.engines_table,
     "related": comparisons.related_table,
+    "ladder": ablations.ladder_table,
+    "ablation": ablations.ablation_table,
+    "claims": claims.table,
 }
 
 
@@ -38,24 +55,54 @@ def write_summary(folder: MachineFolder) -> None:
         write_whole(folder.path / "eta.csv", thresholds.scheduler_csv(cells.load(folder, runs)))
 
 
-def _study_files(folder: MachineFolder, runs: list[StudyRun]) -> dict[str, str | bytes]:
+def _forms(shown: table.Table, ending: str = "") -> dict[str, str | bytes]:
+    writers = {"md": table.markdown, "csv": table.csv, "tex": table.latex}
+    return {f"{ending}.{kind}": write(shown) for kind, write in writers.items()}
+
+
+def _study_files(
+    folder: MachineFolder, runs: list[StudyRun], inspection: Inspection | None
+) -> dict[str, str | bytes]:
     machine = records.read(folder.machine_path, Machine)
+    view = runs[0].view
+    runs = [run for run in runs if _is_alike(run, runs[0])]
     frame = cells.load(folder, runs)
-    shown = _TABLES.get(runs[0].view, views.table)(machine, runs, frame)
-    files: dict[str, str | bytes] = {
-        ".md": table.markdown(shown),
-        ".csv": table.csv(shown),
-        ".tex": table.latex(shown),
-    }
-    for name, figure in figures.of_study(machine, runs, frame).items():
-        files |= {f"_{name}.{kind}": figures.image(figure, kind) for kind in ("png", "pdf")}
+    if view == "profile":
+        shown = profiles.table(machine, runs, frame, inspection)
+        drawn = profile_figures.of_study(machine, runs[0].title, shown.data)
+    else:
+        shown = _TABLES.get(view, views.table)(machine, runs, frame)
+        draw = ablation_figures.of_study if view in ("ladder", "ablation") else figures.of_study
+        drawn = draw(machine, runs, frame)
+    files = _forms(shown)
+    for name, figure in drawn.items():
+        files |= {f"_{name}.{kind}": drawing.image(figure, kind) for kind in ("png", "pdf")}
+    return files
+
+
+def _is_alike(run: StudyRun, first: StudyRun) -> bool:
+    """Another back end's run may date from before the study's steps were edited."""
+    return run.arms == first.arms
+
+
+def _inspection_files(inspection: Inspection, alone: bool) -> dict[str, str | bytes]:
+    shown = machine_code.table(inspection, inspection.title + " (machine code)" * (not alone))
+    files = _forms(shown, "" if alone else "_sass")
+    if any(row.code for row in inspection.rows):
+        files["_functions.csv"] = table.csv_text(machine_code.functions(inspection))
     return files
 
 
 def render(folder: MachineFolder, out: Path) -> list[Path]:
+    studies, inspections = _by_name(folder), {found.name: found for found in folder.inspections()}
     written = []
-    for name, runs in sorted(_by_name(folder).items()):
-        for suffix, content in _study_files(folder, runs).items():
+    for name in sorted({*studies, *inspections}):
+        files = (
+            _study_files(folder, studies[name], inspections.get(name)) if name in studies else {}
+        )
+        if name in inspections:
+            files |= _inspection_files(inspections[name], alone=name not in studies)
+        for suffix, content in files.items():
             written.append(out / f"{name}{suffix}")
             write_whole(written[-1], content)
     return written

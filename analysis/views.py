@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from gapsbench.analysis.cells import LINE, PARTS
+from gapsbench.analysis.cells import LINE, PARTS, peaks_of
 from gapsbench.analysis.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.published import with_published
 from gapsbench.analysis.table import Column, Table
@@ -104,8 +104,7 @@ def _breakdown(cells: pd.DataFrame, _machine: Machine, _published: Published | N
 
 
 def _peak(cells: pd.DataFrame, machine: Machine, published: Published | None) -> _View:
-    rates = cells.ops_per_second.fillna(0).groupby([cells[key] for key in LINE], sort=False)
-    peaks = cells.loc[rates.idxmax()]
+    peaks = peaks_of(cells)
     ratio = peaks.ops_per_second / peaks.published_ops_per_second
     scaled = ratio * float("nan")
     if machine.gpu and published and published.multiprocessors and published.clock_mhz:

@@ -11,13 +11,14 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from gapsbench import __version__, paths
+from gapsbench import __version__, judging, options, paths
 from gapsbench.errors import GapsbenchError, InputError, JobError, choose
 from gapsbench.harness import cases, listing, machine, toolchain, workflow
 from gapsbench.harness.compute import agrees, compute
 from gapsbench.harness.doctor import examine
 from gapsbench.harness.progress import console
 from gapsbench.harness.variant import Variant
+from gapsbench.options import Backend, Out
 from gapsbench.records import MachineFolder
 
 app = typer.Typer(
@@ -26,9 +27,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-Backend = Annotated[str, typer.Option(help="auto, cuda or cpu.")]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="Where results/ and paper_figs/ go.")]
 
 
 def _show_version(asked: bool) -> None:
@@ -69,11 +67,7 @@ def reproduce(
     out: Out = Path(),
 ) -> None:
     """Build, check and measure studies, and write their tables and figures."""
-    plan = workflow.prepare(studies or ["gaps"], backend, quick, out)
-    workflow.run(plan)
-    for name in dict.fromkeys(study.run.name for study in plan.studies):
-        print((plan.figures / f"{name}.md").read_text(encoding="utf-8"))
-    console.print(f"Results: {plan.results.path}\nTables and figures: {plan.figures}")
+    workflow.run_and_print(workflow.prepare(studies or ["gaps"], backend, quick, out))
 
 
 @app.command()
@@ -88,7 +82,7 @@ def render(
 
     source = results or paths.REFERENCE
     folders = MachineFolder.below(source) or MachineFolder.below(source / "results")
-    if not any(folder.studies() for folder in folders):
+    if not any(folder.studies() or folder.inspections() for folder in folders):
         raise InputError(f"{source} holds no finished study. `gapsbench reproduce` makes one.")
     for folder in folders:
         place = folder.path.resolve()
@@ -130,6 +124,10 @@ def compute_cases(
         console.print(f"All {len(loaded)} cases agree.")
 
 
+for command in (judging.compare, judging.sass, judging.profile):
+    app.command()(command)
+
+
 @app.command("list")
 def list_topics(
     topic: Annotated[str | None, typer.Argument(help=", ".join(listing.TOPICS))] = None,
@@ -153,7 +151,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Tables are not ASCII; a locale may be.
     try:
-        app(prog_name="gapsbench")
+        app(list(options.spread_lists(sys.argv[1:])), prog_name="gapsbench")
     except GapsbenchError as error:
         console.print(f"error: {error}")
         sys.exit(error.exit_status)

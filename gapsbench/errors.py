@@ -14,6 +14,10 @@ class JobError(GapsbenchError):
     """A build, a run or a check failed."""
 
 
+class WrongOutputError(JobError):
+    """A kernel gave an answer that is not the right one."""
+
+
 class InputError(GapsbenchError, ValueError):
     """The user asked for something wrong or impossible."""
 

@@ -1,4 +1,4 @@
-"""The workflow's jobs: `python -m gapsbench.jobs build|measure|report [NAME...]`, beside a plan."""
+"""The workflow's jobs: `python -m gapsbench.jobs STAGE [NAME...]`, beside a plan."""
 
 import os
 import statistics
@@ -7,10 +7,13 @@ import time
 from collections.abc import Callable
 from itertools import groupby
 
+from gapsbench import records
 from gapsbench.errors import GapsbenchError
-from gapsbench.harness import workflow
+from gapsbench.files import write_whole
+from gapsbench.harness import profiling, workflow
 from gapsbench.harness.check import WrongStoredRunError
 from gapsbench.harness.measure import measure
+from gapsbench.harness.ncu import NotProfiledError
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Cell, Measured
@@ -67,6 +70,28 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
     return f"measured {label}: {', '.join(facts)}"
 
 
+def _inspect(plan: Plan, name: str) -> None:
+    _tell(workflow.DOING, f"reading the SASS of {name}")
+    records.write(plan.results.inspection_path(name), plan.inspections[name].run(plan.listings()))
+    _tell(workflow.DONE, f"counted the instructions of {name}")
+
+
+def _profile(plan: Plan, name: str) -> None:
+    sweep = plan.sweeps[name]
+    _tell(workflow.DOING, f"profiling {sweep.label}")
+    try:
+        batches = plan.profiled_batches(name)
+        for batch in batches:
+            profiling.profile(plan, sweep, batch)
+        _tell(
+            workflow.DONE, f"{'profiled' if batches else 'nothing new to profile in'} {sweep.label}"
+        )
+    except NotProfiledError as error:
+        reason = " ".join(str(error).split())
+        write_whole(plan.why_not_profiled(name), reason)
+        _tell(workflow.DONE, f"did not profile {sweep.label}: {reason}")
+
+
 def _publish(plan: Plan) -> int:
     from gapsbench.analysis import render  # Other jobs need not wait for pandas and matplotlib.
 
@@ -75,14 +100,22 @@ def _publish(plan: Plan) -> int:
 
 
 def _report(plan: Plan) -> None:
-    for _, runs in groupby(plan.study_runs(), lambda run: run.name):
+    for name, runs in groupby(plan.study_runs(), lambda run: run.name):
         plan.results.update_study(list(runs))
+        if name not in plan.inspections:  # An earlier one may be of other code.
+            plan.results.inspection_path(name).unlink(missing_ok=True)
     _tell(workflow.DONE, f"wrote {_publish(plan)} tables and figures")
 
 
 def main(stage: str, *names: str) -> int:
     plan = workflow.plan_for({"plan": workflow.PLAN_FILE})
-    jobs: dict[str, Callable[..., None]] = {"build": _build, "measure": _measure, "report": _report}
+    jobs: dict[str, Callable[..., None]] = {
+        "build": _build,
+        "measure": _measure,
+        "inspect": _inspect,
+        "profile": _profile,
+        "report": _report,
+    }
     try:
         jobs[stage](plan, *names)
     except (GapsbenchError, OSError) as error:

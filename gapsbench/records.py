@@ -10,13 +10,15 @@ from pydantic import BaseModel, ValidationError
 
 from gapsbench.errors import InputError
 from gapsbench.files import write_whole
+from gapsbench.findings import Inspected, Profile
 
 FORMAT = 1
 
 Timing = Literal["kernel", "end_to_end", "table"]
 View = Literal[
-    "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines"
-]
+    "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines",
+    "ladder", "ablation", "claims", "sass", "profile",
+]  # fmt: skip
 
 
 class Document(BaseModel):
@@ -96,6 +98,11 @@ class Series(Document):
     backend: str
     code: str
     cells: list[Cell] = []
+    profiles: list[Profile] = []
+
+    def profile(self, conditions: Conditions, batch: int) -> Profile | None:
+        wanted = conditions.workload, conditions.seed, batch
+        return next((p for p in self.profiles if (p.workload, p.seed, p.batch) == wanted), None)
 
     def cell(self, conditions: Conditions, batch: int) -> Cell | None:
         return next((c for c in self.cells if (c.batch, c.conditions) == (batch, conditions)), None)
@@ -112,8 +119,10 @@ class PublishedRow(BaseModel, extra="forbid"):
     ops_per_second: float | None = None
     rsd_percent: float | None = None
     milliseconds: float | None = None
+    microseconds: float | None = None  # Of one link of a chain.
     batch: int | None = None
     speedup: float | None = None
+    overall: float | None = None  # Of all steps of a ladder.
     note: str | None = None
 
 
@@ -135,6 +144,42 @@ class StudyRow(BaseModel):
     batches: list[int] | None = None  # In place of the study's.
     against: tuple[str, str, str] | None = None  # Its baseline's operation, variant and workload.
     not_measured: str | None = None  # Why a library could not be.
+    not_profiled: str | None = None
+
+
+class Arm(BaseModel, frozen=True):
+    """A variant of a ladder or an ablation, and the one that its speed-up refers to."""
+
+    section: str
+    label: str
+    variant: str
+    over: str | None
+
+
+class Point(BaseModel, frozen=True):
+    """A cell of each of a claim's operations."""
+
+    operation: str | None = None  # In place of the claim's.
+    variant: str
+    batch: int
+
+
+class Claim(BaseModel):
+    """That a ratio lies within bounds, for each of some operations."""
+
+    text: str
+    source: str
+    published: str
+    operations: list[str]
+    timing: Timing
+    of: Point
+    over: Point | None  # The ratio of two throughputs. None: the kernel's share of the time.
+    beats: list[tuple[Point, Point]] = []  # The ratio is divided by the largest of these.
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def points(self) -> list[Point]:
+        return [self.of, *filter(None, [self.over]), *(p for pair in self.beats for p in pair)]
 
 
 class StudyRun(Document):
@@ -150,6 +195,20 @@ class StudyRun(Document):
     batches: list[int]
     rows: list[StudyRow]
     published: Published | None
+    arms: list[Arm] = []
+    claims: list[Claim] = []
+    remarks: list[str] = []  # What this run left out of the study, and why.
+
+
+class Inspection(Document):
+    """A study's machine code, and its operations in Fq."""
+
+    name: str
+    title: str
+    sources: str  # A hash of the builds that it comes from.
+    tools: str
+    rows: list[Inspected]
+    remarks: list[str] = []
 
 
 _D = TypeVar("_D", bound=Document)
@@ -211,6 +270,16 @@ class MachineFolder:
         path = self.series_path(series.operation, series.backend, series.code)
         write(path, series)
         return path
+
+    def add_profile(self, series: Series, profile: Profile) -> None:
+        series.profiles.append(profile)
+        write(self.series_path(series.operation, series.backend, series.code), series)
+
+    def inspection_path(self, study: str) -> Path:
+        return self.path / "sass" / f"{study}.json.gz"
+
+    def inspections(self) -> list[Inspection]:
+        return [read(path, Inspection) for path in sorted(self.path.glob("sass/**/*.json.gz"))]
 
     def studies(self) -> list[StudyRun]:
         return [read(path, StudyRun) for path in sorted(self.path.glob("studies/**/*.json"))]

@@ -1,40 +1,55 @@
 """The measured kernel in a session, with the helpers that make its inputs and check its outputs."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from gapsbench.errors import JobError
+from gapsbench.errors import WrongOutputError
 from gapsbench.harness import catalog, round_trip
 from gapsbench.harness.check import first_difference
+from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.known_answers import UNDO_POWER
 from gapsbench.harness.layout import Column, Columns, column, form_of
 from gapsbench.harness.round_trip import RoundTrip
 from gapsbench.harness.session import Kernel, OutOfMemoryError, Session
-from gapsbench.harness.sweep import Sweep
+from gapsbench.harness.sweep import inputs_of
+from gapsbench.records import Conditions
 
 _HOST_COPIES = 4  # Of a batch, between this process and the runner.
 _PROTOCOL_BYTES = 1024  # What a round trip holds of an item, besides its texts.
+
+
+class Helpers:
+    """The units that make one operation's inputs and check its outputs, by what they compute."""
+
+    def __init__(self, session: Session, units: dict[str, Path]) -> None:
+        self._session, self._units = session, units
+        self._open: dict[str, Kernel] = {}
+
+    def run(self, inputs: Inputs, operation: str, columns: Columns) -> Columns:
+        if operation not in self._open:
+            form = form_of(operation)
+            base = form.pack_base(inputs.shared(operation))
+            self._open[operation] = self._session.open(self._units[operation], form, base)
+        return self._open[operation](columns)
 
 
 class Bench:
     """It keeps the inputs of its largest batch. A smaller one is their start."""
 
     def __init__(
-        self, session: Session, sweep: Sweep, unit: Path, helpers: dict[str, Path]
+        self, session: Session, unit: Path, operation: str, conditions: Conditions, helpers: Helpers
     ) -> None:
-        self._session, self._helper_units = session, helpers
-        self._inputs, self._conditions = sweep.inputs, sweep.conditions
-        self._helpers: dict[str, Kernel] = {}
+        self._inputs, self._conditions = inputs_of(operation, conditions), conditions
+        self._help = partial(helpers.run, self._inputs)
         self._size = self._selected = self._record_bytes = 0
         self._unfinished: list[RoundTrip] = []
         self._primers: list[Column] = []
         self._passed: Column | None = None
-        self._powered = sweep.operation == "pairing" and "pairing_power" in dict(
-            session.about(unit)
-        )
-        base, threads = round_trip.base_of(self._inputs), sweep.conditions.threads
+        self._powered = operation == "pairing" and "pairing_power" in dict(session.about(unit))
+        base, threads = round_trip.base_of(self._inputs), conditions.threads
         self.kernel = session.open(unit, self._inputs.form, base, threads=threads)
         self.kernel.seed(self._inputs.nonce_key)
 
@@ -67,7 +82,7 @@ class Bench:
         passed = outputs if self._passed is None else self._passed
         index = first_difference(passed[: len(outputs)], outputs[: len(passed)])
         if index is not None:
-            raise JobError(
+            raise WrongOutputError(
                 f"the output for item {index} (seed {self._inputs.seed}) differs between the "
                 f"batches of {len(passed)} and {len(outputs)}."
             )
@@ -100,10 +115,3 @@ class Bench:
         size = form.input.head_bytes + form.output.head_bytes
         size += 2 * (workload.id_bytes + workload.message_bytes + workload.key_bytes)
         return size + _PROTOCOL_BYTES * bool(catalog.operations()[self._inputs.operation].protocol)
-
-    def _help(self, operation: str, columns: Columns) -> Columns:
-        if operation not in self._helpers:
-            form = form_of(operation)
-            base = form.pack_base(self._inputs.shared(operation))
-            self._helpers[operation] = self._session.open(self._helper_units[operation], form, base)
-        return self._helpers[operation](columns)

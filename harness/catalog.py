@@ -36,8 +36,7 @@ class Switch(Scoped):
     needs: dict[str, list[Value]] = {}
 
     def is_read(self, family: str, backend: str) -> bool:
-        uses = families().get(family, Family()).uses
-        return any(self.applies(name, backend) for name in [family, *uses])
+        return any(self.applies(name, backend) for name in parts_of(family))
 
 
 class Family(Declaration):
@@ -101,6 +100,10 @@ def switches() -> dict[str, Switch]:
 @cache
 def families() -> dict[str, Family]:
     return _load("families.yaml", Family)
+
+
+def parts_of(family: str) -> list[str]:
+    return [family, *families().get(family, Family()).uses]
 
 
 @cache

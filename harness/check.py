@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gapsbench import paths
-from gapsbench.errors import JobError
+from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.harness import catalog
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.layout import Column
@@ -39,9 +39,25 @@ def items_to_check(inputs: Inputs, batch: int) -> list[int]:
     return sorted({0, batch - 1, *(chance.randrange(batch) for _ in range(_RANDOM_ITEMS))})
 
 
+def digest_of(outputs: Column) -> str:
+    return hashlib.sha256(outputs.data).hexdigest()
+
+
 def first_difference(a: Column, b: Column) -> int | None:
     differs = (a != b).any(axis=1)
     return int(differs.argmax()) if differs.any() else None
+
+
+def against_reference(oracle: Oracle, outputs: Column, items: Sequence[int]) -> None:
+    for index, expected in zip(items, oracle.outputs(items), strict=True):
+        actual = outputs[index].tobytes()
+        if actual != expected.ljust(len(actual), b"\0"):  # A text may leave room unused.
+            raise WrongOutputError(
+                f"wrong output for item {index} of the batch of {len(outputs)} "
+                f"(seed {oracle.seed}). Its time was not stored.\n"
+                f"  reference: {expected[:_SHOWN_BYTES].hex()}\n"
+                f"  kernel:    {actual[:_SHOWN_BYTES].hex()}"
+            )
 
 
 Rerun = Callable[[Origin, int], Column | None]
@@ -74,29 +90,18 @@ class Checker:
         """
         batch = len(outputs)
         items = items_to_check(self._inputs, batch)
-        self._against_reference(outputs, items)
-        digest = hashlib.sha256(outputs.data).hexdigest()
+        against_reference(self._oracle, outputs, items)
+        digest = digest_of(outputs)
         for peer in self._peers:
             if peer.batch == batch and peer.digest != digest:
                 raise self._blame(outputs, peer, rerun(peer.origin, batch))
         return digest, items
 
-    def _against_reference(self, outputs: Column, items: Sequence[int]) -> None:
-        for index, expected in zip(items, self._oracle.outputs(items), strict=True):
-            actual = outputs[index].tobytes()
-            if actual != expected.ljust(len(actual), b"\0"):  # A text may leave room unused.
-                raise JobError(
-                    f"wrong output for item {index} of the batch of {len(outputs)} "
-                    f"(seed {self._inputs.seed}). Its time was not stored.\n"
-                    f"  reference: {expected[:_SHOWN_BYTES].hex()}\n"
-                    f"  kernel:    {actual[:_SHOWN_BYTES].hex()}"
-                )
-
     def _blame(self, outputs: Column, peer: Peer, theirs: Column | None) -> JobError:
         """Finds an item on which two runs differ, and lets the reference say which is wrong."""
         index = None if theirs is None else first_difference(theirs, outputs)
         searched = range(min(peer.batch, _SEARCHED_ITEMS))
-        self._against_reference(outputs, searched if index is None else [index])
+        against_reference(self._oracle, outputs, searched if index is None else [index])
 
         stored = f"the stored run {peer.path} ({peer.origin.library or peer.origin.switches})"
         if peer.removable and (index is not None or peer.batch <= _SEARCHED_ITEMS):

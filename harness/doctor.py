@@ -84,4 +84,5 @@ def examine() -> list[Finding]:
             *map(_baseline, catalog.libraries()),
         ]
     cache = Finding("build cache", True, str(paths.cache()))
-    return [*findings, _gpu(here.gpu), _tool("nvcc", required=False), cache]
+    optional = (_tool(name, required=False) for name in ("nvcc", "cuobjdump", "nvdisasm", "ncu"))
+    return [*findings, _gpu(here.gpu), *optional, cache]

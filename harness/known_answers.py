@@ -1,12 +1,13 @@
-"""The answers that an adapter must give before it is timed."""
+"""The answers that an adapter, or a side of a comparison, must give before it is timed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gapsbench import paths
-from gapsbench.errors import JobError
+from gapsbench.errors import WrongOutputError
 from gapsbench.harness import cases, catalog
+from gapsbench.harness.edge_cases import edge_inputs
 from gapsbench.harness.kinds import KINDS
 from gapsbench.harness.layout import OK, Values, defaults_of, form_of
 from gapsbench.harness.reference.curve import T
@@ -17,10 +18,12 @@ from gapsbench.harness.session import Session
 # Takes the pairing of MCL, or of RELIC up to 0.6, to the standard's.
 UNDO_POWER = pow(2 * T * (6 * T**2 + 3 * T + 1), -1, N).to_bytes(32)
 
+Answer = tuple[str, Values, cases.Output]  # The first says where it comes from.
+
 _SCALAR = (N // 3).to_bytes(32)
 
 
-def _answers(name: str, standard: list[cases.Case]) -> Iterator[tuple[str, Values, cases.Output]]:
+def _answers(name: str, standard: list[cases.Case]) -> Iterator[Answer]:
     """The standard's examples, or where it has none, the reference's answer for the generators."""
     operation = catalog.operations()[name]
     hid = defaults_of(name).get("hid")  # GmSSL has the usual ones built in.
@@ -32,21 +35,38 @@ def _answers(name: str, standard: list[cases.Case]) -> Iterator[tuple[str, Value
         yield "the generator", values, {k: v.hex() for k, v in evaluate(name, values).items()}
 
 
+def hard_answers(name: str) -> list[Answer]:
+    """All of the standard's examples, and the reference's answers for a primitive's edge cases."""
+    standard = (case for case in cases.load(paths.STANDARD_CASES) if case.operation == name)
+    answers = [(case.why, case.values, case.expected) for case in standard if case.expected]
+    for values in edge_inputs(name) if name in PRIMITIVES else []:
+        written = ", ".join(f"{key} = {value.hex()}" for key, value in values.items())
+        answers.append((written, values, {k: v.hex() for k, v in evaluate(name, values).items()}))
+    return answers
+
+
+def require(session: Session, unit: Path, name: str, answers: Iterable[Answer]) -> None:
+    form, by_base = form_of(name), defaultdict(list)
+    canonical = catalog.operations()[name].canonical
+    powered = name == "pairing" and "pairing_power" in dict(session.about(unit))
+    for why, values, expected in answers:
+        by_base[form.pack_base(values)].append((why, form.input.pack(values), expected))
+    for base, batch in by_base.items():
+        records = session.open(unit, form, base, replace=True).serve([b[1] for b in batch])
+        for (why, _, expected), record in zip(batch, records, strict=True):
+            if powered:
+                record = PRIMITIVES["gt.exp"](record, UNDO_POWER)
+            if canonical and any(record):
+                record = PRIMITIVES[canonical](record)
+            output = form.output.unpack(record)
+            if output.get("status", OK) != OK or expected != {
+                key: kind.show(output[key]) for key, kind in form.output.kinds.items()
+            }:
+                raise WrongOutputError(f"it fails a known answer of {name} ({why})")
+
+
 def check(session: Session, unit: Path, operations: Sequence[str]) -> None:
-    standard, powered = (
-        cases.load(paths.STANDARD_CASES),
-        "pairing_power" in dict(session.about(unit)),
-    )
+    """For an adapter."""
+    standard = cases.load(paths.STANDARD_CASES)
     for name in operations:
-        form, by_base = form_of(name), defaultdict(list)
-        for why, values, expected in _answers(name, standard):
-            by_base[form.pack_base(values)].append((why, form.input.pack(values), expected))
-        for base, batch in by_base.items():
-            records = session.open(unit, form, base, replace=True).serve([b[1] for b in batch])
-            for (why, _, expected), record in zip(batch, records, strict=True):
-                if name == "pairing" and powered:
-                    record = PRIMITIVES["gt.exp"](record, UNDO_POWER)
-                output = form.output.unpack(record)
-                shown = {key: kind.show(output[key]) for key, kind in form.output.kinds.items()}
-                if output.get("status", OK) != OK or shown != expected:
-                    raise JobError(f"it fails a known answer of {name} ({why})")
+        require(session, unit, name, _answers(name, standard))

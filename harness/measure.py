@@ -8,7 +8,7 @@ from pathlib import Path
 from gapsbench import paths
 from gapsbench.errors import GapsbenchError
 from gapsbench.harness import crossing
-from gapsbench.harness.bench import Bench
+from gapsbench.harness.bench import Bench, Helpers
 from gapsbench.harness.check import Checker, items_to_check
 from gapsbench.harness.layout import Column
 from gapsbench.harness.oracle import Oracle
@@ -92,7 +92,7 @@ class _Meter:
         builds, sweep = self._plan.builds, self._sweep
         helpers = {operation: builds[name].path for operation, name in sweep.helpers.items()}
         with Session(builds[sweep.runner].path, [unit, *helpers.values()]) as session:
-            yield Bench(session, sweep, unit, helpers)
+            yield Bench(session, unit, sweep.operation, sweep.conditions, Helpers(session, helpers))
 
     def _rerun(self, other: Origin, batch: int) -> Column | None:
         path = paths.cache() / other.unit / self._plan.builds[self._sweep.unit].product

@@ -15,6 +15,7 @@ class Oracle:
     """Make it before any runner starts, so that its workers hold none of a runner's pipes."""
 
     def __init__(self, inputs: Inputs, upcoming: Sequence[int]) -> None:
+        self.seed = inputs.seed
         self._expected = partial(round_trip.expected, inputs)
         self._upcoming = list(dict.fromkeys(upcoming))
         round_trip.base_of(inputs)  # The workers inherit the pairing that this caches.

@@ -11,12 +11,23 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from gapsbench import paths
-from gapsbench.harness import build, catalog, crossing, sources
+from gapsbench import paths, records
+from gapsbench.errors import InputError
+from gapsbench.harness import build, catalog, crossing, sources, toolchain
 from gapsbench.harness.adapters import Adapter, Verdict
 from gapsbench.harness.build import Build
+from gapsbench.harness.inspection import PlannedInspection, listing_path
 from gapsbench.harness.sweep import Search, Sweep
-from gapsbench.records import Cell, Machine, MachineFolder, Measured, Series, StudyRow, StudyRun
+from gapsbench.records import (
+    Cell,
+    Inspection,
+    Machine,
+    MachineFolder,
+    Measured,
+    Series,
+    StudyRow,
+    StudyRun,
+)
 
 
 class PlannedRow(BaseModel):
@@ -45,6 +56,8 @@ class Plan(BaseModel):
     sweeps: dict[str, Sweep] = {}
     searches: list[Search] = []
     studies: list[PlannedStudy] = []
+    inspections: dict[str, PlannedInspection] = {}  # By study.
+    left_out: dict[str, str] = {}  # Studies that cannot run here, and why.
 
     @classmethod
     def empty(cls, machine: Machine, out: Path) -> "Plan":
@@ -58,6 +71,14 @@ class Plan(BaseModel):
     @property
     def figures(self) -> Path:
         return self.out / "paper_figs" / self.machine.name
+
+    @property
+    def work(self) -> Path:
+        """Holds the plan and a mark per finished job. What lasts is in the cache and results."""
+        return self.results.path / ".work"
+
+    def listings(self) -> Path:
+        return self.results.path / "listings"
 
     def code(self, sweep: Sweep) -> str:
         """The hash of the compiled code that a sweep times."""
@@ -110,9 +131,50 @@ class Plan(BaseModel):
             jobs[f"{inputs.operation}-{sources.fingerprint([repr(inputs).encode()])}"].append(name)
         return dict(jobs)
 
+    def pending_inspections(self) -> list[str]:
+        def is_stored(name: str, planned: PlannedInspection) -> bool:
+            with suppress(InputError):
+                stored = records.read(self.results.inspection_path(name), Inspection)
+                listed = all(
+                    listing_path(self.listings(), r).exists() for r in stored.rows if r.code
+                )
+                return listed and stored.sources == planned.fingerprint()
+            return False
+
+        return [name for name, planned in self.inspections.items() if not is_stored(name, planned)]
+
+    def profiled_batches(self, name: str) -> set[int]:
+        """Of each study that profiles this sweep, the largest size that was measured."""
+        sweep, series = self.sweeps[name], self.series(self.sweeps[name])
+        largest = (
+            max((n for n in batches if latency(series.cell(sweep.conditions, n))), default=0)
+            for other, batches in self._profiled()
+            if other == name
+        )
+        return {n for n in largest if n and not series.profile(sweep.conditions, n)}
+
+    def pending_profiles(self) -> list[str]:
+        if not (names := dict(self._profiled())) or toolchain.lack("ncu"):
+            return []
+        untimed = self.pending_sweeps()
+        return [name for name in names if name in untimed or self.profiled_batches(name)]
+
+    def why_not_profiled(self, name: str) -> Path:
+        """Where a job leaves the reason."""
+        return self.work / "not_profiled" / name
+
+    def _profiled(self) -> Iterator[tuple[str, list[int]]]:
+        for study in (study for study in self.studies if study.run.view == "profile"):
+            rows = (row for row in study.rows if row.row.operation != "ceiling")
+            yield from ((row.sweep, study.run.batches) for row in rows if row.sweep)
+
     def study_runs(self) -> Iterator[StudyRun]:
         for study in self.studies:
             rows = [self._finished(planned) for planned in study.rows]
+            for row, planned in zip(rows, study.rows, strict=True):
+                if study.run.view == "profile" and planned.sweep:
+                    why = self.why_not_profiled(planned.sweep)
+                    row.not_profiled = why.read_text() if why.exists() else toolchain.lack("ncu")
             run = study.run.model_copy(update={"rows": rows})
             for sweep in (self.sweeps[row.sweep] for row in study.rows if row.sweep):
                 if (verdict := self.verdict(sweep)) and not verdict.failure:

@@ -1,26 +1,39 @@
 """From a study to a plan's builds, sweeps and searches."""
 
-from gapsbench.harness import adapters, build, catalog, protocols, sources
+from gapsbench.harness import adapters, build, catalog, protocols, sources, toolchain
 from gapsbench.harness.build import Build
+from gapsbench.harness.inspection import PlannedInspection
 from gapsbench.harness.libraries import UnavailableError
 from gapsbench.harness.plan import Plan, PlannedRow, PlannedStudy
+from gapsbench.harness.sass.disassembly import TOOLS
 from gapsbench.harness.study import Row, Study
 from gapsbench.harness.sweep import Search, Sweep
 from gapsbench.harness.toolchain import Target
-from gapsbench.harness.variant import Variant
+from gapsbench.harness.variant import HELPER
+from gapsbench.harness.workload import Workload
 from gapsbench.records import Conditions, StudyRow, StudyRun
 
-_HELPER = Variant("paper")  # Its kernels make the inputs and finish the round trips.
+_CEILING = Row("ceiling", HELPER, Workload(), "kernel")
+_CEILING_ITEMS = 2**20
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
 def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) -> None:
     """On the target, and on the CPU engines that the study names."""
     rivals: dict[str, PlannedRow] = {}  # The GPU's rows, where the study seeks thresholds.
+    if study.view == "profile" and target.backend != "cuda":
+        plan.left_out[name] = "it profiles a GPU, and this run has none."
+        return
+    remarks = study.refused() + _add_inspection(plan, name, study, quick)
     for backend in study.backends(target.backend):
         sized = study.sized(backend, quick)
+        kept = study.kept_operations(backend != "cuda", quick)
         planned = PlannedStudy(run=_empty_run(name, sized, backend, quick))
-        for row, against in sized.rows_on(backend).items():
+        planned.run.remarks = remarks + _dropped(study, kept, "quick run" if quick else "CPU")
+        rows = sized.rows_on(backend) | ({_CEILING: None} if study.view == "profile" else {})
+        for row, against in rows.items():
+            if row != _CEILING and (row.operation not in kept or sized.own_batches(row) == []):
+                continue
             for threads in sized.thread_counts(backend, plan.machine.cores):
                 stored = _stored_row(row, against, sized, threads, backend)
                 sweep = _add_sweep(plan, row, stored, backend, target)
@@ -33,8 +46,38 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
                     budgets = plan.sweeps[sweep].budgets
                     for size in stored.batches or sized.batch:
                         budgets[size] = max(study.budget, budgets.get(size, 0))
-        if planned.rows:
+        if planned.rows or study.claims:
             plan.studies.append(planned)
+
+
+def _dropped(study: Study, kept: set[str], where: str) -> list[str]:
+    names = dict.fromkeys(row.operation for row in study.rows() if row.operation not in kept)
+    return [f"To save time, the {where} leaves out {', '.join(names)}."] if names else []
+
+
+def _add_inspection(plan: Plan, name: str, study: Study, quick: bool) -> list[str]:
+    """Returns why there is none, if the study wants one."""
+    kept = study.kept_operations(False, quick)
+    native = toolchain.native_architecture(plan.machine)
+    wanted = [row for row in study.inspected(native) if row[0] in kept]
+    lack = toolchain.lack(*TOOLS)
+    if wanted and lack and study.view != "profile":  # A profile still needs the counts in Fq.
+        if study.view == "sass":
+            plan.left_out[name] = lack
+        return [f"There is no SASS: {lack}"]
+    if wanted:
+        planned = plan.inspections[name] = PlannedInspection.of(name, study.title or name, wanted)
+        planned.remarks += _dropped(study, kept, "quick run")
+        for needed in planned.builds():
+            _add(plan, needed)
+    return []
+
+
+def renew_ceiling(plan: Plan) -> None:
+    """A run that times anything on the GPU measures the ceiling too, in place of a stored one."""
+    if any(plan.sweeps[name].backend == "cuda" for name in plan.pending_sweeps()):
+        for sweep in plan.sweeps.values():
+            sweep.run = plan.run_id if sweep.operation == _CEILING.operation else None
 
 
 def _empty_run(name: str, study: Study, backend: str, quick: bool) -> StudyRun:
@@ -49,6 +92,8 @@ def _empty_run(name: str, study: Study, backend: str, quick: bool) -> StudyRun:
         batches=study.batch,
         rows=[],
         published=study.published,
+        arms=study.arms(),
+        claims=[claim.stored() for claim in study.claims],
     )
 
 
@@ -63,12 +108,13 @@ def _stored_row(
         seed=study.seed,
         repetitions=study.repetitions,
     )
+    batches = [_TABLE_CHECK_ITEMS] if row.timing == "table" else study.own_batches(row)
     return StudyRow(
         operation=row.operation,
         variant="" if backend in catalog.libraries() else str(row.variant),
         conditions=conditions,
         code="",
-        batches=[_TABLE_CHECK_ITEMS] if row.timing == "table" else None,
+        batches=[_CEILING_ITEMS] if row == _CEILING else batches,
         against=against.names() if against else None,
     )
 
@@ -90,7 +136,7 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
 
     def helper(name: str) -> str:
         theirs = catalog.operations()[name].library
-        return unit if theirs else _add(plan, build.unit(name, _HELPER, target))
+        return unit if theirs else _add(plan, build.unit(name, HELPER, target))
 
     identity = [unit.encode(), repr(stored.conditions).encode()]
     key = f"{row.operation}-{sources.fingerprint(identity)}"

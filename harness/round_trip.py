@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from gapsbench.errors import JobError
+from gapsbench.errors import WrongOutputError
 from gapsbench.harness import catalog, protocols
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.layout import OK, Columns, Values, column, defaults_of, explain, row
@@ -29,7 +29,7 @@ class RoundTrip:
         self.request = _completed(request)
 
     def finish(self, outputs: Columns, measured: Callable[[Columns], Columns]) -> None:
-        """Raises a JobError unless the rest of the protocol succeeds on these outputs."""
+        """Raises an error unless the rest of the protocol succeeds on these outputs."""
         self._require_ok(self._inputs.operation, outputs)
         try:
             with suppress(StopIteration):
@@ -57,8 +57,8 @@ class RoundTrip:
             why = explain(outputs["status"][offset].tobytes())
             raise self._failure(offset, f"{operation} refuses it, as {why}")
 
-    def _failure(self, offset: int, claim: str) -> JobError:
-        return JobError(
+    def _failure(self, offset: int, claim: str) -> WrongOutputError:
+        return WrongOutputError(
             f"wrong output for item {self.items[offset]} (seed {self._inputs.seed}): {claim}. "
             "Its time was not stored."
         )
@@ -87,9 +87,9 @@ def base_of(inputs: Inputs) -> bytes:
     return inputs.form.pack_base(values)
 
 
-def expected(inputs: Inputs, index: int) -> bytes:
+def expected(inputs: Inputs, index: int, links: int | None = None) -> bytes:
     """An item's canonical output record, without any kernel's help."""
-    links = catalog.operations()[inputs.operation].chain
+    links = links or catalog.operations()[inputs.operation].chain
     stream = sm9.nonce_stream(inputs.nonce_key, 0, index)
     outputs = evaluate(inputs.operation, _by_reference(inputs, index), links, stream)
     return inputs.form.output.pack(outputs | {"status": OK})

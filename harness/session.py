@@ -5,7 +5,7 @@ import shlex
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -27,18 +27,25 @@ class OutOfMemoryError(JobError):
 class Session:
     """One process, and so one CUDA context, for any number of units."""
 
-    def __init__(self, runner: Path, units: Sequence[Path]) -> None:
+    def __init__(
+        self,
+        runner: Path,
+        units: Sequence[Path],
+        launcher: Sequence[str] = (),
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
         self._units = list(dict.fromkeys(units))
         self._slots = 0
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in __exit__)
-        launcher = shlex.split(os.environ.get("GAPSBENCH_LAUNCHER", ""))
+        launcher = launcher or shlex.split(os.environ.get("GAPSBENCH_LAUNCHER", ""))
         self._process = subprocess.Popen(
             [*launcher, runner, *self._units],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
             # Google Benchmark takes options from the environment, such as dropping samples.
-            env={k: v for k, v in os.environ.items() if not k.startswith("BENCHMARK_")},
+            env={k: v for k, v in os.environ.items() if not k.startswith("BENCHMARK_")}
+            | dict(environment or {}),
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
@@ -59,6 +66,10 @@ class Session:
         with self._stderr, self._replies:
             if self._process.wait() != 0 and not error:
                 self._died()
+
+    def pin(self, core: int) -> None:
+        with suppress(ProcessLookupError):  # The next request says why it has gone.
+            os.sched_setaffinity(self._process.pid, {core})
 
     def about(self, unit: Path) -> list[tuple[str, str]]:
         """An adapter's keys and texts (baselines/common/offer.hpp). Our own units have none."""

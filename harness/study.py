@@ -1,77 +1,49 @@
 """A study: what to measure and how to show it. Its keys are described in docs/studies.md."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Annotated, Literal, get_args
+from typing import Annotated
 
-import yaml
-from pydantic import BaseModel, BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from gapsbench import paths
-from gapsbench.errors import InputError, choose, unknown
+from gapsbench.errors import InputError
 from gapsbench.harness import catalog
+from gapsbench.harness.claims import WrittenClaim
+from gapsbench.harness.combinations import Combinations
 from gapsbench.harness.layout import form_of
-from gapsbench.harness.sizes import batch_sizes, whole_number
+from gapsbench.harness.sizes import MAX_BATCH, batch_sizes
+from gapsbench.harness.study_keys import (
+    Architectures,
+    Keys,
+    Libraries,
+    OneOperation,
+    OneVariant,
+    Operations,
+    PublishedTable,
+    Sizes,
+    Threads,
+    Timings,
+    Variants,
+    Views,
+    Whole,
+    Workloads,
+)
 from gapsbench.harness.variant import Variant
 from gapsbench.harness.workload import Workload
-from gapsbench.records import Published, Timing, View
+from gapsbench.records import Timing
 
-PUBLISHED = "published.yaml"
 _QUICK_LARGEST = {"cuda": 2**16, "cpu": 2**5}
-_MAX_THREADS = 1024
-
-
-def _text(parse: Callable[[str], object]) -> Callable[[object], object]:
-    def checked(value: object) -> object:
-        if isinstance(value, list | dict):
-            raise InputError("expected one value here, not a list or a mapping.")
-        return parse(str(value))
-
-    return checked
-
-
-def _one_or_more(parse: Callable[[str], object]) -> BeforeValidator:
-    def each(value: object) -> list[object]:
-        items = value if isinstance(value, list) else [value]
-        if value in ("", []):
-            raise InputError("give at least one.")
-        return list(dict.fromkeys(map(_text(parse), items)))
-
-    return BeforeValidator(each)
-
-
-def _published(name: str) -> Published:
-    """The numbers of `paper/table`, from that paper's published.yaml."""
-    tables = {}
-    for path in paths.CONFIGS.glob(f"*/{PUBLISHED}"):
-        paper = yaml.safe_load(path.read_text(encoding="utf-8"))
-        for table, content in paper["tables"].items():
-            tables[f"{path.parent.name}/{table}"] = paper["machine"] | content
-    return Published.model_validate(tables[choose("published table", name, sorted(tables))])
-
-
-def _operation(text: str) -> str:
-    return choose("operation", text, catalog.measurable_operations())
-
-
-def _thread_count(text: str) -> int | str:
-    if text.strip().lower() == "all":
-        return "all"
-    if not text.strip().isdecimal() or not 1 <= whole_number(text) <= _MAX_THREADS:
-        raise InputError(f"give `all`, or a number from 1 to {_MAX_THREADS}: not '{text[:40]}'.")
-    return whole_number(text)
-
-
-Operations = Annotated[list[str], _one_or_more(_operation)]
-Libraries = Annotated[list[str], _one_or_more(lambda t: choose("library", t, catalog.libraries()))]
-Threads = Annotated[list[int | Literal["all"]], _one_or_more(_thread_count)]
-Variants = Annotated[list[Variant], _one_or_more(Variant.parse)]
-Workloads = Annotated[list[Workload], _one_or_more(Workload.parse)]
-Timings = Annotated[list[Timing], _one_or_more(lambda t: choose("timing", t, get_args(Timing)))]
-Views = Annotated[View, BeforeValidator(_text(lambda view: choose("view", view, get_args(View))))]
-Sizes = Annotated[list[int], BeforeValidator(batch_sizes)]
-Whole = Annotated[int, BeforeValidator(_text(whole_number))]
+_NOT_WITH_COMBINATIONS = {"variants", "groups", "libraries"}
+_NOT_WITH_CLAIMS = {
+    "operations",
+    "workloads",
+    "timing",
+    "sass",
+    "with_cpu",
+    "threads",
+    *_NOT_WITH_COMBINATIONS,
+}
 
 
 @dataclass(frozen=True)
@@ -85,24 +57,12 @@ class Row:
         return self.operation, str(self.variant), str(self.workload)
 
 
-class _Keys(BaseModel):
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, data: object) -> object:
-        if not isinstance(data, dict):
-            raise InputError("expected keys such as `operations:` and `variants:`.")
-        for key in data:
-            if key not in cls.model_fields:
-                raise unknown("key", key, cls.model_fields)
-        return data
+class Baseline(Keys):
+    operation: OneOperation
+    variant: OneVariant
 
 
-class Baseline(_Keys):
-    operation: Annotated[str, BeforeValidator(_text(catalog.operation_name))]
-    variant: Annotated[Variant, BeforeValidator(_text(Variant.parse))]
-
-
-class Group(_Keys):
+class Group(Keys):
     """Each of these operations in each of these variants. What it leaves out is the study's."""
 
     operations: Operations
@@ -110,6 +70,7 @@ class Group(_Keys):
     workloads: Workloads = []
     timing: Timings = []
     against: Baseline | None = None
+    sass: Architectures = []
 
     def rows(self, study: "Study") -> Iterator[tuple[Row, Row | None]]:
         """Each with the row that `against` makes its baseline."""
@@ -125,9 +86,8 @@ class Group(_Keys):
             yield row, baseline
 
 
-class Study(_Keys):
+class Study(Combinations):
     title: str = ""
-    operations: Operations = []
     variants: Variants = [Variant("paper"), Variant("best")]
     workloads: Workloads = [Workload()]
     groups: list[Group] = []
@@ -142,19 +102,51 @@ class Study(_Keys):
     budget: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 5
     seed: Annotated[Whole, Field(lt=2**64)] = 1
     view: Views = "sweep"
-    published: Annotated[Published | None, BeforeValidator(_text(_published))] = None
+    published: PublishedTable = None
+    sass: Architectures = []
+    claims: list[WrittenClaim] = []
+    quick_operations: Operations = []
+    cpu_operations: Operations = []
 
     @model_validator(mode="after")
     def _measures_something(self) -> "Study":
-        if not self.operations and not self.groups:
+        if self.claims and (other := self.model_fields_set & _NOT_WITH_CLAIMS):
+            raise InputError(
+                f"`claims:` say what to measure themselves: leave out `{min(other)}:`."
+            )
+        if self.combination and (other := self.model_fields_set & _NOT_WITH_COMBINATIONS):
+            raise InputError(
+                f"`{self.combination}:` makes the variants: leave out `{min(other)}:`."
+            )
+        if not self.operations and not self.groups and not self.claims:
             raise InputError("a study needs `operations:`.")
         if not self.operations and "variants" in self.model_fields_set:
             raise InputError("`variants:` belongs to `operations:`; each group has its own.")
         return self
 
     @model_validator(mode="after")
+    def _has_a_fitting_view(self) -> "Study":
+        if "view" not in self.model_fields_set and (self.claims or self.combination):
+            self.view = "claims" if self.claims else "ladder" if self.ladder else "ablation"
+        needs = {
+            "ladder": (self.ladder, "`ladder:`"),
+            "ablation": (self.combination, "`each:`, `leave_one_out:`, `grid:` or `ladder:`"),
+            "claims": (self.claims, "`claims:`"),
+            "profile": (not self.cpu_only and self.timing == ["kernel"], "the GPU's kernel time"),
+        }
+        met, what = needs.get(self.view, (True, ""))
+        if not met:
+            raise InputError(f"the view {self.view} needs {what}.")
+        if self.claims and self.view != "claims":
+            raise InputError(f"`claims:` have their own view, not {self.view}.")
+        return self
+
+    @model_validator(mode="after")
     def _makes_sense(self) -> "Study":
         rows = self.rows()
+        for name in (*self.quick_operations, *self.cpu_operations):
+            if name not in {row.operation for row in rows}:
+                raise InputError(f"{name} is to be kept in a smaller run, but is not in the study.")
         asked = [*self.workloads, *(w for group in self.groups for w in group.workloads)]
         used = {setting for row in rows for setting in row.workload.changes()}
         if idle := next((s for w in asked for s in w.changes() if s not in used), None):
@@ -190,12 +182,51 @@ class Study(_Keys):
         return self
 
     def rows(self) -> dict[Row, Row | None]:
-        own = Group.model_construct(operations=self.operations, variants=self.variants)
-        return dict(pair for group in [own, *self.groups] for pair in group.rows(self))
+        claimed = (row for row, _ in self._claimed())
+        return dict.fromkeys(claimed) | dict(p for g in self._groups() for p in g.rows(self))
+
+    def _groups(self) -> list[Group]:
+        if self.combination:
+            pairs = [([name], self.variants_of(name)) for name in self.operations]
+        else:
+            pairs = [(self.operations, self.variants)]
+        return [Group.model_construct(operations=o, variants=v) for o, v in pairs] + self.groups
+
+    def _claimed(self, largest: int = MAX_BATCH) -> Iterator[tuple[Row, int]]:
+        """The cells of the claims that need no larger batch."""
+        for claim in (written.stored() for written in self.claims):
+            if all(point.batch <= largest for point in claim.points()):
+                for name, point in product(claim.operations, claim.points()):
+                    variant = Variant.parse(point.variant)
+                    yield (
+                        Row(point.operation or name, variant, Workload(), claim.timing),
+                        point.batch,
+                    )
+
+    def own_batches(self, row: Row) -> list[int] | None:
+        """Claims name their sizes. The study's largest is their limit."""
+        sizes = {size for other, size in self._claimed(max(self.batch)) if other == row}
+        return sorted(sizes) if self.claims else None
+
+    def kept_operations(self, on_cpu: bool, quick: bool) -> set[str]:
+        every = {row.operation for row in self.rows()}
+        limits = [self.quick_operations] * quick + [self.cpu_operations] * on_cpu
+        limits = [limit for limit in limits if limit]
+        return every.intersection(*limits) or set(limits[0])
+
+    def inspected(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
+        """What it wants the SASS of, each with an architecture."""
+        own = self.sass or [None] * (self.view in ("sass", "profile"))
+        for group in self._groups():
+            for (row, _), architecture in product(group.rows(self), group.sass or own):
+                if not catalog.operations()[row.operation].library:
+                    yield row.operation, row.variant, row.workload, architecture or native
 
     def backends(self, chosen: str) -> list[str]:
         """Where it runs, if the user has chosen `cuda` or `cpu`."""
         gpu = chosen == "cuda" and not self.cpu_only
+        if self.view in ("sass", "profile"):
+            return ["cuda"] * (gpu and self.view == "profile")
         return ["cuda"] * gpu + ["cpu"] * (self.with_cpu or not gpu) + self.libraries
 
     def rows_on(self, backend: str) -> dict[Row, Row | None]:
@@ -222,5 +253,7 @@ class Study(_Keys):
         if not quick:
             return self.model_copy(update={"batch": batch})
         small = [size for size in batch if size <= _QUICK_LARGEST[backend]] or batch[:1]
+        if self.claims:
+            small = [min(max(batch), _QUICK_LARGEST[backend])]
         kept = sorted({small[(len(small) - 1) * i // 4] for i in range(5)})
         return self.model_copy(update={"batch": kept, "repetitions": min(self.repetitions, 3)})

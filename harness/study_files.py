@@ -9,7 +9,8 @@ from pydantic_core import ErrorDetails
 from gapsbench import paths
 from gapsbench.errors import InputError, unknown
 from gapsbench.harness import yaml_text
-from gapsbench.harness.study import PUBLISHED, Study
+from gapsbench.harness.study import Study
+from gapsbench.harness.study_keys import PUBLISHED
 
 
 def _explain(error: ErrorDetails) -> str:
@@ -18,11 +19,15 @@ def _explain(error: ErrorDetails) -> str:
     return f"{where}: {message}" if where else message
 
 
-def load(path: Path) -> Study:
+def from_keys(keys: object, origin: str = "") -> Study:
     try:
-        return Study.model_validate(yaml_text.load(path))
+        return Study.model_validate(keys)
     except ValidationError as error:
-        raise InputError("\n".join(f"{path}: {_explain(e)}" for e in error.errors())) from error
+        raise InputError("\n".join(f"{origin}{_explain(e)}" for e in error.errors())) from error
+
+
+def load(path: Path) -> Study:
+    return from_keys(yaml_text.load(path), f"{path}: ")
 
 
 def built_in() -> dict[str, Path]:

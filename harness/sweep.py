@@ -7,6 +7,10 @@ from gapsbench.harness.workload import Workload
 from gapsbench.records import Cell, Conditions, Series, Skipped
 
 
+def inputs_of(operation: str, conditions: Conditions) -> Inputs:
+    return Inputs(conditions.seed, operation, Workload.parse(conditions.workload))
+
+
 class Sweep(BaseModel):
     """One operation of one unit, over batch sizes. Studies and variants that agree share it."""
 
@@ -18,11 +22,11 @@ class Sweep(BaseModel):
     unit: str
     helpers: dict[str, str]  # Units, by operation.
     budgets: dict[int, float] = {}  # Seconds, by batch size.
+    run: str | None = None  # If set, the cells of other runs do not count.
 
     @property
     def inputs(self) -> Inputs:
-        workload = Workload.parse(self.conditions.workload)
-        return Inputs(self.conditions.seed, self.operation, workload)
+        return inputs_of(self.operation, self.conditions)
 
     @property
     def label(self) -> str:
@@ -37,7 +41,7 @@ class Sweep(BaseModel):
         cell = series.cell(self.conditions, batch)
         if cell and isinstance(cell.result, Skipped) and (cell.result.budget or 0) < budget:
             return None
-        return cell
+        return cell if cell and self.run in (None, cell.origin.run) else None
 
     def open_batches(self, series: Series) -> list[int]:
         return sorted(

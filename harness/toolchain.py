@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -21,9 +22,14 @@ HINTS = {
     "cmake": "Install it with `pip install cmake`, or start gapsbench through ./run.",
     "ninja": "Install it with `pip install ninja`, or start gapsbench through ./run.",
     "nvcc": "Install the CUDA Toolkit, set CUDACXX, or start gapsbench through ./run.",
+    "cuobjdump": "Install the CUDA Toolkit, or run `pip install nvidia-cuda-cuobjdump`.",
+    "nvdisasm": "Install the CUDA Toolkit, or run `pip install nvidia-cuda-nvdisasm`.",
+    "ncu": "Install Nsight Compute, which is part of the CUDA Toolkit, or set NCU.",
 }
 
-_VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX"}
+_VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX", "ncu": "NCU"}
+_OF_CUDA = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
+_DEFAULT_ARCHITECTURE = 90
 
 
 class Tool(BaseModel, frozen=True):
@@ -33,7 +39,9 @@ class Tool(BaseModel, frozen=True):
 
 def _search_path(name: str) -> str:
     folders = [os.environ.get("PATH", os.defpath)]
-    if name == "nvcc":
+    if name in _OF_CUDA:
+        if name != "nvcc" and (nvcc := find("nvcc")):
+            folders.insert(0, os.path.dirname(os.path.realpath(nvcc.path)))
         folders.append(f"{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin")
         folders += [f"{entry}/nvidia/cu13/bin" for entry in sys.path if entry]
     else:
@@ -54,12 +62,39 @@ def find(name: str) -> Tool | None:
     return None
 
 
+def lack(*names: str) -> str | None:
+    """Which of these tools is missing, and how to get it."""
+    for name in (name for name in names if not find(name)):
+        variable = _VARIABLES.get(name, "")
+        chosen = f" ({variable} is '{os.environ[variable]}')" if os.environ.get(variable) else ""
+        return f"no working {name} was found{chosen}. {HINTS[name]}"
+    return None
+
+
 def require(name: str) -> Tool:
     if tool := find(name):
         return tool
-    variable = _VARIABLES.get(name, "")
-    chosen = f" ({variable} is '{os.environ[variable]}')" if os.environ.get(variable) else ""
-    raise InputError(f"no working {name} was found{chosen}. {HINTS[name]}")
+    raise InputError(lack(name))
+
+
+def native_architecture(machine: Machine) -> int:
+    return machine.gpu.architecture if machine.gpu else _DEFAULT_ARCHITECTURE
+
+
+def parse_architecture(text: str) -> int:
+    """From `sm_86`, `86` or `8.6`."""
+    if match := re.fullmatch(r"(?:sm_?)?(\d{1,2})\.?(\d)", text.strip().lower(), re.ASCII):
+        return int(match[1] + match[2])
+    raise InputError(f"'{text[:40]}' is not an architecture such as sm_90.")
+
+
+def require_architectures(wanted: Iterable[int]) -> None:
+    command = [require("nvcc").path, "--list-gpu-code"]
+    said = subprocess.run(command, capture_output=True, text=True).stdout
+    known = sorted({int(number) for number in re.findall(r"sm_(\d+)", said)})
+    if other := next((number for number in wanted if number not in known), None):
+        valid = ", ".join(f"sm_{number}" for number in known)
+        raise InputError(f"this nvcc does not compile for sm_{other}. Valid: {valid}.")
 
 
 class Target(BaseModel, frozen=True):

@@ -6,11 +6,30 @@ from gapsbench.errors import InputError, choose
 from gapsbench.harness import catalog
 from gapsbench.harness.catalog import Settings, Value
 
+Changes = tuple[tuple[str, Value], ...]
 
-def _setting(name: object, value: object) -> tuple[str, Value]:
+
+def setting(name: object, value: object) -> tuple[str, Value]:
     switch = choose("switch", name, catalog.switches())
     values = {str(known): known for known in catalog.switches()[switch].values}
     return switch, values[choose(f"value of {switch}", value, values)]
+
+
+def parse_changes(terms: list[str], whole: str) -> Changes:
+    """`whole` names their text in an error."""
+    changes: Settings = {}
+    for term in terms:
+        name, equals, written = term.partition("=")
+        if not equals:
+            raise InputError(f"in {whole}, '{term}' is not of the form switch=value.")
+        switch, value = setting(name, written)
+        if changes.setdefault(switch, value) != value:
+            raise InputError(f"{whole} gives {switch} two values.")
+    return tuple(changes.items())
+
+
+def spelled(changes: Changes) -> str:
+    return "+".join(f"{name}={value}" for name, value in changes)
 
 
 def _preset_settings(name: str, family: str, backend: str) -> Settings:
@@ -21,14 +40,14 @@ def _preset_settings(name: str, family: str, backend: str) -> Settings:
         settings = {key: switch.default for key, switch in catalog.switches().items()}
     for rule in preset.rules:
         if rule.applies(family, backend):
-            settings.update(_setting(key, value) for key, value in rule.set.items())
+            settings.update(setting(key, value) for key, value in rule.set.items())
     return settings
 
 
 @dataclass(frozen=True)
 class Variant:
     preset: str
-    changes: tuple[tuple[str, Value], ...] = ()
+    changes: Changes = ()
 
     @classmethod
     def parse(cls, text: str) -> "Variant":
@@ -36,21 +55,30 @@ class Variant:
         if "=" in head:
             raise InputError(f"variant '{text}' must start with a preset, as in 'paper+{text}'.")
         preset = choose("preset", head, catalog.presets())
-        changes: Settings = {}
-        for term in terms:
-            name, equals, written = term.partition("=")
-            if not equals:
-                raise InputError(f"in variant '{text}', '{term}' is not of the form switch=value.")
-            switch, value = _setting(name, written)
-            if changes.setdefault(switch, value) != value:
-                raise InputError(f"variant '{text}' gives {switch} two values.")
-        return cls(preset, tuple(changes.items()))
+        return cls(preset, parse_changes(terms, f"variant '{text}'"))
 
     def __str__(self) -> str:
-        return "+".join([self.preset, *(f"{name}={value}" for name, value in self.changes)])
+        return "+".join(filter(None, [self.preset, spelled(self.changes)]))
+
+    def changed(self, changes: Changes) -> "Variant":
+        return Variant(self.preset, tuple((dict(self.changes) | dict(changes)).items()))
+
+    def effective(self, family: str, backend: str) -> Settings:
+        """Its settings, without those whose `needs` are not met."""
+        settings, declared = self.settings(family, backend), catalog.switches()
+
+        def acts(switch: catalog.Switch, part: str) -> bool:
+            needs = {k: v for k, v in switch.needs.items() if declared[k].applies(part, backend)}
+            return switch.applies(part, backend) and all(settings[k] in v for k, v in needs.items())
+
+        parts = catalog.parts_of(family)
+        return {k: v for k, v in settings.items() if any(acts(declared[k], p) for p in parts)}
 
     def settings(self, family: str, backend: str) -> Settings:
         """The value of each switch that this family reads on this back end."""
         settings = _preset_settings(self.preset, family, backend) | dict(self.changes)
         declared = catalog.switches()
         return {k: v for k, v in settings.items() if declared[k].is_read(family, backend)}
+
+
+HELPER = Variant("paper")  # Its kernels make the inputs and finish the round trips.

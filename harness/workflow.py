@@ -15,16 +15,12 @@ from gapsbench.errors import InputError, JobError, unknown
 from gapsbench.files import write_whole
 from gapsbench.harness import machine, planning, progress, study_files, toolchain
 from gapsbench.harness.plan import Plan
+from gapsbench.harness.study import Study
 
 PLAN_FILE = "plan.json"
 
 # Jobs tell their news on stderr in lines that start with these.
 DOING, DONE, FAILED = "[doing] ", "[done] ", "[failed] "
-
-
-def work_folder(plan: Plan) -> Path:
-    """Holds the plan and a mark per finished job. What lasts is in the cache and the results."""
-    return plan.results.path / ".work"
 
 
 def job_command() -> str:
@@ -48,8 +44,11 @@ def _claim(folder: Path) -> None:
 
 
 def prepare(requests: Sequence[str], backend: str, quick: bool, out: Path) -> Plan:
+    return prepare_studies(study_files.resolve(requests), backend, quick, out)
+
+
+def prepare_studies(studies: Mapping[str, Study], backend: str, quick: bool, out: Path) -> Plan:
     """Refuses bad input before anything is built or written."""
-    studies = study_files.resolve(requests)
     here = machine.describe()
     target, fallback = toolchain.choose_target(backend, here)
     if fallback:
@@ -57,9 +56,17 @@ def prepare(requests: Sequence[str], backend: str, quick: bool, out: Path) -> Pl
     plan = Plan.empty(here, out)
     for name, wanted in studies.items():
         planning.add_study(plan, name, wanted, target, quick)
+    left_out = [f"{name} is left out: {why}" for name, why in plan.left_out.items()]
+    if len(left_out) == len(studies):
+        raise InputError("\n".join(left_out))
+    for line in left_out:
+        progress.console.print(line)
+    if any(study.run.view == "profile" for study in plan.studies) and toolchain.lack("ncu"):
+        progress.console.print(f"There will be no counters: {toolchain.lack('ncu')}")
     _claim(plan.results.path)
-    shutil.rmtree(work_folder(plan), ignore_errors=True)
-    write_whole(work_folder(plan) / PLAN_FILE, plan.model_dump_json())
+    planning.renew_ceiling(plan)
+    shutil.rmtree(plan.work, ignore_errors=True)
+    write_whole(plan.work / PLAN_FILE, plan.model_dump_json())
     records.write(plan.results.machine_path, here)
     return plan
 
@@ -83,8 +90,9 @@ def plan_for(config: Mapping[str, object]) -> Plan:
 
 
 def run(plan: Plan) -> None:
-    builds, sweeps = plan.pending_builds(), plan.pending_sweeps()
-    if not builds and not sweeps:
+    pending = plan.pending_builds() + plan.pending_sweeps()
+    pending += plan.pending_inspections() + plan.pending_profiles()
+    if not pending:
         progress.console.print("Everything is up to date: nothing to build or measure.")
     command = [
         *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(paths.SNAKEFILE.resolve())),
@@ -95,10 +103,10 @@ def run(plan: Plan) -> None:
     failures: list[str] = []
     with (
         log.open("w", encoding="utf-8") as output,
-        progress.steps(len(builds) + len(sweeps) + 1) as steps,
+        progress.steps(len(pending) + 1) as steps,
         subprocess.Popen(
             command,
-            cwd=work_folder(plan),
+            cwd=plan.work,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -113,6 +121,13 @@ def run(plan: Plan) -> None:
                 steps.done(line.removeprefix(DONE).rstrip())
             elif line.startswith(FAILED):
                 failures.append(line.removeprefix(FAILED).rstrip())
-    shutil.rmtree(work_folder(plan), ignore_errors=True)
+    shutil.rmtree(plan.work, ignore_errors=True)
     if snakemake.returncode:
         raise JobError("\n".join([*(failures or ["the workflow failed."]), f"Workflow log: {log}"]))
+
+
+def run_and_print(plan: Plan) -> None:
+    run(plan)
+    for name in dict.fromkeys([*(study.run.name for study in plan.studies), *plan.inspections]):
+        print((plan.figures / f"{name}.md").read_text(encoding="utf-8"))
+    progress.console.print(f"Results: {plan.results.path}\nTables and figures: {plan.figures}")

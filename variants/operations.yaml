@@ -175,3 +175,7 @@ bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input
 g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true}
 g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true}
 gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true}
+
+# A link is 64 wide multiply-adds.
+ceiling: {family: ceiling, input: {a: scalar, b: scalar}, output: {c: hash}, chain: 2048,
+          internal: true}

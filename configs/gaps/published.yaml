@@ -122,6 +122,82 @@ tables:
       - {operation: gt.exp, variant: paper,
          label: GT Scalar Exp. (Sec 4.3), milliseconds: 9.60, speedup: 3.83}
 
+  table6:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 6
+    notes:
+      - The paper does not say how many threads ran. We take one warp, as in its Table 5.
+    rows:
+      - {operation: fq.add, label: Fq Add., variant: original, microseconds: 3.26}
+      - {operation: fq.add, label: Fq Add., variant: &step1 original+arith=ptx, speedup: 2.1}
+      - {operation: fq.add, label: Fq Add., variant: &step2 original+arith=ptx+unroll=loops,
+         speedup: 9.9}
+      - {operation: fq.add, label: Fq Add., variant: &step3 original+arith=ptx+unroll=loops+inline=fq,
+         speedup: 1.9, overall: 39.5, microseconds: 0.08}
+      - {operation: fq.mul, label: Fq Mul., variant: original, microseconds: 94.46}
+      - {operation: fq.mul, label: Fq Mul., variant: *step1, speedup: 2.6}
+      - {operation: fq.mul, label: Fq Mul., variant: *step2, speedup: 8.4}
+      - {operation: fq.mul, label: Fq Mul., variant: *step3,
+         speedup: 2.1, overall: 45.9, microseconds: 2.08}
+      - {operation: fq.sqr, label: Fq Sqr., variant: original, microseconds: 39.97}
+      - {operation: fq.sqr, label: Fq Sqr., variant: *step1, speedup: 2.3}
+      - {operation: fq.sqr, label: Fq Sqr., variant: *step2, speedup: 4.9}
+      - {operation: fq.sqr, label: Fq Sqr., variant: *step3,
+         speedup: 1.8, overall: 20.3, microseconds: 1.99}
+      - {operation: fq2.mul, label: Fq2 Mul., variant: original, microseconds: 254.30}
+      - {operation: fq2.mul, label: Fq2 Mul., variant: *step1, speedup: 2.2}
+      - {operation: fq2.mul, label: Fq2 Mul., variant: *step2, speedup: 7.0}
+      - {operation: fq2.mul, label: Fq2 Mul., variant: *step3,
+         speedup: 2.2, overall: 33.9, microseconds: 4.67,
+         note: "Its speed-ups imply a result of 7.5 µs, not the printed one."}
+      - {operation: fq2.sqr, label: Fq2 Sqr., variant: original, microseconds: 148.80}
+      - {operation: fq2.sqr, label: Fq2 Sqr., variant: *step1, speedup: 2.0}
+      - {operation: fq2.sqr, label: Fq2 Sqr., variant: *step2, speedup: 5.5}
+      - {operation: fq2.sqr, label: Fq2 Sqr., variant: *step3,
+         speedup: 1.9, overall: 20.9,
+         note: "The result is unreadable. Its speed-ups imply 7.1 µs."}
+      - {operation: fq6.mul, label: Fq6 Mul., variant: original, microseconds: 1399.34}
+      - {operation: fq6.mul, label: Fq6 Mul., variant: *step1, speedup: 2.1}
+      - {operation: fq6.mul, label: Fq6 Mul., variant: *step2, speedup: 5.3}
+      - {operation: fq6.mul, label: Fq6 Mul., variant: *step3,
+         speedup: 2.4, overall: 26.7, microseconds: 53.25}
+      - {operation: fq6.sqr, label: Fq6 Sqr., variant: original, microseconds: 921.63}
+      - {operation: fq6.sqr, label: Fq6 Sqr., variant: *step1, speedup: 2.1}
+      - {operation: fq6.sqr, label: Fq6 Sqr., variant: *step2, speedup: 4.7}
+      - {operation: fq6.sqr, label: Fq6 Sqr., variant: *step3,
+         speedup: 2.0, overall: 19.7, microseconds: 42.83}
+      - {operation: fq12.mul, label: Fq12 Mul., variant: original, microseconds: 3929.60}
+      - {operation: fq12.mul, label: Fq12 Mul., variant: *step1, speedup: 1.9}
+      - {operation: fq12.mul, label: Fq12 Mul., variant: *step2, speedup: 5.1}
+      - {operation: fq12.mul, label: Fq12 Mul., variant: *step3,
+         speedup: 2.2, overall: 21.3, microseconds: 178.04}
+      - {operation: fq12.sqr, label: Fq12 Sqr., variant: original, microseconds: 3113.22}
+      - {operation: fq12.sqr, label: Fq12 Sqr., variant: *step1, speedup: 2.0}
+      - {operation: fq12.sqr, label: Fq12 Sqr., variant: *step2, speedup: 5.3}
+      - {operation: fq12.sqr, label: Fq12 Sqr., variant: *step3,
+         speedup: 2.0, overall: 21.2, microseconds: 142.60}
+      - {operation: g1.add, label: G1 Add., variant: original, microseconds: 1003.32}
+      - {operation: g1.add, label: G1 Add., variant: *step1, speedup: 2.3}
+      - {operation: g1.add, label: G1 Add., variant: *step2, speedup: 6.8}
+      - {operation: g1.add, label: G1 Add., variant: *step3,
+         speedup: 2.1, overall: 32.8, microseconds: 30.60}
+      - {operation: g1.dbl, label: G1 Dbl., variant: original, microseconds: 367.19}
+      - {operation: g1.dbl, label: G1 Dbl., variant: *step1, speedup: 2.3}
+      - {operation: g1.dbl, label: G1 Dbl., variant: *step2, speedup: 4.9}
+      - {operation: g1.dbl, label: G1 Dbl., variant: *step3,
+         speedup: 2.1, overall: 23.7, microseconds: 15.23}
+      - {operation: g2.add, label: G2 Add., variant: original, microseconds: 3315.69}
+      - {operation: g2.add, label: G2 Add., variant: *step1, speedup: 2.2}
+      - {operation: g2.add, label: G2 Add., variant: *step2, speedup: 6.3}
+      - {operation: g2.add, label: G2 Add., variant: *step3,
+         speedup: 2.1, overall: 29.1, microseconds: 77.25,
+         note: "Its speed-ups imply a result of 114 µs, not the printed one."}
+      - {operation: g2.dbl, label: G2 Dbl., variant: original, microseconds: 1334.51}
+      - {operation: g2.dbl, label: G2 Dbl., variant: *step1, speedup: 2.3}
+      - {operation: g2.dbl, label: G2 Dbl., variant: *step2, speedup: 5.3}
+      - {operation: g2.dbl, label: G2 Dbl., variant: *step3,
+         speedup: 2.1, overall: 25.6, microseconds: 40.90,
+         note: "Its speed-ups imply a result of 52 µs, not the printed one."}
+
   table7:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 7
     notes:

@@ -33,6 +33,15 @@ def _pairing(g1: bytes, g2: bytes) -> bytes:
     return curve.pairing(curve.decode(g1), curve.decode(g2)).encode()
 
 
+def _multiply_adds(a: bytes, b: bytes) -> bytes:
+    """Sixteen times: add the even or the odd limbs of b, times the sum's second limb."""
+    total, limb = int.from_bytes(a), 2**32 - 1
+    spaced = sum(limb << 64 * i for i in range(4))
+    for row in range(16):
+        total += (int.from_bytes(b) >> 32 * (row % 2) & spaced) * (total >> 32 & limb)
+    return (total % 2**256).to_bytes(32)
+
+
 _FIELDS = ("fq", "fq2", "fq6", "fq12")
 _CURVES = ("g1", "g2")
 
@@ -55,6 +64,7 @@ PRIMITIVES: dict[str, Callable[..., bytes]] = {
     "bn254.gt.exp": bn254.power,
     "bn254.gt.exp_fixed": bn254.power,
     "bn254.pairing": bn254.pairing,
+    "ceiling": _multiply_adds,
 }
 
 SCHEMES: dict[str, Callable[..., sm9.Values]] = {

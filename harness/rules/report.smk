@@ -3,6 +3,8 @@ rule report:
     input:
         expand("built/{name}", name=BUILDS),
         expand("measured/{name}", name=TIMED),
+        expand("inspected/{number}", number=range(len(INSPECTED))),
+        expand("profiled/{name}", name=PROFILED),
     output:
         touch("reported"),
     shell:

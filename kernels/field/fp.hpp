@@ -7,6 +7,7 @@
 #include "base/bytes.hpp"
 #include "field/divsteps.hpp"
 #include "field/limbs.hpp"
+#include "field/tally.hpp"
 
 namespace gapsbench {
 
@@ -51,14 +52,24 @@ struct Fp {
     }
   }
 
-  GB_INLINE Fp operator+(const Fp& b) const { return call<inline_add, &add>(*this, b); }
+  GB_INLINE Fp operator+(const Fp& b) const {
+    note(FieldEvent::addition);
+    return call<inline_add, &add>(*this, b);
+  }
+
   GB_INLINE Fp operator-(const Fp& b) const { return call<inline_add, &subtract>(*this, b); }
   GB_INLINE Fp operator*(const Fp& b) const { return call<inline_mul, &multiply>(*this, b); }
   GB_INLINE Fp operator-() const { return Fp{} - *this; }
   GB_INLINE Fp twice() const { return *this + *this; }
   GB_INLINE Fp half() const { return call<inline_add, &halve>(*this); }
   GB_INLINE Fp square() const { return call<inline_mul, &square_of>(*this); }
-  GB_INLINE Fp inverse() const { return call<false, &invert>(*this); }
+
+  GB_INLINE Fp inverse() const {
+    note(FieldEvent::inversion_starts);
+    const Fp r = call<false, &invert>(*this);
+    note(FieldEvent::inversion_ends);
+    return r;
+  }
 
   // A product outside the hot loops: always a call, to keep the code small.
   GB_INLINE static Fp multiply_cold(const Fp& a, const Fp& b) {
@@ -66,9 +77,13 @@ struct Fp {
   }
 
   // The three parts of lazy reduction. They are always inlined: a call would cost what they save.
-  GB_INLINE static Wide product(const Fp& a, const Fp& b) { return {L::product(a.limbs, b.limbs)}; }
+  GB_INLINE static Wide product(const Fp& a, const Fp& b) {
+    note(FieldEvent::product);
+    return {L::product(a.limbs, b.limbs)};
+  }
 
   GB_INLINE static Wide difference(Wide a, const Wide& b) {
+    note(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
     U256 high = a.limbs.template slice<8, 8>();
     L::template add_modulus_if<Modulus>(borrow, high);
@@ -77,6 +92,7 @@ struct Fp {
   }
 
   GB_INLINE static Fp reduce(const Wide& t) {
+    note(FieldEvent::reduction);
     const U256 folded = L::template fold<Modulus>(t.limbs.template slice<8>());
     return add({t.limbs.template slice<8, 8>()}, {folded});
   }
@@ -87,6 +103,8 @@ struct Fp {
   static constexpr bool inline_add = Config::inline_ >= Inline::add;
   static constexpr bool inline_mul = Config::inline_ >= Inline::fq;
 
+  GB_INLINE static void note(FieldEvent event) { Tally<Modulus, Config>::note(event); }
+
   GB_INLINE static Fp add(Fp a, const Fp& b) {
     const u32 carry = L::add(a.limbs, b.limbs);
     L::template reduce_once<Modulus>(a.limbs, carry);
@@ -94,6 +112,7 @@ struct Fp {
   }
 
   GB_INLINE static Fp subtract(Fp a, const Fp& b) {
+    note(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
     L::template add_modulus_if<Modulus>(borrow, a.limbs);
     return a;
@@ -101,6 +120,7 @@ struct Fp {
 
   // Of an odd a, it is (a - 1) / 2 + (m + 1) / 2, which is below m.
   GB_INLINE static Fp halve(const Fp& a) {
+    note(FieldEvent::addition);
     constexpr U256 half_of_one = Modulus::value.half() + U256::from(1);
     Fp r{HostLoops::shifted_right(a.limbs)};
     L::add(r.limbs, HostLoops::masked_choice(a.limbs.bit(0) != 0, half_of_one, {}));
@@ -108,10 +128,17 @@ struct Fp {
   }
 
   GB_INLINE static Fp multiply(const Fp& a, const Fp& b) { return reduce(product(a, b)); }
-  GB_INLINE static Fp square_of(const Fp& a) { return reduce({L::square(a.limbs)}); }
+
+  GB_INLINE static Fp square_of(const Fp& a) {
+    note(FieldEvent::square);
+    return reduce({L::square(a.limbs)});
+  }
 
   // fold gives m only for a nonzero multiple of m, which no element is.
-  GB_INLINE static U256 leave_montgomery(const Fp& a) { return L::template fold<Modulus>(a.limbs); }
+  GB_INLINE static U256 leave_montgomery(const Fp& a) {
+    note(FieldEvent::reduction);
+    return L::template fold<Modulus>(a.limbs);
+  }
 
   GB_INLINE static Fp invert(const Fp& a) {
     if constexpr (Config::inverse == Inverse::divsteps) {

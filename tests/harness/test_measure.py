@@ -5,7 +5,7 @@ import os
 import pytest
 
 from gapsbench.harness import build, machine, planning
-from gapsbench.harness.bench import Bench
+from gapsbench.harness.bench import Bench, Helpers
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.session import Session
@@ -30,7 +30,9 @@ def test_outputs_depend_neither_on_threads_nor_on_the_order_of_sizes(tmp_path, o
         unit, runner = plan.builds[sweep.unit].path, plan.builds[sweep.runner].path
         helpers = {name: plan.builds[key].path for name, key in sweep.helpers.items()}
         with Session(runner, [unit, *helpers.values()]) as session:
-            bench = Bench(session, sweep, unit, helpers)
+            bench = Bench(
+                session, unit, sweep.operation, sweep.conditions, Helpers(session, helpers)
+            )
             for size in sizes:
                 bench.select(size)
                 hits = bench.kernel.sample(1, 1).cache_hits

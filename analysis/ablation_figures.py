@@ -1,0 +1,86 @@
+"""A ladder as a waterfall, and a figure for each section of an ablation."""
+
+import math
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator
+
+from gapsbench.analysis.ablations import steps, with_arms
+from gapsbench.analysis.cells import measured
+from gapsbench.analysis.drawing import add_title, label_of
+from gapsbench.analysis.figures import curves
+from gapsbench.analysis.notes import device
+from gapsbench.records import Machine, StudyRun
+
+_GAIN, _LOSS, _TOTAL = "#1b7837", "#b2182b", "#607d8b"
+
+
+def _bars(axes: Axes, labels: list[str], spans: list[tuple[str, float, float, str | None]]) -> None:
+    """Each span has its label, its two ends, and perhaps a colour."""
+    for label, start, end, colour in spans:
+        place, colour = labels.index(label), colour or (_GAIN if end >= start else _LOSS)
+        axes.barh(place, end - start, left=start, color=colour, edgecolor=colour, height=0.65)
+        axes.text(max(start, end), place, f" {end / start:.2f}×", va="center", fontsize=8)
+    ends = [1.0, *(end for _, *both, _ in spans for end in both)]
+    spread = max(max(ends) / min(ends), 1.2)
+    axes.set_xscale("log")
+    axes.set_xlim(min(ends) / spread**0.05, max(ends) * spread**0.35)
+    axes.xaxis.set_major_locator(
+        LogLocator(subs=(1, 2, 5) if spread < 40 else (1, 3)) if spread > 4 else MaxNLocator(4)
+    )
+    axes.xaxis.set_major_formatter("{x:g}×")
+    axes.minorticks_off()
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+
+
+def _speedups(machine: Machine, title: str, rows: pd.DataFrame, cumulative: bool) -> Figure:
+    """A panel per operation. A ladder's bars each start where the one above ends."""
+    labels = [
+        *rows[rows.over.notna()].sort_values("place").step.unique(),
+        *["overall"] * cumulative,
+    ]
+    works = list(rows.groupby("work"))
+    across = 3 if len(works) in (5, 6, 9) else min(4, len(works))
+    down = math.ceil(len(works) / across)
+    width = max(7.0, 2.9 * across + 0.075 * max(map(len, labels)))
+    figure = Figure(figsize=(width, down * (0.9 + 0.27 * len(labels)) + 1), layout="constrained")
+    several = len(rows[["backend", "threads"]].drop_duplicates()) > 1
+    for i, (_, own) in enumerate(works):
+        first = own.iloc[0]
+        facts = [first.on] * several + [first.timing] * (rows.timing.nunique() > 1)
+        axes = figure.add_subplot(down, across, i + 1)
+        axes.set_title(label_of(first.operation, first.workload, *facts), fontsize=10)
+        spans: list[tuple[str, float, float, str | None]] = []
+        for row in own.dropna(subset=["speedup", "overall"]).to_dict("records"):
+            start = row["overall"] / row["speedup"] if cumulative else 1
+            spans.append((row["step"], start, start * row["speedup"], None))
+        if cumulative and pd.notna(overall := own.overall.iloc[-1]):
+            spans.append(("overall", 1, overall, _TOTAL))
+        _bars(axes, labels, spans)
+        axes.set_yticks(range(len(labels)), labels if i % across == 0 else [""] * len(labels))
+    where = "" if several else f", on {device(machine, rows.backend.iloc[0], rows.threads.iloc[0])}"
+    add_title(figure, title)
+    figure.supxlabel(f"throughput over that of {rows.step.iloc[0]}{where}", fontsize=10)
+    return figure
+
+
+def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
+    """By the ending of their file names."""
+    figures, run = {}, runs[0]
+    lines = with_arms(runs, measured(cells[cells.timing != "table"]))
+    for section, rows in steps(runs, cells).groupby("section", sort=False):
+        own = lines[lines.section == section]
+        if rows.speedup.isna().all():
+            continue
+        if section == "ladder":
+            figures["waterfall"] = _speedups(machine, run.title, rows, cumulative=True)
+        elif section in ("leave_one_out", "grid") or own.batch.nunique() < 2:
+            figures[str(section)] = _speedups(machine, run.title, rows, cumulative=False)
+        else:
+            named = run.model_copy(update={"title": f"{run.title} ({section})", "published": None})
+            relabelled = own.sort_values(["work", "place", "batch"]).assign(variant=own.step)
+            figures[str(section)] = curves(machine, [named], relabelled, "ops_per_second")
+    return figures

@@ -1,0 +1,134 @@
+"""The view `profile`: throughput as a share of the ceiling, and the counters of Nsight Compute."""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+from gapsbench.analysis.cells import LINE, measured
+from gapsbench.analysis.notes import notes, title
+from gapsbench.analysis.table import Column, Table
+from gapsbench.findings import KernelCounters, Profile
+from gapsbench.records import Inspection, Machine, StudyRun
+
+WARP = 32
+STALL = "stall_"
+
+_CEILING, _MULTIPLIES_PER_LINK = "ceiling", 64
+_SECONDS, _INSTRUCTIONS = "gpu__time_duration.sum", "smsp__inst_executed.sum"
+_STALL = re.compile(r"smsp__average_warps_issue_stalled_(\w+)_per_issue_active")
+_RATES = {
+    "fma": ("sm__pipe_fma", "Multiplier"),
+    "alu": ("sm__pipe_alu", "ALU"),
+    "lsu": ("sm__inst_executed_pipe_lsu", "Load, store"),
+    "issue": ("smsp__issue_active", "Issue"),
+    "occupancy": ("sm__warps_active", "Occupancy"),
+    "l1_hits": ("l1tex__t_sector_hit_rate", "L1 hits"),
+    "l2_hits": ("lts__t_sector_hit_rate", "L2 hits"),
+}
+_SHOWN_STALLS = 3
+
+
+def _summary(kernels: list[KernelCounters], operations: float) -> dict[str, float]:
+    """Rates are weighted by the kernels' times, and what is per instruction by their counts."""
+    frame = pd.DataFrame([kernel.metrics for kernel in kernels], dtype=float)
+
+    def mean(start: str, weight: str) -> float:
+        values = frame[next(name for name in frame if str(name).startswith(start))]
+        if len(frame) == 1:
+            return float(values.iloc[0])
+        return float((values * frame[weight]).sum(skipna=False) / frame[weight].sum(skipna=False))
+
+    stalls = filter(None, map(_STALL.match, map(str, frame)))
+    return {
+        "profiled_seconds": frame[_SECONDS].sum(skipna=False),
+        "executed": frame[_INSTRUCTIONS].sum(skipna=False) * WARP / operations,
+        "active_threads": mean("smsp__thread_inst_executed_per_inst", _INSTRUCTIONS),
+        **{key: mean(start, _SECONDS) for key, (start, _) in _RATES.items()},
+        **{STALL + stall[1]: mean(stall[0], _INSTRUCTIONS) for stall in stalls},
+    }
+
+
+def _ceiling(cells: pd.DataFrame) -> float:
+    return float(cells[cells.operation == _CEILING].ops_per_second.max() * _MULTIPLIES_PER_LINK)
+
+
+def rows(cells: pd.DataFrame, inspection: Inspection | None) -> pd.DataFrame:
+    """Of each line, the largest size that was measured."""
+    own = measured(cells[(cells.operation != _CEILING) & (cells.backend == "cuda")])
+    own = own.loc[own.groupby(LINE, sort=False).batch.idxmax()].reset_index(drop=True)
+    static = (
+        {(r.operation, r.variant, r.workload): r for r in inspection.rows} if inspection else {}
+    )
+    facts: list[dict[str, float]] = []
+    for cell in own.to_dict("records"):
+        found: dict[str, float] = {}
+        facts.append(found)
+        if row := static.get((cell["operation"], cell["variant"], cell["workload"])):
+            found |= {"multiplies": row.counts.multiplies} if row.counts else {}
+            found |= {"registers": row.code.totals()["registers"]} if row.code else {}
+        if isinstance(profile := cell["counters"], Profile):
+            found |= _summary(profile.kernels, cell["batch"] * cell["links"])
+    more = pd.DataFrame(facts, index=own.index)
+    keys = ["multiplies", "registers", "executed", "active_threads", *_RATES]
+    data = own.join(more.reindex(columns=list(dict.fromkeys([*keys, *more]))))
+    return data.assign(share=100 * data.ops_per_second * data.multiplies / _ceiling(cells))
+
+
+def stalls_of(data: pd.DataFrame) -> pd.DataFrame:
+    """Warps that wait, per issued instruction, by reason."""
+    return data.filter(regex=f"^{STALL}").rename(columns=lambda name: name.removeprefix(STALL))
+
+
+def _notes(cells: pd.DataFrame, data: pd.DataFrame) -> Iterator[str]:
+    if pd.notna(ceiling := _ceiling(cells)):
+        yield (
+            f"The ceiling, measured on this card, is {ceiling / 1e12:.2f} T wide multiply-adds "
+            "with carry per second. Share: throughput times the multiplies that one lane needs in "
+            "Fq, as counted on the CPU, over that. A method that needs fewer can be faster at a "
+            "lower share."
+        )
+    if tools := {p.tool for p in data.counters if isinstance(p, Profile)}:
+        yield (
+            f"Counters: Nsight Compute ({'; '.join(sorted(tools))}), on one batch apart from the "
+            "timing, with the clocks left alone. Executed: a warp's instructions for 32 "
+            "operations. Stalls: waiting warps per issued instruction."
+        )
+    bare = data[[not isinstance(profile, Profile) for profile in data.counters]]
+    for reason, some in bare.fillna({"not_profiled": "run the study again."}).groupby(
+        "not_profiled"
+    ):
+        names = dict.fromkeys(some.operation + " (" + some.variant + ")")
+        scope = f" for {', '.join(names)}" * (len(some) < len(data))
+        yield f"There are no counters{scope}: {reason}"
+
+
+def table(
+    machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, inspection: Inspection | None
+) -> Table:
+    data = rows(cells, inspection)
+    stalls = stalls_of(data)
+    data["stalls"] = [
+        ", ".join(f"{why} {n:.2f}" for why, n in row.dropna().nlargest(_SHOWN_STALLS).items())
+        or None
+        for _, row in stalls.astype(float).iterrows()
+    ]
+    columns = [
+        Column("operation", "Operation"),
+        Column("workload", "Workload" if (cells.workload != "default").any() else ""),
+        Column("variant", "Variant"),
+        Column("batch", "N", "{:,.0f}"),
+        Column("ops_per_second", "Measured (op/s)", "{:,.0f}"),
+        Column("multiplies", "Multiplies", "{:,.0f}"),
+        Column("share", "Share of ceiling", "{:.1f}%"),
+        Column("executed", "Executed", "{:,.0f}"),
+        Column("active_threads", "Active threads", "{:.1f}"),
+        Column("registers", "Registers", "{:.0f}"),
+        *(Column(key, heading, "{:.0f}%") for key, (_, heading) in _RATES.items()),
+        Column("stalls", "Main stalls"),
+        *(Column(STALL + str(why), "") for why in stalls),
+        Column("code", ""),
+    ]
+    others = cells[cells.operation != _CEILING].assign(table_bytes=0)
+    said = [*_notes(cells, data), *notes(machine, runs, others)]
+    return Table(title(runs), columns, data, said + (inspection.remarks if inspection else []))

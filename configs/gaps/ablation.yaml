@@ -1,0 +1,12 @@
+title: "Ablation of GAPS: one switch at a time"
+operations:
+  [pairing, g1.mul, g1.mul_fixed, g2.mul, g2.mul_fixed, gt.exp, gt.exp_fixed, sm9.sign, sm9.verify]
+base: paper
+each: [arith, unroll, inline, scalar_mul, miller]
+batch: 2^0..2^20
+cpu_batch: [1, 16]
+repetitions: 5
+budget: 2.5  # Half a second a batch, in which the slowest variant fills an H100.
+# All of it takes 75 builds.
+cpu_operations: [pairing, g1.mul]
+quick_operations: [g1.mul]

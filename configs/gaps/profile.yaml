@@ -1,0 +1,10 @@
+title: "What bounds the SM9 kernels"
+view: profile
+operations:
+  [fq.mul, pairing, g1.mul, g1.mul_fixed, g2.mul, g2.mul_fixed, gt.exp, gt.exp_fixed, sm9.sign,
+   sm9.verify]
+variants: [paper, best]
+batch: [2^16, 2^20]  # The largest that fits the budget is profiled.
+repetitions: 10
+budget: 10
+quick_operations: [fq.mul, pairing, g1.mul]

@@ -1,0 +1,98 @@
+"""`compare`: builds both sides, has them timed in turns, and reads their machine code."""
+
+import statistics
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from gapsbench.analysis import outcomes
+from gapsbench.analysis.notes import device
+from gapsbench.analysis.outcomes import Outcome
+from gapsbench.analysis.table import Table
+from gapsbench.analysis.verdict import Speedup
+from gapsbench.errors import JobError, WrongOutputError
+from gapsbench.harness import catalog, duel, toolchain
+from gapsbench.harness.duel import Rounds
+from gapsbench.harness.layout import form_of
+from gapsbench.harness.progress import console
+from gapsbench.harness.sass.disassembly import TOOLS, disassemble
+from gapsbench.harness.sides import Built, Side
+from gapsbench.harness.toolchain import Target
+from gapsbench.harness.workload import Workload
+from gapsbench.records import Conditions, Machine, Timing
+
+
+def _speedup(rounds: Rounds) -> Speedup:
+    return Speedup.of(rounds.a, rounds.again, rounds.b)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: Side
+    b: Side
+    operations: list[str]
+    machine: Machine
+    target: Target
+    workload: Workload
+    timing: Timing
+    batch: int | None
+    seconds: float
+    seed: int
+
+    def run(self, with_sass: bool) -> tuple[list[Outcome], Table]:
+        """Nothing is compiled or disassembled while anything is timed."""
+        built = self._built(self.target.architecture, timed=True)
+        found = [self._judged(operation, *built) for operation in self.operations]
+        notes = [
+            f"Speed-up: A's time over B's, on {device(self.machine, self.target.backend)}; "
+            f"{self.timing.replace('_', ' ')} time, workload {self.workload}."
+        ]
+        notes += [self._add_code(found)] if with_sass else []
+        return found, outcomes.table(f"A is {self.a}, B is {self.b}", found, notes)
+
+    def _built(self, architecture: int | None, timed: bool) -> list[Built]:
+        def build(side: Side, helpers: bool) -> Built:
+            return side.build(self.operations, architecture, helpers, runner=timed)
+
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(build, (self.a, self.b), (timed, False)))
+
+    def _judged(self, operation: str, a: Built, b: Built) -> Outcome:
+        console.print(f"comparing {operation}")
+        conditions = Conditions(
+            workload=str(self.workload.of(operation)),
+            timing=self.timing,
+            links=catalog.operations()[operation].chain,
+            seed=self.seed,
+            repetitions=1,
+        )
+        terms = duel.Terms(
+            self.target.backend, self.batch, self.seconds, lambda r: _speedup(r).is_settled
+        )
+        try:
+            rounds = duel.run(operation, conditions, a, b, terms)
+        except WrongOutputError as error:
+            return Outcome(operation, fault=str(error))
+        work = rounds.batch * conditions.links
+        rates = work / statistics.median(rounds.a), work / statistics.median(rounds.b)
+        return Outcome(operation, _speedup(rounds), None, rounds.batch, len(rounds.a), rates)
+
+    def _add_code(self, found: list[Outcome]) -> str:
+        """Returns a note. The verdicts stand even if there is no SASS to be had."""
+        if lack := toolchain.lack(*TOOLS):
+            return f"There is no SASS: {lack}"
+        architecture = toolchain.native_architecture(self.machine)
+        try:
+            sides = list(zip((self.a, self.b), self._built(architecture, timed=False), strict=True))
+            for outcome in found:
+                name = outcome.operation
+                kernel = form_of(name, self.workload.of(name).fixed_key).kernel
+                a, b = (
+                    disassemble(built.units[name], kernel, s.package).code for s, built in sides
+                )
+                outcome.code = a, b
+        except JobError as error:
+            return f"There is no SASS: {error}"
+        apart = ", which is not what was timed" * (self.target.backend != "cuda")
+        return (
+            f"Instructions, registers and spills: static, in the SASS for sm_{architecture}{apart}."
+        )

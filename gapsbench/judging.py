@@ -1,0 +1,141 @@
+"""The commands that judge an optimization: `compare`, `sass` and `profile`."""
+
+import json
+import math
+from itertools import product
+from pathlib import Path
+from typing import Annotated, cast
+
+import typer
+
+from gapsbench import options, paths
+from gapsbench.errors import InputError, JobError, choose
+from gapsbench.harness import build, catalog, machine, progress, study_files, toolchain, workflow
+from gapsbench.harness.inspection import PlannedInspection, listing_path
+from gapsbench.harness.progress import console
+from gapsbench.harness.sass.disassembly import TOOLS
+from gapsbench.harness.sides import Side
+from gapsbench.harness.variant import Variant
+from gapsbench.options import Backend, Json, Operations, Out, Variants, WorkloadText
+from gapsbench.records import Timing
+
+_BOTH = ["paper", "best"]
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="A variant: paper, or best@HEAD~1.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The one to be judged.")],
+    op: Operations = None,
+    backend: Backend = "auto",
+    as_json: Json = False,
+    batch: Annotated[str | None, typer.Option(help="Default: a size that fills the card.")] = None,
+    timing: Annotated[str, typer.Option(help="kernel or end_to_end.")] = "kernel",
+    workload: WorkloadText = "default",
+    seconds: Annotated[float, typer.Option(help="The most time to take per operation.")] = 10,
+    seed: Annotated[int, typer.Option(min=0, max=2**64 - 1, help="Decides the inputs.")] = 1,
+    sass: Annotated[bool, typer.Option(help="Also compare the machine code.")] = True,
+) -> None:
+    """Is B right, and is it faster than A? Exits with 1 if either is wrong."""
+    if not op:
+        raise InputError("name what to compare, as in `--op g1.mul pairing`.")
+    if not 0 < seconds < math.inf:
+        raise InputError(f"--seconds must be a number above 0, not {seconds}.")
+    from gapsbench.analysis.table import markdown  # Slow to import.
+    from gapsbench.compare import Comparison
+
+    operations, here = options.each(op, catalog.operation_name), machine.describe()
+    target, fallback = toolchain.choose_target(backend, here)
+    comparison = Comparison(
+        a=Side.parse(a),
+        b=Side.parse(b),
+        operations=operations,
+        machine=here,
+        target=target,
+        workload=options.workload_for(workload, operations),
+        timing=cast(Timing, choose("timing", timing, ["kernel", "end_to_end"])),
+        batch=None if batch is None else options.one_batch(batch),
+        seconds=seconds,
+        seed=seed,
+    )
+    if fallback:
+        console.print(f"{fallback}: comparing on the CPU back end.")
+    outcomes, table = comparison.run(sass)
+    print(json.dumps([o.as_json() for o in outcomes], indent=1) if as_json else markdown(table))
+    if faults := [f"{o.operation}, {o.fault}" for o in outcomes if o.fault]:
+        raise JobError("\n".join(faults))
+
+
+def sass(
+    variants: Variants = None,
+    op: Operations = None,
+    arch: Annotated[
+        list[str] | None, typer.Option(metavar="SM...", help="Default: this GPU's, or sm_90.")
+    ] = None,
+    as_json: Json = False,
+    listing: Annotated[bool, typer.Option("--listing", help="Print the SASS itself.")] = False,
+    counts: Annotated[bool, typer.Option(help="Also count the operations in Fq.")] = True,
+    workload: WorkloadText = "default",
+) -> None:
+    """Count instructions, registers and operations in Fq. Needs nvcc, but no GPU."""
+    chosen = list(dict.fromkeys(map(Variant.parse, variants or _BOTH)))
+    operations = options.each(op or ["fq.mul"], catalog.operation_name)
+    native = str(toolchain.native_architecture(machine.describe()))
+    architectures = options.each(arch or [native], toolchain.parse_architecture)
+    work = options.workload_for(workload, operations)
+    if listing and as_json:
+        raise InputError("give --listing or --json, not both.")
+    counted = counts and not listing
+    if (lack := toolchain.lack(*TOOLS)) and not counted:
+        raise InputError(lack)
+    wanted = [(o, v, work.of(o), a) for o, a, v in product(operations, architectures, chosen)]
+    planned = PlannedInspection.of("sass", "Machine code", wanted, counted)
+    if missing := build.missing(planned.builds()):
+        with progress.steps(len(missing)) as steps:
+            steps.doing("building")
+            build.run_all(missing, lambda done: steps.done(f"built {done.label}"))
+    folder = paths.cache() / "listings"
+    found = planned.run(folder)
+    files = [listing_path(folder, row) if row.code else None for row in found.rows]
+    from gapsbench.analysis import machine_code, table  # Slow to import.
+
+    if listing:
+        for file in filter(None, files):
+            print(f"// {file}\n{file.read_text(encoding='utf-8')}")
+    elif as_json:
+        objects = zip(machine_code.as_json(found), files, strict=True)
+        print(json.dumps([o | {"listing": file and str(file)} for o, file in objects], indent=1))
+    else:
+        print(table.markdown(machine_code.table(found, found.title, details=True)))
+    if lack:
+        raise InputError(f"only the operations in Fq were counted: {lack}")
+    console.print(f"Listings: {folder}")
+
+
+def profile(
+    variants: Variants = None,
+    op: Operations = None,
+    batch: Annotated[str | None, typer.Option(help="Default: 2^18.")] = None,
+    workload: WorkloadText = "default",
+    out: Out = Path(),
+) -> None:
+    """Time kernels, and read their counters with Nsight Compute. Alone: gaps/profile, gaps/wnaf."""
+    if op or variants or batch or workload != "default":
+        keys = {
+            "title": "Profile",
+            "view": "profile",
+            "operations": options.each(op or ["pairing"], catalog.operation_name),
+            "variants": variants or _BOTH,
+            "workloads": workload,
+            "batch": options.one_batch(batch or "2^18"),
+            "budget": 60,
+        }
+        studies = {"profile": study_files.from_keys(keys)}
+    else:
+        studies = study_files.resolve(["gaps/profile", "gaps/wnaf"])
+    if machine.find_gpu() is None:
+        also = f" Also, {lack}" if (lack := toolchain.lack("ncu")) else ""
+        raise InputError(
+            "profile needs an NVIDIA GPU, and the CUDA driver shows none. `sass` needs no GPU, and "
+            f"`render` writes the profiles of the reference run.{also}"
+        )
+    workflow.run_and_print(workflow.prepare_studies(studies, "cuda", False, out))

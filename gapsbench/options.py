@@ -1,0 +1,61 @@
+"""What several commands share of their options."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from gapsbench.errors import InputError
+from gapsbench.harness import catalog
+from gapsbench.harness.sizes import batch_sizes
+from gapsbench.harness.workload import Workload
+
+Backend = Annotated[str, typer.Option(help="auto, cuda or cpu.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where results/ and paper_figs/ go.")]
+Json = Annotated[bool, typer.Option("--json", help="Print a JSON list in place of the tables.")]
+Variants = Annotated[
+    list[str] | None, typer.Argument(metavar="[VARIANT]...", help="Default: paper and best.")
+]
+Operations = Annotated[
+    list[str] | None, typer.Option("--op", metavar="OP...", help="See `list operations`.")
+]
+WorkloadText = Annotated[str, typer.Option("--workload", help="See `list workloads`.")]
+
+_LISTS = ("--op", "--arch")
+_T = TypeVar("_T")
+
+
+def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
+    """Turns `--op a b` into `--op a --op b`. An option or a variant ends the list."""
+    option, taken = None, 0
+    for word in arguments:
+        is_variant = word.partition("+")[0].partition("@")[0].lower() in catalog.presets()
+        if word.startswith("-") or is_variant or "@" in word:
+            name, equals, _ = word.partition("=")
+            option, taken = name if name in _LISTS else None, len(equals)
+        elif option:
+            yield from [option] * bool(taken)
+            taken += 1
+        yield word
+
+
+def each(words: Iterable[str], parse: Callable[[str], _T]) -> list[_T]:
+    """Commas separate too."""
+    parts = [part for word in words for part in word.split(",") if part.strip()] or [""]
+    return list(dict.fromkeys(map(parse, parts)))
+
+
+def one_batch(text: str) -> int:
+    first, *more = batch_sizes(text)
+    if more:
+        raise InputError(f"--batch takes one size, not the range {text}.")
+    return first
+
+
+def workload_for(text: str, operations: list[str]) -> Workload:
+    workload = Workload.parse(text)
+    used = {setting for name in operations for setting in workload.of(name).changes()}
+    if idle := next((setting for setting in workload.changes() if setting not in used), None):
+        raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
+    return workload

@@ -1,0 +1,72 @@
+"""A paper's claim, as a study file states it (docs/ablations.md)."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from gapsbench.errors import InputError, choose
+from gapsbench.harness import catalog
+from gapsbench.harness.sizes import MAX_BATCH
+from gapsbench.harness.study_keys import Keys, OneOperation, OneVariant, Whole, one_or_more, text_of
+from gapsbench.harness.variant import Variant
+from gapsbench.records import Claim, Point, Timing
+
+_Size = Annotated[Whole, Field(ge=1, le=MAX_BATCH)]
+_Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_Timing = Annotated[
+    Timing, BeforeValidator(text_of(lambda text: choose("timing", text, ["kernel", "end_to_end"])))
+]
+
+
+class Rival(Keys):
+    of: OneVariant
+    over: OneVariant
+
+
+class WrittenClaim(Keys):
+    text: str
+    source: str = ""
+    published: str = ""
+    operations: Annotated[list[str], one_or_more(catalog.operation_name)]
+    timing: _Timing = "kernel"
+    batch: _Size
+    of: OneVariant = Variant("paper")
+    over: OneVariant | None = None
+    over_batch: _Size | None = None
+    over_operation: OneOperation | None = None
+    kernel_share: bool = False
+    beats: list[Rival] = []
+    at_least: _Bound | None = None
+    at_most: _Bound | None = None
+
+    @model_validator(mode="after")
+    def _can_be_tested(self) -> "WrittenClaim":
+        if self.at_least is None and self.at_most is None:
+            raise InputError("a claim needs `at_least:` or `at_most:`.")
+        if self.at_most is not None and (self.at_least or 0) > self.at_most:
+            raise InputError("`at_least:` is above `at_most:`.")
+        if self.kernel_share == bool(self.over or self.over_batch or self.over_operation):
+            raise InputError(
+                "a claim needs either `kernel_share: true`, or what its throughput is divided by: "
+                "`over:`, `over_batch:` or `over_operation:`."
+            )
+        if self.kernel_share and (self.timing != "end_to_end" or self.beats):
+            raise InputError("`kernel_share:` needs `timing: end_to_end`, and no `beats:`.")
+        return self
+
+    def stored(self) -> Claim:
+        def point(variant: Variant) -> Point:
+            return Point(variant=str(variant), batch=self.batch)
+
+        over = Point(
+            operation=self.over_operation,
+            variant=str(self.over or self.of),
+            batch=self.over_batch or self.batch,
+        )
+        same = {"text", "source", "published", "operations", "timing", "at_least", "at_most"}
+        return Claim(
+            **self.model_dump(include=same),
+            of=point(self.of),
+            over=None if self.kernel_share else over,
+            beats=[(point(rival.of), point(rival.over)) for rival in self.beats],
+        )

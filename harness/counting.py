@@ -1,0 +1,122 @@
+"""Counts an operation's work in Fq, by running it on the CPU with harness/units/counting.hpp."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from gapsbench import paths
+from gapsbench.errors import WrongOutputError
+from gapsbench.files import write_whole
+from gapsbench.findings import FieldCounts
+from gapsbench.harness import build, catalog, protocols, round_trip, sources
+from gapsbench.harness.bench import Bench, Helpers
+from gapsbench.harness.build import Build
+from gapsbench.harness.session import Session
+from gapsbench.harness.sweep import inputs_of
+from gapsbench.harness.toolchain import Target
+from gapsbench.harness.variant import HELPER, Variant
+from gapsbench.records import Conditions
+
+ITEMS = 64
+
+# Of 32-bit limbs: 8 x 8; the 28 below the diagonal and the 8 on it; 8 x 8 and the 8 factors.
+_MULTIPLIES = np.array([64, 36, 72])
+_EVENTS = 6  # The values of FieldEvent, which start with those three.
+
+# These decide how Fq is coded, not how it is used. Fixing them lets variants share one quick build.
+_CODING: catalog.Settings = {
+    "arith": "ptx",
+    "unroll": "fq",
+    "inline": "off",
+    "cpu_limbs": 64,
+    "cpu_mul": "mulx",
+}
+
+
+def _unit(operation: str, variant: Variant) -> Build:
+    """With the algorithms that the variant has on a GPU."""
+    plain = build.unit(operation, variant, Target.cpu())
+    family = catalog.operations()[operation].family
+    chosen = {name: switch.default for name, switch in catalog.switches().items()}
+    chosen |= dict(variant.changes) | variant.settings(family, "cuda") | _CODING
+    flags = [*plain.target.flags, "-include", "units/counting.hpp"]
+    changes = {
+        "label": f"{family} ({variant}, counting)",
+        "stem": f"{family}-counting",
+        "sources": [*plain.sources, paths.HARNESS / "units" / "counting.hpp"],
+        "definitions": plain.definitions | {"FLAGS": ";".join(flags)},
+        "settings": {name: chosen[name] for name in plain.settings or {}},
+        "name": "",
+    }
+    return Build.model_validate(dict(plain) | changes)
+
+
+class Counting(BaseModel):
+    operation: str
+    workload: str
+    runner: Build
+    unit: Build
+    helpers: dict[str, Build]
+
+    @classmethod
+    def of(cls, operation: str, variant: Variant, workload: str) -> "Counting":
+        helpers = protocols.helpers_of(operation)
+        return cls(
+            operation=operation,
+            workload=workload,
+            runner=build.runner(Target.cpu()),
+            unit=_unit(operation, variant),
+            helpers={name: build.unit(name, HELPER, Target.cpu()) for name in helpers},
+        )
+
+    def builds(self) -> Iterator[Build]:
+        yield from (self.runner, self.unit, *self.helpers.values())
+
+    def counts(self) -> FieldCounts:
+        """They are kept beside the unit."""
+        key = sources.fingerprint([self.workload.encode(), Path(__file__).read_bytes()])
+        kept = self.unit.path.with_name(f"{self.operation}-{key}.json")
+        if not kept.exists():
+            write_whole(kept, self._count().model_dump_json())
+        return FieldCounts.model_validate_json(kept.read_bytes())
+
+    def _count(self) -> FieldCounts:
+        """A chain's second link is counted alone, without the conversions around the chain."""
+        events = self._events(1)
+        if catalog.operations()[self.operation].chain > 1:
+            events = self._events(2) - events
+        products, squares, reductions, additions, inversions, _ = events[0] / ITEMS
+        return FieldCounts(
+            multiplications=products,
+            squarings=squares,
+            reductions=reductions,
+            additions=additions,
+            inversions=inversions,
+            multiplies=events.sum(axis=0)[: len(_MULTIPLIES)] @ _MULTIPLIES / ITEMS,
+        )
+
+    def _events(self, links: int) -> NDArray[np.int64]:
+        """Of one batch: a row for outside the inversions, and one for inside."""
+        conditions = Conditions(
+            workload=self.workload, timing="kernel", links=links, seed=1, repetitions=1
+        )
+        helpers = {name: unit.path for name, unit in self.helpers.items()}
+        with tempfile.NamedTemporaryFile(prefix="gapsbench-") as file:
+            totals = np.memmap(file.name, np.int64, "w+", shape=(2, _EVENTS))
+            units, tally = [self.unit.path, *helpers.values()], {"GAPSBENCH_TALLY": file.name}
+            with Session(self.runner.path, units, environment=tally) as session:
+                bench = Bench(
+                    session, self.unit.path, self.operation, conditions, Helpers(session, helpers)
+                )
+                bench.select(ITEMS)
+                totals[:] = 0
+                bench.kernel.run()
+                events, first = np.array(totals), bench.outputs()[0].tobytes()
+        expected = round_trip.expected(inputs_of(self.operation, conditions), 0, links)
+        if first != expected.ljust(len(first), b"\0"):
+            raise WrongOutputError(f"{self.unit.label} gives a wrong output for {self.operation}.")
+        return events

@@ -1,0 +1,140 @@
+"""Times A, A again and B on one operation, in turns, and checks the outputs that were timed."""
+
+import math
+import os
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+from gapsbench.errors import JobError, WrongOutputError
+from gapsbench.harness import check, known_answers, protocols
+from gapsbench.harness.bench import Bench, Helpers
+from gapsbench.harness.oracle import Oracle
+from gapsbench.harness.session import OutOfMemoryError, Session
+from gapsbench.harness.sides import Built
+from gapsbench.harness.sweep import inputs_of
+from gapsbench.records import Conditions
+
+LOOKS = (16, 64, 256, 1024)  # The rounds after which it may stop.
+FEWEST_ROUNDS = 8
+
+# By back end: the first size to try, the last, and the seconds that a batch should take.
+_SIZES = {"cuda": (2**17, 2**20, 0.02), "cpu": (1, 2**12, 0.003)}
+_SAMPLE_SECONDS = 0.001
+_MAX_ITERATIONS = 100
+
+
+@dataclass
+class Rounds:
+    """Seconds per batch. The three of a round were taken one after another, in random order."""
+
+    batch: int
+    a: list[float] = field(default_factory=list)
+    again: list[float] = field(default_factory=list)
+    b: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Terms:
+    backend: str
+    batch: int | None
+    seconds: float
+    is_settled: Callable[[Rounds], bool]
+
+
+@contextmanager
+def _blaming(side: str) -> Iterator[None]:
+    """If B's process fails where A's did not, B is wrong. If A's fails, there is no verdict."""
+    try:
+        yield
+    except OutOfMemoryError as error:
+        raise JobError(f"{side}: {error}. Give a smaller --batch.") from error
+    except JobError as error:
+        wrong = side == "B" or isinstance(error, WrongOutputError)
+        raise (WrongOutputError if wrong else JobError)(f"{side}: {error}") from error
+
+
+class _Duel:
+    def __init__(self, benches: list[Bench]) -> None:
+        self._benches = list(zip("AAB", benches, strict=True))
+
+    def _each(self, action: Callable[[Bench], float | None]) -> list[float]:
+        results = []
+        for side, bench in self._benches:
+            with _blaming(side):
+                results.append(action(bench) or 0)
+        return results
+
+    def warm_up(self, batch: int) -> list[float]:
+        self._each(lambda bench: bench.select(batch))
+        self._each(lambda bench: bench.kernel.run())
+        return self._each(lambda bench: bench.kernel.run())
+
+    def fitting_batch(self, backend: str) -> int:
+        batch, largest, long_enough = _SIZES[backend]
+        seconds = max(self.warm_up(batch))
+        return min(largest, batch << max(0, math.ceil(math.log2(long_enough / seconds))))
+
+    def time(self, terms: Terms) -> Rounds:
+        rounds = Rounds(terms.batch or self.fitting_batch(terms.backend))
+        shortest = min(self.warm_up(rounds.batch))
+        iterations = min(_MAX_ITERATIONS, math.ceil(_SAMPLE_SECONDS / shortest))
+        self._each(lambda bench: bench.select(rounds.batch))  # Poisons the warm-up's outputs.
+        turns = list(zip(self._benches, (rounds.a, rounds.again, rounds.b), strict=True))
+        deadline = time.monotonic() + terms.seconds
+        for done in range(1, LOOKS[-1] + 1):
+            for (side, bench), times in random.sample(turns, len(turns)):
+                with _blaming(side):
+                    times += bench.kernel.sample(1, iterations).seconds
+            late = done >= FEWEST_ROUNDS and time.monotonic() > deadline
+            if late or (done in LOOKS and terms.is_settled(rounds)):
+                break
+        return rounds
+
+    def check(self, oracle: Oracle, items: list[int]) -> None:
+        """Where the two differ, the reference says which is wrong."""
+        (_, a), _, (_, b) = self._benches
+        outputs = {}
+        for side, bench in (("A", a), ("B", b)):
+            with _blaming(side):
+                outputs[side] = bench.outputs()
+        differing = check.first_difference(outputs["A"], outputs["B"])
+        for side, records in outputs.items():
+            with _blaming(side):
+                check.against_reference(
+                    oracle, records, items if differing is None else [differing]
+                )
+        with _blaming("A"):
+            a.finish_round_trips(outputs["A"])
+        with _blaming("B"):
+            b.finish_round_trips(outputs["B"])
+
+
+def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms) -> Rounds:
+    """Raises WrongOutputError for a wrong side. A's helpers make the inputs of both."""
+    inputs, answers = inputs_of(operation, conditions), known_answers.hard_answers(operation)
+    units = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
+    core = random.choice(sorted(os.sched_getaffinity(0)))
+    with Oracle(inputs, []) as oracle, ExitStack() as stack:
+
+        def start(built: Built, loaded: list[Path]) -> Session:
+            return stack.enter_context(Session(cast(Path, built.runner), loaded))
+
+        helpers = Helpers(start(a, list(units.values())), units)
+        sides = [(built, start(built, [built.units[operation]])) for built in (a, a, b)]
+        benches = []
+        for i, (built, session) in enumerate(sides):
+            with _blaming("AAB"[i]):
+                if terms.backend == "cpu":
+                    session.pin(core)  # The cores of a shared host differ in speed.
+                unit = built.units[operation]
+                known_answers.require(session, unit, operation, answers * (i != 1))
+                benches.append(Bench(session, unit, operation, conditions, helpers))
+        duel = _Duel(benches)
+        rounds = duel.time(terms)
+        duel.check(oracle, check.items_to_check(inputs, rounds.batch))
+        return rounds

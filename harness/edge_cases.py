@@ -1,0 +1,50 @@
+"""Inputs of a primitive that a random batch never has: 0, 1, q - 1, infinity, P + P, P - P."""
+
+import random
+from collections.abc import Iterator
+from typing import cast
+
+from gapsbench.harness import catalog
+from gapsbench.harness.kinds import KINDS, Numbers
+from gapsbench.harness.layout import Values, defaults_of
+from gapsbench.harness.reference import curve
+from gapsbench.harness.reference.field import N, Q
+from gapsbench.harness.reference.operations import PRIMITIVES
+
+
+def _value(name: str, chance: random.Random) -> bytes:
+    kind = cast(Numbers, KINDS[name])
+    if kind.group:
+        return PRIMITIVES[kind.group.fixed_base](kind.group.generator(), _value("scalar", chance))
+    m = kind.modulus
+    numbers = [
+        chance.choice([1, m - 1, chance.randrange(m), chance.randrange(m)])
+        for _ in range(kind.count)
+    ]
+    return b"".join(number.to_bytes(32) for number in numbers)
+
+
+def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
+    """Changes to one random input that lead to the exceptional paths."""
+    for field, kind in catalog.operations()[name].given_fields().items():
+        numbers = cast(Numbers, KINDS[kind])
+        size, others = numbers.size, []
+        if kind == "scalar":
+            others = [k.to_bytes(32) for k in (0, 1, 2**64, (2**248 - 1) // 255, N - 1)]
+        elif kind == "gt":
+            others = [(1).to_bytes(size)]
+        elif not numbers.nonzero:
+            others = [bytes(size)]
+        if field == "b" and name in ("g1.add", "g2.add") and (point := curve.decode(fields["a"])):
+            x, y = point
+            others += [fields["a"], curve.encode((x, y.scaled(Q - 1)), size)]
+        yield from (fields | {field: other} for other in others)
+
+
+def edge_inputs(name: str) -> list[Values]:
+    operation, chance = catalog.operations()[name], random.Random(name)
+    inputs = [
+        defaults_of(name) | {field: _value(kind, chance) for field, kind in operation.input.items()}
+        for _ in range(3)
+    ]
+    return [*inputs, *_special_inputs(name, inputs[0])]

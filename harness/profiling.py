@@ -1,0 +1,69 @@
+"""A profiled job: one batch of a measured cell, under ncu."""
+
+import tempfile
+from pathlib import Path
+
+from gapsbench.errors import JobError, WrongOutputError
+from gapsbench.findings import KernelCounters, Profile
+from gapsbench.harness import check, ncu, toolchain
+from gapsbench.harness.bench import Bench, Helpers
+from gapsbench.harness.ncu import NotProfiledError
+from gapsbench.harness.plan import Plan
+from gapsbench.harness.session import Session
+from gapsbench.harness.sweep import Sweep
+from gapsbench.records import Measured
+
+
+def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
+    """The helpers get a process of their own, so that ncu sees no kernel of theirs."""
+    runner, unit = plan.builds[sweep.runner].path, plan.builds[sweep.unit].path
+    helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
+    conditions = sweep.conditions.model_copy(update={"timing": "kernel"})
+    with (
+        Session(runner, list(helpers.values())) as helping,
+        Session(runner, [unit], launcher, {"LC_ALL": "C"}) as session,
+    ):
+        bench = Bench(session, unit, sweep.operation, conditions, Helpers(helping, helpers))
+        bench.select(batch)
+        bench.kernel.run()
+        return check.digest_of(bench.outputs())
+
+
+def _counters(plan: Plan, sweep: Sweep, batch: int) -> tuple[list[KernelCounters], str]:
+    architecture = toolchain.native_architecture(plan.machine)
+    with tempfile.TemporaryDirectory(prefix="gapsbench-") as scratch:
+        log = Path(scratch, "ncu.csv")
+        log.touch()
+        launcher = ncu.command(toolchain.require("ncu").path, architecture, log)
+        try:
+            digest = _run_once(plan, sweep, batch, launcher)
+        except WrongOutputError:
+            raise
+        except JobError as error:
+            if "==ERROR==" in (said := f"{log.read_text(errors='replace')}\n{error}"):
+                ncu.parse(said)
+            raise NotProfiledError(f"under ncu, {error}") from error
+        launches = ncu.parse(log.read_text(errors="replace"))
+    # A warm cache is filled by earlier launches of the same kernels.
+    return list({launch.name: launch for launch in launches}.values()), digest
+
+
+def profile(plan: Plan, sweep: Sweep, batch: int) -> None:
+    """Stores the counters, if the outputs are those that were timed and checked."""
+    series = plan.series(sweep)
+    cell = series.cell(sweep.conditions, batch)
+    kernels, digest = _counters(plan, sweep, batch)
+    if not (cell and isinstance(cell.result, Measured) and cell.result.digest == digest):
+        raise WrongOutputError(f"{sweep.label}: under ncu, its outputs are not the timed ones.")
+    wanted = ncu.metrics(toolchain.native_architecture(plan.machine))
+    for kernel in kernels:
+        kernel.metrics = {name: kernel.metrics.get(name) for name in wanted}
+    found = Profile(
+        workload=sweep.conditions.workload,
+        seed=sweep.conditions.seed,
+        batch=batch,
+        tool=toolchain.require("ncu").version,
+        run=plan.run_id,
+        kernels=kernels,
+    )
+    plan.results.add_profile(series, found)

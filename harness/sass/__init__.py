@@ -1,0 +1,1 @@
+"""Static counts of the machine code in a CUDA unit."""

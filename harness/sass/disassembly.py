@@ -1,0 +1,145 @@
+"""An operation's machine code, from the very unit that is measured."""
+
+import subprocess
+import tempfile
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from gapsbench import paths
+from gapsbench.errors import JobError
+from gapsbench.files import write_whole
+from gapsbench.findings import Function, KernelCode, MachineCode
+from gapsbench.harness import catalog, sources, toolchain
+from gapsbench.harness.sass import flow, listing, symbols
+
+TOOLS = ("nvcc", "cuobjdump", "nvdisasm")
+
+_INSTRUCTION_BYTES = 16
+_LOCKS: dict[Path, threading.Lock] = defaultdict(threading.Lock)
+
+
+@dataclass(frozen=True)
+class Disassembly:
+    code: MachineCode
+    listing: str  # With short names in place of the symbols.
+
+
+def _output(command: list[str | Path], folder: str) -> str:
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise JobError(f"{Path(command[0]).name} failed: {result.stderr.strip()[:500]}")
+    return result.stdout
+
+
+def _kept(path: Path, make: Callable[[str], str]) -> str:
+    """A text beside a unit, which is made once, in a scratch folder."""
+    with _LOCKS[path]:
+        if not path.exists():
+            with tempfile.TemporaryDirectory(prefix="gapsbench-") as scratch:
+                write_whole(path, make(scratch))
+    return path.read_text(encoding="utf-8")
+
+
+def _listing(unit: Path) -> str:
+    def make(scratch: str) -> str:
+        _output([toolchain.require("cuobjdump").path, "-xelf", "all", unit], scratch)
+        nvdisasm = toolchain.require("nvdisasm").path
+        cubins = sorted(Path(scratch).glob("*.cubin"))
+        return "".join(_output([nvdisasm, "-c", cubin], scratch) for cubin in cubins)
+
+    return _kept(unit.with_name("unit.sass"), make)
+
+
+def operation_types(unit: Path, family: str, package: Path = paths.PACKAGE) -> dict[str, str]:
+    """By the names under which the unit offers them. `package` holds its sources."""
+
+    def make(scratch: str) -> str:
+        folders = (paths.HARNESS / "sass/probe", package / "harness", package / "kernels")
+        command: list[str | Path] = [toolchain.require("c++").path, "-std=c++20", "-o", "probe"]
+        command += [f"-I{folder}" for folder in (*folders, unit.parent)]
+        _output([*command, package / "harness/units/families" / f"{family}.cpp"], scratch)
+        return _output([Path(scratch, "probe")], scratch)
+
+    lines = _kept(unit.with_name("types.txt"), make).splitlines()
+    return dict(map(str.split, lines))
+
+
+def _names(routines: dict[str, listing.Routine], kernel: str) -> dict[str, str]:
+    """Overloads are numbered."""
+    seen, names = Counter[str](), dict[str, str]()
+    for label, routine in routines.items():
+        name = symbols.short_name(routine.symbol) if names else kernel
+        seen[name] += 1
+        names[label] = name + f" ({seen[name]})" * (seen[name] > 1)
+    return names
+
+
+def _function(name: str, graph: flow.Graph, used: listing.Resources) -> Function:
+    code = graph.routine.instructions
+    stack, stores, loads = used.frames.get(graph.routine.symbol, (0, 0, 0))
+    return Function(
+        name=name,
+        opcodes=dict(Counter(instruction.opcode for instruction in code).most_common()),
+        pipes=dict(Counter(instruction.pipe for instruction in code).most_common()),
+        multiplies=sum(instruction.is_multiply for instruction in code),
+        loops=len(graph.latches),
+        code_bytes=_INSTRUCTION_BYTES * len(code),
+        stack_bytes=stack,
+        spill_store_bytes=stores,
+        spill_load_bytes=loads,
+    )
+
+
+def _identity(routines: dict[str, listing.Routine]) -> bytes:
+    """The instructions with addresses for labels, whose numbers depend on the unit's other code."""
+    places = {label: routine.instructions[0].address for label, routine in routines.items()}
+    for label, routine in routines.items():
+        start = places[label]
+        places |= {name: start + _INSTRUCTION_BYTES * i for name, i in routine.labels.items()}
+    code = (instruction for routine in routines.values() for instruction in routine.instructions)
+    return repr([(i.guard, i.opcode, i.operands, places.get(i.target)) for i in code]).encode()
+
+
+def _readable(section: str, names: dict[str, str]) -> str:
+    lines = (
+        line
+        for line in section.splitlines()
+        if not line.lstrip().startswith(".") or line.startswith(".L")
+    )
+    text = "\n".join(lines)
+    for label in sorted(names, key=len, reverse=True):
+        text = text.replace(label, names[label])
+    return text + "\n"
+
+
+def disassemble(unit: Path, offered_as: str, package: Path = paths.PACKAGE) -> Disassembly:
+    """`offered_as` is a Form's kernel. The kernels that fill tables are left out."""
+    operation = catalog.operations()[offered_as.partition("/")[0]]
+    wanted = operation_types(unit, operation.family, package).get(offered_as, "")
+    sections = listing.sections(_listing(unit))
+    steps = {symbol: symbols.step_of(symbol, wanted) for symbol in sections}
+    ours = sorted((step, symbol) for symbol, step in steps.items() if step is not None)
+    used = listing.resources(unit.with_name("build.log").read_text(errors="replace"))
+    if not ours or any(symbol not in used for _, symbol in ours):
+        raise JobError(f"the kernels of {offered_as} were not found in {unit.parent}.")
+
+    kernels, identities, texts, link = [], [], [], None
+    for step, symbol in ours:
+        routines = listing.routines(symbol, sections[symbol])
+        names = _names(routines, f"kernel {step + 1}" if len(ours) > 1 else "kernel")
+        graphs = {label: flow.Graph(routine) for label, routine in routines.items()}
+        usage = used[symbol]
+        functions = [_function(names[label], graph, usage) for label, graph in graphs.items()]
+        kernels.append(
+            KernelCode(
+                registers=usage.registers, stack_bytes=usage.stack_bytes, functions=functions
+            )
+        )
+        identities.append(_identity(routines))
+        texts.append(_readable(sections[symbol], names))
+        link = flow.link(graphs, names) if operation.chain > 1 else None
+    code = MachineCode(digest=sources.fingerprint(identities), kernels=kernels, link=link)
+    return Disassembly(code, "".join(texts))

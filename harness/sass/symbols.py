@@ -1,0 +1,56 @@
+"""From mangled symbols to names that a reader knows from the sources."""
+
+import ctypes
+import re
+from functools import cache
+
+_SHORTER = (
+    (r"gapsbench::|sm9::|(?<=>) (?=>)", ""),
+    (r"Fp<Q, Chosen>", "Fq"),
+    (r"Fp<N, Chosen>", "Fn"),
+    (r"Fp2<Fq>", "Fq2"),
+    (r"Fp(6|12)<Fq2>", r"Fq\1"),
+    (r"<Chosen>|(?<=<)Chosen, |, Chosen(?=[,>])", ""),
+)
+
+
+@cache
+def _demangler() -> ctypes.CDLL:
+    return ctypes.CDLL("libstdc++.so.6")
+
+
+@cache
+def demangled(symbol: str) -> str:
+    """Or the symbol itself, if the C++ library cannot read it."""
+    function = _demangler()["__cxa_demangle"]
+    function.restype = ctypes.c_void_p
+    if not (address := function(symbol.encode(), None, None, None)):
+        return symbol
+    text = ctypes.string_at(address).decode()
+    ctypes.CDLL(None).free(ctypes.c_void_p(address))
+    return text
+
+
+def _without_signature(name: str) -> str:
+    """Drops what precedes the last space, and all from the first bracket, outside any <>."""
+    depth = start = 0
+    for i, character in enumerate(name):
+        depth += {"<": 1, ">": -1}.get(character, 0)
+        if depth == 0 and character == " ":
+            start = i + 1
+        elif depth == 0 and character in "(),":
+            return name[start:i]
+    return name[start:]
+
+
+def short_name(symbol: str) -> str:
+    name = demangled(symbol)
+    for pattern, replacement in _SHORTER:
+        name = re.sub(pattern, replacement, name)
+    return _without_signature(re.sub(r"^auto out_of_line<&\(?", "", name))
+
+
+def step_of(symbol: str, operation_type: str) -> int | None:
+    """The first step of this operation that a kernel runs, or None if it is another's."""
+    kernel = re.match(r"void gapsbench::run_items<(.+), (\d+), \d+>\(", demangled(symbol))
+    return int(kernel[2]) if kernel and kernel[1] == demangled(operation_type)[:-1] else None

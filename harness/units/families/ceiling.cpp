@@ -1,0 +1,42 @@
+// Nothing but the wide multiply-adds with carry that a Montgomery multiplication consists of.
+
+#include "field/ptx.hpp"
+#include "units/operations/chains.hpp"
+#include "units/unit.hpp"
+
+namespace gapsbench {
+
+// 64 of them, modulo 2^256. Each factor comes from the running sum, so none can be hoisted.
+struct MultiplyAdds {
+  struct Operand {
+    using Bytes = Bytes32;
+    U256 limbs;
+    GB_INLINE static Operand decode(const Bytes& bytes) { return {bytes.decode()}; }
+    GB_INLINE Bytes encode() const { return Bytes::encode(limbs); }
+  };
+
+  GB_INLINE static Operand enter(const Operand& x) { return x; }
+  GB_INLINE static Operand leave(const Operand& x) { return x; }
+
+  GB_INLINE static void apply(Operand& sum, const Operand& other) {
+    U256& x = sum.limbs;
+    repeat<16>([&](int row) GB_LAMBDA {
+      const u32 factor = x[1];
+      Ptx ptx;
+      repeat<4>([&](int pair) GB_LAMBDA {
+        const int low = 2 * pair;
+        const u32 y = other.limbs[low + row % 2];
+        x[low] = pair == 0 ? ptx.mad_lo_cc(y, factor, x[low]) : ptx.madc_lo_cc(y, factor, x[low]);
+        x[low + 1] = ptx.madc_hi_cc(y, factor, x[low + 1]);
+      });
+    });
+  }
+};
+
+}  // namespace gapsbench
+
+void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
+  using namespace gapsbench;
+  static const Operation all[] = {describe<Chain<MultiplyAdds, 2>>("ceiling")};
+  operations = all;
+}

@@ -1,0 +1,16 @@
+// Where a field reports its operations. Nothing listens, unless a build specializes Tally.
+#pragma once
+
+#include "base/calls.hpp"
+
+namespace gapsbench {
+
+// A multiplication is a product and a reduction, and a squaring a square and a reduction.
+enum class FieldEvent { product, square, reduction, addition, inversion_starts, inversion_ends };
+
+template <class Modulus, class Config>
+struct Tally {
+  GB_INLINE static void note(FieldEvent /*event*/) {}
+};
+
+}  // namespace gapsbench
