@@ -14,7 +14,7 @@ from gapsbench.harness.workload import Workload
 from gapsbench.records import Conditions, StudyRow, StudyRun
 
 _CEILING = Row("ceiling", HELPER, Workload(), "kernel")
-_CEILING_ITEMS = 2**20
+_CEILING_ITEMS, _CEILING_BUDGET = 2**20, 60
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
@@ -44,8 +44,9 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
                     _add_search(plan, new, rivals[row.operation], study.sized("cuda", quick))
                 elif sweep:
                     budgets = plan.sweeps[sweep].budgets
+                    budget = _CEILING_BUDGET if row == _CEILING else study.budget
                     for size in stored.batches or sized.batch:
-                        budgets[size] = max(study.budget, budgets.get(size, 0))
+                        budgets[size] = max(budget, budgets.get(size, 0))
         if planned.rows or study.claims:
             plan.studies.append(planned)
 
