@@ -101,6 +101,7 @@ def ladder_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) ->
         else "A time is that of the whole batch, over the links of a chain; it includes the launch "
         "and the conversions at the chain's ends."
     )
+    legend += " A CPU's thread runs its items one after another." * any(cells.backend != "cuda")
     said = [legend, *_notes(machine, runs, cells, rows)]
     return Table(title(runs), _framed(cells, columns), rows, said)
 

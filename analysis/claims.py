@@ -76,7 +76,7 @@ def _row(claim: Claim, cells: pd.DataFrame, on_gpu: bool) -> dict[str, object]:
         passing = [name for name, answer in answers.items() if answer]
         why = f"fails for {', '.join(failing)}" if some else None
         if 0 < len(passing) < len(failing):
-            why = f"holds only for {', '.join(passing)}"
+            why = f"fails for {len(failing)} of {len(answers)}; holds for {', '.join(passing)}"
     elif not all(ratios.values()):
         verdict, why = "cannot tell", "a cell was skipped, or is too large for a quick run"
     elif not all(answers.values()):

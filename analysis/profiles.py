@@ -23,6 +23,7 @@ _RATES = {
     "lsu": ("sm__inst_executed_pipe_lsu", "Load, store"),
     "issue": ("smsp__issue_active", "Issue"),
     "occupancy": ("sm__warps_active", "Occupancy"),
+    "code_hits": ("sm__icc_request_hit_rate", "Code hits"),
     "l1_hits": ("l1tex__t_sector_hit_rate", "L1 hits"),
     "l2_hits": ("lts__t_sector_hit_rate", "L2 hits"),
 }
@@ -34,7 +35,8 @@ def _summary(kernels: list[KernelCounters], operations: float) -> dict[str, floa
     frame = pd.DataFrame([kernel.metrics for kernel in kernels], dtype=float)
 
     def mean(start: str, weight: str) -> float:
-        values = frame[next(name for name in frame if str(name).startswith(start))]
+        names = [name for name in frame if str(name).startswith(start)]
+        values = frame[names[0]] if names else frame[weight] * float("nan")
         if len(frame) == 1:
             return float(values.iloc[0])
         return float((values * frame[weight]).sum(skipna=False) / frame[weight].sum(skipna=False))

@@ -41,6 +41,7 @@ def metrics(architecture: int) -> list[str]:
         f"sm__inst_executed_pipe_lsu.{_OF_PEAK}",
         f"smsp__issue_active.{_OF_PEAK}",
         f"sm__warps_active.{_OF_PEAK}",
+        "sm__icc_request_hit_rate.pct",
         "l1tex__t_sector_hit_rate.pct",
         "lts__t_sector_hit_rate.pct",
         *(f"smsp__average_warps_issue_stalled_{why}_per_issue_active.ratio" for why in _STALLS),

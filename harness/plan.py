@@ -172,7 +172,11 @@ class Plan(BaseModel):
         for study in self.studies:
             rows = [self._finished(planned) for planned in study.rows]
             for row, planned in zip(rows, study.rows, strict=True):
-                if study.run.view == "profile" and planned.sweep:
+                if (
+                    study.run.view == "profile"
+                    and planned.sweep
+                    and self.profiled_batches(planned.sweep)
+                ):
                     why = self.why_not_profiled(planned.sweep)
                     row.not_profiled = why.read_text() if why.exists() else toolchain.lack("ncu")
             run = study.run.model_copy(update={"rows": rows})

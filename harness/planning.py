@@ -14,7 +14,8 @@ from gapsbench.harness.workload import Workload
 from gapsbench.records import Conditions, StudyRow, StudyRun
 
 _CEILING = Row("ceiling", HELPER, Workload(), "kernel")
-_CEILING_ITEMS, _CEILING_BUDGET = 2**20, 60
+_CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
+_CEILING_BUDGET = 60
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
@@ -36,6 +37,8 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
                 continue
             for threads in sized.thread_counts(backend, plan.machine.cores):
                 stored = _stored_row(row, against, sized, threads, backend)
+                if row == _CEILING and plan.machine.gpu:
+                    stored.batches = [_CEILING_ITEMS * plan.machine.gpu.multiprocessors]
                 sweep = _add_sweep(plan, row, stored, backend, target)
                 planned.rows.append(new := PlannedRow(row=stored, sweep=sweep))
                 if backend == "cuda" and study.view == "threshold":
@@ -115,7 +118,7 @@ def _stored_row(
         variant="" if backend in catalog.libraries() else str(row.variant),
         conditions=conditions,
         code="",
-        batches=[_CEILING_ITEMS] if row == _CEILING else batches,
+        batches=batches,
         against=against.names() if against else None,
     )
 

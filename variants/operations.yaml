@@ -177,5 +177,4 @@ g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, in
 gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true}
 
 # A link is 64 wide multiply-adds.
-ceiling: {family: ceiling, input: {a: scalar, b: scalar}, output: {c: hash}, chain: 2048,
-          internal: true}
+ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, internal: true}

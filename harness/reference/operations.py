@@ -5,7 +5,7 @@ from functools import partial
 
 from gapsbench.harness import catalog
 from gapsbench.harness.reference import bn254, curve, sm9
-from gapsbench.harness.reference.field import Element
+from gapsbench.harness.reference.field import Element, Q
 from gapsbench.harness.reference.symmetric import sm3
 
 
@@ -33,12 +33,12 @@ def _pairing(g1: bytes, g2: bytes) -> bytes:
     return curve.pairing(curve.decode(g1), curve.decode(g2)).encode()
 
 
-def _multiply_adds(a: bytes, b: bytes) -> bytes:
-    """Sixteen times: add the even or the odd limbs of b, times the sum's second limb."""
+def _multiply_adds(a: bytes) -> bytes:
+    """Sixteen times: add the even limbs of q, times the sum's second limb."""
     total, limb = int.from_bytes(a), 2**32 - 1
-    spaced = sum(limb << 64 * i for i in range(4))
-    for row in range(16):
-        total += (int.from_bytes(b) >> 32 * (row % 2) & spaced) * (total >> 32 & limb)
+    even_limbs = Q & sum(limb << 64 * i for i in range(4))
+    for _ in range(16):
+        total += even_limbs * (total >> 32 & limb)
     return (total % 2**256).to_bytes(32)
 
 

@@ -1,12 +1,14 @@
 // Nothing but the wide multiply-adds with carry that a Montgomery multiplication consists of.
 
 #include "field/ptx.hpp"
+#include "field/sm9.hpp"
 #include "units/operations/chains.hpp"
 #include "units/unit.hpp"
 
 namespace gapsbench {
 
-// 64 of them, modulo 2^256. Each factor comes from the running sum, so none can be hoisted.
+// 64 of them, modulo 2^256. One factor comes from the running sum, so nothing can be hoisted. The
+// other is a constant, as in a reduction: with both in registers, Hopper is 6% slower.
 struct MultiplyAdds {
   struct Operand {
     using Bytes = Bytes32;
@@ -18,15 +20,15 @@ struct MultiplyAdds {
   GB_INLINE static Operand enter(const Operand& x) { return x; }
   GB_INLINE static Operand leave(const Operand& x) { return x; }
 
-  GB_INLINE static void apply(Operand& sum, const Operand& other) {
+  GB_INLINE static void apply(Operand& sum) {
     U256& x = sum.limbs;
-    repeat<16>([&](int row) GB_LAMBDA {
+    repeat<16>([&](int /*row*/) GB_LAMBDA {
       const u32 factor = x[1];
       Ptx ptx;
-      repeat<4>([&](int pair) GB_LAMBDA {
-        const int low = 2 * pair;
-        const u32 y = other.limbs[low + row % 2];
-        x[low] = pair == 0 ? ptx.mad_lo_cc(y, factor, x[low]) : ptx.madc_lo_cc(y, factor, x[low]);
+      repeat<4>([&](auto pair) GB_LAMBDA {
+        constexpr int low = 2 * decltype(pair)::value;
+        constexpr u32 y = sm9::Q::value[low];
+        x[low] = low == 0 ? ptx.mad_lo_cc(y, factor, x[low]) : ptx.madc_lo_cc(y, factor, x[low]);
         x[low + 1] = ptx.madc_hi_cc(y, factor, x[low + 1]);
       });
     });
@@ -37,6 +39,6 @@ struct MultiplyAdds {
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  static const Operation all[] = {describe<Chain<MultiplyAdds, 2>>("ceiling")};
+  static const Operation all[] = {describe<Chain<MultiplyAdds, 1>>("ceiling")};
   operations = all;
 }
