@@ -1,5 +1,6 @@
 """Drives a runner process. Its requests are listed in harness/runner/main.cpp."""
 
+import fcntl
 import os
 import shlex
 import signal
@@ -18,6 +19,8 @@ import numpy as np
 from gapsbench.errors import JobError
 from gapsbench.harness.layout import RECORD_STEP, Column, Columns, Form, column
 from gapsbench.records import Timing
+
+_PIPE_BYTES = 2**20  # A batch can be hundreds of megabytes.
 
 
 class OutOfMemoryError(JobError):
@@ -49,6 +52,9 @@ class Session:
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
+        for pipe in (self._requests, self._replies):
+            with suppress(OSError):  # Over the user's limit, it keeps its size.
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def __enter__(self) -> "Session":
         return self
