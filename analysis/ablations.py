@@ -71,9 +71,8 @@ def _notes(
     machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, rows: pd.DataFrame
 ) -> list[str]:
     said = ["Same code: the switch changed no machine code."] * ("same code" in {*rows.status})
-    too_slow = cells.skipped.fillna("").str.startswith("over the budget") & cells.variant.isin(
-        rows.variant
-    )
+    too_slow = cells.skipped.map(str).str.startswith("over the budget")
+    too_slow &= cells.variant.isin(rows.variant)
     partly = too_slow & cells.groupby(LINE).median_seconds.transform("count").gt(0)
     if partly.any():
         said.append("Sizes beyond the largest N were over the time budget; skipped.csv has each.")

@@ -31,7 +31,7 @@ def _ratio(claim: Claim, operation: str, cells: pd.DataFrame) -> _Estimate | Non
     """None if one of its cells was not measured."""
     found = {}
     for point in claim.points():
-        wanted = point.operation or operation, point.variant, point.batch, claim.timing
+        wanted = [point.operation or operation, point.variant, point.batch, claim.timing]
         here = cells[(cells[["operation", "variant", "batch", "timing"]] == wanted).all(axis=1)]
         if here.empty or pd.notna(here.skipped.iloc[0]):
             return None

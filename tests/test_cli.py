@@ -55,6 +55,10 @@ def test_without_a_gpu_or_nvcc_the_tables_come_from_the_cpu(tmp_path):
         assert "(CPU back end)" in file.read_text()
         assert len(re.findall(r"\| CPU +\|", file.read_text())) == rows
     assert file.with_name("fig3_latency.png").exists()
+    assert "gaps/sass is left out: no working nvcc" in result.stderr
+    assert "There is no SASS" in file.with_name("table6.md").read_text()
+    assert file.with_name("table6_waterfall.png").exists()
+    assert "| holds" not in file.with_name("claims.md").read_text()
     assert "There are no GPU results" in file.with_name("fig5.md").read_text()
     related = file.with_name("table7.md").read_text().partition("## Measured")[2]
     assert [related.count(f"| {name}") for name in ("GmSSL", "MCL", "RELIC")] == [10, 11, 10]

@@ -8,7 +8,7 @@ from gapsbench import records
 from gapsbench.analysis.render import render, write_summary
 from gapsbench.harness import study_files
 from gapsbench.records import Cell, Conditions, Gpu, Machine, Measured, StudyRow, StudyRun
-from tests.analysis.test_views import ORIGIN, UNUSED
+from tests.analysis.conftest import ORIGIN, UNUSED
 
 GPU = Gpu(name="Card", architecture=90, multiprocessors=1, clock_mhz=1, memory_bytes=1, driver="")
 SIZES = [1, 10, 20, 30]

@@ -1,47 +1,9 @@
 """Whole studies, rendered from made-up times."""
 
-import csv
-
 import pytest
 
-from gapsbench import records
-from gapsbench.analysis.render import render
-from gapsbench.harness import adapters, build, catalog, planning, study_files
-from gapsbench.harness.adapters import Adapter, Verdict
-from gapsbench.harness.plan import Plan
+from gapsbench.harness import study_files
 from gapsbench.harness.study import Study
-from gapsbench.records import Cell, Machine, Measured, Origin
-from tests.support import target
-
-ORIGIN = Origin(switches={}, unit="u", compiler="c", driver=None, commit=None, run="r")
-UNUSED = {"iterations": 1, "digest": "", "checked_items": [], "clock_mhz": [], "throttling": []}
-UNUSED |= dict.fromkeys(["device_bytes", "table_bytes", "table_seconds"], 0)
-
-
-@pytest.fixture
-def rendered(tmp_path, monkeypatch):
-    monkeypatch.setattr(Plan, "code", lambda _, sweep: sweep.unit)
-    methods = dict.fromkeys(catalog.operations(), "composed") | {"sm9.exch_message": "native"}
-    monkeypatch.setattr(Adapter, "verdict", lambda _: Verdict(version="9", methods=methods))
-    adapter = Adapter(library="mcl", source="made up", build=build.runner(target("cpu")))
-    monkeypatch.setattr(adapters, "adapter", lambda *_: adapter)
-
-    def run(wanted, times):
-        """times(sweep, batch) gives the fields of a measurement."""
-        plan = Plan.empty(Machine(name="m", cpu="Chip", cores=1, gpu=None), tmp_path)
-        planning.add_study(plan, "s", wanted, target("cpu"), quick=False)
-        records.write(plan.results.machine_path, plan.machine)
-        for sweep in plan.sweeps.values():
-            for batch in sweep.budgets:
-                result = Measured(**UNUSED, **times(sweep, batch))
-                cell = Cell(conditions=sweep.conditions, batch=batch, origin=ORIGIN, result=result)
-                plan.results.add_cell(plan.series(sweep), cell)
-        plan.results.update_study(list(plan.study_runs()))
-        render(plan.results, tmp_path)
-        with (tmp_path / "s.csv").open() as file:
-            return list(csv.DictReader(file))
-
-    return run
 
 
 @pytest.mark.parametrize("name", ["xie/table2", "xie/table3"])

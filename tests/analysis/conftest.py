@@ -1,0 +1,45 @@
+import csv
+
+import pytest
+
+from gapsbench import records
+from gapsbench.analysis.render import render
+from gapsbench.harness import adapters, build, catalog, planning
+from gapsbench.harness.adapters import Adapter, Verdict
+from gapsbench.harness.plan import Plan
+from gapsbench.records import Cell, Gpu, Machine, Measured, Origin, Skipped
+from tests.support import target
+
+CARD = Gpu(name="Card", architecture=90, multiprocessors=1, clock_mhz=1, memory_bytes=1, driver="")
+ORIGIN = Origin(switches={}, unit="u", compiler="c", driver=None, commit=None, run="r")
+UNUSED = {"iterations": 1, "digest": "", "checked_items": [], "clock_mhz": [], "throttling": []}
+UNUSED |= dict.fromkeys(["device_bytes", "table_bytes", "table_seconds"], 0)
+
+
+@pytest.fixture
+def rendered(tmp_path, monkeypatch):
+    """Renders a study from made-up times as tmp_path/s.*, and returns the rows of its CSV."""
+    monkeypatch.setattr(Plan, "code", lambda _, sweep: sweep.unit)
+    methods = dict.fromkeys(catalog.operations(), "composed") | {"sm9.exch_message": "native"}
+    monkeypatch.setattr(Adapter, "verdict", lambda _: Verdict(version="9", methods=methods))
+    adapter = Adapter(library="mcl", source="made up", build=build.runner(target("cpu")))
+    monkeypatch.setattr(adapters, "adapter", lambda *_: adapter)
+
+    def run(wanted, times, backend="cpu"):
+        """times(sweep, batch) gives the fields of a measurement, or None to skip the cell."""
+        machine = Machine(name="m", cpu="Chip", cores=1, gpu=CARD if backend == "cuda" else None)
+        plan, where = Plan.empty(machine, tmp_path), {"backend": backend}
+        planning.add_study(plan, "s", wanted, target("cpu").model_copy(update=where), quick=False)
+        records.write(plan.results.machine_path, machine)
+        for sweep in plan.sweeps.values():
+            for batch in sweep.budgets:
+                fields = times(sweep, batch)
+                result = Measured(**UNUSED, **fields) if fields else Skipped(reason="no room")
+                cell = Cell(conditions=sweep.conditions, batch=batch, origin=ORIGIN, result=result)
+                plan.results.add_cell(plan.series(sweep), cell)
+        plan.results.update_study(list(plan.study_runs()))
+        render(plan.results, tmp_path)
+        with (tmp_path / "s.csv").open() as file:
+            return list(csv.DictReader(file))
+
+    return run

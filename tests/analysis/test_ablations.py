@@ -1,0 +1,60 @@
+"""Ladders and ablations, rendered from made-up times in which each switch has its own factor."""
+
+import math
+
+import pytest
+
+from gapsbench.harness import study_files
+from gapsbench.harness.variant import Variant
+
+GAINS = {("arith", "ptx"): 2, ("unroll", "loops"): 5, ("inline", "fq"): 3}
+STEPS = ["arith=ptx", "unroll=loops", "inline=fq"]
+
+
+def _times(sweep, batch):
+    settings = Variant.parse(sweep.variant).settings("field", "cuda")
+    return {"seconds": [30 / math.prod(GAINS.get(pair, 1) for pair in settings.items())]}
+
+
+def _study(**keys):
+    return study_files.from_keys({"operations": "fq.mul", "base": "original", "batch": "32"} | keys)
+
+
+def _column(rows, key):
+    return {row["step"]: float(row[key]) for row in rows if row[key]}
+
+
+def test_table_6_has_each_step_beside_the_published_one(rendered, tmp_path):
+    table6 = study_files.resolve(["gaps/table6"])["gaps/table6"]
+    rows = rendered(table6.model_copy(update={"operations": ["fq.mul"]}), _times, "cuda")
+    assert list(_column(rows, "speedup").values()) == pytest.approx([2, 5, 3])
+    assert list(_column(rows, "overall").values()) == pytest.approx([1, 2, 10, 30])
+    assert float(rows[0]["microseconds"]) == pytest.approx(30e6 / 1024)
+    published = list(_column(rows, "published_microseconds").values())
+    assert published == [94.46, 2.08]
+    assert len(_column(rows, "published_speedup")) == 3
+    assert (tmp_path / "s_waterfall.png").exists()
+
+
+def test_leave_one_out_shows_what_each_step_is_worth(rendered, tmp_path):
+    rows = rendered(_study(leave_one_out=STEPS), _times, "cuda")
+    losses = {f"without {step}": 1 / gain for step, gain in zip(STEPS, (2, 5, 3), strict=True)}
+    assert _column(rows, "speedup") == pytest.approx(losses)
+    assert (tmp_path / "s_leave_one_out.png").exists()
+
+
+def test_a_grid_has_every_combination(rendered, tmp_path):
+    rows = rendered(_study(grid={"arith": "all", "inline": ["off", "fq"]}), _times, "cuda")
+    assert sorted(_column(rows, "speedup").values()) == pytest.approx([2, 3, 6])
+    assert (tmp_path / "s_grid.png").exists()
+
+
+def test_each_switch_gets_a_figure_and_its_peak_is_of_the_sizes_that_fitted(rendered, tmp_path):
+    def times(sweep, batch):
+        return None if batch == 4 and "ptx" in sweep.variant else _times(sweep, batch)
+
+    rows = rendered(_study(each={"arith": "all", "inline": "fq"}, batch="1..4"), times, "cuda")
+    assert _column(rows, "speedup") == pytest.approx({"arith=ptx": 1, "inline=fq": 3})
+    assert _column(rows, "first_speedup") == pytest.approx({"arith=ptx": 2, "inline=fq": 3})
+    assert _column(rows, "largest")["arith=ptx"] == 2
+    assert {file.name for file in tmp_path.glob("*.png")} == {"s_arith.png", "s_inline.png"}
