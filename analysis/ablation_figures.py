@@ -2,19 +2,31 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from gapsbench.analysis.ablations import steps, with_arms
 from gapsbench.analysis.cells import measured
-from gapsbench.analysis.drawing import add_title, label_of
-from gapsbench.analysis.figures import curves
+from gapsbench.analysis.drawing import add_title, finish, label_of, panels_of, style
 from gapsbench.analysis.notes import device
 from gapsbench.records import Machine, StudyRun
 
 _GAIN, _LOSS, _TOTAL = "#1b7837", "#b2182b", "#607d8b"
+
+
+def _mark_ratios(axis: Axis, low: float, high: float) -> None:
+    """Round ratios on a logarithmic axis, with 1 among them."""
+    if high / low > 4:
+        ticks = LogLocator(subs=(1, 2, 5) if high / low < 40 else (1, 3)).tick_values(low, high)
+    else:
+        ticks = 1 + np.array(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low - 1, high - 1))
+    axis.set_ticks([tick for tick in ticks if low <= tick <= high])
+    axis.set_ticks([], minor=True)
+    axis.set_major_formatter("{x:g}×")
 
 
 def _bars(axes: Axes, labels: list[str], spans: list[tuple[str, float, float, str | None]]) -> None:
@@ -27,11 +39,7 @@ def _bars(axes: Axes, labels: list[str], spans: list[tuple[str, float, float, st
     spread = max(max(ends) / min(ends), 1.2)
     axes.set_xscale("log")
     axes.set_xlim(min(ends) / spread**0.05, max(ends) * spread**0.35)
-    axes.xaxis.set_major_locator(
-        LogLocator(subs=(1, 2, 5) if spread < 40 else (1, 3)) if spread > 4 else MaxNLocator(4)
-    )
-    axes.xaxis.set_major_formatter("{x:g}×")
-    axes.minorticks_off()
+    _mark_ratios(axes.xaxis, *axes.get_xlim())
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_ylim(len(labels) - 0.4, -0.6)
 
@@ -60,11 +68,37 @@ def _speedups(machine: Machine, title: str, rows: pd.DataFrame, cumulative: bool
         if cumulative and pd.notna(overall := own.overall.iloc[-1]):
             spans.append(("overall", 1, overall, _TOTAL))
         _bars(axes, labels, spans)
+        if not spans:
+            axes.text(0.5, 0.5, "a cell was skipped", ha="center", transform=axes.transAxes)
         axes.set_yticks(range(len(labels)), labels if i % across == 0 else [""] * len(labels))
     where = "" if several else f", on {device(machine, rows.backend.iloc[0], rows.threads.iloc[0])}"
     add_title(figure, title)
     figure.supxlabel(f"throughput over that of {rows.step.iloc[0]}{where}", fontsize=10)
     return figure
+
+
+def _over_batch(machine: Machine, title: str, cells: pd.DataFrame) -> Figure:
+    """Each variant's throughput over that of the base at the same size. A panel per operation."""
+    base = cells[cells.over.isna()]
+    rows = cells[cells.over.notna()].merge(
+        base[["work", "batch", "ops_per_second"]], on=["work", "batch"], suffixes=("", "_base")
+    )
+    where = [device(machine, b, n) for b, n in zip(rows.backend, rows.threads, strict=True)]
+    timings = rows.timing.where(rows.timing != "kernel", "default").str.replace("_", " ")
+    names = map(label_of, rows.step, rows.workload, timings)
+    rows["line"] = [f"{name} ({engine})" for name, engine in zip(names, where, strict=True)]
+    lines = list(rows.sort_values("place", kind="stable").line.unique())
+    figure, panels = panels_of(rows, len(lines))
+    for operation, axes in panels.items():
+        here = rows[rows.operation == operation]
+        ratios = here.ops_per_second / here.ops_per_second_base
+        for label, line in here.groupby("line", sort=False):
+            axes.plot(line.batch, ratios[line.index], label=label, **style(lines.index(label)))
+        axes.axhline(1, color="black", linewidth=0.8)
+        axes.set_yscale("log")
+        axes.set_ylim(min(ratios.min(), 1) / 1.1, max(ratios.max(), 1) * 1.1)
+        _mark_ratios(axes.yaxis, *axes.get_ylim())
+    return finish(figure, f"{title}. Throughput over that of {base.step.iloc[0]}", "speed-up")
 
 
 def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
@@ -80,7 +114,5 @@ def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dic
         elif section in ("leave_one_out", "grid") or own.batch.nunique() < 2:
             figures[str(section)] = _speedups(machine, run.title, rows, cumulative=False)
         else:
-            named = run.model_copy(update={"title": f"{run.title} ({section})", "published": None})
-            relabelled = own.sort_values(["work", "place", "batch"]).assign(variant=own.step)
-            figures[str(section)] = curves(machine, [named], relabelled, "ops_per_second")
+            figures[str(section)] = _over_batch(machine, run.title, own)
     return figures

@@ -85,8 +85,8 @@ def ladder_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) ->
         Column("batch", "N" * swept, "{:,.0f}"),
         Column("largest", "Largest N" * any(cells.skipped.notna()), "{:,.0f}"),
         Column("published_microseconds", "Published (µs)", "{:,.2f}"),
-        Column("published_speedup", "Step", "{:.1f}×"),
-        Column("published_overall", "Overall", "{:.1f}×"),
+        Column("published_speedup", "Published step", "{:.1f}×"),
+        Column("published_overall", "Published overall", "{:.1f}×"),
         Column("microseconds", "Measured (µs)" * (not swept), "{:,.3f}"),
         Column("ops_per_second", "Measured (op/s)" * swept, "{:,.0f}"),
         Column("rsd_percent", "RSD", "±{:.2f}%"),
@@ -114,7 +114,7 @@ def ablation_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) 
         Column("batch", "N", "{:,.0f}"),
         Column("largest", "Largest N" * any(cells.skipped.notna()), "{:,.0f}"),
         Column("first_milliseconds", "Smallest batch (ms)" * swept, "{:,.3f}"),
-        Column("first_speedup", "Speed-up" * swept, "{:.2f}×"),
+        Column("first_speedup", "Its speed-up" * swept, "{:.2f}×"),
     ]
     legend = (
         "Speed-up: over the operation's first row, each at the batch size N with its highest "

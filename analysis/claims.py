@@ -87,6 +87,8 @@ def _row(claim: Claim, cells: pd.DataFrame, on_gpu: bool) -> dict[str, object]:
         "measured": " to ".join(ends) or None,
         "lowest": min(values, default=None),
         "highest": max(values, default=None),
+        "interval_low": min((ratio.low for ratio in ratios.values() if ratio), default=None),
+        "interval_high": max((ratio.high for ratio in ratios.values() if ratio), default=None),
         "verdict": verdict,
         "why": why,
     }
@@ -103,14 +105,15 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         Column("published", "Published"),
         Column("bounds", "Holds if"),
         Column("measured", "Measured"),
-        *(Column(key, "") for key in ("lowest", "highest")),
+        *(Column(key, "") for key in ("lowest", "highest", "interval_low", "interval_high")),
         Column("verdict", "Verdict"),
         Column("why", "Remark"),
     ]
     legend = (
         "Measured: a ratio of throughputs or a share of the time, and its range over the claim's "
-        "operations. A claim holds if each one's interval lies within the bounds, and does not "
-        "hold if any lies outside. It is about our code on this machine, not about the authors'."
+        "operations. A claim holds if each one's confidence interval lies within the bounds, and "
+        "does not hold if any lies outside; a gain may then be real, but smaller than claimed. A "
+        "verdict is about our code on this machine, not about the authors'."
     )
     said = notes(machine, [run], cells.assign(table_bytes=0, links=1))
     return Table(title([run]), columns, data, [legend, *said])

@@ -4,6 +4,7 @@ import io
 import math
 import textwrap
 import warnings
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
@@ -12,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator
 
+_MARKERS = "os^Dv<>Ph"
 _AXES = {"ops_per_second": "operations per second", "median_seconds": "latency of a batch"}
 
 
@@ -24,16 +26,21 @@ def add_title(figure: Figure, title: str) -> None:
     figure.suptitle(textwrap.fill(title, width, max_lines=3), parse_math=False)
 
 
-def _scales(axes: Axes, unit: str) -> None:
-    axes.set_xscale("log", base=2)
+def style(number: int) -> dict[str, Any]:
+    """Of the line with this number."""
+    return {
+        "color": f"C{number % 10}",
+        "marker": _MARKERS[number % len(_MARKERS)],
+        "markersize": 3.5,
+    }
+
+
+def _scale_values(axes: Axes, unit: str) -> None:
     axes.set_yscale("log")
     low, high = axes.get_ylim()
     axes.set_ylim(low / 1.5, high * 1.5)  # A flat line then still has labelled ticks around it.
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 30 else (1,)))
     axes.yaxis.set_major_formatter(EngFormatter(unit))
-    axes.minorticks_off()  # They would be most of the drawing time.
-    axes.set_xlabel("batch size")
-    axes.grid(alpha=0.3)
 
 
 def panels_of(cells: pd.DataFrame, entries: int) -> tuple[Figure, dict[str, Axes]]:
@@ -48,11 +55,21 @@ def panels_of(cells: pd.DataFrame, entries: int) -> tuple[Figure, dict[str, Axes
 
 
 def finish_curves(figure: Figure, title: str, quantity: str) -> Figure:
+    for axes in figure.axes:
+        _scale_values(axes, "s" if quantity == "median_seconds" else "")
+    return finish(figure, title, _AXES[quantity])
+
+
+def finish(figure: Figure, title: str, label: str) -> Figure:
+    """Gives panels their axis of batch sizes, and one legend."""
     legend: dict[str, Artist] = {}
     for axes in figure.axes:
-        _scales(axes, "s" if quantity == "median_seconds" else "")
+        axes.set_xscale("log", base=2)
+        axes.minorticks_off()  # They would be most of the drawing time.
+        axes.set_xlabel("batch size")
+        axes.grid(alpha=0.3)
         if (place := axes.get_subplotspec()) and place.is_first_col():
-            axes.set_ylabel(_AXES[quantity])
+            axes.set_ylabel(label)
         handles, labels = axes.get_legend_handles_labels()
         legend |= dict(zip(labels, handles, strict=True))
     add_title(figure, title)

@@ -7,13 +7,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 from gapsbench.analysis.cells import PARTS, measured
-from gapsbench.analysis.drawing import add_title, finish_curves, label_of, panels_of
+from gapsbench.analysis.drawing import add_title, finish_curves, label_of, panels_of, style
 from gapsbench.analysis.notes import device, engines
 from gapsbench.analysis.thresholds import estimates
 from gapsbench.records import Machine, Published, StudyRun
 
 _LINE = ["variant", "workload", "engine", "timing"]
-_MARKERS = "os^Dv<>Ph"
 
 
 def _published_peak(axes: Axes, published: Published, operation: str, quantity: str) -> None:
@@ -25,7 +24,7 @@ def _published_peak(axes: Axes, published: Published, operation: str, quantity: 
             axes.plot(row.batch, value, "k*", markersize=11, label=label)
 
 
-def curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity: str) -> Figure:
+def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity: str) -> Figure:
     """Against batch size."""
     where = [device(machine, b, n) for b, n in zip(cells.backend, cells.threads, strict=True)]
     cells = cells.assign(engine=where, variant=cells.library.fillna(cells.variant))
@@ -34,13 +33,10 @@ def curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity
     for operation, axes in panels.items():
         for key, line in cells[cells.operation == operation].groupby(_LINE, sort=False):
             variant, workload, engine, timing = map(str, key)
-            number = lines.index(key)
             axes.plot(
                 line.batch,
                 line[quantity],
-                color=f"C{number % 10}",
-                marker=_MARKERS[number % len(_MARKERS)],
-                markersize=3.5,
+                **style(lines.index(key)),
                 linestyle="-" if timing == lines[0][-1] else "--",
                 label=f"{label_of(variant, workload, timing.replace('_', ' '))} ({engine})",
             )
@@ -61,10 +57,10 @@ def _crossings(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> F
     for operation, axes in panels.items():
         here = cells[cells.operation == operation]
         for name, line in here.groupby("on", sort=False):
-            backend, style = line.backend.iloc[0], "--" if line.threads.iloc[0] > 1 else "-"
+            backend, dashes = line.backend.iloc[0], "--" if line.threads.iloc[0] > 1 else "-"
             label = device(machine, backend) if backend == "cuda" else str(name)
             axes.plot(
-                line.batch, line.median_seconds, f".{style}", color=colours[backend], label=label
+                line.batch, line.median_seconds, f".{dashes}", color=colours[backend], label=label
             )
         gpu = here[here.backend == "cuda"]
         for row in found[found.operation == operation].to_dict("records"):
@@ -117,7 +113,7 @@ def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dic
         return {}
     if view == "threshold":
         return {"latency": _crossings(machine, runs, cells)}
-    figures = {"throughput": curves(machine, runs, cells, "ops_per_second")}
+    figures = {"throughput": _curves(machine, runs, cells, "ops_per_second")}
     if view == "scaling":
-        figures["latency"] = curves(machine, runs, cells, "median_seconds")
+        figures["latency"] = _curves(machine, runs, cells, "median_seconds")
     return figures

@@ -19,9 +19,12 @@ def fq_calls(link: Link) -> int:
 
 def disagreement(link: Link, counts: FieldCounts, switches: Mapping[str, int | str]) -> str | None:
     """Against the counting field's counts. Rolled, each operation in Fq has a loop at least."""
+    products = counts.multiplications + counts.squarings
     if switches["unroll"] == "off":
         if link.loops < fq_operations(counts):
             return "no: unrolled, or work is missing"
+        if link.multiplies < products + counts.reductions:
+            return "no: work is missing"
     elif link.loops:
         return "no: not unrolled"
     elif (
@@ -30,7 +33,6 @@ def disagreement(link: Link, counts: FieldCounts, switches: Mapping[str, int | s
         return "no: work is missing"
 
     additive = sum(link.calls.get(name, 0) for name in _ADDITIVE)
-    products = counts.multiplications + counts.squarings
     called = {"off": (counts.additions, products), "add": (0, products)}
     wanted, found = (
         called.get(str(switches["inline"]), (0, 0)),

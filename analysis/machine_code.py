@@ -113,8 +113,8 @@ def _notes(inspection: Inspection) -> Iterator[str]:
         yield (
             "A link is one operation, with all that it calls, and each of its loops counted once. "
             "Its instructions leave out loads, stores and the chain's own loop. As switched: it "
-            "holds all of the counted work, and has loops and calls in Fq just where the switches "
-            "ask for them."
+            "has no fewer multiplies and loops than the counted work needs, and has loops and "
+            "calls in Fq just where the switches ask for them."
         )
     if any(row.counts for row in rows):
         yield (

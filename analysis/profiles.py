@@ -8,13 +8,12 @@ import pandas as pd
 from gapsbench.analysis.cells import LINE, measured
 from gapsbench.analysis.notes import notes, title
 from gapsbench.analysis.table import Column, Table
-from gapsbench.findings import KernelCounters, Profile
+from gapsbench.findings import CEILING, CEILING_MULTIPLIES, KernelCounters, Profile
 from gapsbench.records import Inspection, Machine, StudyRun
 
 WARP = 32
 STALL = "stall_"
 
-_CEILING, _MULTIPLIES_PER_LINK = "ceiling", 64
 _SECONDS, _INSTRUCTIONS = "gpu__time_duration.sum", "smsp__inst_executed.sum"
 _STALL = re.compile(r"smsp__average_warps_issue_stalled_(\w+)_per_issue_active")
 _RATES = {
@@ -52,12 +51,12 @@ def _summary(kernels: list[KernelCounters], operations: float) -> dict[str, floa
 
 
 def _ceiling(cells: pd.DataFrame) -> float:
-    return float(cells[cells.operation == _CEILING].ops_per_second.max() * _MULTIPLIES_PER_LINK)
+    return float(cells[cells.operation == CEILING].ops_per_second.max() * CEILING_MULTIPLIES)
 
 
 def rows(cells: pd.DataFrame, inspection: Inspection | None) -> pd.DataFrame:
     """Of each line, the largest size that was measured."""
-    own = measured(cells[(cells.operation != _CEILING) & (cells.backend == "cuda")])
+    own = measured(cells[(cells.operation != CEILING) & (cells.backend == "cuda")])
     own = own.loc[own.groupby(LINE, sort=False).batch.idxmax()].reset_index(drop=True)
     static = (
         {(r.operation, r.variant, r.workload): r for r in inspection.rows} if inspection else {}
@@ -96,7 +95,7 @@ def _notes(cells: pd.DataFrame, data: pd.DataFrame) -> Iterator[str]:
             "timing, with the clocks left alone. Executed: a warp's instructions for 32 "
             "operations. Stalls: waiting warps per issued instruction."
         )
-    bare = data[[not isinstance(profile, Profile) for profile in data.counters]]
+    bare = data.loc[[not isinstance(profile, Profile) for profile in data.counters]]
     for reason, some in bare.fillna({"not_profiled": "run the study again."}).groupby(
         "not_profiled"
     ):
@@ -131,6 +130,6 @@ def table(
         *(Column(STALL + str(why), "") for why in stalls),
         Column("code", ""),
     ]
-    others = cells[cells.operation != _CEILING].assign(table_bytes=0)
+    others = cells[cells.operation != CEILING].assign(table_bytes=0)
     said = [*_notes(cells, data), *notes(machine, runs, others)]
     return Table(title(runs), columns, data, said + (inspection.remarks if inspection else []))

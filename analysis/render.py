@@ -65,7 +65,6 @@ def _study_files(
 ) -> dict[str, str | bytes]:
     machine = records.read(folder.machine_path, Machine)
     view = runs[0].view
-    runs = [run for run in runs if _is_alike(run, runs[0])]
     frame = cells.load(folder, runs)
     if view == "profile":
         shown = profiles.table(machine, runs, frame, inspection)
@@ -80,17 +79,25 @@ def _study_files(
     return files
 
 
-def _is_alike(run: StudyRun, first: StudyRun) -> bool:
-    """Another back end's run may date from before the study's steps were edited."""
-    return run.arms == first.arms
-
-
 def _inspection_files(inspection: Inspection, alone: bool) -> dict[str, str | bytes]:
     shown = machine_code.table(inspection, inspection.title + " (machine code)" * (not alone))
     files = _forms(shown, "" if alone else "_sass")
     if any(row.code for row in inspection.rows):
         files["_functions.csv"] = table.csv_text(machine_code.functions(inspection))
     return files
+
+
+def _replace(stem: Path, files: dict[str, str | bytes]) -> list[Path]:
+    """Writes a study's files by their endings, and removes those that only an earlier one had."""
+    register = stem.with_name(f".{stem.name}.files")
+    earlier = register.read_text(encoding="utf-8").split() if register.exists() else []
+    for ending in set(earlier) - files.keys():
+        stem.with_name(stem.name + ending).unlink(missing_ok=True)
+    written = [stem.with_name(stem.name + ending) for ending in files]
+    for path, content in zip(written, files.values(), strict=True):
+        write_whole(path, content)
+    write_whole(register, "\n".join(files))
+    return written
 
 
 def render(folder: MachineFolder, out: Path) -> list[Path]:
@@ -102,7 +109,5 @@ def render(folder: MachineFolder, out: Path) -> list[Path]:
         )
         if name in inspections:
             files |= _inspection_files(inspections[name], alone=name not in studies)
-        for suffix, content in files.items():
-            written.append(out / f"{name}{suffix}")
-            write_whole(written[-1], content)
+        written += _replace(out / name, files)
     return written

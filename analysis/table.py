@@ -79,8 +79,15 @@ def markdown(table: Table) -> str:
     return "\n".join([f"# {_markdown_text(table.title)}", "", *parts, *notes, ""])
 
 
+_SYMBOLS = {
+    "±": "pm", "×": "times", "·": "cdot", "≤": "leq", "≥": "geq", "≈": "approx", "≠": "neq",
+    "→": "to", "∞": "infty", "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "η": "eta",
+    "λ": "lambda", "µ": "mu", "μ": "mu", "ξ": "xi", "π": "pi", "ρ": "rho", "σ": "sigma", "τ": "tau",
+    "φ": "varphi", "ψ": "psi", "ω": "omega", "Δ": "Delta",
+}  # fmt: skip
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"$\\{name}$" for character, name in _SYMBOLS.items()}
     | {
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -90,10 +97,7 @@ _LATEX = str.maketrans(
         "|": r"\textbar{}",
         "[": "{[}",
         "]": "{]}",
-        "±": r"$\pm$",
-        "×": r"$\times$",
-        "η": r"$\eta$",
-        "µ": r"$\mu$",
+        "\N{MINUS SIGN}": "$-$",
     }
 )
 

@@ -3,6 +3,7 @@
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import product
 
 from gapsbench.analysis import outcomes
 from gapsbench.analysis.notes import device
@@ -17,6 +18,7 @@ from gapsbench.harness.progress import console
 from gapsbench.harness.sass.disassembly import TOOLS, disassemble
 from gapsbench.harness.sides import Built, Side
 from gapsbench.harness.toolchain import Target
+from gapsbench.harness.variant import Variant
 from gapsbench.harness.workload import Workload
 from gapsbench.records import Conditions, Machine, Timing
 
@@ -43,11 +45,25 @@ class Comparison:
         built = self._built(self.target.architecture, timed=True)
         found = [self._judged(operation, *built) for operation in self.operations]
         notes = [
+            *self.idle_changes(),
             f"Speed-up: A's time over B's, on {device(self.machine, self.target.backend)}; "
-            f"{self.timing.replace('_', ' ')} time, workload {self.workload}."
+            f"{self.timing.replace('_', ' ')} time, workload {self.workload}.",
         ]
         notes += [self._add_code(found)] if with_sass else []
         return found, outcomes.table(f"A is {self.a}, B is {self.b}", found, notes)
+
+    def idle_changes(self) -> list[str]:
+        """A note on each switch that a side sets in vain. A revision has switches of its own."""
+        backend, idle = self.target.backend, dict[str, dict[str, None]]()
+        variants = [Variant.parse(side.variant) for side in (self.a, self.b) if not side.commit]
+        for variant, name in product(variants, self.operations):
+            effective = variant.effective(catalog.operations()[name].family, backend)
+            for switch in (switch for switch, _ in variant.changes if switch not in effective):
+                idle.setdefault(switch, {})[name] = None
+        return [
+            f"On the {backend} back end, {switch} has no effect on {', '.join(names)}."
+            for switch, names in idle.items()
+        ]
 
     def _built(self, architecture: int | None, timed: bool) -> list[Built]:
         def build(side: Side, helpers: bool) -> Built:

@@ -4,6 +4,9 @@ from collections import Counter
 
 from pydantic import BaseModel
 
+CEILING = "ceiling"  # The operation that a profile times beside its own.
+CEILING_MULTIPLIES = 64  # In one link of it.
+
 
 class Function(BaseModel):
     """A kernel's own code, or its copy of a function that it calls."""

@@ -100,6 +100,8 @@ def _publish(plan: Plan) -> int:
 
 
 def _report(plan: Plan) -> None:
+    for name in plan.inspections.keys() - {study.run.name for study in plan.studies}:
+        plan.results.remove_study(name)  # It may have timed something once.
     for name, runs in groupby(plan.study_runs(), lambda run: run.name):
         plan.results.update_study(list(runs))
         if name not in plan.inspections:  # An earlier one may be of other code.

@@ -15,6 +15,7 @@ from gapsbench.harness.inspection import PlannedInspection, listing_path
 from gapsbench.harness.progress import console
 from gapsbench.harness.sass.disassembly import TOOLS
 from gapsbench.harness.sides import Side
+from gapsbench.harness.study_keys import architecture
 from gapsbench.harness.variant import Variant
 from gapsbench.options import Backend, Json, Operations, Out, Variants, WorkloadText
 from gapsbench.records import Timing
@@ -59,6 +60,8 @@ def compare(
     )
     if fallback:
         console.print(f"{fallback}: comparing on the CPU back end.")
+    for note in comparison.idle_changes() * as_json:  # A table has them among its notes.
+        console.print(note)
     outcomes, table = comparison.run(sass)
     print(json.dumps([o.as_json() for o in outcomes], indent=1) if as_json else markdown(table))
     if faults := [f"{o.operation}, {o.fault}" for o in outcomes if o.fault]:
@@ -79,8 +82,8 @@ def sass(
     """Count instructions, registers and operations in Fq. Needs nvcc, but no GPU."""
     chosen = list(dict.fromkeys(map(Variant.parse, variants or _BOTH)))
     operations = options.each(op or ["fq.mul"], catalog.operation_name)
-    native = str(toolchain.native_architecture(machine.describe()))
-    architectures = options.each(arch or [native], toolchain.parse_architecture)
+    native = toolchain.native_architecture(machine.describe())
+    architectures = options.each(arch or ["native"], lambda text: architecture(text) or native)
     work = options.workload_for(workload, operations)
     if listing and as_json:
         raise InputError("give --listing or --json, not both.")

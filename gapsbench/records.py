@@ -199,6 +199,11 @@ class StudyRun(Document):
     claims: list[Claim] = []
     remarks: list[str] = []  # What this run left out of the study, and why.
 
+    @property
+    def shape(self) -> tuple[object, ...]:
+        """What the runs in one table must share."""
+        return self.view, self.arms, self.claims
+
 
 class Inspection(Document):
     """A study's machine code, and its operations in Fq."""
@@ -290,6 +295,7 @@ class MachineFolder:
     def update_study(self, runs: list[StudyRun]) -> None:
         """Stores one study's runs. Of the other back ends, our own keep theirs; a library does not.
 
+        Runs from before the study's view, steps or claims were edited go too. Their samples stay.
         A threshold's runs belong together, so they are never replaced by some without the GPU.
         """
         fresh, searched = {run.backend for run in runs}, runs[0].view == "threshold"
@@ -299,7 +305,12 @@ class MachineFolder:
         for run in runs:
             self.add_study(run)
         for run in others:
-            if run.library or searched:
+            if run.library or searched or run.shape != runs[0].shape:
+                self._study_path(run).unlink()
+
+    def remove_study(self, name: str) -> None:
+        for run in self.studies():
+            if run.name == name:
                 self._study_path(run).unlink()
 
     def _study_path(self, study: StudyRun) -> Path:

@@ -1,5 +1,6 @@
 """A paper's claim, as a study file states it (docs/ablations.md)."""
 
+from itertools import product
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -7,7 +8,15 @@ from pydantic import BeforeValidator, Field, model_validator
 from gapsbench.errors import InputError, choose
 from gapsbench.harness import catalog
 from gapsbench.harness.sizes import MAX_BATCH
-from gapsbench.harness.study_keys import Keys, OneOperation, OneVariant, Whole, one_or_more, text_of
+from gapsbench.harness.study_keys import (
+    OR_JUST_ONE,
+    Keys,
+    OneOperation,
+    OneVariant,
+    Whole,
+    one_or_more,
+    text_of,
+)
 from gapsbench.harness.variant import Variant
 from gapsbench.records import Claim, Point, Timing
 
@@ -35,7 +44,7 @@ class WrittenClaim(Keys):
     over_batch: _Size | None = None
     over_operation: OneOperation | None = None
     kernel_share: bool = False
-    beats: list[Rival] = []
+    beats: Annotated[list[Rival], OR_JUST_ONE] = []
     at_least: _Bound | None = None
     at_most: _Bound | None = None
 
@@ -52,6 +61,14 @@ class WrittenClaim(Keys):
             )
         if self.kernel_share and (self.timing != "end_to_end" or self.beats):
             raise InputError("`kernel_share:` needs `timing: end_to_end`, and no `beats:`.")
+        if self.kernel_share and max(self.at_least or 0, self.at_most or 0) > 1:
+            raise InputError("a share lies between 0 and 1: write 70% as 0.7.")
+        pairs = [(rival.of, rival.over) for rival in self.beats]
+        if not self.kernel_share and (self.over_batch or self.batch) == self.batch:
+            pairs += [(self.of, self.over or self.of)] * (not self.over_operation)
+        for (of, over), name in product(pairs, self.operations):
+            if of.effect(name) == over.effect(name):
+                raise InputError(f"{of} and {over} are the same to {name}: there is no ratio.")
         return self
 
     def stored(self) -> Claim:

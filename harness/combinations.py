@@ -24,9 +24,10 @@ def _steps(written: object) -> list[object]:
     def step(text: str) -> Changes:
         return parse_changes(text.strip().lstrip("+").split("+"), f"the step '{text}'")
 
-    if not written or isinstance(written, dict):
+    items = written if isinstance(written, list) else [written]
+    if not written or any(isinstance(item, list | dict) for item in items):
         raise InputError("give a list of steps, such as [arith=ptx, unroll=fq].")
-    return list(map(text_of(step), written if isinstance(written, list) else [written]))
+    return [step(str(item)) for item in items]
 
 
 def _axes(written: object) -> dict[str, list[Value]]:
@@ -60,11 +61,6 @@ class _Arm(NamedTuple):
     over: Variant | None = None
 
 
-def _effect(variant: Variant, operation: str) -> list[catalog.Settings]:
-    family = catalog.operations()[operation].family
-    return [variant.effective(family, backend) for backend in BACKENDS]
-
-
 class Combinations(Keys):
     operations: Operations = []
     base: OneVariant = Variant("paper")
@@ -96,15 +92,19 @@ class Combinations(Keys):
             for section, label, variant, over in self._made[0]
         ]
 
-    def refused(self) -> list[str]:
-        """The combinations of a grid that are left out, each with the reason."""
-        return self._made[1]
+    def caveats(self, backend: str) -> list[str]:
+        """What a grid leaves out, and which of the varied switches this back end does not read."""
+        varied = {switch for arm in self._made[0] for switch, _ in arm.variant.changes}
+        declared = catalog.switches().items()
+        unread = [k for k, s in declared if k in varied and backend not in (s.backends or BACKENDS)]
+        said = f"The {backend} back end does not read {', '.join(unread)}."
+        return self._made[1] + [said] * bool(unread)
 
     def variants_of(self, operation: str) -> list[Variant]:
         """But for a ladder, without those that are the same as an earlier one to this operation."""
         distinct: dict[str, Variant] = {}
         for arm in self._made[0]:
-            key = arm.variant if self.ladder else _effect(arm.variant, operation)
+            key = arm.variant if self.ladder else arm.variant.effect(operation)
             distinct.setdefault(repr(key), arm.variant)
         return list(distinct.values())
 
@@ -115,10 +115,10 @@ class Combinations(Keys):
         return [*self._ladder(), *self._leave_one_out(), *self._each()], []
 
     def _acts(self, switch: str, variant: Variant) -> bool:
-        return any(switch in found for name in self.operations for found in _effect(variant, name))
+        return any(switch in found for name in self.operations for found in variant.effect(name))
 
     def _differs(self, a: Variant, b: Variant) -> bool:
-        return any(_effect(a, name) != _effect(b, name) for name in self.operations)
+        return any(a.effect(name) != b.effect(name) for name in self.operations)
 
     def _why_idle(self, switch: str) -> str:
         declared = catalog.switches()[switch]
@@ -142,7 +142,7 @@ class Combinations(Keys):
         yield from [_Arm("ladder", str(variant), variant)] if self.ladder else []
         for step in self.ladder:
             self._require_effect(step, variant)
-            yield _Arm("ladder", f"+ {spelled(step)}", variant.changed(step), variant)
+            yield _Arm("ladder", f"and {spelled(step)}", variant.changed(step), variant)
             variant = variant.changed(step)
 
     def _leave_one_out(self) -> Iterator[_Arm]:
@@ -151,7 +151,7 @@ class Combinations(Keys):
         if twice := next((switch for switch in switches if switches.count(switch) > 1), None):
             raise InputError(f"`leave_one_out:` sets {twice} twice, so one would undo the other.")
         whole = self.base.changed(sum(steps, ()))
-        yield from [_Arm("leave_one_out", "all", whole)] if steps else []
+        yield from [_Arm("leave_one_out", "all steps", whole)] if steps else []
         for step in steps:
             rest = self.base.changed(sum((other for other in steps if other != step), ()))
             self._require_effect(step, rest)
@@ -179,8 +179,7 @@ class Combinations(Keys):
             acting = tuple(change for change in changes if change[0] not in idle)
             kept[acting] = None
             for switch in idle:
-                why = self._why_idle(switch)
-                refused[f"The grid does not vary {switch} with {spelled(acting)}: {why}."] = None
+                refused[f"The grid leaves out some variants: {self._why_idle(switch)}."] = None
         for switch in self.grid:
             if all(switch not in dict(changes) for changes in kept):
                 raise InputError(f"{switch} changes nothing: {self._why_idle(switch)}.")

@@ -118,5 +118,8 @@ class Counting(BaseModel):
                 events, first = np.array(totals), bench.outputs()[0].tobytes()
         expected = round_trip.expected(inputs_of(self.operation, conditions), 0, links)
         if first != expected.ljust(len(first), b"\0"):
-            raise WrongOutputError(f"{self.unit.label} gives a wrong output for {self.operation}.")
+            raise WrongOutputError(
+                f"{self.unit.label} gives a wrong output for {self.operation}. "
+                "`sass --no-counts` reads its machine code without running it."
+            )
         return events

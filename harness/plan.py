@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from gapsbench import paths, records
 from gapsbench.errors import InputError
+from gapsbench.findings import CEILING
 from gapsbench.harness import build, catalog, crossing, sources, toolchain
 from gapsbench.harness.adapters import Adapter, Verdict
 from gapsbench.harness.build import Build
@@ -165,7 +166,7 @@ class Plan(BaseModel):
 
     def _profiled(self) -> Iterator[tuple[str, list[int]]]:
         for study in (study for study in self.studies if study.run.view == "profile"):
-            rows = (row for row in study.rows if row.row.operation != "ceiling")
+            rows = (row for row in study.rows if row.row.operation != CEILING)
             yield from ((row.sweep, study.run.batches) for row in rows if row.sweep)
 
     def study_runs(self) -> Iterator[StudyRun]:

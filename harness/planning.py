@@ -1,5 +1,6 @@
 """From a study to a plan's builds, sweeps and searches."""
 
+from gapsbench.findings import CEILING
 from gapsbench.harness import adapters, build, catalog, protocols, sources, toolchain
 from gapsbench.harness.build import Build
 from gapsbench.harness.inspection import PlannedInspection
@@ -13,7 +14,7 @@ from gapsbench.harness.variant import HELPER
 from gapsbench.harness.workload import Workload
 from gapsbench.records import Conditions, StudyRow, StudyRun
 
-_CEILING = Row("ceiling", HELPER, Workload(), "kernel")
+_CEILING = Row(CEILING, HELPER, Workload(), "kernel")
 _CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
 _CEILING_BUDGET = 60
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
@@ -25,12 +26,13 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
     if study.view == "profile" and target.backend != "cuda":
         plan.left_out[name] = "it profiles a GPU, and this run has none."
         return
-    remarks = study.refused() + _add_inspection(plan, name, study, quick)
+    remarks = _add_inspection(plan, name, study, quick)
     for backend in study.backends(target.backend):
         sized = study.sized(backend, quick)
         kept = study.kept_operations(backend != "cuda", quick)
         planned = PlannedStudy(run=_empty_run(name, sized, backend, quick))
-        planned.run.remarks = remarks + _dropped(study, kept, "quick run" if quick else "CPU")
+        dropped = _dropped(study, kept, "quick run" if quick else "CPU")
+        planned.run.remarks = study.caveats(backend) + remarks + dropped
         rows = sized.rows_on(backend) | ({_CEILING: None} if study.view == "profile" else {})
         for row, against in rows.items():
             if row != _CEILING and (row.operation not in kept or sized.own_batches(row) == []):

@@ -14,6 +14,7 @@ from gapsbench.harness.combinations import Combinations
 from gapsbench.harness.layout import form_of
 from gapsbench.harness.sizes import MAX_BATCH, batch_sizes
 from gapsbench.harness.study_keys import (
+    OR_JUST_ONE,
     Architectures,
     Keys,
     Libraries,
@@ -35,15 +36,9 @@ from gapsbench.records import Timing
 
 _QUICK_LARGEST = {"cuda": 2**16, "cpu": 2**5}
 _NOT_WITH_COMBINATIONS = {"variants", "groups", "libraries"}
-_NOT_WITH_CLAIMS = {
-    "operations",
-    "workloads",
-    "timing",
-    "sass",
-    "with_cpu",
-    "threads",
-    *_NOT_WITH_COMBINATIONS,
-}
+_NOT_WITH_CLAIMS = {"operations", "workloads", "timing", "batch", "sass", "with_cpu", "threads"}
+_NOT_WITH_CLAIMS |= _NOT_WITH_COMBINATIONS
+_FEWEST_FOR_CLAIMS = 7  # Of fewer repetitions, not even the range holds the median at 97.5%.
 
 
 @dataclass(frozen=True)
@@ -90,7 +85,7 @@ class Study(Combinations):
     title: str = ""
     variants: Variants = [Variant("paper"), Variant("best")]
     workloads: Workloads = [Workload()]
-    groups: list[Group] = []
+    groups: Annotated[list[Group], OR_JUST_ONE] = []
     with_cpu: bool = False
     cpu_only: bool = False
     libraries: Libraries = []
@@ -104,7 +99,7 @@ class Study(Combinations):
     view: Views = "sweep"
     published: PublishedTable = None
     sass: Architectures = []
-    claims: list[WrittenClaim] = []
+    claims: Annotated[list[WrittenClaim], OR_JUST_ONE] = []
     quick_operations: Operations = []
     cpu_operations: Operations = []
 
@@ -114,6 +109,10 @@ class Study(Combinations):
             raise InputError(
                 f"`claims:` say what to measure themselves: leave out `{min(other)}:`."
             )
+        if self.claims:
+            if self.repetitions < _FEWEST_FOR_CLAIMS:
+                raise InputError(f"`claims:` need at least {_FEWEST_FOR_CLAIMS} `repetitions:`.")
+            self.batch = [MAX_BATCH]
         if self.combination and (other := self.model_fields_set & _NOT_WITH_COMBINATIONS):
             raise InputError(
                 f"`{self.combination}:` makes the variants: leave out `{min(other)}:`."
@@ -254,6 +253,6 @@ class Study(Combinations):
             return self.model_copy(update={"batch": batch})
         small = [size for size in batch if size <= _QUICK_LARGEST[backend]] or batch[:1]
         if self.claims:
-            small = [min(max(batch), _QUICK_LARGEST[backend])]
+            return self.model_copy(update={"batch": [min(max(batch), _QUICK_LARGEST[backend])]})
         kept = sorted({small[(len(small) - 1) * i // 4] for i in range(5)})
         return self.model_copy(update={"batch": kept, "repetitions": min(self.repetitions, 3)})

@@ -60,10 +60,12 @@ def _thread_count(text: str) -> int | str:
     return whole_number(text)
 
 
-def _architecture(text: str) -> int | None:
+def architecture(text: str) -> int | None:
+    """None for the card's own."""
     return None if text.strip().lower() == "native" else parse_architecture(text)
 
 
+OR_JUST_ONE = BeforeValidator(lambda value: [value] if isinstance(value, dict) else value)
 Operations = Annotated[list[str], one_or_more(_operation)]
 Libraries = Annotated[list[str], one_or_more(lambda t: choose("library", t, catalog.libraries()))]
 Threads = Annotated[list[int | Literal["all"]], one_or_more(_thread_count)]
@@ -74,7 +76,7 @@ Views = Annotated[View, BeforeValidator(text_of(lambda view: choose("view", view
 Sizes = Annotated[list[int], BeforeValidator(batch_sizes)]
 OneVariant = Annotated[Variant, BeforeValidator(text_of(Variant.parse))]
 OneOperation = Annotated[str, BeforeValidator(text_of(catalog.operation_name))]
-Architectures = Annotated[list[int | None], one_or_more(_architecture)]
+Architectures = Annotated[list[int | None], one_or_more(architecture)]
 PublishedTable = Annotated[Published | None, BeforeValidator(text_of(_published))]
 Whole = Annotated[int, BeforeValidator(text_of(whole_number))]
 

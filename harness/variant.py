@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gapsbench.errors import InputError, choose
 from gapsbench.harness import catalog
 from gapsbench.harness.catalog import Settings, Value
+from gapsbench.harness.toolchain import BACKENDS
 
 Changes = tuple[tuple[str, Value], ...]
 
@@ -51,6 +52,8 @@ class Variant:
 
     @classmethod
     def parse(cls, text: str) -> "Variant":
+        if "@" in text:
+            raise InputError(f"'{text}' names a git revision, which only `compare` takes.")
         head, *terms = text.split("+")
         if "=" in head:
             raise InputError(f"variant '{text}' must start with a preset, as in 'paper+{text}'.")
@@ -62,6 +65,11 @@ class Variant:
 
     def changed(self, changes: Changes) -> "Variant":
         return Variant(self.preset, tuple((dict(self.changes) | dict(changes)).items()))
+
+    def effect(self, operation: str) -> list[Settings]:
+        """All that it means to an operation, on either back end."""
+        family = catalog.operations()[operation].family
+        return [self.effective(family, backend) for backend in BACKENDS]
 
     def effective(self, family: str, backend: str) -> Settings:
         """Its settings, without those whose `needs` are not met."""

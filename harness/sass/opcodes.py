@@ -14,7 +14,6 @@ _PIPES = {
     "control": "BRA BRX JMP CALL RET EXIT BSSY BSYNC BREAK BMOV WARPSYNC YIELD NANOSLEEP BAR NOP",
 }
 _PIPE_OF = {name: pipe for pipe, names in _PIPES.items() for name in names.split()}
-PIPES = (*_PIPES, "uniform", "other")
 
 _TRIVIAL_FACTORS = {"RZ", "-RZ", "0x0", "0x1", "-0x1"}
 _PREDICATE = re.compile(r"!?U?P[\dT]")

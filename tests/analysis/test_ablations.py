@@ -58,3 +58,21 @@ def test_each_switch_gets_a_figure_and_its_peak_is_of_the_sizes_that_fitted(rend
     assert _column(rows, "first_speedup") == pytest.approx({"arith=ptx": 2, "inline=fq": 3})
     assert _column(rows, "largest")["arith=ptx"] == 2
     assert {file.name for file in tmp_path.glob("*.png")} == {"s_arith.png", "s_inline.png"}
+
+
+def test_an_edited_study_leaves_no_row_and_no_figure_of_the_old_one(rendered, tmp_path):
+    rendered(_study(ladder=STEPS), _times, "cuda")
+    (tmp_path / "s_mine.png").touch()
+    rows = rendered(_study(leave_one_out=STEPS[:2]), _times, "cpu")
+    assert [row["step"] for row in rows] == ["all steps", *(f"without {s}" for s in STEPS[:2])]
+    assert {file.name for file in tmp_path.glob("*.png")} == {"s_leave_one_out.png", "s_mine.png"}
+
+
+@pytest.mark.parametrize("skipped", ["original", "original+arith=ptx", None])
+@pytest.mark.parametrize("keys", [{"ladder": STEPS}, {"each": "arith", "batch": "1..2"}], ids=str)
+def test_a_variant_that_was_skipped_is_shown_as_that(rendered, keys, skipped):
+    def times(sweep, batch):
+        return None if skipped in (None, sweep.variant) else _times(sweep, batch)
+
+    for row in rendered(_study(**keys), times, "cuda"):
+        assert (row["status"] == "skipped") == (skipped in (None, row["variant"]))

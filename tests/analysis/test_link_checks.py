@@ -18,6 +18,7 @@ CALLS = {"Fq::multiply": 3, "Fq::add": 2, "Fq::subtract": 4}
         ("off", "off", {"loops": 20, "multiplies": 9, "calls": CALLS}, None),
         ("fq", "add", {"calls": {"Fq::multiply": 3}}, None),
         ("fq", "fq", {"multiplies": 274}, "no: work is missing"),
+        ("off", "fq", {"loops": 20, "multiplies": 2}, "no: work is missing"),
         ("fq", "fq", {"loops": 1}, "no: not unrolled"),
         ("off", "off", {"calls": CALLS}, "no: unrolled, or work is missing"),
         ("fq", "fq", {"calls": {"Fq::multiply": 1}}, "no: not inlined"),

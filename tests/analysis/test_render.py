@@ -82,8 +82,10 @@ def test_render_rebuilds_the_committed_tables_without_a_compiler_or_gpu(tmp_path
     env = {"CXX": "/absent", "CUDACXX": "/absent", "CUDA_VISIBLE_DEVICES": ""}
     result = gapsbench("render", "--out", tmp_path, env=env)
     assert result.returncode == 0, result.stderr
-    committed = sorted(file.relative_to(ROOT) for file in ROOT.glob("paper_figs/reference/**/*.*"))
-    assert committed == sorted(file.relative_to(tmp_path) for file in tmp_path.rglob("*.*"))
+    committed = sorted(
+        file.relative_to(ROOT) for file in ROOT.glob("paper_figs/reference/**/[!.]*.*")
+    )
+    assert committed == sorted(file.relative_to(tmp_path) for file in tmp_path.rglob("[!.]*.*"))
     for file in committed:
         if file.suffix in (".md", ".csv", ".tex"):
             assert (tmp_path / file).read_text() == (ROOT / file).read_text()

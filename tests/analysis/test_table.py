@@ -45,3 +45,8 @@ def test_a_long_latex_table_is_cut_into_floats_and_keeps_every_row():
     floats = text.split(r"\begin{table*}")[1:]
     assert [piece.count("row") for piece in floats] == [26, 27, 27]
     assert ["A note." in piece for piece in floats] == [False, False, True]
+
+
+def test_latex_has_the_common_symbols_of_a_claim():
+    text = table.latex(Table("λ ≥ 2 µs", [Column("n", "N")], pd.DataFrame({"n": ["x"]}), []))
+    assert r"\caption{$\lambda$ $\geq$ 2 $\mu$s}" in text

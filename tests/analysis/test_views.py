@@ -80,3 +80,10 @@ def test_another_curve_is_labelled_even_alone(rendered, tmp_path):
     keys = {"operations": "bn254.g1.mul", "libraries": "mcl", "batch": 4, "view": "engines"}
     rendered(Study.model_validate(keys), _twice_as_slow_in_mcl)
     assert "| BN254 |" in (tmp_path / "s.md").read_text()
+
+
+def test_a_profile_whose_cells_were_all_skipped_says_why(rendered, tmp_path):
+    study = Study.model_validate({"operations": "pairing", "view": "profile", "batch": 4})
+    rows = rendered(study, lambda s, _: s.operation == "ceiling" and {"seconds": [1]}, "cuda")
+    assert rows == []
+    assert "was skipped from a batch of 4: no room" in (tmp_path / "s.md").read_text()

@@ -36,7 +36,7 @@ def test_a_grid_leaves_out_what_has_no_effect_and_says_why(study_file):
     text = "operations: g1.mul\ngrid: {scalar_mul: [binary, glv_sac], glv_window: all}"
     study = study_files.load(study_file(text))
     assert len(_variants(study, "g1.mul")) == 4
-    (remark,) = study.refused()
+    (remark,) = study.caveats("cuda")
     assert "glv_window has an effect only with scalar_mul=glv_sac" in remark
 
 
@@ -48,6 +48,7 @@ def test_a_grid_leaves_out_what_has_no_effect_and_says_why(study_file):
         ("ladder: [scalar_mul=wnaf, glv_window=3]", "only with scalar_mul=glv_sac"),
         ("ladder: [arith=ptxx]", "Did you mean 'ptx'?"),
         ("ladder: {arith: ptx}", "give a list of steps"),
+        ("ladder: [{arith: ptx}]", "give a list of steps"),
         ("leave_one_out: [inline=off, inline=add]", "sets inline twice"),
         ("leave_one_out: [scalar_mul=wnaf, glv_window=3]", "only with scalar_mul=glv_sac"),
         ("each: [inlin]", "Did you mean 'inline'?"),
@@ -78,6 +79,8 @@ def test_what_makes_no_sense_is_refused_with_the_reason(study_file, text, messag
         ("over: best, at_least: 2, at_most: 1", "is above"),
         ("at_least: 1", "what its throughput is divided by"),
         ("kernel_share: true, at_least: 0.7", "needs `timing: end_to_end`"),
+        ("kernel_share: true, timing: end_to_end, at_least: 70", "write 70% as 0.7"),
+        ("over: paper+miller=dense, at_least: 1", "are the same to g1.mul"),
         ("over: best, at_lest: 1", "Did you mean 'at_least'?"),
     ],
 )
@@ -91,3 +94,18 @@ def test_claims_measure_just_the_cells_that_they_name(study_file):
     study = study_files.load(study_file(CLAIM % "over: best, over_batch: 4, at_least: 1"))
     cells = {str(row.variant): study.own_batches(row) for row in study.rows()}
     assert cells == {"paper": [32], "best": [4]}
+
+
+def test_a_claim_gets_its_size_and_enough_repetitions_in_any_run(study_file):
+    text = "claims: {text: t, operations: g1.mul, batch: 2^21, over: best, at_least: 1}"
+    study = study_files.load(study_file(text))
+    assert [study.sized("cuda", False).own_batches(row) for row in study.rows()] == [[2**21]] * 2
+    assert study.sized("cuda", quick=True).repetitions == 10
+    with pytest.raises(InputError, match="at least 7 `repetitions:`"):
+        study_files.load(study_file(f"{text}\nrepetitions: 6"))
+
+
+def test_a_back_end_that_does_not_read_a_switch_says_so(study_file):
+    study = study_files.load(study_file("operations: fq.mul\neach: [arith, block]"))
+    assert study.caveats("cpu") == ["The cpu back end does not read block."]
+    assert study.caveats("cuda") == []

@@ -73,6 +73,15 @@ def test_two_sides_with_the_same_fault_are_not_the_same(tmp_path, backend):
     assert "fq.mul, A: it fails a known answer" in result.stderr
 
 
+def test_a_switch_that_has_no_effect_here_is_named():
+    b = "paper+block=64+miller=dense"
+    result = gapsbench(
+        "compare", "paper", b, "--op", "fq.mul", "miller", "--backend", "cpu", *QUICK
+    )
+    assert "block has no effect on fq.mul, miller." in result.stderr
+    assert "miller has no effect on fq.mul." in result.stderr
+
+
 def test_a_revision_has_its_own_switches(checkout):
     _commit(checkout)
     checkout.edit("variants/switches.yaml", "[portable, ptx]", "[portable, ptx, mine]")

@@ -45,7 +45,7 @@ def test_an_instruction(text, pipe, is_multiply):
 
 @needs_tools
 def test_a_multiplication_has_its_136_multiplies_on_each_architecture():
-    rows = _sass("paper", "--op", "fq.mul", "--arch", "sm_80", "86", "8.9", "sm_90")
+    rows = _sass("paper", "--op", "fq.mul", "--arch", "sm_80", "86", "8.9", "native")
     assert [row["architecture"] for row in rows] == ["sm_80", "sm_86", "sm_89", "sm_90"]
     for row in rows:
         link = row["per_operation"]
@@ -94,7 +94,9 @@ def test_a_second_variant_gives_a_difference_or_says_that_there_is_none():
 @needs_tools
 def test_without_a_gpu_a_ladder_shows_that_the_compiler_obeyed_each_switch(study_file, tmp_path):
     text = "operations: fq.mul\nbase: original\nladder: [arith=ptx, unroll=loops, inline=fq]"
-    study = study_file(f"{text}\nsass: native\nbatch: 1\nview: sass")
+    timed = study_file("operations: fq.mul\nvariants: paper\nbatch: 1")
+    assert gapsbench("reproduce", timed, "--out", tmp_path, env=NO_GPU).returncode == 0
+    study = study_file(f"{text}\nsass: native\nview: sass")  # In place of the other.
     result = gapsbench("reproduce", study, "--out", tmp_path, env=NO_GPU)
     assert result.returncode == 0, result.stderr
     links = result.stdout.partition("## One link of the chain")[2].partition("##")[0]
@@ -118,6 +120,7 @@ def test_without_nvcc_the_operations_in_fq_are_still_counted():
         (["papr"], "Did you mean 'paper'?"),
         (["--op", "fq.mull"], "Did you mean 'fq.mul'?"),
         (["--arch", "hopper"], "not an architecture"),
+        (["best@HEAD"], "only `compare` takes"),
         (["--listing", "--json"], "not both"),
         pytest.param(["--arch", "sm_11"], "does not compile for sm_11", marks=needs_tools),
     ],
