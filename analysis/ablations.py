@@ -50,7 +50,9 @@ def steps(runs: list[StudyRun], cells: pd.DataFrame) -> pd.DataFrame:
         rsd_percent=rows.rsd * 100,
         batch=rows.batch[rows.skipped.isna()],
         on=engines(rows),
-        status=statuses(rows).mask(rows.code == rows.code_over, "same code"),
+        status=statuses(rows).mask(
+            (rows.code == rows.code_over) & rows.skipped.isna(), "same code"
+        ),
     )
 
 

@@ -78,7 +78,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                 if row.not_measured:
                     facts["skipped"] = f"not measured: {row.not_measured}"
                 elif cell is None:
-                    facts["skipped"] = "its samples are gone; `reproduce` measures it again"
+                    facts["skipped"] = "it has no samples; `reproduce` measures it"
                 elif isinstance(cell.result, Measured):
                     facts |= _statistics(cell, cell.result) | {"run": cell.origin.run}
                     facts["counters"] = series and series.profile(row.conditions, batch)
