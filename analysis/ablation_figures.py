@@ -18,12 +18,12 @@ from gapsbench.records import Machine, StudyRun
 _GAIN, _LOSS, _TOTAL = "#1b7837", "#b2182b", "#607d8b"
 
 
-def _mark_ratios(axis: Axis, low: float, high: float) -> None:
+def _mark_ratios(axis: Axis, low: float, high: float, most: int) -> None:
     """Round ratios on a logarithmic axis, with 1 among them."""
     if high / low > 4:
         ticks = LogLocator(subs=(1, 2, 5) if high / low < 40 else (1, 3)).tick_values(low, high)
     else:
-        ticks = 1 + np.array(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low - 1, high - 1))
+        ticks = 1 + np.array(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low - 1, high - 1))
     axis.set_ticks([tick for tick in ticks if low <= tick <= high])
     axis.set_ticks([], minor=True)
     axis.set_major_formatter("{x:g}×")
@@ -39,7 +39,7 @@ def _bars(axes: Axes, labels: list[str], spans: list[tuple[str, float, float, st
     spread = max(max(ends) / min(ends), 1.2)
     axes.set_xscale("log")
     axes.set_xlim(min(ends) / spread**0.05, max(ends) * spread**0.35)
-    _mark_ratios(axes.xaxis, *axes.get_xlim())
+    _mark_ratios(axes.xaxis, *axes.get_xlim(), most=4)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_ylim(len(labels) - 0.4, -0.6)
 
@@ -97,7 +97,7 @@ def _over_batch(machine: Machine, title: str, cells: pd.DataFrame) -> Figure:
         axes.axhline(1, color="black", linewidth=0.8)
         axes.set_yscale("log")
         axes.set_ylim(min(ratios.min(), 1) / 1.1, max(ratios.max(), 1) * 1.1)
-        _mark_ratios(axes.yaxis, *axes.get_ylim())
+        _mark_ratios(axes.yaxis, *axes.get_ylim(), most=8)
     return finish(figure, f"{title}. Throughput over that of {base.step.iloc[0]}", "speed-up")
 
 
