@@ -1,12 +1,21 @@
 // Where a field reports its operations. Nothing listens, unless a build specializes Tally.
 #pragma once
 
+#include <cstdint>
+
 #include "base/calls.hpp"
 
 namespace gapsbench {
 
 // A multiplication is a product and a reduction, and a squaring a square and a reduction.
-enum class FieldEvent { product, square, reduction, addition, inversion_starts, inversion_ends };
+enum class FieldEvent : std::uint8_t {
+  product,
+  square,
+  reduction,
+  addition,
+  inversion_starts,
+  inversion_ends
+};
 
 template <class Modulus, class Config>
 struct Tally {

@@ -1,41 +1,7 @@
-// Nothing but the wide multiply-adds with carry that a Montgomery multiplication consists of.
+#include "units/operations/ceiling.hpp"
 
-#include "field/ptx.hpp"
-#include "field/sm9.hpp"
 #include "units/operations/chains.hpp"
 #include "units/unit.hpp"
-
-namespace gapsbench {
-
-// 64 of them, modulo 2^256. One factor comes from the running sum, so nothing can be hoisted. The
-// other is a constant, as in a reduction: with both in registers, Hopper is 6% slower.
-struct MultiplyAdds {
-  struct Operand {
-    using Bytes = Bytes32;
-    U256 limbs;
-    GB_INLINE static Operand decode(const Bytes& bytes) { return {bytes.decode()}; }
-    GB_INLINE Bytes encode() const { return Bytes::encode(limbs); }
-  };
-
-  GB_INLINE static Operand enter(const Operand& x) { return x; }
-  GB_INLINE static Operand leave(const Operand& x) { return x; }
-
-  GB_INLINE static void apply(Operand& sum) {
-    U256& x = sum.limbs;
-    repeat<16>([&](int /*row*/) GB_LAMBDA {
-      const u32 factor = x[1];
-      Ptx ptx;
-      repeat<4>([&](auto pair) GB_LAMBDA {
-        constexpr int low = 2 * decltype(pair)::value;
-        constexpr u32 y = sm9::Q::value[low];
-        x[low] = low == 0 ? ptx.mad_lo_cc(y, factor, x[low]) : ptx.madc_lo_cc(y, factor, x[low]);
-        x[low + 1] = ptx.madc_hi_cc(y, factor, x[low + 1]);
-      });
-    });
-  }
-};
-
-}  // namespace gapsbench
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
