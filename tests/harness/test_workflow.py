@@ -35,7 +35,7 @@ def test_a_study_gives_samples_a_summary_tables_and_figures(tmp_path, backend):
     assert [len(cell.result.seconds) for cell in series.cells] == [3] * 4
     assert all({0, cell.batch - 1} <= set(cell.result.checked_items) for cell in series.cells)
     figures = checkout.out / "paper_figs" / checkout.results.name
-    endings = {file.name.removeprefix("my 研究") for file in figures.iterdir()}
+    endings = {file.name.removeprefix("my 研究") for file in figures.glob("[!.]*")}
     assert endings == {".md", ".csv", ".tex", "_throughput.png", "_throughput.pdf"}
     assert result.stdout.strip() == (figures / "my 研究.md").read_text().strip()
 
