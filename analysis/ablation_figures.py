@@ -20,7 +20,7 @@ _GAIN, _LOSS, _TOTAL = "#1b7837", "#b2182b", "#607d8b"
 
 def _mark_ratios(axis: Axis, low: float, high: float, most: int) -> None:
     """Round ratios on a logarithmic axis, with 1 among them."""
-    if high / low > 4:
+    if high / low > most:
         ticks = LogLocator(subs=(1, 2, 5) if high / low < 40 else (1, 3)).tick_values(low, high)
     else:
         ticks = 1 + np.array(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low - 1, high - 1))
