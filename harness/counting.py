@@ -23,9 +23,9 @@ from gapsbench.records import Conditions
 
 ITEMS = 64
 
-# Of 32-bit limbs: 8 x 8; the 28 below the diagonal and the 8 on it; 8 x 8 and the 8 factors.
-_MULTIPLIES = np.array([64, 36, 72])
-_EVENTS = 6  # The values of FieldEvent, which start with those three.
+# Of 32-bit limbs: 8 x 8; the 28 below the diagonal and the 8 on it; 8 x 8 and the 8 factors; 8.
+_MULTIPLIES = np.array([64, 36, 72, 8])
+_EVENTS = 7  # The values of FieldEvent, which start with those four.
 
 # These decide how Fq is coded, not how it is used. Fixing them lets variants share one quick build.
 _CODING: catalog.Settings = {
@@ -89,7 +89,7 @@ class Counting(BaseModel):
         events = self._events(1)
         if catalog.operations()[self.operation].chain > 1:
             events = self._events(2) - events
-        products, squares, reductions, additions, inversions, _ = events[0] / ITEMS
+        products, squares, reductions, _, additions, inversions, _ = events[0] / ITEMS
         return FieldCounts(
             multiplications=products,
             squarings=squares,

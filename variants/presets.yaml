@@ -22,9 +22,11 @@ best:
     # A point formula with its products inlined overflows the instruction cache.
     - {families: [g1, g1_fixed, g1_keys], set: {inline: add, warps: 16}}
     - {families: [g2, g2_fixed, g2_keys, sign, send], set: {inline: add, warps: 12}}
-    - {families: [gt], set: {grid: resident, block: 256}}
+    - {set: {fq6_mul: lazy, sparse_mul: sums, t_power: compressed, team: small, lockstep: "on"}}
+    - {families: [gt, pairing, pairing_fixed, verify, receive, exchange], set: {inline: add}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
     - {backends: [cpu], set: {inline: fq, fq2_mul: karatsuba, doubling: halved, fixed_window: 12}}
+    - {backends: [cpu], set: {fq6_mul: karatsuba, sparse_mul: karatsuba, team: never}}
 
 xie:
   summary: The algorithms of Xie et al., on the field arithmetic of `best`.

@@ -51,6 +51,12 @@ fq2_mul:
   default: karatsuba
   families: [tower, point, g2, g2_fixed, gt, gt_fixed, pairing, membership]
 
+fq6_mul:
+  summary: Reduce each Fq2 product of an Fq6 product or a cyclotomic squaring, or only the results.
+  values: [karatsuba, lazy]
+  default: karatsuba
+  families: [tower, gt, gt_fixed, pairing, membership]
+
 doubling:
   summary: Double a Jacobian point as usual, or with z halved, which spares four additions.
   values: [plain, halved]
@@ -110,6 +116,21 @@ fixed_window:
   families: [g1_fixed, g2_fixed, gt_fixed]
   source: The case of known scalars
 
+fixed_digits:
+  summary: A window's digit is positive, or odd and of either sign, which halves the table.
+  values: [positive, signed]
+  default: positive
+  needs: {table_build: [runs], gt_table: [windows]}
+  families: [g1_fixed, g2_fixed, gt_fixed]
+
+lookup:
+  summary: Use a table's entry where it lies, or prefetch it a step ahead and copy it.
+  values: [direct, staged]
+  default: direct
+  needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul], gt_table: [windows]}
+  families: [g1_fixed, g2, g2_fixed, gt, gt_fixed]
+  backends: [cuda]
+
 gt_table:
   summary: A fixed base in GT has a table per window, or one comb with `fixed_window` teeth.
   values: [windows, comb]
@@ -131,6 +152,13 @@ miller:
   families: [pairing]
   source: Algorithm 2
 
+sparse_mul:
+  summary: Multiply by a line in 13 products, or in six sums of three that are each reduced once.
+  values: [karatsuba, sums]
+  default: karatsuba
+  needs: {miller: [sparse]}
+  families: [pairing]
+
 miller_loop:
   summary: Walk 6t + 2 in binary (15 additions) or in signed digits (10).
   values: [binary, signed]
@@ -144,6 +172,28 @@ final_exp:
   default: scott
   families: [pairing]
   source: Computing the Final Exponentiation
+
+t_power:
+  summary: A power of t takes 10 products, or 7 by windows, or also compresses its long run of squarings.
+  values: [naf, windows, compressed]
+  default: naf
+  needs: {final_exp: [scott, xie]}
+  families: [pairing]
+
+team:
+  summary: Six lanes share an item's Fq12 work never, in batches of up to 80 a multiprocessor, or always.
+  values: [never, small, always]
+  default: never
+  needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul], gls_window: [1]}
+  families: [gt, pairing]
+
+lockstep:
+  summary: Barriers keep a block's warps at the same instructions. A scheme is then never fused.
+  values: ["off", "on"]
+  default: "off"
+  needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul]}
+  families: [g2, gt, pairing]
+  backends: [cuda]
 
 precompute:
   summary: Tables for the system's fixed bases P1, P2 and g.
@@ -202,7 +252,7 @@ transfer:
 
 block:
   summary: Threads per block.
-  values: [64, 128, 256]
+  values: [64, 128, 256, 384]
   default: 128
   backends: [cuda]
 

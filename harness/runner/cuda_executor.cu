@@ -1,4 +1,4 @@
-// Runs an operation on the GPU, each item on one thread.
+// Runs an operation on the GPU.
 
 #include <deque>
 #include <utility>

@@ -46,7 +46,8 @@ class Lane {
     buffers_.outputs.reserve(output_bytes(batch, chunk));
     buffers_.places.reserve(place_bytes(batch, chunk));
     buffers_.states.reserve(chunk.count * operation_.sizes.state);
-    buffers_.scratch.reserve(std::min(chunk.count, most) * operation_.sizes.scratch);
+    const std::size_t whole_warps = (chunk.count + 31) / 32 * 32;
+    buffers_.scratch.reserve(std::min(whole_warps, most) * operation_.sizes.scratch);
   }
 
   void release() { buffers_ = {}; }

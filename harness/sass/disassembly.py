@@ -127,9 +127,10 @@ def disassemble(unit: Path, offered_as: str, package: Path = paths.PACKAGE) -> D
         raise JobError(f"the kernels of {offered_as} were not found in {unit.parent}.")
 
     kernels, identities, texts, link = [], [], [], None
-    for step, symbol in ours:
+    for (step, teams), symbol in ours:
         routines = listing.routines(symbol, sections[symbol])
-        names = _names(routines, f"kernel {step + 1}" if len(ours) > 1 else "kernel")
+        name = "kernel" + f" {step + 1}" * (ours[-1][0][0] > 0) + " for teams" * teams
+        names = _names(routines, name)
         graphs = {label: flow.Graph(routine) for label, routine in routines.items()}
         usage = used[symbol]
         functions = [_function(names[label], graph, usage) for label, graph in graphs.items()]

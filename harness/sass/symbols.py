@@ -9,7 +9,7 @@ _SHORTER = (
     (r"Fp<Q, Chosen>", "Fq"),
     (r"Fp<N, Chosen>", "Fn"),
     (r"Fp2<Fq>", "Fq2"),
-    (r"Fp(6|12)<Fq2>", r"Fq\1"),
+    (r"Fp(2Sum|6|12|12Team)<Fq2>", r"Fq\1"),
     (r"<Chosen>|(?<=<)Chosen, |, Chosen(?=[,>])", ""),
 )
 
@@ -50,7 +50,9 @@ def short_name(symbol: str) -> str:
     return _without_signature(re.sub(r"^auto out_of_line<&\(?", "", name))
 
 
-def step_of(symbol: str, operation_type: str) -> int | None:
-    """The first step of this operation that a kernel runs, or None if it is another's."""
-    kernel = re.match(r"void gapsbench::run_items<(.+), (\d+), \d+>\(", demangled(symbol))
-    return int(kernel[2]) if kernel and kernel[1] == demangled(operation_type)[:-1] else None
+def step_of(symbol: str, operation_type: str) -> tuple[int, bool] | None:
+    """A kernel's first step, and whether it is the one for teams. None for another operation's."""
+    kernel = re.match(r"void gapsbench::run_(items|teams)<(.+), (\d+), \d+>\(", demangled(symbol))
+    if kernel and kernel[2] == demangled(operation_type)[:-1]:
+        return int(kernel[3]), kernel[1] == "teams"
+    return None

@@ -10,7 +10,15 @@ void run_items(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
   auto& scratch = *static_cast<typename Op::Scratch*>(launch.scratch);
   for (u32 i = 0; i < launch.count; ++i) {
     typename Op::State state;
-    run_steps<Op, 0, Op::steps - 1>(launch, i, state, scratch);
+    repeat<Op::steps>([&](auto index) GB_LAMBDA {
+      constexpr int step = decltype(index)::value;
+      if constexpr (AlwaysTeamed<Op, step>) {
+        None none;
+        run_steps<Op, step, step, team_lanes>(launch, i, state, none);
+      } else {
+        run_steps<Op, step, step>(launch, i, state, scratch);
+      }
+    });
   }
 }
 

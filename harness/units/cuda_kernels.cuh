@@ -1,4 +1,4 @@
-// An operation as CUDA kernels, each item on one thread.
+// An operation as CUDA kernels, each item on one thread or on a team of lanes.
 #pragma once
 
 #include "runner/cuda_check.cuh"
@@ -9,21 +9,45 @@ namespace gapsbench {
 
 inline constexpr int resident_blocks = (32 * Chosen::warps + Chosen::block - 1) / Chosen::block;
 
+template <class Op, int Step>
+concept Paced = Op::work(Step) != Work::alone && InLockstep<Chosen>;
+
+// The state is a thread's own if one kernel has all steps.
+template <class Op, int First, int Last, int Lanes>
+__device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
+                                         ScratchOn<Op, Lanes>& scratch) {
+  using State = typename Op::State;
+  if constexpr (Last - First + 1 == Op::steps) {
+    State state;
+    run_steps<Op, First, Last, Lanes>(launch, i, state, scratch);
+  } else {
+    run_steps<Op, First, Last, Lanes>(launch, i, static_cast<State*>(launch.states)[i], scratch);
+  }
+}
+
+// A paced warp stays whole. One that has no item exits, and then no barrier waits for it.
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Chosen::block, resident_blocks)
     run_items(const __grid_constant__ Launch launch) {
-  using State = typename Op::State;
   const unsigned thread = blockIdx.x * Chosen::block + threadIdx.x;
+  const unsigned lane = Paced<Op, First> ? threadIdx.x % 32 : 0;
   auto* scratch = static_cast<typename Op::Scratch*>(launch.scratch) + thread;
   GB_ROLLED
-  for (unsigned i = thread; i < launch.count; i += gridDim.x * Chosen::block) {
-    if constexpr (Last - First + 1 == Op::steps) {
-      State state;
-      run_steps<Op, First, Last>(launch, i, state, *scratch);
-    } else {
-      run_steps<Op, First, Last>(launch, i, static_cast<State*>(launch.states)[i], *scratch);
-    }
+  for (unsigned i = thread - lane; i < launch.count; i += gridDim.x * Chosen::block) {
+    run_item<Op, First, Last, 1>(launch, min(i + lane, launch.count - 1), *scratch);
   }
+}
+
+// Teams are for latency, so they take all the registers that a thread can have.
+inline constexpr int team_block = 128;
+inline constexpr int teams_per_block = team_block / 32 * teams_per_warp;
+
+template <class Op, int First, int Last>
+__global__ void __launch_bounds__(team_block, 2) run_teams(const __grid_constant__ Launch launch) {
+  const unsigned first = blockIdx.x * teams_per_block + threadIdx.x / 32 * teams_per_warp;
+  if (first >= launch.count) return;
+  None none;
+  run_item<Op, First, Last, team_lanes>(launch, min(first + team_in_warp(), launch.count - 1), none);
 }
 
 // One warp a block: the jobs are few and long, so they should spread over the card.
@@ -41,18 +65,37 @@ void fill_table(void* table, const void* base) {
   check(cudaGetLastError());
 }
 
+// Two waves of teams take about as long as one item on one lane.
+inline bool is_small(const Launch& launch) {
+  static const unsigned limit = [] {
+    int multiprocessors = 0;
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    return 4 * teams_per_block * multiprocessors;
+  }();
+  return launch.first_item + launch.count <= limit;
+}
+
 template <class Op, int First, int Last>
 void launch_items(const Launch& launch, unsigned blocks, void* stream) {
-  run_items<Op, First, Last>
-      <<<blocks, Chosen::block, 0, static_cast<cudaStream_t>(stream)>>>(launch);
+  auto* const on = static_cast<cudaStream_t>(stream);
+  const bool in_teams = AlwaysTeamed<Op, First> || (Teamed<Op, First> && is_small(launch));
+  if constexpr (Teamed<Op, First>) {
+    const unsigned needed = (launch.count + teams_per_block - 1) / teams_per_block;
+    if (in_teams) run_teams<Op, First, Last><<<needed, team_block, 0, on>>>(launch);
+  }
+  if constexpr (!AlwaysTeamed<Op, First>) {
+    if (!in_teams) run_items<Op, First, Last><<<blocks, Chosen::block, 0, on>>>(launch);
+  }
   check(cudaGetLastError());
 }
 
 template <class Op, int First, int Last>
 int blocks_per_multiprocessor() {
-  int blocks = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, run_items<Op, First, Last>,
-                                                      Chosen::block, 0));
+  int blocks = resident_blocks;
+  if constexpr (!AlwaysTeamed<Op, First>) {
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, run_items<Op, First, Last>,
+                                                        Chosen::block, 0));
+  }
   return blocks;
 }
 
@@ -62,8 +105,18 @@ void add_kernel(Operation& operation) {
                                                  blocks_per_multiprocessor<Op, First, Last>};
 }
 
+// A step that is paced or teamed needs a kernel of its own.
+template <class Op, int Step = Op::steps - 1>
+constexpr bool works_together() {
+  if constexpr (Step < 0) {
+    return false;
+  } else {
+    return Paced<Op, Step> || Teamed<Op, Step> || works_together<Op, Step - 1>();
+  }
+}
+
 template <class Op, class Config>
-concept Split = Op::steps > 1 && Config::steps != Steps::fused;
+concept Split = Op::steps > 1 && (Config::steps != Steps::fused || works_together<Op>());
 
 template <class Op, class Config = Chosen>
 void add_kernels(Operation& operation) {

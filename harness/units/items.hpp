@@ -10,6 +10,13 @@ namespace gapsbench {
 template <class Op>
 inline constexpr bool is_scheme = std::is_base_of_v<Scheme, Op>;
 
+// Whether a step has a form for teams. Only some families have the switch.
+template <class Op, int Step, class Config = Chosen>
+concept Teamed = Op::work(Step) == Work::in_teams && Config::team != Team::never;
+
+template <class Op, int Step, class Config = Chosen>
+concept AlwaysTeamed = Teamed<Op, Step> && Config::team == Team::always;
+
 template <class Op>
 Place measure(const std::byte* record) {
   const auto& in = *reinterpret_cast<const typename Op::Input*>(record);
@@ -23,16 +30,16 @@ Place measure(const std::byte* record) {
 }
 
 // Steps First to Last of item i.
-template <class Op, int First, int Last>
+template <class Op, int First, int Last, int Lanes = 1>
 GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
-                         typename Op::Scratch& scratch) {
+                         ScratchOn<Op, Lanes>& scratch) {
   using Input = typename Op::Input;
   using Output = typename Op::Output;
   if constexpr (is_scheme<Op>) {
     const Place* places = launch.places;
     const std::byte* in = launch.inputs + (places[i].input - places[0].input) * record_step;
     std::byte* out = launch.outputs + (places[i].output - places[0].output) * record_step;
-    const Item<Op> item{*reinterpret_cast<const Input*>(in),
+    const Item<Op, Lanes> item{*reinterpret_cast<const Input*>(in),
                         *reinterpret_cast<Output*>(out),
                         state,
                         scratch,
@@ -51,7 +58,7 @@ GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
   } else {
     const Input& in = reinterpret_cast<const Input*>(launch.inputs)[i];
     Output& out = reinterpret_cast<Output*>(launch.outputs)[i];
-    out = Op::run({in, out, state, scratch, launch, i});
+    out = Op::run(Item<Op, Lanes>{in, out, state, scratch, launch, i});
   }
 }
 

@@ -5,13 +5,20 @@
 //   Base             the bytes that all items share
 //   Table            made from those beforehand, by Table::jobs calls of fill(table, base, job)
 //   Scratch          a thread's own space
+//   work(step)       how that step's threads may work together
 #pragma once
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"
+#include "base/unison.hpp"
 #include "runner/interface.hpp"
 
 namespace gapsbench {
+
+// A step that is not `alone` may wait for its whole block, so it asks may_skip before it leaves
+// early. Spare lanes repeat an item, and write the same bytes. One `in_teams` also takes an Item
+// with several lanes, which has no Scratch. Neither is the last step of a scheme.
+enum class Work : std::uint8_t { alone, paced, in_teams };
 
 struct Defaults {
   using Base = None;
@@ -21,6 +28,7 @@ struct Defaults {
   using State = None;
   static constexpr int steps = 1;
   static constexpr bool forked = false;
+  static constexpr Work work(int /*step*/) { return Work::alone; }
 };
 
 // Records of one size, and `Output run(item)`.
@@ -40,12 +48,19 @@ struct Scheme : Defaults {
   }
 };
 
-template <class Op>
+template <class Op, int Lanes>
+using ScratchOn = std::conditional_t<Lanes == 1, typename Op::Scratch, None>;
+
+// Whether an item that is already refused may leave out a step's work.
+template <class Config, int Lanes>
+inline constexpr bool may_skip = Lanes == 1 && !InLockstep<Config>;
+
+template <class Op, int Lanes = 1>
 struct Item {
   const typename Op::Input& in;
   typename Op::Output& out;
   typename Op::State& state;
-  typename Op::Scratch& scratch;
+  ScratchOn<Op, Lanes>& scratch;
   const Launch& launch;
   u32 index;  // In the whole batch.
 

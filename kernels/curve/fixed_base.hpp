@@ -1,10 +1,12 @@
 // [k]P for a known P: one table entry and one addition for each window of k (GAPS, "The case of
 // known scalars").
 //
-// Digits run from 1 to 2^w, not from 0, so no entry is the identity and no lane branches on one.
+// Digits run from 1 to 2^w, or are odd and of either sign, which halves the table. Neither has a
+// zero, so no entry is the identity and no lane branches on one.
 #pragma once
 
 #include "base/uint.hpp"
+#include "curve/lookup.hpp"
 #include "switches.hpp"
 
 namespace gapsbench {
@@ -14,10 +16,12 @@ class FixedBase {
   static constexpr auto build = G::Config::table_build;
   static constexpr int window = G::Config::fixed_window;
   static constexpr int windows = (255 + window) / window;
-  static constexpr int digits = 1 << window;
+  static constexpr bool signs =
+      G::Config::fixed_digits == FixedDigits::signed_ && build == TableBuild::runs;
+  static constexpr int digits = 1 << (signs ? window - 1 : window);
   static constexpr int shared_run = build == TableBuild::runs && digits > 256 ? 256 : digits;
   static constexpr int run = build == TableBuild::direct ? 1 : shared_run;  // Entries of one job.
-  static constexpr int chunk = 16;  // Entries that share an inversion.
+  static constexpr int chunk = digits < 16 ? digits : 16;  // Entries that share an inversion.
   using Element = typename G::Element;
   using Entry = typename G::Entry;
 
@@ -29,9 +33,13 @@ class FixedBase {
     const int first = job % (digits / run) * run;
     Entry* row = entry_[position];
     // A CPU has finished the row before, which ends with this one's step.
-    const bool chained = !on_device && position > 0;
+    const bool chained = !on_device && !signs && position > 0;
     const Entry step = chained ? entry_[position - 1][digits - 1] : shifted(G::lift(p), position);
-    if constexpr (build == TableBuild::direct) {
+    if constexpr (signs) {
+      Element start = multiple(step, 2 * first);
+      G::add(start, G::negated_if(true, step));
+      fill_by_adding(row + first, start, G::to_entry(multiple(step, 2)));
+    } else if constexpr (build == TableBuild::direct) {
       row[first] = G::to_entry(multiple(step, first + 1));
     } else if constexpr (build == TableBuild::runs) {
       fill_by_adding(row + first, multiple(step, first), step);
@@ -42,17 +50,46 @@ class FixedBase {
 
   // k must be below the group's order.
   GB_INLINE Element multiply(const U256& k) const {
-    constexpr U256 order = G::Order::value;
-    constexpr U256 offset = all_ones;
-    const U256 rest = k - offset + select(k < offset, order, U256{});
-    Element sum = G::lift(entry_[0][rest.bits(0, window)]);
+    const UInt<9> rest = recoded(k);
+    Element sum = G::lift(value(0, rest));
     GB_ROLLED
-    for (int i = 1; i < windows; ++i) G::add(sum, entry_[i][rest.bits(i * window, window)]);
+    for (int i = 1; i < windows; ++i) {
+      if (i + 1 < windows) announce<typename G::Config>(stored(i + 1, rest));
+      const Fetched<typename G::Config, Entry> next = value(i, rest);
+      G::add(sum, next);
+    }
     return sum;
   }
 
  private:
   static_assert(digits % chunk == 0);
+
+  // A window's bits b stand for the digit b + 1, or with signs for 2 b + 1 - 2^w. Those sum to an
+  // odd number, so an even k becomes k - N.
+  GB_INLINE static UInt<9> recoded(const U256& k) {
+    constexpr U256 order = G::Order::value;
+    if constexpr (signs) {
+      UInt<9> top{};
+      top[8] = 1U << (window * windows - 256);
+      return (top + k.slice<9>() - select(k.bit(0) == 0, order, U256{}).slice<9>()).half();
+    } else {
+      constexpr U256 offset = all_ones;
+      return (k - offset + select(k < offset, order, U256{})).slice<9>();
+    }
+  }
+
+  GB_INLINE const Entry& stored(int position, const UInt<9>& rest) const {
+    const u32 bits = rest.bits(position * window, window);
+    return entry_[position][(signs && bits < digits ? ~bits : bits) % digits];
+  }
+
+  GB_INLINE decltype(auto) value(int position, const UInt<9>& rest) const {
+    if constexpr (signs) {
+      return G::negated_if(rest.bits(position * window, window) < digits, stored(position, rest));
+    } else {
+      return stored(position, rest);
+    }
+  }
 
   GB_INLINE static Element multiple(const Entry& p, int factor) {
     Element sum = G::identity();
@@ -108,7 +145,7 @@ class FixedBase {
   }();
   static_assert(all_ones < G::Order::value);
 
-  Entry entry_[windows][digits];  // entry_[i][d] = [(d + 1) 2^(w i)]P
+  Entry entry_[windows][digits];  // entry_[i][d] = [(d + 1) 2^(w i)]P, or with signs 2 d + 1.
 };
 
 }  // namespace gapsbench

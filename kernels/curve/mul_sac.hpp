@@ -2,7 +2,9 @@
 // Faz-Hernandez, Longa and Sanchez, 2014. Every lane doubles and adds at the same steps.
 #pragma once
 
+#include "base/unison.hpp"
 #include "curve/decomposition.hpp"
+#include "curve/lookup.hpp"
 #include "curve/multiples.hpp"
 
 namespace gapsbench {
@@ -58,8 +60,9 @@ class SacColumns {
   Part row_[n];  // row_[0] is `minus`.
 };
 
-// Algorithm 4. For a window of w columns the table has 2^(n w - 1) entries.
-template <class G>
+// Algorithm 4. For a window of w columns the table has 2^(n w - 1) entries. If Paced, the whole
+// block must call it.
+template <class G, bool Paced = false>
 class SacMul {
   static constexpr int n = G::Lattice::dimension;
   static constexpr int window = G::Lattice::template window<typename G::Config>;
@@ -79,7 +82,9 @@ class SacMul {
     Element sum = G::lift(table[columns.digit(Columns::windows - 1).index]);  // Never negative.
     GB_ROLLED
     for (int i = Columns::windows - 2; i >= 0; --i) {
+      announce<typename G::Config>(table[columns.digit(i).index]);
       repeat<window, false>([&](int /*column*/) GB_LAMBDA { G::twice(sum); });
+      if constexpr (Paced) keep_pace<typename G::Config>();
       const auto digit = columns.digit(i);
       G::add(sum, G::negated_if(digit.negative, table[digit.index]));
     }

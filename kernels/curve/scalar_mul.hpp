@@ -15,7 +15,11 @@ namespace gapsbench {
 template <class G>
 concept RaisedByNaf = G::multiplicative && G::Config::gt_exp == GtExp::naf;
 
+// Whether every lane takes the same path.
 template <class G>
+concept Regular = !RaisedByNaf<G> && G::Config::scalar_mul == ScalarMul::glv_sac;
+
+template <class G, bool Paced>
 GB_INLINE auto choose_scalar_mul() {
   if constexpr (RaisedByNaf<G>) {
     return NafMul<G>{};
@@ -24,11 +28,11 @@ GB_INLINE auto choose_scalar_mul() {
   } else if constexpr (G::Config::scalar_mul == ScalarMul::wnaf) {
     return WnafMul<G>{};
   } else {
-    return SacMul<G>{};
+    return SacMul<G, Paced>{};
   }
 }
 
-template <class G>
-using VariableBase = decltype(choose_scalar_mul<G>());
+template <class G, bool Paced = false>
+using VariableBase = decltype(choose_scalar_mul<G, Paced>());
 
 }  // namespace gapsbench

@@ -3,16 +3,18 @@
 
 #include "curve/sm9_lattices.hpp"
 #include "tower/cyclotomic.hpp"
+#include "tower/fp12_team.hpp"
 
 namespace gapsbench::sm9 {
 
-template <class Switches>
+template <class Switches, int Lanes = 1>
 struct Gt {
   using Config = Switches;
-  using Element = Fq12<Config>;
+  using Element = Fq12On<Config, Lanes>;
   using Entry = Element;
   using Lattice = GlsLattice;
   using Order = N;
+  using Team = Gt<Config, team_lanes>;
   static constexpr bool multiplicative = true;
 
   GB_INLINE static Element identity() { return Element::one(); }
@@ -29,8 +31,7 @@ struct Gt {
   }
 
   GB_INLINE static Element negated_if(bool negate, const Element& f) {
-    const auto c1 = f.c1;
-    return {f.c0, select(negate, -c1, c1)};
+    return f.conjugated_if(negate);
   }
 
   GB_INLINE static Entry endomorphism(Entry f) {

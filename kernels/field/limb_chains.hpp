@@ -65,6 +65,20 @@ class LimbChains {
 
   template <class Modulus>
   GB_INLINE static U256 fold(const U256& low) {
+    return total<8>(folded<Modulus>(low)).template slice<8, 8>();
+  }
+
+ protected:
+  // A sum in two parts: part[0] takes the products that start at an even limb, part[1] the others.
+  // Each product then lands on an aligned register pair, and ptxas fuses its two halves into one
+  // IMAD.WIDE (gECC, section 4.1).
+  struct Columns {
+    U512 part[2];
+  };
+
+  // low + k m, whose limbs below the eighth are to be ignored.
+  template <class Modulus>
+  GB_INLINE static Columns folded(const U256& low) {
     constexpr U256 m = Modulus::value;
     constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
     Columns t{{low.slice<16>(), {}}};
@@ -79,16 +93,8 @@ class LimbChains {
       chain<i, 1, true>(ptx, t, m, factor);
       lower_chain<i, 0>(t, m, factor);
     });
-    return total<8>(t).slice<8, 8>();
+    return t;
   }
-
- private:
-  // A sum in two parts: part[0] takes the products that start at an even limb, part[1] the others.
-  // Each product then lands on an aligned register pair, and ptxas fuses its two halves into one
-  // IMAD.WIDE (gECC, section 4.1).
-  struct Columns {
-    U512 part[2];
-  };
 
   // t += y * (a[First], a[First + 2], ...), shifted by Row limbs.
   template <int Row, int First, bool CarryIn = false>

@@ -12,6 +12,7 @@ enum class FieldEvent : std::uint8_t {
   product,
   square,
   reduction,
+  row,  // Eight multiplies more, in the reduction of a sum.
   addition,
   inversion_starts,
   inversion_ends

@@ -2,17 +2,33 @@
 // not give the standard's value.
 #pragma once
 
-#include "tower/cyclotomic.hpp"
+#include "pairing/powers.hpp"
 
 namespace gapsbench::sm9 {
 
-// F12 is Fq12, or in the tests a type that follows the exponent and counts the operations.
+// t, 6t or 6t + 3. Its non-adjacent form takes ten products. The windows come from a search of all
+// pairs of odd digits up to 65.
+template <int A, int B>
+struct LinearInT {
+  static constexpr Digits value = signed_digits(in_t({A, B}));
+
+  // clang-format off
+  static constexpr Windows windows = A == 1
+      ? Windows{{1, 3, 7},  {{61, 1, 1}, {21, 1, 1}, {16, -1, 2}, {9, -1, 1}, {4, -1, 2}, {1, -1, 1}}}
+      : Windows{{1, 9, 11}, {{62, 1, 1}, {25, 1, 0}, {17, 1, 2}, {10, -1, 1}, {6, -1, 2},
+                             {B == 0 ? 2 : 0, -1, 0}}};
+  // clang-format on
+  static_assert(windows.value() == in_t({A, B}));
+};
+
+// F12 is Fq12, on one lane or a team, or in the tests a type that follows the exponent and counts the operations.
 template <class F12>
 class FinalExponentiation {
   using Config = typename F12::Config;
 
  public:
   GB_CALL static void apply(F12& f) {
+    keep_pace<Config>();
     easy_part(f);
     hard_part(f);
   }
@@ -30,15 +46,19 @@ class FinalExponentiation {
 
  private:
   template <int... Coefficients>
-  struct Signed {
-    static constexpr Digits value = signed_digits(in_t({Coefficients...}));
-  };
-  using SignedT = Signed<1, 0>;
-
-  template <int... Coefficients>
   struct Binary {
     static constexpr Digits value = binary_digits(in_t({Coefficients...}));
   };
+
+  // f = f^(A t + B)
+  template <int A, int B>
+  GB_INLINE static void raise(F12& f) {
+    if constexpr (Config::t_power == TPower::naf) {
+      power_by_digits<LinearInT<A, B>>(f);
+    } else {
+      power_by_windows<LinearInT<A, B>>(f);
+    }
+  }
 
   // The power (q^6 - 1)(q^2 + 1), which lands in the cyclotomic subgroup.
   GB_INLINE static void easy_part(F12& f) {
@@ -56,7 +76,7 @@ class FinalExponentiation {
   //   f^(q^3) (b f^(2q) f^(q^2))^(6t^2 + 1) b f^(9 (q + 1)) a f^4
   GB_INLINE static void hard_part_basic(F12& f) {
     F12 a = f;
-    cyclotomic_power<Binary<6, 5>>(a);
+    power_by_digits<Binary<6, 5>>(a);
     a.conjugate();
     F12 b = a;
     b.frobenius();
@@ -67,7 +87,7 @@ class FinalExponentiation {
     image.frobenius();
     F12 nine = image;
     nine *= f;
-    cyclotomic_power<Binary<9>>(nine);
+    power_by_digits<Binary<9>>(nine);
     a *= nine;
 
     F12 squared = image;
@@ -75,10 +95,10 @@ class FinalExponentiation {
     b *= squared;
     image.frobenius();
     b *= image;
-    cyclotomic_power<Binary<6, 0, 1>>(b);
+    power_by_digits<Binary<6, 0, 1>>(b);
     image.frobenius();
 
-    cyclotomic_power<Binary<4>>(f);
+    power_by_digits<Binary<4>>(f);
     f *= a;
     f *= b;
     f *= image;
@@ -89,11 +109,11 @@ class FinalExponentiation {
   // the y, since five of the seven are inverses themselves.
   GB_INLINE static void hard_part_scott(F12& f) {
     F12 ft = f;
-    cyclotomic_power<SignedT>(ft);
+    raise<1, 0>(ft);
     F12 ftt = ft;
-    cyclotomic_power<SignedT>(ftt);
+    raise<1, 0>(ftt);
     F12 t0 = ftt;
-    cyclotomic_power<SignedT>(t0);
+    raise<1, 0>(t0);
 
     F12 y = t0;
     y.frobenius();
@@ -135,11 +155,11 @@ class FinalExponentiation {
   // 6t + 3. Their figure of the chain was not available, so the rest of it is ours.
   GB_INLINE static void hard_part_xie(F12& f) {
     F12 a = f;
-    cyclotomic_power<Signed<6, 0>>(a);
+    raise<6, 0>(a);
     F12 l2 = a;
-    cyclotomic_power<SignedT>(l2);
+    raise<1, 0>(l2);
     F12 l1 = l2;
-    cyclotomic_power<Signed<6, 3>>(l1);
+    raise<6, 3>(l1);
     l2 *= f;  // 6t^2 + 1
 
     F12 l0 = a;

@@ -28,10 +28,11 @@ class KnownG2 {
     next[1] = lines.template last_chord<2>();
   }
 
-  GB_CALL void miller(Fq12<Config>& f, const Affine<F>& p) const {
+  template <int Lanes>
+  GB_CALL void miller(Fq12On<Config, Lanes>& f, const Affine<F>& p) const {
     Reader lines{line_, p};
-    MillerFunction<Config>::accumulate(f, lines);
-    if (p.is_infinity() || infinite_) f = Fq12<Config>::one();
+    MillerFunction<Config, Lanes>::accumulate(f, lines);
+    if (p.is_infinity() || infinite_) f = Fq12On<Config, Lanes>::one();
   }
 
  private:
@@ -61,8 +62,9 @@ class KnownG2<Config, false> {
 
   GB_INLINE void fill(const Affine<Fq2<Config>>& q, int /*job*/) { q_ = q; }
 
-  GB_INLINE void miller(Fq12<Config>& f, const Affine<Fq<Config>>& p) const {
-    MillerFunction<Config>::evaluate(f, p, q_);
+  template <int Lanes>
+  GB_INLINE void miller(Fq12On<Config, Lanes>& f, const Affine<Fq<Config>>& p) const {
+    MillerFunction<Config, Lanes>::evaluate(f, p, q_);
   }
 
  private:

@@ -1,7 +1,7 @@
 // The value of a line at P, and its products (GAPS, Algorithm 2).
 #pragma once
 
-#include "tower/fp12.hpp"
+#include "tower/fp12_team.hpp"
 
 namespace gapsbench {
 
@@ -22,6 +22,35 @@ GB_CALL void multiply_sparse(Fp12<F2>& f, const Line<F2>& l) {
   const Fp6<F2> v0 = f.c0.times_sparse(l.a, l.b);
   f.c0 = v0.plus_v(v1);
   f.c1 = f.c1 - v0;
+}
+
+// a x + b y + c z
+template <class F2>
+GB_CALL F2 sum_of_three(const F2& a, const F2& b, const F2& c, const F2& x, const F2& y,
+                        const F2& z) {
+  return Fp2Sum<F2>::dot({a, b, c}, {x, y, z}).reduce();
+}
+
+// f *= l by the schoolbook. Its five more products cost less than the reductions and additions
+// that they spare.
+template <class F2>
+GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
+  const F2 b = l.b.times_xi();
+  const F2 c = l.c.times_xi();
+  const F2 w0 = sum_of_three(l.a, b, c, f.c0.c0, f.c0.c2, f.c1.c1);
+  const F2 w1 = sum_of_three(l.a, b, c, f.c1.c0, f.c1.c2, f.c0.c2);
+  const F2 w2 = sum_of_three(l.a, l.b, c, f.c0.c1, f.c0.c0, f.c1.c2);
+  f.c1.c2 = sum_of_three(l.a, l.b, l.c, f.c1.c2, f.c1.c1, f.c0.c1);
+  f.c0.c2 = sum_of_three(l.a, l.b, l.c, f.c0.c2, f.c0.c1, f.c1.c0);
+  f.c1.c1 = sum_of_three(l.a, l.b, l.c, f.c1.c1, f.c1.c0, f.c0.c0);
+  f.c0.c0 = w0;
+  f.c1.c0 = w1;
+  f.c0.c1 = w2;
+}
+
+template <class F2>
+GB_INLINE void multiply_by_sums(Fp12Team<F2>& f, const Line<F2>& l) {
+  f.multiply_sparse({l.a, l.b, l.c});
 }
 
 // l m in 6 Fq2 products.

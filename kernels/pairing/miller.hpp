@@ -4,6 +4,7 @@
 #include "base/digits.hpp"
 #include "curve/sm9_g2.hpp"
 #include "pairing/steps.hpp"
+#include "pairing/steps_team.hpp"
 
 namespace gapsbench::sm9 {
 
@@ -15,7 +16,7 @@ struct MillerCount {
 };
 
 // The loop's lines at P, from a running multiple of Q.
-template <class F2>
+template <class F2, int Lanes = 1>
 class FreshLines {
  public:
   GB_INLINE FreshLines(const Affine<typename F2::Base>& p, const Affine<F2>& q)
@@ -31,20 +32,22 @@ class FreshLines {
   }
 
  private:
-  MillerPoint<F2> point_;
+  std::conditional_t<Lanes == 1, MillerPoint<F2>, TeamMillerPoint<F2>> point_;
   Affine<F2> q_[2];  // -Q and Q
 };
 
 // Only the value's final exponentiation is defined; variants differ by factors that it removes.
-template <class Config>
+template <class Config, int Lanes = 1>
 class MillerFunction {
   using F2 = Fq2<Config>;
-  using F12 = Fq12<Config>;
+  using F12 = Fq12On<Config, Lanes>;
   using Count = MillerCount<Config>;
+  static constexpr bool sparse = Config::miller == Miller::sparse;
+  static constexpr bool by_sums = sparse && (Lanes > 1 || Config::sparse_mul == SparseMul::sums);
 
  public:
   GB_CALL static void evaluate(F12& f, const Affine<Fq<Config>>& p, const Affine<F2>& q) {
-    FreshLines<F2> lines(p, q);
+    FreshLines<F2, Lanes> lines(p, q);
     accumulate(f, lines);
     if (p.is_infinity() || q.is_infinity()) f = F12::one();
   }
@@ -53,8 +56,9 @@ class MillerFunction {
   GB_INLINE static void accumulate(F12& f, Lines& lines) {
     // The first iteration would square 1. Its digit is 0 in both forms of the count.
     static_assert(Count::value[Count::value.length - 2] == 0);
-    f = lines.tangent().dense();
+    f = F12(lines.tangent().dense());
     walk_digits<Count, Config::unroll == Unroll::loops, 2>([&](int digit) GB_LAMBDA {
+      keep_pace<Config>();
       if (digit == 0) {
         doubling(f, lines);
       } else {
@@ -80,15 +84,17 @@ class MillerFunction {
   }
 
   GB_INLINE static void multiply(F12& f, const Line<F2>& l) {
-    if constexpr (Config::miller == Miller::sparse) {
+    if constexpr (by_sums) {
+      multiply_by_sums(f, l);
+    } else if constexpr (sparse) {
       multiply_sparse(f, l);
     } else {
-      f *= l.dense();
+      f *= F12(l.dense());
     }
   }
 
   GB_INLINE static void multiply(F12& f, const Line<F2>& l, const Line<F2>& m) {
-    if constexpr (Config::miller == Miller::sparse) {
+    if constexpr (sparse && !by_sums) {
       f *= multiply_lines(l, m);
     } else {
       multiply(f, l);

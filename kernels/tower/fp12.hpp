@@ -33,6 +33,8 @@ struct Fp12 {
             c1.c0.encode(), c1.c1.encode(), c0.c0.encode()};
   }
 
+  GB_INLINE const Fp12& whole() const { return *this; }
+
   GB_INLINE bool operator==(const Fp12& b) const { return c0 == b.c0 && c1 == b.c1; }
   GB_INLINE Fp12 operator+(const Fp12& b) const { return {c0 + b.c0, c1 + b.c1}; }
 
@@ -56,6 +58,11 @@ struct Fp12 {
 
   // The q^6-th power, which is the inverse in the cyclotomic subgroup.
   GB_CALL void conjugate() { c1 = -c1; }
+
+  GB_INLINE Fp12 conjugated_if(bool flag) const {
+    const F6 odd = c1;
+    return {c0, select(flag, -odd, odd)};
+  }
 
   GB_CALL void invert() {
     const F6 scale = c0.square().minus_v(c1.square()).inverse();

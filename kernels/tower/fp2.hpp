@@ -54,6 +54,9 @@ class Fp2 {
   }
 
  private:
+  template <class>
+  friend class Fp2Sum;
+
   static constexpr bool inlined = Config::inline_ >= Inline::fq2;
 
   // Karatsuba: three products, then three reductions, or two if they are lazy.

@@ -2,7 +2,7 @@
 // "Multiplication and squaring on pairing-friendly fields", 2006.
 #pragma once
 
-#include "tower/fp2.hpp"
+#include "tower/fp2_sum.hpp"
 
 namespace gapsbench {
 
@@ -41,12 +41,16 @@ struct Fp6 {
 
   // Karatsuba: 6 products.
   GB_CALL Fp6 operator*(const Fp6& b) const {
-    const F2 v0 = c0 * b.c0;
-    const F2 v1 = c1 * b.c1;
-    const F2 v2 = c2 * b.c2;
-    return {v0.plus_xi((c1 + c2) * (b.c1 + b.c2) - v1 - v2),
-            ((c0 + c1) * (b.c0 + b.c1) - v0 - v1).plus_xi(v2),
-            (c0 + c2) * (b.c0 + b.c2) - v0 - v2 + v1};
+    if constexpr (Config::fq6_mul == Fq6Mul::lazy) {
+      return multiply_lazily(b);
+    } else {
+      const F2 v0 = c0 * b.c0;
+      const F2 v1 = c1 * b.c1;
+      const F2 v2 = c2 * b.c2;
+      return {v0.plus_xi((c1 + c2) * (b.c1 + b.c2) - v1 - v2),
+              ((c0 + c1) * (b.c0 + b.c1) - v0 - v1).plus_xi(v2),
+              (c0 + c2) * (b.c0 + b.c2) - v0 - v2 + v1};
+    }
   }
 
   // this * (b0 + b1 v): 5 products.
@@ -72,6 +76,20 @@ struct Fp6 {
     const F2 c = c1.square() - c0 * c2;
     const F2 scale = (c0 * a).plus_xi(c2 * b + c1 * c).inverse();
     return {a * scale, b * scale, c * scale};
+  }
+
+ private:
+  // Only the three results are reduced (Aranha, Karabina, Longa, Gebotys and Lopez, 2011).
+  GB_INLINE Fp6 multiply_lazily(const Fp6& b) const {
+    using Sum = Fp2Sum<F2>;
+    const Sum v1 = Sum::product(c1, b.c1);
+    const Sum v2 = Sum::product(c2, b.c2);
+    const Sum v0 = Sum::product(c0, b.c0);
+    const F2 r0 = v0.plus_xi(Sum::product(c1 - c2, b.c2 - b.c1) + v1 + v2).reduce();
+    const Sum v01 = v0 + v1;
+    const F2 r1 = (Sum::product(c0 - c1, b.c1 - b.c0) + v01).plus_xi(v2).reduce();
+    const Sum all = v01 + v2;
+    return {r0, r1, (Sum::product(c0 - c2, b.c2 - b.c0) + all).reduce()};
   }
 };
 

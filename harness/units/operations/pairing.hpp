@@ -7,8 +7,12 @@
 
 namespace gapsbench::sm9 {
 
+struct InFq12 : Primitive {
+  static constexpr Work work(int /*step*/) { return Work::in_teams; }
+};
+
 template <class Config, bool WithFinalExp>
-struct Pairing : Primitive {
+struct Pairing : InFq12 {
   using P = Affine<Fq<Config>>;
   using Q = Affine<Fq2<Config>>;
   using Output = typename Fq12<Config>::Bytes;
@@ -18,16 +22,18 @@ struct Pairing : Primitive {
     typename Q::Bytes q;
   };
 
-  GB_INLINE static Output run(const Item<Pairing>& item) {
-    Fq12<Config> f;
-    MillerFunction<Config>::evaluate(f, P::decode(item.in.p), Q::decode(item.in.q));
-    if constexpr (WithFinalExp) FinalExponentiation<Fq12<Config>>::apply(f);
+  template <int Lanes>
+  GB_INLINE static Output run(const Item<Pairing, Lanes>& item) {
+    using F12 = Fq12On<Config, Lanes>;
+    F12 f;
+    MillerFunction<Config, Lanes>::evaluate(f, P::decode(item.in.p), Q::decode(item.in.q));
+    if constexpr (WithFinalExp) FinalExponentiation<F12>::apply(f);
     return f.encode();
   }
 };
 
 template <class Config, bool WithFinalExp>
-struct FixedPairing : Primitive {
+struct FixedPairing : InFq12 {
   using P = Affine<Fq<Config>>;
   using Q = Affine<Fq2<Config>>;
   using Input = typename P::Bytes;
@@ -39,25 +45,29 @@ struct FixedPairing : Primitive {
     table.fill(Q::decode(base), job);
   }
 
-  GB_INLINE static Output run(const Item<FixedPairing>& item) {
-    Fq12<Config> f;
-    item.table().miller(f, P::decode(item.in));
-    if constexpr (WithFinalExp) FinalExponentiation<Fq12<Config>>::apply(f);
+  template <int Lanes>
+  GB_INLINE static Output run(const Item<FixedPairing, Lanes>& item) {
+    using F12 = Fq12On<Config, Lanes>;
+    F12 f;
+    item.table().template miller<Lanes>(f, P::decode(item.in));
+    if constexpr (WithFinalExp) FinalExponentiation<F12>::apply(f);
     return f.encode();
   }
 };
 
 template <class Config, bool WithEasyPart>
-struct FinalExpAlone : Primitive {
+struct FinalExpAlone : InFq12 {
   using Input = typename Fq12<Config>::Bytes;
   using Output = Input;
 
-  GB_INLINE static Output run(const Item<FinalExpAlone>& item) {
-    auto f = Fq12<Config>::decode(item.in);
+  template <int Lanes>
+  GB_INLINE static Output run(const Item<FinalExpAlone, Lanes>& item) {
+    using F12 = Fq12On<Config, Lanes>;
+    auto f = F12::decode(item.in);
     if constexpr (WithEasyPart) {
-      FinalExponentiation<Fq12<Config>>::apply(f);
+      FinalExponentiation<F12>::apply(f);
     } else {
-      FinalExponentiation<Fq12<Config>>::hard_part(f);
+      FinalExponentiation<F12>::hard_part(f);
     }
     return f.encode();
   }

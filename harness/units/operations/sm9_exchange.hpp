@@ -6,6 +6,7 @@
 #include "curve/sm9_gt.hpp"
 #include "schemes/sm9_exchange.hpp"
 #include "units/operations/sm9_private_pairing.hpp"
+#include "units/operations/variable_mul.hpp"
 
 namespace gapsbench::sm9 {
 
@@ -42,6 +43,11 @@ struct ExchangeKey : Scheme {
   static constexpr int steps = 5;
   static constexpr bool forked = true;
 
+  static constexpr Work work(int step) {
+    if (step == 2) return JointMul<G>::work;
+    return step < 2 ? Work::in_teams : Work::alone;
+  }
+
   struct Base : Paired::InBase {
     Point master_public;
     Power g;
@@ -55,7 +61,7 @@ struct ExchangeKey : Scheme {
 
   struct Scratch {
     typename SystemBase<G>::Scratch own;
-    typename VariableBase<G>::Scratch joint;
+    typename JointMul<G>::Scratch joint;
   };
 
   struct Input : Paired::InItem {
@@ -86,19 +92,26 @@ struct ExchangeKey : Scheme {
     if constexpr (FixedKey) job.offer(table.key, Paired::Key::decode(base.key));
   }
 
-  GB_INLINE static void step(Index<0> /*miller*/, const Item<ExchangeKey>& item) {
-    item.state.peer.miller(item.in.peer_point, item.in, &item.table().key);
+  template <int Lanes>
+  GB_INLINE static void step(Index<0> /*miller*/, const Item<ExchangeKey, Lanes>& item) {
+    item.state.peer.template miller<Lanes>(&item.in.peer_point, item.in, &item.table().key);
   }
 
-  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<ExchangeKey>& item) {
-    item.state.peer.final_exp();
+  template <int Lanes>
+  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<ExchangeKey, Lanes>& item) {
+    item.state.peer.template final_exp<Lanes>();
   }
 
-  GB_INLINE static void step(Index<2> /*joint*/, const Item<ExchangeKey>& item) {
-    if (item.state.peer.status != Status::ok) return;
+  template <int Lanes>
+  GB_INLINE static void step(Index<2> /*joint*/, const Item<ExchangeKey, Lanes>& item) {
+    State& state = item.state;
+    if (may_skip<Config, Lanes> && state.peer.status != Status::ok) return;
     const U256 r = item.in.nonce.decode();
-    item.state.joint =
-        VariableBase<G>::multiply(item.state.peer.value, r, item.scratch.joint).encode();
+    if constexpr (Lanes == 1) {
+      state.joint = JointMul<G>::of(state.peer.value, r, item.scratch.joint);
+    } else {
+      state.joint = JointMul<G>::in_team(state.peer.value, r);
+    }
   }
 
   GB_INLINE static void step(Index<3> /*own*/, const Item<ExchangeKey>& item) {

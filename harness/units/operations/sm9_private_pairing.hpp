@@ -19,25 +19,32 @@ struct PrivatePairing {
   F12 value;
   Status status;
 
-  GB_INLINE void miller(const typename G1<Config>::Entry::Bytes& received, const InItem& item,
+  // `received` is null if the item is too short to hold a point.
+  template <int Lanes>
+  GB_INLINE void miller(const typename G1<Config>::Entry::Bytes* received, const InItem& item,
                         const Table* table) {
-    typename G1<Config>::Entry c;
-    status = G1<Config>::decode_checked(received, c) ? Status::ok : Status::bad_point;
-    if (status != Status::ok) return;
-    F12 f;
-    if constexpr (FixedKey) {
-      table->miller(f, c);
+    typename G1<Config>::Entry c{};
+    if (received == nullptr) {
+      status = Status::bad_length;
     } else {
-      MillerFunction<Config>::evaluate(f, c, Key::decode(item.key));
+      status = G1<Config>::decode_checked(*received, c) ? Status::ok : Status::bad_point;
     }
-    value = f;
+    if (may_skip<Config, Lanes> && status != Status::ok) return;
+    Fq12On<Config, Lanes> f;
+    if constexpr (FixedKey) {
+      table->template miller<Lanes>(f, c);
+    } else {
+      MillerFunction<Config, Lanes>::evaluate(f, c, Key::decode(item.key));
+    }
+    value = f.whole();
   }
 
+  template <int Lanes>
   GB_INLINE void final_exp() {
-    if (status != Status::ok) return;
-    F12 f = value;
-    FinalExponentiation<F12>::apply(f);
-    value = f;
+    if (may_skip<Config, Lanes> && status != Status::ok) return;
+    Fq12On<Config, Lanes> f(value);
+    FinalExponentiation<Fq12On<Config, Lanes>>::apply(f);
+    value = f.whole();
   }
 };
 

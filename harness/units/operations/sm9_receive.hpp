@@ -14,6 +14,7 @@ struct Receive : Scheme {
   using Base = typename State::InBase;
   using Table = std::conditional_t<FixedKey, typename State::Table, None>;
   static constexpr int steps = 3;
+  static constexpr Work work(int step) { return step < 2 ? Work::in_teams : Work::alone; }
 
   struct alignas(16) Output {
     Status status;
@@ -24,9 +25,9 @@ struct Receive : Scheme {
     table.fill(State::Key::decode(base.key), job);
   }
 
-  template <class Op>
-  GB_INLINE static void pair_with(const Point& c, const Item<Op>& item) {
-    item.state.miller(c, item.in, static_cast<const typename State::Table*>(item.launch.table));
+  template <class Op, int Lanes>
+  GB_INLINE static void pair_with(const Point* c, const Item<Op, Lanes>& item) {
+    item.state.template miller<Lanes>(c, item.in, static_cast<const typename State::Table*>(item.launch.table));
   }
 
   GB_INLINE static void start(Kdf& kdf, const Point& c, const State& state, Text id) {
@@ -46,12 +47,14 @@ struct Decapsulate : Receive<Config, FixedKey> {
 
   static u32 text_bytes(const Input& in) { return in.key_bytes; }
 
-  GB_INLINE static void step(Index<0> /*miller*/, const Item<Decapsulate>& item) {
-    Common::pair_with(item.in.ciphertext, item);
+  template <int Lanes>
+  GB_INLINE static void step(Index<0> /*miller*/, const Item<Decapsulate, Lanes>& item) {
+    Common::pair_with(&item.in.ciphertext, item);
   }
 
-  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Decapsulate>& item) {
-    item.state.final_exp();
+  template <int Lanes>
+  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Decapsulate, Lanes>& item) {
+    item.state.template final_exp<Lanes>();
   }
 
   GB_INLINE static void step(Index<2> /*derive*/, const Item<Decapsulate>& item) {
@@ -80,18 +83,17 @@ struct Decrypt : Receive<Config, FixedKey> {
     return in.length[0] < Envelope::head_bytes ? 0 : in.length[0] - Envelope::head_bytes;
   }
 
-  GB_INLINE static void step(Index<0> /*miller*/, const Item<Decrypt>& item) {
+  template <int Lanes>
+  GB_INLINE static void step(Index<0> /*miller*/, const Item<Decrypt, Lanes>& item) {
     const Input& in = item.in;
-    if (in.length[0] < Envelope::head_bytes ||
-        !Envelope::can_have_size(in.cipher, text_bytes(in))) {
-      item.state.status = Status::bad_length;
-    } else {
-      Common::pair_with(head(item).c1, item);
-    }
+    const bool fits =
+        in.length[0] >= Envelope::head_bytes && Envelope::can_have_size(in.cipher, text_bytes(in));
+    Common::pair_with(fits ? &head(item).c1 : nullptr, item);
   }
 
-  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Decrypt>& item) {
-    item.state.final_exp();
+  template <int Lanes>
+  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Decrypt, Lanes>& item) {
+    item.state.template final_exp<Lanes>();
   }
 
   GB_INLINE static void step(Index<2> /*open*/, const Item<Decrypt>& item) {
@@ -104,7 +106,8 @@ struct Decrypt : Receive<Config, FixedKey> {
   }
 
  private:
-  GB_INLINE static const auto& head(const Item<Decrypt>& item) {
+  template <int Lanes>
+  GB_INLINE static const auto& head(const Item<Decrypt, Lanes>& item) {
     return *reinterpret_cast<const Envelope::Head<typename Common::Point>*>(item.text(0).data);
   }
 };

@@ -1,4 +1,4 @@
-// Verifying a signature. A malformed one is not valid, and costs no pairing.
+// Verifying a signature. A malformed one is not valid.
 #pragma once
 
 #include "pairing/final_exp.hpp"
@@ -16,6 +16,9 @@ struct Verify : Scheme {
   using Cache = typename Signers::Cache;
   static constexpr int steps = 5;
   static constexpr bool forked = true;
+  static constexpr Work work(int step) {
+    return step == 1 || step == 2 ? Work::in_teams : Work::alone;
+  }
 
   struct Base {
     typename G2<Config>::Entry::Bytes master_public;
@@ -62,24 +65,30 @@ struct Verify : Scheme {
     State& state = item.state;
     state.well_formed =
         in_range<N>(item.in.h.decode()) && G1<Config>::decode_checked(item.in.s, state.s);
-    if (!state.well_formed) return;
+    if (!state.well_formed) {
+      state.s = {};
+      state.p = {};
+      return;
+    }
     const U256 h1 = hash_identity(item.text(0), item.base().hid);
     state.p =
         item.table().signers.of(h1, item.cache(), cache_time(item.launch), item.scratch.point);
   }
 
-  GB_INLINE static void step(Index<1> /*miller*/, const Item<Verify>& item) {
-    if (!item.state.well_formed) return;
-    F12 f;
-    MillerFunction<Config>::evaluate(f, item.state.s, item.state.p);
-    item.state.u = f;
+  template <int Lanes>
+  GB_INLINE static void step(Index<1> /*miller*/, const Item<Verify, Lanes>& item) {
+    if (may_skip<Config, Lanes> && !item.state.well_formed) return;
+    Fq12On<Config, Lanes> f;
+    MillerFunction<Config, Lanes>::evaluate(f, item.state.s, item.state.p);
+    item.state.u = f.whole();
   }
 
-  GB_INLINE static void step(Index<2> /*final_exp*/, const Item<Verify>& item) {
-    if (!item.state.well_formed) return;
-    F12 f = item.state.u;
-    FinalExponentiation<F12>::apply(f);
-    item.state.u = f;
+  template <int Lanes>
+  GB_INLINE static void step(Index<2> /*final_exp*/, const Item<Verify, Lanes>& item) {
+    if (may_skip<Config, Lanes> && !item.state.well_formed) return;
+    Fq12On<Config, Lanes> f(item.state.u);
+    FinalExponentiation<Fq12On<Config, Lanes>>::apply(f);
+    item.state.u = f.whole();
   }
 
   GB_INLINE static void step(Index<3> /*power*/, const Item<Verify>& item) {

@@ -6,20 +6,49 @@
 
 namespace gapsbench {
 
+// A team keeps its table on the stack.
+template <class G>
+concept FitsTeams = G::multiplicative && G::Config::gls_window == 1;
+
+// The same as a step that the whole block takes together.
+template <class G>
+struct JointMul {
+  static constexpr Work together = FitsTeams<G> ? Work::in_teams : Work::paced;
+  static constexpr Work work = Regular<G> ? together : Work::alone;
+  using Scratch = typename VariableBase<G>::Scratch;
+  using Bytes = typename G::Entry::Bytes;
+
+  GB_INLINE static Bytes of(const typename G::Entry& base, const U256& k, Scratch& scratch) {
+    return G::to_entry(VariableBase<G, true>::multiply(base, k, scratch)).encode();
+  }
+
+  GB_INLINE static Bytes in_team(const typename G::Entry& base, const U256& k) {
+    using OnTeam = JointMul<typename G::Team>;
+    typename OnTeam::Scratch table;
+    return OnTeam::of(typename G::Team::Entry(base), k, table);
+  }
+};
+
 template <class G>
 struct VariableMul : Primitive {
-  using Output = typename G::Entry::Bytes;
-  using Scratch = typename VariableBase<G>::Scratch;
+  using Output = typename JointMul<G>::Bytes;
+  using Scratch = typename JointMul<G>::Scratch;
+  static constexpr Work work(int /*step*/) { return JointMul<G>::work; }
 
   struct Input {
     Output base;
     Bytes32 scalar;
   };
 
-  GB_INLINE static Output run(const Item<VariableMul>& item) {
+  template <int Lanes>
+  GB_INLINE static Output run(const Item<VariableMul, Lanes>& item) {
     const auto base = G::Entry::decode(item.in.base);
     const U256 k = item.in.scalar.decode();
-    return G::to_entry(VariableBase<G>::multiply(base, k, item.scratch)).encode();
+    if constexpr (Lanes == 1) {
+      return JointMul<G>::of(base, k, item.scratch);
+    } else {
+      return JointMul<G>::in_team(base, k);
+    }
   }
 };
 

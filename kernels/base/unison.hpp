@@ -1,0 +1,78 @@
+// Threads that work together. Either way needs every thread of a block to take the same path.
+#pragma once
+
+#include <cstring>
+
+#include "base/uint.hpp"
+#include "switches.hpp"
+
+namespace gapsbench {
+
+// Only some families have the switch, and only on a GPU.
+template <class Config>
+concept InLockstep = Config::lockstep == Lockstep::on;
+
+// Nothing is exchanged at this barrier. It keeps a block's warps at the same instructions, so that
+// one fetch serves them all: a pairing's loops do not fit the instruction cache.
+template <class Config>
+GB_INLINE void keep_pace() {
+#ifdef __CUDA_ARCH__
+  if constexpr (InLockstep<Config>) __syncthreads();
+#endif
+}
+
+// Neighbouring lanes that share an item. A warp's last two lanes mirror its first two.
+inline constexpr int team_lanes = 6;
+inline constexpr int teams_per_warp = 32 / team_lanes;
+
+#ifdef __CUDACC__
+__device__ __forceinline__ unsigned team_in_warp() {
+  return threadIdx.x % 32 / team_lanes % teams_per_warp;
+}
+#endif
+
+// A value of which each lane of a team holds one part. A CPU holds all, and plays the lanes in turn.
+template <class T>
+class Spread {
+ public:
+  // Each lane's part is make(lane).
+  template <class Make>
+  GB_INLINE static Spread of(const Make& make) {
+    Spread r;
+#ifdef __CUDA_ARCH__
+    r.part_[0] = make(static_cast<int>(threadIdx.x % 32 % team_lanes));
+#else
+    repeat<parts, false>([&](int lane) GB_LAMBDA { r.part_[lane] = make(lane); });
+#endif
+    return r;
+  }
+
+  // The part of the lane that asks.
+  GB_INLINE const T& own(int lane) const { return part_[lane % parts]; }
+
+  // Any lane's part. The whole warp must ask together.
+  GB_INLINE T at(int lane) const {
+#ifdef __CUDA_ARCH__
+    u32 words[sizeof(T) / 4];
+    std::memcpy(words, part_, sizeof words);
+    const unsigned source = team_in_warp() * team_lanes + lane;
+    repeat<sizeof(T) / 4>([&](int i) GB_LAMBDA { words[i] = __shfl_sync(~0U, words[i], source); });
+    T r;
+    std::memcpy(&r, words, sizeof words);
+    return r;
+#else
+    return part_[lane];
+#endif
+  }
+
+ private:
+#ifdef __CUDACC__
+  static constexpr int parts = 1;
+#else
+  static constexpr int parts = team_lanes;
+#endif
+
+  T part_[parts];
+};
+
+}  // namespace gapsbench
