@@ -124,7 +124,7 @@ def compute_cases(
         console.print(f"All {len(loaded)} cases agree.")
 
 
-for command in (judging.compare, judging.sass, judging.profile):
+for command in (judging.compare, judging.tune, judging.sass, judging.profile):
     app.command()(command)
 
 

@@ -72,15 +72,18 @@ class Comparison:
         with ThreadPoolExecutor(2) as pool:
             return list(pool.map(build, (self.a, self.b), (timed, False)))
 
-    def _judged(self, operation: str, a: Built, b: Built) -> Outcome:
-        console.print(f"comparing {operation}")
-        conditions = Conditions(
+    def conditions(self, operation: str) -> Conditions:
+        return Conditions(
             workload=str(self.workload.of(operation)),
             timing=self.timing,
             links=catalog.operations()[operation].chain,
             seed=self.seed,
             repetitions=1,
         )
+
+    def _judged(self, operation: str, a: Built, b: Built) -> Outcome:
+        console.print(f"comparing {operation}")
+        conditions = self.conditions(operation)
         terms = duel.Terms(
             self.target.backend, self.batch, self.seconds, lambda r: _speedup(r).is_settled
         )

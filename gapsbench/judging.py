@@ -1,16 +1,25 @@
-"""The commands that judge an optimization: `compare`, `sass` and `profile`."""
+"""The commands that judge an optimization: `compare`, `tune`, `sass` and `profile`."""
 
 import json
 import math
 from itertools import product
 from pathlib import Path
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from gapsbench import options, paths
 from gapsbench.errors import InputError, JobError, choose
-from gapsbench.harness import build, catalog, machine, progress, study_files, toolchain, workflow
+from gapsbench.harness import (
+    build,
+    catalog,
+    machine,
+    presets,
+    progress,
+    study_files,
+    toolchain,
+    workflow,
+)
 from gapsbench.harness.inspection import PlannedInspection, listing_path
 from gapsbench.harness.progress import console
 from gapsbench.harness.sass.disassembly import TOOLS
@@ -20,35 +29,33 @@ from gapsbench.harness.variant import Variant
 from gapsbench.options import Backend, Json, Operations, Out, Variants, WorkloadText
 from gapsbench.records import Timing
 
-_BOTH = ["paper", "best"]
-
-
-def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="A variant: paper, or best@HEAD~1.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="The one to be judged.")],
-    op: Operations = None,
-    backend: Backend = "auto",
-    as_json: Json = False,
-    batch: Annotated[str | None, typer.Option(help="Default: a size that fills the card.")] = None,
-    timing: Annotated[str, typer.Option(help="kernel or end_to_end.")] = "kernel",
-    workload: WorkloadText = "default",
-    seconds: Annotated[float, typer.Option(help="The most time to take per operation.")] = 10,
-    seed: Annotated[int, typer.Option(min=0, max=2**64 - 1, help="Decides the inputs.")] = 1,
-    sass: Annotated[bool, typer.Option(help="Also compare the machine code.")] = True,
-) -> None:
-    """Is B right, and is it faster than A? Exits with 1 if either is wrong."""
-    if not op:
-        raise InputError("name what to compare, as in `--op g1.mul pairing`.")
-    if not 0 < seconds < math.inf:
-        raise InputError(f"--seconds must be a number above 0, not {seconds}.")
-    from gapsbench.analysis.table import markdown  # Slow to import.
+if TYPE_CHECKING:
     from gapsbench.compare import Comparison
+
+_BOTH = ["paper", "best"]
+_CURVE = ["pairing", "g1.mul", "g1.mul_fixed", "g2.mul", "g2.mul_fixed", "gt.exp", "gt.exp_fixed"]
+
+_Batch = Annotated[str | None, typer.Option("--batch", help="Default: a size that fills the card.")]
+_Timing = Annotated[str, typer.Option("--timing", help="kernel or end_to_end.")]
+_Seed = Annotated[int, typer.Option("--seed", min=0, max=2**64 - 1, help="Decides the inputs.")]
+
+
+def _comparison(
+    sides: tuple[Side, Side],
+    op: list[str],
+    backend: str,
+    batch: str | None,
+    timing: str,
+    workload: str,
+    seconds: float,
+    seed: int,
+) -> "Comparison":
+    from gapsbench.compare import Comparison  # Slow to import.
 
     operations, here = options.each(op, catalog.operation_name), machine.describe()
     target, fallback = toolchain.choose_target(backend, here)
     comparison = Comparison(
-        a=Side.parse(a),
-        b=Side.parse(b),
+        *sides,
         operations=operations,
         machine=here,
         target=target,
@@ -60,12 +67,85 @@ def compare(
     )
     if fallback:
         console.print(f"{fallback}: comparing on the CPU back end.")
+    return comparison
+
+
+def _require_positive(seconds: float) -> None:
+    if not 0 < seconds < math.inf:
+        raise InputError(f"--seconds must be a number above 0, not {seconds}.")
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="A variant: paper, or best@HEAD~1.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The one to be judged.")],
+    op: Operations = None,
+    backend: Backend = "auto",
+    as_json: Json = False,
+    batch: _Batch = None,
+    timing: _Timing = "kernel",
+    workload: WorkloadText = "default",
+    seconds: Annotated[float, typer.Option(help="The most time to take per operation.")] = 10,
+    seed: _Seed = 1,
+    sass: Annotated[bool, typer.Option(help="Also compare the machine code.")] = True,
+) -> None:
+    """Is B right, and is it faster than A? Exits with 1 if either is wrong."""
+    if not op:
+        raise InputError("name what to compare, as in `--op g1.mul pairing`.")
+    _require_positive(seconds)
+    from gapsbench.analysis.table import markdown  # Slow to import.
+
+    sides = Side.parse(a), Side.parse(b)
+    comparison = _comparison(sides, op, backend, batch, timing, workload, seconds, seed)
     for note in comparison.idle_changes() * as_json:  # A table has them among its notes.
         console.print(note)
     outcomes, table = comparison.run(sass)
     print(json.dumps([o.as_json() for o in outcomes], indent=1) if as_json else markdown(table))
     if faults := [f"{o.operation}, {o.fault}" for o in outcomes if o.fault]:
         raise JobError("\n".join(faults))
+
+
+def tune(
+    start: Annotated[str, typer.Argument(metavar="[VARIANT]", help="Where to start.")] = "best",
+    op: Operations = None,
+    name: Annotated[str, typer.Option(help="It writes presets/NAME.yaml.")] = "tuned",
+    seconds: Annotated[float, typer.Option(help="For the search, with its builds.")] = 600,
+    switch: Annotated[
+        list[str] | None, typer.Option(metavar="SWITCH...", help="Vary only these.")
+    ] = None,
+    backend: Backend = "auto",
+    batch: _Batch = None,
+    timing: _Timing = "kernel",
+    workload: WorkloadText = "default",
+    seed: _Seed = 1,
+) -> None:
+    """Search switches and launch shapes on this machine, and write the fastest as a preset."""
+    _require_positive(seconds)
+    name, side = presets.new_name(name), Side(str(variant := Variant.parse(start)))
+    terms = _comparison((side, side), op or _CURVE, backend, batch, timing, workload, 10, seed)
+    families = [catalog.operations()[operation].family for operation in terms.operations]
+    acting = [
+        name
+        for name, declared in catalog.switches().items()
+        if any(name in variant.settings(family, terms.target.backend) for family in families)
+        and (terms.timing == "end_to_end" or not declared.end_to_end)
+    ]
+    switches = options.each(switch or acting, lambda s: choose("switch", s, catalog.switches()))
+    if idle := next((s for s in switches if s not in acting), None):
+        raise InputError(
+            f"{idle} does not change the {terms.timing.replace('_', ' ')} time of these operations "
+            f"on the {terms.target.backend} back end: see `list switches`."
+        )
+    presets.require_writable()
+    from gapsbench.analysis.table import markdown  # Slow to import.
+    from gapsbench.tune import Tuning
+
+    tuning = Tuning(terms, switches, seconds)
+    tuning.run()
+    print(markdown(tuning.table()))
+    path = presets.save(name, tuning.preset())
+    console.print(f"Wrote {path}. In this folder, {name} is now a variant.")
+    if tuning.faults:
+        raise JobError("\n".join(tuning.faults))
 
 
 def sass(

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from gapsbench.errors import InputError
-from gapsbench.harness import catalog
+from gapsbench.harness import presets
 from gapsbench.harness.sizes import batch_sizes
 from gapsbench.harness.workload import Workload
 
@@ -22,7 +22,7 @@ Operations = Annotated[
 ]
 WorkloadText = Annotated[str, typer.Option("--workload", help="See `list workloads`.")]
 
-_LISTS = ("--op", "--arch")
+_LISTS = ("--op", "--arch", "--switch")
 _T = TypeVar("_T")
 
 
@@ -30,7 +30,7 @@ def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
     """Turns `--op a b` into `--op a --op b`. An option or a variant ends the list."""
     option, taken = None, 0
     for word in arguments:
-        is_variant = word.partition("+")[0].partition("@")[0].lower() in catalog.presets()
+        is_variant = word.partition("+")[0].partition("@")[0].lower() in presets.names()
         if word.startswith("-") or is_variant or "@" in word:
             name, equals, _ = word.partition("=")
             option, taken = name if name in _LISTS else None, len(equals)

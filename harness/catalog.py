@@ -34,6 +34,8 @@ class Switch(Scoped):
     default: Value
     source: str = ""
     needs: dict[str, list[Value]] = {}
+    untuned: list[Value] = []
+    end_to_end: bool = False
 
     def is_read(self, family: str, backend: str) -> bool:
         return any(self.applies(name, backend) for name in parts_of(family))

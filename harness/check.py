@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from gapsbench import paths
 from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.harness import catalog
@@ -16,6 +18,7 @@ from gapsbench.records import Cell, MachineFolder, Measured, Origin
 
 _RANDOM_ITEMS = 2
 _SHOWN_BYTES = 512
+_COMPARED_BYTES = 2**18
 _SEARCHED_ITEMS = 256  # By the reference, when a disagreeing run cannot be repeated.
 
 
@@ -44,8 +47,13 @@ def digest_of(outputs: Column) -> str:
 
 
 def first_difference(a: Column, b: Column) -> int | None:
-    differs = (a != b).any(axis=1)
-    return int(differs.argmax()) if differs.any() else None
+    """In pieces that stay in the cache."""
+    rows = max(1, _COMPARED_BYTES // a.shape[1])
+    for start in range(0, len(a), rows):
+        x, y = a[start : start + rows], b[start : start + rows]
+        if not np.array_equal(x, y):
+            return start + int((x != y).any(axis=1).argmax())
+    return None
 
 
 def against_reference(oracle: Oracle, outputs: Column, items: Sequence[int]) -> None:
@@ -69,6 +77,7 @@ class Checker:
     def __init__(self, inputs: Inputs, results: MachineFolder, oracle: Oracle) -> None:
         self._inputs, self._oracle = inputs, oracle
         self._peers: list[Peer] = []
+        self._hashed: dict[int, tuple[Column, str]] = {}
         for folder in [results, *MachineFolder.below(paths.REFERENCE)]:
             for path, series in folder.all_series(inputs.operation).items():
                 for cell in series.cells:
@@ -91,11 +100,18 @@ class Checker:
         batch = len(outputs)
         items = items_to_check(self._inputs, batch)
         against_reference(self._oracle, outputs, items)
-        digest = digest_of(outputs)
+        digest = self._digest(outputs)
         for peer in self._peers:
             if peer.batch == batch and peer.digest != digest:
                 raise self._blame(outputs, peer, rerun(peer.origin, batch))
         return digest, items
+
+    def _digest(self, outputs: Column) -> str:
+        """Comparing with outputs that were hashed before is several times quicker than hashing."""
+        earlier, digest = self._hashed.get(len(outputs), (outputs[:0], ""))
+        if earlier.shape != outputs.shape or first_difference(earlier, outputs) is not None:
+            _, digest = self._hashed[len(outputs)] = outputs, digest_of(outputs)
+        return digest
 
     def _blame(self, outputs: Column, peer: Peer, theirs: Column | None) -> JobError:
         """Finds an item on which two runs differ, and lets the reference say which is wrong."""

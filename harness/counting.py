@@ -13,9 +13,10 @@ from gapsbench.errors import WrongOutputError
 from gapsbench.files import write_whole
 from gapsbench.findings import FieldCounts
 from gapsbench.harness import build, catalog, protocols, round_trip, sources
-from gapsbench.harness.bench import Bench, Helpers
+from gapsbench.harness.bench import Bench
 from gapsbench.harness.build import Build
 from gapsbench.harness.session import Session
+from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import inputs_of
 from gapsbench.harness.toolchain import Target
 from gapsbench.harness.variant import HELPER, Variant
@@ -41,8 +42,11 @@ def _unit(operation: str, variant: Variant) -> Build:
     """With the algorithms that the variant has on a GPU."""
     plain = build.unit(operation, variant, Target.cpu())
     family = catalog.operations()[operation].family
+    changed = dict(variant.changes)
     chosen = {name: switch.default for name, switch in catalog.switches().items()}
-    chosen |= dict(variant.changes) | variant.settings(family, "cuda") | _CODING
+    chosen |= {name: value for name, value in (plain.settings or {}).items() if name in changed}
+    chosen |= variant.settings(family, "cuda") | _CODING
+    chosen |= {"team": "never"} if chosen["team"] == "small" else {}
     flags = [*plain.target.flags, "-include", "units/counting.hpp"]
     changes = {
         "label": f"{family} ({variant}, counting)",
@@ -104,19 +108,19 @@ class Counting(BaseModel):
         conditions = Conditions(
             workload=self.workload, timing="kernel", links=links, seed=1, repetitions=1
         )
+        inputs = inputs_of(self.operation, conditions)
         helpers = {name: unit.path for name, unit in self.helpers.items()}
         with tempfile.NamedTemporaryFile(prefix="gapsbench-") as file:
             totals = np.memmap(file.name, np.int64, "w+", shape=(2, _EVENTS))
             units, tally = [self.unit.path, *helpers.values()], {"GAPSBENCH_TALLY": file.name}
             with Session(self.runner.path, units, environment=tally) as session:
-                bench = Bench(
-                    session, self.unit.path, self.operation, conditions, Helpers(session, helpers)
-                )
+                supply = Supply(inputs, Helpers(session, helpers))
+                bench = Bench(session, self.unit.path, conditions, supply)
                 bench.select(ITEMS)
                 totals[:] = 0
                 bench.kernel.run()
                 events, first = np.array(totals), bench.outputs()[0].tobytes()
-        expected = round_trip.expected(inputs_of(self.operation, conditions), 0, links)
+        expected = round_trip.expected(inputs, 0, links)
         if first != expected.ljust(len(first), b"\0"):
             raise WrongOutputError(
                 f"{self.unit.label} gives a wrong output for {self.operation}. "

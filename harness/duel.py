@@ -12,10 +12,11 @@ from typing import cast
 
 from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.harness import check, known_answers, protocols
-from gapsbench.harness.bench import Bench, Helpers
+from gapsbench.harness.bench import Bench
 from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.session import OutOfMemoryError, Session
 from gapsbench.harness.sides import Built
+from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import inputs_of
 from gapsbench.records import Conditions
 
@@ -46,6 +47,11 @@ class Terms:
     is_settled: Callable[[Rounds], bool]
 
 
+def fitting_batch(backend: str, seconds: Callable[[int], float]) -> int:
+    batch, largest, long_enough = _SIZES[backend]
+    return min(largest, batch << max(0, math.ceil(math.log2(long_enough / seconds(batch)))))
+
+
 @contextmanager
 def _blaming(side: str) -> Iterator[None]:
     """If B's process fails where A's did not, B is wrong. If A's fails, there is no verdict."""
@@ -74,13 +80,8 @@ class _Duel:
         self._each(lambda bench: bench.kernel.run())
         return self._each(lambda bench: bench.kernel.run())
 
-    def fitting_batch(self, backend: str) -> int:
-        batch, largest, long_enough = _SIZES[backend]
-        seconds = max(self.warm_up(batch))
-        return min(largest, batch << max(0, math.ceil(math.log2(long_enough / seconds))))
-
     def time(self, terms: Terms) -> Rounds:
-        rounds = Rounds(terms.batch or self.fitting_batch(terms.backend))
+        rounds = Rounds(terms.batch or fitting_batch(terms.backend, lambda n: max(self.warm_up(n))))
         shortest = min(self.warm_up(rounds.batch))
         iterations = min(_MAX_ITERATIONS, math.ceil(_SAMPLE_SECONDS / shortest))
         self._each(lambda bench: bench.select(rounds.batch))  # Poisons the warm-up's outputs.
@@ -108,10 +109,9 @@ class _Duel:
                 check.against_reference(
                     oracle, records, items if differing is None else [differing]
                 )
-        with _blaming("A"):
-            a.finish_round_trips(outputs["A"])
-        with _blaming("B"):
-            b.finish_round_trips(outputs["B"])
+        for side, bench in (("A", a), ("B", b)):
+            with _blaming(side):
+                bench.finish_round_trips(outputs[side])
 
 
 def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms) -> Rounds:
@@ -124,7 +124,7 @@ def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms
         def start(built: Built, loaded: list[Path]) -> Session:
             return stack.enter_context(Session(cast(Path, built.runner), loaded))
 
-        helpers = Helpers(start(a, list(units.values())), units)
+        supply = Supply(inputs, Helpers(start(a, list(units.values())), units))
         sides = [(built, start(built, [built.units[operation]])) for built in (a, a, b)]
         benches = []
         for i, (built, session) in enumerate(sides):
@@ -133,7 +133,7 @@ def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms
                     session.pin(core)  # The cores of a shared host differ in speed.
                 unit = built.units[operation]
                 known_answers.require(session, unit, operation, answers * (i != 1))
-                benches.append(Bench(session, unit, operation, conditions, helpers))
+                benches.append(Bench(session, unit, conditions, supply))
         duel = _Duel(benches)
         rounds = duel.time(terms)
         duel.check(oracle, check.items_to_check(inputs, rounds.batch))

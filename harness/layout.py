@@ -47,7 +47,7 @@ def explain(status: bytes) -> str:
     return sentences.get(int.from_bytes(status, "little"), STATUSES["unwritten"])
 
 
-def column(value: bytes, rows: int = 1) -> Column:
+def column(value: bytes | memoryview, rows: int = 1) -> Column:
     return np.frombuffer(value, np.uint8).reshape(rows, len(value) // rows)
 
 

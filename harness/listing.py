@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from gapsbench.harness import catalog, study_files, workload
+from gapsbench.errors import InputError
+from gapsbench.harness import catalog, presets, study_files, workload
 
 Rows = list[list[str]]  # The first is the heading.
 
@@ -43,7 +44,12 @@ def _workloads() -> Rows:
 
 def _presets() -> Rows:
     rows = [["preset", "what it is", "starts from", "sets"]]
-    for name, preset in catalog.presets().items():
+    for name in presets.names():
+        try:
+            preset = presets.load(name)
+        except InputError as error:
+            rows.append([name, str(error), "", ""])
+            continue
         rules = [
             " ".join(f"{key}={value}" for key, value in rule.set.items())
             + (f" for {_scope(rule)}" if _scope(rule) else "")

@@ -1,19 +1,20 @@
 """A timed job: the sweeps of the same inputs, and the searches between them."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import GapsbenchError
 from gapsbench.harness import crossing
-from gapsbench.harness.bench import Bench, Helpers
+from gapsbench.harness.bench import Bench
 from gapsbench.harness.check import Checker, items_to_check
 from gapsbench.harness.layout import Column
 from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.plan import Plan, latency
-from gapsbench.harness.session import OutOfMemoryError, Session
+from gapsbench.harness.session import OutOfMemoryError
+from gapsbench.harness.station import Station
 from gapsbench.harness.sweep import Sweep
 from gapsbench.harness.timer import Timer
 from gapsbench.records import Cell, Measured, Origin, Skipped
@@ -28,11 +29,48 @@ def _in_turns(tasks: list[Iterator[None]]) -> None:
         tasks = [task for task in tasks if next(task, True) is None]
 
 
-class _Meter:
-    """Gives a sweep's cells, from the store or else by measuring. Its runner lasts till close()."""
+def _station(plan: Plan, sweep: Sweep, units: Sequence[Path]) -> Station:
+    helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
+    return Station(plan.builds[sweep.runner].path, units, helpers, sweep.inputs)
 
-    def __init__(self, plan: Plan, sweep: Sweep, checker: Checker, starting: Starting) -> None:
+
+class _Stations:
+    """A job's sweeps on the GPU hand one station on. Each on a CPU has its own."""
+
+    def __init__(self, plan: Plan, names: Sequence[str]) -> None:
+        searched = [search.gpu for search in plan.searches if search.cpu in names]
+        sweeps = [plan.sweeps[name] for name in (*names, *searched)]
+        self._units = [plan.builds[sweep.unit].path for sweep in sweeps if sweep.backend == "cuda"]
+        self._plan, self._idle = plan, list[tuple[Station, ExitStack]]()
+
+    @contextmanager
+    def bench(self, sweep: Sweep) -> Iterator[Bench]:
+        unit, shared = self._plan.builds[sweep.unit].path, sweep.backend == "cuda"
+        with ExitStack() as stack:  # A failure ends the station.
+            if shared and self._idle:
+                station, its_end = self._idle.pop()
+                stack.push(its_end)
+            else:
+                units = self._units if shared else [unit]
+                station = stack.enter_context(_station(self._plan, sweep, units))
+            with station.bench(unit, sweep.conditions) as bench:
+                yield bench
+            if shared:
+                self._idle.append((station, stack.pop_all()))
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop()[1].close()
+
+
+class _Meter:
+    """Gives a sweep's cells, from the store or else by measuring. Its bench lasts till close()."""
+
+    def __init__(
+        self, plan: Plan, sweep: Sweep, checker: Checker, stations: _Stations, starting: Starting
+    ) -> None:
         self._plan, self._sweep, self._checker, self._starting = plan, sweep, checker, starting
+        self._stations = stations
         self._series, self._stack = plan.series(sweep), ExitStack()
         self._timer: Timer | None = None
         self._too_large: tuple[int, Skipped] | None = None
@@ -74,9 +112,7 @@ class _Meter:
             with self._stack as stack:  # A failure ends the runner.
                 timer, self._timer = self._timer, None
                 if timer is None:
-                    bench = stack.enter_context(
-                        self._bench(self._plan.builds[self._sweep.unit].path)
-                    )
+                    bench = stack.enter_context(self._stations.bench(self._sweep))
                     timer = Timer(
                         bench, partial(self._checker.check, rerun=self._rerun), self._sweep
                     )
@@ -87,18 +123,14 @@ class _Meter:
             self._too_large = batch, Skipped(reason=str(error))
             return self._too_large[1]
 
-    @contextmanager
-    def _bench(self, unit: Path) -> Iterator[Bench]:
-        builds, sweep = self._plan.builds, self._sweep
-        helpers = {operation: builds[name].path for operation, name in sweep.helpers.items()}
-        with Session(builds[sweep.runner].path, [unit, *helpers.values()]) as session:
-            yield Bench(session, unit, sweep.operation, sweep.conditions, Helpers(session, helpers))
-
     def _rerun(self, other: Origin, batch: int) -> Column | None:
         path = paths.cache() / other.unit / self._plan.builds[self._sweep.unit].product
         if not path.exists() or other.library or (other.driver and self._sweep.backend != "cuda"):
             return None
-        with self._bench(path) as bench:
+        with (
+            _station(self._plan, self._sweep, [path]) as station,
+            station.bench(path, self._sweep.conditions) as bench,
+        ):
             bench.select(batch)
             bench.kernel.run()
             return bench.outputs()
@@ -127,10 +159,11 @@ def measure(
     upcoming = [item for size in sizes for item in items_to_check(inputs, size)]
     with Oracle(inputs, upcoming) as oracle, ExitStack() as stack:
         checker, meters = Checker(inputs, plan.results, oracle), dict[str, _Meter]()
+        stations = stack.enter_context(closing(_Stations(plan, names)))
 
         def meter(name: str) -> _Meter:
             if name not in meters:
-                meters[name] = _Meter(plan, plan.sweeps[name], checker, starting)
+                meters[name] = _Meter(plan, plan.sweeps[name], checker, stations, starting)
                 stack.callback(meters[name].close)
             return meters[name]
 

@@ -6,10 +6,11 @@ from pathlib import Path
 from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.findings import KernelCounters, Profile
 from gapsbench.harness import check, ncu, toolchain
-from gapsbench.harness.bench import Bench, Helpers
+from gapsbench.harness.bench import Bench
 from gapsbench.harness.ncu import NotProfiledError
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.session import Session
+from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Measured
 
@@ -23,7 +24,7 @@ def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
         Session(runner, list(helpers.values())) as helping,
         Session(runner, [unit], launcher, {"LC_ALL": "C"}) as session,
     ):
-        bench = Bench(session, unit, sweep.operation, conditions, Helpers(helping, helpers))
+        bench = Bench(session, unit, conditions, Supply(sweep.inputs, Helpers(helping, helpers)))
         bench.select(batch)
         bench.kernel.run()
         return check.digest_of(bench.outputs())

@@ -9,10 +9,11 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BufferedReader
 from itertools import pairwise
 from pathlib import Path
 from types import TracebackType
-from typing import IO, NoReturn, cast
+from typing import IO, NoReturn, Self, cast
 
 import numpy as np
 
@@ -51,12 +52,12 @@ class Session:
             | dict(environment or {}),
         )
         self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
+        self._replies = cast(BufferedReader, self._process.stdout)
         for pipe in (self._requests, self._replies):
             with suppress(OSError):  # Over the user's limit, it keeps its size.
                 fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
-    def __enter__(self) -> "Session":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(
@@ -79,15 +80,21 @@ class Session:
 
     def about(self, unit: Path) -> list[tuple[str, str]]:
         """An adapter's keys and texts (baselines/common/offer.hpp). Our own units have none."""
-        text = self.receive(int(self.request("about", self._units.index(unit))[0]))
+        text = bytes(self.receive(int(self.request("about", self._units.index(unit))[0])))
         return [line.partition(" ")[::2] for line in text.decode(errors="replace").splitlines()]
 
     def open(
-        self, unit: Path, form: Form, base: bytes, replace: bool = False, threads: int = 1
+        self,
+        unit: Path,
+        form: Form,
+        base: bytes,
+        replace: bool = False,
+        threads: int = 1,
+        slot: int | None = None,
     ) -> "Kernel":
-        """With `replace`, the kernel opened last is closed, which frees its tables."""
-        self._slots += not replace
-        return Kernel(self, self._slots, self._units.index(unit), form, base, threads)
+        """It replaces the kernel opened last, or the one of `slot`, and keeps that one's inputs."""
+        self._slots += not replace and slot is None
+        return Kernel(self, slot or self._slots, self._units.index(unit), form, base, threads)
 
     def request(self, *words: object, data: bytes | memoryview | None = None) -> list[str]:
         line = " ".join(map(str, words if data is None else (*words, len(data))))
@@ -104,9 +111,10 @@ class Session:
             raise JobError(f"the runner failed: {rest if status == 'error' else status + rest}")
         return rest.split()
 
-    def receive(self, size: int) -> bytes:
-        data = self._replies.read(size)
-        if len(data) != size:
+    def receive(self, size: int) -> memoryview:
+        """NumPy asks for huge pages, which makes a large buffer much quicker to fill."""
+        data = np.empty(size, np.uint8).data
+        if self._replies.readinto(data) != size:
             self._died()
         return data
 
@@ -139,7 +147,7 @@ class Kernel:
     def __init__(
         self, session: Session, slot: int, unit: int, form: Form, base: bytes, threads: int
     ) -> None:
-        self._session, self._slot, self._form = session, slot, form
+        self._session, self.slot, self._form = session, slot, form
         *sizes, seconds = session.request("open", slot, unit, form.kernel, threads, data=base)
         input_bytes, output_bytes, self.cache_bytes, self.table_bytes = map(int, sizes)
         self.table_seconds = float(seconds)
@@ -148,36 +156,44 @@ class Kernel:
 
     def seed(self, key: bytes) -> None:
         """Every batch then draws the same nonces, as a measurement needs."""
-        self._session.request("seed", self._slot, data=key)
+        self._session.request("seed", self.slot, data=key)
 
     def add_inputs(self, records: Column) -> None:
-        self._session.request("inputs", self._slot, data=_flat(records))
+        self._session.request("inputs", self.slot, data=_flat(records))
 
     def select(self, links: int, size: int, timing: Timing) -> None:
         """Later runs take the first `size` bytes of the inputs. Their outputs are poisoned."""
-        self._session.request("select", self._slot, links, size, timing)
+        self._session.request("select", self.slot, links, size, timing)
+
+    def poison(self) -> None:
+        """Overwrites the outputs, and a table that is timed."""
+        self._session.request("poison", self.slot)
+
+    def close(self) -> None:
+        """Frees all but its inputs."""
+        self._session.request("close", self.slot)
 
     def prime(self, records: Column) -> None:
         """Until the next `select`, each run finds just these items' identities in the cache."""
-        self._session.request("prime", self._slot, data=_flat(records))
+        self._session.request("prime", self.slot, data=_flat(records))
 
     def run(self) -> float:
-        return float(self._session.request("run", self._slot)[0])
+        return float(self._session.request("run", self.slot)[0])
 
     def sample(self, repetitions: int, iterations: int) -> Samples:
-        memory, hits, *rest = self._session.request("sample", self._slot, repetitions, iterations)
+        memory, hits, *rest = self._session.request("sample", self.slot, repetitions, iterations)
         times = [float(value) for value in rest]
         return Samples(times[0::3], times[1::3], times[2::3], int(memory), int(hits))
 
-    def outputs(self) -> bytes:
-        return self._session.receive(int(self._session.request("outputs", self._slot)[0]))
+    def outputs(self) -> memoryview:
+        return self._session.receive(int(self._session.request("outputs", self.slot)[0]))
 
     def serve(self, records: Sequence[bytes]) -> list[bytes]:
         """The output records for input records of any sizes, untimed."""
         outputs, places = self._serve(b"".join(records))
         starts = [RECORD_STEP * int(place) for place in np.frombuffer(places, "<u4")[1::2]]
         starts = starts or list(range(0, len(outputs) + 1, self._form.output.head_bytes))
-        return [outputs[start:stop] for start, stop in pairwise(starts)]
+        return [bytes(outputs[start:stop]) for start, stop in pairwise(starts)]
 
     def __call__(self, columns: Columns) -> Columns:
         """The same for items of one size."""
@@ -185,6 +201,6 @@ class Kernel:
         outputs, _ = self._serve(_flat(records))
         return self._form.output.unpack_columns(column(outputs, len(records)))
 
-    def _serve(self, packed: bytes | memoryview) -> list[bytes]:
-        sizes = self._session.request("serve", self._slot, data=packed)
+    def _serve(self, packed: bytes | memoryview) -> list[memoryview]:
+        sizes = self._session.request("serve", self.slot, data=packed)
         return [self._session.receive(int(size)) for size in sizes]

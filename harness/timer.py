@@ -72,10 +72,10 @@ class Timer:
         )
 
     def _sample(self, iterations: int) -> Generator[None, None, Samples]:
-        """Selecting the batch poisons its outputs, so those checked come from a timed run."""
+        """The outputs are poisoned first, so those checked come from a timed run."""
         kernel = self._bench.kernel
         if not self._in_turns:
-            self._bench.select(self._size)
+            kernel.poison()
             return kernel.sample(self._repetitions, iterations)
         taken: list[Samples] = []
         while True:
@@ -86,5 +86,5 @@ class Timer:
             if self._seconds < _WARM_UP_SECONDS:
                 kernel.run()  # Refills the caches.
             if len(taken) == self._repetitions - 1:
-                self._bench.select(self._size)
+                kernel.poison()
             taken.append(kernel.sample(1, iterations))

@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 
 from gapsbench.errors import InputError, choose
-from gapsbench.harness import catalog
-from gapsbench.harness.catalog import Settings, Value
+from gapsbench.harness import catalog, presets
+from gapsbench.harness.catalog import Rule, Settings, Value
 from gapsbench.harness.toolchain import BACKENDS
 
 Changes = tuple[tuple[str, Value], ...]
 
 
 def setting(name: object, value: object) -> tuple[str, Value]:
-    switch = choose("switch", name, catalog.switches())
-    values = {str(known): known for known in catalog.switches()[switch].values}
-    return switch, values[choose(f"value of {switch}", value, values)]
+    """A preset's name stands for the value that it gives each family."""
+    switch, text = choose("switch", name, catalog.switches()), str(value).strip().lower()
+    if text in presets.names() and text not in catalog.switches()[switch].values:
+        return switch, text
+    return presets.setting(switch, value)
 
 
 def parse_changes(terms: list[str], whole: str) -> Changes:
@@ -33,18 +35,6 @@ def spelled(changes: Changes) -> str:
     return "+".join(f"{name}={value}" for name, value in changes)
 
 
-def _preset_settings(name: str, family: str, backend: str) -> Settings:
-    preset = catalog.presets()[name]
-    if preset.base:
-        settings = _preset_settings(preset.base, family, backend)
-    else:
-        settings = {key: switch.default for key, switch in catalog.switches().items()}
-    for rule in preset.rules:
-        if rule.applies(family, backend):
-            settings.update(setting(key, value) for key, value in rule.set.items())
-    return settings
-
-
 @dataclass(frozen=True)
 class Variant:
     preset: str
@@ -57,7 +47,8 @@ class Variant:
         head, *terms = text.split("+")
         if "=" in head:
             raise InputError(f"variant '{text}' must start with a preset, as in 'paper+{text}'.")
-        preset = choose("preset", head, catalog.presets())
+        preset = choose("preset", head, presets.names())
+        presets.rules(preset)  # A broken file is refused here.
         return cls(preset, parse_changes(terms, f"variant '{text}'"))
 
     def __str__(self) -> str:
@@ -65,6 +56,17 @@ class Variant:
 
     def changed(self, changes: Changes) -> "Variant":
         return Variant(self.preset, tuple((dict(self.changes) | dict(changes)).items()))
+
+    def rules(self) -> list[Rule]:
+        """Its changes, as a preset would state them."""
+        declared = catalog.switches()
+        own = {name: value for name, value in self.changes if value in declared[name].values}
+        rules = [Rule(set=own)] * bool(own)
+        for name, preset in ((name, str(value)) for name, value in self.changes if name not in own):
+            rules.append(Rule(set={name: declared[name].default}))
+            taken = (rule for rule in presets.rules(preset) if name in rule.set)
+            rules += [rule.model_copy(update={"set": {name: rule.set[name]}}) for rule in taken]
+        return rules
 
     def effect(self, operation: str) -> list[Settings]:
         """All that it means to an operation, on either back end."""
@@ -84,8 +86,10 @@ class Variant:
 
     def settings(self, family: str, backend: str) -> Settings:
         """The value of each switch that this family reads on this back end."""
-        settings = _preset_settings(self.preset, family, backend) | dict(self.changes)
-        declared = catalog.switches()
+        settings, declared = presets.settings(self.preset, family, backend), catalog.switches()
+        for name, value in self.changes:
+            own = value in declared[name].values
+            settings[name] = value if own else presets.settings(str(value), family, backend)[name]
         return {k: v for k, v in settings.items() if declared[k].is_read(family, backend)}
 
 

@@ -5,30 +5,36 @@
 #              families.yaml builds on them. A unit's Config holds no other switch.
 #   backends   the back ends that read it (default: both)
 #   needs      it has an effect only while other switches have one of these values
+#   end_to_end it has no effect on kernel time
+#   untuned    values that are there to be studied, and that `tune` does not try
 #   source     where GAPS, or Xie et al., describe it
 
 arith:
   summary: Limb arithmetic in plain C++, or as the processor's carry chains.
   values: [portable, ptx]
   default: ptx
+  untuned: [portable]
   source: Low-level implementation
 
 unroll:
   summary: Unroll nothing, the limb loops, or also the Miller loop and the power of t.
   values: ["off", fq, loops]
   default: loops
+  untuned: ["off"]
   source: Low-level implementation
 
 inline:
   summary: The highest level that is inlined. `add` is all of Fq but multiplication.
   values: ["off", add, fq, fq2]
   default: fq
+  untuned: ["off"]
   source: Low-level implementation
 
 cpu_limbs:
   summary: "`arith=ptx` on a CPU: its own 64-bit carries, or a slow model of the GPU's 32-bit code."
   values: [32, 64]
   default: 64
+  untuned: [32]
   needs: {arith: [ptx]}
   backends: [cpu]
 
@@ -68,6 +74,7 @@ scalar_mul:
   summary: Double-and-add, wNAF of width 5, or GLV/GLS with sign-aligned columns.
   values: [binary, wnaf, glv_sac]
   default: glv_sac
+  untuned: [binary, wnaf]
   needs: {gt_exp: [scalar_mul]}
   families: [g1, g2, gt]
   source: Algorithms 3 and 4
@@ -84,6 +91,7 @@ gls_window:
   summary: The same in G2 and GT, where the table has 2^(4w-1) entries.
   values: [1, 2, 3]
   default: 1
+  untuned: [3]
   needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul]}
   families: [g2, gt]
   source: The case of unknown scalars
@@ -99,6 +107,7 @@ gt_square:
   summary: Square in GT as in any Fq12, or by Granger and Scott's fast formula.
   values: [plain, cyclotomic]
   default: cyclotomic
+  untuned: [plain]
   families: [gt, gt_fixed]
   source: Table 5
 
@@ -106,6 +115,7 @@ gt_exp:
   summary: Raise to a power in GT as `scalar_mul` says, or by the non-adjacent form.
   values: [scalar_mul, naf]
   default: scalar_mul
+  untuned: [naf]
   families: [gt]
   source: Xie et al., Algorithm 4
 
@@ -113,6 +123,7 @@ fixed_window:
   summary: Bits of the scalar per entry of a fixed-base table.
   values: [4, 8, 12, 16]
   default: 8
+  untuned: [4]
   families: [g1_fixed, g2_fixed, gt_fixed]
   source: The case of known scalars
 
@@ -142,6 +153,7 @@ table_build:
   summary: Fill a table entry by entry, in runs of additions, or by doubling earlier entries.
   values: [direct, runs, xie]
   default: runs
+  untuned: [direct, xie]
   families: [g1_fixed, g2_fixed, gt_fixed]
   source: Xie et al., Algorithm 1
 
@@ -149,6 +161,7 @@ miller:
   summary: Multiply by lines as whole Fq12 elements, or by sparse and sparse-by-sparse products.
   values: [dense, sparse]
   default: sparse
+  untuned: [dense]
   families: [pairing]
   source: Algorithm 2
 
@@ -163,6 +176,7 @@ miller_loop:
   summary: Walk 6t + 2 in binary (15 additions) or in signed digits (10).
   values: [binary, signed]
   default: signed
+  untuned: [binary]
   families: [pairing]
   source: Algorithm 1
 
@@ -170,6 +184,7 @@ final_exp:
   summary: The hard part after Devegili et al., by Scott's chain, or by that of Xie et al.
   values: [basic, scott, xie]
   default: scott
+  untuned: [basic]
   families: [pairing]
   source: Computing the Final Exponentiation
 
@@ -199,6 +214,7 @@ precompute:
   summary: Tables for the system's fixed bases P1, P2 and g.
   values: ["off", "on"]
   default: "on"
+  untuned: ["off"]
   families: [g1_keys, g2_keys, sign, verify, send, exchange]
   source: Table 1, optimization II
 
@@ -242,12 +258,14 @@ buffers:
   summary: End to end, allocate and free device buffers for each batch, or keep them.
   values: [per_batch, pooled]
   default: per_batch
+  end_to_end: true
   backends: [cuda]
 
 transfer:
   summary: End to end, copy pageable memory, pinned memory, or pinned chunks on three streams.
   values: [pageable, pinned, streams]
   default: pageable
+  end_to_end: true
   backends: [cuda]
 
 block:

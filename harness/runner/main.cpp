@@ -7,8 +7,10 @@
 //   open SLOT UNIT OPERATION THREADS SIZE   ok INPUT_BYTES OUTPUT_BYTES CACHE_BYTES TABLE_BYTES
 //                                              TABLE_SECONDS
 //   seed SLOT SIZE                  ok       (the key of the nonces)
-//   inputs SLOT SIZE                ok       (more records)
+//   inputs SLOT SIZE                ok       (more records; they outlast the slot's operation)
 //   select SLOT LINKS BYTES TIMING  ok       (the first records become the batch)
+//   poison SLOT                     ok       (overwrites what the runs so far have made)
+//   close SLOT                      ok
 //   prime SLOT SIZE                 ok       (items to put in the cache before each run)
 //   run SLOT                        ok SECONDS
 //   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)...
@@ -16,6 +18,7 @@
 //   serve SLOT SIZE                 ok SIZE SIZE, then these items' outputs and Places. Untimed.
 
 #include <dlfcn.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <iostream>
@@ -100,17 +103,22 @@ void send_samples(Slot& slot, int repetitions, int iterations) {
   std::cout << '\n';
 }
 
-void obey(const std::string& verb, Slot& slot, std::istream& request) {
+void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
+          std::istream& request) {
   if (verb == "seed") {
     slot.executor().seed(receive(request));
     reply();
   } else if (verb == "inputs") {
-    append(request, slot.inputs());
+    append(request, inputs);
     reply();
   } else if (verb == "select") {
     const auto links = next<int>(request);
     const auto bytes = next<std::size_t>(request);
-    slot.select(links, bytes, next<std::string>(request));
+    if (bytes > inputs.size()) throw std::invalid_argument("there are not so many inputs");
+    slot.select(links, std::span(inputs).first(bytes), next<std::string>(request));
+    reply();
+  } else if (verb == "poison") {
+    slot.poison_results();
     reply();
   } else if (verb == "prime") {
     slot.prime(receive(request));
@@ -144,8 +152,11 @@ class Session {
       send(units_.at(number).about);
     } else if (verb == "open") {
       open(number, request);
+    } else if (verb == "close") {
+      slots_.erase(number);
+      reply();
     } else {
-      obey(verb, slots_.at(number), request);
+      obey(verb, slots_.at(number), inputs_[number], request);
     }
   }
 
@@ -166,12 +177,18 @@ class Session {
 
   std::vector<Unit> units_;
   std::map<int, Slot> slots_;
+  std::map<int, std::vector<std::byte>> inputs_;
 };
 
 }  // namespace
 }  // namespace gapsbench
 
 int main(int argc, char** argv) {
+#ifdef __GLIBC__
+  // Freed memory stays, for the next batch. Fresh pages can cost more than the kernels do.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
   try {
     std::ios::sync_with_stdio(false);
     std::cout.precision(std::numeric_limits<float>::max_digits10);

@@ -1,6 +1,7 @@
 // An open operation, with the batch that its next runs take and the way that they are timed.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -13,18 +14,21 @@ class Slot {
   explicit Slot(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {}
 
   Executor& executor() { return *executor_; }
-  std::vector<std::byte>& inputs() { return inputs_; }
   std::uint64_t hits() const { return hits_; }
 
   // `timing` is kernel, end_to_end or table.
-  void select(int links, std::size_t bytes, const std::string& timing) {
-    if (bytes > inputs_.size()) throw std::invalid_argument("there are not so many inputs");
+  void select(int links, std::span<const std::byte> records, const std::string& timing) {
     timing_ = timing;
     primer_.reset();
     executor_->clear();
-    make(batch_, std::span(inputs_).first(bytes), links);
+    make(batch_, records, links);
     if (timing == "kernel") executor_->upload(batch());
     if (timing == "table") executor_->poison_table();
+  }
+
+  void poison_results() {
+    std::ranges::fill(batch().outputs, poison);
+    if (timing_ == "table") executor_->poison_table();
   }
 
   // Each run starts with these items' identities in the cache, and no others.
@@ -60,7 +64,6 @@ class Slot {
   }
 
   std::unique_ptr<Executor> executor_;  // Outlives the batches, whose memory it may own.
-  std::vector<std::byte> inputs_;
   std::optional<Batch> batch_, primer_;
   std::string timing_;
   std::uint64_t hits_ = 0;

@@ -47,7 +47,8 @@ __global__ void __launch_bounds__(team_block, 2) run_teams(const __grid_constant
   const unsigned first = blockIdx.x * teams_per_block + threadIdx.x / 32 * teams_per_warp;
   if (first >= launch.count) return;
   None none;
-  run_item<Op, First, Last, team_lanes>(launch, min(first + team_in_warp(), launch.count - 1), none);
+  run_item<Op, First, Last, team_lanes>(launch, min(first + team_in_warp(), launch.count - 1),
+                                        none);
 }
 
 // One warp a block: the jobs are few and long, so they should spread over the card.

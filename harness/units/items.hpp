@@ -40,11 +40,11 @@ GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
     const std::byte* in = launch.inputs + (places[i].input - places[0].input) * record_step;
     std::byte* out = launch.outputs + (places[i].output - places[0].output) * record_step;
     const Item<Op, Lanes> item{*reinterpret_cast<const Input*>(in),
-                        *reinterpret_cast<Output*>(out),
-                        state,
-                        scratch,
-                        launch,
-                        launch.first_item + i};
+                               *reinterpret_cast<Output*>(out),
+                               state,
+                               scratch,
+                               launch,
+                               launch.first_item + i};
     repeat<Last - First + 1>([&](auto offset) GB_LAMBDA {
       constexpr int step = First + decltype(offset)::value;
       if constexpr (step == Op::steps - 1) {

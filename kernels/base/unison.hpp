@@ -31,7 +31,8 @@ __device__ __forceinline__ unsigned team_in_warp() {
 }
 #endif
 
-// A value of which each lane of a team holds one part. A CPU holds all, and plays the lanes in turn.
+// A value of which each lane of a team holds one part. A CPU holds all, and plays the lanes in
+// turn.
 template <class T>
 class Spread {
  public:

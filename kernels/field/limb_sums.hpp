@@ -43,8 +43,8 @@ struct LimbSums {
   template <int Count>
   GB_INLINE static U544 dot(const U256 (&a)[Count], const U256 (&b)[Count]) {
     U544 sum{};
-    repeat<Count, false>(
-        [&](int i) GB_LAMBDA { add(sum, L::product(a[i], b[i]).template slice<17>()); });
+    repeat<Count, false>([&](int i)
+                             GB_LAMBDA { add(sum, L::product(a[i], b[i]).template slice<17>()); });
     return sum;
   }
 

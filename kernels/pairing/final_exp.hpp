@@ -21,7 +21,8 @@ struct LinearInT {
   static_assert(windows.value() == in_t({A, B}));
 };
 
-// F12 is Fq12, on one lane or a team, or in the tests a type that follows the exponent and counts the operations.
+// F12 is Fq12, on one lane or a team, or in the tests a type that follows the exponent and counts
+// the operations.
 template <class F12>
 class FinalExponentiation {
   using Config = typename F12::Config;

@@ -51,9 +51,8 @@ class Fp12Team {
   // this *= l[0] + l[1] w^2 + l[2] w^3, of which every lane has all.
   GB_CALL void multiply_sparse(const F2 (&l)[3]) {
     const Parts f = c_;
-    set_to_sum<3>([&](int k, int i) GB_LAMBDA {
-      return Sum::product(l[i], wrapped(f, i == 0 ? k : k - i - 1));
-    });
+    set_to_sum<3>([&](int k, int i)
+                      GB_LAMBDA { return Sum::product(l[i], wrapped(f, i == 0 ? k : k - i - 1)); });
   }
 
   // The pairs i >= j with i + j = k, where j may be negative and i may pass 5. An even k has two
@@ -117,7 +116,7 @@ class Fp12Team {
     set([&](int k) GB_LAMBDA {
       U256 factor{};
       repeat<6>([&](auto i) GB_LAMBDA {
-        constexpr U256 value = sm9::gamma_to<Power * decltype(i)::value>;
+        constexpr U256 value = sm9::gamma_to<Power* decltype(i)::value>;
         factor = select(k == i, value, factor);
       });
       return (Power % 2 == 1 ? c_.own(k).conjugate() : c_.own(k)) * typename F2::Base{factor};

@@ -5,10 +5,9 @@ import os
 import pytest
 
 from gapsbench.harness import build, machine, planning
-from gapsbench.harness.bench import Bench, Helpers
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
-from gapsbench.harness.session import Session
+from gapsbench.harness.station import Station
 from gapsbench.harness.study import Study
 from gapsbench.records import Measured
 from tests.support import target
@@ -29,10 +28,10 @@ def test_outputs_depend_neither_on_threads_nor_on_the_order_of_sizes(tmp_path, o
     for sweep, sizes in zip(plan.sweeps.values(), ([301], [301, 2, 100, 301]), strict=True):
         unit, runner = plan.builds[sweep.unit].path, plan.builds[sweep.runner].path
         helpers = {name: plan.builds[key].path for name, key in sweep.helpers.items()}
-        with Session(runner, [unit, *helpers.values()]) as session:
-            bench = Bench(
-                session, unit, sweep.operation, sweep.conditions, Helpers(session, helpers)
-            )
+        with (
+            Station(runner, [unit], helpers, sweep.inputs) as station,
+            station.bench(unit, sweep.conditions) as bench,
+        ):
             for size in sizes:
                 bench.select(size)
                 hits = bench.kernel.sample(1, 1).cache_hits

@@ -27,7 +27,8 @@ struct Receive : Scheme {
 
   template <class Op, int Lanes>
   GB_INLINE static void pair_with(const Point* c, const Item<Op, Lanes>& item) {
-    item.state.template miller<Lanes>(c, item.in, static_cast<const typename State::Table*>(item.launch.table));
+    item.state.template miller<Lanes>(c, item.in,
+                                      static_cast<const typename State::Table*>(item.launch.table));
   }
 
   GB_INLINE static void start(Kdf& kdf, const Point& c, const State& state, Text id) {

@@ -1,0 +1,29 @@
+"""A runner in which kernels of the same inputs are measured one after another."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from gapsbench.harness.bench import Bench
+from gapsbench.harness.inputs import Inputs
+from gapsbench.harness.session import Session
+from gapsbench.harness.supply import Helpers, Supply
+from gapsbench.records import Conditions
+
+
+class Station(Session):
+    """Its start, the inputs and their round trips are paid for once."""
+
+    def __init__(
+        self, runner: Path, units: Sequence[Path], helpers: dict[str, Path], inputs: Inputs
+    ) -> None:
+        super().__init__(runner, [*units, *helpers.values()])
+        self._supply = Supply(inputs, Helpers(self, helpers))
+        self._last: Bench | None = None
+
+    @contextmanager
+    def bench(self, unit: Path, conditions: Conditions) -> Iterator[Bench]:
+        """One at a time. After a failure, the station is of no more use."""
+        self._last = Bench(self, unit, conditions, self._supply, self._last)
+        yield self._last
+        self._last.kernel.close()

@@ -1,0 +1,93 @@
+"""Quick, checked times of many variants on one operation. They only steer a search."""
+
+import math
+import statistics
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from gapsbench.errors import JobError, WrongOutputError
+from gapsbench.harness import build, check, duel, protocols
+from gapsbench.harness.bench import Bench
+from gapsbench.harness.build import Build
+from gapsbench.harness.oracle import Oracle
+from gapsbench.harness.session import OutOfMemoryError
+from gapsbench.harness.station import Station
+from gapsbench.harness.sweep import inputs_of
+from gapsbench.harness.toolchain import Target
+from gapsbench.harness.variant import HELPER
+from gapsbench.records import Conditions
+
+_SAMPLES = {"cuda": 3, "cpu": 9}
+_SAMPLE_SECONDS = 0.003
+
+
+@dataclass
+class Trials:
+    operation: str
+    conditions: Conditions
+    target: Target
+    batch: int | None  # If not given, the first unit decides it.
+    _digest: str | None = None
+
+    def builds(self) -> list[Build]:
+        """What it needs besides the units."""
+        return [build.runner(self.target), *self._helpers().values()]
+
+    def times(self, units: list[Path]) -> Iterator[float | JobError]:
+        """Each unit's seconds, or how it failed. The first that was ever timed must not fail."""
+        inputs = inputs_of(self.operation, self.conditions)
+        helpers = {name: unit.path for name, unit in self._helpers().items()}
+        pending = list(units)
+        with ExitStack() as stack:
+            oracle = None if self._digest else stack.enter_context(Oracle(inputs, []))
+            while pending:
+                try:
+                    with Station(build.runner(self.target).path, pending, helpers, inputs) as place:
+                        yield from self._each(place, pending, oracle)
+                except JobError as error:
+                    if not pending or not self._digest:
+                        raise
+                    del pending[0]
+                    yield error
+
+    def _each(self, place: Station, pending: list[Path], oracle: Oracle | None) -> Iterable[float]:
+        while pending:
+            with place.bench(pending[0], self.conditions) as bench:
+                seconds = self._seconds(bench)
+                self._check(bench, oracle)
+            del pending[0]
+            yield seconds
+
+    def _seconds(self, bench: Bench) -> float:
+        def warm(batch: int) -> float:
+            bench.select(batch)
+            bench.kernel.run()
+            return bench.kernel.run()
+
+        backend = self.target.backend
+        self.batch = self.batch or duel.fitting_batch(backend, warm)
+        bench.select(self.batch)
+        iterations = math.ceil(_SAMPLE_SECONDS / bench.kernel.run())
+        bench.kernel.poison()
+        return statistics.median(bench.kernel.sample(_SAMPLES[backend], iterations).seconds)
+
+    def _check(self, bench: Bench, oracle: Oracle | None) -> None:
+        """The first outputs go to the reference. All others must equal them."""
+        outputs = bench.outputs()
+        if oracle and not self._digest:
+            inputs = inputs_of(self.operation, self.conditions)
+            check.against_reference(oracle, outputs, check.items_to_check(inputs, len(outputs)))
+            self._digest = check.digest_of(outputs)
+        elif check.digest_of(outputs) != self._digest:
+            raise WrongOutputError(f"its outputs for {self.operation} differ from the start's.")
+
+    def _helpers(self) -> dict[str, Build]:
+        names = protocols.helpers_of(self.operation)
+        return {name: build.unit(name, HELPER, self.target) for name in names}
+
+
+def is_fault(error: JobError) -> bool:
+    """Lack of memory only rules a variant out."""
+    return not isinstance(error, OutOfMemoryError)
