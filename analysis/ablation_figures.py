@@ -1,6 +1,7 @@
 """A ladder as a waterfall, and a figure for each section of an ablation."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,16 +30,25 @@ def _mark_ratios(axis: Axis, low: float, high: float, most: int) -> None:
     axis.set_major_formatter("{x:g}×")
 
 
-def _bars(axes: Axes, labels: list[str], spans: list[tuple[str, float, float, str | None]]) -> None:
-    """Each span has its label, its two ends, and perhaps a colour."""
-    for label, start, end, colour in spans:
+class _Span(NamedTuple):
+    label: str
+    start: float
+    end: float
+    share: float
+    colour: str | None = None
+
+
+def _bars(axes: Axes, labels: list[str], spans: list[_Span]) -> None:
+    for label, start, end, share, colour in spans:
         place, colour = labels.index(label), colour or (_GAIN if end >= start else _LOSS)
         axes.barh(place, end - start, left=start, color=colour, edgecolor=colour, height=0.65)
-        axes.text(max(start, end), place, f" {end / start:.2f}×", va="center", fontsize=8)
-    ends = [1.0, *(end for _, *both, _ in spans for end in both)]
+        text = f" {end / start:.2f}×" + f", {share:.0f}%" * (not math.isnan(share))
+        axes.text(max(start, end), place, text, va="center", fontsize=8)
+    ends = [1.0, *(end for span in spans for end in (span.start, span.end))]
+    room = 0.35 if all(math.isnan(span.share) for span in spans) else 0.6
     spread = max(max(ends) / min(ends), 1.2)
     axes.set_xscale("log")
-    axes.set_xlim(min(ends) / spread**0.05, max(ends) * spread**0.35)
+    axes.set_xlim(min(ends) / spread**0.05, max(ends) * spread**room)
     _mark_ratios(axes.xaxis, *axes.get_xlim(), most=4)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_ylim(len(labels) - 0.4, -0.6)
@@ -59,20 +69,22 @@ def _speedups(machine: Machine, title: str, rows: pd.DataFrame, cumulative: bool
     for i, (_, own) in enumerate(works):
         first = own.iloc[0]
         facts = [first.on] * several + [first.timing] * (rows.timing.nunique() > 1)
+        facts += [f"from {first.share:.0f}%"] * bool(pd.notna(first.share))
         axes = figure.add_subplot(down, across, i + 1)
         axes.set_title(label_of(first.operation, first.workload, *facts), fontsize=10)
-        spans: list[tuple[str, float, float, str | None]] = []
+        spans = []
         for row in own.dropna(subset=["speedup", "overall"]).to_dict("records"):
             start = row["overall"] / row["speedup"] if cumulative else 1
-            spans.append((row["step"], start, start * row["speedup"], None))
+            spans.append(_Span(row["step"], start, start * row["speedup"], row["share"]))
         if cumulative and pd.notna(overall := own.overall.iloc[-1]):
-            spans.append(("overall", 1, overall, _TOTAL))
+            spans.append(_Span("overall", 1, overall, own.share.iloc[-1], _TOTAL))
         _bars(axes, labels, spans)
         if not spans:
             axes.text(0.5, 0.5, "a cell was skipped", ha="center", transform=axes.transAxes)
         axes.set_yticks(range(len(labels)), labels if i % across == 0 else [""] * len(labels))
     where = "" if several else f", on {device(machine, rows.backend.iloc[0], rows.threads.iloc[0])}"
     add_title(figure, title)
+    where += ", and its share of the ceiling" * bool(rows.share.notna().any())
     figure.supxlabel(f"throughput over that of {rows.step.iloc[0]}{where}", fontsize=10)
     return figure
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from gapsbench.analysis import ceiling
 from gapsbench.analysis.cells import LINE, peaks_of
 from gapsbench.analysis.notes import engines, notes, statuses, title
 from gapsbench.analysis.published import with_published
@@ -10,6 +11,10 @@ from gapsbench.records import Machine, StudyRun
 
 WORK = ["backend", "threads", "timing", "operation", "workload"]  # What a speed-up keeps fixed.
 
+_SHARES = [
+    Column("multiplies", "Multiplies", "{:,.0f}"),
+    Column("share", "Share of ceiling", "{:.1f}%"),
+]
 _SECTIONS = {"leave_one_out": "Leave one out", "grid": "Grid", "ladder": "Ladder"}
 
 
@@ -64,6 +69,7 @@ def _framed(cells: pd.DataFrame, middle: list[Column]) -> list[Column]:
         Column("on", "On" if len(set(engines(cells))) > 1 else ""),
         Column("timing", "Timing" if cells.timing.nunique() > 1 else ""),
         *middle,
+        *(_SHARES if cells.share.notna().any() else []),
         Column("status", "Status"),
         *(Column(key, "") for key in ("variant", "backend", "threads", "skipped", "code")),
     ]
@@ -78,7 +84,11 @@ def _notes(
     partly = too_slow & cells.groupby(LINE).median_seconds.transform("count").gt(0)
     if partly.any():
         said.append("Sizes beyond the largest N were over the time budget; skipped.csv has each.")
-    return [*said, *notes(machine, runs, cells[~partly].assign(table_bytes=0))]
+    return [
+        *said,
+        *ceiling.notes(cells),
+        *notes(machine, runs, cells[~partly].assign(table_bytes=0)),
+    ]
 
 
 def ladder_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:

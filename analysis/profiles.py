@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from gapsbench.analysis import ceiling
 from gapsbench.analysis.cells import LINE, measured
 from gapsbench.analysis.notes import notes, title
 from gapsbench.analysis.table import Column, Table
-from gapsbench.findings import CEILING, CEILING_MULTIPLIES, KernelCounters, Profile
+from gapsbench.findings import KernelCounters, Profile
 from gapsbench.records import Inspection, Machine, StudyRun
 
 WARP = 32
@@ -50,13 +51,9 @@ def _summary(kernels: list[KernelCounters], operations: float) -> dict[str, floa
     }
 
 
-def _ceiling(cells: pd.DataFrame) -> float:
-    return float(cells[cells.operation == CEILING].ops_per_second.max() * CEILING_MULTIPLIES)
-
-
 def rows(cells: pd.DataFrame, inspection: Inspection | None) -> pd.DataFrame:
     """Of each line, the largest size that was measured."""
-    own = measured(cells[(cells.operation != CEILING) & (cells.backend == "cuda")])
+    own = measured(cells[cells.backend == "cuda"])
     own = own.loc[own.groupby(LINE, sort=False).batch.idxmax()].reset_index(drop=True)
     static = (
         {(r.operation, r.variant, r.workload): r for r in inspection.rows} if inspection else {}
@@ -66,14 +63,12 @@ def rows(cells: pd.DataFrame, inspection: Inspection | None) -> pd.DataFrame:
         found: dict[str, float] = {}
         facts.append(found)
         if row := static.get((cell["operation"], cell["variant"], cell["workload"])):
-            found |= {"multiplies": row.counts.multiplies} if row.counts else {}
             found |= {"registers": row.code.totals()["registers"]} if row.code else {}
         if isinstance(profile := cell["counters"], Profile):
             found |= _summary(profile.kernels, cell["batch"] * cell["links"])
     more = pd.DataFrame(facts, index=own.index)
-    keys = ["multiplies", "registers", "executed", "active_threads", *_RATES]
-    data = own.join(more.reindex(columns=list(dict.fromkeys([*keys, *more]))))
-    return data.assign(share=100 * data.ops_per_second * data.multiplies / _ceiling(cells))
+    keys = ["registers", "executed", "active_threads", *_RATES]
+    return own.join(more.reindex(columns=list(dict.fromkeys([*keys, *more]))))
 
 
 def stalls_of(data: pd.DataFrame) -> pd.DataFrame:
@@ -82,13 +77,7 @@ def stalls_of(data: pd.DataFrame) -> pd.DataFrame:
 
 
 def _notes(cells: pd.DataFrame, data: pd.DataFrame) -> Iterator[str]:
-    if pd.notna(ceiling := _ceiling(cells)):
-        yield (
-            f"The ceiling, measured on this card, is {ceiling / 1e12:.2f} T wide multiply-adds "
-            "with carry per second. Share: throughput times the multiplies that one lane needs in "
-            "Fq, as counted on the CPU, over that. A method that needs fewer can be faster at a "
-            "lower share."
-        )
+    yield from ceiling.notes(cells)
     if tools := {p.tool for p in data.counters if isinstance(p, Profile)}:
         yield (
             f"Counters: Nsight Compute ({'; '.join(sorted(tools))}), on one batch apart from the "
@@ -130,6 +119,6 @@ def table(
         *(Column(STALL + str(why), "") for why in stalls),
         Column("code", ""),
     ]
-    others = cells[cells.operation != CEILING].assign(table_bytes=0)
+    others = cells.assign(table_bytes=0)
     said = [*_notes(cells, data), *notes(machine, runs, others)]
     return Table(title(runs), columns, data, said + (inspection.remarks if inspection else []))

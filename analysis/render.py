@@ -7,6 +7,7 @@ from gapsbench import records
 from gapsbench.analysis import (
     ablation_figures,
     ablations,
+    ceiling,
     cells,
     claims,
     comparisons,
@@ -66,6 +67,8 @@ def _study_files(
     machine = records.read(folder.machine_path, Machine)
     view = runs[0].view
     frame = cells.load(folder, runs)
+    if view in ("profile", "ladder", "ablation"):
+        frame = ceiling.with_shares(frame, inspection)
     if view == "profile":
         shown = profiles.table(machine, runs, frame, inspection)
         drawn = profile_figures.of_study(machine, runs[0].title, shown.data)

@@ -26,6 +26,8 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
     if study.view == "profile" and target.backend != "cuda":
         plan.left_out[name] = "it profiles a GPU, and this run has none."
         return
+    if target.backend != "cuda" or study.cpu_only:
+        study = study.model_copy(update={"ceiling": False})
     remarks = _add_inspection(plan, name, study, quick)
     for backend in study.backends(target.backend):
         sized = study.sized(backend, quick)
@@ -33,7 +35,8 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
         planned = PlannedStudy(run=_empty_run(name, sized, backend, quick))
         dropped = _dropped(study, kept, "quick run" if quick else "CPU")
         planned.run.remarks = study.caveats(backend) + remarks + dropped
-        rows = sized.rows_on(backend) | ({_CEILING: None} if study.view == "profile" else {})
+        rows = sized.rows_on(backend)
+        rows |= {_CEILING: None} if study.ceiling and backend == "cuda" else {}
         for row, against in rows.items():
             if row != _CEILING and (row.operation not in kept or sized.own_batches(row) == []):
                 continue
@@ -67,7 +70,7 @@ def _add_inspection(plan: Plan, name: str, study: Study, quick: bool) -> list[st
     native = toolchain.native_architecture(plan.machine)
     wanted = [row for row in study.inspected(native) if row[0] in kept]
     lack = toolchain.lack(*TOOLS)
-    if wanted and lack and study.view != "profile":  # A profile still needs the counts in Fq.
+    if wanted and lack and not study.ceiling:  # A share of that still needs the counts in Fq.
         if study.view == "sass":
             plan.left_out[name] = lack
         return [f"There is no SASS: {lack}"]

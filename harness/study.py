@@ -99,6 +99,7 @@ class Study(Combinations):
     view: Views = "sweep"
     published: PublishedTable = None
     sass: Architectures = []
+    ceiling: bool = False
     claims: Annotated[list[WrittenClaim], OR_JUST_ONE] = []
     quick_operations: Operations = []
     cpu_operations: Operations = []
@@ -133,6 +134,9 @@ class Study(Combinations):
             "claims": (self.claims, "`claims:`"),
             "profile": (not self.cpu_only and self.timing == ["kernel"], "the GPU's kernel time"),
         }
+        if self.ceiling and self.view not in ("ladder", "ablation", "profile"):
+            raise InputError("`ceiling:` needs the view ladder or ablation.")
+        self.ceiling |= self.view == "profile"
         met, what = needs.get(self.view, (True, ""))
         if not met:
             raise InputError(f"the view {self.view} needs {what}.")
@@ -215,7 +219,7 @@ class Study(Combinations):
 
     def inspected(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
         """What it wants the SASS of, each with an architecture."""
-        own = self.sass or [None] * (self.view in ("sass", "profile"))
+        own = self.sass or [None] * (self.view == "sass" or self.ceiling)
         for group in self._groups():
             for (row, _), architecture in product(group.rows(self), group.sass or own):
                 if not catalog.operations()[row.operation].library:

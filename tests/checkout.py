@@ -39,9 +39,9 @@ class Checkout:
         path.write_text(path.read_text().replace(old, new, 1))
         os.utime(path, (1e9, 1e9))
 
-    def run(self, *arguments, env=None):
+    def run(self, *arguments, env=None, cwd=None):
         env = {"GAPSBENCH_CACHE": str(self.cache)} | (env or {})
-        return gapsbench(*arguments, root=self.root, env=env)
+        return gapsbench(*arguments, root=self.root, env=env, cwd=cwd)
 
     def study(self, **keys):
         defaults = {"operations": "fq.mul", "variants": "paper", "batch": "[1, 16]", "seed": 77}

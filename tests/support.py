@@ -22,12 +22,13 @@ needs_gpu = pytest.mark.skipif(
 BACKENDS = ["cpu", pytest.param("cuda", marks=needs_gpu)]
 
 
-def gapsbench(*arguments, root=ROOT, env=None):
+def gapsbench(*arguments, root=ROOT, env=None, cwd=None):
     """Runs the command of the checkout at `root`."""
     search = os.pathsep.join([str(root), os.environ.get("PYTHONPATH", "")]).rstrip(os.pathsep)
     return subprocess.run(
         [sys.executable, "-P", "-m", "gapsbench", *map(str, arguments)],
         env=os.environ | {"PYTHONPATH": search} | (env or {}),
+        cwd=cwd,
         capture_output=True,
         text=True,
     )
@@ -57,10 +58,13 @@ def covering_variants(family, backend, names):
         covered = set().union(*(_effective(v.settings(family, backend)) for v in variants))
         changes = {}
         for name, value in wanted:
-            trial = Variant("paper", (*changes.items(), (name, value)))
+            now = Variant("paper", tuple(changes.items())).settings(family, backend)
+            needs = switches[name].needs.items()
+            needed = {k: values[0] for k, values in needs if now.get(k, values[0]) not in values}
+            trial = Variant("paper", tuple((needed | changes | {name: value}).items()))
             if (name, value) not in covered and name not in changes:
                 takes_effect = set(trial.changes) <= _effective(trial.settings(family, backend))
-                changes |= {name: value} if takes_effect else {}
+                changes = dict(trial.changes) if takes_effect else changes
         if not changes:
             assert covered >= set(wanted)
             return variants[1:]

@@ -16,17 +16,20 @@ best:
   summary: Our fastest switches, chosen on Hopper cards.
   base: paper
   rules:
-    - {set: {inverse: divsteps, fq2_mul: lazy, point_table: affine, unroll: fq, fixed_window: 16}}
-    - {set: {final_exp: xie, recipient: tables, sign_table: "on", miller_lines: "on"}}
+    - {set: {inverse: divsteps, fq2_mul: lazy, fq6_mul: lazy, sparse_mul: sums, unroll: fq}}
+    - {set: {point_table: affine, fixed_window: 16, fixed_digits: signed}}
+    - {set: {final_exp: xie, t_power: compressed, team: small, lockstep: "on"}}
+    - {set: {recipient: tables, sign_table: "on", miller_lines: "on"}}
     - {set: {steps: split, buffers: pooled, transfer: streams}}
     # A point formula with its products inlined overflows the instruction cache.
-    - {families: [g1, g1_fixed, g1_keys], set: {inline: add, warps: 16}}
-    - {families: [g2, g2_fixed, g2_keys, sign, send], set: {inline: add, warps: 12}}
-    - {set: {fq6_mul: lazy, sparse_mul: sums, t_power: compressed, team: small, lockstep: "on"}}
-    - {families: [gt, pairing, pairing_fixed, verify, receive, exchange], set: {inline: add}}
+    - {families: [g1, g1_fixed, g1_keys, sign, send], set: {inline: add, warps: 16}}
+    - {families: [g2, g2_fixed, g2_keys], set: {inline: add, warps: 12}}
+    # `send` has two tables in G1. Wide ones would take a master key past 1 GB.
+    - {families: [g1_fixed, g1_keys], set: {g1_table: wide}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
-    - {backends: [cpu], set: {inline: fq, fq2_mul: karatsuba, doubling: halved, fixed_window: 12}}
-    - {backends: [cpu], set: {fq6_mul: karatsuba, sparse_mul: karatsuba, team: never}}
+    - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}
+    - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}
+    - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive}}
 
 xie:
   summary: The algorithms of Xie et al., on the field arithmetic of `best`.

@@ -134,12 +134,11 @@ fixed_digits:
   needs: {table_build: [runs], gt_table: [windows]}
   families: [g1_fixed, g2_fixed, gt_fixed]
 
-lookup:
-  summary: Use a table's entry where it lies, or prefetch it a step ahead and copy it.
-  values: [direct, staged]
-  default: direct
-  needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul], gt_table: [windows]}
-  families: [g1_fixed, g2, g2_fixed, gt, gt_fixed]
+g1_table:
+  summary: A fixed base in G1 has `fixed_window` bits per entry, or 20. That is 436 MB with signs.
+  values: [common, wide]
+  default: common
+  families: [g1_fixed]
   backends: [cuda]
 
 gt_table:
@@ -278,6 +277,14 @@ warps:
   summary: Warps that must fit a multiprocessor. 8 leaves a thread 255 registers, 16 leaves 128.
   values: [8, 12, 16]
   default: 8
+  backends: [cuda]
+
+power_warps:
+  summary: The same for the step that raises g, whose Fq12 wants more registers than G1 does.
+  values: [8, 12, 16]
+  default: 8
+  needs: {steps: [split, parallel]}
+  families: [sign, send]
   backends: [cuda]
 
 grid:

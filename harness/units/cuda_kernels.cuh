@@ -7,7 +7,12 @@
 
 namespace gapsbench {
 
-inline constexpr int resident_blocks = (32 * Chosen::warps + Chosen::block - 1) / Chosen::block;
+template <class Op, int First, int Last, class Config = Chosen>
+constexpr int resident_blocks() {
+  int warps = Config::warps;
+  if constexpr (First == Op::power_step && Last == First) warps = Config::power_warps;
+  return (32 * warps + Config::block - 1) / Config::block;
+}
 
 template <class Op, int Step>
 concept Paced = Op::work(Step) != Work::alone && InLockstep<Chosen>;
@@ -27,7 +32,7 @@ __device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
 
 // A paced warp stays whole. One that has no item exits, and then no barrier waits for it.
 template <class Op, int First, int Last>
-__global__ void __launch_bounds__(Chosen::block, resident_blocks)
+__global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
     run_items(const __grid_constant__ Launch launch) {
   const unsigned thread = blockIdx.x * Chosen::block + threadIdx.x;
   const unsigned lane = Paced<Op, First> ? threadIdx.x % 32 : 0;
@@ -92,7 +97,7 @@ void launch_items(const Launch& launch, unsigned blocks, void* stream) {
 
 template <class Op, int First, int Last>
 int blocks_per_multiprocessor() {
-  int blocks = resident_blocks;
+  int blocks = resident_blocks<Op, First, Last>();
   if constexpr (!AlwaysTeamed<Op, First>) {
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, run_items<Op, First, Last>,
                                                         Chosen::block, 0));

@@ -28,6 +28,7 @@ struct Defaults {
   using State = None;
   static constexpr int steps = 1;
   static constexpr bool forked = false;
+  static constexpr int power_step = -1;  // The one for which `power_warps` counts.
   static constexpr Work work(int /*step*/) { return Work::alone; }
 };
 

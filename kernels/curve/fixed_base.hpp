@@ -6,15 +6,18 @@
 #pragma once
 
 #include "base/uint.hpp"
-#include "curve/lookup.hpp"
 #include "switches.hpp"
 
 namespace gapsbench {
 
+// Only G1's entries are small enough for it, and only a GPU has the switch.
+template <class G>
+concept WideTable = G::Lattice::dimension == 2 && G::Config::g1_table == G1Table::wide;
+
 template <class G>
 class FixedBase {
   static constexpr auto build = G::Config::table_build;
-  static constexpr int window = G::Config::fixed_window;
+  static constexpr int window = WideTable<G> ? 20 : G::Config::fixed_window;
   static constexpr int windows = (255 + window) / window;
   static constexpr bool signs =
       G::Config::fixed_digits == FixedDigits::signed_ && build == TableBuild::runs;
@@ -53,11 +56,7 @@ class FixedBase {
     const UInt<9> rest = recoded(k);
     Element sum = G::lift(value(0, rest));
     GB_ROLLED
-    for (int i = 1; i < windows; ++i) {
-      if (i + 1 < windows) announce<typename G::Config>(stored(i + 1, rest));
-      const Fetched<typename G::Config, Entry> next = value(i, rest);
-      G::add(sum, next);
-    }
+    for (int i = 1; i < windows; ++i) G::add(sum, value(i, rest));
     return sum;
   }
 
@@ -78,16 +77,13 @@ class FixedBase {
     }
   }
 
-  GB_INLINE const Entry& stored(int position, const UInt<9>& rest) const {
-    const u32 bits = rest.bits(position * window, window);
-    return entry_[position][(signs && bits < digits ? ~bits : bits) % digits];
-  }
-
   GB_INLINE decltype(auto) value(int position, const UInt<9>& rest) const {
+    const u32 bits = rest.bits(position * window, window);
     if constexpr (signs) {
-      return G::negated_if(rest.bits(position * window, window) < digits, stored(position, rest));
+      const bool negative = bits < digits;
+      return G::negated_if(negative, entry_[position][(negative ? ~bits : bits) % digits]);
     } else {
-      return stored(position, rest);
+      return entry_[position][bits];
     }
   }
 

@@ -4,7 +4,6 @@
 
 #include "base/unison.hpp"
 #include "curve/decomposition.hpp"
-#include "curve/lookup.hpp"
 #include "curve/multiples.hpp"
 
 namespace gapsbench {
@@ -82,7 +81,6 @@ class SacMul {
     Element sum = G::lift(table[columns.digit(Columns::windows - 1).index]);  // Never negative.
     GB_ROLLED
     for (int i = Columns::windows - 2; i >= 0; --i) {
-      announce<typename G::Config>(table[columns.digit(i).index]);
       repeat<window, false>([&](int /*column*/) GB_LAMBDA { G::twice(sum); });
       if constexpr (Paced) keep_pace<typename G::Config>();
       const auto digit = columns.digit(i);

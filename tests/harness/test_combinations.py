@@ -3,7 +3,8 @@
 import pytest
 
 from gapsbench.errors import InputError
-from gapsbench.harness import study_files
+from gapsbench.harness import catalog, study_files
+from gapsbench.harness.variant import Variant
 
 CLAIM = "claims: [{text: t, operations: g1.mul, batch: 32, %s}]"
 
@@ -55,7 +56,7 @@ def test_a_grid_leaves_out_what_has_no_effect_and_says_why(study_file):
         ("each: {inline: []}", "at least one value"),
         ("each: miller", "none of the operations reads miller"),
         ("grid: [arith, miller]", "none of the operations reads miller"),
-        ("grid: [arith, unroll, inline, block, warps, grid]", "432 variants, and the limit is 256"),
+        ("grid: [arith, unroll, inline, block, warps, grid]", "576 variants, and the limit is 256"),
         ("each: arith\ngrid: inline", "not both"),
         ("each: arith\nvariants: best", "leave out `variants:`"),
         ("base: best", "`base:` needs one of"),
@@ -109,3 +110,12 @@ def test_a_back_end_that_does_not_read_a_switch_says_so(study_file):
     study = study_files.load(study_file("operations: fq.mul\neach: [arith, block]"))
     assert study.caveats("cpu") == ["The cpu back end does not read block."]
     assert study.caveats("cuda") == []
+
+
+def test_the_ladder_ends_at_best():
+    (study,) = study_files.resolve(["beyond/ladder"]).values()
+    for name in study.operations:
+        family, top = catalog.operations()[name].family, study.variants_of(name)[-1]
+        end_to_end = {k for k, switch in catalog.switches().items() if switch.end_to_end}
+        ours, best = (v.settings(family, "cuda") for v in (top, Variant("best")))
+        assert {key for key in best if ours[key] != best[key]} == end_to_end

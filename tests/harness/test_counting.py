@@ -39,6 +39,12 @@ def test_lazy_reduction_saves_one_reduction_of_three():
     assert (counts.multiplications, counts.reductions, counts.multiplies) == (3, 2, 3 * 64 + 2 * 72)
 
 
+def test_a_lazy_product_in_fq6_reduces_only_its_results():
+    counts = _counts("fq6.mul", "paper+fq6_mul=lazy")
+    assert (counts.multiplications, counts.reductions) == (18, 6)
+    assert counts.multiplies == 18 * 64 + 6 * 80
+
+
 def test_an_inversion_is_counted_as_one_but_its_multiplies_are_not_lost():
     counts = _counts("g1.mul")
     assert counts.inversions == 1

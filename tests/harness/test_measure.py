@@ -4,9 +4,12 @@ import os
 
 import pytest
 
+from gapsbench.errors import JobError
 from gapsbench.harness import build, machine, planning
+from gapsbench.harness.layout import OK, column
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
+from gapsbench.harness.session import Kernel
 from gapsbench.harness.station import Station
 from gapsbench.harness.study import Study
 from gapsbench.records import Measured
@@ -53,6 +56,31 @@ def test_a_search_measures_both_sides_at_its_sizes_and_only_once(tmp_path):
     assert not plan.pending_sweeps()
     gpu, cpu = (run.rows[0].batches for run in plan.study_runs())
     assert (set(gpu), set(cpu or [])) == (on_cpu | {1, 10}, on_cpu)
+
+
+def _shared_job(folder, operation):
+    main = target("cpu").model_copy(update={"backend": "cuda"})
+    keys = {"variants": ["paper", "paper+inline=add"], "batch": [1, 5], "repetitions": 1}
+    plan = _plan(folder, main, operations=operation, **keys)
+    (names,) = plan.pending_jobs().values()
+    return measure(plan, names, lambda *_: None)
+
+
+def test_the_sweeps_of_a_gpu_share_one_runner_and_their_inputs(tmp_path, monkeypatch):
+    sent, honest = [], Kernel.add_inputs
+    monkeypatch.setattr(Kernel, "add_inputs", lambda k, rows: honest(k, rows) or sent.append(rows))
+    first, second = (cells for _, cells in _shared_job(tmp_path, "g1.mul"))
+    assert sum(map(len, sent)) == 5
+    assert [cell.result.digest for cell in first] == [cell.result.digest for cell in second]
+
+
+def test_a_later_sweep_must_refuse_the_altered_items_too(tmp_path, monkeypatch):
+    job, honest = _shared_job(tmp_path, "sm9.decap"), Kernel.__call__
+    next(job)
+    lie = {"status": column(OK)}
+    monkeypatch.setattr(Kernel, "__call__", lambda k, columns: honest(k, columns) | lie)
+    with pytest.raises(JobError, match=r"inline=add.*an altered item .* is not refused"):
+        next(job)
 
 
 @pytest.mark.parametrize(

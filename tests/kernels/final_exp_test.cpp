@@ -14,10 +14,11 @@ struct Cost {
 using Integer = UInt<28>;  // The exponent has 766 bits, and wrapping takes care of signs.
 constexpr Integer q = sm9::Q::value.slice<28>();
 
-template <FinalExp Chain>
+template <FinalExp Chain, TPower Power>
 struct Exponent {
   struct Config : Compact {
     static constexpr auto final_exp = Chain;
+    static constexpr auto t_power = Power;
   };
 
   Integer value;
@@ -38,11 +39,11 @@ struct Exponent {
   }
 };
 
-template <FinalExp Chain>
+template <FinalExp Chain, TPower Power = TPower::naf>
 std::array<int, 3> cost_of() {
   Cost cost;
-  Exponent<Chain> f{Integer::from(1), &cost};
-  sm9::FinalExponentiation<Exponent<Chain>>::hard_part(f);
+  Exponent<Chain, Power> f{Integer::from(1), &cost};
+  sm9::FinalExponentiation<Exponent<Chain, Power>>::hard_part(f);
   const auto wide = [](const auto& x) { return x.template slice<36>(); };
   const auto qq = wide(q) * wide(q);
   EXPECT_EQ(wide(f.value) * wide(sm9::N::value), qq * qq - qq + UInt<36>::from(1));
@@ -53,6 +54,8 @@ TEST(HardPart, IsExactAndCostsWhatTheManualSays) {
   EXPECT_EQ(cost_of<FinalExp::xie>(), (std::array{38, 194, 3}));
   EXPECT_EQ(cost_of<FinalExp::scott>(), (std::array{43, 190, 7}));
   EXPECT_EQ(cost_of<FinalExp::basic>(), (std::array{61, 198, 4}));
+  EXPECT_EQ((cost_of<FinalExp::xie, TPower::windows>()), (std::array{29, 198, 3}));
+  EXPECT_EQ((cost_of<FinalExp::scott, TPower::windows>()), (std::array{34, 196, 7}));
 }
 
 }  // namespace

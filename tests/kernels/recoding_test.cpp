@@ -12,12 +12,13 @@ namespace {
 
 using Fn = sm9::Fn<Compact>;
 
-template <ScalarMul Method, int Window>
+template <ScalarMul Method, int Window, FixedDigits Digit>
 struct With : Compact {
   static constexpr auto scalar_mul = Method;
   static constexpr int glv_window = Window;
   static constexpr int gls_window = Window;
   static constexpr int fixed_window = 4 * Window;
+  static constexpr auto fixed_digits = Digit;
 };
 
 template <class Basis>
@@ -27,7 +28,9 @@ Fn eigenvalue() {
 
 template <class Basis, ScalarMul Method, int Window>
 struct Integers {
-  using Config = With<Method, Window>;
+  // So that each window of a fixed base is tested with both kinds of digits.
+  using Config =
+      With<Method, Window, Basis::dimension == 2 ? FixedDigits::positive : FixedDigits::signed_>;
   using Element = Fn;
   using Entry = Fn;
   using Lattice = Basis;

@@ -1,8 +1,10 @@
 """Every value of every switch, in every family that reads it, against the known answers."""
 
+import json
 import os
 import shlex
 import shutil
+from itertools import product
 
 import pytest
 
@@ -10,12 +12,17 @@ from gapsbench.harness import build, catalog, toolchain
 from gapsbench.harness.compute import compute
 from gapsbench.harness.variant import Variant
 from tests.known_answers import family_cases, published_cases
-from tests.support import FAMILIES, covering_variants, needs_gpu, needs_nvcc, target
+from tests.support import FAMILIES, covering_variants, gapsbench, needs_gpu, needs_nvcc, target
+
+TEAMED = ("gt", "pairing", "pairing_fixed", "verify", "receive", "exchange")
 
 # Code that only a pair of switches reaches.
 PAIRS = {
     "field": ["paper+arith=portable", "paper+unroll=off", "paper+unroll=off+cpu_limbs=32"],
+    "g1_fixed": ["paper+fixed_digits=signed+fixed_window=12"],
     "gt_fixed": ["xie", "xie+fixed_window=12"],
+    # On a GPU, so few cases would otherwise reach only the teams of `best`.
+    **dict.fromkeys(TEAMED, ("best+team=never", "best+team=always")),
 }
 
 # Unless --exhaustive is given, the switches that every family reads are tested in these.
@@ -94,18 +101,30 @@ def test_cuda_compiles_without_warnings(family, variant):
 
 
 @needs_gpu
-@pytest.mark.parametrize("variant", [Variant("paper"), Variant("best")], ids=str)
-@pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("backend", ["cuda"])
-def test_compute_sanitizer_is_clean(backend, family, variant, load_cases, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("family", "text"),
+    [*product(FAMILIES, ["paper", "best"]), *product(TEAMED, ["best+team=never"])],
+)
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck"])
+def test_compute_sanitizer_is_clean_on_cuda(tool, family, text, load_cases, tmp_path, monkeypatch):
     folders = [os.path.dirname(toolchain.require("nvcc").path), os.environ["PATH"]]
     sanitizer = shutil.which("compute-sanitizer", path=os.pathsep.join(folders))
     if not sanitizer:
         pytest.skip("compute-sanitizer is not installed")
     log = str(tmp_path / "sanitizer-%p.log")
-    options = ["--error-exitcode=9", "--leak-check=full", "--require-cuda-init=no"]
+    options = [f"--tool={tool}", "--error-exitcode=9", "--require-cuda-init=no"]
+    options += ["--leak-check=full"] * (tool == "memcheck")
     monkeypatch.setenv("GAPSBENCH_LAUNCHER", shlex.join([sanitizer, *options, "--log-file", log]))
     entries = family_cases(family)
-    _assert_answers(entries * (1 + 300 // len(entries)), load_cases, variant, backend)
+    _assert_answers(entries * (1 + 300 // len(entries)), load_cases, Variant.parse(text), "cuda")
     reports = [path.read_text() for path in tmp_path.glob("sanitizer-*.log")]
-    assert any("ERROR SUMMARY: 0 errors" in report for report in reports), reports
+    clean = "ERROR SUMMARY: 0 errors" if tool == "memcheck" else "(0 errors, 0 warnings)"
+    assert any(clean in report for report in reports), reports
+
+
+@needs_gpu
+def test_a_million_pairings_agree_on_cuda():
+    options = ["--op", "pairing", "--batch", "2^20", "--seconds", "0.01", "--no-sass", "--json"]
+    result = gapsbench("compare", "paper", "best", "--backend", "cuda", *options)
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout)[0]["batch"] == 2**20

@@ -1,3 +1,4 @@
+#include "base/digits.hpp"
 #include "pairing/line.hpp"
 #include "support.hpp"
 #include "tower/cyclotomic.hpp"
@@ -7,6 +8,12 @@ namespace {
 
 using F2 = sm9::Fq2<Compact>;
 using F12 = sm9::Fq12<Compact>;
+using Team = Fp12Team<F2>;
+
+struct Lazy : Compact {
+  static constexpr auto fq6_mul = Fq6Mul::lazy;
+  static constexpr int cpu_limbs = 32;
+};
 
 F12 times(F12 a, const F12& b) {
   a *= b;
@@ -81,6 +88,67 @@ TEST(Tower, SparseProductsEqualDense) {
     F12 sparse = a;
     multiply_sparse(sparse, l);
     ASSERT_EQ(sparse, times(a, l.dense()));
+    F12 summed = a;
+    multiply_by_sums(summed, l);
+    ASSERT_EQ(summed, sparse);
+    Team team(a);
+    multiply_by_sums(team, l);
+    ASSERT_EQ(team.whole(), sparse);
+  }
+}
+
+TEST(Tower, CompressedSquaringsLoseNothing) {
+  Values values;
+  for (int i = 0; i < 50; ++i) {
+    F12 plain = i == 0 ? F12::one() : cyclotomic(values);
+    F12 compressed = plain;
+    for (int j = 0; j < 3; ++j) {
+      plain.square();
+      cyclotomic_square<true>(compressed);
+    }
+    decompress(compressed);
+    ASSERT_EQ(compressed, plain);
+  }
+}
+
+TEST(Tower, LazyReductionChangesNoResult) {
+  using Lazy12 = sm9::Fq12<Lazy>;
+  Values values;
+  for (int i = 0; i < 200; ++i) {
+    const F12 a = values.element<F12>();
+    const F12 b = values.element<F12>();
+    auto product = std::bit_cast<Lazy12>(a);
+    product *= std::bit_cast<Lazy12>(b);
+    ASSERT_EQ(std::bit_cast<F12>(product), times(a, b));
+    // Outside the subgroup it is no square, but still the same formula.
+    F12 eager = a;
+    auto lazy = std::bit_cast<Lazy12>(a);
+    cyclotomic_square(eager);
+    cyclotomic_square(lazy);
+    ASSERT_EQ(std::bit_cast<F12>(lazy), eager);
+  }
+}
+
+TEST(Tower, ATeamAgreesWithOneLane) {
+  Values values;
+  for (int i = 0; i < 100; ++i) {
+    const F12 a = values.element<F12>();
+    const F12 b = values.element<F12>();
+    const auto agree = [&](const auto& change) {
+      F12 alone = a;
+      Team team(a);
+      change(alone, b);
+      change(team, Team(b));
+      return team.whole() == alone;
+    };
+    ASSERT_TRUE(agree([](auto& f, const auto& g) { f *= g; }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f *= f; }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.square(); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { cyclotomic_square(f); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.conjugate(); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.invert(); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.frobenius(); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.template frobenius<2>(); }));
   }
 }
 

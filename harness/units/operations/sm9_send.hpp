@@ -66,6 +66,7 @@ struct Send : Scheme {
   using Cache = typename Recipients<Config>::Cache;
   static constexpr int steps = 3;
   static constexpr bool forked = true;
+  static constexpr int power_step = 1;
 
   struct Base {
     Point master_public;

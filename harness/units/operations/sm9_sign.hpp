@@ -14,6 +14,7 @@ struct Sign : Scheme {
   using Point = typename G::Entry::Bytes;
   using Key = KnownBase<G, FixedKey && Config::sign_table == SignTable::on>;
   static constexpr int steps = 2;
+  static constexpr int power_step = 0;
 
   struct Base : KeyField<Point, FixedKey> {
     typename Affine<Fq2<Config>>::Bytes master_public;

@@ -1,0 +1,8 @@
+title: "Six lanes for an item, or one"
+view: scaling
+operations: [pairing, gt.exp]
+variants: [best+team=never, best+team=always, best]
+batch: 2^0..2^16
+cpu_batch: 1
+repetitions: 5
+quick_operations: [gt.exp]
