@@ -9,9 +9,11 @@ namespace gapsbench {
 
 template <class Op, int First, int Last, class Config = Chosen>
 constexpr int resident_blocks() {
-  int warps = Config::warps;
-  if constexpr (First == Op::power_step && Last == First) warps = Config::power_warps;
-  return (32 * warps + Config::block - 1) / Config::block;
+  if constexpr (First == Op::power_step && Last == First) {
+    return (32 * Config::power_warps + Config::block - 1) / Config::block;
+  } else {
+    return (32 * Config::warps + Config::block - 1) / Config::block;
+  }
 }
 
 template <class Op, int Step>

@@ -80,7 +80,7 @@ class FixedBase {
   GB_INLINE decltype(auto) value(int position, const UInt<9>& rest) const {
     const u32 bits = rest.bits(position * window, window);
     if constexpr (signs) {
-      const bool negative = bits < digits;
+      const bool negative = bits < u32{digits};
       return G::negated_if(negative, entry_[position][(negative ? ~bits : bits) % digits]);
     } else {
       return entry_[position][bits];
