@@ -1,6 +1,9 @@
 """Writes a machine's summary, tables and figures from its stored results."""
 
+import multiprocessing
+import os
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from gapsbench import records
@@ -24,6 +27,7 @@ from gapsbench.files import write_whole
 from gapsbench.records import Inspection, Machine, MachineFolder, StudyRun
 
 _THRESHOLD_STUDY = "gaps/fig5"
+_MAX_WORKERS = 8
 _TABLES = {
     "threshold": thresholds.table,
     "engines": comparisons.engines_table,
@@ -103,14 +107,24 @@ def _replace(stem: Path, files: dict[str, str | bytes]) -> list[Path]:
     return written
 
 
+def _render_study(
+    folder: MachineFolder, stem: Path, runs: list[StudyRun], inspection: Inspection | None
+) -> list[Path]:
+    files = _study_files(folder, runs, inspection) if runs else {}
+    if inspection:
+        files |= _inspection_files(inspection, alone=not runs)
+    return _replace(stem, files)
+
+
 def render(folder: MachineFolder, out: Path) -> list[Path]:
     studies, inspections = _by_name(folder), {found.name: found for found in folder.inspections()}
-    written = []
-    for name in sorted({*studies, *inspections}):
-        files = (
-            _study_files(folder, studies[name], inspections.get(name)) if name in studies else {}
-        )
-        if name in inspections:
-            files |= _inspection_files(inspections[name], alone=name not in studies)
-        written += _replace(out / name, files)
-    return written
+    tasks = [
+        (folder, out / name, studies.get(name, []), inspections.get(name))
+        for name in sorted({*studies, *inspections})
+    ]
+    workers = min(len(tasks), len(os.sched_getaffinity(0)), _MAX_WORKERS)
+    if workers < 2:
+        return [path for task in tasks for path in _render_study(*task)]
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        started = [pool.submit(_render_study, *task) for task in tasks]
+        return [path for study in started for path in study.result()]

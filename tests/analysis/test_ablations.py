@@ -4,8 +4,11 @@ import math
 
 import pytest
 
+from gapsbench import records
+from gapsbench.findings import CEILING, FieldCounts, Inspected
 from gapsbench.harness import study_files
 from gapsbench.harness.variant import Variant
+from gapsbench.records import Inspection, MachineFolder
 
 GAINS = {("arith", "ptx"): 2, ("unroll", "loops"): 5, ("inline", "fq"): 3}
 STEPS = ["arith=ptx", "unroll=loops", "inline=fq"]
@@ -34,6 +37,28 @@ def test_table_6_has_each_step_beside_the_published_one(rendered, tmp_path):
     assert published == [94.46, 2.08]
     assert len(_column(rows, "published_speedup")) == 3
     assert (tmp_path / "s_waterfall.png").exists()
+
+
+def test_each_step_of_a_ladder_has_its_share_of_the_ceiling(rendered, tmp_path):
+    def counted(variant, multiplies):
+        counts = FieldCounts(
+            **dict.fromkeys(FieldCounts.model_fields, 0) | {"multiplies": multiplies}
+        )
+        where = {"operation": "fq.mul", "workload": "default", "architecture": 90, "switches": {}}
+        return Inspected(variant=variant, code=None, counts=counts, **where)
+
+    def times(sweep, batch):
+        if sweep.operation == CEILING:  # 10^6 multiply-adds a second.
+            return {"seconds": [batch * 2048 * 64 / 1e6]}
+        return _times(sweep, batch)
+
+    steps = [counted("original", 300), counted("original+arith=ptx", 120)]
+    inspection = Inspection(name="s", title="", sources="", tools="", rows=steps)
+    records.write(MachineFolder(tmp_path / "results" / "m").inspection_path("s"), inspection)
+    rows = rendered(_study(ladder=STEPS[:1], ceiling="true"), times, "cuda")
+    rates = [32 * 1024 / 30, 32 * 1024 / 15]
+    shares = [100 * rates[0] * 300 / 1e6, 100 * rates[1] * 120 / 1e6]
+    assert list(_column(rows, "share").values()) == pytest.approx(shares)
 
 
 def test_leave_one_out_shows_what_each_step_is_worth(rendered, tmp_path):
