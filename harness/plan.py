@@ -7,6 +7,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -47,6 +48,12 @@ def latency(cell: Cell | None) -> float | None:
     return statistics.median(measured.seconds) if isinstance(measured, Measured) else None
 
 
+@cache
+def _code(*products: Path) -> str:
+    """A product in the build cache is never rewritten."""
+    return sources.fingerprint(product.read_bytes() for product in products)
+
+
 class Plan(BaseModel):
     out: Path
     machine: Machine
@@ -83,8 +90,7 @@ class Plan(BaseModel):
 
     def code(self, sweep: Sweep) -> str:
         """The hash of the compiled code that a sweep times."""
-        files = (self.builds[name].path for name in (sweep.runner, sweep.unit))
-        return sources.fingerprint(file.read_bytes() for file in files)
+        return _code(self.builds[sweep.runner].path, self.builds[sweep.unit].path)
 
     def series(self, sweep: Sweep) -> Series:
         return self.results.series(sweep.operation, sweep.backend, self.code(sweep))

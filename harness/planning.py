@@ -20,6 +20,7 @@ _CEILING_BUDGET = 60
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
+@sources.read_once()
 def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) -> None:
     """On the target, and on the CPU engines that the study names."""
     rivals: dict[str, PlannedRow] = {}  # The GPU's rows, where the study seeks thresholds.
