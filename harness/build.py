@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import IO
 
 from pydantic import BaseModel
 
@@ -17,6 +18,7 @@ from gapsbench.errors import JobError
 from gapsbench.files import replacing
 from gapsbench.harness import catalog, machine, sources, toolchain
 from gapsbench.harness.catalog import Settings
+from gapsbench.harness.detection import Detection
 from gapsbench.harness.switch_header import switch_header
 from gapsbench.harness.toolchain import Target
 from gapsbench.harness.variant import Variant
@@ -64,13 +66,26 @@ class Build(BaseModel):
             if self.settings is not None:
                 for folder in (Path(scratch), self.path.parent):
                     (folder / "switches.hpp").write_text(switch_header(self.settings))
-            for command in self._commands(scratch):
-                if subprocess.run(command, stdout=output, stderr=subprocess.STDOUT).returncode:
-                    raise JobError(f"building {self.label} failed: {_cause(log)}\nLog: {log}")
+            if not self._cmake(Path(scratch), output):
+                raise JobError(f"building {self.label} failed: {_cause(log)}\nLog: {log}")
             if self._current_name() != self.name:
                 raise JobError(f"the sources of {self.label} changed during the run. Run again.")
             with replacing(self.path) as temporary:
                 shutil.copy(Path(scratch) / self.product, temporary)
+
+    def _cmake(self, folder: Path, output: IO[str]) -> bool:
+        cmake, tools = toolchain.require("cmake"), self._tools()
+        facts = [cmake, tools, self.target, self.project.name, *_environment()]
+        detection = Detection(map(repr, facts))
+        restored = detection.restore(folder)
+        configure = ["-G", "Ninja", "-S", str(self.project.resolve()), "-B", str(folder), *restored]
+        configure += [f"-D{key}={value}" for key, value in (self.definitions | tools).items()]
+        for arguments in (configure, ["--build", str(folder)]):
+            if subprocess.run([cmake.path, *arguments], stdout=output, stderr=output).returncode:
+                return False
+        if not restored:
+            detection.keep(folder)
+        return True
 
     def _current_name(self) -> str:
         files = sources.with_includes([self.project / "CMakeLists.txt", *self.sources])
@@ -79,12 +94,12 @@ class Build(BaseModel):
             str(self.target.architecture),
             str(self.definitions),
             switch_header(self.settings) if self.settings is not None else "",
-            *(os.environ.get(variable, "") for variable in _ENVIRONMENT),
+            *_environment(),
         ]
         return f"{self.stem}-{sources.fingerprint([*files.values(), *map(str.encode, facts)])}"
 
-    def _commands(self, folder: str) -> list[list[str]]:
-        definitions = self.definitions | {
+    def _tools(self) -> dict[str, str]:
+        definitions = {
             "CMAKE_BUILD_TYPE": "Release",
             "CMAKE_MAKE_PROGRAM": toolchain.require("ninja").path,
             "CMAKE_CXX_COMPILER": self.target.cxx.path,
@@ -100,12 +115,11 @@ class Build(BaseModel):
             if (libraries / "libcudart_static.a").exists():
                 flags = os.environ.get("CUDAFLAGS", "")
                 definitions["CMAKE_CUDA_FLAGS"] = f'{flags} -L"{libraries}"'
-        cmake = toolchain.require("cmake").path
-        options = [f"-D{key}={value}" for key, value in definitions.items()]
-        return [
-            [cmake, "-G", "Ninja", "-S", str(self.project.resolve()), "-B", folder, *options],
-            [cmake, "--build", folder],
-        ]
+        return definitions
+
+
+def _environment() -> list[str]:
+    return [os.environ.get(variable, "") for variable in _ENVIRONMENT]
 
 
 def _cause(log: Path) -> str:

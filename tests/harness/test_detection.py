@@ -1,0 +1,41 @@
+import shutil
+
+import pytest
+
+from gapsbench.harness import build
+from gapsbench.harness.variant import Variant
+from tests.support import needs_nvcc, target
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAPSBENCH_CACHE", str(tmp_path / "a cache"))
+    return tmp_path / "a cache"
+
+
+def _build(backend):
+    """The product, and whether CMake examined the compiler."""
+    unit = build.unit("fq.mul", Variant("original"), target(backend))
+    unit.run()
+    result = (
+        unit.path.read_bytes(),
+        "identification" in unit.path.with_name("build.log").read_text(),
+    )
+    shutil.rmtree(unit.path.parent)
+    return result
+
+
+@pytest.mark.parametrize("backend", ["cpu", pytest.param("cuda", marks=needs_nvcc)])
+def test_a_later_build_skips_the_detection_and_gives_the_same_code(backend, cache):
+    product, examined = _build(backend)
+    assert examined
+    assert _build(backend) == (product, False)
+
+
+def test_other_flags_and_a_damaged_file_are_detected_anew(cache, monkeypatch):
+    product, _ = _build("cpu")
+    (kept,) = cache.glob("cmake-*")
+    kept.write_bytes(kept.read_bytes()[:100])
+    assert _build("cpu") == (product, True)
+    monkeypatch.setenv("CXXFLAGS", "-DUNUSED")
+    assert _build("cpu") == (product, True)
