@@ -78,7 +78,7 @@ class Build(BaseModel):
         facts = [cmake, tools, self.target, self.project.name, *_environment()]
         detection = Detection(map(repr, facts))
         restored = detection.restore(folder)
-        configure = ["-G", "Ninja", "-S", str(self.project.resolve()), "-B", str(folder), *restored]
+        configure = ["-G", "Ninja", "-S", str(self.project.resolve()), "-B", str(folder)]
         configure += [f"-D{key}={value}" for key, value in (self.definitions | tools).items()]
         for arguments in (configure, ["--build", str(folder)]):
             if subprocess.run([cmake.path, *arguments], stdout=output, stderr=output).returncode:

@@ -32,6 +32,24 @@ def test_a_later_build_skips_the_detection_and_gives_the_same_code(backend, cach
     assert _build(backend) == (product, False)
 
 
+def test_a_later_build_sees_the_same_tools(cache, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.25)\nproject(tools CXX)\n"
+        "get_cmake_property(names CACHE_VARIABLES)\n"
+        'list(FILTER names EXCLUDE REGEX "_DIR$|^CMAKE_CACHE_.*_VERSION$")\n'
+        "foreach(name ${names})\n"
+        '  file(APPEND ${CMAKE_BINARY_DIR}/seen "${name}=${${name}}\\n")\n'
+        "endforeach()\n"
+    )
+    common = {"label": "x", "project": tmp_path, "sources": [], "target": target("cpu")}
+    first, later = (build.Build(stem=stem, product="seen", **common) for stem in "ab")
+    first.run()
+    later.run()
+    assert "identification" not in later.path.with_name("build.log").read_text()
+    assert "CMAKE_NM=/" in first.path.read_text()
+    assert later.path.read_text() == first.path.read_text()
+
+
 def test_other_flags_and_a_damaged_file_are_detected_anew(cache, monkeypatch):
     product, _ = _build("cpu")
     (kept,) = cache.glob("cmake-*")
