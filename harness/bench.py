@@ -21,7 +21,7 @@ class Bench:
         supply: Supply,
         after: "Bench | None" = None,
     ) -> None:
-        """It takes over the inputs that a closed bench of this session and supply has loaded."""
+        """It takes over the inputs that a closed bench of the same runner and supply has loaded."""
         self._conditions, self._supply, inputs = conditions, supply, supply.inputs
         self._loaded: int = after._loaded if after else 0
         self._selected = self._finished = 0
