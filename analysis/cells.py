@@ -1,6 +1,10 @@
 """A study's stored samples as one DataFrame, a row per cell."""
 
 import statistics
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -17,14 +21,17 @@ MEASURED = [
     *("cache_hit_rate", "library", "code", "run"),
 ]
 _OTHER = [
-    "samples",
-    "kernel_shares",
-    "against",
-    "skipped",
-    "not_measured",
-    "not_profiled",
-    "counters",
+    *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
+    *("against", "skipped", "not_measured", "not_profiled"),
 ]
+
+
+class Source(NamedTuple):
+    """Names a measured cell, so that a row of a table can lead to its samples."""
+
+    line: str  # The same for all sizes.
+    batch: int
+    code: str
 
 
 def _parts(result: Measured) -> dict[str, object]:
@@ -50,6 +57,9 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
     median = statistics.median(result.seconds)
     return _parts(result) | {
         "samples": result.seconds,
+        "digest": result.digest,
+        "origin": cell.origin,
+        "run": cell.origin.run,
         "median_seconds": median,
         "ops_per_second": operations / median,
         "mean_ops_per_second": statistics.mean(rates),
@@ -65,12 +75,17 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
 
 def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
     """In the studies' order. A skipped cell has its reason in `skipped`, and no statistics."""
+
+    @cache
+    def read(path: Path) -> Series | None:
+        """A series that a later check found wrong, or that was removed, is simply not measured."""
+        return records.read(path, Series) if path.exists() else None
+
     rows = []
     for run in runs:
         for row in run.rows:
-            path = folder.series_path(row.operation, run.backend, row.code)
-            # A series that a later check found wrong, or that was removed, is simply not measured.
-            series = records.read(path, Series) if path.exists() else None
+            series = read(folder.series_path(row.operation, run.backend, row.code))
+            line = f"{row.operation}-{row.code}-{zlib.crc32(repr(row.conditions).encode()):x}"
             for batch in (row.batches or run.batches)[: 1 if row.not_measured else None]:
                 cell = series.cell(row.conditions, batch) if series else None
                 facts = row.model_dump(exclude={"conditions"}) | row.conditions.model_dump()
@@ -80,7 +95,8 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                 elif cell is None:
                     facts["skipped"] = "it has no samples; `reproduce` measures it"
                 elif isinstance(cell.result, Measured):
-                    facts |= _statistics(cell, cell.result) | {"run": cell.origin.run}
+                    facts |= _statistics(cell, cell.result)
+                    facts["sources"] = (Source(line, batch, row.code),)
                     facts["counters"] = series and series.profile(row.conditions, batch)
                 else:
                     facts["skipped"] = cell.result.reason
@@ -90,6 +106,13 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
     timed = [name for name in MEASURED if "second" in name]
     real = dict.fromkeys([*timed, "rsd", "cache_hit_rate"], float)
     return frame.astype(whole | real)
+
+
+def latest(folder: MachineFolder) -> pd.DataFrame:
+    """Each cell of the stored studies once; of two versions of its code, the later measured."""
+    same = [*IDENTITY, "repetitions", "seed"]
+    by_age = load(folder, folder.studies()).sort_values("run", kind="stable", na_position="first")
+    return by_age.drop_duplicates(same, keep="last").sort_values(same)
 
 
 def measured(cells: pd.DataFrame) -> pd.DataFrame:

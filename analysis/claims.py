@@ -27,15 +27,21 @@ class _Estimate:
         return _Estimate(self.value / other.value, self.low / other.high, self.high / other.low)
 
 
-def _ratio(claim: Claim, operation: str, cells: pd.DataFrame) -> _Estimate | None:
-    """None if one of its cells was not measured."""
+def _cells_of(claim: Claim, operation: str, cells: pd.DataFrame) -> dict[Point, pd.Series]:
+    """Those that were measured."""
     found = {}
     for point in claim.points():
         wanted = [point.operation or operation, point.variant, point.batch, claim.timing]
         here = cells[(cells[["operation", "variant", "batch", "timing"]] == wanted).all(axis=1)]
-        if here.empty or pd.notna(here.skipped.iloc[0]):
-            return None
-        found[point] = here.iloc[0]
+        if len(here) and pd.isna(here.skipped.iloc[0]):
+            found[point] = here.iloc[0]
+    return found
+
+
+def _ratio(claim: Claim, found: dict[Point, pd.Series]) -> _Estimate | None:
+    """None if one of its cells was not measured."""
+    if found.keys() != set(claim.points()):
+        return None
 
     def rate(point: Point) -> _Estimate:
         cell = found[point]
@@ -64,7 +70,8 @@ def _bounds(claim: Claim) -> str:
 
 
 def _row(claim: Claim, cells: pd.DataFrame, on_gpu: bool) -> dict[str, object]:
-    ratios = {name: _ratio(claim, name, cells) for name in claim.operations}
+    used = {name: _cells_of(claim, name, cells) for name in claim.operations}
+    ratios = {name: _ratio(claim, found) for name, found in used.items()}
     answers = {name: _holds(claim, ratio) for name, ratio in ratios.items()}
     failing = [name for name, answer in answers.items() if answer is False]
     values = sorted(ratio.value for ratio in ratios.values() if ratio)
@@ -91,6 +98,7 @@ def _row(claim: Claim, cells: pd.DataFrame, on_gpu: bool) -> dict[str, object]:
         "interval_high": max((ratio.high for ratio in ratios.values() if ratio), default=None),
         "verdict": verdict,
         "why": why,
+        "sources": tuple(cell.sources[0] for found in used.values() for cell in found.values()),
     }
 
 

@@ -109,6 +109,17 @@ def _tables(cells: pd.DataFrame) -> Iterator[str]:
         yield f"Tables built beforehand ({variant}, {backend}): {', '.join(facts)}."
 
 
+def mixtures(cells: pd.DataFrame) -> Iterator[str]:
+    """A folder is named after a model, and a run may go on with another machine of that model."""
+    for on_gpu, kind in ((True, "cards"), (False, "hosts")):
+        origins = cells.origin[(cells.backend == "cuda") == on_gpu]
+        if len(devices := {origin.device for origin in origins} - {None}) > 1:
+            yield (
+                f"Its cells come from {len(devices)} different {kind} of this model, so a ratio "
+                "may compare two of them."
+            )
+
+
 def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterator[str]:
     yield from (_method(machine, r) for r in runs if not all(row.not_measured for row in r.rows))
     yield from dict.fromkeys(remark for run in runs for remark in run.remarks)
@@ -116,6 +127,7 @@ def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterat
     if published := runs[0].published:
         yield from _published(published, set(cells.operation))
     done = measured(cells)
+    yield from mixtures(done)
     for links, names in done[done.links > 1].groupby("links").operation.unique().items():
         chain = f"an item is a chain of {links:,} links, and each link is one operation"
         yield f"{', '.join(names)}: {chain}."

@@ -28,6 +28,10 @@ def _beside(published: Published | None, cell: pd.Series) -> PublishedRow | None
     return next(filter(fits, published.rows), None) if published else None
 
 
+def _joined(a: object, b: object) -> tuple[object, ...] | None:
+    return a + b if isinstance(a, tuple) and isinstance(b, tuple) else None
+
+
 def _with_sums(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
     """Where a paper times two operations as one, a row for their sum follows theirs."""
     sums = dict.fromkeys(row.operation for row in published.rows) if published else {}
@@ -39,6 +43,9 @@ def _with_sums(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame
         both = both[(both.workload_first == both.workload) | (both.workload_first == "default")]
         rows = both[[*_SAME, "workload", "library"]].assign(
             operation=name,
+            sources=pd.Series(
+                [*map(_joined, both.sources_first, both.sources)], both.index, object
+            ),
             median_seconds=both.median_seconds + both.median_seconds_first,
             **{
                 key: both[key].where(both[key].notna(), both[f"{key}_first"])

@@ -1,12 +1,15 @@
-"""Writes a machine's summary, tables and figures from its stored results."""
+"""Writes a machine's summary, tables, figures and report from its stored results."""
 
 import multiprocessing
 import os
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-from gapsbench import records
+import pandas as pd
+from matplotlib.figure import Figure
+
 from gapsbench.analysis import (
     ablation_figures,
     ablations,
@@ -16,15 +19,21 @@ from gapsbench.analysis import (
     comparisons,
     drawing,
     figures,
+    headline,
     machine_code,
+    machines,
     profile_figures,
     profiles,
+    report,
     table,
     thresholds,
     views,
 )
 from gapsbench.files import write_whole
+from gapsbench.paths import REPORT
 from gapsbench.records import Inspection, Machine, MachineFolder, StudyRun
+
+Files = dict[str, str | bytes]  # By the endings of their names.
 
 _THRESHOLD_STUDY = "gaps/fig5"
 _MAX_WORKERS = 8
@@ -47,11 +56,7 @@ def _by_name(folder: MachineFolder) -> dict[str, list[StudyRun]]:
 
 
 def write_summary(folder: MachineFolder) -> None:
-    """Each cell of the stored studies once; of two versions of its code, the later measured."""
-    frame = cells.load(folder, folder.studies())
-    same = [*cells.IDENTITY, "repetitions", "seed"]
-    by_age = frame.sort_values("run", kind="stable", na_position="first")
-    frame = by_age.drop_duplicates(same, keep="last").sort_values(same)
+    frame = cells.latest(folder)
     summary = cells.measured(frame)[[*cells.IDENTITY, *cells.MEASURED]]
     skipped = frame[frame.skipped.notna()][[*cells.IDENTITY, "skipped"]]
     write_whole(folder.path / "summary.csv", table.csv_text(summary))
@@ -60,41 +65,42 @@ def write_summary(folder: MachineFolder) -> None:
         write_whole(folder.path / "eta.csv", thresholds.scheduler_csv(cells.load(folder, runs)))
 
 
-def _forms(shown: table.Table, ending: str = "") -> dict[str, str | bytes]:
+def _forms(shown: table.Table, ending: str = "") -> Files:
     writers = {"md": table.markdown, "csv": table.csv, "tex": table.latex}
     return {f"{ending}.{kind}": write(shown) for kind, write in writers.items()}
 
 
-def _study_files(
-    folder: MachineFolder, runs: list[StudyRun], inspection: Inspection | None
-) -> dict[str, str | bytes]:
-    machine = records.read(folder.machine_path, Machine)
+def _images(drawn: dict[str, Figure]) -> Files:
+    return {
+        f"{ending}.{kind}": drawing.image(figure, kind)
+        for ending, figure in drawn.items()
+        for kind in ("png", "pdf")
+    }
+
+
+def _chapter(name: str, shown: list[table.Table], files: Files) -> report.Chapter:
+    images = {
+        ending.removesuffix(".png").strip("_"): content
+        for ending, content in files.items()
+        if ending.endswith(".png") and isinstance(content, bytes)
+    }
+    return report.Chapter(name, shown, images)
+
+
+def _view(
+    machine: Machine, runs: list[StudyRun], frame: pd.DataFrame, inspection: Inspection | None
+) -> tuple[table.Table, dict[str, Figure]]:
     view = runs[0].view
-    frame = cells.load(folder, runs)
     if view in ("profile", "ladder", "ablation"):
         frame = ceiling.with_shares(frame, inspection)
     if view == "profile":
         shown = profiles.table(machine, runs, frame, inspection)
-        drawn = profile_figures.of_study(machine, runs[0].title, shown.data)
-    else:
-        shown = _TABLES.get(view, views.table)(machine, runs, frame)
-        draw = ablation_figures.of_study if view in ("ladder", "ablation") else figures.of_study
-        drawn = draw(machine, runs, frame)
-    files = _forms(shown)
-    for name, figure in drawn.items():
-        files |= {f"_{name}.{kind}": drawing.image(figure, kind) for kind in ("png", "pdf")}
-    return files
+        return shown, profile_figures.of_study(machine, runs[0].title, shown.data)
+    draw = ablation_figures.of_study if view in ("ladder", "ablation") else figures.of_study
+    return _TABLES.get(view, views.table)(machine, runs, frame), draw(machine, runs, frame)
 
 
-def _inspection_files(inspection: Inspection, alone: bool) -> dict[str, str | bytes]:
-    shown = machine_code.table(inspection, inspection.title + " (machine code)" * (not alone))
-    files = _forms(shown, "" if alone else "_sass")
-    if any(row.code for row in inspection.rows):
-        files["_functions.csv"] = table.csv_text(machine_code.functions(inspection))
-    return files
-
-
-def _replace(stem: Path, files: dict[str, str | bytes]) -> list[Path]:
+def _replace(stem: Path, files: Files) -> list[Path]:
     """Writes a study's files by their endings, and removes those that only an earlier one had."""
     register = stem.with_name(f".{stem.name}.files")
     earlier = register.read_text(encoding="utf-8").split() if register.exists() else []
@@ -108,23 +114,47 @@ def _replace(stem: Path, files: dict[str, str | bytes]) -> list[Path]:
 
 
 def _render_study(
-    folder: MachineFolder, stem: Path, runs: list[StudyRun], inspection: Inspection | None
-) -> list[Path]:
-    files = _study_files(folder, runs, inspection) if runs else {}
+    folder: MachineFolder, out: Path, name: str, runs: list[StudyRun], inspection: Inspection | None
+) -> tuple[list[Path], report.Chapter]:
+    frame, tables, files = cells.load(folder, runs), [], Files()
+    if runs:
+        shown, drawn = _view(folder.machine(), runs, frame, inspection)
+        tables.append(shown)
+        files |= _forms(shown) | _images({f"_{key}": figure for key, figure in drawn.items()})
     if inspection:
-        files |= _inspection_files(inspection, alone=not runs)
-    return _replace(stem, files)
+        title = inspection.title + " (machine code)" * bool(runs)
+        tables.append(machine_code.table(inspection, title))
+        files |= _forms(tables[-1], "_sass" * bool(runs))
+        if any(row.code for row in inspection.rows):
+            files["_functions.csv"] = table.csv_text(machine_code.functions(inspection))
+    chapter = replace(_chapter(name, tables, files), runs=runs, cells=frame if runs else None)
+    return _replace(out / name, files), chapter
+
+
+def _render_report(folder: MachineFolder, out: Path, chapters: list[report.Chapter]) -> list[Path]:
+    machine = folder.machine()
+    main = headline.table(machine, [(c.runs[0], c.cells) for c in chapters if c.cells is not None])
+    files = _forms(main) | _images({"": headline.figure(main)}) if main else {}
+    first = _chapter("", [main], files) if main else None
+    write_whole(out / REPORT, report.page(machine, first, chapters, folder.left_out()))
+    return [*_replace(out / "report" / "headline", files), out / REPORT]
 
 
 def render(folder: MachineFolder, out: Path) -> list[Path]:
     studies, inspections = _by_name(folder), {found.name: found for found in folder.inspections()}
     tasks = [
-        (folder, out / name, studies.get(name, []), inspections.get(name))
+        (folder, out, name, studies.get(name, []), inspections.get(name))
         for name in sorted({*studies, *inspections})
     ]
     workers = min(len(tasks), len(os.sched_getaffinity(0)), _MAX_WORKERS)
     if workers < 2:
-        return [path for task in tasks for path in _render_study(*task)]
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        started = [pool.submit(_render_study, *task) for task in tasks]
-        return [path for study in started for path in study.result()]
+        done = [_render_study(*task) for task in tasks]
+    else:
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+            done = [job.result() for job in [pool.submit(_render_study, *task) for task in tasks]]
+    written = [path for files, _ in done for path in files]
+    return written + _render_report(folder, out, [chapter for _, chapter in done])
+
+
+def render_comparison(folders: machines.Folders, out: Path) -> list[Path]:
+    return _replace(out / "machines", _forms(machines.table(folders)))

@@ -34,11 +34,23 @@ class Table:
         return [replace(self, title=str(heading), data=rows) for heading, rows in groups]
 
     def shown(self) -> list[Column]:
-        return [c for c in self.columns if c.heading and self.data[c.key].notna().any()]
+        return [c for c in self.columns if c.heading and (self.data.empty or self._has(c))]
+
+    def _has(self, column: Column) -> bool:
+        return bool(self.data[column.key].notna().any())
+
+    def _printed(self) -> pd.DataFrame:
+        return self.data if self.brief is None else self.data[self.brief]
+
+    def sources(self) -> list[tuple[object, ...]]:
+        """For each row of lines(), the cells that it was computed from."""
+        data = self._printed()
+        found = data["sources"] if "sources" in data else [None] * len(data)
+        return [own if isinstance(own, tuple) else () for own in found]
 
     def lines(self) -> list[list[str]]:
         """The headings, then each row, formatted."""
-        columns, data = self.shown(), self.data if self.brief is None else self.data[self.brief]
+        columns, data = self.shown(), self._printed()
         return [[column.heading for column in columns]] + [
             ["" if pd.isna(row[c.key]) else (c.pattern or "{}").format(row[c.key]) for c in columns]
             for row in data.to_dict("records")

@@ -38,13 +38,14 @@ def estimates(cells: pd.DataFrame) -> pd.DataFrame:
             cpu = measured(line)
             row = line.iloc[0][[*_ENGINE, "on", "variant", "status"]].to_dict()
             row |= {"operation": operation, "cpu_ms": _alone(cpu), "gpu_ms": _alone(gpu)}
+            row["sources"] = sum([*gpu.sources[:1], *cpu.sources[:1]], ())
             if found := eta.estimate(_samples(cpu), _samples(gpu)):
                 row |= asdict(found) | {"status": _status(found)}
             elif len(cpu):
                 row["status"] = _NO_GPU
             rows.append(row)
     numbers = [field.name for field in fields(eta.Threshold)]
-    columns = [*_ENGINE, "on", "variant", "status", "cpu_ms", "gpu_ms", *numbers]
+    columns = [*_ENGINE, "on", "variant", "status", "cpu_ms", "gpu_ms", "sources", *numbers]
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, "Int64"))
 
 

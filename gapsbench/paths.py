@@ -11,8 +11,10 @@ BASELINES = PACKAGE / "baselines"
 VARIANTS = PACKAGE / "variants"
 CONFIGS = PACKAGE / "configs"
 REFERENCE = PACKAGE / "reference"
+PROFILES = HARNESS / "profiles"
 SNAKEFILE = PACKAGE / "Snakefile"
 STANDARD_CASES = HARNESS / "reference" / "standard_cases.json"
+REPORT = "report.html"  # Beside a machine's figures.
 
 CHECKOUT = PACKAGE.parent if KERNELS.is_symlink() else None
 
@@ -24,3 +26,11 @@ def cache() -> Path:
     if CHECKOUT:
         return CHECKOUT / "build"
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gapsbench"
+
+
+def confine_tools() -> None:
+    """Matplotlib, Snakemake and the CUDA driver would each keep files in the home folder."""
+    os.environ["GAPSBENCH_CACHE"] = str(cache())
+    tools = cache() / "tools"
+    for variable in ("XDG_CACHE_HOME", "MPLCONFIGDIR", "CUDA_CACHE_PATH"):
+        os.environ.setdefault(variable, str(tools))

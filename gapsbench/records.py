@@ -62,6 +62,7 @@ class Origin(BaseModel):
     library: str | None = None  # Its name, version and source.
     commit: str | None
     run: str
+    device: str | None = None  # A hash that stands for the very card, or host.
 
 
 class Measured(BaseModel):
@@ -216,6 +217,12 @@ class Inspection(Document):
     remarks: list[str] = []
 
 
+class LeftOut(Document):
+    """Studies that were asked for, but could not run here."""
+
+    reasons: dict[str, str] = {}
+
+
 _D = TypeVar("_D", bound=Document)
 
 
@@ -248,12 +255,33 @@ class MachineFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.machine_path = path / "machine.json"
+        self._left_out_path = path / "left_out.json"
 
     @classmethod
     def below(cls, path: Path) -> list["MachineFolder"]:
         """The folder itself if it is one, else those directly inside it."""
         found = [*path.glob("machine.json")] or sorted(path.glob("*/machine.json"))
         return [cls(file.parent) for file in found]
+
+    @classmethod
+    def with_results(cls, path: Path) -> list["MachineFolder"]:
+        """Those at or below a path, or below its results/, that hold a finished study."""
+        folders = cls.below(path) or cls.below(path / "results")
+        if found := [f for f in folders if f._study_files() or f._inspection_files()]:
+            return found
+        raise InputError(f"{path} holds no finished study. `gapsbench reproduce` makes one.")
+
+    def machine(self) -> Machine:
+        return read(self.machine_path, Machine)
+
+    def left_out(self) -> dict[str, str]:
+        return read(self._left_out_path, LeftOut).reasons if self._left_out_path.exists() else {}
+
+    def set_left_out(self, reasons: dict[str, str]) -> None:
+        if reasons:
+            write(self._left_out_path, LeftOut(reasons=reasons))
+        else:
+            self._left_out_path.unlink(missing_ok=True)
 
     def series_path(self, operation: str, backend: str, code: str) -> Path:
         return self.path / "samples" / operation / f"{backend}-{code}.json.gz"
@@ -284,10 +312,15 @@ class MachineFolder:
         return self.path / "sass" / f"{study}.json.gz"
 
     def inspections(self) -> list[Inspection]:
-        return [read(path, Inspection) for path in sorted(self.path.glob("sass/**/*.json.gz"))]
+        return [read(path, Inspection) for path in self._inspection_files()]
 
-    def studies(self) -> list[StudyRun]:
-        return [read(path, StudyRun) for path in sorted(self.path.glob("studies/**/*.json"))]
+    def studies(self, name: str | None = None) -> list[StudyRun]:
+        """The runs of all studies, or of one."""
+        files = self._study_files()
+        if name is not None:
+            stem = self.path / "studies" / name
+            files = [file for file in files if str(file).rsplit(".", 2)[0] == str(stem)]
+        return [read(path, StudyRun) for path in files]
 
     def add_study(self, study: StudyRun) -> None:
         write(self._study_path(study), study)
@@ -299,7 +332,7 @@ class MachineFolder:
         A threshold's runs belong together, so they are never replaced by some without the GPU.
         """
         fresh, searched = {run.backend for run in runs}, runs[0].view == "threshold"
-        others = [r for r in self.studies() if r.name == runs[0].name and r.backend not in fresh]
+        others = [r for r in self.studies(runs[0].name) if r.backend not in fresh]
         if searched and any((run.backend, run.view) == ("cuda", "threshold") for run in others):
             return
         for run in runs:
@@ -309,9 +342,14 @@ class MachineFolder:
                 self._study_path(run).unlink()
 
     def remove_study(self, name: str) -> None:
-        for run in self.studies():
-            if run.name == name:
-                self._study_path(run).unlink()
+        for run in self.studies(name):
+            self._study_path(run).unlink()
+
+    def _study_files(self) -> list[Path]:
+        return sorted(self.path.glob("studies/**/*.json"))
+
+    def _inspection_files(self) -> list[Path]:
+        return sorted(self.path.glob("sass/**/*.json.gz"))
 
     def _study_path(self, study: StudyRun) -> Path:
         return self.path / "studies" / f"{study.name}.{study.backend}.json"

@@ -25,17 +25,18 @@ def rendered(tmp_path, monkeypatch):
     adapter = Adapter(library="mcl", source="made up", build=build.runner(target("cpu")))
     monkeypatch.setattr(adapters, "adapter", lambda *_: adapter)
 
-    def run(wanted, times, backend="cpu"):
+    def run(wanted, times, backend="cpu", name="m"):
         """times(sweep, batch) gives the fields of a measurement, or None to skip the cell."""
-        machine = Machine(name="m", cpu="Chip", cores=1, gpu=CARD if backend == "cuda" else None)
+        machine = Machine(name=name, cpu="Chip", cores=1, gpu=CARD if backend == "cuda" else None)
         plan, where = Plan.empty(machine, tmp_path), {"backend": backend}
         planning.add_study(plan, "s", wanted, target("cpu").model_copy(update=where), quick=False)
         records.write(plan.results.machine_path, machine)
         for sweep in plan.sweeps.values():
             for batch in sweep.budgets:
                 fields = times(sweep, batch)
+                origin = ORIGIN.model_copy(update={"device": (fields or {}).pop("device", None)})
                 result = Measured(**UNUSED, **fields) if fields else Skipped(reason="no room")
-                cell = Cell(conditions=sweep.conditions, batch=batch, origin=ORIGIN, result=result)
+                cell = Cell(conditions=sweep.conditions, batch=batch, origin=origin, result=result)
                 plan.results.add_cell(plan.series(sweep), cell)
         plan.results.update_study(list(plan.study_runs()))
         render(plan.results, tmp_path)

@@ -20,6 +20,7 @@ from gapsbench.records import (
     StudyRow,
     StudyRun,
 )
+from tests.analysis.page import Page
 from tests.support import ROOT, gapsbench
 
 CONDITIONS = Conditions(timing="kernel", links=1, seed=1, repetitions=3)
@@ -82,9 +83,13 @@ def test_render_rebuilds_the_committed_tables_without_a_compiler_or_gpu(tmp_path
     env = {"CXX": "/absent", "CUDACXX": "/absent", "CUDA_VISIBLE_DEVICES": ""}
     result = gapsbench("render", "--out", tmp_path, env=env)
     assert result.returncode == 0, result.stderr
-    committed = sorted(
-        file.relative_to(ROOT) for file in ROOT.glob("paper_figs/reference/**/[!.]*.*")
-    )
+    files = ROOT.glob("paper_figs/reference/**/[!.]*.*")
+    committed = sorted(file.relative_to(ROOT) for file in files if file.suffix != ".html")
+    for report in list(tmp_path.rglob("*.html")):  # Too large to commit.
+        page = Page(report.read_text())
+        assert page.links <= page.ids
+        assert page.rows_without_samples() == []
+        report.unlink()
     assert committed == sorted(file.relative_to(tmp_path) for file in tmp_path.rglob("[!.]*.*"))
     for file in committed:
         if file.suffix in (".md", ".csv", ".tex"):

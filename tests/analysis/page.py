@@ -1,0 +1,43 @@
+"""A report, as an HTML parser sees it."""
+
+from html.parser import HTMLParser
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.ids, self.links, self.sources = set(), {"_"}, set(), []
+        self.text, self.rows = "", []
+        self._row = None
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        found = dict(attributes)
+        self.tags.add(tag)
+        self.ids |= {found.get("id")}
+        self.sources += [found["src"]] if "src" in found else []
+        if tag == "tr":
+            self._row = {"id": found.get("id"), "cells": [], "links": [], "timed": False}
+            self.rows.append(self._row)
+        elif tag in ("td", "th") and self._row:
+            self._row["cells"].append("")
+            self._row["timed"] |= found.get("class") == "hashes"
+        elif tag == "a":
+            self.links.add(found["href"].removeprefix("#"))
+            if self._row:
+                self._row["links"].append(found["href"].removeprefix("#"))
+
+    def handle_endtag(self, tag):
+        self._row = None if tag == "tr" else self._row
+
+    def handle_data(self, data):
+        self.text += data
+        if self._row and self._row["cells"]:
+            self._row["cells"][-1] += data
+
+    def rows_without_samples(self):
+        """Of the tables of times, but for rows that say why."""
+        bare = (row["cells"] for row in self.rows if row["timed"] and not row["links"])
+        return [
+            cells for cells in bare if not {"skipped", "not measured"} & {*map(str.strip, cells)}
+        ]
