@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from gapsbench.errors import InputError, choose
-from gapsbench.files import read_text
-from gapsbench.harness import catalog
+from gapsbench.harness import catalog, json_text
 from gapsbench.harness.kinds import KINDS, BadValueError, Written
 from gapsbench.harness.layout import Values, defaults_of
 
@@ -76,24 +75,9 @@ def _case(number: int, data: object) -> Case:
     return case
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    mapping: dict[str, object] = {}
-    for key, value in pairs:
-        if key in mapping:
-            raise InputError(f"the key '{key}' is given twice in one object")
-        mapping[key] = value
-    return mapping
-
-
 def load(path: Path) -> list[Case]:
     """A wrong structure or name refuses the file; a wrong value only marks its case."""
-    text = read_text(path)
-    try:
-        data = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: {error}.") from error
+    data = json_text.load(path)
     cases = []
     for number, entry in enumerate(data if isinstance(data, list) else [data], 1):
         try:

@@ -13,6 +13,7 @@ from gapsbench.harness.study_keys import (
     Keys,
     OneOperation,
     OneVariant,
+    Real,
     Whole,
     one_or_more,
     text_of,
@@ -21,7 +22,7 @@ from gapsbench.harness.variant import Variant
 from gapsbench.records import Claim, Point, Timing
 
 _Size = Annotated[Whole, Field(ge=1, le=MAX_BATCH)]
-_Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_Bound = Annotated[Real, Field(ge=0)]
 _Timing = Annotated[
     Timing, BeforeValidator(text_of(lambda text: choose("timing", text, ["kernel", "end_to_end"])))
 ]

@@ -18,6 +18,7 @@ from gapsbench.records import Arm
 
 _KEYS = ("ladder", "leave_one_out", "each", "grid")
 _MAX_GRID = 256
+_MAX_STEPS = 256
 
 
 def _steps(written: object) -> list[object]:
@@ -27,6 +28,8 @@ def _steps(written: object) -> list[object]:
     items = written if isinstance(written, list) else [written]
     if not written or any(isinstance(item, list | dict) for item in items):
         raise InputError("give a list of steps, such as [arith=ptx, unroll=fq].")
+    if len(items) > _MAX_STEPS:
+        raise InputError(f"it has {len(items):,} steps, and the limit is {_MAX_STEPS}.")
     return [step(str(item)) for item in items]
 
 

@@ -5,7 +5,6 @@ Finding it out takes as long as compiling a small unit.
 
 import json
 import re
-import threading
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,7 +16,6 @@ _CACHE = "CMakeCache.txt"
 # Its entries for tools such as nm, for its own version, and the one that makes CMake trust it.
 _ENTRIES = r"\w+:FILEPATH|UNAME|EXECUTABLE_FORMAT|CACHE_\w+_VERSION|PLATFORM_INFO_INITIALIZED"
 _DETECTED = re.compile(rf"^CMAKE_(?:{_ENTRIES})\b.*\n", re.MULTILINE)
-_writing = threading.Lock()  # The threads of a process share write_whole's temporary name.
 
 
 class Detection:
@@ -39,5 +37,4 @@ class Detection:
         found = folder.glob("CMakeFiles/[0-9]*/CMake*.cmake")
         files = {str(file.relative_to(folder)): file.read_text("utf-8") for file in found}
         files[_CACHE] = "".join(_DETECTED.findall((folder / _CACHE).read_text("utf-8")))
-        with _writing:
-            write_whole(self._path, json.dumps(files))
+        write_whole(self._path, json.dumps(files))

@@ -9,9 +9,10 @@ from pydantic import ValidationError
 
 from gapsbench.errors import InputError, choose
 from gapsbench.files import write_whole
-from gapsbench.harness import catalog, yaml_text
+from gapsbench.harness import catalog
 from gapsbench.harness.catalog import Preset, Rule, Settings, Value
 from gapsbench.harness.toolchain import BACKENDS
+from gapsbench.harness.yaml_text import Yaml
 
 FOLDER = Path("presets")
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
@@ -56,7 +57,7 @@ def load(name: str) -> Preset:
     if name in catalog.presets():
         return catalog.presets()[name]
     path = path_of(name)
-    written = yaml_text.load(path)
+    written = Yaml(path).data
     if not isinstance(written, dict):
         raise InputError(f"{path} needs the keys summary, base and rules.")
     try:

@@ -13,12 +13,21 @@ _PLAIN = re.compile(
 )
 
 
+def refuse_octal(text: str) -> str:
+    if re.fullmatch(r"0[\d_]+", text.strip()):
+        raise InputError(
+            f"'{text.strip()[:40]}' may be octal or decimal. Write it without the leading zero."
+        )
+    return text
+
+
 def whole_number(written: object) -> int:
     text = str(written).strip().lower()
     if power := _POWER.fullmatch(text):
         return int(int(power[1]) ** int(power[2]))
-    if re.fullmatch(r"0\d+", text):
-        raise InputError(f"'{text}' may be octal or decimal. Write it without the leading zero.")
+    if re.fullmatch(r"0x[0-9a-f]{1,32}", text):
+        return int(text, 16)
+    refuse_octal(text)
     if _PLAIN.fullmatch(text) and (value := Decimal(text)) == int(value):
         if "." in text and "e" not in text and len(text.partition(".")[2]) == 3:
             raise InputError(f"'{text}' may or may not be thousands. Write it without the dot.")

@@ -8,26 +8,33 @@ from pydantic_core import ErrorDetails
 
 from gapsbench import paths
 from gapsbench.errors import InputError, unknown
-from gapsbench.harness import yaml_text
 from gapsbench.harness.study import Study
+from gapsbench.harness.study_checks import CheckedStudy
 from gapsbench.harness.study_keys import PUBLISHED
+from gapsbench.harness.yaml_text import Yaml
+
+_SHOWN_ERRORS = 10
 
 
-def _explain(error: ErrorDetails) -> str:
+def _explain(error: ErrorDetails, file: Yaml | None) -> str:
     where = ", ".join(f"entry {p + 1}" if isinstance(p, int) else p for p in error["loc"])
     message = str(error.get("ctx", {}).get("error", error["msg"] + "."))
-    return f"{where}: {message}" if where else message
+    place = file.place(error["loc"], message) if file else ""
+    return ": ".join(filter(None, [place, where, message]))
 
 
-def from_keys(keys: object, origin: str = "") -> Study:
+def from_keys(keys: object, file: Yaml | None = None) -> Study:
     try:
-        return Study.model_validate(keys)
+        return CheckedStudy.model_validate(keys)
     except ValidationError as error:
-        raise InputError("\n".join(f"{origin}{_explain(e)}" for e in error.errors())) from error
+        lines = [_explain(found, file) for found in error.errors()[:_SHOWN_ERRORS]]
+        more = error.error_count() - len(lines)
+        raise InputError("\n".join(lines + [f"And {more:,} more."] * bool(more))) from error
 
 
 def load(path: Path) -> Study:
-    return from_keys(yaml_text.load(path), f"{path}: ")
+    file = Yaml(path)
+    return from_keys(file.data, file)
 
 
 def built_in() -> dict[str, Path]:

@@ -4,18 +4,19 @@ from collections.abc import Callable
 from typing import Annotated, Literal, get_args
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from gapsbench import paths
 from gapsbench.errors import InputError, choose, unknown
 from gapsbench.harness import catalog
-from gapsbench.harness.sizes import batch_sizes, whole_number
+from gapsbench.harness.sizes import batch_sizes, refuse_octal, whole_number
 from gapsbench.harness.toolchain import parse_architecture
 from gapsbench.harness.variant import Variant
 from gapsbench.harness.workload import Workload
 from gapsbench.records import Published, Timing, View
 
 PUBLISHED = "published.yaml"
+MAX_VARIANTS = 1024  # In one study. No other list of names may be longer either.
 _MAX_THREADS = 1024
 
 
@@ -33,6 +34,8 @@ def one_or_more(parse: Callable[[str], object]) -> BeforeValidator:
         items = value if isinstance(value, list) else [value]
         if value in ("", []):
             raise InputError("give at least one.")
+        if len(items) > MAX_VARIANTS:
+            raise InputError(f"it lists {len(items):,}, and the limit is {MAX_VARIANTS:,}.")
         return list(dict.fromkeys(map(text_of(parse), items)))
 
     return BeforeValidator(each)
@@ -78,6 +81,7 @@ OneVariant = Annotated[Variant, BeforeValidator(text_of(Variant.parse))]
 OneOperation = Annotated[str, BeforeValidator(text_of(catalog.operation_name))]
 Architectures = Annotated[list[int | None], one_or_more(architecture)]
 PublishedTable = Annotated[Published | None, BeforeValidator(text_of(_published))]
+Real = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(text_of(refuse_octal))]
 Whole = Annotated[int, BeforeValidator(text_of(whole_number))]
 
 

@@ -124,7 +124,13 @@ def test_files_as_people_save_them(tmp_path, load_cases):
         ('[{"operation": "fq.sqr", "input": {}}]', "the input 'a' is missing"),
         ('[{"operation": "fq.sqr", "inputs": {}}]', "Did you mean 'input'?"),
         ('[{"operation": "fq.sqr", "input": {"a": 10}}]', "hex digits in quotes"),
-        ('[{"operation": "fq.sqr", "input": {"a": "1", "a": "2"}}]', "given twice"),
+        (
+            '[{"operation": "fq.sqr", "input": {"a": "1", \n"A": "2"}}]',
+            "line 2: the key 'a' is given twice",
+        ),
+        ('[{"operation": "fq.sqr", "input": {"a": "1", "\\u0061": "2"}}]', "given twice"),
+        ('[{"why": "a \\" [ {",\n"key_bytes": 0100}]', "line 2: '0100' may be octal or decimal"),
+        ("[" * 17, "line 1: it is nested too deeply"),
         ("[3]", "expected an object"),
         (
             '[{"operation": "sm9.decap", "input": '

@@ -5,20 +5,19 @@ import os
 import pytest
 
 from gapsbench.errors import JobError
-from gapsbench.harness import build, machine, planning
+from gapsbench.harness import build, machine, planning, study_files
 from gapsbench.harness.layout import OK, column
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.session import Kernel
 from gapsbench.harness.station import Station
-from gapsbench.harness.study import Study
 from gapsbench.records import Measured
 from tests.support import target
 
 
 def _plan(folder, main, **keys):
     plan, study = Plan.empty(machine.describe(), folder), {"variants": "paper", "seed": 3} | keys
-    planning.add_study(plan, "s", Study.model_validate(study), main, quick=False)
+    planning.add_study(plan, "s", study_files.from_keys(study), main, quick=False)
     build.run_all(plan.builds.values())
     return plan
 

@@ -3,7 +3,7 @@
 import pytest
 
 from gapsbench.errors import JobError
-from gapsbench.harness import build, machine, planning
+from gapsbench.harness import build, machine, planning, study_files
 from gapsbench.harness.check import items_to_check
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.kinds import word
@@ -11,7 +11,6 @@ from gapsbench.harness.layout import OK, column
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.session import Kernel
-from gapsbench.harness.study import Study
 from gapsbench.harness.workload import Workload
 from tests.support import BACKENDS, target
 
@@ -20,7 +19,7 @@ from tests.support import BACKENDS, target
 def measured(tmp_path):
     def run(operation, workload="default", backend="cpu", variant="best", batch=(2, 12), **keys):
         keys |= {"operations": operation, "variants": variant, "workloads": workload}
-        study = Study.model_validate(keys | {"batch": list(batch), "repetitions": 2})
+        study = study_files.from_keys(keys | {"batch": list(batch), "repetitions": 2})
         plan = Plan.empty(machine.describe(), tmp_path)
         planning.add_study(plan, "study", study, target(backend), quick=False)
         build.run_all(plan.builds.values())

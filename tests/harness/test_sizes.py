@@ -7,7 +7,7 @@ from gapsbench.harness.sizes import MAX_BATCH, batch_sizes, whole_number
 
 
 @pytest.mark.parametrize(
-    "text", ["1048576", "2^20", "2 ** 20", "1_048_576", "1.048576E6", "1048576.0"]
+    "text", ["1048576", "2^20", "2 ** 20", "1_048_576", "1.048576E6", "1048576.0", "0x100000"]
 )
 def test_spellings(text):
     assert whole_number(text) == 2**20

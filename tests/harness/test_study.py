@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from gapsbench.errors import InputError
@@ -8,6 +10,11 @@ variants: [paper, paper+scalar_mul=wnaf]
 batch: 2^0..2^20
 repetitions: 10
 """
+
+
+def _aliases(width, depth):
+    lines = (f"k{i}: &a{i} [{f'*a{i - 1}, ' * width}]\n" for i in range(1, depth))
+    return "k0: &a0 x\n" + "".join(lines)
 
 
 def test_the_smallest_study(study_file):
@@ -33,6 +40,18 @@ def test_files_as_people_save_them(study_file, saved):
     assert study_files.load(study_file(saved, "other.yaml")) == study_files.load(
         study_file(SMALLEST)
     )
+
+
+def test_bare_words_and_aliases_mean_what_they_say(study_file):
+    text = "operations: &all [g1.mul]\ncpu_operations: *all\nwith_cpu: ON\ncpu_only: off\n"
+    loaded = study_files.load(study_file(text + "each: {unroll: [off, fq]}\nseed: 0xFF"))
+    assert (loaded.with_cpu, loaded.cpu_only, loaded.seed) == (True, False, 255)
+    assert (loaded.each, loaded.cpu_operations) == ({"unroll": ["off", "fq"]}, ["g1.mul"])
+
+
+def test_an_endless_file_is_refused():
+    with pytest.raises(InputError, match="larger than"):
+        study_files.load(Path("/dev/zero"))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +89,29 @@ def test_files_as_people_save_them(study_file, saved):
         ("operations: [g1.mul\nbatch: 4", "line 2"),
         ("", "expected keys"),
         (b"title: \xff\n", "line 1: not valid Unicode"),
-        ("a: " + "[" * 5000, "nested too deeply"),
+        (SMALLEST + "seed: 0100", "line 5: seed: '0100' may be octal or decimal"),
+        (SMALLEST + "budget: 010", "line 5: budget: '010' may be octal"),
+        (SMALLEST + "cpu_batch:\n  - 1\n  - 0100\n  - 4", "line 7: cpu_batch: '0100'"),
+        (SMALLEST + "groups:\n- operations: pairing\n  variants: bets", "line 7: groups, entry 1"),
+        (SMALLEST + "\nsead: 1", "line 6: unknown key 'sead'"),
+        ("a: " + "[" * 5000, "line 1: it is nested too deeply: the limit is 16"),
+        ("".join(f"{' ' * i}a:\n" for i in range(900)), "line 17: it is nested too deeply"),
+        (_aliases(width=1, depth=900), "nested too deeply"),
+        (_aliases(width=9, depth=9), "more than 50,000 values"),
+        ("title: &a [*a]", "inside its own anchor"),
+        ("#" * 2**19 + "\n", "larger than 512 KiB"),
+        (f"operations: g1.mul\nvariants: [{'best, ' * 1025}]", "1,025, and the limit is 1,024"),
+        (f"operations: g1.mul\nladder: [{'arith=ptx, ' * 257}]", "257 steps"),
+        (
+            SMALLEST + f"with_cpu: on\nlibraries: [mcl]\nthreads: {[*range(1, 1025)]}\n"
+            "timing: [kernel, end_to_end]\nworkloads: [default, fixed_key, warm_cache]",
+            "24,588 rows",
+        ),
+        (
+            SMALLEST + f"with_cpu: on\nthreads: {[*range(1, 500)]}\ncpu_batch: {[*range(1, 502)]}",
+            "501,000 cells",
+        ),
+        (SMALLEST + "groups: [" + "a, " * 99 + "]", "And 89 more."),
     ],
     ids=lambda value: repr(value)[-30:],
 )
