@@ -2,25 +2,26 @@
 #
 #   snakemake --cores all --config studies=gaps/table4 backend=auto quick=false out=.
 #
-# Staleness goes by content, not by file times: the plan lists only what the build cache and the
+# Staleness goes by content, not by file times: the agenda lists only what the build cache and the
 # stored results lack, and a job's output is a mark in a fresh work folder.
 
-from gapsbench.harness.workflow import job_command, plan_for
+from gapsbench.harness.agenda import job_command
+from gapsbench.harness.workflow import agenda_for
 
-PLAN = plan_for(config)
-BUILDS = PLAN.pending_builds()
-TIMED = PLAN.pending_jobs()
-INSPECTED = PLAN.pending_inspections()
-PROFILED = PLAN.pending_profiles()
+JOBS = agenda_for(config)
 JOB = job_command()
 
 
-workdir: PLAN.work
+resource_scopes:
+    writers="global",
+
+
+workdir: JOBS.work
 
 
 rule all:
     input:
-        "reported",
+        JOBS.goal,
 
 
 include: "harness/rules/build.smk"

@@ -12,14 +12,13 @@ from rich.console import Console
 from rich.table import Table
 
 from gapsbench import __version__, judging, options, paths
-from gapsbench.errors import GapsbenchError, InputError, JobError, choose
-from gapsbench.harness import cases, listing, machine, toolchain, workflow
+from gapsbench.errors import GapsbenchError, InputError, JobError, choose, explain
+from gapsbench.harness import cases, cluster, listing, machine, study_files, toolchain, workflow
 from gapsbench.harness.compute import agrees, compute
 from gapsbench.harness.doctor import examine
 from gapsbench.harness.progress import console
 from gapsbench.harness.variant import Variant
 from gapsbench.options import Backend, Out
-from gapsbench.records import MachineFolder
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -65,30 +64,52 @@ def reproduce(
     quick: Annotated[bool, typer.Option("--quick", help="Few sizes, 3 repetitions.")] = False,
     backend: Backend = "auto",
     out: Out = Path(),
+    profile: Annotated[
+        str | None, typer.Option(help="Run on a cluster: slurm, or a Snakemake profile's folder.")
+    ] = None,
+    arch: Annotated[
+        str | None, typer.Option(metavar="SM", help="The card's, as sm_90. Default: detected.")
+    ] = None,
+    build_only: Annotated[
+        bool, typer.Option("--build-only", help="Only compile. With --arch, it needs no GPU.")
+    ] = False,
 ) -> None:
     """Build, check and measure studies, and write their tables and figures."""
-    workflow.run_and_print(workflow.prepare(studies or ["gaps"], backend, quick, out))
+    request = workflow.Request(
+        study_files.resolve(studies or ["gaps"]),
+        choose("back end", backend, ["auto", *toolchain.BACKENDS]),
+        quick,
+        out,
+        None if profile is None else cluster.find_profile(profile),
+        None if arch is None else toolchain.parse_architecture(arch),
+    )
+    if request.architecture and request.backend == "cpu":
+        raise InputError("--arch names a GPU, so it does not go with --backend cpu.")
+    if build_only:
+        workflow.build(request)
+        console.print(f"All is built, in {paths.cache()}.")
+    else:
+        workflow.reproduce(request)
 
 
 @app.command()
 def render(
     results: Annotated[
-        Path | None, typer.Argument(help="A folder of results. Default: the reference run.")
+        list[Path] | None,
+        typer.Argument(metavar="[RESULTS]...", help="Folders. Default: the reference run."),
     ] = None,
     out: Out = Path(),
 ) -> None:
-    """Write tables and figures from stored results. Needs no compiler or GPU."""
-    from gapsbench.analysis.render import render as render_folder  # Slow to import.
+    """Write tables, figures and the report from stored results, and compare several machines."""
+    from gapsbench.analysis import machines, render  # Slow to import.
 
-    source = results or paths.REFERENCE
-    folders = MachineFolder.below(source) or MachineFolder.below(source / "results")
-    if not any(folder.studies() or folder.inspections() for folder in folders):
-        raise InputError(f"{source} holds no finished study. `gapsbench reproduce` makes one.")
-    for folder in folders:
-        place = folder.path.resolve()
-        parent = "reference" if place.parent == paths.REFERENCE.resolve() else ""
-        for file in render_folder(folder, out / "paper_figs" / parent / place.name):
-            print(file)
+    folders = machines.find(results or [])
+    ours = all(f.path.resolve().parent == paths.REFERENCE.resolve() for f in folders.values())
+    figures = out / "paper_figs" / ("reference" * ours)
+    for name, folder in folders.items():
+        print(*render.render(folder, figures / name), sep="\n")
+    if len(folders) > 1:
+        print(*render.render_comparison(folders, figures), sep="\n")
 
 
 @app.command("compute")
@@ -144,17 +165,18 @@ def doctor() -> None:
     rows = [[f.name, "ok" if f.present else "missing", f.detail] for f in findings]
     _print_table([["what", "state", "detail"], *rows])
     if lacking := [f.name for f in findings if f.required and not f.present]:
-        raise JobError(f"nothing can be built without {', '.join(lacking)}.")
+        raise JobError(f"a run needs what is missing here: {', '.join(lacking)}.")
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Tables are not ASCII; a locale may be.
+    paths.confine_tools()
     try:
         app(list(options.spread_lists(sys.argv[1:])), prog_name="gapsbench")
     except GapsbenchError as error:
         console.print(f"error: {error}")
         sys.exit(error.exit_status)
     except OSError as error:
-        console.print(f"error: {error}")
+        console.print(f"error: {explain(error)}")
         sys.exit(1)

@@ -24,6 +24,12 @@ class InputError(GapsbenchError, ValueError):
     exit_status = 2
 
 
+def explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return ": ".join(str(part) for part in (error.filename, error.strerror) if part) + "."
+    return str(error)
+
+
 def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:
     """The error for a name that is not among `valid`, pointing to the nearest that is."""
     names = [str(candidate) for candidate in valid]

@@ -1,33 +1,29 @@
-"""The workflow's jobs: `python -m gapsbench.jobs STAGE [NAME...]`, beside a plan."""
+"""The workflow's jobs: `python -m gapsbench.jobs STAGE [NAME]`, in a work folder."""
 
-import os
 import statistics
 import sys
 import time
-from collections.abc import Callable
+import traceback
 from itertools import groupby
+from pathlib import Path
 
 from gapsbench import records
-from gapsbench.errors import GapsbenchError
+from gapsbench.errors import GapsbenchError, explain
 from gapsbench.files import write_whole
-from gapsbench.harness import profiling, workflow
+from gapsbench.harness import cluster, profiling
+from gapsbench.harness.agenda import Agenda
 from gapsbench.harness.check import WrongStoredRunError
 from gapsbench.harness.measure import measure
 from gapsbench.harness.ncu import NotProfiledError
+from gapsbench.harness.news import Voice
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Cell, Measured
 
 
-def _tell(mark: str, text: str) -> None:
-    """In one write, so that the lines of parallel jobs do not mix."""
-    lines = "".join(f"{mark}{line}\n" for line in text.splitlines())
-    os.write(sys.stderr.fileno(), lines.encode(errors="replace"))
-
-
-def _build(plan: Plan, name: str) -> None:
+def _build(voice: Voice, plan: Plan, name: str) -> None:
     wanted = plan.builds[name]
-    _tell(workflow.DOING, f"building {wanted.label}")
+    voice.doing(f"building {wanted.label}")
     start, failure = time.monotonic(), None
     if adapter := plan.adapters.get(name):
         runner = next(plan.builds[s.runner] for s in plan.sweeps.values() if s.unit == name)
@@ -36,16 +32,17 @@ def _build(plan: Plan, name: str) -> None:
     else:
         wanted.run()
     built = f"built {wanted.label} in {time.monotonic() - start:.0f} s"
-    _tell(workflow.DONE, f"left out {wanted.label}: {failure}" if failure else built)
+    voice.done(f"left out {wanted.label}: {failure}" if failure else built)
 
 
-def _measure(plan: Plan, *names: str) -> None:
+def _measure(voice: Voice, plan: Plan, names: list[str]) -> None:
     def starting(sweep: Sweep, batch: int) -> None:
-        _tell(workflow.DOING, f"timing {sweep.label}, batch {batch}")
+        voice.doing(f"timing {sweep.label}, batch {batch}")
 
+    voice.doing(f"starting {plan.sweeps[names[0]].label}")
     try:
         for sweep, cells in measure(plan, names, starting):
-            _tell(workflow.DONE, _outcome(plan, sweep, cells))
+            voice.done(_outcome(plan, sweep, cells))
     except WrongStoredRunError:
         _publish(plan)  # Takes its times out of the earlier tables.
         raise
@@ -70,26 +67,24 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
     return f"measured {label}: {', '.join(facts)}"
 
 
-def _inspect(plan: Plan, name: str) -> None:
-    _tell(workflow.DOING, f"reading the SASS of {name}")
+def _inspect(voice: Voice, plan: Plan, name: str) -> None:
+    voice.doing(f"reading the SASS of {name}")
     records.write(plan.results.inspection_path(name), plan.inspections[name].run(plan.listings()))
-    _tell(workflow.DONE, f"counted the instructions of {name}")
+    voice.done(f"counted the instructions of {name}")
 
 
-def _profile(plan: Plan, name: str) -> None:
+def _profile(voice: Voice, plan: Plan, name: str) -> None:
     sweep = plan.sweeps[name]
-    _tell(workflow.DOING, f"profiling {sweep.label}")
+    voice.doing(f"profiling {sweep.label}")
     try:
         batches = plan.profiled_batches(name)
         for batch in batches:
             profiling.profile(plan, sweep, batch)
-        _tell(
-            workflow.DONE, f"{'profiled' if batches else 'nothing new to profile in'} {sweep.label}"
-        )
+        voice.done(f"{'profiled' if batches else 'nothing new to profile in'} {sweep.label}")
     except NotProfiledError as error:
         reason = " ".join(str(error).split())
         write_whole(plan.why_not_profiled(name), reason)
-        _tell(workflow.DONE, f"did not profile {sweep.label}: {reason}")
+        voice.done(f"did not profile {sweep.label}: {reason}")
 
 
 def _publish(plan: Plan) -> int:
@@ -99,30 +94,58 @@ def _publish(plan: Plan) -> int:
     return len(render.render(plan.results, plan.figures))
 
 
-def _report(plan: Plan) -> None:
+def _report(voice: Voice, plan: Plan) -> None:
+    voice.doing("writing the tables and figures")
     for name in plan.inspections.keys() - {study.run.name for study in plan.studies}:
         plan.results.remove_study(name)  # It may have timed something once.
     for name, runs in groupby(plan.study_runs(), lambda run: run.name):
         plan.results.update_study(list(runs))
         if name not in plan.inspections:  # An earlier one may be of other code.
             plan.results.inspection_path(name).unlink(missing_ok=True)
-    _tell(workflow.DONE, f"wrote {_publish(plan)} tables and figures")
+    ran = {study.run.name for study in plan.studies} | plan.inspections.keys()
+    earlier = {name: why for name, why in plan.results.left_out().items() if name not in ran}
+    plan.results.set_left_out(earlier | plan.left_out)
+    voice.done(f"wrote {_publish(plan)} tables and figures")
 
 
-def main(stage: str, *names: str) -> int:
-    plan = workflow.plan_for({"plan": workflow.PLAN_FILE})
-    jobs: dict[str, Callable[..., None]] = {
-        "build": _build,
-        "measure": _measure,
-        "inspect": _inspect,
-        "profile": _profile,
-        "report": _report,
+def _detect(voice: Voice, jobs: Agenda) -> None:
+    voice.doing("examining the node")
+    node = cluster.Node.here()
+    write_whole(jobs.node, node.model_dump_json())
+    voice.done(f"found {node.machine.name}, with {node.machine.cores} cores")
+
+
+def _do(voice: Voice, jobs: Agenda, stage: str, name: str) -> None:
+    if stage == "detect":
+        return _detect(voice, jobs)
+    plan = Plan.read(jobs.work)
+    if stage in ("measure", "profile"):
+        cluster.require_planned(plan.machine, bool(jobs.gpus))
+    stages = {
+        "build": lambda: _build(voice, plan, name),
+        "measure": lambda: _measure(voice, plan, jobs.timed[name]),
+        "inspect": lambda: _inspect(voice, plan, jobs.inspected[int(name)]),
+        "profile": lambda: _profile(voice, plan, name),
+        "report": lambda: _report(voice, plan),
     }
+    return stages[stage]()
+
+
+def main(stage: str, name: str = "") -> int:
+    jobs = Agenda.read(Path())
+    voice = Voice(jobs.logs, f"{stage}-{name}" if name else stage)
     try:
-        jobs[stage](plan, *names)
+        _do(voice, jobs, stage, name)
+    except KeyboardInterrupt:
+        return 130
     except (GapsbenchError, OSError) as error:
-        _tell(workflow.FAILED, str(error))
+        voice.failed(explain(error))
         return 1
+    except Exception as error:
+        voice.log(traceback.format_exc())
+        voice.failed(f"unexpected {error!r}")
+        return 1
+    voice.ended()
     return 0
 
 

@@ -221,4 +221,4 @@ def profile(
             "profile needs an NVIDIA GPU, and the CUDA driver shows none. `sass` needs no GPU, and "
             f"`render` writes the profiles of the reference run.{also}"
         )
-    workflow.run_and_print(workflow.prepare_studies(studies, "cuda", False, out))
+    workflow.reproduce(workflow.Request(studies, "cuda", out=out))

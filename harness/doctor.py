@@ -1,5 +1,6 @@
 """What this machine has and lacks."""
 
+import os
 import platform
 import re
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.harness import catalog, libraries, machine, toolchain
-from gapsbench.records import Gpu
+from gapsbench.records import Gpu, Machine
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,34 @@ def _baseline(name: str) -> Finding:
 
 def _gpu(gpu: Gpu | None) -> Finding:
     if gpu is None:
-        hint = "The CUDA driver shows no device, so only the CPU back end runs. Try nvidia-smi."
+        hint = f"{machine.why_no_gpu()} Until then, only the CPU back end runs."
         return Finding("GPU", False, hint, required=False)
     facts = f"sm_{gpu.architecture}, {gpu.multiprocessors} multiprocessors, driver {gpu.driver}"
     return Finding("GPU", True, f"{gpu.name}: {facts}")
+
+
+def _builds_cuda(nvcc: toolchain.Tool, architecture: int) -> str | None:
+    """What nvcc has against the host's compiler, if anything."""
+    host = os.environ.get("CUDAHOSTCXX") or toolchain.require("c++").path
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "probe.cu").write_text("#include <span>\n__global__ void kernel() {}\n")
+        command = [nvcc.path, "-std=c++20", f"-arch=sm_{architecture}", "-ccbin", host, "-c"]
+        result = subprocess.run([*command, "probe.cu"], cwd=folder, capture_output=True, text=True)
+    if result.returncode == 0:
+        return None
+    said = re.search(r"(?:error|fatal)\W*(.*)|$", result.stderr + result.stdout)
+    return (
+        f"nvcc does not compile with {host} ({((said and said[1]) or 'no reason')[:200]}). Set CXX "
+        "or CUDAHOSTCXX to a g++ that this toolkit supports."
+    )
+
+
+def _fit(nvcc: toolchain.Tool, here: Machine) -> Finding:
+    """With a card at hand, a toolkit that does not fit would stop every run."""
+    why = here.gpu and toolchain.misfit(nvcc, here.gpu)
+    why = why or _builds_cuda(nvcc, toolchain.native_architecture(here))
+    fits = "fits the driver, the card and the compiler" if here.gpu else "fits the compiler"
+    return Finding("fitting toolkit", not why, why or fits, required=bool(here.gpu))
 
 
 def examine() -> list[Finding]:
@@ -85,4 +110,7 @@ def examine() -> list[Finding]:
         ]
     cache = Finding("build cache", True, str(paths.cache()))
     optional = (_tool(name, required=False) for name in ("nvcc", "cuobjdump", "nvdisasm", "ncu"))
-    return [*findings, _gpu(here.gpu), *optional, cache]
+    findings += [_gpu(here.gpu), *optional]
+    if (nvcc := toolchain.find("nvcc")) and toolchain.find("c++"):
+        findings.append(_fit(nvcc, here))
+    return [*findings, cache]

@@ -1,6 +1,7 @@
 """What this machine is: its processor and its first visible GPU."""
 
 import ctypes
+import hashlib
 import os
 import platform
 import re
@@ -13,6 +14,9 @@ import pynvml
 
 from gapsbench.records import Gpu, Machine
 
+_VISIBLE = "CUDA_VISIBLE_DEVICES"
+
+_NO_DEVICE, _INVALID_DEVICE, _DRIVER_MISMATCH = 100, 101, 803  # CUresult
 # CUdevice_attribute
 _CLOCK_KHZ, _MULTIPROCESSORS, _MAJOR, _MINOR = 13, 16, 75, 76
 
@@ -42,15 +46,28 @@ def has_mulx() -> bool:
 
 
 @cache
-def _driver() -> ctypes.CDLL | None:
+def _opened() -> ctypes.CDLL | str:
     """Asking the CUDA driver, not NVML, honours CUDA_VISIBLE_DEVICES as the runner will."""
     try:
         cuda = ctypes.CDLL("libcuda.so.1")
     except OSError:
-        return None
+        return "NVIDIA's driver (libcuda.so.1) is not installed."
     count = ctypes.c_int()
-    failed = cuda.cuInit(0) or cuda.cuDeviceGetCount(ctypes.byref(count))
-    return None if failed or count.value == 0 else cuda
+    status = cuda.cuInit(0) or cuda.cuDeviceGetCount(ctypes.byref(count))
+    if status in (_NO_DEVICE, _INVALID_DEVICE) or not (status or count.value):
+        hidden = f" {_VISIBLE} is '{os.environ[_VISIBLE]}'." if _VISIBLE in os.environ else ""
+        return f"The CUDA driver shows no device: try nvidia-smi.{hidden}"
+    if status == _DRIVER_MISMATCH:
+        return "The driver's library and its kernel module differ in version: reboot."
+    return f"The CUDA driver does not start (error {status}): try nvidia-smi." if status else cuda
+
+
+def _driver() -> ctypes.CDLL | None:
+    return None if isinstance(cuda := _opened(), str) else cuda
+
+
+def why_no_gpu() -> str | None:
+    return cuda if isinstance(cuda := _opened(), str) else None
 
 
 def _driver_version(cuda: ctypes.CDLL) -> str:
@@ -62,6 +79,11 @@ def _driver_version(cuda: ctypes.CDLL) -> str:
         return f"{pynvml.nvmlSystemGetDriverVersion()} ({supports})"
     except pynvml.NVMLError:
         return supports
+
+
+def one_card() -> dict[str, str]:
+    """The environment in which a process sees the first visible card alone."""
+    return {_VISIBLE: os.environ.get(_VISIBLE, "0").partition(",")[0]}
 
 
 def gpu_uuid() -> str | None:
@@ -100,3 +122,16 @@ def describe() -> Machine:
     parts = (gpu.name if gpu else "no GPU", cpu)
     name = "_".join(re.sub(r"[^a-z0-9]+", "-", part.lower()).strip("-") for part in parts)
     return Machine(name=name, cpu=cpu, cores=cores(), gpu=gpu)
+
+
+def identity(backend: str) -> str:
+    """Tells one card, or one host, from another of its model, without naming it."""
+    unique = gpu_uuid() if backend == "cuda" else platform.node()
+    return hashlib.sha256(str(unique).encode()).hexdigest()[:8]
+
+
+def with_card(architecture: int) -> Machine:
+    """For planning builds, which depend on no other fact of a card."""
+    unknown = dict.fromkeys(["multiprocessors", "clock_mhz", "memory_bytes"], 1)
+    gpu = Gpu(name="", architecture=architecture, driver="", **unknown)
+    return describe().model_copy(update={"gpu": gpu})

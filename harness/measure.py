@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import GapsbenchError
-from gapsbench.harness import crossing
+from gapsbench.harness import crossing, machine
 from gapsbench.harness.bench import Bench
 from gapsbench.harness.check import Checker, items_to_check
 from gapsbench.harness.layout import Column
@@ -31,7 +31,9 @@ def _in_turns(tasks: list[Iterator[None]]) -> None:
 
 def _station(plan: Plan, sweep: Sweep, units: Sequence[Path]) -> Station:
     helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
-    return Station(plan.builds[sweep.runner].path, units, helpers, sweep.inputs)
+    same = (other for other in plan.sweeps.values() if other.operation == sweep.operation)
+    budget = max((seconds for other in same for seconds in other.budgets.values()), default=0)
+    return Station(plan.builds[sweep.runner].path, units, helpers, sweep.inputs, budget)
 
 
 class _Stations:
@@ -147,6 +149,7 @@ class _Meter:
             library=library and f"{library} ({plan.adapters[unit.name].source})",
             commit=plan.commit,
             run=plan.run_id,
+            device=machine.identity(self._sweep.backend),
         )
 
 

@@ -14,9 +14,11 @@ from pydantic import BaseModel
 
 from gapsbench import paths, records
 from gapsbench.errors import InputError
+from gapsbench.files import write_whole
 from gapsbench.findings import CEILING
 from gapsbench.harness import build, catalog, crossing, sources, toolchain
 from gapsbench.harness.adapters import Adapter, Verdict
+from gapsbench.harness.agenda import Agenda
 from gapsbench.harness.build import Build
 from gapsbench.harness.inspection import PlannedInspection, listing_path
 from gapsbench.harness.sweep import Search, Sweep
@@ -30,6 +32,8 @@ from gapsbench.records import (
     StudyRow,
     StudyRun,
 )
+
+_FILE = "plan.json"
 
 
 class PlannedRow(BaseModel):
@@ -72,6 +76,16 @@ class Plan(BaseModel):
         run_id = time.strftime("%Y%m%dT%H%M%SZ-", time.gmtime()) + uuid.uuid4().hex[:6]
         return cls(out=out.absolute(), machine=machine, run_id=run_id, commit=_commit())
 
+    @classmethod
+    def read(cls, work: Path) -> "Plan":
+        return cls.model_validate_json((work / _FILE).read_bytes())
+
+    def write(self, work: Path) -> None:
+        write_whole(work / _FILE, self.model_dump_json())
+
+    def why_left_out(self) -> list[str]:
+        return [f"{name} is left out: {why}" for name, why in self.left_out.items()]
+
     @property
     def results(self) -> MachineFolder:
         return MachineFolder(self.out / "results" / self.machine.name)
@@ -108,6 +122,17 @@ class Plan(BaseModel):
         """Its title and version."""
         verdict = self.verdict(sweep)
         return f"{catalog.libraries()[sweep.backend].title} {verdict.version}" if verdict else None
+
+    def agenda(self) -> Agenda:
+        return Agenda(
+            work=self.work,
+            cores=self.machine.cores,
+            gpus=int(any(sweep.backend == "cuda" for sweep in self.sweeps.values())),
+            builds=self.pending_builds(),
+            timed=self.pending_jobs(),
+            inspected=self.pending_inspections(),
+            profiled=self.pending_profiles(),
+        )
 
     def pending_builds(self) -> list[str]:
         names = [missing.name for missing in build.missing(self.builds.values())]

@@ -14,6 +14,8 @@ from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Measured
 
+_NCU_BUDGET = 60  # It replays a kernel many times.
+
 
 def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
     """The helpers get a process of their own, so that ncu sees no kernel of theirs."""
@@ -22,7 +24,7 @@ def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
     conditions = sweep.conditions.model_copy(update={"timing": "kernel"})
     with (
         Session(runner, list(helpers.values())) as helping,
-        Session(runner, [unit], launcher, {"LC_ALL": "C"}) as session,
+        Session(runner, [unit], launcher, {"LC_ALL": "C"}, _NCU_BUDGET) as session,
     ):
         bench = Bench(session, unit, conditions, Supply(sweep.inputs, Helpers(helping, helpers)))
         bench.select(batch)

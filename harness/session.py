@@ -1,27 +1,31 @@
 """Drives a runner process. Its requests are listed in harness/runner/main.cpp."""
 
-import fcntl
 import os
 import shlex
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from io import BufferedReader
+from io import BufferedReader, BufferedWriter
 from itertools import pairwise
 from pathlib import Path
 from types import TracebackType
-from typing import IO, NoReturn, Self, cast
+from typing import NoReturn, Self
 
 import numpy as np
 
 from gapsbench.errors import JobError
+from gapsbench.harness import machine, pipes
 from gapsbench.harness.layout import RECORD_STEP, Column, Columns, Form, column
 from gapsbench.records import Timing
 
-_PIPE_BYTES = 2**20  # A batch can be hundreds of megabytes.
+# A runner that stays silent for longer hangs.
+_PATIENCE_SECONDS = 300
+_BUDGETS = 10  # It gets so many of a cell's budgets more,
+_ITEM_SECONDS = 0.05  # and this for each item of an untimed batch.
+_EXIT_SECONDS = 10
 
 
 class OutOfMemoryError(JobError):
@@ -37,25 +41,27 @@ class Session:
         units: Sequence[Path],
         launcher: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
+        budget: float = 0,
     ) -> None:
         self._units = list(dict.fromkeys(units))
         self._slots = 0
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in __exit__)
         launcher = launcher or shlex.split(os.environ.get("GAPSBENCH_LAUNCHER", ""))
-        self._process = subprocess.Popen(
-            [*launcher, runner, *self._units],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._stderr,
-            # Google Benchmark takes options from the environment, such as dropping samples.
-            env={k: v for k, v in os.environ.items() if not k.startswith("BENCHMARK_")}
-            | dict(environment or {}),
-        )
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(BufferedReader, self._process.stdout)
-        for pipe in (self._requests, self._replies):
-            with suppress(OSError):  # Over the user's limit, it keeps its size.
-                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        self._chosen_patience = pipes.chosen_patience()
+        self._base_patience, self._items = _PATIENCE_SECONDS + _BUDGETS * budget, 0
+        # Google Benchmark takes options from the environment, such as dropping samples.
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("BENCHMARK_")}
+        (its_input, requests), (replies, its_output) = os.pipe(), os.pipe()
+        self._requests = BufferedWriter(pipes.PatientPipe(requests, "w", self._patience))
+        self._replies = BufferedReader(pipes.PatientPipe(replies, "r", self._patience))
+        with open(its_input, "rb") as stdin, open(its_output, "wb") as stdout:
+            self._process = subprocess.Popen(
+                [*launcher, runner, *self._units],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=self._stderr,
+                env=inherited | machine.one_card() | dict(environment or {}),
+            )
 
     def __enter__(self) -> Self:
         return self
@@ -66,12 +72,11 @@ class Session:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        if error:
-            self._process.kill()
-        with suppress(BrokenPipeError):
-            self._requests.close()
+        self._requests.raw.close()
         with self._stderr, self._replies:
-            if self._process.wait() != 0 and not error:
+            if error:
+                self._kill()
+            elif self._status() != 0:
                 self._died()
 
     def pin(self, core: int) -> None:
@@ -96,13 +101,18 @@ class Session:
         self._slots += not replace and slot is None
         return Kernel(self, slot or self._slots, self._units.index(unit), form, base, threads)
 
-    def request(self, *words: object, data: bytes | memoryview | None = None) -> list[str]:
+    def request(
+        self, *words: object, data: bytes | memoryview | None = None, items: int = 0
+    ) -> list[str]:
         line = " ".join(map(str, words if data is None else (*words, len(data))))
-        with suppress(BrokenPipeError):  # The reply, or its absence, says why.
-            self._requests.write(f"{line}\n".encode())
-            self._requests.write(data or b"")
-            self._requests.flush()
-        status, _, rest = self._replies.readline().decode(errors="replace").strip().partition(" ")
+        self._items = items
+        with self._noticing_a_hang():
+            with suppress(BrokenPipeError):  # The reply, or its absence, says why.
+                self._requests.write(f"{line}\n".encode())
+                self._requests.write(data or b"")
+                self._requests.flush()
+            reply = self._replies.readline()
+        status, _, rest = reply.decode(errors="replace").strip().partition(" ")
         if status == "memory":
             raise OutOfMemoryError(f"out of memory ({rest})")
         if not status:
@@ -114,12 +124,37 @@ class Session:
     def receive(self, size: int) -> memoryview:
         """NumPy asks for huge pages, which makes a large buffer much quicker to fill."""
         data = np.empty(size, np.uint8).data
-        if self._replies.readinto(data) != size:
-            self._died()
+        with self._noticing_a_hang():
+            if self._replies.readinto(data) != size:
+                self._died()
         return data
 
+    def _patience(self) -> float:
+        return self._chosen_patience or self._base_patience + _ITEM_SECONDS * self._items
+
+    @contextmanager
+    def _noticing_a_hang(self) -> Iterator[None]:
+        try:
+            yield
+        except (TimeoutError, subprocess.TimeoutExpired) as error:
+            self._kill()
+            raise JobError(
+                f"the runner hung: it was silent for {self._patience():g} s, and was stopped. If "
+                f"it is only slow, set {pipes.VARIABLE} to more seconds."
+            ) from error
+
+    def _kill(self) -> None:
+        """One that is stuck in a driver cannot be waited for."""
+        self._process.kill()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_EXIT_SECONDS)
+
+    def _status(self) -> int:
+        with self._noticing_a_hang():
+            return self._process.wait(self._patience())
+
     def _died(self) -> NoReturn:
-        status = self._process.wait()
+        status = self._status()
         self._stderr.seek(0)
         said = self._stderr.read().decode(errors="replace").strip()[-1000:]
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
@@ -190,7 +225,7 @@ class Kernel:
 
     def serve(self, records: Sequence[bytes]) -> list[bytes]:
         """The output records for input records of any sizes, untimed."""
-        outputs, places = self._serve(b"".join(records))
+        outputs, places = self._serve(b"".join(records), len(records))
         starts = [RECORD_STEP * int(place) for place in np.frombuffer(places, "<u4")[1::2]]
         starts = starts or list(range(0, len(outputs) + 1, self._form.output.head_bytes))
         return [bytes(outputs[start:stop]) for start, stop in pairwise(starts)]
@@ -198,9 +233,9 @@ class Kernel:
     def __call__(self, columns: Columns) -> Columns:
         """The same for items of one size."""
         records = self._form.input.pack_columns(columns)
-        outputs, _ = self._serve(_flat(records))
+        outputs, _ = self._serve(_flat(records), len(records))
         return self._form.output.unpack_columns(column(outputs, len(records)))
 
-    def _serve(self, packed: bytes | memoryview) -> list[memoryview]:
-        sizes = self._session.request("serve", self.slot, data=packed)
+    def _serve(self, packed: bytes | memoryview, items: int) -> list[memoryview]:
+        sizes = self._session.request("serve", self.slot, data=packed, items=items)
         return [self._session.receive(int(size)) for size in sizes]

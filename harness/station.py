@@ -15,9 +15,14 @@ class Station(Session):
     """Its start, the inputs and their round trips are paid for once."""
 
     def __init__(
-        self, runner: Path, units: Sequence[Path], helpers: dict[str, Path], inputs: Inputs
+        self,
+        runner: Path,
+        units: Sequence[Path],
+        helpers: dict[str, Path],
+        inputs: Inputs,
+        budget: float = 0,
     ) -> None:
-        super().__init__(runner, [*units, *helpers.values()])
+        super().__init__(runner, [*units, *helpers.values()], budget=budget)
         self._supply = Supply(inputs, Helpers(self, helpers))
         self._last: Bench | None = None
 

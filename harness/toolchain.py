@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from gapsbench.errors import InputError, choose
 from gapsbench.harness.machine import has_mulx
-from gapsbench.records import Machine
+from gapsbench.records import Gpu, Machine
 
 BACKENDS = ("cuda", "cpu")
 
@@ -21,7 +21,7 @@ HINTS = {
     "c++": "Install g++ 11 or newer (Debian, Ubuntu: apt install g++), or set CXX.",
     "cmake": "Install it with `pip install cmake`, or start gapsbench through ./run.",
     "ninja": "Install it with `pip install ninja`, or start gapsbench through ./run.",
-    "nvcc": "Install the CUDA Toolkit, set CUDACXX, or start gapsbench through ./run.",
+    "nvcc": "Install the CUDA Toolkit and set CUDACXX, or gapsbench's extras `cuda` and `sass`.",
     "cuobjdump": "Install the CUDA Toolkit, or run `pip install nvidia-cuda-cuobjdump`.",
     "nvdisasm": "Install the CUDA Toolkit, or run `pip install nvidia-cuda-nvdisasm`.",
     "ncu": "Install Nsight Compute, which is part of the CUDA Toolkit, or set NCU.",
@@ -30,6 +30,7 @@ HINTS = {
 _VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX", "ncu": "NCU"}
 _OF_CUDA = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
 _DEFAULT_ARCHITECTURE = 90
+_OLDEST_CUDA = 12
 
 
 class Tool(BaseModel, frozen=True):
@@ -88,13 +89,45 @@ def parse_architecture(text: str) -> int:
     raise InputError(f"'{text[:40]}' is not an architecture such as sm_90.")
 
 
+@cache
+def _architectures(nvcc: str) -> list[int]:
+    said = subprocess.run([nvcc, "--list-gpu-code"], capture_output=True, text=True).stdout
+    return sorted({int(number) for number in re.findall(r"sm_(\d+)", said)})
+
+
 def require_architectures(wanted: Iterable[int]) -> None:
-    command = [require("nvcc").path, "--list-gpu-code"]
-    said = subprocess.run(command, capture_output=True, text=True).stdout
-    known = sorted({int(number) for number in re.findall(r"sm_(\d+)", said)})
+    known = _architectures(require("nvcc").path)
     if other := next((number for number in wanted if number not in known), None):
         valid = ", ".join(f"sm_{number}" for number in known)
         raise InputError(f"this nvcc does not compile for sm_{other}. Valid: {valid}.")
+
+
+def require_for(backend: str) -> None:
+    for name in ["cmake", "ninja", "c++"] + ["nvcc"] * (backend == "cuda"):
+        require(name)
+
+
+def misfit(nvcc: Tool, gpu: Gpu) -> str | None:
+    """Why this toolkit's code would not run on that card, and what to do about it."""
+    release = re.search(r"release (\d+)\.\d+", nvcc.version)
+    driver = re.search(r"CUDA (\d+)\.\d+", gpu.driver)
+    if not release:
+        return None
+    known, ours = _architectures(nvcc.path), f"nvcc ({release[0]})"
+    if int(release[1]) < _OLDEST_CUDA:
+        return f"{ours} lacks C++20. Install CUDA {_OLDEST_CUDA} or newer, and set CUDACXX."
+    if known and gpu.architecture not in known:
+        other = "an older" if gpu.architecture < known[0] else "a newer"
+        return (
+            f"{ours} compiles for sm_{known[0]} to sm_{known[-1]}, and {gpu.name} is "
+            f"sm_{gpu.architecture}. Install {other} CUDA Toolkit, and set CUDACXX."
+        )
+    if driver and int(driver[1]) < int(release[1]):  # Within a major version, any driver will do.
+        return (
+            f"{ours} is too new for the driver, which runs up to {driver[0]}. Update the driver, "
+            f"or install a CUDA {driver[1]} Toolkit and set CUDACXX."
+        )
+    return None
 
 
 class Target(BaseModel, frozen=True):
@@ -123,8 +156,7 @@ class Target(BaseModel, frozen=True):
 def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:
     """The target for `auto`, `cuda` or `cpu`, and why `auto` fell back to the CPU, if it did."""
     backend = choose("back end", backend, ["auto", *BACKENDS])
-    require("cmake")
-    require("ninja")
+    require_for("cpu")
     if backend == "cpu":
         return Target.cpu(), None
     if machine.gpu is None:
@@ -136,4 +168,6 @@ def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:
         return Target.cpu(), "No GPU found"
     if backend == "auto" and find("nvcc") is None:
         return Target.cpu(), "A GPU is here, but no nvcc (see `gapsbench doctor`)"
+    if why := misfit(require("nvcc"), machine.gpu):
+        raise InputError(f"{why} Or use --backend cpu.")
     return Target.cuda(machine.gpu.architecture), None

@@ -1,133 +1,145 @@
-"""The two ends of the Snakemake workflow: preparing its plan, and running it with progress."""
+"""From studies to a plan, and from a plan to its finished run."""
 
-import fcntl
 import os
-import shlex
 import shutil
-import subprocess
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
 
 from gapsbench import paths, records
-from gapsbench.errors import InputError, JobError, unknown
-from gapsbench.files import write_whole
-from gapsbench.harness import machine, planning, progress, study_files, toolchain
+from gapsbench.errors import InputError, unknown
+from gapsbench.harness import agenda, engine, machine, pipes, planning, study_files, toolchain
+from gapsbench.harness.agenda import Agenda, Goal
+from gapsbench.harness.cluster import Node
 from gapsbench.harness.plan import Plan
+from gapsbench.harness.progress import console
 from gapsbench.harness.study import Study
-
-PLAN_FILE = "plan.json"
-
-# Jobs tell their news on stderr in lines that start with these.
-DOING, DONE, FAILED = "[doing] ", "[done] ", "[failed] "
+from gapsbench.harness.toolchain import Target
+from gapsbench.records import Machine
 
 
-def job_command() -> str:
-    """The shell words that start gapsbench.jobs, also from a checkout that is not installed."""
-    search = [str(paths.CHECKOUT)] if paths.CHECKOUT else []
-    search += [os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
-    environment = [f"PYTHONPATH={os.pathsep.join(search)}", f"GAPSBENCH_CACHE={paths.cache()}"]
-    return shlex.join(["env", *environment, sys.executable, "-P", "-m", "gapsbench.jobs"])
+@dataclass(frozen=True)
+class Request:
+    studies: Mapping[str, Study]
+    backend: str = "auto"
+    quick: bool = False
+    out: Path = Path()
+    profile: Path | None = None
+    architecture: int | None = None
 
 
-def _claim(folder: Path) -> None:
-    """Keeps other runs out of the folder until this process ends."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder / ".lock", os.O_CREAT | os.O_RDWR, 0o666)
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError as error:
-        raise InputError(f"another run is using {folder}. Wait, or give another --out.") from error
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}.") from error
-
-
-def prepare(requests: Sequence[str], backend: str, quick: bool, out: Path) -> Plan:
-    return prepare_studies(study_files.resolve(requests), backend, quick, out)
-
-
-def prepare_studies(studies: Mapping[str, Study], backend: str, quick: bool, out: Path) -> Plan:
-    """Refuses bad input before anything is built or written."""
-    here = machine.describe()
-    target, fallback = toolchain.choose_target(backend, here)
-    if fallback:
-        progress.console.print(f"{fallback}: measuring the CPU back end, at smaller sizes.")
-    plan = Plan.empty(here, out)
-    for name, wanted in studies.items():
-        planning.add_study(plan, name, wanted, target, quick)
-    left_out = [f"{name} is left out: {why}" for name, why in plan.left_out.items()]
-    if len(left_out) == len(studies):
-        raise InputError("\n".join(left_out))
-    for line in left_out:
-        progress.console.print(line)
-    if any(study.run.view == "profile" for study in plan.studies) and toolchain.lack("ncu"):
-        progress.console.print(f"There will be no counters: {toolchain.lack('ncu')}")
-    _claim(plan.results.path)
-    planning.renew_ceiling(plan)
-    shutil.rmtree(plan.work, ignore_errors=True)
-    write_whole(plan.work / PLAN_FILE, plan.model_dump_json())
-    records.write(plan.results.machine_path, here)
+def _plan(request: Request, measured: Machine, target: Target) -> Plan:
+    plan = Plan.empty(measured, request.out)
+    for name, wanted in request.studies.items():
+        planning.add_study(plan, name, wanted, target, request.quick)
+    if len(plan.left_out) == len(request.studies):
+        raise InputError("\n".join(plan.why_left_out()))
     return plan
 
 
-def plan_for(config: Mapping[str, object]) -> Plan:
-    """The Snakefile's plan: the one that `reproduce` made, or a new one from `--config`."""
-    if "plan" in config:
-        return Plan.model_validate_json(Path(str(config["plan"])).read_bytes())
+@contextmanager
+def _staging(request: Request, goal: Goal) -> Iterator[Agenda]:
+    """For jobs that store no results, so that they need no machine's folder."""
+    folder = request.out.absolute() / "results" / f".{goal}"
+    engine.claim(folder)
+    yield Agenda(work=folder / ".work", goal=goal, gpus=int(request.backend != "cpu"))
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _detect(request: Request) -> Machine:
+    with _staging(request, "detected") as jobs:
+        jobs.write()
+        engine.run(jobs, request.profile)
+        return Node.model_validate_json(jobs.node.read_bytes()).usable()
+
+
+def _locate(request: Request) -> tuple[Machine, Target]:
+    """The machine that is to be measured, and what compiles for it."""
+    backend, here = request.backend, machine.describe()
+    if request.profile:
+        backend = "cpu" if backend == "cpu" else "cuda"
+        toolchain.require_for(backend)  # Before the wait in a queue.
+        here = _detect(request)
+    if request.architecture:
+        backend = "cuda"
+        if here.gpu and here.gpu.architecture != request.architecture:
+            raise InputError(
+                f"--arch is sm_{request.architecture}, but {here.gpu.name} is "
+                f"sm_{here.gpu.architecture}."
+            )
+    target, fallback = toolchain.choose_target(backend, here)
+    if fallback:
+        console.print(f"{fallback}: measuring the CPU back end, at smaller sizes.")
+    return here, target
+
+
+def prepare(request: Request) -> tuple[Plan, Agenda]:
+    """Refuses bad input before anything is built or written."""
+    pipes.chosen_patience()
+    plan = _plan(request, *_locate(request))
+    for line in plan.why_left_out():
+        console.print(line)
+    if any(study.run.view == "profile" for study in plan.studies) and toolchain.lack("ncu"):
+        console.print(f"There will be no counters: {toolchain.lack('ncu')}")
+    engine.claim(plan.results.path)
+    planning.renew_ceiling(plan)
+    jobs = plan.agenda()
+    plan.write(jobs.work)
+    jobs.write()
+    records.write(plan.results.machine_path, plan.machine)
+    return plan, jobs
+
+
+def build(request: Request) -> None:
+    """Compiles all that a run needs. Given the architecture, it asks for no GPU."""
+    if architecture := request.architecture:
+        toolchain.require_for("cuda")
+        toolchain.require_architectures([architecture])
+        plan = _plan(request, machine.with_card(architecture), Target.cuda(architecture))
+    else:
+        plan = _plan(request, *_locate(request))
+    if pending := plan.pending_builds():
+        with _staging(request, "all_built") as jobs:
+            jobs.builds = pending
+            plan.write(jobs.work)
+            jobs.write()
+            engine.run(jobs, request.profile)
+
+
+def reproduce(request: Request) -> None:
+    if request.profile and request.architecture:
+        build(request)  # It need not wait for a GPU node.
+    plan, jobs = prepare(request)
+    if jobs.news() == 1:
+        console.print("Everything is up to date: nothing to build or measure.")
+    try:
+        engine.run(jobs, request.profile)
+    except KeyboardInterrupt:
+        console.print(f"Interrupted. {engine.KEPT}")
+        raise
+    for name in dict.fromkeys([*(study.run.name for study in plan.studies), *plan.inspections]):
+        print((plan.figures / f"{name}.md").read_text(encoding="utf-8"))
+    console.print(f"Results: {plan.results.path}\nTables and figures: {plan.figures}")
+    console.print(f"Report: {plan.figures / paths.REPORT}")
+
+
+def agenda_for(config: Mapping[str, object]) -> Agenda:
+    """The Snakefile's: the one that `reproduce` made, or a new one from `--config`."""
+    if work := os.environ.get(agenda.VARIABLE):
+        return Agenda.read(Path(work))
     settings = {"studies": "gaps", "backend": "auto", "quick": False, "out": "."}
     for key in config:
         if key not in settings:
             raise unknown("config key", key, settings)
     settings |= config
-    studies = settings["studies"]
-    return prepare(
-        studies if isinstance(studies, list) else str(studies).split(","),
+    names = settings["studies"]
+    request = Request(
+        study_files.resolve(names if isinstance(names, list) else str(names).split(",")),
         str(settings["backend"]),
         str(settings["quick"]).lower() in ("true", "1", "yes", "on"),
         Path(str(settings["out"])),
     )
-
-
-def run(plan: Plan) -> None:
-    pending = plan.pending_builds() + plan.pending_sweeps()
-    pending += plan.pending_inspections() + plan.pending_profiles()
-    if not pending:
-        progress.console.print("Everything is up to date: nothing to build or measure.")
-    command = [
-        *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(paths.SNAKEFILE.resolve())),
-        *("--cores", str(machine.cores()), "--scheduler", "greedy", "--nolock"),
-        *("--config", f"plan={PLAN_FILE}"),
-    ]
-    log = plan.results.path / "workflow.log"
-    failures: list[str] = []
-    with (
-        log.open("w", encoding="utf-8") as output,
-        progress.steps(len(pending) + 1) as steps,
-        subprocess.Popen(
-            command,
-            cwd=plan.work,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        ) as snakemake,
-    ):
-        for line in cast(IO[str], snakemake.stdout):
-            output.write(line)
-            if line.startswith(DOING):
-                steps.doing(line.removeprefix(DOING).rstrip())
-            elif line.startswith(DONE):
-                steps.done(line.removeprefix(DONE).rstrip())
-            elif line.startswith(FAILED):
-                failures.append(line.removeprefix(FAILED).rstrip())
-    shutil.rmtree(plan.work, ignore_errors=True)
-    if snakemake.returncode:
-        raise JobError("\n".join([*(failures or ["the workflow failed."]), f"Workflow log: {log}"]))
-
-
-def run_and_print(plan: Plan) -> None:
-    run(plan)
-    for name in dict.fromkeys([*(study.run.name for study in plan.studies), *plan.inspections]):
-        print((plan.figures / f"{name}.md").read_text(encoding="utf-8"))
-    progress.console.print(f"Results: {plan.results.path}\nTables and figures: {plan.figures}")
+    _, jobs = prepare(request)
+    os.environ[agenda.VARIABLE] = str(jobs.work)  # For the jobs that an executor starts.
+    return jobs

@@ -6,7 +6,7 @@ import shutil
 
 from gapsbench.harness import build
 from gapsbench.harness.variant import Variant
-from tests.support import ROOT, gapsbench, target
+from tests.support import ROOT, finish, start, target
 
 _PARTS = (
     *("gapsbench", "harness", "kernels", "baselines", "variants", "configs", "analysis"),
@@ -39,9 +39,12 @@ class Checkout:
         path.write_text(path.read_text().replace(old, new, 1))
         os.utime(path, (1e9, 1e9))
 
-    def run(self, *arguments, env=None, cwd=None):
+    def start(self, *arguments, env=None, cwd=None):
         env = {"GAPSBENCH_CACHE": str(self.cache)} | (env or {})
-        return gapsbench(*arguments, root=self.root, env=env, cwd=cwd)
+        return start(*arguments, root=self.root, env=env, cwd=cwd)
+
+    def run(self, *arguments, env=None, cwd=None):
+        return finish(self.start(*arguments, env=env, cwd=cwd))
 
     def study(self, **keys):
         defaults = {"operations": "fq.mul", "variants": "paper", "batch": "[1, 16]", "seed": 77}
@@ -50,9 +53,12 @@ class Checkout:
         path.write_text("".join(f"{key}: {value}\n" for key, value in lines))
         return path
 
-    def reproduce(self, env=None, **keys):
-        options = ["--backend", self.backend, "--out", self.out]
-        return self.run("reproduce", self.study(**keys), *options, env=env)
+    def start_reproduce(self, *options, env=None, **keys):
+        options = ["--backend", self.backend, "--out", self.out, *options]
+        return self.start("reproduce", self.study(**keys), *options, env=env)
+
+    def reproduce(self, *options, env=None, **keys):
+        return finish(self.start_reproduce(*options, env=env, **keys))
 
     @property
     def results(self):

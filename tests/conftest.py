@@ -1,23 +1,29 @@
 import json
+from itertools import product
 
 import pytest
 from hypothesis import settings
 
+from gapsbench import paths
 from gapsbench.harness import cases
 from tests.checkout import Checkout
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+paths.confine_tools()  # So the tests' own caches share one list of fonts.
+
+_OPT_IN = {"exhaustive": "slow to build", "slurm": "starts a Slurm of its own, as root"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--exhaustive", action="store_true", help="every switch in every family")
+    parser.addoption("--slurm", action="store_true", help="start a Slurm on loopback, as root")
 
 
 def pytest_collection_modifyitems(config, items):
-    for item in items:
-        if item.get_closest_marker("exhaustive") and not config.getoption("exhaustive"):
-            item.add_marker(pytest.mark.skipif(True, reason="slow to build: needs --exhaustive"))
+    for item, (name, why) in product(items, _OPT_IN.items()):
+        if item.get_closest_marker(name) and not config.getoption(name):
+            item.add_marker(pytest.mark.skipif(True, reason=f"{why}: needs --{name}"))
 
 
 @pytest.fixture

@@ -22,16 +22,26 @@ needs_gpu = pytest.mark.skipif(
 BACKENDS = ["cpu", pytest.param("cuda", marks=needs_gpu)]
 
 
-def gapsbench(*arguments, root=ROOT, env=None, cwd=None):
-    """Runs the command of the checkout at `root`."""
+def start(*arguments, root=ROOT, env=None, cwd=None):
+    """The command of the checkout at `root`."""
     search = os.pathsep.join([str(root), os.environ.get("PYTHONPATH", "")]).rstrip(os.pathsep)
-    return subprocess.run(
+    return subprocess.Popen(
         [sys.executable, "-P", "-m", "gapsbench", *map(str, arguments)],
         env=os.environ | {"PYTHONPATH": search} | (env or {}),
         cwd=cwd,
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
     )
+
+
+def finish(process):
+    out, err = process.communicate()
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def gapsbench(*arguments, **where):
+    return finish(start(*arguments, **where))
 
 
 def target(backend):

@@ -4,3 +4,11 @@ rule build:
         touch("built/{name}"),
     shell:
         "{JOB} build {wildcards.name:q}"
+
+
+rule all_built:
+    input:
+        expand("built/{name}", name=JOBS.builds),
+    output:
+        touch("all_built"),
+    localrule: True

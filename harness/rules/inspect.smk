@@ -1,23 +1,23 @@
 rule sass:
     """A study's machine code and its counts in Fq. Needs no GPU."""
     input:
-        expand("built/{name}", name=BUILDS),
+        "all_built",
     output:
         touch("inspected/{number}"),
-    params:
-        study=lambda wildcards: INSPECTED[int(wildcards.number)],
-    threads: workflow.cores
+    threads: JOBS.cores
     shell:
-        "{JOB} inspect {params.study:q}"
+        "{JOB} inspect {wildcards.number}"
 
 
 rule profile:
     """Nsight Compute on one measured kernel, after all timing is over."""
     input:
-        expand("built/{name}", name=BUILDS),
-        expand("measured/{name}", name=TIMED),
+        "all_measured",
     output:
         touch("profiled/{name}"),
-    threads: workflow.cores
+    threads: JOBS.cores
+    resources:
+        gpu=JOBS.gpus,
+        writers=1,
     shell:
         "{JOB} profile {wildcards.name:q}"

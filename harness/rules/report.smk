@@ -1,11 +1,11 @@
 rule report:
     """The summary, tables and figures."""
     input:
-        expand("built/{name}", name=BUILDS),
-        expand("measured/{name}", name=TIMED),
-        expand("inspected/{number}", number=range(len(INSPECTED))),
-        expand("profiled/{name}", name=PROFILED),
+        "all_measured",
+        expand("inspected/{number}", number=range(len(JOBS.inspected))),
+        expand("profiled/{name}", name=JOBS.profiled),
     output:
         touch("reported"),
+    localrule: True
     shell:
         "{JOB} report"

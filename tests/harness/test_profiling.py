@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from gapsbench.harness import machine, planning, study_files, toolchain, workflow
+from gapsbench.harness import engine, machine, planning, study_files, toolchain, workflow
 from gapsbench.harness.toolchain import Target
 from gapsbench.records import Gpu
 from tests.support import DATA, gapsbench, needs_gpu
@@ -41,7 +41,7 @@ def profile(tmp_path, monkeypatch):
     monkeypatch.setattr(machine, "describe", lambda: here)
     monkeypatch.setattr(toolchain, "choose_target", lambda *_: (target, None))
     monkeypatch.setattr(planning, "_CEILING_ITEMS", 2)
-    monkeypatch.setattr(workflow, "_claim", lambda _: None)  # One process runs several times.
+    monkeypatch.setattr(engine, "claim", lambda _: None)  # One process runs several times.
     monkeypatch.setenv("CUDACXX", "/absent/nvcc")
 
     def run(saved, **keys):
@@ -49,8 +49,8 @@ def profile(tmp_path, monkeypatch):
         monkeypatch.setenv("NCU", str(ncu) if saved else "/absent/ncu")
         toolchain.find.cache_clear()
         study = study_files.from_keys(STUDY | {"repetitions": "2"} | keys)
-        plan = workflow.prepare_studies({"p": study}, "cuda", False, tmp_path)
-        workflow.run(plan)
+        plan, jobs = workflow.prepare(workflow.Request({"p": study}, "cuda", out=tmp_path))
+        engine.run(jobs)
         with (plan.figures / "p.csv").open() as file:
             (row,) = csv.DictReader(file)
         return plan, row, (plan.figures / "p.md").read_text()

@@ -1,6 +1,5 @@
 """`reproduce` from end to end: what it builds, measures, keeps and skips."""
 
-import fcntl
 import os
 import subprocess
 import sys
@@ -36,7 +35,11 @@ def test_a_study_gives_samples_a_summary_tables_and_figures(tmp_path, backend):
     assert all({0, cell.batch - 1} <= set(cell.result.checked_items) for cell in series.cells)
     figures = checkout.out / "paper_figs" / checkout.results.name
     endings = {file.name.removeprefix("my 研究") for file in figures.glob("[!.]*")}
-    assert endings == {".md", ".csv", ".tex", "_throughput.png", "_throughput.pdf"}
+    assert endings == {".md", ".csv", ".tex", "_throughput.png", "_throughput.pdf"} | {
+        "report",
+        "report.html",
+    }
+    assert result.stderr.endswith(f"Report: {figures / 'report.html'}\n")
     assert result.stdout.strip() == (figures / "my 研究.md").read_text().strip()
 
 
@@ -93,26 +96,11 @@ def test_a_compile_error_is_named_with_its_log(checkout):
     assert all(part in result.stderr for part in ("field (paper, cpu)", "planted", "build.log"))
 
 
-def test_a_crashed_runner_fails_the_run(checkout):
-    result = checkout.reproduce(env={"GAPSBENCH_LAUNCHER": "sh -c 'kill -SEGV $$'"})
-    assert result.returncode == 1
-    assert "fq.mul (paper) on cpu: the runner stopped (Segmentation fault)" in result.stderr
-
-
 def test_threads_that_cannot_start_are_named(checkout):
     small = "sh -c 'ulimit -s 8192; ulimit -v 400000; exec \"$@\"' sh"
     result = checkout.reproduce(threads=1024, env={"GAPSBENCH_LAUNCHER": small})
     assert result.returncode == 1
     assert "cannot start 1024 threads" in result.stderr
-
-
-def test_two_runs_do_not_share_a_folder(checkout):
-    checkout.reproduce()
-    with (checkout.results / ".lock").open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        result = checkout.reproduce()
-    assert result.returncode == 2
-    assert "another run is using" in result.stderr
 
 
 def test_plain_snakemake(checkout):

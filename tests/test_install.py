@@ -1,0 +1,86 @@
+"""The package as a wheel, in an environment of its own outside the checkout."""
+
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+import venv
+from importlib import metadata
+
+import pytest
+
+from gapsbench import paths
+from tests.support import ROOT
+
+
+def _call(*command, **options):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def _files(folder):
+    found = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+    return {path: path.stat().st_mtime_ns for path in found if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """It borrows the dependencies, so that the test needs no network."""
+    folder = tmp_path_factory.mktemp("install")
+    _call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
+    (wheel,) = folder.glob("*.whl")
+    venv.create(home := folder / "环境", symlinks=True)
+    install = ["install", "--no-index", "--no-deps", "--ignore-installed", wheel]
+    _call(sys.executable, "-m", "pip", "--python", home / "bin" / "python", *install)
+    packages = next(home.glob("lib/python*/site-packages"))
+    borrowed = [path for path in sys.path if path and path != str(ROOT)]
+    (packages / "borrowed.pth").write_text("\n".join(borrowed))
+    return home, packages
+
+
+def test_the_wheel_adds_one_name_and_has_every_file_of_the_package(installed):
+    _, packages = installed
+    (wheel,) = metadata.distributions(path=[str(packages)])
+    inside = {str(file) for file in wheel.files if "__pycache__" not in file.parts}
+    names = {file.partition("/")[0] for file in inside} - {".."}
+    assert names == {"gapsbench", f"gapsbench-{wheel.version}.dist-info"}
+    for part in ("harness", "analysis", "kernels", "baselines", "configs", "variants"):
+        assert {f"gapsbench/{file.relative_to(ROOT)}" for file in _files(ROOT / part)} <= inside
+
+
+def test_without_a_gpu_a_quick_run_makes_the_tables_and_writes_nowhere_else(installed, tmp_path):
+    environment, packages = installed
+    places = {name: tmp_path / name for name in ("home", "cwd", "tmp")}
+    for place in places.values():
+        place.mkdir()
+    dropped = ("PYTHONPATH", "XDG_CACHE_HOME", "MPLCONFIGDIR", "CUDA_CACHE_PATH")
+    env = {name: value for name, value in os.environ.items() if name not in dropped}
+    env |= {"CUDA_VISIBLE_DEVICES": "", "CUDACXX": "/absent/nvcc"}
+    env |= {"HOME": str(places["home"]), "TMPDIR": str(places["tmp"])}
+    env |= {"GAPSBENCH_CACHE": str(paths.cache())}
+    env["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), env["PATH"]])  # For CMake.
+    before, out = _files(packages), tmp_path / "out"
+    where = {"env": env, "cwd": places["cwd"]}
+    which = _call(environment / "bin" / "python", "-c", "import gapsbench as g; print(g)", **where)
+    assert str(packages) in which.stdout
+
+    result = _call(environment / "bin" / "gapsbench", "reproduce", "--quick", "--out", out, **where)
+    assert _files(packages) == before
+    assert [path for place in places.values() for path in place.iterdir()] == []
+    assert result.stderr.startswith("No GPU found: measuring the CPU back end")
+    for table, rows in (("table2", 18), ("fig4", 18), ("table4", 16), ("table5", 20)):
+        (file,) = out.glob(f"paper_figs/no-gpu_*/gaps/{table}.md")
+        assert "(CPU back end)" in file.read_text()
+        assert len(re.findall(r"\| CPU +\|", file.read_text())) == rows
+    assert file.with_name("fig3_latency.png").exists()
+    assert "gaps/sass is left out: no working nvcc" in result.stderr
+    assert "There is no SASS" in file.with_name("table6.md").read_text()
+    assert file.with_name("table6_waterfall.png").exists()
+    assert "| holds" not in file.with_name("claims.md").read_text()
+    assert "There are no GPU results" in file.with_name("fig5.md").read_text()
+    related = file.with_name("table7.md").read_text().partition("## Measured")[2]
+    assert [related.count(f"| {name}") for name in ("GmSSL", "MCL", "RELIC")] == [10, 11, 10]
+    report = (file.parent.parent / "report.html").read_text()
+    assert "it profiles a GPU, and this run has none" in report
