@@ -43,7 +43,7 @@ def _kept(path: Path, make: Callable[[str], str]) -> str:
     return path.read_text(encoding="utf-8")
 
 
-def _listing(unit: Path) -> str:
+def unit_listing(unit: Path) -> str:
     def make(scratch: str) -> str:
         _output([toolchain.require("cuobjdump").path, "-xelf", "all", unit], scratch)
         nvdisasm = toolchain.require("nvdisasm").path
@@ -119,7 +119,7 @@ def disassemble(unit: Path, offered_as: str, package: Path = paths.PACKAGE) -> D
     """`offered_as` is a Form's kernel. The kernels that fill tables are left out."""
     operation = catalog.operations()[offered_as.partition("/")[0]]
     wanted = operation_types(unit, operation.family, package).get(offered_as, "")
-    sections = listing.sections(_listing(unit))
+    sections = listing.sections(unit_listing(unit))
     steps = {symbol: symbols.step_of(symbol, wanted) for symbol in sections}
     ours = sorted((step, symbol) for symbol, step in steps.items() if step is not None)
     used = listing.resources(unit.with_name("build.log").read_text(errors="replace"))

@@ -32,7 +32,7 @@ class KnownG2 {
   GB_CALL void miller(Fq12On<Config, Lanes>& f, const Affine<F>& p) const {
     Reader lines{line_, p};
     MillerFunction<Config, Lanes>::accumulate(f, lines);
-    if (p.is_infinity() || infinite_) f = Fq12On<Config, Lanes>::one();
+    f.set_one_if(p.is_infinity() || infinite_);
   }
 
  private:

@@ -49,7 +49,7 @@ class MillerFunction {
   GB_CALL static void evaluate(F12& f, const Affine<Fq<Config>>& p, const Affine<F2>& q) {
     FreshLines<F2, Lanes> lines(p, q);
     accumulate(f, lines);
-    if (p.is_infinity() || q.is_infinity()) f = F12::one();
+    f.set_one_if(p.is_infinity() || q.is_infinity());
   }
 
   template <class Lines>

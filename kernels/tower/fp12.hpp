@@ -64,6 +64,13 @@ struct Fp12 {
     return {c0, select(flag, -odd, odd)};
   }
 
+  // Without a branch. After a loop with barriers, ptxas 13.0 has made the lanes that take one wait
+  // for those that have returned, forever.
+  GB_CALL void set_one_if(bool flag) {
+    c0 = select(flag, F6::one(), c0);
+    c1 = select(flag, F6{}, c1);
+  }
+
   GB_CALL void invert() {
     const F6 scale = c0.square().minus_v(c1.square()).inverse();
     c0 = c0 * scale;

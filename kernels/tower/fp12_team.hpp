@@ -96,6 +96,10 @@ class Fp12Team {
 
   GB_CALL void conjugate() { *this = conjugated_if(true); }
 
+  GB_INLINE void set_one_if(bool flag) {
+    set([&](int k) GB_LAMBDA { return select(flag, select(k == 0, F2::one(), F2{}), c_.own(k)); });
+  }
+
   // The product of an element's six images over Fq2 lies in Fq2.
   GB_CALL void invert() {
     Fp12Team norm = *this;

@@ -4,12 +4,13 @@ import json
 import os
 import shlex
 import shutil
-from itertools import product
+from itertools import dropwhile, product
 
 import pytest
 
 from gapsbench.harness import build, catalog, toolchain
 from gapsbench.harness.compute import compute
+from gapsbench.harness.sass import disassembly, listing, symbols
 from gapsbench.harness.variant import Variant
 from tests.known_answers import family_cases, published_cases
 from tests.support import FAMILIES, covering_variants, gapsbench, needs_gpu, needs_nvcc, target
@@ -85,6 +86,13 @@ def test_the_halves_make_the_pairing(backend, family, variant, load_cases):
     )
 
 
+def _cuda_unit(family, variant):
+    operation = next(name for name, op in catalog.operations().items() if op.family == family)
+    unit = build.unit(operation, variant, target("cuda"))
+    unit.run()
+    return unit.path
+
+
 @needs_nvcc
 @pytest.mark.parametrize(
     ("family", "variant"),
@@ -92,12 +100,21 @@ def test_the_halves_make_the_pairing(backend, family, variant, load_cases):
     ids=str,
 )
 def test_cuda_compiles_without_warnings(family, variant):
-    operation = next(name for name, op in catalog.operations().items() if op.family == family)
-    unit = build.unit(operation, variant, target("cuda"))
-    unit.run()
-    log = unit.path.with_name("build.log").read_text()
+    log = _cuda_unit(family, variant).with_name("build.log").read_text()
     assert "registers" in log
     assert "warning" not in log
+
+
+@pytest.mark.skipif(bool(toolchain.lack(*disassembly.TOOLS)), reason="no tools for SASS")
+@pytest.mark.parametrize("family", ["pairing", "pairing_fixed", "receive"])
+def test_no_lane_waits_for_one_that_has_returned(family):
+    sections = listing.sections(disassembly.unit_listing(_cuda_unit(family, Variant("best"))))
+    assert sections
+    for kernel, section in sections.items():
+        for routine in listing.routines(kernel, section).values():
+            later = dropwhile(lambda i: not (i.base == "RET" and i.guard), routine.instructions)
+            waits = [i for i in later if i.opcode == "WARPSYNC.ALL" or i.base == "BAR"]
+            assert not waits, symbols.short_name(routine.symbol)
 
 
 @needs_gpu
