@@ -7,7 +7,7 @@ from gapsbench.harness import toolchain
 
 
 def library(source, path):
-    command = [toolchain.require("c++").path, "-shared", "-fPIC", "-o", path]
+    command = [toolchain.require("c++").path, "-std=c++20", "-shared", "-fPIC", "-o", path]
     subprocess.run([*command, Path(__file__).with_name(source), "-ldl"], check=True)
     return path
 

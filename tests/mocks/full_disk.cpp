@@ -17,7 +17,7 @@ bool is_full(int file) {
   std::array<char, 4096> path{};
   const std::string link = "/proc/self/fd/" + std::to_string(file);
   return readlink(link.c_str(), path.data(), path.size() - 1) > 0 &&
-         std::string(path.data()).rfind(disk, 0) == 0;
+         std::string(path.data()).starts_with(disk);
 }
 
 }  // namespace
