@@ -47,8 +47,13 @@ def test_builds_share_cpu_nodes_and_timed_jobs_have_theirs_alone(checkout, queue
 
 @pytest.mark.slurm
 @needs_nvcc
-def test_the_architecture_is_detected_on_a_gpu_node_and_a_failure_there_is_named(
-    checkout, queue, tmp_path
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [([], [True, False, False, True]), (["--arch", "sm_86"], [False, False, True, True])],
+    ids=["detected", "given"],
+)
+def test_cpu_nodes_build_for_the_card_and_a_failure_on_its_node_is_named(
+    options, wanted, checkout, queue, tmp_path
 ):
     """Only jobs that were given a card see the mock, and no kernel can run on it."""
     srun = Path(shutil.which("srun", path=queue["PATH"]))
@@ -56,14 +61,14 @@ def test_the_architecture_is_detected_on_a_gpu_node_and_a_failure_there_is_named
     given = f'\ncase "$*" in *--gpus=1*) export {card};; esac\n'
     srun.write_text(srun.read_text().replace("\n", given, 1))
     checkout.backend = "auto"
-    result = checkout.reproduce("--profile", "slurm", env=queue)
+    result = checkout.reproduce("--profile", "slurm", *options, env=queue)
     assert checkout.results.name.startswith("mock-86_")
     (log,) = checkout.cache.glob("field-cuda-*/build.log")
     assert "sm_86" in log.read_text()
     assert result.returncode == 1
     assert "failed: fq.mul (paper) on cuda: the runner" in result.stderr
     cards = ["gpu:1" in job.get("TresPerJob", "") for job in slurm.jobs(queue)]
-    assert cards == [True, False, False, True]
+    assert cards == wanted
 
 
 @pytest.mark.parametrize(("visible", "seen"), [(None, "0"), ("3,1", "3"), ("GPU-a,GPU-b", "GPU-a")])
