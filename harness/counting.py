@@ -37,23 +37,27 @@ _CODING: catalog.Settings = {
     "cpu_mul": "mulx",
 }
 
+# These decide how a GPU runs the work. Any other switch of a GPU may change the work itself.
+_LAUNCH = {"lockstep", "steps", "buffers", "transfer", "block", "warps", "power_warps", "grid"}
+
 
 def _unit(operation: str, variant: Variant) -> Build:
     """With the algorithms that the variant has on a GPU."""
     plain = build.unit(operation, variant, Target.cpu())
     family = catalog.operations()[operation].family
-    changed = dict(variant.changes)
+    changed, on_gpu = dict(variant.changes), variant.settings(family, "cuda")
     chosen = {name: switch.default for name, switch in catalog.switches().items()}
     chosen |= {name: value for name, value in (plain.settings or {}).items() if name in changed}
-    chosen |= variant.settings(family, "cuda") | _CODING
+    chosen |= on_gpu | _CODING
     chosen |= {"team": "never"} if chosen["team"] == "small" else {}
+    read = (plain.settings or {}) | on_gpu
     flags = [*plain.target.flags, "-include", "units/counting.hpp"]
     changes = {
         "label": f"{family} ({variant}, counting)",
         "stem": f"{family}-counting",
         "sources": [*plain.sources, paths.HARNESS / "units" / "counting.hpp"],
         "definitions": plain.definitions | {"FLAGS": ";".join(flags)},
-        "settings": {name: chosen[name] for name in plain.settings or {}},
+        "settings": {name: chosen[name] for name in read if name not in _LAUNCH},
         "name": "",
     }
     return Build.model_validate(dict(plain) | changes)

@@ -52,6 +52,12 @@ def test_an_inversion_is_counted_as_one_but_its_multiplies_are_not_lost():
     assert 108 * (Q.bit_length() - 4) < inside < (108 + 136) * Q.bit_length()
 
 
+def test_a_table_that_only_a_gpu_has_is_counted():
+    """13 windows of 20 bits, for 16 of 16. A mixed addition takes 8 products and 3 squares."""
+    wide, common = (_counts("g1.mul_fixed", f"best+g1_table={size}") for size in ("wide", "common"))
+    assert common.multiplies - wide.multiplies == 3 * (8 * 136 + 3 * 108)
+
+
 def test_variants_that_only_code_fq_differently_share_a_build():
     units = [Counting.of("g1.mul", Variant(name), "default").unit for name in ("paper", "original")]
     assert units[0].name == units[1].name
