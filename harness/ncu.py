@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from gapsbench import paths
 from gapsbench.errors import JobError
 from gapsbench.findings import KernelCounters
 
@@ -46,6 +47,13 @@ def metrics(architecture: int) -> list[str]:
         "lts__t_sector_hit_rate.pct",
         *(f"smsp__average_warps_issue_stalled_{why}_per_issue_active.ratio" for why in _STALLS),
     ]
+
+
+def environment() -> dict[str, str]:
+    """ncu makes folders in the home folder, so it gets one in the cache."""
+    home = paths.cache() / "ncu"
+    home.mkdir(parents=True, exist_ok=True)
+    return {"LC_ALL": "C", "HOME": str(home)}
 
 
 def command(ncu: str, architecture: int, log: Path) -> list[str]:

@@ -24,7 +24,7 @@ def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
     conditions = sweep.conditions.model_copy(update={"timing": "kernel"})
     with (
         Session(runner, list(helpers.values())) as helping,
-        Session(runner, [unit], launcher, {"LC_ALL": "C"}, _NCU_BUDGET) as session,
+        Session(runner, [unit], launcher, ncu.environment(), _NCU_BUDGET) as session,
     ):
         bench = Bench(session, unit, conditions, Supply(sweep.inputs, Helpers(helping, helpers)))
         bench.select(batch)

@@ -14,7 +14,7 @@ from tests.support import DATA, gapsbench, needs_gpu
 STUDY = {"view": "profile", "operations": "fq.mul", "variants": "paper", "batch": ["1", "2"]}
 NO_PERMISSION = "==ERROR== ERR_NVGPUCTRPERM - The user does not have permission\n"
 
-# It notes its arguments, writes the saved log, and becomes the runner.
+# It notes its arguments, makes a folder as ncu does, writes the saved log, and becomes the runner.
 SCRIPT = """#!{python}
 import json, os, pathlib, sys
 if sys.argv[1] == "--version":
@@ -23,6 +23,7 @@ here = pathlib.Path(__file__).parent
 with (here / "calls").open("a") as calls:
     print(json.dumps(sys.argv), file=calls)
 log, *runner = sys.argv[sys.argv.index("--log-file") + 1 :]
+(pathlib.Path.home() / "Documents").mkdir(exist_ok=True)
 pathlib.Path(log).write_text((here / "saved").read_text())
 os.execv(runner[0], runner)
 """
@@ -62,6 +63,14 @@ def profile(tmp_path, monkeypatch):
 def _ceiling(plan):
     (series,) = plan.results.all_series("ceiling").values()
     return series.cells[0]
+
+
+def test_ncu_leaves_the_home_folder_alone(profile, tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    profile(NO_PERMISSION)
+    assert (tmp_path / "calls").exists()
+    assert list(home.iterdir()) == []
 
 
 def test_counters_are_read_once_they_can_be_and_the_rest_goes_on(profile, tmp_path):
