@@ -19,7 +19,10 @@ _TOTALS = {
     "spill_bytes": "Spills (B)",
     "code_bytes": "Code (B)",
 }
+_BESIDE = "One link, beside the paper"
+_OF_PAPER = [Column("label", "In the paper"), Column("origin", "Counts")]
 _SECTIONS = (
+    _BESIDE,
     *("Whole kernels", "Change from the first variant", "One link of the chain"),
     *("Operations in Fq", "By pipe", "By function", "By opcode"),
 )
@@ -87,6 +90,27 @@ def _sections(row: Inspected, first: Inspected | None, details: bool) -> Iterato
         )
 
 
+def _beside(inspection: Inspection) -> Iterator[_Row]:
+    """A link's instructions are those of all lanes that share it."""
+    for theirs in inspection.published.rows if inspection.published else []:
+        for row in inspection.rows:
+            same = (row.operation, row.variant) == (theirs.operation, theirs.variant)
+            if same and row.code and (link := row.code.link):
+                lanes = int(str(row.switches.get("number", "")).partition("lanes")[2] or 1)
+                ours = link.opcodes | {"total": link.instructions}
+                counts = {f"op_{key}": lanes * ours.get(key, 0) for key in _opcodes(inspection)}
+                common = _identity(row) | {"section": _BESIDE, "label": theirs.label}
+                if theirs.opcodes:
+                    printed = {f"op_{key}": count for key, count in theirs.opcodes.items()}
+                    yield common | {"origin": "published", "architecture": None} | printed
+                yield common | {"origin": "ours"} | counts
+
+
+def _opcodes(inspection: Inspection) -> list[str]:
+    rows = inspection.published.rows if inspection.published else []
+    return list(dict.fromkeys(key for row in rows for key in row.opcodes))
+
+
 def _unchanged(rows: Sequence[Inspected]) -> Iterator[str]:
     earlier: dict[tuple[object, ...], str] = {}
     same: dict[tuple[str, str], list[str]] = {}
@@ -120,8 +144,11 @@ def _notes(inspection: Inspection) -> Iterator[str]:
         yield (
             "Operations in Fq are counted on the CPU, as a mean over random items. In theory, a "
             "multiplication takes 136 multiplies of 32-bit limbs: 64, and 72 for its reduction. A "
-            "squaring takes 108."
+            "squaring takes 108. A reduction by additions takes none."
         )
+    if published := inspection.published:
+        yield f"Published: {published.source}, on {published.gpu}."
+        yield from published.notes
     yield from inspection.remarks
 
 
@@ -142,10 +169,12 @@ def table(inspection: Inspection, title: str, details: bool = False) -> Table:
         for row, first in _with_first(rows)
         for section, facts in _sections(row, first, details)
     ]
-    found += _opcode_rows(rows) if details else []
+    found += [*_beside(inspection), *(_opcode_rows(rows) if details else [])]
     columns = [
         *_leading(rows),
         Column("variant", "Variant"),
+        *(_OF_PAPER if inspection.published else []),
+        *_numbers({f"op_{key}": key for key in _opcodes(inspection)}),
         Column("kernel", "Kernel", "{:.0f}"),
         Column("function", "Function"),
         Column("opcode", "Opcode"),

@@ -83,9 +83,8 @@ def _libraries(cells: pd.DataFrame) -> Iterator[str]:
 
 
 def _published(published: Published, operations: set[str]) -> Iterator[str]:
-    card = (
-        f"{published.gpu} ({published.multiprocessors} multiprocessors, {published.clock_mhz} MHz)"
-    )
+    clock = f", {published.clock_mhz} MHz" if published.clock_mhz else ""
+    card = f"{published.gpu} ({published.multiprocessors} multiprocessors{clock})"
     machines = [card] if published.gpu else []
     if not published.gpu or any(row.backend == "cpu" for row in published.rows):
         machines.append(f"one core of {published.cpu}")

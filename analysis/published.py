@@ -9,6 +9,7 @@ _NUMBERS = (
     "rsd_percent",
     "milliseconds",
     "microseconds",
+    "cycles",
     "batch",
     "speedup",
     "overall",
@@ -21,6 +22,7 @@ def _beside(published: Published | None, cell: pd.Series) -> PublishedRow | None
         return (
             row.operation == cell.operation
             and row.variant in (None, cell.variant)
+            and (row.batch == cell.batch or not row.only_at_batch)
             and row.backend in (None, "cuda" if cell.backend == "cuda" else "cpu")
             and (row.timing == cell.timing if row.timing else cell.timing != "table")
         )

@@ -20,6 +20,7 @@ from gapsbench.analysis import (
     drawing,
     figures,
     headline,
+    issue_rates,
     machine_code,
     machines,
     profile_figures,
@@ -44,6 +45,7 @@ _TABLES = {
     "ladder": ablations.ladder_table,
     "ablation": ablations.ablation_table,
     "claims": claims.table,
+    "issue": issue_rates.table,
 }
 
 

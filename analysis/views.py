@@ -66,7 +66,13 @@ def _speedups(cells: pd.DataFrame) -> pd.Series:
 def _sweep(cells: pd.DataFrame, _machine: Machine, _published: Published | None) -> _View:
     return _View(
         cells.assign(speedup=_speedups(cells)),
-        [_BATCH, _MILLISECONDS, _RATE, _RSD, Column("speedup", "Speed-up", "{:.2f}×")],
+        [
+            _BATCH,
+            Column("published_ops_per_second", "Published (op/s)", "{:,.0f}"),
+            Column("published_speedup", "Speed-up", "{:.2f}×"),
+            *(_MILLISECONDS, _RATE, _RSD),
+            Column("speedup", "Speed-up", "{:.2f}×"),
+        ],
         f"Speed-up: over {_baselines(cells)}, at the same batch size.",
     )
 

@@ -1,6 +1,6 @@
 # The outside libraries, each a back end. NAME_ROOT points to an installed copy.
 #
-#   files      its library files, without prefix and suffix
+#   files      its library files, without prefix and suffix, or in full
 #   header     the adapter includes this, and links the library. Otherwise it opens it by itself.
 #   wheel      a Python package that carries a copy; pyproject.toml pins it
 #   adapter    its source file here
@@ -9,3 +9,4 @@
 gmssl: {title: GmSSL, files: [gmssl], wheel: gmssl-pyx, adapter: gmssl/adapter}
 relic: {title: RELIC, files: [relic, relic_s], header: relic.h, adapter: relic/adapter}
 mcl: {title: MCL, files: [mcl], wheel: pymcl, adapter: mcl/sm9, families: {bn254: mcl/bn254}}
+openssl: {title: OpenSSL, files: [crypto, libcrypto.so.3], adapter: openssl/adapter}

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 CEILING = "ceiling"  # The operation that a profile times beside its own.
 CEILING_MULTIPLIES = 64  # In one link of it.
+ISSUED_IN_A_LINK = 512  # Instructions, of an operation `issue.*`.
 
 
 class Function(BaseModel):
@@ -41,6 +42,7 @@ class Link(BaseModel):
     multiplies: int
     loops: int
     calls: dict[str, int]
+    opcodes: dict[str, int] = {}  # Without their modifiers, and with the chain's own loop.
 
 
 class MachineCode(BaseModel):

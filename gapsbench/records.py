@@ -17,7 +17,7 @@ FORMAT = 1
 Timing = Literal["kernel", "end_to_end", "table"]
 View = Literal[
     "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines",
-    "ladder", "ablation", "claims", "sass", "profile",
+    "ladder", "ablation", "claims", "sass", "profile", "issue",
 ]  # fmt: skip
 
 
@@ -121,7 +121,10 @@ class PublishedRow(BaseModel, extra="forbid"):
     rsd_percent: float | None = None
     milliseconds: float | None = None
     microseconds: float | None = None  # Of one link of a chain.
+    cycles: float | None = None  # Between two instructions.
+    opcodes: dict[str, int] = {}  # Of one link, over all its lanes. `total` is all of them.
     batch: int | None = None
+    only_at_batch: bool = False  # It stands beside no other size.
     speedup: float | None = None
     overall: float | None = None  # Of all steps of a ladder.
     note: str | None = None
@@ -215,6 +218,7 @@ class Inspection(Document):
     tools: str
     rows: list[Inspected]
     remarks: list[str] = []
+    published: Published | None = None
 
 
 class LeftOut(Document):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gapsbench.harness import catalog, round_trip
+from gapsbench.harness import catalog, own_nonces, round_trip
 from gapsbench.harness.known_answers import UNDO_POWER
 from gapsbench.harness.layout import Column, column
 from gapsbench.harness.session import Kernel, Session
@@ -28,6 +28,7 @@ class Bench:
         self._powered = inputs.operation == "pairing" and "pairing_power" in dict(
             session.about(unit)
         )
+        self._own_nonces = own_nonces.draws_its_own(session, unit, inputs.operation)
         base, threads = round_trip.base_of(inputs), conditions.threads
         slot: int | None = after.kernel.slot if after else None
         self.kernel: Kernel = session.open(unit, inputs.form, base, threads=threads, slot=slot)
@@ -57,7 +58,7 @@ class Bench:
             (records,) = help_with(
                 "gt.exp", {"base": records, "scalar": column(UNDO_POWER)}
             ).values()
-        return records
+        return own_nonces.canonical(self._supply, records) if self._own_nonces else records
 
     def finish_round_trips(self, outputs: Column) -> None:
         self._supply.finish(outputs, self.kernel, after=self._finished)

@@ -8,7 +8,7 @@ from gapsbench.harness import build, catalog, progress
 from gapsbench.harness.build import Build
 from gapsbench.harness.cases import INVALID, Case, Output
 from gapsbench.harness.kinds import KINDS, BadValueError, Group
-from gapsbench.harness.layout import OK, explain, form_of, is_refusal
+from gapsbench.harness.layout import OK, defaults_of, explain, form_of, is_refusal
 from gapsbench.harness.reference.operations import evaluate
 from gapsbench.harness.session import Session
 from gapsbench.harness.toolchain import Target
@@ -16,6 +16,7 @@ from gapsbench.harness.variant import Variant
 
 # Validation does not depend on the variant under test.
 _VALIDATOR = Variant("paper")
+_WITH_KEY_PAIR, _PUBLIC_KEYS = "sm2.sign", "sm2.mul_fixed"
 
 
 def _group_fields(cases: Sequence[Case]) -> Iterator[tuple[Case, str, Group]]:
@@ -26,11 +27,12 @@ def _group_fields(cases: Sequence[Case]) -> Iterator[tuple[Case, str, Group]]:
 
 
 def _units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str, Build]:
-    """By operation."""
+    """By operation, or by `check` and the operation that validates."""
     names = dict.fromkeys(case.operation for case in cases if not case.fault)
     tests = dict.fromkeys(group.membership for _, _, group in _group_fields(cases))
+    tests |= {_PUBLIC_KEYS: None} if _WITH_KEY_PAIR in names else {}
     return {name: build.unit(name, variant, target) for name in names} | {
-        name: build.unit(name, _VALIDATOR, Target.cpu()) for name in tests
+        f"check {name}": build.unit(name, _VALIDATOR, Target.cpu()) for name in tests
     }
 
 
@@ -40,11 +42,21 @@ def _mark_outsiders(cases: Sequence[Case], session: Session, units: dict[str, Bu
         by_group[group].append((case, field))
     for group, fields in by_group.items():
         values = list(dict.fromkeys(case.values[field] for case, field in fields))
-        test = session.open(units[group.membership].path, form_of(group.membership), b"")
+        unit = units[f"check {group.membership}"]
+        test = session.open(unit.path, form_of(group.membership), b"")
         is_member = dict(zip(values, map(any, test.serve(values)), strict=True))
         for case, field in fields:
             if not is_member[case.values[field]] and not case.fault:
                 case.fault = f"'{field}' is not in {group.title}"
+
+
+def _mark_false_pairs(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
+    if pairs := [case for case in cases if case.operation == _WITH_KEY_PAIR and not case.fault]:
+        form, unit = form_of(_PUBLIC_KEYS), units[f"check {_PUBLIC_KEYS}"]
+        kernel = session.open(unit.path, form, form.pack_base(defaults_of(_PUBLIC_KEYS)))
+        for case, public in zip(pairs, kernel.serve([c.values["key"] for c in pairs]), strict=True):
+            if public != case.values["public"]:
+                case.fault = "'public' is not the public key of 'key'"
 
 
 def _outputs(
@@ -91,6 +103,7 @@ def compute(
                 build.run_all(missing, lambda done: steps.done(f"built {done.label}"))
         with Session(runner.path, [unit.path for unit in units.values()]) as session:
             _mark_outsiders(cases, session, units)
+            _mark_false_pairs(cases, session, units)
             outputs = _outputs(cases, session, units, fixed_key)
     return [outputs.get(case.number) or _refusal(case) for case in cases]
 

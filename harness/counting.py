@@ -26,7 +26,7 @@ ITEMS = 64
 
 # Of 32-bit limbs: 8 x 8; the 28 below the diagonal and the 8 on it; 8 x 8 and the 8 factors; 8.
 _MULTIPLIES = np.array([64, 36, 72, 8])
-_EVENTS = 7  # The values of FieldEvent, which start with those four.
+_EVENTS = 8  # The values of FieldEvent, which start with those four.
 
 # These decide how Fq is coded, not how it is used. Fixing them lets variants share one quick build.
 _CODING: catalog.Settings = {
@@ -39,6 +39,13 @@ _CODING: catalog.Settings = {
 
 # These decide how a GPU runs the work. Any other switch of a GPU may change the work itself.
 _LAUNCH = {"lockstep", "steps", "buffers", "transfer", "block", "warps", "power_warps", "grid"}
+_LAUNCH |= {"l2_window"}
+
+
+def is_countable(operation: str, variant: Variant) -> bool:
+    """Whether it computes in the field that counts."""
+    family = catalog.operations()[operation].family
+    return family != "issue" and variant.settings(family, "cuda").get("number", "limbs") == "limbs"
 
 
 def _unit(operation: str, variant: Variant) -> Build:
@@ -97,11 +104,11 @@ class Counting(BaseModel):
         events = self._events(1)
         if catalog.operations()[self.operation].chain > 1:
             events = self._events(2) - events
-        products, squares, reductions, _, additions, inversions, _ = events[0] / ITEMS
+        products, squares, reductions, _, sparse, additions, inversions, _ = events[0] / ITEMS
         return FieldCounts(
             multiplications=products,
             squarings=squares,
-            reductions=reductions,
+            reductions=reductions + sparse,
             additions=additions,
             inversions=inversions,
             multiplies=events.sum(axis=0)[: len(_MULTIPLIES)] @ _MULTIPLIES / ITEMS,

@@ -8,7 +8,7 @@ from gapsbench.harness import catalog
 from gapsbench.harness.kinds import KINDS, Numbers
 from gapsbench.harness.layout import Values, defaults_of
 from gapsbench.harness.reference import curve
-from gapsbench.harness.reference.field import N, Q
+from gapsbench.harness.reference.field import Q
 from gapsbench.harness.reference.operations import PRIMITIVES
 
 
@@ -29,8 +29,10 @@ def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
     for field, kind in catalog.operations()[name].given_fields().items():
         numbers = cast(Numbers, KINDS[kind])
         size, others = numbers.size, []
-        if kind == "scalar":
-            others = [k.to_bytes(32) for k in (0, 1, 2**64, (2**248 - 1) // 255, N - 1)]
+        if kind.endswith("scalar"):
+            n = numbers.modulus  # With n - 2^255, the lower bits give the top bit's negative.
+            scalars = 0, 1, 2**64, (2**248 - 1) // 255, n - 2**255, n - 1
+            others = [k.to_bytes(32) for k in scalars]
         elif kind == "gt":
             others = [(1).to_bytes(size)]
         elif not numbers.nonzero:

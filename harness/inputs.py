@@ -27,11 +27,11 @@ def _stream(label: str, size: int) -> bytes:
 def _numbers(label: str, kind: Numbers) -> Column:
     """Rejection sampling on the top 64 bits, which misses 2^-62 of the range, and zero."""
     needed = _BLOCK * kind.count
-    drawn = needed * 3 // 2
+    drawn = needed * 2**256 // kind.modulus + needed // 16
     while True:
         stream = _stream(label, drawn * NUMBER_BYTES)
         tops = np.frombuffer(stream, ">u8")[::4]
-        kept = column(stream, drawn)[(tops > 0) & (tops < np.uint64(kind.modulus >> 192))]
+        kept = column(stream, drawn)[(tops > 0) & (tops <= np.uint64((kind.modulus >> 192) - 1))]
         if len(kept) >= needed:
             return kept[:needed].reshape(_BLOCK, kind.size)
         drawn *= 2
@@ -52,7 +52,7 @@ class Inputs:
 
     @property
     def form(self) -> Form:
-        return form_of(self.operation, self.workload.fixed_key)
+        return form_of(self.operation, self.workload.fixed_key, self.workload.prepared_nonces)
 
     @property
     def nonce_key(self) -> bytes:

@@ -11,13 +11,13 @@ from gapsbench.files import write_whole
 from gapsbench.findings import Inspected
 from gapsbench.harness import build, machine, sources, toolchain
 from gapsbench.harness.build import Build
-from gapsbench.harness.counting import Counting
+from gapsbench.harness.counting import Counting, is_countable
 from gapsbench.harness.layout import form_of
 from gapsbench.harness.sass.disassembly import TOOLS, disassemble
 from gapsbench.harness.toolchain import Target
 from gapsbench.harness.variant import Variant
 from gapsbench.harness.workload import Workload
-from gapsbench.records import Inspection
+from gapsbench.records import Inspection, Published
 
 Wanted = tuple[str, Variant, Workload, int]  # The first is an operation, the last an architecture.
 
@@ -52,7 +52,7 @@ def _subject(wanted: Wanted, has_tools: bool, counted: bool) -> Subject:
         code=None,
         counts=None,
     )
-    counted = counted and not workload.hit_rate
+    counted = counted and not workload.hit_rate and is_countable(operation, variant)
     return Subject(
         row=row,
         kernel=form_of(operation, workload.fixed_key).kernel,
@@ -66,6 +66,7 @@ class PlannedInspection(BaseModel):
     title: str
     subjects: list[Subject]
     remarks: list[str]
+    published: Published | None = None
 
     @classmethod
     def of(
@@ -88,7 +89,12 @@ class PlannedInspection(BaseModel):
     def fingerprint(self) -> str:
         """Of all that its result depends on."""
         readers = [*sorted(paths.HARNESS.glob("sass/*.py")), paths.HARNESS / "counting.py"]
-        facts = [self.title, *self.remarks, *(unit.name for unit in self.builds())]
+        facts = [
+            self.title,
+            repr(self.published),
+            *self.remarks,
+            *(unit.name for unit in self.builds()),
+        ]
         facts += [subject.row.model_dump_json() for subject in self.subjects]
         return sources.fingerprint([*map(str.encode, facts), *map(Path.read_bytes, readers)])
 
@@ -119,4 +125,5 @@ class PlannedInspection(BaseModel):
             tools=next((s.unit.target.compiler for s in self.subjects if s.unit), ""),
             rows=rows,
             remarks=self.remarks,
+            published=self.published,
         )

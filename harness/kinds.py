@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gapsbench.errors import InputError, choose
-from gapsbench.harness.reference import bn254, curve, sm9
+from gapsbench.harness.reference import bn254, curve, prime_curves, sm9
 from gapsbench.harness.reference.field import N, Q
 
 NUMBER_BYTES = 32
@@ -71,6 +71,7 @@ class Numbers(Kind):
     count: int
     modulus: int = Q
     nonzero: bool = False
+    bound: str = "q"  # The modulus, as a message names it.
 
     @property
     def size(self) -> int:
@@ -83,9 +84,8 @@ class Numbers(Kind):
         value = _bytes(self.tidy(written), self.size)
         starts = range(0, self.size, NUMBER_BYTES)
         if any(int.from_bytes(value[i : i + NUMBER_BYTES]) >= self.modulus for i in starts):
-            raise BadValueError(
-                "is not below N" if self.modulus == N else "holds a number that is not below q"
-            )
+            which = "holds a number that " * (self.bound == "q")
+            raise BadValueError(f"{which}is not below {self.bound}")
         if self.nonzero and not any(value):
             raise BadValueError("is the point at infinity" if self.group else "is zero")
         return value
@@ -189,7 +189,21 @@ _BN254_G1 = Group("G1 of BN254", lambda: bn254.P1, "bn254.g1.mul_fixed")
 _BN254_G2 = Group("G2 of BN254", lambda: bn254.P2, "bn254.g2.mul_fixed")
 _BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn254.gt.exp_fixed")
 
-SCALAR = Numbers(1, modulus=N)
+SCALAR = Numbers(1, modulus=N, bound="N")
+
+
+def _of_curve(name: str, title: str) -> dict[str, Kind]:
+    own = prime_curves.CURVES[name]
+    generator = prime_curves.encode(own.generator)
+    group = Group(f"the curve {title}", lambda: generator, f"{name}.mul_fixed", f"{name}.member")
+    return {
+        f"{name}_fq": Numbers(1, own.q),
+        f"{name}_scalar": Numbers(1, own.n, bound="N"),
+        f"{name}_secret": Numbers(1, own.n, nonzero=True, bound="N"),
+        f"{name}_point": Numbers(2, own.q, group=group),
+        f"{name}_public": Numbers(2, own.q, nonzero=True, group=group),
+    }
+
 
 KINDS: dict[str, Kind] = {
     "scalar": SCALAR,
@@ -204,12 +218,18 @@ KINDS: dict[str, Kind] = {
     "bn254_g1": Numbers(2, modulus=bn254.Q, group=_BN254_G1),
     "bn254_g2": Numbers(4, modulus=bn254.Q, group=_BN254_G2),
     "bn254_gt": Numbers(12, modulus=bn254.Q, group=_BN254_GT),
-    "secret": Numbers(1, modulus=N, nonzero=True),
+    "secret": Numbers(1, modulus=N, nonzero=True, bound="N"),
     "g1_key": Numbers(2, nonzero=True, group=_G1),
     "g2_key": Numbers(4, nonzero=True, group=_G2),
     "derived_g": Numbers(12),  # The harness derives it from master_public.
+    **_of_curve("sm2", "of SM2"),
+    **_of_curve("p256", "P-256"),
+    "sm2_signing_key": Numbers(1, prime_curves.SM2.n - 1, nonzero=True, bound="N - 1"),
+    "sm2_identity": Text(2**13 - 1),  # Z_A has its length in bits, as two bytes.
+    "words": Numbers(2, modulus=2**256),
+    "drbg_bits": Numbers(4, modulus=2**256),
     # What a scheme receives from outside is for its kernel to check.
-    "g1_received": Numbers(2, modulus=2**256),
+    "point_received": Numbers(2, modulus=2**256),
     "hash": Numbers(1, modulus=2**256),
     "identity": Text(MAX_IDENTITY_BYTES),
     "message": Text(MAX_MESSAGE_BYTES),

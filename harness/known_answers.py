@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import WrongOutputError
-from gapsbench.harness import cases, catalog
+from gapsbench.harness import cases, catalog, own_nonces
 from gapsbench.harness.edge_cases import edge_inputs
 from gapsbench.harness.kinds import KINDS
 from gapsbench.harness.layout import OK, Values, defaults_of, form_of
@@ -49,19 +49,23 @@ def require(session: Session, unit: Path, name: str, answers: Iterable[Answer]) 
     form, by_base = form_of(name), defaultdict(list)
     canonical = catalog.operations()[name].canonical
     powered = name == "pairing" and "pairing_power" in dict(session.about(unit))
-    for why, values, expected in answers:
-        by_base[form.pack_base(values)].append((why, form.input.pack(values), expected))
+    any_nonce = own_nonces.draws_its_own(session, unit, name)
+    for answer in answers:
+        by_base[form.pack_base(answer[1])].append(answer)
     for base, batch in by_base.items():
-        records = session.open(unit, form, base, replace=True).serve([b[1] for b in batch])
-        for (why, _, expected), record in zip(batch, records, strict=True):
+        kernel = session.open(unit, form, base, replace=True)
+        records = kernel.serve([form.input.pack(values) for _, values, _ in batch])
+        for (why, values, expected), record in zip(batch, records, strict=True):
             if powered:
                 record = PRIMITIVES["gt.exp"](record, UNDO_POWER)
             if canonical and any(record):
                 record = PRIMITIVES[canonical](record)
             output = form.output.unpack(record)
-            if output.get("status", OK) != OK or expected != {
-                key: kind.show(output[key]) for key, kind in form.output.kinds.items()
-            }:
+            shown = {key: kind.show(output[key]) for key, kind in form.output.kinds.items()}
+            right = (
+                own_nonces.is_signature(name, values | output) if any_nonce else shown == expected
+            )
+            if output.get("status", OK) != OK or not right:
                 raise WrongOutputError(f"it fails a known answer of {name} ({why})")
 
 

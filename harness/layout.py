@@ -114,12 +114,14 @@ class Form:
 
 
 @cache
-def form_of(name: str, fixed_key: bool = False) -> Form:
+def form_of(name: str, fixed_key: bool = False, prepared_nonces: bool = False) -> Form:
     """With `fixed_key`, an operation that can takes the user's key once, not in every item."""
     operation = catalog.operations()[name]
     shared, own = operation.table, dict(operation.input)
     if fixed_key and "fixed_key" in operation.workloads:
         name, shared = f"{name}/fixed_key", {"key": own.pop("key")} | shared
+    if prepared_nonces:
+        name += "/prepared_nonces"
     scheme = any(isinstance(KINDS[kind], Text) for kind in own.values())
     output = Layout(operation.output, scheme, status=scheme)
     return Form(name, Layout(shared, scheme), Layout(own, scheme), output)

@@ -59,7 +59,7 @@ def environment() -> dict[str, str]:
 def command(ncu: str, architecture: int, log: Path) -> list[str]:
     """Goes before the runner. Its stdout is the runner's, so all of ncu's goes to the log."""
     return [
-        *(ncu, "--clock-control", "none", "--kernel-name", "regex:^run_(items|teams)$"),
+        *(ncu, "--clock-control", "none", "--kernel-name", "regex:^run_(items|teams|together)$"),
         *("--metrics", ",".join(metrics(architecture)), "--page", "raw", "--csv"),
         *("--log-file", str(log).replace("%", "%%")),
     ]

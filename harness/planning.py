@@ -17,6 +17,7 @@ from gapsbench.records import Conditions, StudyRow, StudyRun
 _CEILING = Row(CEILING, HELPER, Workload(), "kernel")
 _CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
 _CEILING_BUDGET = 60
+_OF_A_GPU = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
@@ -24,8 +25,8 @@ _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this siz
 def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) -> None:
     """On the target, and on the CPU engines that the study names."""
     rivals: dict[str, PlannedRow] = {}  # The GPU's rows, where the study seeks thresholds.
-    if study.view == "profile" and target.backend != "cuda":
-        plan.left_out[name] = "it profiles a GPU, and this run has none."
+    if study.view in _OF_A_GPU and target.backend != "cuda":
+        plan.left_out[name] = f"it {_OF_A_GPU[study.view]}, and this run has none."
         return
     if target.backend != "cuda" or study.cpu_only:
         study = study.model_copy(update={"ceiling": False})
@@ -77,6 +78,7 @@ def _add_inspection(plan: Plan, name: str, study: Study, quick: bool) -> list[st
         return [f"There is no SASS: {lack}"]
     if wanted:
         planned = plan.inspections[name] = PlannedInspection.of(name, study.title or name, wanted)
+        planned.published = study.published if study.view == "sass" else None
         planned.remarks += _dropped(study, kept, "quick run")
         for needed in planned.builds():
             _add(plan, needed)

@@ -7,6 +7,8 @@ what was altered fails.
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from gapsbench.harness import catalog
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.kinds import KINDS, Numbers, word
 from gapsbench.harness.layout import OK, Column, Columns, column
+from gapsbench.harness.reference.signatures import SIGNERS
 
 _ALTERED_ITEMS = 32  # The first of each run of items.
 
@@ -84,15 +87,31 @@ def _alone(inputs: Inputs, items: range) -> Protocol:
     yield Request(inputs.operation, columns)
 
 
+def _verification(verify: str, signed: Columns, altered: tuple[str, ...]) -> Protocol:
+    verdicts = yield Request(verify, signed)
+    _require(_equal(verdicts["valid"], column(word(True))), "its signature does not verify")
+    for field in altered:
+        verdicts = yield _altered(verify, signed, field)
+        _require(_equal(verdicts["valid"], column(word(False))), f"an altered '{field}' verifies")
+
+
 def _signature(inputs: Inputs, items: range) -> Protocol:
     signers, messages = _users(inputs, items), _messages(inputs, items)
     keys = yield Request("sm9.sign_keygen", signers)
     signed = signers | messages | (yield Request("sm9.sign", keys | messages))
-    verdicts = yield Request("sm9.verify", signed)
-    _require(_equal(verdicts["valid"], column(word(True))), "its signature does not verify")
-    for field in ("message", "h"):
-        verdicts = yield _altered("sm9.verify", signed, field)
-        _require(_equal(verdicts["valid"], column(word(False))), f"an altered '{field}' verifies")
+    yield from _verification("sm9.verify", signed, ("message", "h"))
+
+
+def _curve_signature(scheme: str, curve: str, inputs: Inputs, items: range) -> Protocol:
+    kinds = catalog.operations()[f"{scheme}.sign"].input
+    numbers = {f: cast(Numbers, KINDS[kinds[f]]) for f in ("key", "digest") if f in kinds}
+    signed = {field: inputs.numbers(field, items, kind) for field, kind in numbers.items()}
+    signed["public"] = (yield Request(f"{curve}.mul_fixed", {"scalar": signed["key"]}))["point"]
+    if "message" in kinds:
+        signed |= _users(inputs, items) | _messages(inputs, items)
+    signed |= yield Request(f"{scheme}.sign", signed)
+    content = "message" if "message" in kinds else "digest"
+    yield from _verification(f"{scheme}.verify", signed, (content, "s"))
 
 
 def _encapsulation(inputs: Inputs, items: range) -> Protocol:
@@ -150,6 +169,13 @@ _PROTOCOLS: dict[str | None, tuple[Callable[[Inputs, range], Protocol], list[str
     "encapsulation": (_encapsulation, ["sm9.encap", "sm9.enc_keygen", "sm9.decap"]),
     "encryption": (_encryption, ["sm9.encrypt", "sm9.enc_keygen", "sm9.decrypt"]),
     "exchange": (_exchange, ["sm9.exch_message", "sm9.exch_keygen", "sm9.exch_key"] * 2),
+    **{
+        scheme: (
+            partial(_curve_signature, scheme, curve),
+            [f"{curve}.mul_fixed", f"{scheme}.sign", f"{scheme}.verify"],
+        )
+        for scheme, curve in (("sm2", "sm2"), ("ecdsa_sm2", "sm2"), ("ecdsa_p256", "p256"))
+    },
 }
 
 
@@ -161,9 +187,9 @@ def helpers_of(name: str) -> list[str]:
     """The operations that make this one's inputs and check its outputs."""
     operation = catalog.operations()[name]
     names = list(_PROTOCOLS[operation.protocol][1])
-    if operation.protocol:
+    if operation.protocol and name not in SIGNERS:  # For those, see own_nonces.py.
         names.remove(name)
-    else:
+    elif not operation.protocol:
         groups = (KINDS[kind].group for kind in operation.input.values())
         names += [group.fixed_base for group in groups if group]
     return list(dict.fromkeys(filter(None, [*names, operation.canonical])))

@@ -10,8 +10,8 @@ from gapsbench.harness import catalog, protocols
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.layout import OK, Columns, Values, column, defaults_of, explain, row
 from gapsbench.harness.protocols import BrokenItemError, Request
-from gapsbench.harness.reference import sm9
-from gapsbench.harness.reference.operations import evaluate
+from gapsbench.harness.reference.nonces import nonce_stream
+from gapsbench.harness.reference.operations import evaluate, order_of
 
 Helper = Callable[[str, Columns], Columns]
 
@@ -90,6 +90,6 @@ def base_of(inputs: Inputs) -> bytes:
 def expected(inputs: Inputs, index: int, links: int | None = None) -> bytes:
     """An item's canonical output record, without any kernel's help."""
     links = links or catalog.operations()[inputs.operation].chain
-    stream = sm9.nonce_stream(inputs.nonce_key, 0, index)
+    stream = nonce_stream(inputs.nonce_key, 0, index, order_of(inputs.operation))
     outputs = evaluate(inputs.operation, _by_reference(inputs, index), links, stream)
     return inputs.form.output.pack(outputs | {"status": OK})

@@ -143,8 +143,8 @@ class Study(Combinations):
     def backends(self, chosen: str) -> list[str]:
         """Where it runs, if the user has chosen `cuda` or `cpu`."""
         gpu = chosen == "cuda" and not self.cpu_only
-        if self.view in ("sass", "profile"):
-            return ["cuda"] * (gpu and self.view == "profile")
+        if self.view in ("sass", "profile", "issue"):
+            return ["cuda"] * (gpu and self.view != "sass")
         return ["cuda"] * gpu + ["cpu"] * (self.with_cpu or not gpu) + self.libraries
 
     def rows_on(self, backend: str) -> dict[Row, Row | None]:

@@ -65,11 +65,14 @@ class CheckedStudy(Study):
     def _has_a_fitting_view(self) -> Self:
         if "view" not in self.model_fields_set and (self.claims or self.combination):
             self.view = "claims" if self.claims else "ladder" if self.ladder else "ablation"
+        issues = all(row.operation.startswith("issue.") for row in self.rows())
+        on_gpu = not self.cpu_only and self.timing == ["kernel"]
         needs = {
+            "issue": (issues and on_gpu, "the GPU's kernel time, of the operations issue.*"),
             "ladder": (self.ladder, "`ladder:`"),
             "ablation": (self.combination, "`each:`, `leave_one_out:`, `grid:` or `ladder:`"),
             "claims": (self.claims, "`claims:`"),
-            "profile": (not self.cpu_only and self.timing == ["kernel"], "the GPU's kernel time"),
+            "profile": (on_gpu, "the GPU's kernel time"),
         }
         if self.ceiling and self.view not in ("ladder", "ablation", "profile"):
             raise InputError("`ceiling:` needs the view ladder or ablation.")

@@ -32,6 +32,7 @@ class Helpers:
             form = form_of(operation)
             base = form.pack_base(inputs.shared(operation))
             self._open[operation] = self._session.open(self._units[operation], form, base)
+            self._open[operation].seed(inputs.nonce_key)
         return self._open[operation](columns)
 
 

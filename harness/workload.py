@@ -8,7 +8,7 @@ from typing import Any
 
 from gapsbench.errors import InputError, choose
 from gapsbench.harness import catalog
-from gapsbench.harness.kinds import MAX_IDENTITY_BYTES, MAX_MESSAGE_BYTES
+from gapsbench.harness.kinds import KINDS, MAX_IDENTITY_BYTES, MAX_MESSAGE_BYTES, Text
 from gapsbench.harness.sizes import whole_number
 
 # Shorter identities would repeat, and shorter keys would sometimes be all zero.
@@ -35,6 +35,10 @@ def _length(limit: int) -> Callable[[str], int]:
 NAMED: dict[str, tuple[dict[str, object], str]] = {
     "default": ({}, "Distinct identities and keys, a cold cache, and the defaults below."),
     "fixed_key": ({"fixed_key": True}, "One user's key serves every item, and may have a table."),
+    "prepared_nonces": (
+        {"prepared_nonces": True},
+        "A signer's nonces and their points are made before the timing, each for one use.",
+    ),
     "warm_cache": ({"hit_rate": 1.0}, "The same as hit_rate=1."),
 }
 
@@ -59,6 +63,7 @@ def _term(text: str) -> dict[str, object]:
 @dataclass(frozen=True)
 class Workload:
     fixed_key: bool = False
+    prepared_nonces: bool = False
     hit_rate: float = 0
     id_bytes: int = 16
     message_bytes: int = 32
@@ -85,5 +90,9 @@ class Workload:
 
     def of(self, operation: str) -> "Workload":
         """Without the settings that mean nothing to this operation."""
-        known = catalog.operations()[operation].workloads
-        return Workload(**{k: v for k, v in self.changes().items() if k in known})
+        declared = catalog.operations()[operation]
+        kind = KINDS[declared.input.get("id", "identity")]
+        own = Workload(**{k: v for k, v in self.changes().items() if k in declared.workloads})
+        if isinstance(kind, Text) and own.id_bytes > kind.limit:
+            raise InputError(f"an identity of {operation} has at most {kind.limit:,} bytes.")
+        return own

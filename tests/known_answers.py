@@ -10,6 +10,7 @@ from gapsbench.harness.kinds import KINDS
 from gapsbench.harness.reference import curve
 from gapsbench.harness.reference.operations import PRIMITIVES, evaluate
 from tests.scheme_cases import scheme_cases
+from tests.signature_cases import carry_cases, signature_cases
 from tests.support import DATA
 
 
@@ -49,7 +50,10 @@ def family_cases(family):
             if f"{case['operation']}_fixed" == name
             and (family == "pairing_fixed" or bases & set(case["input"].values()))
         ]
-        if name not in PRIMITIVES:
+        cases += carry_cases(name) if family == "ec_field" else []
+        if family in ("ec_sign", "ec_verify"):
+            cases += signature_cases(name)
+        elif name not in PRIMITIVES:
             cases += scheme_cases(name)
         elif not operation.canonical:  # Those are tested through their canonical operation.
             cases += _primitive_cases(name)

@@ -12,6 +12,7 @@ from gapsbench.harness.kinds import KINDS
 from gapsbench.harness.layout import defaults_of
 from gapsbench.harness.reference import curve, sm9
 from gapsbench.harness.reference.field import N, Q
+from gapsbench.harness.reference.nonces import RefusedError
 from gapsbench.harness.reference.operations import evaluate
 from gapsbench.harness.reference.symmetric import sm3, sm4_ecb
 
@@ -30,7 +31,7 @@ def answer(name, fields):
     values = {field: KINDS[kinds[field]].parse(fields[field]) for field in kinds.keys() & fields}
     try:
         outputs = evaluate(name, defaults_of(name) | values)
-    except sm9.RefusedError:
+    except RefusedError:
         return {"status": "invalid"}
     return {field: KINDS[kind].show(outputs[field]) for field, kind in operation.output.items()}
 
@@ -156,14 +157,12 @@ class _Inputs:
         yield b
 
 
+def as_case(name, fields):
+    given = catalog.operations()[name].given_fields()
+    inputs = {field: value for field, value in fields.items() if field in given}
+    return {"operation": name, "input": inputs, "output": answer(name, fields)}
+
+
 @cache
 def scheme_cases(name):
-    given = catalog.operations()[name].given_fields()
-    return [
-        {
-            "operation": name,
-            "input": {field: value for field, value in fields.items() if field in given},
-            "output": answer(name, fields),
-        }
-        for fields in getattr(_Inputs(name), name.partition(".")[2])()
-    ]
+    return [as_case(name, fields) for fields in getattr(_Inputs(name), name.partition(".")[2])()]

@@ -8,3 +8,5 @@ verify: {uses: [g2, g2_fixed, gt, gt_fixed, pairing]}
 send: {uses: [g1, g1_fixed, gt, gt_fixed]}
 receive: {uses: [pairing]}
 exchange: {uses: [gt, gt_fixed, pairing]}
+ec_sign: {uses: [ec_fixed]}
+ec_verify: {uses: [ec_mul, ec_fixed]}

@@ -72,14 +72,14 @@ sm9.sign:
   family: sign
   table: {master_public: g2_key, g: derived_g}
   input: {key: g1_key, message: message, nonce: nonce}
-  output: {h: hash, s: g1_received}
+  output: {h: hash, s: point_received}
   workloads: [fixed_key, message_bytes]
   protocol: signature
 
 sm9.verify:
   family: verify
   table: {master_public: g2_key, g: derived_g, hid: hid}
-  input: {id: identity, message: message, h: hash, s: g1_received}
+  input: {id: identity, message: message, h: hash, s: point_received}
   output: {valid: verdict}
   defaults: {hid: "01"}
   workloads: [hit_rate, id_bytes, message_bytes]
@@ -102,14 +102,14 @@ sm9.encap:
   family: send
   table: {master_public: g1_key, g: derived_g, hid: hid}
   input: {id: identity, nonce: nonce, key_bytes: length}
-  output: {key: message, ciphertext: g1_received}
+  output: {key: message, ciphertext: point_received}
   defaults: {hid: "03"}
   workloads: [hit_rate, id_bytes, key_bytes]
   protocol: encapsulation
 
 sm9.decap:
   family: receive
-  input: {key: g2_key, id: identity, ciphertext: g1_received, key_bytes: length}
+  input: {key: g2_key, id: identity, ciphertext: point_received, key_bytes: length}
   output: {key: message}
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: encapsulation
@@ -143,7 +143,7 @@ sm9.exch_message:
   family: send
   table: {master_public: g1_key, hid: hid}
   input: {peer_id: identity, nonce: nonce}
-  output: {nonce: secret, point: g1_received}
+  output: {nonce: secret, point: point_received}
   defaults: {hid: "02"}
   workloads: [hit_rate, id_bytes]
   protocol: exchange
@@ -152,10 +152,78 @@ sm9.exch_key:
   family: exchange
   table: {master_public: g1_key, g: derived_g}
   input: {role: role, key: g2_key, id: identity, nonce: secret, point: g1_key, peer_id: identity,
-          peer_point: g1_received, peer_confirmation: confirmation, key_bytes: length}
+          peer_point: point_received, peer_confirmation: confirmation, key_bytes: length}
   output: {key: message, confirmation: hash, peer_confirmation: hash}
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: exchange
+
+sm2.fq_mul: {family: ec_field, input: {a: sm2_fq, b: sm2_fq}, output: {c: sm2_fq}, chain: 1024}
+sm2.mul: {family: ec_mul, input: {point: sm2_point, scalar: sm2_scalar}, output: {point: sm2_point}}
+sm2.mul_fixed: {family: ec_fixed, table: {point: sm2_point}, input: {scalar: sm2_scalar},
+                output: {point: sm2_point}}
+
+p256.fq_mul: {family: ec_field, input: {a: p256_fq, b: p256_fq}, output: {c: p256_fq}, chain: 1024}
+p256.mul: {family: ec_mul, input: {point: p256_point, scalar: p256_scalar}, output: {point: p256_point}}
+p256.mul_fixed: {family: ec_fixed, table: {point: p256_point}, input: {scalar: p256_scalar},
+                 output: {point: p256_point}}
+
+sm2.sign:
+  family: ec_sign
+  input: {key: sm2_signing_key, public: sm2_public, id: sm2_identity, message: message, nonce: nonce}
+  output: {r: hash, s: hash}
+  defaults: {id: "31323334353637383132333435363738"}
+  workloads: [prepared_nonces, id_bytes, message_bytes]
+  protocol: sm2
+
+sm2.verify:
+  family: ec_verify
+  input: {public: point_received, id: sm2_identity, message: message, r: hash, s: hash}
+  output: {valid: verdict}
+  defaults: {id: "31323334353637383132333435363738"}
+  workloads: [id_bytes, message_bytes]
+  protocol: sm2
+
+ecdsa_sm2.sign:
+  family: ec_sign
+  input: {key: sm2_secret, digest: hash, nonce: nonce}
+  output: {r: hash, s: hash}
+  workloads: [prepared_nonces]
+  protocol: ecdsa_sm2
+
+ecdsa_sm2.verify:
+  family: ec_verify
+  input: {public: point_received, digest: hash, r: hash, s: hash}
+  output: {valid: verdict}
+  protocol: ecdsa_sm2
+
+ecdsa_p256.sign:
+  family: ec_sign
+  input: {key: p256_secret, digest: hash, nonce: nonce}
+  output: {r: hash, s: hash}
+  workloads: [prepared_nonces]
+  protocol: ecdsa_p256
+
+ecdsa_p256.verify:
+  family: ec_verify
+  input: {public: point_received, digest: hash, r: hash, s: hash}
+  output: {valid: verdict}
+  protocol: ecdsa_p256
+
+# A link is 512 machine instructions.
+issue.dfma: &issue {family: issue, input: {a: words, b: words}, output: {c: words}, chain: 2048}
+issue.dadd: *issue
+issue.imad: *issue
+issue.iadd3: *issue
+issue.dfma_dependent: *issue
+issue.dadd_dependent: *issue
+issue.imad_dependent: *issue
+issue.iadd3_dependent: *issue
+issue.dfma_dadd: *issue
+issue.dfma_imad: *issue
+issue.dadd_imad: *issue
+issue.dfma_iadd3: *issue
+issue.dadd_iadd3: *issue
+issue.imad_iadd3: *issue
 
 bn254.pairing: {family: bn254, library: mcl, input: {g1: bn254_g1, g2: bn254_g2},
                 output: {value: bn254_gt}}
@@ -175,6 +243,16 @@ bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input
 g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true}
 g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true}
 gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true}
+sm2.member: {family: membership, input: {value: sm2_point}, output: {valid: verdict}, internal: true}
+p256.member: {family: membership, input: {value: p256_point}, output: {valid: verdict},
+              internal: true}
+
+hash_drbg:
+  family: hash
+  input: {entropy: message, nonce: message, personalization: message, entropy_reseed: message,
+          additional_reseed: message, additional_1: message, additional_2: message}
+  output: {returned_bits: drbg_bits}
+  internal: true
 
 # A link is 64 wide multiply-adds.
 ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, internal: true}

@@ -26,9 +26,12 @@ best:
     - {families: [g2, g2_fixed, g2_keys], set: {inline: add, warps: 12}}
     # `send` has two tables in G1. Wide ones would take a master key past 1 GB.
     - {families: [g1_fixed, g1_keys], set: {g1_table: wide}}
+    - {set: {reduction: factored, batch_inverse: thread}}
+    - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}
+    - {families: [ec_fixed, ec_sign], set: {g1_table: wide}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
     - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}
-    - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}
+    - {backends: [cpu], set: {inline: fq, doubling: halved, team: never, reduction: generic}}
     - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive}}
 
 xie:
@@ -44,3 +47,21 @@ xie_plain:
   base: xie
   rules:
     - {set: {precompute: "off", sign_table: "off", miller_lines: "off"}}
+
+gecc:
+  summary: gECC as its paper describes it, for SM2's curve and P-256.
+  rules:
+    - {set: {reduction: additions, inverse: divsteps, batch_inverse: block, block: 256}}
+    - {set: {unknown_point: batch_affine, fixed_point: batch_affine, l2_window: "on"}}
+
+jacobian_naf:
+  summary: Our stand-in for the method that gECC compares against. It is not RapidEC's code.
+  rules:
+    - {set: {unknown_point: naf, fixed_point: naf, block: 256}}
+
+guess:
+  summary: Guess as its paper describes it, for P-256 and SM2's curve.
+  rules:
+    - {set: {reduction: additions, formulas: guess, unknown_point: windows, fixed_window: 16}}
+    - {set: {inverse: divsteps, batch_inverse: host, nonce_source: hash_drbg}}
+    - {set: {block: 256, warps: 16, buffers: pooled, transfer: streams}}

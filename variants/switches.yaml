@@ -7,7 +7,7 @@
 #   needs      it has an effect only while other switches have one of these values
 #   end_to_end it has no effect on kernel time
 #   untuned    values that are there to be studied, and that `tune` does not try
-#   source     where GAPS, or Xie et al., describe it
+#   source     where GAPS, or the paper named, describes it
 
 arith:
   summary: Limb arithmetic in plain C++, or as the processor's carry chains.
@@ -49,7 +49,7 @@ inverse:
   summary: Inversion in Fq by Fermat's power, or by Bernstein and Yang's divsteps.
   values: [fermat, divsteps]
   default: fermat
-  families: [point, g1, g1_fixed, g2, g2_fixed, pairing]
+  families: [point, g1, g1_fixed, g2, g2_fixed, pairing, ec_mul, ec_fixed]
 
 fq2_mul:
   summary: Karatsuba in Fq2 with three reductions, or lazily with two.
@@ -100,8 +100,8 @@ point_table:
   summary: Keep a thread's table of points Jacobian, or make it affine with one inversion.
   values: [jacobian, affine]
   default: jacobian
-  needs: {scalar_mul: [glv_sac, wnaf]}
-  families: [g1, g2]
+  needs: {scalar_mul: [glv_sac, wnaf], unknown_point: [signed_windows, windows]}
+  families: [g1, g2, ec_mul]
 
 gt_square:
   summary: Square in GT as in any Fq12, or by Granger and Scott's fast formula.
@@ -124,21 +124,23 @@ fixed_window:
   values: [4, 8, 12, 16]
   default: 8
   untuned: [4]
-  families: [g1_fixed, g2_fixed, gt_fixed]
+  needs: {fixed_point: [windows]}
+  families: [g1_fixed, g2_fixed, gt_fixed, ec_fixed]
   source: The case of known scalars
 
 fixed_digits:
   summary: A window's digit is positive, or odd and of either sign, which halves the table.
   values: [positive, signed]
   default: positive
-  needs: {table_build: [runs], gt_table: [windows]}
-  families: [g1_fixed, g2_fixed, gt_fixed]
+  needs: {table_build: [runs], gt_table: [windows], fixed_point: [windows]}
+  families: [g1_fixed, g2_fixed, gt_fixed, ec_fixed]
 
 g1_table:
-  summary: A fixed base in G1 has `fixed_window` bits per entry, or 20. That is 436 MB with signs.
+  summary: A fixed point over Fq has `fixed_window` bits per entry, or 20. That is 436 MB with signs.
   values: [common, wide]
   default: common
-  families: [g1_fixed]
+  needs: {fixed_point: [windows]}
+  families: [g1_fixed, ec_fixed]
   backends: [cuda]
 
 gt_table:
@@ -153,7 +155,8 @@ table_build:
   values: [direct, runs, xie]
   default: runs
   untuned: [direct, xie]
-  families: [g1_fixed, g2_fixed, gt_fixed]
+  needs: {fixed_point: [windows]}
+  families: [g1_fixed, g2_fixed, gt_fixed, ec_fixed]
   source: Xie et al., Algorithm 1
 
 miller:
@@ -244,6 +247,102 @@ miller_lines:
   default: "off"
   families: [receive, exchange]
   source: Xie et al., Algorithms 2 and 3
+
+number:
+  summary: An element is 32-bit limbs in even and odd chains, 52-bit doubles, or spread over lanes.
+  values: [limbs, doubles, lanes1, lanes2, lanes4]
+  default: limbs
+  untuned: [lanes1, lanes2, lanes4]
+  families: [ec_field]
+  source: gECC, section 4.1
+
+reduction:
+  summary: Reduce by multiplies, by rounds of additions, or by half as many additions in long chains.
+  values: [generic, additions, factored]
+  default: generic
+  needs: {number: [limbs]}
+  families: [ec_field, ec_mul, ec_fixed]
+  source: gECC, section 4.2
+
+formulas:
+  summary: Jacobian formulas with both points in registers, or Guess's, which need fewer registers.
+  values: [registers, guess]
+  default: registers
+  needs: {unknown_point: [signed_windows, windows, naf], fixed_point: [windows, naf]}
+  families: [ec_mul, ec_fixed]
+  source: Guess, Tables II to IV
+
+unknown_point:
+  summary: Jacobian NAF, windows with or without signs, or affine double-and-add for the whole batch.
+  values: [naf, windows, signed_windows, batch_affine]
+  default: signed_windows
+  untuned: [naf, batch_affine]
+  families: [ec_mul]
+  source: gECC, Algorithm 3; Guess, Table V
+
+window:
+  summary: Bits of the scalar per addition of an unknown point.
+  values: [1, 2, 3, 4, 5, 6]
+  default: 4
+  untuned: [1, 2]
+  needs: {unknown_point: [signed_windows, windows]}
+  families: [ec_mul]
+  source: Guess, section III-E
+
+fixed_point:
+  summary: Add a known point's powers of two by NAF or in affine batches, or entries of windows.
+  values: [naf, windows, batch_affine]
+  default: windows
+  untuned: [naf, batch_affine]
+  families: [ec_fixed]
+  source: gECC, section 3.3; Guess, section III-A
+
+batch_inverse:
+  summary: An inversion per item, per thread, per block by gather-apply-scatter, or on the host.
+  values: ["off", thread, block, host]
+  default: "off"
+  families: [ec_mul, ec_fixed]
+  source: gECC, section 3.2; Guess, section III-G
+
+fusion:
+  summary: Each batched addition and doubling is a kernel, or all are one, and share their passes.
+  values: ["off", "on"]
+  default: "on"
+  needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
+  families: [ec_mul, ec_fixed]
+  source: gECC, section 3.4
+
+recompute:
+  summary: A batched round stores its slopes' denominators and all their products, or computes again.
+  values: ["off", "on"]
+  default: "on"
+  needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
+  families: [ec_mul, ec_fixed]
+  source: gECC, sections 3.3 and 3.4
+
+layout:
+  summary: A batch's points lie one after another, or each limb has an array of its own.
+  values: [rows, columns]
+  default: columns
+  needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
+  families: [ec_mul, ec_fixed]
+  source: gECC, Figure 5
+
+l2_window:
+  summary: The products of a batched round persist in a part of the L2 cache that is set aside.
+  values: ["off", "on"]
+  default: "off"
+  needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
+  families: [ec_mul, ec_fixed]
+  backends: [cuda]
+  source: gECC, section 3.3
+
+nonce_source:
+  summary: Nonces come from ChaCha20, or from Hash_DRBG with SHA-256.
+  values: [chacha20, hash_drbg]
+  default: chacha20
+  families: [ec_sign]
+  source: Guess, section III-H
 
 steps:
   summary: A scheme is one kernel, one per step, or those with the power of g on a second stream.

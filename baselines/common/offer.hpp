@@ -4,6 +4,7 @@
 //   note TEXT               what a reader of its times must know
 //   one_thread TEXT         why it may not run on several
 //   pairing_power           its `pairing` gives the power 2t(6t^2 + 3t + 1) of the standard's value
+//   own_nonces              it signs with nonces that are not ours
 //   native OPERATION        a function of the library
 //   composed OPERATION      our code over the library's primitives
 #pragma once

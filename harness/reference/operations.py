@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from gapsbench.harness import catalog
-from gapsbench.harness.reference import bn254, curve, sm9
-from gapsbench.harness.reference.field import Element, Q
+from gapsbench.harness.reference import bn254, curve, issue_rates, signatures, sm9
+from gapsbench.harness.reference.field import Element, N, Q
+from gapsbench.harness.reference.nonces import Nonces, given_nonce
+from gapsbench.harness.reference.prime_curves import CURVES
 from gapsbench.harness.reference.symmetric import sm3
 
 
@@ -64,6 +66,9 @@ PRIMITIVES: dict[str, Callable[..., bytes]] = {
     "bn254.gt.exp": bn254.power,
     "bn254.gt.exp_fixed": bn254.power,
     "bn254.pairing": bn254.pairing,
+    **{f"{name}.fq_mul": c.product for name, c in CURVES.items()},
+    **{f"{name}.{mul}": c.multiple for name, c in CURVES.items() for mul in ("mul", "mul_fixed")},
+    **{n: partial(issue_rates.link, n) for n in catalog.operations() if n.startswith("issue.")},
     "ceiling": _multiply_adds,
 }
 
@@ -82,13 +87,22 @@ SCHEMES: dict[str, Callable[..., sm9.Values]] = {
     "sm9.decrypt": sm9.decrypt,
     "sm9.exch_message": sm9.exch_message,
     "sm9.exch_key": sm9.exch_key,
+    "sm2.sign": signatures.sm2_sign,
+    "sm2.verify": signatures.sm2_verify,
+    **{f"ecdsa_{name}.sign": partial(signatures.ecdsa_sign, c) for name, c in CURVES.items()},
+    **{f"ecdsa_{name}.verify": partial(signatures.ecdsa_verify, c) for name, c in CURVES.items()},
 }
 
 
+def order_of(name: str) -> int:
+    """What an operation's nonces are below."""
+    return signatures.SIGNERS[name].n if name in signatures.SIGNERS else N
+
+
 def evaluate(
-    name: str, values: sm9.Values, links: int = 1, stream: sm9.Nonces | None = None
+    name: str, values: sm9.Values, links: int = 1, stream: Nonces | None = None
 ) -> sm9.Values:
-    """`stream` stands in for an empty nonce. A scheme may raise sm9.RefusedError."""
+    """`stream` stands in for an empty nonce. A scheme may raise RefusedError."""
     operation = catalog.operations()[name]
     kinds = operation.table | operation.input
     if name in PRIMITIVES:
@@ -99,7 +113,8 @@ def evaluate(
     arguments: dict[str, object] = {}
     for field, kind in kinds.items():
         if kind == "nonce":
-            arguments["nonces"] = sm9.given_nonce(values[field]) if values[field] else stream
+            given = values[field]
+            arguments["nonces"] = given_nonce(given, order_of(name)) if given else stream
         elif kind != "derived_g":
             arguments[field] = values[field]
     return SCHEMES[name](**arguments)

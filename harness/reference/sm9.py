@@ -3,35 +3,14 @@
 Parameters and results are the fields of operations.yaml. `nonces` yields the secret numbers to try.
 """
 
-import itertools
-from collections.abc import Iterator
 from functools import cache
 
 from gapsbench.harness.reference import curve
 from gapsbench.harness.reference.field import Element, N, Q
-from gapsbench.harness.reference.symmetric import chacha20_block, sm3, sm4_ecb
+from gapsbench.harness.reference.nonces import Nonces, RefusedError
+from gapsbench.harness.reference.symmetric import sm3, sm4_ecb
 
 Values = dict[str, bytes]
-Nonces = Iterator[int]
-
-
-class RefusedError(Exception):
-    """The standard says to report an error. The argument is the name of a status."""
-
-
-def nonce_stream(key: bytes, batch: int, item: int) -> Nonces:
-    """Each ChaCha20 block gives the first of its two halves that is in range, if any."""
-    position = item.to_bytes(4, "little") + batch.to_bytes(8, "little")
-    for counter in itertools.count():
-        block = chacha20_block(key, counter, position)
-        halves = (int.from_bytes(half, "little") for half in (block[:32], block[32:]))
-        yield from [k for k in halves if 0 < k < N][:1]
-
-
-def given_nonce(nonce: bytes) -> Nonces:
-    if not 0 < int.from_bytes(nonce) < N:
-        raise RefusedError("bad_nonce")
-    yield int.from_bytes(nonce)
 
 
 def kdf(z: bytes, size: int) -> bytes:

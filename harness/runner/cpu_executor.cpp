@@ -46,26 +46,7 @@ class CpuExecutor final : public Executor {
     std::memset(table_.get(), static_cast<int>(poison), operation().sizes.table);
   }
 
-  double run(Batch& batch) override {
-    const Launch common = begin(batch, base_.data(), table_.get(), cache_.get());
-    const auto threads = std::min<std::size_t>(workers_.size(), batch.count);
-    const std::size_t share =
-        threads == 1 ? batch.count : std::max<std::size_t>(1, batch.count / threads / turns);
-    std::atomic<std::size_t> next = 0;
-    const Workers::Task task = [&](unsigned worker) {
-      for (auto first = next.fetch_add(share); first < batch.count; first = next.fetch_add(share)) {
-        Launch launch = common;
-        launch.inputs = &batch.inputs[batch.input_offset(first)];
-        launch.outputs = &batch.outputs[batch.output_offset(first)];
-        launch.places = batch.places.empty() ? nullptr : &batch.places[first];
-        launch.scratch = scratch_[worker].get();
-        launch.first_item = first;
-        launch.count = std::min(share, batch.count - first);
-        operation().kernels[0].launch(launch, 1, nullptr);
-      }
-    };
-    return wall_seconds([&] { workers_.run(threads, task); });
-  }
+  double run(Batch& batch) override { return compute(batch, shared(batch)); }
 
   Timing serve(Batch& batch) override {
     const double seconds = run(batch);
@@ -78,11 +59,48 @@ class CpuExecutor final : public Executor {
     return hits;
   }
 
+ protected:
+  std::span<std::byte> work_ahead(Batch& blank) override {
+    states_.resize(blank.count * operation().sizes.state);
+    Launch launch = shared(blank);
+    launch.part = Part::ahead;
+    launch.states = states_.data();
+    compute(blank, launch);
+    return states_;
+  }
+
  private:
+  Launch shared(const Batch& batch) {
+    return begin(batch, base_.data(), table_.get(), cache_.get());
+  }
+
+  double compute(Batch& batch, const Launch& common) {
+    const auto threads = std::min<std::size_t>(workers_.size(), batch.count);
+    const std::size_t share =
+        threads == 1 ? batch.count : std::max<std::size_t>(1, batch.count / threads / turns);
+    std::atomic<std::size_t> next = 0;
+    const Workers::Task task = [&](unsigned worker) {
+      for (auto first = next.fetch_add(share); first < batch.count; first = next.fetch_add(share)) {
+        Launch launch = common;
+        launch.inputs = &batch.inputs[batch.input_offset(first)];
+        launch.outputs = &batch.outputs[batch.output_offset(first)];
+        launch.places = batch.places.empty() ? nullptr : &batch.places[first];
+        if (common.part != Part::whole) {
+          launch.states = static_cast<std::byte*>(common.states) + first * operation().sizes.state;
+        }
+        launch.scratch = scratch_[worker].get();
+        launch.first_item = first;
+        launch.count = std::min(share, batch.count - first);
+        operation().kernels[0].launch(launch, 1, nullptr);
+      }
+    };
+    return wall_seconds([&] { workers_.run(threads, task); });
+  }
+
   static constexpr std::size_t cache_line = 64;
   static constexpr std::size_t turns = 32;  // Per thread, so that a slow core delays little.
 
-  std::vector<std::byte> base_;
+  std::vector<std::byte> base_, states_;
   Memory table_, cache_;
   std::vector<Memory> scratch_;
   Workers workers_;

@@ -17,4 +17,14 @@ inline void check(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
+template <cudaDeviceAttr Attribute>
+int device_attribute() {
+  static const int known = [] {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, Attribute, 0));
+    return value;
+  }();
+  return known;
+}
+
 }  // namespace gapsbench

@@ -33,7 +33,9 @@ class CudaExecutor final : public Executor {
 
  public:
   CudaExecutor(const Operation& operation, std::span<const std::byte> base)
-      : Executor(operation, base), resident_(operation, GridLimits(operation, 1)) {
+      : Executor(operation, base),
+        resident_(operation, GridLimits(operation, 1)),
+        ahead_(operation, GridLimits(operation, 1)) {
     const std::size_t lanes = operation.gpu.chunked ? overlapping_lanes : 1;
     const GridLimits limits(operation, lanes);
     while (lanes_.size() < lanes) lanes_.emplace_back(operation, limits);
@@ -66,6 +68,7 @@ class CudaExecutor final : public Executor {
   }
 
   double run(Batch& batch) override {
+    const PersistingCache cache(operation().gpu.persisting);
     resident_.compute(shared(batch), whole(batch), intervals_[0]);
     return intervals_[0].seconds();
   }
@@ -84,6 +87,7 @@ class CudaExecutor final : public Executor {
     };
     if (intervals_.size() < chunks) intervals_.resize(chunks);
 
+    const PersistingCache cache(operation().gpu.persisting);
     Timing timing;
     timing.total = wall_seconds([&] {
       timing.allocation = wall_seconds([&] {
@@ -123,6 +127,17 @@ class CudaExecutor final : public Executor {
 
   std::size_t device_bytes() const override { return device_bytes_in_use() + released_bytes_; }
 
+ protected:
+  std::span<std::byte> work_ahead(Batch& blank) override {
+    Launch launch = shared(blank);
+    launch.part = Part::ahead;
+    ahead_.reserve(blank, whole(blank));
+    ahead_.upload(blank, whole(blank));
+    ahead_.compute(launch, whole(blank), intervals_[0]);
+    ahead_.wait();
+    return {ahead_.states(), blank.count * operation().sizes.state};
+  }
+
  private:
   static Chunk whole(const Batch& batch) { return {0, batch.count}; }
 
@@ -140,7 +155,7 @@ class CudaExecutor final : public Executor {
 
   PinnedMemory pinned_;
   DeviceBuffer base_, table_, cache_;
-  Lane resident_;
+  Lane resident_, ahead_;
   std::deque<Lane> lanes_;
   std::vector<Interval> intervals_{1};
   std::size_t wave_ = 0;

@@ -18,8 +18,7 @@ struct GridLimits {
   static constexpr std::size_t scratch_limit = std::size_t{2} << 30;
 
   GridLimits(const Operation& operation, std::size_t lanes) {
-    int multiprocessors = 0;
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    const int multiprocessors = device_attribute<cudaDevAttrMultiProcessorCount>();
     const std::size_t scratch = std::max<std::size_t>(operation.sizes.scratch, 1);
     const std::size_t affordable = scratch_limit / lanes / scratch / operation.gpu.block;
     for (int k = 0; k < operation.kernel_count; ++k) {
@@ -46,6 +45,8 @@ class Lane {
     buffers_.outputs.reserve(output_bytes(batch, chunk));
     buffers_.places.reserve(place_bytes(batch, chunk));
     buffers_.states.reserve(chunk.count * operation_.sizes.state);
+    buffers_.work.reserve(chunk.count * operation_.sizes.work);
+    buffers_.host_work.reserve(chunk.count * operation_.sizes.host_work);
     const std::size_t whole_warps = (chunk.count + 31) / 32 * 32;
     buffers_.scratch.reserve(std::min(whole_warps, most) * operation_.sizes.scratch);
   }
@@ -55,11 +56,15 @@ class Lane {
   void poison_results() const {
     buffers_.outputs.fill(poison);
     buffers_.states.fill(poison);
+    buffers_.work.fill(poison);
   }
 
+  std::byte* states() const { return buffers_.states.data(); }
+
   std::size_t bytes() const {
-    const auto& [inputs, outputs, places, states, scratch] = buffers_;
-    return inputs.size() + outputs.size() + places.size() + states.size() + scratch.size();
+    const auto& [inputs, outputs, places, states, scratch, work, host_work] = buffers_;
+    return inputs.size() + outputs.size() + places.size() + states.size() + scratch.size() +
+           work.size();
   }
 
   // These three only put work on the stream.
@@ -75,7 +80,11 @@ class Lane {
     launch.inputs = buffers_.inputs.data();
     launch.outputs = buffers_.outputs.data();
     launch.places = reinterpret_cast<const Place*>(buffers_.places.data());
-    launch.states = buffers_.states.data();
+    launch.states = launch.part == Part::rest ? static_cast<std::byte*>(launch.states) +
+                                                    chunk.first * operation_.sizes.state
+                                              : states();
+    launch.work = buffers_.work.data();
+    launch.host_work = buffers_.host_work.data();
     launch.scratch = buffers_.scratch.data();
     launch.first_item = chunk.first;
     launch.count = chunk.count;
@@ -115,7 +124,8 @@ class Lane {
   }
 
   struct Buffers {
-    DeviceBuffer inputs, outputs, places, states, scratch;
+    DeviceBuffer inputs, outputs, places, states, scratch, work;
+    PinnedBuffer host_work;
   };
 
   const Operation& operation_;

@@ -8,14 +8,15 @@
 
 namespace gapsbench {
 
-class DeviceBuffer {
+template <bool Pinned>
+class Buffer {
  public:
   // Keeps what it has if that is enough. The content is lost otherwise.
   void reserve(std::size_t bytes) {
     if (bytes <= size_) return;
     *this = {};
     void* pointer = nullptr;
-    check(cudaMalloc(&pointer, bytes));
+    check(Pinned ? cudaMallocHost(&pointer, bytes) : cudaMalloc(&pointer, bytes));
     data_.reset(static_cast<std::byte*>(pointer));
     size_ = bytes;
   }
@@ -31,11 +32,38 @@ class DeviceBuffer {
 
  private:
   struct Free {
-    void operator()(void* pointer) const { cudaFree(pointer); }
+    void operator()(void* pointer) const { (Pinned ? cudaFreeHost : cudaFree)(pointer); }
   };
 
   std::unique_ptr<std::byte, Free> data_;
   std::size_t size_ = 0;
+};
+
+using DeviceBuffer = Buffer<false>;
+using PinnedBuffer = Buffer<true>;
+
+// While it lives, this process has as much of the L2 cache set aside as the card allows. Other
+// kernels must find the cache as it was.
+class PersistingCache {
+ public:
+  explicit PersistingCache(bool wanted)
+      : bytes_(wanted ? device_attribute<cudaDevAttrMaxPersistingL2CacheSize>() : 0) {
+    if (bytes_ == 0) return;
+    check(cudaDeviceGetLimit(&before_, cudaLimitPersistingL2CacheSize));
+    check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, bytes_));
+  }
+
+  PersistingCache(const PersistingCache&) = delete;
+  PersistingCache& operator=(const PersistingCache&) = delete;
+
+  ~PersistingCache() {
+    if (bytes_ == 0) return;
+    cudaCtxResetPersistingL2Cache();
+    cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, before_);
+  }
+
+ private:
+  std::size_t bytes_, before_ = 0;
 };
 
 class PinnedMemory final : public std::pmr::memory_resource {

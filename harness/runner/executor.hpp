@@ -40,6 +40,15 @@ class Executor {
   virtual double fill_table() = 0;
   virtual void poison_table() = 0;
 
+  // Does the steps ahead for so many items, and drops any that were left. The batches that follow
+  // take them in order, each once. A batch for which too few are left does all its steps itself.
+  void prepare(std::size_t count) {
+    const std::vector<std::byte> blank(count * operation_.sizes.input);
+    Batch batch(operation_, blank, 1, std::pmr::new_delete_resource());
+    prepared_ = {};
+    prepared_ = work_ahead(batch);
+  }
+
   // Kernel time: upload once, run often, download once.
   virtual void upload(const Batch& /*batch*/) {}
   virtual double run(Batch& batch) = 0;
@@ -67,6 +76,9 @@ class Executor {
     }
   }
 
+  // Returns the items' states.
+  virtual std::span<std::byte> work_ahead(Batch& blank) = 0;
+
   // What all launches of a new batch share.
   Launch begin(const Batch& batch, const void* base, const void* table, void* cache) {
     ++common_.cache_now;
@@ -76,6 +88,12 @@ class Executor {
     launch.base = base;
     launch.table = table;
     launch.cache = cache;
+    const std::size_t needed = batch.count * operation_.sizes.state;
+    if (!prepared_.empty() && needed <= prepared_.size()) {
+      launch.part = Part::rest;
+      launch.states = prepared_.data();
+      prepared_ = prepared_.subspan(needed);
+    }
     return launch;
   }
 
@@ -83,6 +101,7 @@ class Executor {
   const Operation& operation_;
   Launch common_{};
   bool seeded_ = false;
+  std::span<std::byte> prepared_;
 };
 
 std::unique_ptr<Executor> make_cpu_executor(const Operation& operation,

@@ -16,6 +16,9 @@ struct Place {
   std::uint32_t input, output;
 };
 
+// Of an operation that can work ahead: all its steps, those that need no request, or the others.
+enum class Part : std::uint8_t { whole, ahead, rest };
+
 // One kernel's work. Pointers are to the memory of whoever computes.
 struct Launch {
   const std::byte* inputs;
@@ -32,11 +35,14 @@ struct Launch {
   std::uint32_t nonce_key[8];
   std::uint64_t nonce_batch;
   std::uint64_t cache_forgotten, cache_now;
+  void* work;       // So much for each item, laid out as a kernel likes.
+  void* host_work;  // The same in pinned memory.
+  Part part;
 };
 
 // Bytes, each zero if there is no such thing. An input or output may go on with text.
 struct Sizes {
-  std::size_t input, output, base, table, cache, state, scratch;
+  std::size_t input, output, base, table, cache, state, scratch, work, host_work;
 };
 
 // One of an operation's kernels. A stream is a cudaStream_t; a CPU ignores it and the blocks.
@@ -48,10 +54,11 @@ struct Kernel {
 struct GpuOptions {
   unsigned block = 0;  // Zero in a unit for the CPU.
   bool resident_grid = false, pooled = false, pinned = false, chunked = false;
+  bool persisting = false;  // A part of the L2 cache is to be set aside.
 };
 
 struct Operation {
-  static constexpr int max_kernels = 6;
+  static constexpr int max_kernels = 8;
 
   const char* name;
   Sizes sizes;
@@ -63,9 +70,15 @@ struct Operation {
   void (*enter_thread)();
   Kernel kernels[max_kernels];
   int kernel_count;
-  bool forked;  // The last kernel but one needs none of those before it.
+  bool forked;    // The last kernel but one needs none of those before it.
+  bool prepares;  // Before each timed run, its steps ahead are done for the batch.
   GpuOptions gpu;
 };
+
+inline Operation with_prepared_nonces(Operation operation) {
+  operation.prepares = true;
+  return operation;
+}
 
 }  // namespace gapsbench
 
@@ -73,5 +86,5 @@ struct Operation {
 extern "C" __attribute__((visibility("default"))) void gapsbench_operations(
     std::span<const gapsbench::Operation>& operations);
 
-// An adapter of baselines/ also describes its library, in the lines of baselines/common/offer.hpp.
+// A unit may also describe itself, in the lines of baselines/common/offer.hpp.
 extern "C" __attribute__((visibility("default"))) const char* gapsbench_about();

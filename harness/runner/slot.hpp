@@ -38,6 +38,7 @@ class Slot {
     if (timing_ == "table") return {executor_->fill_table()};
     executor_->forget_identities();
     if (primer_) executor_->serve(*primer_);
+    if (executor_->operation().prepares) executor_->prepare(batch().count);
     executor_->poison_buffers();
     const std::uint64_t earlier = executor_->cache_hits();
     const Timing timing =

@@ -143,4 +143,5 @@ def link(graphs: Mapping[str, Graph], names: Mapping[str, str]) -> Link | None:
         multiplies=sum(instruction.is_multiply for instruction in path.instructions),
         loops=path.loops - 1,
         calls={names[label]: count for label, count in path.calls.most_common()},
+        opcodes=dict(Counter(i.base for i in path.instructions).most_common()),
     )

@@ -5,10 +5,12 @@ import re
 from functools import cache
 
 _SHORTER = (
-    (r"gapsbench::|sm9::|(?<=>) (?=>)", ""),
+    (r"gapsbench::|sm9::|sm2::|p256::|(?<=>) (?=>)", ""),
     (r"Fp<Q, Chosen>", "Fq"),
     (r"Fp<N, Chosen>", "Fn"),
     (r"Fp2<Fq>", "Fq2"),
+    (r"BlockHash<(\w+)Rounds>", r"\1"),
+    (r"PrimeCurve<Parameters, Chosen>", "Curve"),
     (r"Fp(2Sum|6|12|12Team)<Fq2>", r"Fq\1"),
     (r"<Chosen>|(?<=<)Chosen, |, Chosen(?=[,>])", ""),
 )
@@ -52,7 +54,8 @@ def short_name(symbol: str) -> str:
 
 def step_of(symbol: str, operation_type: str) -> tuple[int, bool] | None:
     """A kernel's first step, and whether it is the one for teams. None for another operation's."""
-    kernel = re.match(r"void gapsbench::run_(items|teams)<(.+), (\d+), \d+>\(", demangled(symbol))
+    pattern = r"void gapsbench::run_(items|teams|together)<(.+), (\d+), \d+>\("
+    kernel = re.match(pattern, demangled(symbol))
     if kernel and kernel[2] == demangled(operation_type)[:-1]:
         return int(kernel[3]), kernel[1] == "teams"
     return None

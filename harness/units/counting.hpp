@@ -7,12 +7,13 @@
 
 #include <cstdlib>
 
+#include "field/p256.hpp"
+#include "field/sm2.hpp"
 #include "field/sm9.hpp"
 
 namespace gapsbench {
 
-template <>
-struct Tally<sm9::Q, Chosen> {
+struct SharedTally {
   GB_CALL static void note(FieldEvent event) {
     static Totals& totals = mapped();
     static bool inverting = false;
@@ -32,5 +33,12 @@ struct Tally<sm9::Q, Chosen> {
     return *static_cast<Totals*>(memory);
   }
 };
+
+template <>
+struct Tally<sm9::Q, Chosen> : SharedTally {};
+template <>
+struct Tally<sm2::Q, Chosen> : SharedTally {};
+template <>
+struct Tally<p256::Q, Chosen> : SharedTally {};
 
 }  // namespace gapsbench

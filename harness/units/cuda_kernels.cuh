@@ -32,15 +32,17 @@ __device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
   }
 }
 
-// A paced warp stays whole. One that has no item exits, and then no barrier waits for it.
+// A warp that is paced, or whose lanes share items, stays whole. One that has no item exits, and
+// then no barrier waits for it.
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
     run_items(const __grid_constant__ Launch launch) {
   const unsigned thread = blockIdx.x * Chosen::block + threadIdx.x;
-  const unsigned lane = Paced<Op, First> ? threadIdx.x % 32 : 0;
+  const unsigned lane = Paced<Op, First> || Op::lanes > 1 ? threadIdx.x % 32 / Op::lanes : 0;
   auto* scratch = static_cast<typename Op::Scratch*>(launch.scratch) + thread;
   GB_ROLLED
-  for (unsigned i = thread - lane; i < launch.count; i += gridDim.x * Chosen::block) {
+  for (unsigned i = thread / Op::lanes - lane; i < launch.count;
+       i += gridDim.x * (Chosen::block / Op::lanes)) {
     run_item<Op, First, Last, 1>(launch, min(i + lane, launch.count - 1), *scratch);
   }
 }
@@ -75,11 +77,7 @@ void fill_table(void* table, const void* base) {
 
 // Two waves of teams take about as long as one item on one lane.
 inline bool is_small(const Launch& launch) {
-  static const unsigned limit = [] {
-    int multiprocessors = 0;
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
-    return 4 * teams_per_block * multiprocessors;
-  }();
+  const unsigned limit = 4 * teams_per_block * device_attribute<cudaDevAttrMultiProcessorCount>();
   return launch.first_item + launch.count <= limit;
 }
 
@@ -123,6 +121,16 @@ constexpr bool works_together() {
   }
 }
 
+inline GpuOptions gpu_options() {
+  return {
+      .block = Chosen::block,
+      .resident_grid = Chosen::grid == Grid::resident,
+      .pooled = Chosen::buffers == Buffers::pooled,
+      .pinned = Chosen::transfer != Transfer::pageable,
+      .chunked = Chosen::transfer == Transfer::streams,
+  };
+}
+
 template <class Op, class Config>
 concept Split = Op::steps > 1 && (Config::steps != Steps::fused || works_together<Op>());
 
@@ -138,13 +146,7 @@ void add_kernels(Operation& operation) {
   } else {
     add_kernel<Op, 0, Op::steps - 1>(operation);
   }
-  operation.gpu = {
-      .block = Config::block,
-      .resident_grid = Config::grid == Grid::resident,
-      .pooled = Config::buffers == Buffers::pooled,
-      .pinned = Config::transfer != Transfer::pageable,
-      .chunked = Config::transfer == Transfer::streams,
-  };
+  operation.gpu = gpu_options();
 }
 
 }  // namespace gapsbench

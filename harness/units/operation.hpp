@@ -27,12 +27,14 @@ struct Defaults {
   using Cache = None;
   using State = None;
   static constexpr int steps = 1;
+  static constexpr int steps_ahead = 0;  // See stages.hpp.
+  static constexpr int lanes = 1;        // Of a GPU, that all run each item. It divides 32.
   static constexpr bool forked = false;
   static constexpr int power_step = -1;  // The one for which `power_warps` counts.
   static constexpr Work work(int /*step*/) { return Work::alone; }
 };
 
-// Records of one size, and `Output run(item)`.
+// Records of one size, and `Output run(item)`, or the steps of stages.hpp.
 struct Primitive : Defaults {};
 
 // Records that go on with text, and `void step(Index<i>, item)` for each i below `steps`. Steps may

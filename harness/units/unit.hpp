@@ -2,9 +2,10 @@
 #pragma once
 
 #ifdef __CUDACC__
-#include "units/cuda_kernels.cuh"
+#include "units/cuda_stages.cuh"
 #else
 #include "units/cpu_kernels.hpp"
+#include "units/cpu_stages.hpp"
 #endif
 
 namespace gapsbench {
@@ -25,7 +26,11 @@ Operation describe(const char* name) {
   operation.sizes.scratch = space_for<typename Op::Scratch>;
   if constexpr (is_scheme<Op>) operation.measure = measure<Op>;
   if constexpr (space_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
-  add_kernels<Op>(operation);
+  if constexpr (Staged<Op>) {
+    add_stages<Op>(operation);
+  } else {
+    add_kernels<Op>(operation);
+  }
   return operation;
 }
 

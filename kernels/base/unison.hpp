@@ -33,7 +33,7 @@ __device__ __forceinline__ unsigned team_in_warp() {
 
 // A value of which each lane of a team holds one part. A CPU holds all, and plays the lanes in
 // turn.
-template <class T>
+template <class T, int Width = team_lanes>
 class Spread {
  public:
   // Each lane's part is make(lane).
@@ -41,7 +41,7 @@ class Spread {
   GB_INLINE static Spread of(const Make& make) {
     Spread r;
 #ifdef __CUDA_ARCH__
-    r.part_[0] = make(static_cast<int>(threadIdx.x % 32 % team_lanes));
+    r.part_[0] = make(static_cast<int>(threadIdx.x % 32 % Width));
 #else
     repeat<parts, false>([&](int lane) GB_LAMBDA { r.part_[lane] = make(lane); });
 #endif
@@ -54,10 +54,13 @@ class Spread {
   // Any lane's part. The whole warp must ask together.
   GB_INLINE T at(int lane) const {
 #ifdef __CUDA_ARCH__
+    if constexpr (Width == 1) return part_[0];
     u32 words[sizeof(T) / 4];
     std::memcpy(words, part_, sizeof words);
-    const unsigned source = team_in_warp() * team_lanes + lane;
-    repeat<sizeof(T) / 4>([&](int i) GB_LAMBDA { words[i] = __shfl_sync(~0U, words[i], source); });
+    constexpr int segment = 32 % Width == 0 ? Width : 32;
+    const unsigned source = (segment == 32 ? team_in_warp() * Width : 0) + lane;
+    repeat<sizeof(T) / 4>(
+        [&](int i) GB_LAMBDA { words[i] = __shfl_sync(~0U, words[i], source, segment); });
     T r;
     std::memcpy(&r, words, sizeof words);
     return r;
@@ -66,11 +69,26 @@ class Spread {
 #endif
   }
 
+  // Bit i is test(the part of lane i). The whole warp must ask together.
+  template <class Test>
+  GB_INLINE u32 ballot(const Test& test) const {
+    static_assert(32 % Width == 0);
+#ifdef __CUDA_ARCH__
+    if constexpr (Width > 1) {
+      return (__ballot_sync(~0U, test(part_[0])) >> (threadIdx.x % 32 / Width * Width)) %
+             (1U << Width);
+    }
+#endif
+    u32 bits = 0;
+    repeat<parts>([&](int lane) GB_LAMBDA { bits |= static_cast<u32>(test(part_[lane])) << lane; });
+    return bits;
+  }
+
  private:
 #ifdef __CUDACC__
   static constexpr int parts = 1;
 #else
-  static constexpr int parts = team_lanes;
+  static constexpr int parts = Width;
 #endif
 
   T part_[parts];

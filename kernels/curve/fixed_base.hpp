@@ -5,14 +5,15 @@
 // zero, so no entry is the identity and no lane branches on one.
 #pragma once
 
-#include "base/uint.hpp"
+#include "curve/odd_digits.hpp"
 #include "switches.hpp"
 
 namespace gapsbench {
 
-// Only G1's entries are small enough for it, and only a GPU has the switch.
+// Only points over Fq are small enough for it, and only a GPU has the switch.
 template <class G>
-concept WideTable = G::Lattice::dimension == 2 && G::Config::g1_table == G1Table::wide;
+concept WideTable =
+    sizeof(typename G::Entry) == 2 * sizeof(U256) && G::Config::g1_table == G1Table::wide;
 
 template <class G>
 class FixedBase {
@@ -53,7 +54,7 @@ class FixedBase {
 
   // k must be below the group's order.
   GB_INLINE Element multiply(const U256& k) const {
-    const UInt<9> rest = recoded(k);
+    const auto rest = recoded(k);
     Element sum = G::lift(value(0, rest));
     GB_ROLLED
     for (int i = 1; i < windows; ++i) G::add(sum, value(i, rest));
@@ -63,27 +64,24 @@ class FixedBase {
  private:
   static_assert(digits % chunk == 0);
 
-  // A window's bits b stand for the digit b + 1, or with signs for 2 b + 1 - 2^w. Those sum to an
-  // odd number, so an even k becomes k - N.
-  GB_INLINE static UInt<9> recoded(const U256& k) {
-    constexpr U256 order = G::Order::value;
+  // Without signs, a window's bits b stand for the digit b + 1.
+  GB_INLINE static auto recoded(const U256& k) {
     if constexpr (signs) {
-      UInt<9> top{};
-      top[8] = 1U << (window * windows - 256);
-      return (top + k.slice<9>() - select(k.bit(0) == 0, order, U256{}).slice<9>()).half();
+      return OddDigits<typename G::Order, window>(k);
     } else {
+      constexpr U256 order = G::Order::value;
       constexpr U256 offset = all_ones;
       return (k - offset + select(k < offset, order, U256{})).slice<9>();
     }
   }
 
-  GB_INLINE decltype(auto) value(int position, const UInt<9>& rest) const {
-    const u32 bits = rest.bits(position * window, window);
+  template <class Recoded>
+  GB_INLINE decltype(auto) value(int position, const Recoded& rest) const {
     if constexpr (signs) {
-      const bool negative = bits < u32{digits};
-      return G::negated_if(negative, entry_[position][(negative ? ~bits : bits) % digits]);
+      const auto [index, negative] = rest[position];
+      return G::negated_if(negative, entry_[position][index]);
     } else {
-      return entry_[position][bits];
+      return entry_[position][rest.bits(position * window, window)];
     }
   }
 

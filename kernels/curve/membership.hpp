@@ -10,10 +10,14 @@ namespace gapsbench {
 template <class G, class F>
 GB_INLINE bool is_member(const Affine<F>& p) {
   if (p.is_infinity()) return p.x.is_zero();
-  if (!(p.y.square() == p.x.square() * p.x + G::b())) return false;
-  constexpr U256 order = G::Order::value;
-  typename BinaryMul<G>::Scratch none;
-  return BinaryMul<G>::multiply(p, order, none).is_infinity();
+  if constexpr (a_is_minus_three<F>) {
+    return G::is_on_curve(p);  // Those curves have prime order.
+  } else {
+    if (!(p.y.square() == p.x.square() * p.x + G::b())) return false;
+    constexpr U256 order = G::Order::value;
+    typename BinaryMul<G>::Scratch none;
+    return BinaryMul<G>::multiply(p, order, none).is_infinity();
+  }
 }
 
 // With plain squarings: the cyclotomic ones are right only for members.

@@ -1,4 +1,4 @@
-// Points of y^2 = x^3 + b over a field F, in affine and Jacobian coordinates.
+// Points of y^2 = x^3 + b, or x^3 - 3x + b, over a field F, in affine and Jacobian coordinates.
 //
 // Additions are right for equal, opposite and infinite points, through branches that random
 // inputs never take. No point may have order two.
@@ -46,14 +46,28 @@ struct Jacobian {
   GB_INLINE Affine<F> to_affine() const { return to_affine(z.inverse()); }
 };
 
+// Each field here has one curve, whose header says so.
+template <class F>
+inline constexpr bool a_is_minus_three = false;
+
 // Only a CPU has the switch.
 template <class Config>
 concept HalvedDoubling = Config::doubling == Doubling::halved;
 
-// 3 products and 4 squarings. With z halved, 10 additions become 5 and a halving.
+// 3 products and 4 squarings. With z halved, 10 additions become 5 and a halving. For a = -3, z is
+// always halved, and there is one more product.
 template <class F>
 GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
-  if constexpr (HalvedDoubling<typename F::Config>) {
+  if constexpr (a_is_minus_three<F>) {
+    const F zz = p.z.square();
+    const F z = p.y * p.z;
+    const F third = (p.x - zz) * (p.x + zz);
+    const F m = third.half() + third;
+    const F yy = p.y.square();
+    const F s = p.x * yy;
+    const F x = m.square() - s - s;
+    return {x, m * (s - x) - yy.square(), z};
+  } else if constexpr (HalvedDoubling<typename F::Config>) {
     const F yy = p.y.square();
     const F xx = p.x.square();
     const F s = p.x * yy;

@@ -7,9 +7,21 @@
 #include "base/bytes.hpp"
 #include "field/divsteps.hpp"
 #include "field/limbs.hpp"
+#include "field/sparse_primes.hpp"
 #include "field/tally.hpp"
 
 namespace gapsbench {
+
+// Only some families have the switch.
+template <class Modulus, class Config>
+concept ReducedByAdding = Config::reduction != Reduction::generic && SparsePrime<Modulus>::fits;
+
+template <class Modulus, class Config>
+concept AddedInChains =
+    ReducedByAdding<Modulus, Config> && std::is_same_v<Limbs<Config>, LimbChains>;
+
+template <class Modulus, class Config>
+concept Factored = AddedInChains<Modulus, Config> && Config::reduction == Reduction::factored;
 
 template <class Modulus, class Switches>
 struct Fp {
@@ -79,7 +91,11 @@ struct Fp {
   // The three parts of lazy reduction. They are always inlined: a call would cost what they save.
   GB_INLINE static Wide product(const Fp& a, const Fp& b) {
     note(FieldEvent::product);
-    return {L::product(a.limbs, b.limbs)};
+    if constexpr (AddedInChains<Modulus, Config>) {
+      return {L::product_at_once(a.limbs, b.limbs)};
+    } else {
+      return {L::product(a.limbs, b.limbs)};
+    }
   }
 
   GB_INLINE static Wide difference(Wide a, const Wide& b) {
@@ -92,9 +108,13 @@ struct Fp {
   }
 
   GB_INLINE static Fp reduce(const Wide& t) {
-    note(FieldEvent::reduction);
-    const U256 folded = L::template fold<Modulus>(t.limbs.template slice<8>());
-    return add({t.limbs.template slice<8, 8>()}, {folded});
+    if constexpr (Factored<Modulus, Config>) {
+      note(FieldEvent::sparse_reduction);
+      return {FactoredReduction<Modulus>::reduce(t.limbs)};
+    } else {
+      const U256 folded = fold(t.limbs.template slice<8>());
+      return add({t.limbs.template slice<8, 8>()}, {folded});
+    }
   }
 
  private:
@@ -134,11 +154,18 @@ struct Fp {
     return reduce({L::square(a.limbs)});
   }
 
-  // fold gives m only for a nonzero multiple of m, which no element is.
-  GB_INLINE static U256 leave_montgomery(const Fp& a) {
-    note(FieldEvent::reduction);
-    return L::template fold<Modulus>(a.limbs);
+  GB_INLINE static U256 fold(const U256& low) {
+    if constexpr (ReducedByAdding<Modulus, Config>) {
+      note(FieldEvent::sparse_reduction);
+      return fold_by_additions<Modulus, L>(low);
+    } else {
+      note(FieldEvent::reduction);
+      return L::template fold<Modulus>(low);
+    }
   }
+
+  // fold gives m only for a nonzero multiple of m, which no element is.
+  GB_INLINE static U256 leave_montgomery(const Fp& a) { return fold(a.limbs); }
 
   GB_INLINE static Fp invert(const Fp& a) {
     if constexpr (Config::inverse == Inverse::divsteps) {

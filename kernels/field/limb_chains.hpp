@@ -46,6 +46,21 @@ class LimbChains {
     return total<1>(t);
   }
 
+  // The same, but no limb is ready before the last multiply: their sum starts with its carry, which
+  // is zero. If additions wait for the low limbs, ptxas otherwise hurries those, opens more chains
+  // than there are predicates, and spills the carries.
+  GB_INLINE static U512 product_at_once(const U256& a, const U256& b) {
+    Columns t{};
+    repeat<7>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+    Ptx ptx;
+    chain<7, 1>(ptx, t, a, b[7]);
+    chain<7, 0>(ptx, t, a, b[7]);
+    U512 r = t.part[0];
+    r[15] = ptx.addc_cc(r[15], 0);
+    repeat<15>([&](int i) GB_LAMBDA { r[i + 1] = ptx.addc_cc(r[i + 1], t.part[1][i + 1]); });
+    return r;
+  }
+
   // The 28 products below the diagonal, doubled, plus the 8 on it.
   GB_INLINE static U512 square(const U256& a) {
     Columns t{};

@@ -12,7 +12,8 @@ enum class FieldEvent : std::uint8_t {
   product,
   square,
   reduction,
-  row,  // Eight multiplies more, in the reduction of a sum.
+  row,               // Eight multiplies more, in the reduction of a sum.
+  sparse_reduction,  // By additions alone.
   addition,
   inversion_starts,
   inversion_ends

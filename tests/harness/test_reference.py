@@ -6,8 +6,8 @@ from itertools import islice
 
 import pytest
 
-from gapsbench.harness.reference import sm9
 from gapsbench.harness.reference.field import N
+from gapsbench.harness.reference.nonces import nonce_stream
 from gapsbench.harness.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
 from tests.known_answers import published_cases
 from tests.scheme_cases import answer
@@ -43,7 +43,7 @@ def test_chacha20_gives_the_block_of_rfc_8439():
 
 def test_nonces_are_uniform():
     """Reducing 256 bits modulo N would put 57% of them below 2^256 - N, and not 40%."""
-    nonces = list(islice(sm9.nonce_stream(bytes(32), 0, 0), 2000))
+    nonces = list(islice(nonce_stream(bytes(32), 0, 0, N), 2000))
     assert all(0 < nonce < N for nonce in nonces)
     share = sum(nonce < 2**256 - N for nonce in nonces) / len(nonces)
     assert share == pytest.approx((2**256 - N) / N, abs=0.04)

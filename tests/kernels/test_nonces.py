@@ -5,7 +5,8 @@ import pytest
 from gapsbench.harness import build
 from gapsbench.harness.compute import compute
 from gapsbench.harness.layout import OK, defaults_of, form_of
-from gapsbench.harness.reference import sm9
+from gapsbench.harness.reference.field import N
+from gapsbench.harness.reference.nonces import nonce_stream
 from gapsbench.harness.session import Session
 from gapsbench.harness.variant import Variant
 from tests.scheme_cases import ENC_MASTER, answer
@@ -44,7 +45,7 @@ def test_no_two_items_batches_or_processes_share_a_nonce(backend):
 
 
 def test_a_seeded_stream_is_the_references(backend):
-    expected = [next(sm9.nonce_stream(KEY, 0, item)) for item in range(300)]
+    expected = [next(nonce_stream(KEY, 0, item, N)) for item in range(300)]
     assert _nonces(backend, [300, 40], KEY) == [expected, expected[:40]]
 
 
@@ -59,7 +60,7 @@ def test_an_all_zero_key_is_drawn_again(backend):
     assert all(output["status"] == OK and any(output["key"]) for output in outputs)
 
     request = system | {"id": b"Bob".hex(), "key_bytes": 1}
-    stream = sm9.nonce_stream(KEY, 0, RETRIED)
+    stream = nonce_stream(KEY, 0, RETRIED, N)
     first, second = (
         answer("sm9.encap", request | {"nonce": f"{next(stream):x}"}) for _ in range(2)
     )

@@ -17,11 +17,17 @@ from tests.support import FAMILIES, covering_variants, gapsbench, needs_gpu, nee
 
 TEAMED = ("gt", "pairing", "pairing_fixed", "verify", "receive", "exchange")
 
+UNFUSED = "gecc+fusion=off+recompute=off+layout=rows+batch_inverse=thread"
+
 # Code that only a pair of switches reaches.
 PAIRS = {
     "field": ["paper+arith=portable", "paper+unroll=off", "paper+unroll=off+cpu_limbs=32"],
     "g1_fixed": ["paper+fixed_digits=signed+fixed_window=12"],
     "gt_fixed": ["xie", "xie+fixed_window=12"],
+    "ec_field": ["gecc+cpu_limbs=32", "best+reduction=factored+cpu_limbs=32"],
+    **dict.fromkeys(["ec_mul", "ec_fixed"], ("gecc", "guess", UNFUSED)),
+    "ec_sign": ["gecc", "guess"],
+    "ec_verify": ["gecc", "guess", "jacobian_naf+fixed_point=batch_affine"],
     # On a GPU, so few cases would otherwise reach only the teams of `best`.
     **dict.fromkeys(TEAMED, ("best+team=never", "best+team=always")),
 }
@@ -38,7 +44,7 @@ def _combinations(backend):
         common = covering_variants(family, backend, [k for k, s in named.items() if not s.families])
         yield from ((family, v, False) for v in [Variant("paper"), Variant("best"), *own])
         yield from ((family, v, family not in REPRESENTATIVES) for v in common)
-        if family in catalog.families():
+        if family in catalog.families() and not family.startswith("ec_"):
             yield from ((family, Variant(preset), True) for preset in ("xie", "xie_plain"))
         yield from ((family, Variant.parse(text), False) for text in PAIRS.get(family, []))
 

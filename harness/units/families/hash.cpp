@@ -1,10 +1,12 @@
 #include "units/operations/hash.hpp"
+#include "units/operations/hash_drbg.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
   static const Operation all[] = {
       describe<Sm3Hash>("sm3.hash"),
+      describe<DrbgTrial>("hash_drbg"),
   };
   operations = all;
 }

@@ -1,4 +1,6 @@
 #include "units/operations/membership.hpp"
+#include "curve/p256.hpp"
+#include "curve/sm2.hpp"
 #include "curve/sm9_g1.hpp"
 #include "curve/sm9_g2.hpp"
 #include "curve/sm9_gt.hpp"
@@ -10,6 +12,8 @@ void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
       describe<Membership<sm9::G1<Chosen>>>("g1.member"),
       describe<Membership<sm9::G2<Chosen>>>("g2.member"),
       describe<Membership<sm9::Gt<Chosen>>>("gt.member"),
+      describe<Membership<sm2::Curve<Chosen>>>("sm2.member"),
+      describe<Membership<p256::Curve<Chosen>>>("p256.member"),
   };
   operations = all;
 }

@@ -5,10 +5,18 @@
 
 namespace gapsbench {
 
+template <class Link>
+inline constexpr int lanes_of = 1;
+
+template <class Link>
+  requires(Link::lanes > 1)
+inline constexpr int lanes_of<Link> = Link::lanes;
+
 // A link has Value, Operand (what is encoded), enter, leave, and apply for one or two values.
 template <class Link, int Arity>
 struct Chain : Primitive {
   using Output = typename Link::Operand::Bytes;
+  static constexpr int lanes = lanes_of<Link>;
 
   struct Input {
     Output operand[Arity];

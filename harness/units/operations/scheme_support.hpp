@@ -2,19 +2,17 @@
 #pragma once
 
 #include "field/sm9.hpp"
-#include "random/nonces.hpp"
 #include "schemes/identity_cache.hpp"
 #include "schemes/status.hpp"
 #include "units/operation.hpp"
+#include "units/operations/nonce_key.hpp"
 
 namespace gapsbench::sm9 {
 
 // Each call starts the item's stream afresh, so separate steps draw the same nonce.
 template <class Op>
 GB_INLINE Nonces<N> nonces_of(const Item<Op>& item, int text) {
-  NonceKey key{{}, item.launch.nonce_batch};
-  repeat<8>([&](int i) GB_LAMBDA { key.key[i] = item.launch.nonce_key[i]; });
-  return {key, item.index, item.text(text)};
+  return {nonce_key_of(item.launch), item.index, item.text(text)};
 }
 
 GB_INLINE CacheTime cache_time(const Launch& launch) {

@@ -1,0 +1,158 @@
+// OpenSSL 3: point multiplication and ECDSA on P-256 and SM2's curve, and the SM2 signature.
+
+#include "common/offer.hpp"
+#include "openssl/curve.hpp"
+#include "units/operations/ec_records.hpp"
+
+namespace gapsbench::baselines {
+namespace openssl {
+namespace {
+
+using Records = ec::Records<Point>;
+constexpr std::size_t der_bytes = 72;  // Of a signature, at most.
+
+template <int Nid>
+struct Multiply : Primitive {
+  using Output = Point;
+
+  struct Input {
+    Point point;
+    Bytes32 scalar;
+  };
+
+  static Output run(const Item<Multiply>& item) {
+    return Curve<Nid>::here().multiply(item.in.point, item.in.scalar, false);
+  }
+};
+
+template <int Nid>
+struct MultiplyFixed : Primitive {
+  using Input = Bytes32;
+  using Output = Point;
+  using Base = Point;
+
+  static Output run(const Item<MultiplyFixed>& item) {
+    return Curve<Nid>::here().multiply(item.base(), item.in, true);
+  }
+};
+
+// Without a signature, the status stays `unwritten`.
+void write(Object made, Records::Signed& out) {
+  const Owned signature(made, api().ECDSA_SIG_free);
+  if (!signature) return;
+  Object r = nullptr;
+  Object s = nullptr;
+  api().ECDSA_SIG_get0(made, &r, &s);
+  api().BN_bn2binpad(r, &out.r, sizeof out.r);
+  api().BN_bn2binpad(s, &out.s, sizeof out.s);
+  out.status = Status::ok;
+}
+
+u32 verdict(bool valid) {
+  if (!valid) api().ERR_clear_error();
+  return valid ? 1 : 0;
+}
+
+template <int Nid>
+struct EcdsaSign : Scheme {
+  using Input = Records::SignDigest;
+  using Output = Records::Signed;
+
+  static void step(Index<0> /*only*/, const Item<EcdsaSign>& item) {
+    const auto& curve = Curve<Nid>::here();
+    if (!curve.set_private(item.in.key)) return;
+    write(api().ECDSA_do_sign(&item.in.digest, sizeof item.in.digest, curve.key()), item.out);
+  }
+};
+
+template <int Nid>
+struct EcdsaVerify : Primitive {
+  using Input = Records::VerifyDigest;
+  using Output = u32;
+
+  static Output run(const Item<EcdsaVerify>& item) {
+    const auto& curve = Curve<Nid>::here();
+    const Input& in = item.in;
+    return verdict(curve.set_public(in.public_key) &&
+                   api().ECDSA_do_verify(&in.digest, sizeof in.digest,
+                                         signature_of(in.r, in.s).get(), curve.key()) == 1);
+  }
+};
+
+// The SM2 signature is only in the EVP interface. Null if it refuses the key or the identity.
+Owned sm2_context(decltype(Api::EVP_DigestSignInit) start, Text id) {
+  const Owned key(api().EVP_PKEY_new(), api().EVP_PKEY_free);
+  Owned context(api().EVP_MD_CTX_new(), api().EVP_MD_CTX_free);
+  Object inner = nullptr;
+  if (api().EVP_PKEY_set1_EC_KEY(key.get(), Curve<nid_sm2>::here().key()) != 1 ||
+      start(context.get(), &inner, api().EVP_get_digestbyname("SM3"), nullptr, key.get()) != 1 ||
+      api().EVP_PKEY_CTX_set1_id(inner, id.data, static_cast<int>(id.size)) != 1) {
+    context.reset();
+  }
+  return context;
+}
+
+struct Sm2Sign : Scheme {
+  using Input = Records::SignMessage;
+  using Output = Records::Signed;
+
+  static void step(Index<0> /*only*/, const Item<Sm2Sign>& item) {
+    const auto& curve = Curve<nid_sm2>::here();
+    if (!curve.set_private(item.in.key) || !curve.set_public(item.in.public_key)) return;
+    const Owned context = sm2_context(api().EVP_DigestSignInit, item.text(0));
+    const Text message = item.text(1);
+    u8 der[der_bytes];
+    std::size_t size = sizeof der;
+    if (context &&
+        api().EVP_DigestSign(context.get(), der, &size, message.data, message.size) == 1) {
+      const u8* read = der;
+      write(api().d2i_ECDSA_SIG(nullptr, &read, static_cast<long>(size)), item.out);
+    }
+  }
+};
+
+struct Sm2Verify : Scheme {
+  using Input = Records::VerifyMessage;
+  using Output = Records::Answer;
+
+  static void step(Index<0> /*only*/, const Item<Sm2Verify>& item) {
+    item.out = {Status::ok, verdict(is_valid(item))};
+  }
+
+  static bool is_valid(const Item<Sm2Verify>& item) {
+    if (!Curve<nid_sm2>::here().set_public(item.in.public_key)) return false;
+    const Owned context = sm2_context(api().EVP_DigestVerifyInit, item.text(0));
+    const Text message = item.text(1);
+    u8 der[der_bytes];
+    u8* end = der;
+    const int size = api().i2d_ECDSA_SIG(signature_of(item.in.r, item.in.s).get(), &end);
+    return context &&
+           api().EVP_DigestVerify(context.get(), der, size, message.data, message.size) == 1;
+  }
+};
+
+}  // namespace
+}  // namespace openssl
+
+Offer make_offer() {
+  using namespace openssl;
+  constexpr int version_number = 6;  // OPENSSL_VERSION_STRING
+  Offer offer(api().OpenSSL_version(version_number));
+  offer.add<Multiply<nid_p256>>("p256.mul", true);
+  offer.add<MultiplyFixed<nid_p256>>("p256.mul_fixed", true);
+  offer.add<EcdsaSign<nid_p256>>("ecdsa_p256.sign", true);
+  offer.add<EcdsaVerify<nid_p256>>("ecdsa_p256.verify", true);
+  if (Curve<nid_sm2>::here().key() != nullptr) {  // Some distributions leave it out.
+    offer.add<Multiply<nid_sm2>>("sm2.mul", true);
+    offer.add<MultiplyFixed<nid_sm2>>("sm2.mul_fixed", true);
+    offer.add<EcdsaSign<nid_sm2>>("ecdsa_sm2.sign", true);
+    offer.add<EcdsaVerify<nid_sm2>>("ecdsa_sm2.verify", true);
+    offer.add<Sm2Sign>("sm2.sign", true);
+    offer.add<Sm2Verify>("sm2.verify", true);
+  }
+  offer.say("own_nonces");
+  offer.say("note", "It draws its own nonces. Each item's key is loaded inside the timing.");
+  return offer;
+}
+
+}  // namespace gapsbench::baselines

@@ -1,0 +1,86 @@
+// A thread's key object for one curve, and conversions from and to our records.
+#pragma once
+
+#include <array>
+#include <cstring>
+
+#include "base/bytes.hpp"
+#include "openssl/api.hpp"
+
+namespace gapsbench::baselines::openssl {
+
+struct Point {
+  Bytes32 x, y;
+};
+
+inline Owned number(const Bytes32& bytes) {
+  return {api().BN_bin2bn(&bytes, sizeof bytes, nullptr), api().BN_free};
+}
+
+inline Owned signature_of(const Bytes32& r, const Bytes32& s) {
+  Owned signature(api().ECDSA_SIG_new(), api().ECDSA_SIG_free);
+  api().ECDSA_SIG_set0(signature.get(), number(r).release(), number(s).release());
+  return signature;
+}
+
+// Making a key object costs more than a P-256 signature, so each item only changes its numbers.
+template <int Nid>
+class Curve {
+ public:
+  static Curve& here() {
+    thread_local Curve own;
+    return own;
+  }
+
+  Object key() const { return key_.get(); }
+  bool set_private(const Bytes32& d) const {
+    return api().EC_KEY_set_private_key(key(), number(d).get()) == 1;
+  }
+
+  // The library checks that it is on the curve.
+  bool set_public(const Point& p) const {
+    const Owned point = decode(p);
+    return point && api().EC_KEY_set_public_key(key(), point.get()) == 1;
+  }
+
+  // The library has a table only for the generator, and only on some curves.
+  Point multiply(const Point& p, const Bytes32& scalar, bool known) const {
+    const Owned point = decode(p);
+    const Owned k = number(scalar);
+    const Owned product(api().EC_POINT_new(group()), api().EC_POINT_free);
+    if (!point) return {};
+    const bool tabled =
+        known && api().EC_POINT_cmp(group(), point.get(), api().EC_GROUP_get0_generator(group()),
+                                    room_.get()) == 0;
+    api().EC_POINT_mul(group(), product.get(), tabled ? k.get() : nullptr,
+                       tabled ? nullptr : point.get(), tabled ? nullptr : k.get(), room_.get());
+    Octets octets{};
+    api().EC_POINT_point2oct(group(), product.get(), uncompressed, octets.data(), octets.size(),
+                             room_.get());
+    Point result;
+    std::memcpy(static_cast<void*>(&result), &octets[1], sizeof result);
+    return result;
+  }
+
+ private:
+  using Octets = std::array<u8, 1 + sizeof(Point)>;
+
+  Object group() const { return api().EC_KEY_get0_group(key()); }
+
+  // Null for infinity too.
+  Owned decode(const Point& p) const {
+    Octets octets{uncompressed};
+    std::memcpy(&octets[1], &p, sizeof p);
+    Owned point(api().EC_POINT_new(group()), api().EC_POINT_free);
+    if (api().EC_POINT_oct2point(group(), point.get(), octets.data(), octets.size(), room_.get()) !=
+        1) {
+      point.reset();
+    }
+    return point;
+  }
+
+  Owned key_{api().EC_KEY_new_by_curve_name(Nid), api().EC_KEY_free};
+  Owned room_{api().BN_CTX_new(), api().BN_CTX_free};
+};
+
+}  // namespace gapsbench::baselines::openssl

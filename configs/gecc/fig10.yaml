@@ -1,0 +1,11 @@
+title: "gECC Figure 10: what speeds up verification"
+published: gecc/fig10
+operations: ecdsa_sm2.verify
+base: jacobian_naf
+ladder:
+  - reduction=additions
+  - fixed_point=batch_affine+batch_inverse=block+inverse=divsteps+l2_window=on
+  - unknown_point=batch_affine  # This is `gecc`.
+batch: 3538944
+cpu_batch: 64
+repetitions: 5

@@ -1,0 +1,11 @@
+title: "gECC Figure 9: what speeds up signing"
+published: gecc/fig9
+operations: ecdsa_sm2.sign
+base: jacobian_naf
+ladder:
+  - reduction=additions
+  - batch_inverse=block+inverse=divsteps
+  - fixed_point=batch_affine+l2_window=on  # This is `gecc`.
+batch: 3538944
+cpu_batch: 64
+repetitions: 5

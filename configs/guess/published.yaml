@@ -1,0 +1,14 @@
+# Numbers as printed in: Wuqiong Pan et al., "An Efficient Elliptic Curve Cryptography Signature
+# Server With GPU Acceleration", IEEE Transactions on Information Forensics and Security, 2017.
+machine: {gpu: NVIDIA GeForce GTX 780 Ti, multiprocessors: 15, cpu: Intel Xeon E5-2697 v2}
+
+tables:
+  kernels:
+    source: Pan et al., Guess (IEEE TIFS, 2017), section V
+    notes:
+      - The paper's figures are those of its whole server, over a network. It times no kernel alone.
+      - It finds the window of 4 bits fastest, and that of 3 almost as fast.
+      - With batch_inverse=host, kernel time includes the host's inversions and their copies.
+    rows:
+      - {operation: ecdsa_p256.sign, backend: cuda, label: Generation, ops_per_second: 8.71e+6}
+      - {operation: ecdsa_p256.verify, backend: cuda, label: Verification, ops_per_second: 9.29e+5}

@@ -1,0 +1,50 @@
+// A staged operation on a thread of the host: a few items at a time go through each stage.
+#pragma once
+
+#include "units/items.hpp"
+#include "units/stages.hpp"
+
+namespace gapsbench {
+
+// It stays in the cache, and still makes a shared inversion cheap.
+template <class Op>
+struct StageRoom {
+  static constexpr u32 items = 256;
+  typename Op::State states[items];
+  U256 work[items * work_bytes_of<Op> / sizeof(U256) + 1];
+  typename Op::Scratch scratch;
+};
+
+template <class Op>
+void run_stages(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
+  auto& room = *static_cast<StageRoom<Op>*>(launch.scratch);
+  for (u32 first = 0; first < launch.count; first += room.items) {
+    auto* prepared = static_cast<typename Op::State*>(launch.states);
+    auto* states = launch.part == Part::whole ? room.states : prepared + first;
+    Launch some = launch;
+    some.count = launch.count - first < room.items ? launch.count - first : room.items;
+    some.states = states;
+    some.work = room.work;
+    repeat<Op::steps>([&](auto index) GB_LAMBDA {
+      constexpr int step = decltype(index)::value;
+      using Stage = StageOf<Op, step>;
+      if (!is_in<Op>(launch.part, step)) return;
+      if constexpr (IsTogether<Stage>) {
+        for (int call = 0; call < Stage::calls; ++call) Stage::run(some, call);
+      } else if constexpr (std::is_same_v<Stage, OfItems>) {
+        for (u32 i = 0; i < some.count; ++i) {
+          run_steps<Op, step, step>(launch, first + i, states[i], room.scratch);
+        }
+      }
+    });
+  }
+}
+
+template <class Op>
+void add_stages(Operation& operation) {
+  operation.kernels[operation.kernel_count++].launch = run_stages<Op>;
+  operation.sizes.state = sizeof(typename Op::State);
+  operation.sizes.scratch = sizeof(StageRoom<Op>);
+}
+
+}  // namespace gapsbench

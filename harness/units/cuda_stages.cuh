@@ -1,0 +1,86 @@
+// A staged operation as CUDA kernels, one for each stage.
+#pragma once
+
+#include <algorithm>
+
+#include "units/cuda_kernels.cuh"
+#include "units/host_inversion.cuh"
+#include "units/stages.hpp"
+
+namespace gapsbench {
+
+// Its parameters are those of run_items, by which `sass` finds an operation's kernels.
+template <class Op, int First, int Last>
+__global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
+    run_together(const __grid_constant__ Launch launch, int call) {
+  StageOf<Op, First>::run(launch, call);
+}
+
+// As much of the window as the cache's part for it can hold.
+inline cudaLaunchAttribute persisting_window(void* start, std::size_t bytes) {
+  bytes = std::min<std::size_t>(bytes, device_attribute<cudaDevAttrMaxAccessPolicyWindowSize>());
+  const auto room = static_cast<float>(device_attribute<cudaDevAttrMaxPersistingL2CacheSize>());
+  cudaLaunchAttribute attribute{cudaLaunchAttributeAccessPolicyWindow};
+  attribute.val.accessPolicyWindow = {start, bytes,
+                                      std::min(1.0F, room / static_cast<float>(bytes)),
+                                      cudaAccessPropertyPersisting, cudaAccessPropertyNormal};
+  return attribute;
+}
+
+// No more threads than `warps` asks for: the fewer there are, the more items share an inversion.
+template <class Op, int Step>
+void launch_together(const Launch& launch, unsigned blocks, cudaStream_t stream) {
+  using Stage = StageOf<Op, Step>;
+  const unsigned resident =
+      resident_blocks<Op, Step, Step>() * device_attribute<cudaDevAttrMultiProcessorCount>();
+  cudaLaunchConfig_t config{std::min(blocks, resident), Chosen::block, 0, stream};
+  cudaLaunchAttribute window{};
+  if (Stage::persisting_bytes != 0 && device_attribute<cudaDevAttrMaxPersistingL2CacheSize>() > 0) {
+    window = persisting_window(launch.work, Stage::persisting_bytes * launch.count);
+    config.attrs = &window;
+    config.numAttrs = 1;
+  }
+  for (int call = 0; call < Stage::calls; ++call) {
+    if constexpr (Stage::on_host) {
+      if (call == 1) invert_on_host<typename Stage::Field>(launch, stream);
+    }
+    check(cudaLaunchKernelEx(&config, run_together<Op, Step, Step>, launch, call));
+  }
+}
+
+template <class Op, int Step>
+void launch_stage(const Launch& launch, unsigned blocks, void* stream) {
+  if (!is_in<Op>(launch.part, Step)) return;
+  if constexpr (IsTogether<StageOf<Op, Step>>) {
+    launch_together<Op, Step>(launch, blocks, static_cast<cudaStream_t>(stream));
+  } else {
+    launch_items<Op, Step, Step>(launch, blocks, stream);
+  }
+}
+
+template <class Op, int Step>
+void add_stage(Operation& operation) {
+  using Stage = StageOf<Op, Step>;
+  if constexpr (IsTogether<Stage>) {
+    operation.kernels[operation.kernel_count++] = {launch_stage<Op, Step>,
+                                                   resident_blocks<Op, Step, Step>};
+    operation.gpu.persisting |= Stage::persisting_bytes != 0;
+    if (Stage::on_host) operation.sizes.host_work = Stage::work_bytes;
+  } else if constexpr (std::is_same_v<Stage, OfItems>) {
+    operation.kernels[operation.kernel_count++] = {launch_stage<Op, Step>,
+                                                   blocks_per_multiprocessor<Op, Step, Step>};
+  }
+}
+
+template <class Op>
+void add_stages(Operation& operation) {
+  static_assert(Op::steps <= Operation::max_kernels);
+  operation.gpu = gpu_options();
+  operation.sizes.state = sizeof(typename Op::State);
+  operation.sizes.work = work_bytes_of<Op>;
+  [&]<int... Step>(std::integer_sequence<int, Step...> /*steps*/) {
+    (add_stage<Op, Step>(operation), ...);
+  }(std::make_integer_sequence<int, Op::steps>{});
+}
+
+}  // namespace gapsbench

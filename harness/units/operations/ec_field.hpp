@@ -1,0 +1,36 @@
+// The link of a chain of multiplications, in the form that `number` names.
+#pragma once
+
+#include "field/doubles.hpp"
+#include "field/on_lanes.hpp"
+#include "units/operations/chains.hpp"
+
+namespace gapsbench {
+
+template <class F, class Form>
+struct ProductIn {
+  using Operand = F;
+  static constexpr int lanes = Form::lanes;
+  GB_INLINE static Form enter(const F& x) { return Form(x); }
+  GB_INLINE static F leave(const Form& x) { return x.whole(); }
+  GB_INLINE static void apply(Form& x, const Form& y) { x = x * y; }
+};
+
+template <class F>
+auto choose_product() {
+  constexpr Number number = F::Config::number;
+  if constexpr (number == Number::limbs) {
+    return Product<F>{};
+  } else if constexpr (number == Number::doubles) {
+    return ProductIn<F, InDoubles<F>>{};
+  } else if constexpr (number == Number::lanes1) {
+    return ProductIn<F, OnLanes<F, 1>>{};
+  } else {
+    return ProductIn<F, OnLanes<F, number == Number::lanes2 ? 2 : 4>>{};
+  }
+}
+
+template <class F>
+using FieldProduct = Chain<decltype(choose_product<F>()), 2>;
+
+}  // namespace gapsbench

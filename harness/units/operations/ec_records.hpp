@@ -1,0 +1,45 @@
+// The records of ECDSA and of the SM2 signature, for our kernels and for a library's adapter.
+#pragma once
+
+#include "base/bytes.hpp"
+#include "schemes/status.hpp"
+
+namespace gapsbench::ec {
+
+template <class Point>
+struct Records {
+  struct alignas(16) SignDigest {
+    Bytes32 key, digest;
+    u32 length[1];  // nonce
+  };
+
+  struct alignas(16) SignMessage {
+    Bytes32 key;
+    Point public_key;
+    u32 length[3];  // id, message, nonce
+  };
+
+  struct Signed {
+    Bytes32 r, s;
+    Status status;
+  };
+
+  // It has no text, so its answer is a plain word.
+  struct VerifyDigest {
+    Point public_key;
+    Bytes32 digest, r, s;
+  };
+
+  struct alignas(16) VerifyMessage {
+    Point public_key;
+    Bytes32 r, s;
+    u32 length[2];  // id, message
+  };
+
+  struct alignas(16) Answer {
+    Status status;
+    u32 valid;
+  };
+};
+
+}  // namespace gapsbench::ec

@@ -1,0 +1,34 @@
+// Hash_DRBG as NIST's validation calls it: instantiate, perhaps reseed, and generate twice.
+#pragma once
+
+#include "random/hash_drbg.hpp"
+#include "schemes/status.hpp"
+#include "units/operation.hpp"
+
+namespace gapsbench {
+
+struct DrbgTrial : Scheme {
+  static constexpr u32 blocks = 4;
+
+  struct alignas(16) Input {
+    u32 length[7];  // As in variants/operations.yaml.
+  };
+
+  struct Output {
+    Bytes32 bits[blocks];
+    Status status;
+  };
+
+  GB_INLINE static void step(Index<0> /*only*/, const Item<DrbgTrial>& item) {
+    HashDrbg drbg(item.text(0), item.text(1), item.text(2));
+    if (item.text(3).size != 0) drbg.reseed(item.text(3), item.text(4));
+    repeat<2, false>([&](int request) GB_LAMBDA {
+      drbg.generate(blocks, item.text(5 + request), [&](u32 i, const U256& block) GB_LAMBDA {
+        item.out.bits[i] = Bytes32::encode(block);
+      });
+    });
+    item.out.status = Status::ok;
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,15 @@
+// The key of a launch's nonces.
+#pragma once
+
+#include "random/nonces.hpp"
+#include "runner/interface.hpp"
+
+namespace gapsbench {
+
+GB_INLINE NonceKey nonce_key_of(const Launch& launch) {
+  NonceKey key{{}, launch.nonce_batch};
+  repeat<8>([&](int i) GB_LAMBDA { key.key[i] = launch.nonce_key[i]; });
+  return key;
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,111 @@
+// [u]B + [v]P on SM2's curve or P-256, for a known B, as stages. Batched affine rounds come first,
+// then what each item does alone in Jacobian coordinates, and then the inversion of z.
+#pragma once
+
+#include "curve/batch_affine.hpp"
+#include "curve/fixed_base.hpp"
+#include "curve/mul_naf.hpp"
+#include "curve/mul_windows.hpp"
+#include "units/operations/inversion.hpp"
+
+namespace gapsbench {
+
+// A state derives from it, and has `u`, or `v` and `point`, or all three.
+template <class G>
+struct PointSum {
+  typename G::Entry xy;
+  Invertible<typename G::F> z;
+
+  GB_INLINE void set(const typename G::Element& p) {
+    xy = {p.x, p.y};
+    z.value = p.z;
+  }
+
+  GB_INLINE typename G::Element get() const { return {xy.x, xy.y, z.value}; }
+
+  // These two are for after the inversion. Affine rounds leave a z of one or zero, and need none.
+  GB_INLINE typename G::Entry affine() const { return get().to_affine(z.value); }
+  GB_INLINE U256 x() const {
+    using F = typename G::F;
+    // By an integer, the product leaves Montgomery form.
+    return F::multiply_cold(F::multiply_cold(z.value, z.value), F{xy.x.to_integer()}).limbs;
+  }
+};
+
+template <class Config>
+concept WithL2Window = Config::l2_window == L2Window::on;
+
+template <class G, class State, bool Fixed>
+struct AffineRounds : Together {
+  using Batch = AffineBatch<G, Fixed>;
+  static constexpr int calls = Batch::calls;
+  static constexpr std::size_t work_bytes = Batch::numbers * sizeof(U256);
+  static constexpr std::size_t persisting_bytes =
+      WithL2Window<typename G::Config> ? Batch::kept * sizeof(U256) : 0;
+
+  GB_INLINE static void run(const Launch& launch, int call) {
+    auto* states = static_cast<State*>(launch.states);
+    Batch batch(static_cast<U256*>(launch.work), launch.count);
+    if (call == 0)
+      for_items<typename G::Config>(launch.count,
+                                    [&](u32 i) GB_LAMBDA { start(batch, i, states[i]); });
+    if constexpr (Fixed) {
+      batch.advance(call, *static_cast<const PowerTable<G>*>(launch.table));
+    } else {
+      batch.advance(call);
+    }
+    if (call == calls - 1) {
+      for_items<typename G::Config>(launch.count,
+                                    [&](u32 i) GB_LAMBDA { states[i].set(G::lift(batch.sum(i))); });
+    }
+  }
+
+ private:
+  GB_INLINE static void start(const Batch& batch, u32 i, const State& state) {
+    if constexpr (Fixed) {
+      batch.start(i, state.xy, state.u);
+    } else {
+      batch.start(i, state.xy, state.v);
+      batch.set_point(i, state.point);
+    }
+  }
+};
+
+// [u]B, as `fixed_point` says.
+template <class G>
+struct KnownTerm {
+  static constexpr auto method = G::Config::fixed_point;
+  static constexpr bool batched = method == FixedPoint::batch_affine;
+  using Table = std::conditional_t<method == FixedPoint::windows, FixedBase<G>, PowerTable<G>>;
+
+  template <class State>
+  using Rounds = When<batched, AffineRounds<G, State, true>>;
+
+  // Infinity, if the rounds add it.
+  GB_INLINE static typename G::Element alone(const Table& table, const U256& u) {
+    if constexpr (batched) return G::identity();
+    return table.multiply(u);
+  }
+};
+
+// [v]P, as `unknown_point` says.
+template <class G>
+struct UnknownTerm {
+  static constexpr auto method = G::Config::unknown_point;
+  static constexpr bool batched = method == UnknownPoint::batch_affine;
+  using Method = std::conditional_t<
+      method == UnknownPoint::signed_windows, SignedWindowMul<G>,
+      std::conditional_t<method == UnknownPoint::windows, WindowMul<G>, NafMul<G>>>;
+  using Scratch = typename Method::Scratch;
+
+  template <class State>
+  using Rounds = When<batched, AffineRounds<G, State, false>>;
+
+  GB_INLINE static typename G::Element alone(const typename G::Entry& p, const U256& v,
+                                             Scratch& scratch) {
+    if constexpr (batched) return G::identity();
+    return Method::multiply(p, v, scratch);
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,46 @@
+// One 256-bit number for each item of a batch, in global memory (gECC, Figure 5).
+#pragma once
+
+#include "base/uint.hpp"
+
+namespace gapsbench {
+
+// In columns, each limb has an array of its own. In rows, an item's Together numbers are one
+// record.
+template <bool Columns, int Together = 1>
+class Numbers {
+ public:
+  // `room` holds Together numbers for each of `count` items.
+  GB_INLINE Numbers(U256* room, u32 count, int which = 0)
+      : first_(room + std::size_t{Columns ? count : 1} * which), count_(count) {}
+
+  GB_INLINE u32 limb(u32 item, int i) const {
+    if constexpr (Columns) return column(i)[item];
+    return first_[std::size_t{Together} * item][i];
+  }
+
+  GB_INLINE U256 get(u32 item) const {
+    if constexpr (!Columns) return first_[std::size_t{Together} * item];
+    U256 x;
+    repeat<8>([&](int i) GB_LAMBDA { x[i] = limb(item, i); });
+    return x;
+  }
+
+  GB_INLINE void put(u32 item, const U256& x) const {
+    if constexpr (Columns) {
+      repeat<8>([&](int i) GB_LAMBDA { column(i)[item] = x[i]; });
+    } else {
+      first_[std::size_t{Together} * item] = x;
+    }
+  }
+
+ private:
+  GB_INLINE u32* column(int i) const {
+    return reinterpret_cast<u32*>(first_) + std::size_t{count_} * i;
+  }
+
+  U256* first_;
+  u32 count_;
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,61 @@
+// A curve y^2 = x^3 - 3x + b of prime order. Parameters has the moduli Q and N, and the numbers b,
+// x and y, of which the last two are the generator's.
+#pragma once
+
+#include "curve/group.hpp"
+#include "curve/lean_formulas.hpp"
+#include "field/fp.hpp"
+
+namespace gapsbench {
+
+template <class Config>
+concept LeanFormulas = Config::formulas == Formulas::guess;
+
+template <class Curve, class Config>
+struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
+  using Parameters = Curve;
+  using F = Fp<typename Curve::Q, Config>;
+  using Order = typename Curve::N;
+  using Scalar = Fp<Order, Config>;
+  static_assert(a_is_minus_three<F>);
+
+  GB_INLINE static void twice(Jacobian<F>& p) {
+    if constexpr (LeanFormulas<Config>) {
+      p = lean_double<F>(p);
+    } else {
+      CurveGroup<F>::twice(p);
+    }
+  }
+
+  template <class Point>
+  GB_INLINE static void add(Jacobian<F>& p, const Point& q) {
+    if constexpr (LeanFormulas<Config>) {
+      p = lean_add<F>(p, q);
+    } else {
+      CurveGroup<F>::add(p, q);
+    }
+  }
+
+  GB_INLINE static Affine<F> generator() {
+    constexpr U256 x = F::Constants::from(Curve::x);
+    constexpr U256 y = F::Constants::from(Curve::y);
+    return {{x}, {y}};
+  }
+
+  // Infinity is not.
+  GB_INLINE static bool is_on_curve(const Affine<F>& p) {
+    constexpr U256 b = F::Constants::from(Curve::b);
+    const F cube = F::multiply_cold(F::multiply_cold(p.x, p.x), p.x);
+    return F::multiply_cold(p.y, p.y) == cube - p.x.twice() - p.x + F{b};
+  }
+
+  // A point from outside.
+  GB_INLINE static bool decode_checked(const typename Affine<F>::Bytes& bytes, Affine<F>& p) {
+    constexpr U256 q = Curve::Q::value;
+    if (!(bytes.x.decode() < q && bytes.y.decode() < q)) return false;
+    p = Affine<F>::decode(bytes);
+    return is_on_curve(p);
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,121 @@
+// Montgomery's trick: one inversion for many, and three multiplications for each.
+#pragma once
+
+#include "base/crew.hpp"
+#include "switches.hpp"
+
+namespace gapsbench {
+
+// A few threads on a CPU are enough to give the tree every shape of node.
+template <class Config, bool Gathered>
+GB_INLINE constexpr int crew_width() {
+  if constexpr (on_device) {
+    return Config::block;
+  } else {
+    return Gathered ? 6 : 1;
+  }
+}
+
+// body(item), for the items that a thread of a Trick has.
+template <class Config, class Body>
+GB_INLINE void for_items(u32 count, const Body& body) {
+  using Block = Crew<crew_width<Config, false>()>;
+  Block::each([&](int thread) GB_LAMBDA {
+    GB_ROLLED
+    for (u32 i = Block::first(thread); i < count; i += Block::stride()) body(i);
+  });
+}
+
+// Passes over a batch, with invert() between them. Each thread multiplies up its own items. If
+// Gathered, a block then shares one inversion: gather, apply and scatter (gECC, section 3.2).
+template <class F, bool Gathered>
+class Trick {
+  using Block = Crew<crew_width<typename F::Config, Gathered>()>;
+
+ public:
+  GB_INLINE explicit Trick(u32 count) : count_(count) {}
+
+  // body(item, inverse, product). `inverse` starts as that of the last pass's product, for a pass
+  // in the other direction to unwind. `product` starts as one, and must never become zero.
+  template <class Body>
+  GB_INLINE void pass(bool backward, const Body& body) {
+    Block::each([&](int thread) GB_LAMBDA {
+      const u32 first = Block::first(thread);
+      const u32 items = (count_ + Block::stride() - 1 - first) / Block::stride();
+      F inverse = own(thread);
+      F product = F::one();
+      GB_ROLLED
+      for (u32 j = 0; j < items; ++j) {
+        body(first + (backward ? items - 1 - j : j) * Block::stride(), inverse, product);
+      }
+      own(thread) = product;
+    });
+  }
+
+  // Every thread of the block must call it.
+  GB_INLINE void invert() {
+    if constexpr (Gathered) {
+      F* node = Block::template shared<F, 2 * Block::width>();
+      Block::each([&](int thread) GB_LAMBDA { node[Block::width + thread] = own(thread); });
+      invert_leaves(node);
+      Block::each([&](int thread) GB_LAMBDA { own(thread) = node[Block::width + thread]; });
+    } else {
+      Block::each([&](int thread) GB_LAMBDA { own(thread) = own(thread).inverse(); });
+    }
+  }
+
+ private:
+  GB_INLINE F& own(int thread) { return own_[thread % Block::played]; }
+
+  // Node j of the tree has the children 2j and 2j + 1.
+  GB_INLINE static void invert_leaves(F* node) {
+    const auto level = [&](int start, const auto& visit) GB_LAMBDA {
+      Block::meet();
+      Block::each([&](int thread) GB_LAMBDA {
+        const int j = start + thread;
+        if (thread < start && j < Block::width) visit(node[j], node[2L * j], node[2L * j + 1]);
+      });
+    };
+    int start = 1;
+    while (2 * start < Block::width) start *= 2;
+    GB_ROLLED
+    for (; start > 0; start /= 2) {
+      level(start, [](F& parent, const F& left, const F& right)
+                       GB_LAMBDA { parent = F::multiply_cold(left, right); });
+    }
+    level(1,
+          [](F& root, const F& /*left*/, const F& /*right*/) GB_LAMBDA { root = root.inverse(); });
+    GB_ROLLED
+    for (start = 1; start < Block::width; start *= 2) {
+      level(start, [](const F& parent, F& left, F& right) GB_LAMBDA {
+        const F product = left;
+        left = F::multiply_cold(parent, right);
+        right = F::multiply_cold(parent, product);
+      });
+    }
+    Block::meet();
+  }
+
+  u32 count_;
+  F own_[Block::played]{};
+};
+
+// Replaces each value(i) by its inverse, with spare(i) as room. A zero stays zero, and spoils no
+// other.
+template <class F, bool Gathered, class Value, class Spare>
+GB_INLINE void invert_all(u32 count, const Value& value, const Spare& spare) {
+  Trick<F, Gathered> trick(count);
+  trick.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
+    const F x = value(i);
+    spare(i) = product;
+    product = product * select(x.is_zero(), F::one(), x);
+  });
+  trick.invert();
+  trick.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
+    const F x = value(i);
+    value(i) = select(x.is_zero(), x, inverse * spare(i));
+    inverse = inverse * select(x.is_zero(), F::one(), x);
+  });
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,120 @@
+// Montgomery reduction without a multiply, for primes like SM2's and P-256's: m + 1 is a few signed
+// powers of 2^32, none below 2^64.
+//
+// Then -1/m = 1 (mod 2^64), so the k that makes t + k m a multiple of 2^256 is the low half of
+// s = t + k (m + 1) itself, and the result is the high half of s.
+#pragma once
+
+#include "field/limb_chains.hpp"
+
+namespace gapsbench {
+
+template <class Modulus>
+struct SparsePrime {
+  // Of m + 1, in base 2^32, for i up to 8.
+  static constexpr int digit(int i) {
+    UInt<9> rest = Modulus::value.template slice<9>() + UInt<9>::from(1);
+    for (int j = 0; j < i; ++j) {
+      UInt<9> unit{};
+      unit[j] = 1;
+      if (rest[j] == ~0U) rest = rest + unit;
+    }
+    return static_cast<int>(rest[i]);
+  }
+
+  static constexpr int lowest = [] {
+    int i = 0;
+    while (digit(i) == 0) ++i;
+    return i;
+  }();
+
+  static constexpr bool fits = [] {
+    for (int i = 0; i <= 8; ++i) {
+      if (digit(i) < -1 || digit(i) > 1) return false;
+    }
+    return lowest >= 2;
+  }();
+};
+
+// gECC, section 4.2: four rounds, each of which builds 64 bits of k times (m + 1) / 2^64 by one
+// subtraction, and adds it. This is L's `fold`.
+template <class Modulus, class L>
+GB_INLINE U256 fold_by_additions(U256 low) {
+  repeat<4>([&](int /*round*/) GB_LAMBDA {
+    U256 plus{};
+    U256 minus{};
+    repeat<7>([&](auto place) GB_LAMBDA {
+      constexpr int i = decltype(place)::value;
+      constexpr int digit = SparsePrime<Modulus>::digit(i + 2);
+      static_assert(digit == 0 || i == 6 || SparsePrime<Modulus>::digit(i + 3) != digit);
+      if constexpr (digit != 0) {
+        U256& side = digit > 0 ? plus : minus;
+        side[i] = low[0];
+        side[i + 1] = low[1];
+      }
+    });
+    L::sub(plus, minus);
+    low = low.slice<8, 2>();
+    L::add(low, plus);
+  });
+  return low;
+}
+
+// The whole of s in one carry chain per term. Two neighbouring digits of opposite sign are one
+// term, in d = k (2^32 - 1).
+template <class Modulus>
+class FactoredReduction {
+  using Prime = SparsePrime<Modulus>;
+
+ public:
+  // t must be below m 2^256.
+  GB_INLINE static U256 reduce(const U512& t) {
+    // Each pass makes `lowest` more limbs of k right. PTX has one carry flag, so a chain cannot
+    // wait for them: it starts over. ptxas merges the links that repeat, and drops the unused ones.
+    U256 k = t.slice<8>();
+    repeat<7 / Prime::lowest>([&](int pass) GB_LAMBDA {
+      const UInt<17> s = sum(t, k);
+      repeat<8>([&](int i) GB_LAMBDA { k[i] = i / Prime::lowest == pass + 1 ? s[i] : k[i]; });
+    });
+    const UInt<17> s = sum(t, k);
+    U256 r = s.slice<8, 8>();
+    LimbChains::reduce_once<Modulus>(r, s[16]);
+    return r;
+  }
+
+ private:
+  // Pairs form from the top down.
+  static constexpr bool starts_pair(int i) {
+    return i < 8 && Prime::digit(i) != 0 && Prime::digit(i) == -Prime::digit(i + 1) &&
+           !starts_pair(i + 1);
+  }
+
+  GB_INLINE static UInt<17> sum(const U512& t, const U256& k) {
+    UInt<9> d{};
+    repeat<8>([&](int i) GB_LAMBDA { d[i + 1] = k[i]; });
+    LimbChains::sub(d, k.slice<9>());
+    UInt<17> s = t.slice<17>();
+    repeat<9>([&](auto place) GB_LAMBDA {
+      constexpr int i = decltype(place)::value;
+      if constexpr (starts_pair(i)) {
+        add_at<i, Prime::digit(i + 1)>(s, d);
+      } else if constexpr (Prime::digit(i) != 0 && !starts_pair(i - 1)) {
+        add_at<i, Prime::digit(i)>(s, k.slice<9>());
+      }
+    });
+    return s;
+  }
+
+  template <int First, int Sign>
+  GB_INLINE static void add_at(UInt<17>& s, const UInt<9>& term) {
+    UInt<17 - First> part = s.slice<17 - First, First>();
+    if constexpr (Sign > 0) {
+      LimbChains::add(part, term.slice<17 - First>());
+    } else {
+      LimbChains::sub(part, term.slice<17 - First>());
+    }
+    repeat<17 - First>([&](int i) GB_LAMBDA { s[First + i] = part[i]; });
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,35 @@
+// An item's nonces from Hash_DRBG (Guess, section III-H), with the interface of nonces.hpp.
+#pragma once
+
+#include "random/hash_drbg.hpp"
+#include "random/nonces.hpp"
+
+namespace gapsbench {
+
+// Each item has an instance of its own. The key is its entropy, the batch's number its nonce, and
+// the item's its personalization. Its one request goes on until a block is in range.
+template <class Order>
+class DrbgNonces {
+ public:
+  GB_INLINE DrbgNonces(const NonceKey& key, u32 item, Text given)
+      : given_(key, item, given), is_given_(given.size != 0) {
+    if (!is_given_)
+      v_ = HashDrbg::first_seed(bytes_of(key.key), bytes_of(key.batch), bytes_of(item));
+  }
+
+  GB_INLINE bool next(U256& nonce) {
+    if (is_given_) return given_.next(nonce);
+    do {
+      nonce = HashDrbg::block(v_, block_++);
+    } while (!in_range<Order>(nonce));
+    return true;
+  }
+
+ private:
+  Nonces<Order> given_;
+  bool is_given_;
+  HashDrbg::Seed v_{};
+  u32 block_ = 0;
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,101 @@
+// Hash_DRBG with SHA-256 (NIST SP 800-90A Rev. 1, section 10.1.1). The caller decides when to
+// reseed.
+#pragma once
+
+#include "hash/sha256.hpp"
+
+namespace gapsbench {
+
+class HashDrbg {
+ public:
+  using Seed = UInt<14>;  // Only its low 440 bits are ever read.
+
+  GB_INLINE HashDrbg(Text entropy, Text nonce, Text personalization) {
+    set(first_seed(entropy, nonce, personalization));
+  }
+
+  GB_INLINE void reseed(Text entropy, Text additional) {
+    set(derive([&](Sha256& hash) GB_LAMBDA {
+      update_with_v(hash, 1);
+      hash.update(entropy);
+      hash.update(additional);
+    }));
+  }
+
+  // take(i, block) for so many blocks of 256 bits.
+  template <class Take>
+  GB_INLINE void generate(u32 blocks, Text additional, const Take& take) {
+    if (additional.size != 0) v_ = v_ + mixed(2, additional);
+    GB_ROLLED
+    for (u32 i = 0; i < blocks; ++i) take(i, block(v_, i));
+    v_ = v_ + mixed(3, {}) + c_ + Seed::from(++requests_);
+  }
+
+  // V of a new instance. With block(), it gives the first request's output, which needs no C.
+  GB_INLINE static Seed first_seed(Text entropy, Text nonce, Text personalization) {
+    return derive([&](Sha256& hash) GB_LAMBDA {
+      hash.update(entropy);
+      hash.update(nonce);
+      hash.update(personalization);
+    });
+  }
+
+  // Of Hashgen.
+  GB_INLINE static U256 block(const Seed& v, u32 index) {
+    Sha256 hash;
+    update(hash, v + Seed::from(index));
+    return hash.finish();
+  }
+
+ private:
+  static constexpr int seed_bytes = 55;
+
+  // Hash_df: the first 440 bits of two digests.
+  template <class Feed>
+  GB_INLINE static Seed derive(const Feed& feed) {
+    U512 both{};
+    repeat<2, false>([&](int i) GB_LAMBDA {
+      Sha256 hash;
+      hash.update_number(i + 1, 1);
+      hash.update_number(8 * seed_bytes, 4);
+      feed(hash);
+      const U256 digest = hash.finish();
+      repeat<8>([&](int j) GB_LAMBDA {
+        both[8 + j] = both[j];
+        both[j] = digest[j];
+      });
+    });
+    Seed seed;
+    repeat<14>([&](int i)
+                   GB_LAMBDA { seed[i] = both[i + 2] >> 8 | (i < 13 ? both[i + 3] << 24 : 0); });
+    return seed;
+  }
+
+  GB_INLINE static void update(Sha256& hash, const Seed& seed) {
+    hash.update_number(seed[13] & 0xff'ffff, 3);
+    hash.update_number(seed.slice<13>());
+  }
+
+  GB_INLINE void update_with_v(Sha256& hash, u32 prefix) const {
+    hash.update_number(prefix, 1);
+    update(hash, v_);
+  }
+
+  GB_INLINE Seed mixed(u32 prefix, Text more) const {
+    Sha256 hash;
+    update_with_v(hash, prefix);
+    hash.update(more);
+    return hash.finish().slice<14>();
+  }
+
+  GB_INLINE void set(const Seed& v) {
+    v_ = v;
+    c_ = derive([&](Sha256& hash) GB_LAMBDA { update_with_v(hash, 0); });
+    requests_ = 0;
+  }
+
+  Seed v_, c_;
+  u64 requests_ = 0;
+};
+
+}  // namespace gapsbench
