@@ -297,6 +297,13 @@ fixed_point:
   families: [ec_fixed]
   source: gECC, section 3.3; Guess, section III-A
 
+fixed_sum:
+  summary: The sum of a table's entries is Jacobian, or keeps z^2 and z^3, which spares a squaring.
+  values: [jacobian, xyzz]
+  default: jacobian
+  needs: {fixed_point: [windows]}
+  families: [ec_fixed]
+
 batch_inverse:
   summary: An inversion per item, per thread, per block by gather-apply-scatter, or on the host.
   values: ["off", thread, block, host]

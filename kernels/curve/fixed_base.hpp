@@ -52,12 +52,13 @@ class FixedBase {
     }
   }
 
-  // k must be below the group's order.
-  GB_INLINE Element multiply(const U256& k) const {
+  // k must be below the group's order. Sum has the `lift` and the `add` of a group.
+  template <class Sum = G>
+  GB_INLINE typename Sum::Element multiply(const U256& k) const {
     const auto rest = recoded(k);
-    Element sum = G::lift(value(0, rest));
+    typename Sum::Element sum = Sum::lift(value(0, rest));
     GB_ROLLED
-    for (int i = 1; i < windows; ++i) G::add(sum, value(i, rest));
+    for (int i = 1; i < windows; ++i) Sum::add(sum, value(i, rest));
     return sum;
   }
 

@@ -6,6 +6,7 @@
 #include "curve/fixed_base.hpp"
 #include "curve/mul_naf.hpp"
 #include "curve/mul_windows.hpp"
+#include "curve/xyzz.hpp"
 #include "units/operations/inversion.hpp"
 
 namespace gapsbench {
@@ -83,8 +84,13 @@ struct KnownTerm {
 
   // Infinity, if the rounds add it.
   GB_INLINE static typename G::Element alone(const Table& table, const U256& u) {
-    if constexpr (batched) return G::identity();
-    return table.multiply(u);
+    if constexpr (batched) {
+      return G::identity();
+    } else if constexpr (method == FixedPoint::windows && G::Config::fixed_sum == FixedSum::xyzz) {
+      return table.template multiply<XyzzSum<typename G::F>>(u).jacobian();
+    } else {
+      return table.multiply(u);
+    }
   }
 };
 
@@ -103,8 +109,11 @@ struct UnknownTerm {
 
   GB_INLINE static typename G::Element alone(const typename G::Entry& p, const U256& v,
                                              Scratch& scratch) {
-    if constexpr (batched) return G::identity();
-    return Method::multiply(p, v, scratch);
+    if constexpr (batched) {
+      return G::identity();
+    } else {
+      return Method::multiply(p, v, scratch);
+    }
   }
 };
 
