@@ -212,6 +212,10 @@ class Kernel:
         """Until the next `select`, each run finds just these items' identities in the cache."""
         self._session.request("prime", self.slot, data=_flat(records))
 
+    def prepare(self, count: int) -> None:
+        """A signer makes so many nonces now, and the next batches take each of them once."""
+        self._session.request("prepare", self.slot, count)
+
     def run(self) -> float:
         return float(self._session.request("run", self.slot)[0])
 

@@ -43,6 +43,7 @@ class Executor {
   // Does the steps ahead for so many items, and drops any that were left. The batches that follow
   // take them in order, each once. A batch for which too few are left does all its steps itself.
   void prepare(std::size_t count) {
+    if (!operation_.works_ahead) throw std::invalid_argument("this operation cannot work ahead");
     const std::vector<std::byte> blank(count * operation_.sizes.input);
     Batch batch(operation_, blank, 1, std::pmr::new_delete_resource());
     prepared_ = {};

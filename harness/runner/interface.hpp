@@ -71,6 +71,7 @@ struct Operation {
   Kernel kernels[max_kernels];
   int kernel_count;
   bool forked;    // The last kernel but one needs none of those before it.
+  bool works_ahead;  // Its first steps need nothing of a request.
   bool prepares;  // Before each timed run, its steps ahead are done for the batch.
   GpuOptions gpu;
 };

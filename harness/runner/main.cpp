@@ -12,6 +12,7 @@
 //   poison SLOT                     ok       (overwrites what the runs so far have made)
 //   close SLOT                      ok
 //   prime SLOT SIZE                 ok       (items to put in the cache before each run)
+//   prepare SLOT COUNT              ok       (the steps ahead, for the next so many items)
 //   run SLOT                        ok SECONDS
 //   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)...
 //   outputs SLOT                    ok SIZE, then the bytes
@@ -122,6 +123,9 @@ void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
     reply();
   } else if (verb == "prime") {
     slot.prime(receive(request));
+    reply();
+  } else if (verb == "prepare") {
+    slot.executor().prepare(next<std::size_t>(request));
     reply();
   } else if (verb == "run") {
     reply(slot.run().total);

@@ -28,6 +28,7 @@ Operation describe(const char* name) {
   if constexpr (space_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
   if constexpr (Staged<Op>) {
     add_stages<Op>(operation);
+    operation.works_ahead = Op::steps_ahead > 0;
   } else {
     add_kernels<Op>(operation);
   }

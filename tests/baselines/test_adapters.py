@@ -1,54 +1,34 @@
 """The adapters against the real libraries. RELIC has no wheel: set RELIC_ROOT to test it."""
 
-import csv
 import shutil
 
 import pytest
 
-from gapsbench import records
 from gapsbench.errors import JobError
-from gapsbench.harness import adapters, build, catalog, known_answers, libraries
+from gapsbench.harness import build, catalog, known_answers
 from gapsbench.harness.layout import OK, form_of
 from gapsbench.harness.reference.operations import evaluate
 from gapsbench.harness.session import Session
 from gapsbench.harness.variant import Variant
+from tests.baselines.support import admitted, reproduce
 from tests.known_answers import published_cases
 from tests.support import gapsbench, target
 
 SCHEMES = [name for name in catalog.operations() if name.startswith("sm9.") and "setup" not in name]
+LIBRARIES = ["gmssl", "relic", "mcl"]
 GROUPS = ["pairing", "g1.mul", "g1.mul_fixed", "g2.mul", "g2.mul_fixed", "gt.exp"]
 
 
-def _admitted(library, operation="pairing"):
-    try:
-        adapter = adapters.adapter(library, operation)
-    except libraries.UnavailableError as error:
-        pytest.skip(f"{library}: {error}")
-    runner = build.runner(target("cpu"))
-    runner.run()
-    verdict = adapter.verdict() if adapter.is_admitted() else adapter.examine(runner.path)
-    assert verdict.failure is None
-    return runner.path, adapter.build.path, verdict
-
-
-def _reproduce(study, out, env=None):
-    result = gapsbench("reproduce", study, "--backend", "cpu", "--out", out, env=env)
-    assert result.returncode == 0, result.stderr
-    (folder,) = records.MachineFolder.below(out / "results")
-    with (folder.path / "summary.csv").open() as file:
-        return result.stdout, list(csv.DictReader(file)), folder
-
-
-@pytest.mark.parametrize("library", catalog.libraries())
+@pytest.mark.parametrize("library", LIBRARIES)
 def test_it_gives_the_known_answers_of_every_operation(library):
-    _, unit, verdict = _admitted(library)
+    _, unit, verdict = admitted(library)
     assert set(verdict.methods) >= {*SCHEMES, *GROUPS}
     assert (verdict.methods["pairing"], verdict.methods["sm9.exch_key"]) == ("native", "composed")
     assert verdict.methods["sm9.encap"] == ("native" if library == "gmssl" else "composed")
     assert "warning" not in unit.with_name("build.log").read_text()
 
 
-@pytest.mark.parametrize("library", catalog.libraries())
+@pytest.mark.parametrize("library", LIBRARIES)
 @pytest.mark.parametrize(
     ("operation", "field"),
     [
@@ -59,7 +39,7 @@ def test_it_gives_the_known_answers_of_every_operation(library):
     ],
 )
 def test_it_refuses_what_was_altered(library, operation, field, load_cases):
-    runner, unit, _ = _admitted(library)
+    runner, unit, _ = admitted(library)
     (case,) = load_cases([next(c for c in published_cases() if c["operation"] == operation)])
     form, good = form_of(operation), case.values[field]
     altered = [good[:-1] + bytes([good[-1] ^ 1]), bytes(len(good)), b"\xff" * len(good)]
@@ -72,7 +52,7 @@ def test_it_refuses_what_was_altered(library, operation, field, load_cases):
 
 
 def test_a_wrong_known_answer_is_named(monkeypatch):
-    runner, unit, _ = _admitted("mcl")
+    runner, unit, _ = admitted("mcl")
     monkeypatch.setattr(known_answers, "UNDO_POWER", (1).to_bytes(32))
     with Session(runner, [unit]) as session, pytest.raises(JobError, match="answer of pairing"):
         known_answers.check(session, unit, ["g1.mul", "pairing"])
@@ -90,12 +70,12 @@ def test_the_bn254_reference_gives_the_vector_that_mcl_publishes():
 
 def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp_path):
     for library in ("gmssl", "mcl"):
-        _admitted(library)
+        admitted(library)
     study = study_file(
         "{operations: [pairing, sm9.encap, bn254.g1.mul, fq.mul], variants: paper, batch: 5,"
         " seed: 5, libraries: [gmssl, mcl], threads: [1, 3], repetitions: 2}"
     )
-    text, rows, folder = _reproduce(study, tmp_path)
+    text, rows, folder = reproduce(study, tmp_path)
     for operation in ("pairing", "sm9.encap"):
         cells = [cell for series in folder.all_series(operation).values() for cell in series.cells]
         assert (len(cells), len({cell.result.digest for cell in cells})) == (6, 1)
@@ -121,7 +101,7 @@ def test_a_missing_or_unsuitable_library_is_not_measured_and_the_rest_is(study_f
     (other / "include/relic/relic.h").write_text("#define FP_PRIME 381\n")
     roots = {"GMSSL_ROOT": str(tmp_path), "MCL_ROOT": str(wrong), "RELIC_ROOT": str(other)}
     study = study_file("{operations: fq.mul, batch: 1, libraries: [gmssl, relic, mcl]}")
-    text, rows, folder = _reproduce(study, tmp_path / "out", roots)
+    text, rows, folder = reproduce(study, tmp_path / "out", roots)
     assert {row["backend"] for row in rows} == {"cpu"}
     assert text.count("| not measured |") == 3
     assert "which holds no libgmssl" in text

@@ -1,0 +1,29 @@
+"""What the tests of the libraries share."""
+
+import csv
+
+import pytest
+
+from gapsbench import records
+from gapsbench.harness import adapters, build, libraries
+from tests.support import gapsbench, target
+
+
+def admitted(library, operation="pairing"):
+    try:
+        adapter = adapters.adapter(library, operation)
+    except libraries.UnavailableError as error:
+        pytest.skip(f"{library}: {error}")
+    runner = build.runner(target("cpu"))
+    runner.run()
+    verdict = adapter.verdict() if adapter.is_admitted() else adapter.examine(runner.path)
+    assert verdict.failure is None
+    return runner.path, adapter.build.path, verdict
+
+
+def reproduce(study, out, env=None):
+    result = gapsbench("reproduce", study, "--backend", "cpu", "--out", out, env=env)
+    assert result.returncode == 0, result.stderr
+    (folder,) = records.MachineFolder.below(out / "results")
+    with (folder.path / "summary.csv").open() as file:
+        return result.stdout, list(csv.DictReader(file)), folder

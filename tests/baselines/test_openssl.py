@@ -1,0 +1,78 @@
+"""OpenSSL and our kernels, each as the other's judge."""
+
+import pytest
+
+from gapsbench.harness.compute import compute
+from gapsbench.harness.layout import form_of
+from gapsbench.harness.session import Session
+from gapsbench.harness.variant import Variant
+from tests.baselines.support import admitted, reproduce
+from tests.known_answers import family_cases
+from tests.scheme_cases import flipped
+from tests.signature_cases import signature_cases
+from tests.support import BACKENDS, target
+
+SCHEMES = ["sm2", "ecdsa_sm2", "ecdsa_p256"]
+
+
+def _by_openssl(cases):
+    name = cases[0].operation
+    runner, unit, verdict = admitted("openssl", name)
+    if name not in verdict.methods:
+        pytest.skip("this OpenSSL was built without SM2")
+    form = form_of(name)
+    with Session(runner, [unit]) as session:
+        kernel = session.open(unit, form, form.pack_base(cases[0].values))
+        records = kernel.serve([form.input.pack(case.values) for case in cases])
+    kinds = form.output.kinds.items()
+    return [{f: kind.show(form.output.unpack(r)[f]) for f, kind in kinds} for r in records]
+
+
+def _is_within_its_limit(entry):
+    """It takes an identity of at most 8,190 bytes."""
+    return len(entry["input"].get("id", "")) < 2 * 8191
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("variant", ["best", "gecc", "guess"])
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_each_verifies_the_others_signatures(scheme, variant, backend, load_cases):
+    def run(engine, action, inputs):
+        fields = form_of(f"{scheme}.{action}").input.kinds.keys() - {"nonce"}
+        own = ({f: value for f, value in given.items() if f in fields} for given in inputs)
+        return engine(load_cases([{"operation": f"{scheme}.{action}", "input": i} for i in own]))
+
+    def ours(cases):
+        return compute(cases, Variant(variant), target(backend))
+
+    requests = [e["input"] for e in signature_cases(f"{scheme}.sign") if _is_within_its_limit(e)]
+    multiply = f"{scheme.removeprefix('ecdsa_')}.mul_fixed"
+    keys = load_cases([{"operation": multiply, "input": {"scalar": r["key"]}} for r in requests])
+    requests = [
+        r | {"public": p["point"]} for r, p in zip(requests, _by_openssl(keys), strict=True)
+    ]
+    for signer, verifier in ((ours, _by_openssl), (_by_openssl, ours)):
+        signed = list(map(dict.__or__, requests, run(signer, "sign", requests)))
+        altered = [fields | {"s": flipped(fields["s"])} for fields in signed]
+        verdicts = [output["valid"] for output in run(verifier, "verify", signed + altered)]
+        assert verdicts == [True] * len(signed) + [False] * len(altered)
+
+
+@pytest.mark.parametrize("name", [*(f"{s}.verify" for s in SCHEMES), "sm2.mul", "p256.mul"])
+def test_it_agrees_with_the_reference_on_the_rare_cases(name, load_cases):
+    cases = family_cases("ec_mul" if name.endswith("mul") else "ec_verify")
+    entries = [case for case in cases if case["operation"] == name and _is_within_its_limit(case)]
+    assert _by_openssl(load_cases(entries)) == [entry["output"] for entry in entries]
+
+
+def test_signers_with_different_nonces_are_measured_side_by_side(study_file, tmp_path):
+    admitted("openssl", "ecdsa_p256.sign")
+    study = study_file(
+        "operations: [ecdsa_p256.sign, ecdsa_p256.verify]\nvariants: [best, guess]\nbatch: [1, 9]\n"
+        "workloads: [default, prepared_nonces]\nlibraries: openssl\nrepetitions: 2\n"
+    )
+    shown, rows, _ = reproduce(study, tmp_path)
+    signing = {(r["variant"], r["workload"]) for r in rows if r["operation"].endswith("sign")}
+    ours = {(v, w) for v in ("best", "guess") for w in ("default", "prepared_nonces")}
+    assert signing == {*ours, ("native", "default")}
+    assert "was not measured for ecdsa_p256.sign (prepared_nonces)" in shown

@@ -1,0 +1,57 @@
+"""NIST's validation files for ECDSA and Hash_DRBG. The project does not hold them."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from gapsbench.harness import build
+from gapsbench.harness.compute import compute
+from gapsbench.harness.layout import OK, form_of
+from gapsbench.harness.session import Session
+from gapsbench.harness.variant import Variant
+from tests.support import BACKENDS, target
+
+FOLDER = os.environ.get("GAPSBENCH_NIST_VECTORS")
+pytestmark = [
+    pytest.mark.parametrize("backend", BACKENDS),
+    pytest.mark.skipif(not FOLDER, reason="GAPSBENCH_NIST_VECTORS names no folder of NIST's files"),
+]
+
+
+def _read(name):
+    return json.loads(Path(FOLDER, f"{name}.json").read_bytes())
+
+
+def _entry(operation, inputs, outputs):
+    return {"operation": operation, "input": inputs, "output": outputs}
+
+
+@pytest.mark.parametrize("variant", ["paper", "best", "gecc", "guess"])
+def test_ecdsa(backend, variant, load_cases):
+    vectors, entries = _read("ecdsa_p256"), _read("ecdsa_verify_cases")
+    for case in vectors["cavp_sigver"] + vectors["cavp_siggen"]:
+        signed = {field: case[field] for field in ("public", "digest", "r", "s")}
+        entries.append(_entry("ecdsa_p256.verify", signed, {"valid": case.get("valid", True)}))
+    for case in vectors["cavp_siggen"]:
+        request = {"key": case["private_key"], "digest": case["digest"], "nonce": case["k"]}
+        entries.append(_entry("ecdsa_p256.sign", request, {field: case[field] for field in "rs"}))
+        key = {"scalar": case["private_key"]}
+        entries.append(_entry("p256.mul_fixed", key, {"point": case["public"]}))
+    outputs = compute(load_cases(entries), Variant(variant), target(backend))
+    assert outputs == [entry["output"] for entry in entries]
+
+
+def test_hash_drbg(backend):
+    cases, form = _read("hash_drbg_sha256")["cases"], form_of("hash_drbg")
+    runner = build.runner(target(backend))
+    unit = build.unit("hash_drbg", Variant("paper"), target(backend))
+    build.run_all([runner, unit])
+    inputs = [{f: bytes.fromhex(case.get(f, "")) for f in form.input.kinds} for case in cases]
+    with Session(runner.path, [unit.path]) as session:
+        records = session.open(unit.path, form, b"").serve(list(map(form.input.pack, inputs)))
+    assert records
+    assert list(map(form.output.unpack, records)) == [
+        {"returned_bits": bytes.fromhex(case["returned_bits"]), "status": OK} for case in cases
+    ]

@@ -1,0 +1,119 @@
+"""The nonces of ECDSA and the SM2 signature, and batches in which items share inversions."""
+
+import hashlib
+from contextlib import contextmanager
+from itertools import count, islice
+
+import pytest
+
+from gapsbench.harness import build
+from gapsbench.harness.compute import compute
+from gapsbench.harness.layout import OK, defaults_of, form_of
+from gapsbench.harness.reference.nonces import nonce_stream
+from gapsbench.harness.reference.prime_curves import P256, SM2, encode
+from gapsbench.harness.reference.signatures import SIGNERS, nonce_of
+from gapsbench.harness.session import Session
+from gapsbench.harness.variant import Variant
+from tests.known_answers import family_cases
+from tests.support import BACKENDS, target
+
+pytestmark = pytest.mark.parametrize("backend", BACKENDS)
+KEY = bytes(range(32))
+ECDSA = "ecdsa_p256.sign"
+REQUEST = {
+    "key": (1).to_bytes(32),
+    "public": encode(SM2.generator),
+    "digest": bytes(32),
+    "message": b"abc",
+}
+
+
+@contextmanager
+def _kernel(backend, operation, variant):
+    runner = build.runner(target(backend))
+    unit = build.unit(operation, Variant.parse(variant), target(backend))
+    build.run_all([runner, unit])
+    with Session(runner.path, [unit.path]) as session:
+        form = form_of(operation)
+        yield session.open(unit.path, form, form.pack_base(defaults_of(operation)))
+
+
+def _nonces(kernel, operation, size, **changes):
+    """Those that the signatures of a batch were made with."""
+    form, values = form_of(operation), defaults_of(operation) | REQUEST | changes
+    outputs = [form.output.unpack(r) for r in kernel.serve([form.input.pack(values)] * size)]
+    assert {output["status"] for output in outputs} == {OK}
+    return [nonce_of(operation, values | output) for output in outputs]
+
+
+@pytest.mark.parametrize("variant", ["best", "guess"])
+def test_no_two_signatures_share_a_nonce(backend, variant):
+    size, drawn = 100_000 if backend == "cuda" else 300, []  # On a GPU, several chunks.
+    for _ in range(2):
+        with _kernel(backend, "sm2.sign", variant) as kernel:
+            drawn += _nonces(kernel, "sm2.sign", 50)
+            kernel.prepare(size + 70)
+            drawn += [k for n in (size, 50, 50) for k in _nonces(kernel, "sm2.sign", n)]
+    assert len(set(drawn)) == 2 * (size + 150)
+
+
+@pytest.mark.parametrize("operation", SIGNERS)
+def test_prepared_nonces_are_taken_in_order_and_once(backend, operation):
+    """With a seed, a batch that finds too few starts at its own first item."""
+    stream = [next(nonce_stream(KEY, 0, item, SIGNERS[operation].n)) for item in range(310)]
+    with _kernel(backend, operation, "best") as kernel:
+        kernel.seed(KEY)
+        kernel.prepare(310)
+        assert _nonces(kernel, operation, 3) == stream[:3]
+        assert _nonces(kernel, operation, 2, nonce=(7).to_bytes(32)) == [7, 7]
+        assert _nonces(kernel, operation, 300) == stream[5:305]
+        assert _nonces(kernel, operation, 6) == stream[:6]
+
+
+def _drbg_nonce(item):
+    """SP 800-90A, 10.1.1, for the first request of a new instance."""
+    material = KEY + bytes(8) + item.to_bytes(4, "little")
+    digests = (hashlib.sha256(bytes([i]) + (440).to_bytes(4) + material).digest() for i in (1, 2))
+    v = int.from_bytes(b"".join(digests)[:55])
+    blocks = (int.from_bytes(hashlib.sha256((v + i).to_bytes(55)).digest()) for i in count())
+    return (k for k in blocks if 0 < k < P256.n)
+
+
+@pytest.mark.parametrize("variant", ["best", "gecc", "guess"])
+def test_a_nonce_that_gives_no_s_is_drawn_again(backend, variant):
+    streams = _drbg_nonce if variant == "guess" else lambda i: nonce_stream(KEY, 0, i, P256.n)
+    first, second = zip(*(islice(streams(item), 2) for item in range(5)), strict=True)
+    digest = (-P256.x_of(first[2]) % P256.n).to_bytes(32)
+    with _kernel(backend, ECDSA, variant) as kernel:
+        kernel.seed(KEY)
+        assert _nonces(kernel, ECDSA, 5, digest=digest) == [*first[:2], second[2], *first[3:]]
+
+
+@pytest.mark.parametrize("variant", ["best", "gecc", "guess"])
+@pytest.mark.parametrize("name", ["sm2.mul", "ecdsa_p256.verify"])
+def test_bad_items_spoil_none_that_share_their_thread(backend, name, variant, load_cases):
+    family = "ec_mul" if name == "sm2.mul" else "ec_verify"
+    entries = [case for case in family_cases(family) if case["operation"] == name]
+    form, cases = form_of(name), load_cases(entries)
+    records = [form.input.pack(case.values) for case in cases]
+    copies = (150_000 if backend == "cuda" else 300) // len(records)
+    with _kernel(backend, name, variant) as kernel:
+        outputs = kernel.serve(records * copies)
+    ((field, kind),) = form.output.kinds.items()
+    assert outputs == [kind.parse(entry["output"][field]) for entry in entries] * copies
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault"),
+    [
+        ({"key": "02"}, "'public' is not the public key of 'key'"),
+        ({"key": f"{SM2.n - 1:x}"}, "'key' is not below N - 1"),
+        ({"public": "01" * 64}, "'public' is not in the curve of SM2"),
+        ({"id": "00" * 8192}, "'id' has 8,192 bytes, and the limit is 8,191"),
+    ],
+)
+def test_compute_names_what_is_wrong_with_a_signer(backend, changes, fault, load_cases):
+    good = {field: REQUEST[field].hex() for field in ("key", "public", "message")}
+    cases = load_cases([{"operation": "sm2.sign", "input": i} for i in (good | changes, good)])
+    bad, signature = compute(cases, Variant("best"), target(backend))
+    assert (bad, cases[0].fault, set(signature)) == ({"status": "invalid"}, fault, {"r", "s"})
