@@ -26,8 +26,9 @@ best:
     - {families: [g2, g2_fixed, g2_keys], set: {inline: add, warps: 12}}
     # `send` has two tables in G1. Wide ones would take a master key past 1 GB.
     - {families: [g1_fixed, g1_keys], set: {g1_table: wide}}
-    - {set: {reduction: factored, batch_inverse: thread}}
+    - {set: {reduction: factored, batch_inverse: thread, fixed_sum: xyzz}}
     - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}
+    - {families: [ec_mul, ec_verify], set: {inline: add}}
     - {families: [ec_fixed, ec_sign], set: {g1_table: wide}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
     - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}

@@ -265,9 +265,9 @@ reduction:
   source: gECC, section 4.2
 
 formulas:
-  summary: Jacobian formulas with both points in registers, or Guess's, which need fewer registers.
-  values: [registers, guess]
-  default: registers
+  summary: The usual Jacobian formulas, Guess's for few registers, or with the doubling all inlined.
+  values: [usual, guess, flat]
+  default: usual
   needs: {unknown_point: [signed_windows, windows, naf], fixed_point: [windows, naf]}
   families: [ec_mul, ec_fixed]
   source: Guess, Tables II to IV

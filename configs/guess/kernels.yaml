@@ -8,7 +8,7 @@ groups:
   - {operations: ecdsa_p256.sign, variants: [guess, best], workloads: prepared_nonces}
   - {operations: [ecdsa_p256.sign, ecdsa_p256.verify], variants: [guess, best], timing: end_to_end}
   - operations: [p256.mul_fixed, p256.mul]
-    variants: [guess+batch_inverse=thread, guess+batch_inverse=thread+formulas=registers, best]
+    variants: [guess+batch_inverse=thread, guess+batch_inverse=thread+formulas=usual, best]
   - operations: p256.mul
     variants:
       - guess+batch_inverse=thread+window=1

@@ -5,15 +5,16 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <future>
+#include <atomic>
 #include <memory>
+#include <mutex>
 #include <span>
-#include <vector>
 
 #include "field/batch_inverse.hpp"
 #include "field/fp.hpp"
 #include "runner/cuda_check.cuh"
 #include "runner/interface.hpp"
+#include "runner/workers.hpp"
 
 namespace gapsbench {
 
@@ -23,33 +24,37 @@ struct WithHostLimbs : Config {
   static constexpr auto arith = Arith::ptx;
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = Inline::fq;
+  static constexpr auto reduction = Reduction::generic;
 };
 
-// A piece stays in the core's cache between the trick's two passes.
-template <class F>
-void invert_in_pieces(std::span<F> values) {
-  constexpr std::size_t piece = 1024;
-  F spare[piece];
-  for (std::size_t first = 0; first < values.size(); first += piece) {
-    invert_all<F, false>(
-        std::min(piece, values.size() - first), [&](u32 i) -> F& { return values[first + i]; },
-        [&](u32 i) -> F& { return spare[i]; });
-  }
+inline std::mutex host_turn;  // Several streams share the workers.
+
+inline Workers& host_workers() {
+  static Workers workers([] {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  }());
+  return workers;
 }
 
-// A share for which no thread can be started is done by this one.
+// Each piece has one inversion, and stays in its core's cache between the trick's two passes.
 template <class F>
 void invert_on_all_cores(std::span<F> values) {
-  constexpr std::size_t worth_a_thread = 2048;
-  cpu_set_t allowed;
-  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  const std::size_t share = std::max(worth_a_thread, values.size() / cores + 1);
-  std::vector<std::future<void>> others;
-  for (; values.size() > share; values = values.subspan(share)) {
-    others.push_back(std::async(invert_in_pieces<F>, values.first(share)));
-  }
-  invert_in_pieces(values);
-  for (auto& other : others) other.get();
+  constexpr std::size_t piece = 1024;
+  const std::scoped_lock turn(host_turn);
+  const std::size_t pieces = (values.size() + piece - 1) / piece;
+  std::atomic<std::size_t> next = 0;
+  host_workers().run(std::min<std::size_t>(host_workers().size(), pieces),
+                     [&](unsigned /*worker*/) {
+                       F spare[piece];
+                       for (auto first = next.fetch_add(piece); first < values.size();
+                            first = next.fetch_add(piece)) {
+                         invert_all<F, false>(
+                             std::min(piece, values.size() - first),
+                             [&](u32 i) -> F& { return values[first + i]; },
+                             [&](u32 i) -> F& { return spare[i]; });
+                       }
+                     });
 }
 
 template <class OnDevice>
@@ -65,6 +70,7 @@ template <class OnDevice>
 void invert_on_host(const Launch& launch, cudaStream_t stream) {
   using F = typename HostField<OnDevice>::Type;
   const std::size_t bytes = sizeof(F) * launch.count;
+  host_workers();  // They may fail to start, and the task must not throw.
   const auto task = [](void* owned) {
     invert_on_all_cores(*std::unique_ptr<std::span<F>>(static_cast<std::span<F>*>(owned)));
   };

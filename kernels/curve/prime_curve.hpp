@@ -2,6 +2,7 @@
 // x and y, of which the last two are the generator's.
 #pragma once
 
+#include "curve/flat_doubling.hpp"
 #include "curve/group.hpp"
 #include "curve/lean_formulas.hpp"
 #include "field/fp.hpp"
@@ -10,6 +11,9 @@ namespace gapsbench {
 
 template <class Config>
 concept LeanFormulas = Config::formulas == Formulas::guess;
+
+template <class Config>
+concept FlatDoubling = Config::formulas == Formulas::flat;
 
 template <class Curve, class Config>
 struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
@@ -22,6 +26,8 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
   GB_INLINE static void twice(Jacobian<F>& p) {
     if constexpr (LeanFormulas<Config>) {
       p = lean_double<F>(p);
+    } else if constexpr (FlatDoubling<Config>) {
+      p = flat_double(p);
     } else {
       CurveGroup<F>::twice(p);
     }

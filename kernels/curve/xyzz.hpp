@@ -37,7 +37,8 @@ struct XyzzSum {
     const F hhh = hh * h;
     const F v = p.x * hh;
     const F x = r.square() - hhh - v - v;
-    p = {x, r * (v - x) - p.y * hhh, p.zz * hh, p.zzz * hhh};
+    const F y = F::reduce(F::difference(F::product(r, v - x), F::product(p.y, hhh)));
+    p = {x, y, p.zz * hh, p.zzz * hhh};
   }
 };
 

@@ -88,7 +88,10 @@ struct Fp {
     return call<false, &multiply>(a, b);
   }
 
-  // The three parts of lazy reduction. They are always inlined: a call would cost what they save.
+  GB_INLINE static Fp multiply_inlined(const Fp& a, const Fp& b) { return multiply(a, b); }
+  GB_INLINE static Fp square_inlined(const Fp& a) { return square_of(a); }
+
+  // The parts of lazy reduction. They are always inlined: a call would cost what they save.
   GB_INLINE static Wide product(const Fp& a, const Fp& b) {
     note(FieldEvent::product);
     if constexpr (AddedInChains<Modulus, Config>) {
@@ -96,6 +99,11 @@ struct Fp {
     } else {
       return {L::product(a.limbs, b.limbs)};
     }
+  }
+
+  GB_INLINE static Wide wide_square(const Fp& a) {
+    note(FieldEvent::square);
+    return {L::square(a.limbs)};
   }
 
   GB_INLINE static Wide difference(Wide a, const Wide& b) {
@@ -107,10 +115,11 @@ struct Fp {
     return a;
   }
 
+  template <bool OfProduct = false>
   GB_INLINE static Fp reduce(const Wide& t) {
     if constexpr (Factored<Modulus, Config>) {
       note(FieldEvent::sparse_reduction);
-      return {FactoredReduction<Modulus>::reduce(t.limbs)};
+      return {FactoredReduction<Modulus, OfProduct>::reduce(t.limbs)};
     } else {
       const U256 folded = fold(t.limbs.template slice<8>());
       return add({t.limbs.template slice<8, 8>()}, {folded});
@@ -147,12 +156,9 @@ struct Fp {
     return r;
   }
 
-  GB_INLINE static Fp multiply(const Fp& a, const Fp& b) { return reduce(product(a, b)); }
+  GB_INLINE static Fp multiply(const Fp& a, const Fp& b) { return reduce<true>(product(a, b)); }
 
-  GB_INLINE static Fp square_of(const Fp& a) {
-    note(FieldEvent::square);
-    return reduce({L::square(a.limbs)});
-  }
+  GB_INLINE static Fp square_of(const Fp& a) { return reduce<true>(wide_square(a)); }
 
   GB_INLINE static U256 fold(const U256& low) {
     if constexpr (ReducedByAdding<Modulus, Config>) {

@@ -62,12 +62,12 @@ GB_INLINE U256 fold_by_additions(U256 low) {
 
 // The whole of s in one carry chain per term. Two neighbouring digits of opposite sign are one
 // term, in d = k (2^32 - 1).
-template <class Modulus>
+template <class Modulus, bool OfProduct>
 class FactoredReduction {
   using Prime = SparsePrime<Modulus>;
 
  public:
-  // t must be below m 2^256.
+  // t must be below m 2^256. If OfProduct, it must be no multiple of m but zero.
   GB_INLINE static U256 reduce(const U512& t) {
     // Each pass makes `lowest` more limbs of k right. PTX has one carry flag, so a chain cannot
     // wait for them: it starts over. ptxas merges the links that repeat, and drops the unused ones.
@@ -78,7 +78,15 @@ class FactoredReduction {
     });
     const UInt<17> s = sum(t, k);
     U256 r = s.slice<8, 8>();
-    LimbChains::reduce_once<Modulus>(r, s[16]);
+    if constexpr (OfProduct) {
+      // r is the result less m + 1. The result is never m, so it is below m just if r is negative.
+      constexpr U256 above = Modulus::value + U256::from(1);
+      U256 addend{s[16] + 1};
+      repeat<7>([&](int i) GB_LAMBDA { addend[i + 1] = above[i + 1] & s[16]; });
+      LimbChains::add(r, addend);
+    } else {
+      LimbChains::reduce_once<Modulus>(r, s[16]);
+    }
     return r;
   }
 
@@ -89,24 +97,30 @@ class FactoredReduction {
            !starts_pair(i + 1);
   }
 
-  GB_INLINE static UInt<17> sum(const U512& t, const U256& k) {
-    UInt<9> d{};
-    repeat<8>([&](int i) GB_LAMBDA { d[i + 1] = k[i]; });
-    LimbChains::sub(d, k.slice<9>());
+  // If OfProduct, with k - 2^256 for k. That only changes constants, and spares a comparison.
+  GB_INLINE static UInt<17> sum(const U512& t, const U256& low) {
+    constexpr u32 sign = OfProduct ? ~0U : 0;
+    UInt<17> k;
+    UInt<17> d;
+    UInt<9> low_d{};
+    repeat<17>([&](int i) GB_LAMBDA { k[i] = i < 8 ? low[i % 8] : sign; });
+    repeat<8>([&](int i) GB_LAMBDA { low_d[i + 1] = k[i]; });
+    LimbChains::sub(low_d, k.slice<9>());
+    repeat<17>([&](int i) GB_LAMBDA { d[i] = i < 9 ? low_d[i % 9] : sign; });
     UInt<17> s = t.slice<17>();
     repeat<9>([&](auto place) GB_LAMBDA {
       constexpr int i = decltype(place)::value;
       if constexpr (starts_pair(i)) {
         add_at<i, Prime::digit(i + 1)>(s, d);
       } else if constexpr (Prime::digit(i) != 0 && !starts_pair(i - 1)) {
-        add_at<i, Prime::digit(i)>(s, k.slice<9>());
+        add_at<i, Prime::digit(i)>(s, k);
       }
     });
     return s;
   }
 
   template <int First, int Sign>
-  GB_INLINE static void add_at(UInt<17>& s, const UInt<9>& term) {
+  GB_INLINE static void add_at(UInt<17>& s, const UInt<17>& term) {
     UInt<17 - First> part = s.slice<17 - First, First>();
     if constexpr (Sign > 0) {
       LimbChains::add(part, term.slice<17 - First>());

@@ -26,7 +26,7 @@ PAIRS = {
     "gt_fixed": ["xie", "xie+fixed_window=12"],
     "ec_field": ["gecc+cpu_limbs=32", "best+reduction=factored+cpu_limbs=32"],
     **dict.fromkeys(["ec_mul", "ec_fixed"], ("gecc", "guess", UNFUSED)),
-    "ec_sign": ["gecc", "guess"],
+    "ec_sign": ["gecc", "guess", "best+reduction=factored+cpu_limbs=32+inline=add+fixed_window=8"],
     "ec_verify": ["gecc", "guess", "jacobian_naf+fixed_point=batch_affine"],
     # On a GPU, so few cases would otherwise reach only the teams of `best`.
     **dict.fromkeys(TEAMED, ("best+team=never", "best+team=always")),
