@@ -26,13 +26,14 @@ best:
     - {families: [g2, g2_fixed, g2_keys], set: {inline: add, warps: 12}}
     # `send` has two tables in G1. Wide ones would take a master key past 1 GB.
     - {families: [g1_fixed, g1_keys], set: {g1_table: wide}}
-    - {set: {reduction: factored, batch_inverse: thread, fixed_sum: xyzz}}
+    - {set: {reduction: factored, batch_inverse: block, fixed_sum: xyzz}}
     - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}
-    - {families: [ec_mul, ec_verify], set: {inline: add}}
+    - {families: [ec_mul, ec_verify], set: {inline: add, formulas: flat}}
     - {families: [ec_fixed, ec_sign], set: {g1_table: wide}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
     - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}
-    - {backends: [cpu], set: {inline: fq, doubling: halved, team: never, reduction: generic}}
+    - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}
+    - {backends: [cpu], set: {reduction: generic, batch_inverse: thread}}
     - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive}}
 
 xie:

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from gapsbench.harness import build, toolchain
+from gapsbench.findings import ISSUED_IN_A_LINK
+from gapsbench.harness import build, catalog, toolchain
 from gapsbench.harness.sass import listing
 from gapsbench.harness.sass.disassembly import TOOLS, disassemble
 from gapsbench.harness.toolchain import Target
@@ -55,6 +56,24 @@ def test_a_multiplication_has_its_136_multiplies_on_each_architecture():
         assert sum(row["opcodes"].values()) == sum(row["pipes"].values()) == row["instructions"]
         with open(row["listing"]) as file:
             assert file.read().count(" IMAD") >= row["multiplies"]
+
+
+@needs_tools
+def test_an_issue_rate_is_that_of_the_instructions_that_it_names():
+    names = [name for name in catalog.operations() if name.startswith("issue.")]
+    for row in _sass("best", "--op", *names):
+        kinds = row["operation"][6:].removesuffix("_dependent").upper().split("_")
+        link = row["per_operation"]
+        assert ISSUED_IN_A_LINK <= link["instructions"] <= 1.03 * ISSUED_IN_A_LINK
+        assert all(link["opcodes"][kind] >= ISSUED_IN_A_LINK // len(kinds) for kind in kinds)
+
+
+@needs_tools
+def test_a_reduction_by_additions_leaves_only_the_products_multiplies():
+    for row in _sass("best", "--op", "sm2.fq_mul", "p256.fq_mul"):
+        link = row["per_operation"]
+        assert link["multiplies"] == row["field_operations"]["multiplies"] == 64
+        assert "P2R" not in link["opcodes"]  # No carry is spilled.
 
 
 @needs_tools

@@ -162,7 +162,10 @@ def test_where_a_study_runs(study_file):
     assert study_files.load(study_file(text + "\ncpu_only: on")).backends("cuda") == ["cpu", "mcl"]
 
 
-@pytest.mark.parametrize("name", [name for name in study_files.built_in() if name[-1].isdigit()])
+@pytest.mark.parametrize(
+    "name",
+    [name for name in study_files.built_in() if name[-1].isdigit() or name == "guess/kernels"],
+)
 def test_every_published_row_has_a_measured_one(name):
     loaded = study_files.resolve([name])[name]
     pairs = {(r.operation, variant) for r in loaded.rows() for variant in (None, str(r.variant))}
