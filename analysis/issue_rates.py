@@ -10,7 +10,6 @@ from gapsbench.analysis.table import Column, Table
 from gapsbench.findings import ISSUED_IN_A_LINK
 from gapsbench.records import Gpu, Machine, StudyRun
 
-
 _WARP = 32
 _SCHEDULERS = 4  # Of a multiprocessor.
 

@@ -105,7 +105,7 @@ def _signature(inputs: Inputs, items: range) -> Protocol:
 def _curve_signature(scheme: str, curve: str, inputs: Inputs, items: range) -> Protocol:
     kinds = catalog.operations()[f"{scheme}.sign"].input
     numbers = {f: cast(Numbers, KINDS[kinds[f]]) for f in ("key", "digest") if f in kinds}
-    signed = {field: inputs.numbers(field, items, kind) for field, kind in numbers.items()}
+    signed: Columns = {field: inputs.numbers(field, items, kind) for field, kind in numbers.items()}
     signed["public"] = (yield Request(f"{curve}.mul_fixed", {"scalar": signed["key"]}))["point"]
     if "message" in kinds:
         signed |= _users(inputs, items) | _messages(inputs, items)

@@ -20,7 +20,8 @@ __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last
 inline cudaLaunchAttribute persisting_window(void* start, std::size_t bytes) {
   bytes = std::min<std::size_t>(bytes, device_attribute<cudaDevAttrMaxAccessPolicyWindowSize>());
   const auto room = static_cast<float>(device_attribute<cudaDevAttrMaxPersistingL2CacheSize>());
-  cudaLaunchAttribute attribute{cudaLaunchAttributeAccessPolicyWindow};
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributeAccessPolicyWindow;
   attribute.val.accessPolicyWindow = {start, bytes,
                                       std::min(1.0F, room / static_cast<float>(bytes)),
                                       cudaAccessPropertyPersisting, cudaAccessPropertyNormal};
@@ -33,7 +34,7 @@ void launch_together(const Launch& launch, unsigned blocks, cudaStream_t stream)
   using Stage = StageOf<Op, Step>;
   const unsigned resident =
       resident_blocks<Op, Step, Step>() * device_attribute<cudaDevAttrMultiProcessorCount>();
-  cudaLaunchConfig_t config{std::min(blocks, resident), Chosen::block, 0, stream};
+  cudaLaunchConfig_t config{std::min(blocks, resident), Chosen::block, 0, stream, nullptr, 0};
   cudaLaunchAttribute window{};
   if (Stage::persisting_bytes != 0 && device_attribute<cudaDevAttrMaxPersistingL2CacheSize>() > 0) {
     window = persisting_window(launch.work, Stage::persisting_bytes * launch.count);
