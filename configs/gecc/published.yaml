@@ -7,6 +7,7 @@ tables:
     source: Xiong et al., gECC, Table 2 and section 4.1.1
     notes:
       - Our IADD3 has three operands and no carry. With two, the compiler turns some into IMAD.
+        It also adds up to 4% of moves to the streams with independent IMAD.
     rows:
       - {operation: issue.dfma_dependent, label: "DFMA, dependent", cycles: 8}
       - {operation: issue.dfma, label: "DFMA, independent", cycles: 4}

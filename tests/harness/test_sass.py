@@ -64,7 +64,7 @@ def test_an_issue_rate_is_that_of_the_instructions_that_it_names():
     for row in _sass("best", "--op", *names):
         kinds = row["operation"][6:].removesuffix("_dependent").upper().split("_")
         link = row["per_operation"]
-        assert ISSUED_IN_A_LINK <= link["instructions"] <= 1.03 * ISSUED_IN_A_LINK
+        assert ISSUED_IN_A_LINK <= link["instructions"] <= 1.04 * ISSUED_IN_A_LINK
         assert all(link["opcodes"][kind] >= ISSUED_IN_A_LINK // len(kinds) for kind in kinds)
 
 
