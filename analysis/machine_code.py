@@ -93,6 +93,7 @@ def _sections(row: Inspected, first: Inspected | None, details: bool) -> Iterato
 def _beside(inspection: Inspection) -> Iterator[_Row]:
     """A link's instructions are those of all lanes that share it."""
     for theirs in inspection.published.rows if inspection.published else []:
+        first = True
         for row in inspection.rows:
             same = (row.operation, row.variant) == (theirs.operation, theirs.variant)
             if same and row.code and (link := row.code.link):
@@ -100,7 +101,8 @@ def _beside(inspection: Inspection) -> Iterator[_Row]:
                 ours = link.opcodes | {"total": link.instructions}
                 counts = {f"op_{key}": lanes * ours.get(key, 0) for key in _opcodes(inspection)}
                 common = _identity(row) | {"section": _BESIDE, "label": theirs.label}
-                if theirs.opcodes:
+                if theirs.opcodes and first:
+                    first = False
                     printed = {f"op_{key}": count for key, count in theirs.opcodes.items()}
                     yield common | {"origin": "published", "architecture": None} | printed
                 yield common | {"origin": "ours"} | counts

@@ -6,6 +6,6 @@ ladder:
   - reduction=additions
   - fixed_point=batch_affine+batch_inverse=block+inverse=divsteps+l2_window=on
   - unknown_point=batch_affine  # This is `gecc`.
-batch: 3538944
+batch: [884736, 3538944]  # 432 × 2^11 and 432 × 2^13
 cpu_batch: 64
 repetitions: 5

@@ -6,6 +6,6 @@ ladder:
   - reduction=additions
   - batch_inverse=block+inverse=divsteps
   - fixed_point=batch_affine+l2_window=on  # This is `gecc`.
-batch: 3538944
+batch: [884736, 3538944]  # 432 × 2^11 and 432 × 2^13
 cpu_batch: 64
 repetitions: 5

@@ -40,7 +40,7 @@ tables:
          opcodes: {total: 584, DFMA: 0, DADD: 0, IMAD: 188, IADD3: 144, SHFL: 100}}
       - {operation: sm2.fq_mul, variant: gecc+reduction=generic, label: SOS}
       - {operation: sm2.fq_mul, variant: gecc, label: gECC}
-      - {operation: sm2.fq_mul, variant: best, label: none}
+      - {operation: sm2.fq_mul, variant: best, label: ""}
 
   table4:
     source: Xiong et al., gECC, Table 4

@@ -2,7 +2,7 @@ title: "gECC Table 4: throughput of signatures on SM2's curve"
 view: peak
 published: gecc/table4
 operations: [ecdsa_sm2.sign, ecdsa_sm2.verify]
-variants: [jacobian_naf, gecc, best]
+variants: [gecc, best, jacobian_naf]
 groups:
   - {operations: [sm2.sign, sm2.verify], variants: [gecc, best]}
 libraries: openssl

@@ -8,7 +8,11 @@ tables:
     notes:
       - The paper's figures are those of its whole server, over a network. It times no kernel alone.
       - It finds the window of 4 bits fastest, and that of 3 almost as fast.
+      - With prepared_nonces, making them is not timed. Those rows show a latency, and no rate that
+        could be kept up.
       - With batch_inverse=host, kernel time includes the host's inversions and their copies.
     rows:
-      - {operation: ecdsa_p256.sign, backend: cuda, label: Generation, ops_per_second: 8.71e+6}
-      - {operation: ecdsa_p256.verify, backend: cuda, label: Verification, ops_per_second: 9.29e+5}
+      - {operation: ecdsa_p256.sign, backend: cuda, timing: end_to_end, label: Generation,
+         ops_per_second: 8.71e+6}
+      - {operation: ecdsa_p256.verify, backend: cuda, timing: end_to_end, label: Verification,
+         ops_per_second: 9.29e+5}

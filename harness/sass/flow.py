@@ -24,6 +24,10 @@ class Graph:
     def _successors(self, node: int) -> list[int]:
         code, labels = self.routine.instructions, self.routine.labels
         instruction = code[node]
+        if (
+            instruction.opcode == "BRA.DIV"
+        ):  # To a slow copy of a shuffle, for a warp that is apart.
+            return [node + 1]
         # ptxas writes a very long branch as a call that never returns.
         jumps = instruction.base in ("BRA", "CALL") and instruction.target in labels
         ends = (jumps or instruction.base in ("RET", "EXIT")) and not instruction.is_conditional

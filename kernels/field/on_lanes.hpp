@@ -1,5 +1,6 @@
 // Montgomery multiplication with one number over 1, 2 or 4 neighbouring lanes: the method that gECC
-// measures as CGBN. A row of the product and one of the reduction alternate, on one accumulator.
+// measures as CGBN. A row of the product and one of the reduction alternate, and the sum moves down
+// a limb.
 #pragma once
 
 #include "base/unison.hpp"
@@ -13,7 +14,6 @@ class OnLanes {
   template <class T>
   using Each = Spread<T, Count>;
   using Part = UInt<n>;
-  using Sum = UInt<n + 2>;  // What passes a lane's limbs waits there until the end.
 
  public:
   static constexpr int lanes = Count;
@@ -34,8 +34,8 @@ class OnLanes {
     const Each<Part> m = split(modulus);
     auto t = Each<Sum>::of([](int /*lane*/) GB_LAMBDA { return Sum{}; });
     repeat<8>([&](int i) GB_LAMBDA {
-      t = with_row(t, parts_, limb(b.parts_, i % n).at(i / n));
-      t = with_row(t, m, limb(t, 0).at(0) * static_cast<u32>(F::Constants::minus_inverse));
+      t = with_row<true>(t, parts_, limb(b.parts_, i % n).at(i / n));
+      t = with_row<false>(t, m, lowest(t).at(0) * static_cast<u32>(F::Constants::minus_inverse));
       t = shifted(t);
     });
     OnLanes r = *this;
@@ -44,6 +44,13 @@ class OnLanes {
   }
 
  private:
+  // It is even + stray + 2^32 odd, so that every product lands on an aligned pair of registers, as
+  // in limb_chains.hpp. What passes a lane's n limbs waits there until the end.
+  struct Sum {
+    UInt<n + 1> even, odd;
+    u32 stray;
+  };
+
   // A lane's sum or difference, before the carry from below.
   struct Pending {
     Part part;
@@ -63,37 +70,57 @@ class OnLanes {
     return Each<u32>::of([&](int lane) GB_LAMBDA { return x.own(lane)[i]; });
   }
 
+  GB_INLINE static Each<u32> lowest(const Each<Sum>& t) {
+    return Each<u32>::of([&](int lane) GB_LAMBDA { return t.own(lane).even[0]; });
+  }
+
+  // t += y (a[First], a[First + 2], ...)
+  template <int First, bool CarryIn>
+  GB_INLINE static void chain(Ptx& ptx, UInt<n + 1>& t, const Part& a, u32 y) {
+    repeat<n / 2>([&](int link) GB_LAMBDA {
+      const int j = 2 * link;
+      const u32 x = a[j + First];
+      t[j] = link == 0 && !CarryIn ? ptx.mad_lo_cc(x, y, t[j]) : ptx.madc_lo_cc(x, y, t[j]);
+      t[j + 1] = ptx.madc_hi_cc(x, y, t[j + 1]);
+    });
+    t[n] = ptx.addc(t[n], 0);
+  }
+
+  // If it Joins, the row also takes up the stray limb.
+  template <bool Joins>
   GB_INLINE static Each<Sum> with_row(const Each<Sum>& before, const Each<Part>& x, u32 y) {
     return Each<Sum>::of([&](int lane) GB_LAMBDA {
       Sum t = before.own(lane);
-      const Part& a = x.own(lane);
-      repeat<2>([&](int first) GB_LAMBDA {
-        Ptx ptx;
-        repeat<n / 2>([&](int link) GB_LAMBDA {
-          const int j = first + 2 * link;
-          t[j] = link == 0 ? ptx.mad_lo_cc(a[j], y, t[j]) : ptx.madc_lo_cc(a[j], y, t[j]);
-          t[j + 1] = ptx.madc_hi_cc(a[j], y, t[j + 1]);
-        });
-        if (first == 0) t[n] = ptx.addc_cc(t[n], 0);
-        t[n + 1] = ptx.addc(t[n + 1], 0);
-      });
-      return t;
+      Ptx ptx;
+      if constexpr (Joins) t.even[0] = ptx.add_cc(t.even[0], t.stray);
+      chain<1, Joins>(ptx, t.odd, x.own(lane), y);
+      chain<0, false>(ptx, t.even, x.own(lane), y);
+      return Sum{t.even, t.odd, 0};
     });
   }
 
-  // Down by a limb. The top lane takes the bottom one's, which is zero.
+  // Down by a limb, so the two parts change places. The top lane takes the bottom one's limb, which
+  // is zero.
   GB_INLINE static Each<Sum> shifted(const Each<Sum>& t) {
-    const Each<u32> lowest = limb(t, 0);
+    const Each<u32> leaving = lowest(t);
     return Each<Sum>::of([&](int lane) GB_LAMBDA {
-      Sum r = t.own(lane).template slice<n + 2, 1>();
+      const Sum& old = t.own(lane);
+      Sum r{old.odd, old.even.template slice<n + 1, 2>(), old.even[1]};
       if constexpr (Count > 1) {
-        const u32 incoming = lowest.at((lane + 1) % Count);
+        const u32 incoming = leaving.at((lane + 1) % Count);
         Ptx ptx;
-        r[n - 1] = ptx.add_cc(r[n - 1], incoming);
-        r[n] = ptx.addc(r[n], 0);
+        r.odd[n - 2] = ptx.add_cc(r.odd[n - 2], incoming);
+        r.odd[n - 1] = ptx.addc(0, 0);
       }
       return r;
     });
+  }
+
+  GB_INLINE static UInt<n + 1> joined(Sum t) {
+    UInt<n + 1> others{t.stray};
+    repeat<n>([&](int i) GB_LAMBDA { others[i + 1] = t.odd[i]; });
+    LimbChains::add(t.even, others);
+    return t.even;
   }
 
   // Bit i is the carry into lane i. A lane whose part is `passing` hands on what it gets.
@@ -105,7 +132,8 @@ class OnLanes {
   }
 
   // From below 2m to below m.
-  GB_INLINE static Each<Part> reduced(const Each<Sum>& t, const Each<Part>& m) {
+  GB_INLINE static Each<Part> reduced(const Each<Sum>& sum, const Each<Part>& m) {
+    const auto t = Each<UInt<n + 1>>::of([&](int lane) GB_LAMBDA { return joined(sum.own(lane)); });
     const Each<u32> over = limb(t, n);
     const auto sums = Each<Pending>::of([&](int lane) GB_LAMBDA {
       const u32 below = over.at((lane + Count - 1) % Count);
