@@ -22,7 +22,7 @@ MEASURED = [
 ]
 _OTHER = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
-    *("against", "skipped", "not_measured", "not_profiled"),
+    *("against", "skipped", "not_measured", "not_profiled", "payload_bytes"),
 ]
 
 

@@ -35,7 +35,7 @@ def style(number: int) -> dict[str, Any]:
     }
 
 
-def _scale_values(axes: Axes, unit: str) -> None:
+def scale_values(axes: Axes, unit: str) -> None:
     axes.set_yscale("log")
     low, high = axes.get_ylim()
     axes.set_ylim(low / 1.5, high * 1.5)  # A flat line then still has labelled ticks around it.
@@ -56,7 +56,7 @@ def panels_of(cells: pd.DataFrame, entries: int) -> tuple[Figure, dict[str, Axes
 
 def finish_curves(figure: Figure, title: str, quantity: str) -> Figure:
     for axes in figure.axes:
-        _scale_values(axes, "s" if quantity == "median_seconds" else "")
+        scale_values(axes, "s" if quantity == "median_seconds" else "")
     return finish(figure, title, _AXES[quantity])
 
 

@@ -12,6 +12,8 @@ _NUMBERS = (
     "cycles",
     "batch",
     "speedup",
+    "gbit",
+    "gain",
     "overall",
 )
 _SAME = ["variant", "backend", "threads", "timing", "batch"]

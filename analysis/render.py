@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from gapsbench.analysis import (
     ablation_figures,
     ablations,
+    bandwidth,
     ceiling,
     cells,
     claims,
@@ -46,6 +47,12 @@ _TABLES = {
     "ablation": ablations.ablation_table,
     "claims": claims.table,
     "issue": issue_rates.table,
+    "bandwidth": bandwidth.table,
+}
+_FIGURES = {
+    "ladder": ablation_figures.of_study,
+    "ablation": ablation_figures.of_study,
+    "bandwidth": bandwidth.figures,
 }
 
 
@@ -98,7 +105,7 @@ def _view(
     if view == "profile":
         shown = profiles.table(machine, runs, frame, inspection)
         return shown, profile_figures.of_study(machine, runs[0].title, shown.data)
-    draw = ablation_figures.of_study if view in ("ladder", "ablation") else figures.of_study
+    draw = _FIGURES.get(view, figures.of_study)
     return _TABLES.get(view, views.table)(machine, runs, frame), draw(machine, runs, frame)
 
 

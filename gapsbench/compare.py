@@ -13,7 +13,6 @@ from gapsbench.analysis.verdict import Speedup
 from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.harness import catalog, duel, toolchain
 from gapsbench.harness.duel import Rounds
-from gapsbench.harness.layout import form_of
 from gapsbench.harness.progress import console
 from gapsbench.harness.sass.disassembly import TOOLS, disassemble
 from gapsbench.harness.sides import Built, Side
@@ -104,7 +103,7 @@ class Comparison:
             sides = list(zip((self.a, self.b), self._built(architecture, timed=False), strict=True))
             for outcome in found:
                 name = outcome.operation
-                kernel = form_of(name, self.workload.of(name).fixed_key).kernel
+                kernel = self.workload.of(name).form(name).kernel
                 a, b = (
                     disassemble(built.units[name], kernel, s.package).code for s, built in sides
                 )

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 CEILING = "ceiling"  # The operation that a profile times beside its own.
 CEILING_MULTIPLIES = 64  # In one link of it.
+COPY = "copy"  # The ceiling of SM4 end to end.
 ISSUED_IN_A_LINK = 512  # Instructions, of an operation `issue.*`.
 
 

@@ -17,7 +17,7 @@ FORMAT = 1
 Timing = Literal["kernel", "end_to_end", "table"]
 View = Literal[
     "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines",
-    "ladder", "ablation", "claims", "sass", "profile", "issue",
+    "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth",
 ]  # fmt: skip
 
 
@@ -118,6 +118,7 @@ class PublishedRow(BaseModel, extra="forbid"):
     platform: str | None = None  # These two belong to other work that the paper quotes.
     curve: str | None = None
     ops_per_second: float | None = None
+    gbit: float | None = None  # A second.
     rsd_percent: float | None = None
     milliseconds: float | None = None
     microseconds: float | None = None  # Of one link of a chain.
@@ -126,6 +127,7 @@ class PublishedRow(BaseModel, extra="forbid"):
     batch: int | None = None
     only_at_batch: bool = False  # It stands beside no other size.
     speedup: float | None = None
+    gain: float | None = None  # Over the first variant, where the speed-up is over a CPU.
     overall: float | None = None  # Of all steps of a ladder.
     note: str | None = None
 
@@ -149,6 +151,7 @@ class StudyRow(BaseModel):
     against: tuple[str, str, str] | None = None  # Its baseline's operation, variant and workload.
     not_measured: str | None = None  # Why a library could not be.
     not_profiled: str | None = None
+    payload_bytes: int | None = None  # What an item encrypts or hashes.
 
 
 class Arm(BaseModel, frozen=True):

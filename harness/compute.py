@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from gapsbench.errors import JobError
-from gapsbench.harness import build, catalog, progress
+from gapsbench.harness import build, catalog, progress, serving
 from gapsbench.harness.build import Build
 from gapsbench.harness.cases import INVALID, Case, Output
 from gapsbench.harness.kinds import KINDS, BadValueError, Group
@@ -62,20 +62,16 @@ def _mark_false_pairs(cases: Sequence[Case], session: Session, units: dict[str, 
 def _outputs(
     cases: Sequence[Case], session: Session, units: dict[str, Build], fixed_key: bool
 ) -> dict[int, Output]:
-    """By case number. Cases that share an operation and its tables are one batch."""
-    batches: dict[tuple[str, bytes], list[Case]] = defaultdict(list)
-    for case in cases:
-        if not case.fault:
-            base = form_of(case.operation, fixed_key).pack_base(case.values)
-            batches[case.operation, base].append(case)
+    """By case number."""
+    batches: dict[str, list[Case]] = defaultdict(list)
+    for case in (case for case in cases if not case.fault):
+        batches[case.operation].append(case)
 
     outputs: dict[int, Output] = {}
-    for (name, base), batch in batches.items():
+    for name, batch in batches.items():
         form = form_of(name, fixed_key)
-        kernel = session.open(units[name].path, form, base, replace=True)
-        records = kernel.serve([form.input.pack(case.values) for case in batch])
-        for case, record in zip(batch, records, strict=True):
-            values = form.output.unpack(record)
+        answers = serving.answers(session, units[name].path, form, [c.values for c in batch])
+        for case, values in zip(batch, answers, strict=True):
             if values.get("status", OK) == OK:
                 kinds = form.output.kinds.items()
                 outputs[case.number] = {field: kind.show(values[field]) for field, kind in kinds}

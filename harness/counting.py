@@ -39,13 +39,14 @@ _CODING: catalog.Settings = {
 
 # These decide how a GPU runs the work. Any other switch of a GPU may change the work itself.
 _LAUNCH = {"lockstep", "steps", "buffers", "transfer", "block", "warps", "power_warps", "grid"}
-_LAUNCH |= {"l2_window"}
+_LAUNCH |= {"l2_window", "streams", "chunks"}
 
 
 def is_countable(operation: str, variant: Variant) -> bool:
     """Whether it computes in the field that counts."""
     family = catalog.operations()[operation].family
-    return family != "issue" and variant.settings(family, "cuda").get("number", "limbs") == "limbs"
+    number = variant.settings(family, "cuda").get("number", "limbs")
+    return family not in ("issue", "sm4") and number == "limbs"
 
 
 def _unit(operation: str, variant: Variant) -> Build:

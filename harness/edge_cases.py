@@ -1,4 +1,4 @@
-"""Inputs of a primitive that a random batch never has: 0, 1, q - 1, infinity, P + P, P - P."""
+"""Inputs that a random batch never has: 0, 1, q - 1, infinity, P ± P, a counter that carries."""
 
 import random
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import cast
 
 from gapsbench.harness import catalog
 from gapsbench.harness.kinds import KINDS, Numbers
-from gapsbench.harness.layout import Values, defaults_of
+from gapsbench.harness.layout import Values, defaults_of, form_of
 from gapsbench.harness.reference import curve
 from gapsbench.harness.reference.field import Q
 from gapsbench.harness.reference.operations import PRIMITIVES
@@ -43,8 +43,24 @@ def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
         yield from (fields | {field: other} for other in others)
 
 
+def _block_inputs(has_counter: bool, chance: random.Random) -> list[Values]:
+    """Lengths that fill no group of interleaved blocks, and a carry out of each word."""
+    if not has_counter:
+        return [{"key": chance.randbytes(16), "data": chance.randbytes(16 * n)} for n in (0, 3, 5)]
+    counters = (chance.getrandbits(128) | 2**bits - 1 for bits in (32, 64, 96, 128))
+    return [
+        {"key": chance.randbytes(16), "counter": (c - 1).to_bytes(16), "data": chance.randbytes(69)}
+        for c in counters
+    ]
+
+
 def edge_inputs(name: str) -> list[Values]:
+    """A scheme has none."""
     operation, chance = catalog.operations()[name], random.Random(name)
+    if form_of(name).has_blocks:
+        return _block_inputs("counter" in operation.table, chance)
+    if name not in PRIMITIVES:
+        return []
     inputs = [
         defaults_of(name) | {field: _value(kind, chance) for field, kind in operation.input.items()}
         for _ in range(3)

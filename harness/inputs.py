@@ -11,8 +11,8 @@ from functools import cache
 import numpy as np
 
 from gapsbench.harness import catalog
-from gapsbench.harness.kinds import KINDS, NUMBER_BYTES, SCALAR, Group, Numbers
-from gapsbench.harness.layout import Column, Form, Values, column, defaults_of, form_of
+from gapsbench.harness.kinds import BLOCK_BYTES, KINDS, NUMBER_BYTES, SCALAR, Group, Numbers
+from gapsbench.harness.layout import Column, Form, Values, column, defaults_of
 from gapsbench.harness.reference import curve
 from gapsbench.harness.workload import Workload
 
@@ -52,7 +52,7 @@ class Inputs:
 
     @property
     def form(self) -> Form:
-        return form_of(self.operation, self.workload.fixed_key, self.workload.prepared_nonces)
+        return self.workload.form(self.operation)
 
     @property
     def nonce_key(self) -> bytes:
@@ -64,6 +64,8 @@ class Inputs:
         values.setdefault("master_key", self.numbers("master_key", range(1)).tobytes())
         if "master_public" in table and (group := KINDS[table["master_public"]].group):
             values["master_public"] = _public(group, values["master_key"])
+        for field in (field for field, kind in table.items() if kind == "block"):
+            values[field] = self.texts(field, range(1), BLOCK_BYTES).tobytes()
         return values
 
     def numbers(self, field: str, items: range, kind: Numbers = SCALAR) -> Column:

@@ -12,7 +12,6 @@ from gapsbench.findings import Inspected
 from gapsbench.harness import build, machine, sources, toolchain
 from gapsbench.harness.build import Build
 from gapsbench.harness.counting import Counting, is_countable
-from gapsbench.harness.layout import form_of
 from gapsbench.harness.sass.disassembly import TOOLS, disassemble
 from gapsbench.harness.toolchain import Target
 from gapsbench.harness.variant import Variant
@@ -55,7 +54,7 @@ def _subject(wanted: Wanted, has_tools: bool, counted: bool) -> Subject:
     counted = counted and not workload.hit_rate and is_countable(operation, variant)
     return Subject(
         row=row,
-        kernel=form_of(operation, workload.fixed_key).kernel,
+        kernel=workload.form(operation).kernel,
         unit=unit,
         counting=Counting.of(operation, variant, str(workload)) if counted else None,
     )

@@ -10,6 +10,7 @@ from gapsbench.harness.reference import bn254, curve, prime_curves, sm9
 from gapsbench.harness.reference.field import N, Q
 
 NUMBER_BYTES = 32
+BLOCK_BYTES = 16
 MAX_IDENTITY_BYTES = 2**16
 MAX_MESSAGE_BYTES = 2**24
 
@@ -120,6 +121,31 @@ class OptionalNumber(Text):
         return _bytes(self.tidy(written), NUMBER_BYTES)
 
 
+class Block(Kind):
+    """One of SM4's."""
+
+    size = BLOCK_BYTES
+
+    def tidy(self, written: object) -> str:
+        return _digits(written)
+
+    def parse(self, written: object) -> bytes:
+        return _bytes(self.tidy(written), self.size)
+
+
+@dataclass(frozen=True)
+class Blocks(Block):
+    """A case may have any number, each of which is an item."""
+
+    whole: bool
+
+    def parse(self, written: object) -> bytes:
+        value = Text(MAX_MESSAGE_BYTES).parse(written)
+        if self.whole and len(value) % self.size:
+            raise BadValueError(f"has {len(value):,} bytes, which is not whole blocks of 16")
+        return value
+
+
 class Word(Kind):
     """A little-endian number of 32 bits."""
 
@@ -226,6 +252,9 @@ KINDS: dict[str, Kind] = {
     **_of_curve("p256", "P-256"),
     "sm2_signing_key": Numbers(1, prime_curves.SM2.n - 1, nonzero=True, bound="N - 1"),
     "sm2_identity": Text(2**13 - 1),  # Z_A has its length in bits, as two bytes.
+    "block": Block(),
+    "blocks": Blocks(whole=True),
+    "stream": Blocks(whole=False),
     "words": Numbers(2, modulus=2**256),
     "drbg_bits": Numbers(4, modulus=2**256),
     # What a scheme receives from outside is for its kernel to check.

@@ -1,12 +1,11 @@
 """The answers that an adapter, or a side of a comparison, must give before it is timed."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import WrongOutputError
-from gapsbench.harness import cases, catalog, own_nonces
+from gapsbench.harness import cases, catalog, own_nonces, serving
 from gapsbench.harness.edge_cases import edge_inputs
 from gapsbench.harness.kinds import KINDS
 from gapsbench.harness.layout import OK, Values, defaults_of, form_of
@@ -36,37 +35,29 @@ def _answers(name: str, standard: list[cases.Case]) -> Iterator[Answer]:
 
 
 def hard_answers(name: str) -> list[Answer]:
-    """All of the standard's examples, and the reference's answers for a primitive's edge cases."""
+    """All of the standard's examples, and the reference's answers for the edge cases."""
     standard = (case for case in cases.load(paths.STANDARD_CASES) if case.operation == name)
     answers = [(case.why, case.values, case.expected) for case in standard if case.expected]
-    for values in edge_inputs(name) if name in PRIMITIVES else []:
+    for values in edge_inputs(name):
         written = ", ".join(f"{key} = {value.hex()}" for key, value in values.items())
         answers.append((written, values, {k: v.hex() for k, v in evaluate(name, values).items()}))
     return answers
 
 
 def require(session: Session, unit: Path, name: str, answers: Iterable[Answer]) -> None:
-    form, by_base = form_of(name), defaultdict(list)
-    canonical = catalog.operations()[name].canonical
+    form, canonical, known = form_of(name), catalog.operations()[name].canonical, list(answers)
     powered = name == "pairing" and "pairing_power" in dict(session.about(unit))
     any_nonce = own_nonces.draws_its_own(session, unit, name)
-    for answer in answers:
-        by_base[form.pack_base(answer[1])].append(answer)
-    for base, batch in by_base.items():
-        kernel = session.open(unit, form, base, replace=True)
-        records = kernel.serve([form.input.pack(values) for _, values, _ in batch])
-        for (why, values, expected), record in zip(batch, records, strict=True):
-            if powered:
-                record = PRIMITIVES["gt.exp"](record, UNDO_POWER)
-            if canonical and any(record):
-                record = PRIMITIVES[canonical](record)
-            output = form.output.unpack(record)
-            shown = {key: kind.show(output[key]) for key, kind in form.output.kinds.items()}
-            right = (
-                own_nonces.is_signature(name, values | output) if any_nonce else shown == expected
-            )
-            if output.get("status", OK) != OK or not right:
-                raise WrongOutputError(f"it fails a known answer of {name} ({why})")
+    outputs = serving.answers(session, unit, form, [values for _, values, _ in known])
+    for (why, values, expected), output in zip(known, outputs, strict=True):
+        if powered:
+            output["value"] = PRIMITIVES["gt.exp"](output["value"], UNDO_POWER)
+        if canonical and any(output["value"]):
+            output["value"] = PRIMITIVES[canonical](output["value"])
+        shown = {key: kind.show(output[key]) for key, kind in form.output.kinds.items()}
+        right = own_nonces.is_signature(name, values | output) if any_nonce else shown == expected
+        if output.get("status", OK) != OK or not right:
+            raise WrongOutputError(f"it fails a known answer of {name} ({why})")
 
 
 def check(session: Session, unit: Path, operations: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """How fields lie in the records that kernels read and write.
 
-Numbers of fixed size come first, in the order of operations.yaml, and then the words. A scheme's
+Numbers and blocks come first, in the order of operations.yaml, and then the words. A scheme's
 record goes on with the lengths of its texts, zeros up to a multiple of 16 bytes, the texts, and
 zeros again. The first word of a scheme's output is its status.
 """
@@ -13,7 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gapsbench.harness import catalog
-from gapsbench.harness.kinds import KINDS, Kind, Numbers, OptionalNumber, Text, Word, word
+from gapsbench.harness.kinds import (
+    KINDS,
+    Block,
+    Blocks,
+    Kind,
+    Numbers,
+    OptionalNumber,
+    Text,
+    Word,
+    word,
+)
 from gapsbench.harness.reference import sm9
 
 RECORD_STEP = 16
@@ -60,7 +70,7 @@ class Layout:
         self.kinds: dict[str, Kind] = {name: KINDS[kind] for name, kind in fields.items()}
         self._step = RECORD_STEP if padded else 1
         self._texts = [name for name, kind in self.kinds.items() if isinstance(kind, Text)]
-        self._widths = {n: kind.size for n, kind in self.kinds.items() if isinstance(kind, Numbers)}
+        self._widths = {n: k.size for n, k in self.kinds.items() if isinstance(k, Numbers | Block)}
         self._widths |= {"status": 4} if status else {}
         self._widths |= {name: 4 for name, kind in self.kinds.items() if isinstance(kind, Word)}
         self._lengths_at = sum(self._widths.values())
@@ -108,18 +118,27 @@ class Form:
     input: Layout
     output: Layout
 
+    @property
+    def has_blocks(self) -> bool:
+        """Whether the items are the blocks of one `data`."""
+        return isinstance(self.input.kinds.get("data"), Blocks)
+
     def pack_base(self, values: Values) -> bytes:
         derived = {"g": sm9.g_of(values["master_public"])} if "g" in self.base.kinds else {}
         return self.base.pack(values | derived)
 
 
 @cache
-def form_of(name: str, fixed_key: bool = False, prepared_nonces: bool = False) -> Form:
+def form_of(
+    name: str, fixed_key: bool = False, prepared_nonces: bool = False, key_per_block: bool = False
+) -> Form:
     """With `fixed_key`, an operation that can takes the user's key once, not in every item."""
     operation = catalog.operations()[name]
     shared, own = operation.table, dict(operation.input)
     if fixed_key and "fixed_key" in operation.workloads:
         name, shared = f"{name}/fixed_key", {"key": own.pop("key")} | shared
+    if key_per_block:
+        name, shared, own = f"{name}/key_per_block", {}, shared | own
     if prepared_nonces:
         name += "/prepared_nonces"
     scheme = any(isinstance(KINDS[kind], Text) for kind in own.values())

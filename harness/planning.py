@@ -1,6 +1,6 @@
 """From a study to a plan's builds, sweeps and searches."""
 
-from gapsbench.findings import CEILING
+from gapsbench.findings import CEILING, COPY
 from gapsbench.harness import adapters, build, catalog, protocols, sources, toolchain
 from gapsbench.harness.build import Build
 from gapsbench.harness.inspection import PlannedInspection
@@ -15,6 +15,7 @@ from gapsbench.harness.workload import Workload
 from gapsbench.records import Conditions, StudyRow, StudyRun
 
 _CEILING = Row(CEILING, HELPER, Workload(), "kernel")
+_COPY = Row(COPY, HELPER, Workload(), "end_to_end")
 _CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
 _CEILING_BUDGET = 60
 _OF_A_GPU = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
@@ -39,8 +40,10 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
         planned.run.remarks = study.caveats(backend) + remarks + dropped
         rows = sized.rows_on(backend)
         rows |= {_CEILING: None} if study.ceiling and backend == "cuda" else {}
+        rows |= {_COPY: None} if study.has_copy_ceiling() and backend == "cuda" else {}
         for row, against in rows.items():
-            if row != _CEILING and (row.operation not in kept or sized.own_batches(row) == []):
+            is_wanted = row.operation in kept and sized.own_batches(row) != []
+            if not is_wanted and row not in (_CEILING, _COPY):
                 continue
             for threads in sized.thread_counts(backend, plan.machine.cores):
                 stored = _stored_row(row, against, sized, threads, backend)
@@ -86,10 +89,10 @@ def _add_inspection(plan: Plan, name: str, study: Study, quick: bool) -> list[st
 
 
 def renew_ceiling(plan: Plan) -> None:
-    """A run that times anything on the GPU measures the ceiling too, in place of a stored one."""
+    """A run that times anything on the GPU measures the ceilings too, in place of stored ones."""
     if any(plan.sweeps[name].backend == "cuda" for name in plan.pending_sweeps()):
         for sweep in plan.sweeps.values():
-            sweep.run = plan.run_id if sweep.operation == _CEILING.operation else None
+            sweep.run = plan.run_id if sweep.operation in (CEILING, COPY) else None
 
 
 def _empty_run(name: str, study: Study, backend: str, quick: bool) -> StudyRun:
@@ -127,6 +130,7 @@ def _stored_row(
         conditions=conditions,
         code="",
         batches=batches,
+        payload_bytes=row.workload.payload_bytes(row.operation),
         against=against.names() if against else None,
     )
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from gapsbench.harness import catalog
 from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.kinds import KINDS, Numbers, word
+from gapsbench.harness.kinds import KINDS, Block, Numbers, word
 from gapsbench.harness.layout import OK, Column, Columns, column
 from gapsbench.harness.reference.signatures import SIGNERS
 
@@ -75,13 +75,16 @@ def _messages(inputs: Inputs, items: range) -> Columns:
 def _alone(inputs: Inputs, items: range) -> Protocol:
     """Random numbers and texts. A member of a group is its generator times a random scalar."""
     columns: Columns = {}
-    for field, name in catalog.operations()[inputs.operation].input.items():
+    own_key = {"key": "block"} if inputs.workload.key_per_block else {}
+    for field, name in (catalog.operations()[inputs.operation].input | own_key).items():
         kind = KINDS[name]
         if kind.group:
             scalars = {"scalar": inputs.numbers(field, items)}
             (columns[field],) = (yield Request(kind.group.fixed_base, scalars)).values()
         elif isinstance(kind, Numbers):
             columns[field] = inputs.numbers(field, items, kind)
+        elif isinstance(kind, Block):
+            columns[field] = inputs.texts(field, items, kind.size)
         elif name != "nonce":
             columns |= {"identity": _users, "message": _messages}[name](inputs, items)
     yield Request(inputs.operation, columns)

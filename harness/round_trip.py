@@ -12,6 +12,7 @@ from gapsbench.harness.layout import OK, Columns, Values, column, defaults_of, e
 from gapsbench.harness.protocols import BrokenItemError, Request
 from gapsbench.harness.reference.nonces import nonce_stream
 from gapsbench.harness.reference.operations import evaluate, order_of
+from gapsbench.harness.reference.symmetric import advanced
 
 Helper = Callable[[str, Columns], Columns]
 
@@ -91,5 +92,8 @@ def expected(inputs: Inputs, index: int, links: int | None = None) -> bytes:
     """An item's canonical output record, without any kernel's help."""
     links = links or catalog.operations()[inputs.operation].chain
     stream = nonce_stream(inputs.nonce_key, 0, index, order_of(inputs.operation))
-    outputs = evaluate(inputs.operation, _by_reference(inputs, index), links, stream)
+    values = _by_reference(inputs, index)
+    if "counter" in values:
+        values["counter"] = advanced(values["counter"], index)
+    outputs = evaluate(inputs.operation, values, links, stream)
     return inputs.form.output.pack(outputs | {"status": OK})

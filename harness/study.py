@@ -10,6 +10,7 @@ from pydantic import Field
 from gapsbench.harness import catalog
 from gapsbench.harness.claims import WrittenClaim
 from gapsbench.harness.combinations import Combinations
+from gapsbench.harness.layout import form_of
 from gapsbench.harness.sizes import MAX_BATCH, batch_sizes
 from gapsbench.harness.study_keys import (
     OR_JUST_ONE,
@@ -155,10 +156,16 @@ class Study(Combinations):
             for row, against in rows
             if catalog.operations()[row.operation].library in (None, backend)
         }
+        if self.view == "bandwidth" and backend != "cuda":  # There the two timings are the same.
+            here = {replace(row, timing="end_to_end"): None for row in here}
         if backend not in self.libraries:
             return here
         timed = (pair for pair in here.items() if pair[0].timing != "table")
         return {replace(row, variant=Variant(backend)): against for row, against in timed}
+
+    def has_copy_ceiling(self) -> bool:
+        timed = (row.operation for row in self.rows() if row.timing == "end_to_end")
+        return self.view == "bandwidth" and any(form_of(name).has_blocks for name in timed)
 
     def thread_counts(self, backend: str, cores: int) -> list[int]:
         counts = [cores if count == "all" else count for count in self.threads]

@@ -6,7 +6,6 @@ from pydantic import model_validator
 
 from gapsbench.errors import InputError
 from gapsbench.harness import catalog
-from gapsbench.harness.layout import form_of
 from gapsbench.harness.sizes import MAX_BATCH
 from gapsbench.harness.study import Study
 from gapsbench.harness.study_keys import MAX_VARIANTS
@@ -67,7 +66,12 @@ class CheckedStudy(Study):
             self.view = "claims" if self.claims else "ladder" if self.ladder else "ablation"
         issues = all(row.operation.startswith("issue.") for row in self.rows())
         on_gpu = not self.cpu_only and self.timing == ["kernel"]
+        has_data = all(
+            row.workload.payload_bytes(row.operation) and row.timing != "table"
+            for row in self.rows()
+        )
         needs = {
+            "bandwidth": (has_data, "operations on a message or on blocks, and no `table` timing"),
             "issue": (issues and on_gpu, "the GPU's kernel time, of the operations issue.*"),
             "ladder": (self.ladder, "`ladder:`"),
             "ablation": (self.combination, "`each:`, `leave_one_out:`, `grid:` or `ladder:`"),
@@ -95,8 +99,8 @@ class CheckedStudy(Study):
         if idle := next((s for w in asked for s in w.changes() if s not in used), None):
             raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
         for row, against in rows.items():
-            base = form_of(row.operation, row.workload.fixed_key).base
-            if row.timing == "table" and not base.kinds:
+            form = row.workload.form(row.operation)
+            if row.timing == "table" and (form.has_blocks or not form.base.kinds):
                 raise InputError(f"{row.operation} has no table to time.")
             library = catalog.operations()[row.operation].library
             if library and library not in self.libraries:

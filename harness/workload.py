@@ -8,7 +8,8 @@ from typing import Any
 
 from gapsbench.errors import InputError, choose
 from gapsbench.harness import catalog
-from gapsbench.harness.kinds import KINDS, MAX_IDENTITY_BYTES, MAX_MESSAGE_BYTES, Text
+from gapsbench.harness.kinds import BLOCK_BYTES, KINDS, MAX_IDENTITY_BYTES, MAX_MESSAGE_BYTES, Text
+from gapsbench.harness.layout import Form, form_of
 from gapsbench.harness.sizes import whole_number
 
 # Shorter identities would repeat, and shorter keys would sometimes be all zero.
@@ -39,6 +40,7 @@ NAMED: dict[str, tuple[dict[str, object], str]] = {
         {"prepared_nonces": True},
         "A signer's nonces and their points are made before the timing, each for one use.",
     ),
+    "key_per_block": ({"key_per_block": True}, "Each SM4 block has its own key, expanded with it."),
     "warm_cache": ({"hit_rate": 1.0}, "The same as hit_rate=1."),
 }
 
@@ -64,6 +66,7 @@ def _term(text: str) -> dict[str, object]:
 class Workload:
     fixed_key: bool = False
     prepared_nonces: bool = False
+    key_per_block: bool = False
     hit_rate: float = 0
     id_bytes: int = 16
     message_bytes: int = 32
@@ -87,6 +90,15 @@ class Workload:
     def changes(self) -> dict[str, Any]:
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
+
+    def form(self, operation: str) -> Form:
+        return form_of(operation, self.fixed_key, self.prepared_nonces, self.key_per_block)
+
+    def payload_bytes(self, operation: str) -> int | None:
+        """What an item encrypts or hashes, if the operation has such a thing."""
+        if "message_bytes" in catalog.operations()[operation].workloads:
+            return self.message_bytes
+        return BLOCK_BYTES if form_of(operation).has_blocks else None
 
     def of(self, operation: str) -> "Workload":
         """Without the settings that mean nothing to this operation."""

@@ -53,7 +53,7 @@ def family_cases(family):
         cases += carry_cases(name) if family == "ec_field" else []
         if family in ("ec_sign", "ec_verify"):
             cases += signature_cases(name)
-        elif name not in PRIMITIVES:
+        elif name not in PRIMITIVES and family != "sm4":
             cases += scheme_cases(name)
         elif not operation.canonical:  # Those are tested through their canonical operation.
             cases += _primitive_cases(name)

@@ -55,6 +55,22 @@ sm3.hash:
   output: {digest: hash}
   workloads: [message_bytes]
 
+# An item is one block. CTR decrypts as it encrypts.
+sm4.ecb: &ecb
+  family: sm4
+  table: {key: block}
+  input: {data: blocks}
+  output: {data: blocks}
+  workloads: [key_per_block]
+
+sm4.ecb_decrypt: *ecb
+
+sm4.ctr:
+  family: sm4
+  table: {key: block, counter: block}
+  input: {data: stream}
+  output: {data: stream}
+
 sm9.sign_setup:
   family: g2_keys
   input: {master_key: nonce}
@@ -256,3 +272,4 @@ hash_drbg:
 
 # A link is 64 wide multiply-adds.
 ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, internal: true}
+copy: {family: ceiling, input: {data: blocks}, output: {data: blocks}, internal: true}

@@ -30,6 +30,8 @@ best:
     - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}
     - {families: [ec_mul, ec_verify], set: {inline: add, formulas: flat}}
     - {families: [ec_fixed, ec_sign], set: {g1_table: wide}}
+    - {families: [sm4], set: {sbox: t_tables, interleave: 2, block: 1024, grid: resident}}
+    - {families: [sm4, hash], set: {chunks: balanced}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
     - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}
     - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}
@@ -67,3 +69,9 @@ guess:
     - {set: {reduction: additions, formulas: guess, unknown_point: windows, fixed_window: 16}}
     - {set: {inverse: divsteps, batch_inverse: host, nonce_source: hash_drbg}}
     - {set: {block: 256, warps: 16, buffers: pooled, transfer: streams}}
+
+li:
+  summary: SM4 as Li et al. describe it. On a CPU it is plain serial code.
+  rules:
+    - {set: {sbox: constant, block: 512, buffers: pooled}}
+    - {set: {transfer: streams, streams: 8, chunks: shares}}

@@ -351,6 +351,27 @@ nonce_source:
   families: [ec_sign]
   source: Guess, section III-H
 
+sbox:
+  summary: SM4's S-box is bytes in one of three memories, or T-tables with a copy in every bank.
+  values: [global, constant, shared, t_tables]
+  default: global
+  untuned: [constant]
+  families: [sm4]
+  source: Li et al., section 3
+
+t_tables:
+  summary: T-tables of 32 KB each, as far as shared memory holds them. Rotations replace the others.
+  values: [1, 2, 4]
+  default: 4
+  needs: {sbox: [t_tables]}
+  families: [sm4]
+
+interleave:
+  summary: SM4 blocks of one key that a thread has in flight.
+  values: [1, 2, 4]
+  default: 1
+  families: [sm4]
+
 steps:
   summary: A scheme is one kernel, one per step, or those with the power of g on a second stream.
   values: [fused, split, parallel]
@@ -367,16 +388,35 @@ buffers:
   backends: [cuda]
 
 transfer:
-  summary: End to end, copy pageable memory, pinned memory, or pinned chunks on three streams.
+  summary: End to end, copy pageable memory, pinned memory, or pinned chunks on several streams.
   values: [pageable, pinned, streams]
   default: pageable
   end_to_end: true
   backends: [cuda]
 
+streams:
+  summary: The streams that chunks take in turns. With 3, one arrives and one leaves while a third runs.
+  values: [1, 2, 3, 4, 8, 16]
+  default: 3
+  untuned: [1]
+  needs: {transfer: [streams]}
+  end_to_end: true
+  backends: [cuda]
+  source: Li et al., section 4.2
+
+chunks:
+  summary: A chunk fills the card once, is one stream's share, or grows with the root of the bytes.
+  values: [waves, shares, balanced]
+  default: waves
+  needs: {transfer: [streams]}
+  end_to_end: true
+  backends: [cuda]
+
 block:
   summary: Threads per block.
-  values: [64, 128, 256, 384]
+  values: [64, 128, 256, 384, 512, 1024]
   default: 128
+  untuned: [1024]  # It leaves a thread 64 registers, which only SM4 can do with.
   backends: [cuda]
 
 warps:

@@ -1,22 +1,11 @@
 // GmSSL 3.1 or 3.2: its own schemes where it has them, and else ours over its primitives.
 
 #include "gmssl/schemes.hpp"
+#include "gmssl/version.hpp"
 
 namespace gapsbench::baselines {
 namespace gmssl {
 namespace {
-
-bool has_z256() {
-  static const bool found = optional("sm9_z256_pairing").address != nullptr;
-  return found;
-}
-
-std::string version() {
-  const char* (*text)() = optional("gmssl_version_str");
-  if (text == nullptr) return has_z256() ? "3.2" : "3.1";
-  const std::string full = text();
-  return full.substr(full.rfind(' ') + 1);
-}
 
 // Its encryption is left out: the tag is an HMAC, which the standard's is not. So is its key
 // exchange's second step, which includes the first and has no confirmation.

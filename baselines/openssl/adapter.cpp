@@ -136,8 +136,7 @@ struct Sm2Verify : Scheme {
 
 Offer make_offer() {
   using namespace openssl;
-  constexpr int version_number = 6;  // OPENSSL_VERSION_STRING
-  Offer offer(api().OpenSSL_version(version_number));
+  Offer offer(version());
   offer.add<Multiply<nid_p256>>("p256.mul", true);
   offer.add<MultiplyFixed<nid_p256>>("p256.mul_fixed", true);
   offer.add<EcdsaSign<nid_p256>>("ecdsa_p256.sign", true);

@@ -1,4 +1,4 @@
-// The part of libcrypto 3 that the adapter calls. All its objects are opaque.
+// The part of libcrypto 3 that the adapters call. All its objects are opaque.
 #pragma once
 
 #include <memory>
@@ -61,6 +61,17 @@ struct Api {
   GB_FUNCTION(int, EVP_DigestVerifyInit, Object, Object*, Object, Object, Object);
   GB_FUNCTION(int, EVP_DigestSign, Object, u8*, std::size_t*, const u8*, std::size_t);
   GB_FUNCTION(int, EVP_DigestVerify, Object, const u8*, std::size_t, const u8*, std::size_t);
+
+  GB_FUNCTION(Object, EVP_MD_fetch, Object, const char*, const char*);
+  GB_FUNCTION(int, EVP_DigestInit_ex, Object, Object, Object);
+  GB_FUNCTION(int, EVP_DigestUpdate, Object, const void*, std::size_t);
+  GB_FUNCTION(int, EVP_DigestFinal_ex, Object, void*, unsigned*);
+  GB_FUNCTION(Object, EVP_CIPHER_fetch, Object, const char*, const char*);
+  GB_FUNCTION(Object, EVP_CIPHER_CTX_new);
+  GB_FUNCTION(void, EVP_CIPHER_CTX_free, Object);
+  GB_FUNCTION(int, EVP_CIPHER_CTX_set_padding, Object, int);
+  GB_FUNCTION(int, EVP_CipherInit_ex, Object, Object, Object, const void*, const void*, int);
+  GB_FUNCTION(int, EVP_CipherUpdate, Object, void*, int*, const void*, int);
 };
 // NOLINTEND(bugprone-macro-parentheses)
 #undef GB_FUNCTION
@@ -68,6 +79,11 @@ struct Api {
 inline const Api& api() {
   static const Api loaded;
   return loaded;
+}
+
+inline const char* version() {
+  constexpr int version_number = 6;  // OPENSSL_VERSION_STRING
+  return api().OpenSSL_version(version_number);
 }
 
 }  // namespace gapsbench::baselines::openssl

@@ -8,7 +8,7 @@ from gapsbench.harness.reference import bn254, curve, issue_rates, signatures, s
 from gapsbench.harness.reference.field import Element, N, Q
 from gapsbench.harness.reference.nonces import Nonces, given_nonce
 from gapsbench.harness.reference.prime_curves import CURVES
-from gapsbench.harness.reference.symmetric import sm3
+from gapsbench.harness.reference.symmetric import sm3, sm4_ctr, sm4_ecb
 
 
 def _add(a: bytes, b: bytes) -> bytes:
@@ -70,10 +70,14 @@ PRIMITIVES: dict[str, Callable[..., bytes]] = {
     **{f"{name}.{mul}": c.multiple for name, c in CURVES.items() for mul in ("mul", "mul_fixed")},
     **{n: partial(issue_rates.link, n) for n in catalog.operations() if n.startswith("issue.")},
     "ceiling": _multiply_adds,
+    "copy": bytes,
 }
 
 SCHEMES: dict[str, Callable[..., sm9.Values]] = {
     "sm3.hash": lambda message: {"digest": sm3(message)},
+    "sm4.ecb": lambda key, data: {"data": sm4_ecb(key, data)},
+    "sm4.ecb_decrypt": lambda key, data: {"data": sm4_ecb(key, data, decrypt=True)},
+    "sm4.ctr": lambda key, counter, data: {"data": sm4_ctr(key, counter, data)},
     "sm9.sign_setup": partial(sm9.setup, curve.P2),
     "sm9.enc_setup": partial(sm9.setup, curve.P1),
     "sm9.sign_keygen": partial(sm9.keygen, curve.P1),

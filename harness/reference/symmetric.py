@@ -81,6 +81,15 @@ def sm4_ecb(key: bytes, data: bytes, decrypt: bool = False) -> bytes:
     return b"".join(struct.pack(">4I", *words[:-5:-1]) for words in blocks)
 
 
+def advanced(counter: bytes, blocks: int) -> bytes:
+    return ((int.from_bytes(counter) + blocks) % 2**128).to_bytes(16)
+
+
+def sm4_ctr(key: bytes, counter: bytes, data: bytes) -> bytes:
+    stream = sm4_ecb(key, b"".join(advanced(counter, i) for i in range((len(data) + 15) // 16)))
+    return bytes(a ^ b for a, b in zip(data, stream, strict=False))
+
+
 def chacha20_block(key: bytes, counter: int, nonce: bytes) -> bytes:
     start = struct.unpack("<16I", b"expand 32-byte k" + key + counter.to_bytes(4, "little") + nonce)
     x = list(start)

@@ -27,7 +27,6 @@ class CpuExecutor final : public Executor {
  public:
   CpuExecutor(const Operation& operation, std::span<const std::byte> base, unsigned threads)
       : Executor(operation, base),
-        base_(base.begin(), base.end()),
         table_(zeroed(operation.sizes.table)),
         cache_(zeroed(operation.sizes.cache)),
         scratch_(threads),
@@ -39,7 +38,7 @@ class CpuExecutor final : public Executor {
   }
 
   double fill_table() override {
-    return wall_seconds([&] { operation().fill_table(table_.get(), base_.data()); });
+    return wall_seconds([&] { operation().fill_table(table_.get(), host_base()); });
   }
 
   void poison_table() override {
@@ -71,7 +70,7 @@ class CpuExecutor final : public Executor {
 
  private:
   Launch shared(const Batch& batch) {
-    return begin(batch, base_.data(), table_.get(), cache_.get());
+    return begin(batch, host_base(), table_.get(), cache_.get());
   }
 
   double compute(Batch& batch, const Launch& common) {
@@ -100,7 +99,7 @@ class CpuExecutor final : public Executor {
   static constexpr std::size_t cache_line = 64;
   static constexpr std::size_t turns = 32;  // Per thread, so that a slow core delays little.
 
-  std::vector<std::byte> base_, states_;
+  std::vector<std::byte> states_;
   Memory table_, cache_;
   std::vector<Memory> scratch_;
   Workers workers_;

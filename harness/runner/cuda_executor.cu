@@ -3,6 +3,8 @@
 #include <deque>
 #include <utility>
 
+#include "runner/chunks.hpp"
+#include "runner/copy_executor.cuh"
 #include "runner/cuda_lane.cuh"
 #include "runner/executor.hpp"
 #include "runner/stopwatch.hpp"
@@ -28,15 +30,12 @@ double covered_seconds(std::span<const Interval> intervals) {
 }
 
 class CudaExecutor final : public Executor {
-  // One chunk can arrive and one leave while a third is computed.
-  static constexpr std::size_t overlapping_lanes = 3;
-
  public:
   CudaExecutor(const Operation& operation, std::span<const std::byte> base)
       : Executor(operation, base),
         resident_(operation, GridLimits(operation, 1)),
         ahead_(operation, GridLimits(operation, 1)) {
-    const std::size_t lanes = operation.gpu.chunked ? overlapping_lanes : 1;
+    const std::size_t lanes = operation.gpu.streams;
     const GridLimits limits(operation, lanes);
     while (lanes_.size() < lanes) lanes_.emplace_back(operation, limits);
     wave_ = limits.wave;
@@ -79,7 +78,7 @@ class CudaExecutor final : public Executor {
   }
 
   Timing serve(Batch& batch) override {
-    const std::size_t size = operation().gpu.chunked ? wave_ : batch.count;
+    const std::size_t size = chunk_items(operation().gpu, batch, wave_);
     const std::size_t chunks = (batch.count + size - 1) / size;
     const std::size_t lanes = std::min(chunks, lanes_.size());
     const auto chunk = [&](std::size_t i) {
@@ -166,6 +165,7 @@ class CudaExecutor final : public Executor {
 
 std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
                                              std::span<const std::byte> base) {
+  if (operation.gpu.copies_only) return std::make_unique<CopyExecutor>(operation, base);
   return std::make_unique<CudaExecutor>(operation, base);
 }
 

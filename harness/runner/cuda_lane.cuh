@@ -20,7 +20,8 @@ struct GridLimits {
   GridLimits(const Operation& operation, std::size_t lanes) {
     const int multiprocessors = device_attribute<cudaDevAttrMultiProcessorCount>();
     const std::size_t scratch = std::max<std::size_t>(operation.sizes.scratch, 1);
-    const std::size_t affordable = scratch_limit / lanes / scratch / operation.gpu.block;
+    const std::size_t affordable =
+        std::max<std::size_t>(scratch_limit / lanes / scratch / operation.gpu.block, 1);
     for (int k = 0; k < operation.kernel_count; ++k) {
       const std::size_t each = operation.kernels[k].blocks_per_multiprocessor();
       const std::size_t resident = each * multiprocessors;

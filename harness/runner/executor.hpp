@@ -69,13 +69,16 @@ class Executor {
   virtual std::size_t device_bytes() const { return 0; }
 
  protected:
-  Executor(const Operation& operation, std::span<const std::byte> base) : operation_(operation) {
+  Executor(const Operation& operation, std::span<const std::byte> base)
+      : operation_(operation), base_(base.begin(), base.end()) {
     if (base.size() != operation.sizes.base)
       throw std::invalid_argument("the base's size is wrong");
     if (getentropy(common_.nonce_key, sizeof common_.nonce_key) != 0) {
       throw std::runtime_error("the operating system gave no random bytes");
     }
   }
+
+  const void* host_base() const { return base_.data(); }
 
   // Returns the items' states.
   virtual std::span<std::byte> work_ahead(Batch& blank) = 0;
@@ -87,6 +90,7 @@ class Executor {
     Launch launch = common_;
     launch.links = batch.links;
     launch.base = base;
+    launch.host_base = host_base();
     launch.table = table;
     launch.cache = cache;
     const std::size_t needed = batch.count * operation_.sizes.state;
@@ -100,6 +104,7 @@ class Executor {
 
  private:
   const Operation& operation_;
+  std::vector<std::byte> base_;
   Launch common_{};
   bool seeded_ = false;
   std::span<std::byte> prepared_;

@@ -38,6 +38,7 @@ struct Launch {
   void* work;       // So much for each item, laid out as a kernel likes.
   void* host_work;  // The same in pinned memory.
   Part part;
+  const void* host_base;
 };
 
 // Bytes, each zero if there is no such thing. An input or output may go on with text.
@@ -51,10 +52,16 @@ struct Kernel {
   int (*blocks_per_multiprocessor)();
 };
 
+// How a batch is divided, end to end. The switch `chunks` describes the last three.
+enum class Cut : std::uint8_t { whole, waves, shares, balanced };
+
 struct GpuOptions {
   unsigned block = 0;  // Zero in a unit for the CPU.
-  bool resident_grid = false, pooled = false, pinned = false, chunked = false;
-  bool persisting = false;  // A part of the L2 cache is to be set aside.
+  bool resident_grid = false, pooled = false, pinned = false;
+  Cut cut = Cut::whole;
+  unsigned streams = 1;
+  bool persisting = false;   // A part of the L2 cache is to be set aside.
+  bool copies_only = false;  // No kernel runs: see copy_executor.cuh.
 };
 
 struct Operation {
@@ -70,14 +77,19 @@ struct Operation {
   void (*enter_thread)();
   Kernel kernels[max_kernels];
   int kernel_count;
-  bool forked;    // The last kernel but one needs none of those before it.
+  bool forked;       // The last kernel but one needs none of those before it.
   bool works_ahead;  // Its first steps need nothing of a request.
-  bool prepares;  // Before each timed run, its steps ahead are done for the batch.
+  bool prepares;     // Before each timed run, its steps ahead are done for the batch.
   GpuOptions gpu;
 };
 
 inline Operation with_prepared_nonces(Operation operation) {
   operation.prepares = true;
+  return operation;
+}
+
+inline Operation as_copies(Operation operation) {
+  operation.gpu.copies_only = true;
   return operation;
 }
 

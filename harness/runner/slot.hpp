@@ -18,6 +18,9 @@ class Slot {
 
   // `timing` is kernel, end_to_end or table.
   void select(int links, std::span<const std::byte> records, const std::string& timing) {
+    if (timing == "table" && executor_->operation().fill_table == nullptr) {
+      throw std::invalid_argument("with these switches, the operation has no table to time");
+    }
     timing_ = timing;
     primer_.reset();
     executor_->clear();

@@ -54,7 +54,7 @@ def short_name(symbol: str) -> str:
 
 def step_of(symbol: str, operation_type: str) -> tuple[int, bool] | None:
     """A kernel's first step, and whether it is the one for teams. None for another operation's."""
-    pattern = r"void gapsbench::run_(items|teams|together)<(.+), (\d+), \d+>\("
+    pattern = r"void gapsbench::run_(items|teams|together|bulk)<(.+), (\d+), \d+>\("
     kernel = re.match(pattern, demangled(symbol))
     if kernel and kernel[2] == demangled(operation_type)[:-1]:
         return int(kernel[3]), kernel[1] == "teams"

@@ -122,12 +122,17 @@ constexpr bool works_together() {
 }
 
 inline GpuOptions gpu_options() {
+  constexpr bool chunked = Chosen::transfer == Transfer::streams;
+  constexpr Cut cut = Chosen::chunks == Chunks::waves    ? Cut::waves
+                      : Chosen::chunks == Chunks::shares ? Cut::shares
+                                                         : Cut::balanced;
   return {
       .block = Chosen::block,
       .resident_grid = Chosen::grid == Grid::resident,
       .pooled = Chosen::buffers == Buffers::pooled,
       .pinned = Chosen::transfer != Transfer::pageable,
-      .chunked = Chosen::transfer == Transfer::streams,
+      .cut = chunked ? cut : Cut::whole,
+      .streams = chunked ? Chosen::streams : 1,
   };
 }
 

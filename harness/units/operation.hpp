@@ -1,5 +1,5 @@
-// What an operation provides, to run on either back end. It derives from Primitive or Scheme, and
-// redeclares what it needs:
+// What an operation provides, to run on either back end. It derives from Primitive, Bulk or
+// Scheme, and redeclares what it needs:
 //
 //   Input, Output    one item, as canonical bytes (harness/layout.py)
 //   Base             the bytes that all items share
@@ -36,6 +36,9 @@ struct Defaults {
 
 // Records of one size, and `Output run(item)`, or the steps of stages.hpp.
 struct Primitive : Defaults {};
+
+// Records of one size, and the members of bulk.hpp.
+struct Bulk : Defaults {};
 
 // Records that go on with text, and `void step(Index<i>, item)` for each i below `steps`. Steps may
 // be separate kernels, so they share only the State, and no member of Scratch while they overlap.

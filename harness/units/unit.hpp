@@ -2,8 +2,10 @@
 #pragma once
 
 #ifdef __CUDACC__
+#include "units/cuda_bulk.cuh"
 #include "units/cuda_stages.cuh"
 #else
+#include "units/cpu_bulk.hpp"
 #include "units/cpu_kernels.hpp"
 #include "units/cpu_stages.hpp"
 #endif
@@ -29,6 +31,8 @@ Operation describe(const char* name) {
   if constexpr (Staged<Op>) {
     add_stages<Op>(operation);
     operation.works_ahead = Op::steps_ahead > 0;
+  } else if constexpr (std::is_base_of_v<Bulk, Op>) {
+    add_bulk<Op>(operation);
   } else {
     add_kernels<Op>(operation);
   }

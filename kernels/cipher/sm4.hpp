@@ -1,15 +1,18 @@
 // The SM4 block cipher (GB/T 32907-2016). Its S-box lookups depend on the key.
+//
+// A Box has substitute(word), which is the standard's tau, and mixed(x, word) = x ^ L(tau(word)).
 #pragma once
 
 #include "base/text.hpp"
 
 namespace gapsbench {
+namespace sm4 {
 
 // S(x) = A (A x + C)^-1 + C in GF(2)[x] / (x^8 + x^7 + x^6 + x^5 + x^4 + x^2 + 1), A circulant.
-struct Sm4Sbox {
+struct Substitution {
   u8 at[256] = {};
 
-  constexpr Sm4Sbox() {
+  constexpr Substitution() {
     u32 power[255] = {1};  // Of x, which generates the field's units.
     u32 inverse[256] = {};
     for (int i = 1; i < 255; ++i) power[i] = power[i - 1] << 1 ^ (power[i - 1] >> 7) * 0x1f5;
@@ -24,54 +27,101 @@ struct Sm4Sbox {
   }
 };
 
-inline constexpr Sm4Sbox sm4_sbox;
+inline constexpr Substitution substitution;
 
+// The standard's L.
+GB_INLINE constexpr u32 diffuse(u32 b) {
+  return b ^ rotate_left(b, 2) ^ rotate_left(b, 10) ^ rotate_left(b, 18) ^ rotate_left(b, 24);
+}
+
+struct ByteBox {
+  const u8* at;
+
+  // On a GPU it is in global memory.
+  GB_INLINE static ByteBox plain() {
+    static constexpr Substitution copy = substitution;
+    return {copy.at};
+  }
+
+  GB_INLINE u32 substitute(u32 word) const {
+    u32 r = 0;
+    repeat<4>([&](int i) GB_LAMBDA { r |= u32{at[word >> (8 * i) & 0xff]} << (8 * i); });
+    return r;
+  }
+
+  GB_INLINE u32 mixed(u32 x, u32 word) const { return x ^ diffuse(substitute(word)); }
+};
+
+// A block or a key, as the standard's four numbers.
+struct Words {
+  u32 at[4];
+
+  GB_INLINE void shift_in(u32 next) { *this = {{at[1], at[2], at[3], next}}; }
+  GB_INLINE u32 upper_sum() const { return at[1] ^ at[2] ^ at[3]; }
+};
+
+struct RoundKeys {
+  u32 at[32];
+};
+
+template <bool Unrolled, class Box>
+GB_INLINE void expand(RoundKeys& keys, const Words& key, const Box& box) {
+  Words k{{0xa3b1bac6, 0x56aa3350, 0x677d9197, 0xb27022dc}};
+  repeat<4>([&](int i) GB_LAMBDA { k.at[i] ^= key.at[i]; });
+  repeat<32, Unrolled>([&](int i) GB_LAMBDA {
+    u32 constant = 0;
+    repeat<4>([&](int j) GB_LAMBDA { constant = constant << 8 | ((4 * i + j) * 7 & 0xff); });
+    const u32 b = box.substitute(k.upper_sum() ^ constant);
+    k.shift_in(k.at[0] ^ b ^ rotate_left(b, 13) ^ rotate_left(b, 23));
+    keys.at[i] = k.at[3];
+  });
+}
+
+// Several blocks take their rounds in turns, so that one's lookups hide another's.
+template <bool Unrolled, int Ways, class Box>
+GB_INLINE void crypt(Words (&blocks)[Ways], const RoundKeys& keys, bool decrypt, const Box& box) {
+  const int first = decrypt ? 31 : 0;
+  repeat<32, Unrolled>([&](int i) GB_LAMBDA {
+    repeat<Ways>([&](int way) GB_LAMBDA {
+      Words& x = blocks[way];
+      x.shift_in(box.mixed(x.at[0], x.upper_sum() ^ keys.at[i ^ first]));
+    });
+  });
+  repeat<Ways>([&](int way) GB_LAMBDA {
+    const Words x = blocks[way];
+    blocks[way] = {{x.at[3], x.at[2], x.at[1], x.at[0]}};
+  });
+}
+
+}  // namespace sm4
+
+// For a few blocks of any alignment, in little code.
 class Sm4 {
  public:
   static constexpr u32 block_bytes = 16;
 
   GB_CALL void set_key(const u8* key) {
-    u32 k[4] = {0xa3b1bac6, 0x56aa3350, 0x677d9197, 0xb27022dc};
-    repeat<4>([&](int i) GB_LAMBDA { k[i] ^= load_big_endian(&key[std::size_t{4} * i]); });
-    repeat<32, false>([&](int i) GB_LAMBDA {
-      u32 constant = 0;
-      repeat<4>([&](int j) GB_LAMBDA { constant = constant << 8 | ((4 * i + j) * 7 & 0xff); });
-      const u32 b = substitute(k[1] ^ k[2] ^ k[3] ^ constant);
-      shift_in(k, b ^ rotate_left(b, 13) ^ rotate_left(b, 23));
-      round_key_[i] = k[3];
-    });
+    sm4::expand<false>(keys_, load(key), sm4::ByteBox::plain());
   }
 
   // One block, in place.
-  GB_INLINE void encrypt(u8* block) const { rounds(block, 0); }
-  GB_INLINE void decrypt(u8* block) const { rounds(block, 31); }
+  GB_INLINE void encrypt(u8* block) const { crypt(block, false); }
+  GB_INLINE void decrypt(u8* block) const { crypt(block, true); }
 
  private:
-  GB_CALL void rounds(u8* block, int first) const {
-    u32 x[4];
-    repeat<4>([&](int i) GB_LAMBDA { x[i] = load_big_endian(&block[std::size_t{4} * i]); });
-    repeat<32, false>([&](int i) GB_LAMBDA {
-      const u32 b = substitute(x[1] ^ x[2] ^ x[3] ^ round_key_[i ^ first]);
-      shift_in(
-          x, b ^ rotate_left(b, 2) ^ rotate_left(b, 10) ^ rotate_left(b, 18) ^ rotate_left(b, 24));
-    });
-    repeat<4>([&](int i) GB_LAMBDA { store_big_endian(&block[std::size_t{4} * i], x[3 - i]); });
+  GB_INLINE static sm4::Words load(const u8* bytes) {
+    sm4::Words x;
+    repeat<4>([&](int i) GB_LAMBDA { x.at[i] = load_big_endian(&bytes[std::size_t{4} * i]); });
+    return x;
   }
 
-  GB_INLINE static void shift_in(u32 (&x)[4], u32 mixed) {
-    const u32 next = x[0] ^ mixed;
-    repeat<3>([&](int i) GB_LAMBDA { x[i] = x[i + 1]; });
-    x[3] = next;
+  GB_CALL void crypt(u8* block, bool decrypt) const {
+    sm4::Words x[] = {load(block)};
+    sm4::crypt<false>(x, keys_, decrypt, sm4::ByteBox::plain());
+    repeat<4>([&](int i) GB_LAMBDA { store_big_endian(&block[std::size_t{4} * i], x[0].at[i]); });
   }
 
-  GB_INLINE static u32 substitute(u32 word) {
-    static constexpr Sm4Sbox sbox = sm4_sbox;
-    u32 r = 0;
-    repeat<4>([&](int i) GB_LAMBDA { r |= u32{sbox.at[word >> (8 * i) & 0xff]} << (8 * i); });
-    return r;
-  }
-
-  u32 round_key_[32];
+  sm4::RoundKeys keys_;
 };
 
 }  // namespace gapsbench

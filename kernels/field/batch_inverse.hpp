@@ -55,6 +55,8 @@ class Trick {
   // Every thread of the block must call it.
   GB_INLINE void invert() {
     if constexpr (Gathered) {
+      static_assert(Block::width <= 512,
+                    "a block that shares an inversion has at most 512 threads");
       F* node = Block::template shared<F, 2 * Block::width>();
       Block::each([&](int thread) GB_LAMBDA { node[Block::width + thread] = own(thread); });
       invert_leaves(node);

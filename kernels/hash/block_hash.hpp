@@ -2,6 +2,7 @@
 // Messages are below 4 GiB. A copy continues on its own.
 #pragma once
 
+#include "base/bytes.hpp"
 #include "base/text.hpp"
 
 namespace gapsbench {
@@ -13,6 +14,24 @@ class BlockHash {
   GB_INLINE BlockHash() {
     constexpr U256 start = Rounds::start;
     repeat<8>([&](int i) GB_LAMBDA { state_[i] = start[i]; });
+  }
+
+  // The digest of a text that starts at a multiple of 16 bytes. Whole blocks are read as vectors.
+  GB_INLINE static U256 of_aligned(Text text) {
+    BlockHash hash;
+    u32 state[8];
+    repeat<8>([&](int i) GB_LAMBDA { state[i] = hash.state_[i]; });
+    hash.length_ = text.size / 64 * 64;
+    GB_ROLLED
+    for (u32 first = 0; first < text.size / 64; ++first) {
+      const UInt<16> loaded = reinterpret_cast<const UInt<16>*>(text.data)[first];
+      u32 block[16];
+      repeat<16>([&](int i) GB_LAMBDA { block[i] = swap_bytes(loaded[i]); });
+      Rounds::compress(state, block);
+    }
+    repeat<8>([&](int i) GB_LAMBDA { hash.state_[i] = state[i]; });
+    hash.update(text.from(hash.length_));
+    return hash.finish();
   }
 
   GB_CALL void update(Text text) {

@@ -28,6 +28,7 @@ PAIRS = {
     **dict.fromkeys(["ec_mul", "ec_fixed"], ("gecc", "guess", UNFUSED)),
     "ec_sign": ["gecc", "guess", "best+reduction=factored+cpu_limbs=32+inline=add+fixed_window=8"],
     "ec_verify": ["gecc", "guess", "jacobian_naf+fixed_point=batch_affine"],
+    "sm4": ["li", "best+unroll=off+t_tables=2"],
     # On a GPU, so few cases would otherwise reach only the teams of `best`.
     **dict.fromkeys(TEAMED, ("best+team=never", "best+team=always")),
 }

@@ -5,6 +5,9 @@
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
-  static const Operation all[] = {describe<Chain<MultiplyAdds, 1>>("ceiling")};
+  static const Operation all[] = {
+      describe<Chain<MultiplyAdds, 1>>("ceiling"),
+      as_copies(describe<Copy>("copy")),
+  };
   operations = all;
 }

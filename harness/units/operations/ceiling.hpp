@@ -1,8 +1,10 @@
-// Nothing but the wide multiply-adds with carry that a Montgomery multiplication consists of.
+// What bounds the others: the wide multiply-adds with carry that a Montgomery multiplication
+// consists of, and the copies to the card and back.
 #pragma once
 
 #include "field/ptx.hpp"
 #include "field/sm9.hpp"
+#include "units/operation.hpp"
 
 namespace gapsbench {
 
@@ -32,6 +34,12 @@ struct MultiplyAdds {
       });
     });
   }
+};
+
+struct Copy : Primitive {
+  using Input = UInt<4>;
+  using Output = Input;
+  GB_INLINE static Output run(const Item<Copy>& item) { return item.in; }
 };
 
 }  // namespace gapsbench

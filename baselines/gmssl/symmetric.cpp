@@ -1,0 +1,68 @@
+// GmSSL 3.1 or 3.2: SM4 and SM3.
+
+#include "common/symmetric.hpp"
+
+#include "gmssl/version.hpp"
+
+namespace gapsbench::baselines {
+namespace {
+
+class Gmssl {
+ public:
+  static void crypt(sm4::Mode mode, const sm4::Block& key, sm4::Block counter, const std::byte* in,
+                    std::size_t blocks, std::byte* out) {
+    const Api& api = Api::get();
+    Context keys;
+    (mode == sm4::Mode::decrypt ? api.set_decrypt_key : api.set_encrypt_key)(&keys, &key);
+    if (mode == sm4::Mode::counter) {
+      api.ctr(&keys, &counter, in, blocks * sizeof key, out);
+    } else if (api.blocks != nullptr) {
+      api.blocks(&keys, in, blocks, out);
+    } else {
+      for (std::size_t i = 0; i < blocks; ++i) {
+        api.block(&keys, in + i * sizeof key, out + i * sizeof key);
+      }
+    }
+  }
+
+  static bool hash(Text text, Bytes32& digest) {
+    const Api& api = Api::get();
+    Context context;
+    api.init(&context);
+    api.update(&context, text.data, text.size);
+    api.finish(&context, &digest);
+    return true;
+  }
+
+  // Larger than its SM4_KEY and its SM3_CTX.
+  struct Context {
+    alignas(32) std::byte room[256];
+  };
+
+  struct Api {
+    void (*set_encrypt_key)(Context*, const void*) = required("sm4_set_encrypt_key");
+    void (*set_decrypt_key)(Context*, const void*) = required("sm4_set_decrypt_key");
+    void (*block)(Context*, const void*, void*) = required("sm4_encrypt");
+    void (*blocks)(Context*, const void*, std::size_t, void*) = optional("sm4_encrypt_blocks");
+    void (*ctr)(Context*, void*, const void*, std::size_t, void*) = required("sm4_ctr_encrypt");
+    void (*init)(Context*) = required("sm3_init");
+    void (*update)(Context*, const void*, std::size_t) = required("sm3_update");
+    void (*finish)(Context*, void*) = required("sm3_finish");
+
+    static const Api& get() {
+      static const Api loaded;
+      return loaded;
+    }
+  };
+};
+
+}  // namespace
+
+Offer make_offer() {
+  Gmssl::Api::get();
+  Offer offer(gmssl::version());
+  offer_symmetric<Gmssl>(offer);
+  return offer;
+}
+
+}  // namespace gapsbench::baselines

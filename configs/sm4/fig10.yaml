@@ -1,0 +1,11 @@
+title: "Li et al., Figure 10: the speed-up of SM4 with pinned memory and streams"
+view: bandwidth
+published: sm4/fig10
+operations: sm4.ecb
+variants: [li, best]
+timing: end_to_end
+with_cpu: true
+libraries: [openssl, gmssl]
+batch: [2^7, 2^9, 2^11, 2^12, 2^14, 2^16, 2^19, 2^21, 2^24]  # Blocks: 2 KB to 256 MB.
+repetitions: 5  # As in the paper.
+budget: 30  # Serial code takes seconds for 256 MB.

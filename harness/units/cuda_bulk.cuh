@@ -1,0 +1,48 @@
+// A bulk operation as a CUDA kernel.
+#pragma once
+
+#include <algorithm>
+
+#include "units/bulk.hpp"
+#include "units/cuda_kernels.cuh"
+
+namespace gapsbench {
+
+// Its parameters are those of run_items, by which `sass` finds an operation's kernels.
+template <class Op, int First, int Last>
+__global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
+    run_bulk(const __grid_constant__ Launch launch,
+             const __grid_constant__ typename Op::Common common) {
+  constexpr u32 in_a_block = Chosen::block * Op::ways;
+  run_ways<Op>(launch, common, Op::Room::enter(), blockIdx.x * in_a_block + threadIdx.x,
+               Chosen::block, gridDim.x * in_a_block);
+}
+
+template <class Op>
+void launch_bulk(const Launch& launch, unsigned blocks, void* stream) {
+  constexpr u32 in_a_block = Chosen::block * Op::ways;
+  blocks = std::min(blocks, (launch.count + in_a_block - 1) / in_a_block);
+  run_bulk<Op, 0, 0>
+      <<<blocks, Chosen::block, Op::Room::shared_bytes, static_cast<cudaStream_t>(stream)>>>(
+          launch, common_of<Op>(launch));
+  check(cudaGetLastError());
+}
+
+// The runner asks this before any launch, so the kernel gets its shared memory here.
+template <class Op>
+int bulk_blocks() {
+  const auto kernel = run_bulk<Op, 0, 0>;
+  constexpr int bytes = Op::Room::shared_bytes;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, Chosen::block, bytes));
+  return blocks;
+}
+
+template <class Op>
+void add_bulk(Operation& operation) {
+  operation.kernels[operation.kernel_count++] = {launch_bulk<Op>, bulk_blocks<Op>};
+  operation.gpu = gpu_options();
+}
+
+}  // namespace gapsbench

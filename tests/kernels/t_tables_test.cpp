@@ -1,0 +1,36 @@
+// The GPU's layout of SM4's T-tables, with its 32 copies.
+
+#include <gtest/gtest.h>
+
+#include <random>
+#include <vector>
+
+#include "cipher/sm4_t_tables.hpp"
+
+namespace gapsbench::sm4 {
+namespace {
+
+template <int Count>
+void expect_each_lane_reads_only_its_bank() {
+  using Tables = TTables<Count, 32>;
+  std::mt19937 chance(Count);
+  for (u32 lane = 0; lane < 32; ++lane) {
+    std::vector<u32> words(Tables::words);
+    for (u32 i = lane; i < Tables::words; i += 32) words[i] = Tables::entry(i, substitution.at);
+    const Tables tables(words.data(), lane, ByteBox::plain());
+    for (int trial = 0; trial < 1000; ++trial) {
+      const u32 x = chance();
+      const u32 word = chance();
+      ASSERT_EQ(tables.mixed(x, word), ByteBox::plain().mixed(x, word));
+    }
+  }
+}
+
+TEST(TTables, EachLaneReadsOnlyItsBank) {
+  expect_each_lane_reads_only_its_bank<1>();
+  expect_each_lane_reads_only_its_bank<2>();
+  expect_each_lane_reads_only_its_bank<4>();
+}
+
+}  // namespace
+}  // namespace gapsbench::sm4
