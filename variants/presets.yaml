@@ -30,8 +30,8 @@ best:
     - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}
     - {families: [ec_mul, ec_verify], set: {inline: add, formulas: flat}}
     - {families: [ec_fixed, ec_sign], set: {g1_table: wide}}
-    - {families: [sm4], set: {sbox: t_tables, interleave: 2, block: 1024, grid: resident}}
-    - {families: [sm4, hash], set: {chunks: balanced}}
+    - {families: [sm4], set: {sbox: t_tables, interleave: 4, block: 1024, grid: resident}}
+    - {families: [sm4, hash], set: {chunks: balanced, streams: 8}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
     - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}
     - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}

@@ -11,6 +11,7 @@ variants:
   - best+t_tables=1
   - best+t_tables=2
   - best+interleave=1
+  - best+interleave=2
   - best+block=512
   - best+grid=batch
   - best

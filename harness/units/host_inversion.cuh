@@ -18,8 +18,9 @@
 
 namespace gapsbench {
 
-template <class Config>
+template <class Config, CpuMul Mul>
 struct WithHostLimbs : Config {
+  static constexpr auto cpu_mul = Mul;
   static constexpr int cpu_limbs = 64;
   static constexpr auto arith = Arith::ptx;
   static constexpr auto unroll = Unroll::fq;
@@ -57,22 +58,31 @@ void invert_on_all_cores(std::span<F> values) {
                      });
 }
 
-template <class OnDevice>
-struct HostField;
+inline bool processor_has_mulx() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx");
+#else
+  return false;
+#endif
+}
 
 template <class Modulus, class Config>
-struct HostField<Fp<Modulus, Config>> {
-  using Type = Fp<Modulus, WithHostLimbs<Config>>;
-};
+void invert_as_host(std::span<Fp<Modulus, Config>> values) {
+  const auto with = [&]<CpuMul Mul>() {
+    using F = Fp<Modulus, WithHostLimbs<Config, Mul>>;
+    invert_on_all_cores(std::span(reinterpret_cast<F*>(values.data()), values.size()));
+  };
+  processor_has_mulx() ? with.template operator()<CpuMul::mulx>()
+                       : with.template operator()<CpuMul::plain>();
+}
 
 // It only puts work on the stream.
-template <class OnDevice>
+template <class F>
 void invert_on_host(const Launch& launch, cudaStream_t stream) {
-  using F = typename HostField<OnDevice>::Type;
   const std::size_t bytes = sizeof(F) * launch.count;
   host_workers();  // They may fail to start, and the task must not throw.
   const auto task = [](void* owned) {
-    invert_on_all_cores(*std::unique_ptr<std::span<F>>(static_cast<std::span<F>*>(owned)));
+    invert_as_host(*std::unique_ptr<std::span<F>>(static_cast<std::span<F>*>(owned)));
   };
   check(cudaMemcpyAsync(launch.host_work, launch.work, bytes, cudaMemcpyDeviceToHost, stream));
   check(cudaLaunchHostFunc(stream, task,

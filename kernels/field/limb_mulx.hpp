@@ -9,7 +9,9 @@
 
 namespace gapsbench {
 
-#if defined(__x86_64__) && defined(__BMI2__) && defined(__ADX__) && !defined(__CUDACC__)
+// The host code of a CUDA unit is built for any x86-64, and must ask the processor before it calls.
+#if defined(__x86_64__) && !defined(__CUDA_ARCH__) && \
+    (defined(__CUDACC__) || (defined(__BMI2__) && defined(__ADX__)))
 inline constexpr bool has_mulx = true;
 
 // NOLINTBEGIN(misc-const-correctness): the check does not see what asm writes.
