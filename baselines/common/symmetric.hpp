@@ -14,11 +14,14 @@ template <class L, sm4::Mode M>
 struct Sm4With : sm4::Records<M> {
   static void run_all(const Launch& launch) {
     const auto& base = *static_cast<const typename sm4::Records<M>::Base*>(launch.base);
-    sm4::Block counter{};
-    if constexpr (M == sm4::Mode::counter) {
-      counter = sm4::Block::encode(sm4::advanced(base.counter.decode(), launch.first_item));
-    }
-    L::crypt(M, base.key, counter, launch.inputs, launch.count, launch.outputs);
+    L::crypt(M, base.key, first_counter(base, launch.first_item), launch.inputs, launch.count,
+             launch.outputs);
+  }
+
+  static sm4::Block first_counter(const sm4::Key& /*base*/, u32 /*item*/) { return {}; }
+
+  static sm4::Block first_counter(const sm4::KeyAndCounter& base, u32 item) {
+    return sm4::Block::encode(sm4::advanced(base.counter.decode(), item));
   }
 };
 

@@ -48,8 +48,8 @@ struct Openssl {
 }  // namespace openssl
 
 Offer make_offer() {
-  const auto& [ecb, ctr, sm3] = openssl::Algorithms::get();
-  if (ecb == nullptr || ctr == nullptr || sm3 == nullptr) {
+  const auto& found = openssl::Algorithms::get();
+  if (found.ecb == nullptr || found.ctr == nullptr || found.sm3 == nullptr) {
     throw std::runtime_error("it was built without SM4 or SM3");
   }
   Offer offer(openssl::version());

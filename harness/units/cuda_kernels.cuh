@@ -121,18 +121,20 @@ constexpr bool works_together() {
   }
 }
 
+constexpr Cut chosen_cut() {
+  if (Chosen::transfer != Transfer::streams) return Cut::whole;
+  if (Chosen::chunks == Chunks::waves) return Cut::waves;
+  return Chosen::chunks == Chunks::shares ? Cut::shares : Cut::balanced;
+}
+
 inline GpuOptions gpu_options() {
-  constexpr bool chunked = Chosen::transfer == Transfer::streams;
-  constexpr Cut cut = Chosen::chunks == Chunks::waves    ? Cut::waves
-                      : Chosen::chunks == Chunks::shares ? Cut::shares
-                                                         : Cut::balanced;
   return {
       .block = Chosen::block,
       .resident_grid = Chosen::grid == Grid::resident,
       .pooled = Chosen::buffers == Buffers::pooled,
       .pinned = Chosen::transfer != Transfer::pageable,
-      .cut = chunked ? cut : Cut::whole,
-      .streams = chunked ? Chosen::streams : 1,
+      .cut = chosen_cut(),
+      .streams = chosen_cut() == Cut::whole ? 1 : Chosen::streams,
   };
 }
 

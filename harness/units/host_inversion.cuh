@@ -66,14 +66,10 @@ inline bool processor_has_mulx() {
 #endif
 }
 
-template <class Modulus, class Config>
+template <CpuMul Mul, class Modulus, class Config>
 void invert_as_host(std::span<Fp<Modulus, Config>> values) {
-  const auto with = [&]<CpuMul Mul>() {
-    using F = Fp<Modulus, WithHostLimbs<Config, Mul>>;
-    invert_on_all_cores(std::span(reinterpret_cast<F*>(values.data()), values.size()));
-  };
-  processor_has_mulx() ? with.template operator()<CpuMul::mulx>()
-                       : with.template operator()<CpuMul::plain>();
+  using F = Fp<Modulus, WithHostLimbs<Config, Mul>>;
+  invert_on_all_cores(std::span(reinterpret_cast<F*>(values.data()), values.size()));
 }
 
 // It only puts work on the stream.
@@ -82,7 +78,9 @@ void invert_on_host(const Launch& launch, cudaStream_t stream) {
   const std::size_t bytes = sizeof(F) * launch.count;
   host_workers();  // They may fail to start, and the task must not throw.
   const auto task = [](void* owned) {
-    invert_as_host(*std::unique_ptr<std::span<F>>(static_cast<std::span<F>*>(owned)));
+    const std::unique_ptr<std::span<F>> values(static_cast<std::span<F>*>(owned));
+    processor_has_mulx() ? invert_as_host<CpuMul::mulx>(*values)
+                         : invert_as_host<CpuMul::plain>(*values);
   };
   check(cudaMemcpyAsync(launch.host_work, launch.work, bytes, cudaMemcpyDeviceToHost, stream));
   check(cudaLaunchHostFunc(stream, task,

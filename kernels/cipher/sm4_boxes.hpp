@@ -23,7 +23,8 @@ struct Boxes {
   using Tables = TTables<std::min(Config::t_tables, most_tables(__CUDA_ARCH_LIST__)), 32>;
   static constexpr u32 table_words = Config::sbox == Sbox::t_tables ? Tables::words : 0;
   static constexpr bool is_shared = table_words != 0 || Config::sbox == Sbox::shared;
-  static constexpr u32 shared_bytes = is_shared ? 4 * table_words + sizeof(Substitution) : 0;
+  static constexpr u32 shared_bytes =
+      is_shared ? sizeof(u32) * table_words + sizeof(Substitution) : 0;
 
   // All threads of a block call it.
   __device__ __forceinline__ static auto enter() {

@@ -13,7 +13,7 @@ namespace {
 template <int Count>
 void expect_each_lane_reads_only_its_bank() {
   using Tables = TTables<Count, 32>;
-  std::mt19937 chance(Count);
+  std::mt19937 chance(Count);  // NOLINT(bugprone-random-generator-seed)
   for (u32 lane = 0; lane < 32; ++lane) {
     std::vector<u32> words(Tables::words);
     for (u32 i = lane; i < Tables::words; i += 32) words[i] = Tables::entry(i, substitution.at);
