@@ -3,22 +3,18 @@
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from gapsbench.analysis import drawing
-from gapsbench.analysis.cells import measured
-from gapsbench.analysis.notes import device, engines, notes, statuses, title
+from gapsbench.analysis.notes import engines, notes, statuses, title
 from gapsbench.analysis.published import with_published
 from gapsbench.analysis.table import Column, Table
 from gapsbench.findings import COPY
 from gapsbench.records import Machine, StudyRun
 
 _WORK = ["operation", "workload"]
-_LINE = ["operation", "kind", "variant", "on", "timing"]
+LINE = ["operation", "kind", "variant", "on", "timing"]
 
 
-def _size(count: float) -> str:
+def size_text(count: float) -> str:
     for factor, unit in ((2**30, "GB"), (2**20, "MB"), (2**10, "KB")):
         if count >= factor:
             return f"{count / factor:.4g} {unit}"
@@ -38,7 +34,7 @@ def _rates_of(others: pd.DataFrame, cells: pd.DataFrame, keys: list[str]) -> pd.
     return pd.Series(map(rate, cells.to_dict("records")), cells.index, float)
 
 
-def _ratios(cells: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
+def ratios(cells: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
     """The cells but the copy's, with their ratios; and the CPU engines that those refer to."""
     payload = cells.payload_bytes.astype(float)
     cells = cells.assign(gbit=cells.ops_per_second * payload * 8e-9, on=engines(cells))
@@ -83,10 +79,10 @@ def _legend(data: pd.DataFrame, rivals: dict[str, str]) -> str:
 
 
 def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
-    own, rivals = _ratios(cells)
+    own, rivals = ratios(cells)
     on_gpu = own.backend == "cuda"
     data = with_published(own, runs[0].published).assign(
-        size=own.bytes.map(_size).where(own.not_measured.isna()),
+        size=own.bytes.map(size_text).where(own.not_measured.isna()),
         rsd_percent=own.rsd * 100,
         status=statuses(own),
         timing=own.timing.str.replace("_", " "),
@@ -101,8 +97,8 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         Column("timing", "Timing" * (own.timing.nunique() > 1)),
         Column("size", "Message" if by_length else "Size", "{}"),
         Column("published_gbit", "Published (Gbit/s)", "{:,.2f}"),
-        Column("published_gain", "Gain", "{:.2f}×"),
-        Column("published_speedup", "Speed-up", "{:.2f}×"),
+        Column("published_gain", "Published gain", "{:.2f}×"),
+        Column("published_speedup", "Published speed-up", "{:.2f}×"),
         Column("gbit", "Measured (Gbit/s)", "{:,.2f}"),
         Column("rsd_percent", "RSD", "±{:.1f}%"),
         Column("gain", "Gain" * any(own.gain.dropna() != 1), "{:.2f}×"),
@@ -113,78 +109,10 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         *(Column(key, "") for key in ("backend", "threads", "workload", "batch", "bytes")),
         *(Column(key, "") for key in ("median_seconds", "skipped", "code")),
     ]
-    largest = own.bytes == own.groupby(_LINE).bytes.transform("max")
+    largest = own.bytes == own.groupby(LINE).bytes.transform("max")
     brief = on_gpu | largest if on_gpu.any() else None
     shown = ["The CSV has every size of the CPU's rows."] * bool(
         brief is not None and not brief.all()
     )
     legend = " ".join([_legend(own, rivals), *shown])
     return Table(title(runs), columns, data, [legend, *notes(machine, runs, cells)], brief)
-
-
-def _draw(axes: Axes, cells: pd.DataFrame, lines: list[Any], quantity: str) -> None:
-    for key, line in cells.groupby(_LINE, sort=False):
-        _, kind, variant, on, timing = map(str, key)
-        on_gpu = on == "GPU"
-        facts = [variant, kind] if line.library.isna().all() else [kind]
-        facts += [timing.replace("_", " ") if on_gpu else on]
-        line = line.sort_values("bytes")
-        axes.plot(
-            line.bytes,
-            line[quantity],
-            **drawing.style(lines.index(key[1:])),
-            linestyle="-" if on_gpu else ":",
-            label=drawing.label_of(*facts),
-        )
-
-
-def _finish(figure: Figure, heading: str, label: str, by_length: bool) -> Figure:
-    drawing.finish(figure, heading, label)
-    for axes in figure.axes:
-        drawing.scale_values(axes, "")
-        axes.set_xlabel("length of a message" if by_length else "size of the data")
-        axes.xaxis.set_major_formatter(lambda value, _place: _size(value))
-        axes.yaxis.set_major_formatter("{x:,g}")
-    return figure
-
-
-def figures(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
-    own, rivals = _ratios(cells)
-    own = measured(own)
-    if own.bytes.nunique() < 2:
-        return {}
-    lines = list(own[_LINE[1:]].drop_duplicates().itertuples(index=False, name=None))
-    heading = f"{runs[0].title} ({device(machine, runs[0].backend)})"
-    by_length = bool(own.by_length.any())
-    rates, panels = drawing.panels_of(own, len(lines))
-    for operation, axes in panels.items():
-        here = own[own.operation == operation]
-        _draw(axes, here, lines, "gbit")
-        if len(copy := here.dropna(subset="copy_gbit").drop_duplicates("bytes")):
-            axes.plot(copy.bytes, copy.copy_gbit, "k--", label="ceiling: copies both ways")
-    drawn = {"rate": _finish(rates, heading, "Gbit/s", by_length)}
-    on_gpu = own[own.backend == "cuda"]
-    if rivals and len(on_gpu):
-        drawn["speedup"] = _finish(
-            _speedups(runs[0], on_gpu, lines, rivals), heading, "speed-up", by_length
-        )
-    return drawn
-
-
-def _speedups(
-    run: StudyRun, cells: pd.DataFrame, lines: list[Any], rivals: dict[str, str]
-) -> Figure:
-    """A panel for each operation and CPU engine, and the paper's points in that of our own code."""
-    pairs = {
-        f"{op} over {name}": (op, key)
-        for op in cells.operation.unique()
-        for key, name in rivals.items()
-    }
-    figure, panels = drawing.panels_of(pd.DataFrame({"operation": list(pairs)}), len(lines))
-    for (operation, key), axes in zip(pairs.values(), panels.values(), strict=True):
-        here = with_published(cells[cells.operation == operation], run.published)
-        _draw(axes, here, lines, key)
-        if key == "over_cpu" and len(theirs := here.dropna(subset="published_speedup")):
-            label = f"published ({theirs.published_machine.iloc[0]})"
-            axes.plot(theirs.bytes, theirs.published_speedup, "k*", markersize=9, label=label)
-    return figure

@@ -14,6 +14,7 @@ from gapsbench.analysis import (
     ablation_figures,
     ablations,
     bandwidth,
+    bandwidth_figures,
     ceiling,
     cells,
     claims,
@@ -52,7 +53,7 @@ _TABLES = {
 _FIGURES = {
     "ladder": ablation_figures.of_study,
     "ablation": ablation_figures.of_study,
-    "bandwidth": bandwidth.figures,
+    "bandwidth": bandwidth_figures.of_study,
 }
 
 
