@@ -1,9 +1,10 @@
 """The view `bandwidth`: Gbit/s, beside a CPU's and the rate at which the card can be fed."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import pandas as pd
 
+from gapsbench.analysis.cells import measured
 from gapsbench.analysis.notes import engines, notes, statuses, title
 from gapsbench.analysis.published import with_published
 from gapsbench.analysis.table import Column, Table
@@ -22,60 +23,71 @@ def size_text(count: float) -> str:
 
 
 def _rates_of(others: pd.DataFrame, cells: pd.DataFrame, keys: list[str]) -> pd.Series:
-    """For each cell, the first other's with these keys: at its size, or else at the largest."""
-    rates: dict[tuple[Any, ...], dict[int, float]] = {}
-    for row in others.to_dict("records"):
-        rates.setdefault(tuple(row[key] for key in keys), {}).setdefault(row["batch"], row["gbit"])
-
-    def rate(row: dict[Any, Any]) -> float:
-        sizes = rates.get(tuple(row[key] for key in keys), {0: float("nan")})
-        return sizes.get(row["batch"], sizes[max(sizes)])
-
-    return pd.Series(map(rate, cells.to_dict("records")), cells.index, float)
+    """For each cell, the rate of the first other that has the same keys."""
+    first = others.drop_duplicates(keys)[[*keys, "gbit"]]
+    return cells[keys].merge(first, how="left", on=keys).gbit.set_axis(cells.index)
 
 
-def ratios(cells: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The cells but the copy's, with their ratios; and the CPU engines that those refer to."""
+def _with_sizes(cells: pd.DataFrame) -> pd.DataFrame:
+    """`bytes` is a batch's, or a message's where only their length varies."""
     payload = cells.payload_bytes.astype(float)
-    cells = cells.assign(gbit=cells.ops_per_second * payload * 8e-9, on=engines(cells))
-    by_length = payload.nunique() > 1 and cells[cells.backend == "cuda"].batch.nunique() < 2
-    kinds = cells.workload.str.replace(r"\+?message_bytes=\d+\+?", "", regex=True)
-    cells = cells.assign(
+    by_length = bool(
+        payload.nunique() > 1
+        and (cells.groupby("backend").batch.nunique() == 1).all()
+        and cells.workload.str.contains("message_bytes").groupby(cells.operation).any().all()
+    )
+    kinds = cells.workload.str.replace(r"\+?message_bytes=\d+", "", regex=True).str.strip("+")
+    return cells.assign(
+        gbit=cells.ops_per_second * payload * 8e-9,
+        on=engines(cells),
         bytes=payload if by_length else payload * cells.batch,
         kind=kinds.replace("", "default") if by_length else cells.workload,
         by_length=by_length,
     )
-    copy, own = cells[cells.operation == COPY], cells[cells.operation != COPY].copy()
-    on_gpu = own.backend == "cuda"
-    own["copy_gbit"] = _rates_of(copy, own, ["timing"])[on_gpu]
+
+
+def ratios(cells: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The cells but the copy's, with their ratios; and the CPU engines that those refer to."""
+    cells = _with_sizes(cells)
+    copy, own = cells[cells.operation == COPY], cells[cells.operation != COPY]
+    own = own[(own.backend == "cuda") | ~own.duplicated([*_WORK, "on", "batch", "code"])].copy()
+    # A key for each block, or a hash, sends more than it receives.
+    own["copy_gbit"] = _rates_of(
+        copy, own, ["backend", "timing", "workload", "payload_bytes", "batch"]
+    )
     own["copy_percent"] = 100 * own.gbit / own.copy_gbit
-    if on_gpu.any():  # Variants that differ only on a GPU are one row.
-        own = own[on_gpu | ~own.duplicated([*_WORK, "on", "batch", "code"])]
-    own["gain"] = own.gbit / _rates_of(own, own, [*_WORK, "on", "timing"])
+    own["gain"] = own.gbit / _rates_of(own, own, [*_WORK, "on", "timing", "batch"])
     rivals = {}
-    single = own[(own.backend != "cuda") & (own.threads == 1) & own.not_measured.isna()]
+    single = measured(own[(own.backend != "cuda") & (own.threads == 1)])
     for backend, rows in single.groupby("backend", sort=False):
-        ours = f"our {rows.variant.iloc[0]}"
-        rivals[f"over_{backend}"] = ours if backend == "cpu" else str(rows.on.iloc[0])
-        own[f"over_{backend}"] = own.gbit / _rates_of(rows, own, _WORK)
+        first = rows[rows.variant == rows.variant.iloc[0]].sort_values("batch", ascending=False)
+        rates = _rates_of(first, own, [*_WORK, "batch"]).fillna(_rates_of(first, own, _WORK))
+        rivals[f"over_{backend}"] = "our CPU" if backend == "cpu" else str(rows.on.iloc[0])
+        own[f"over_{backend}"] = own.gbit / rates
     return own, rivals
 
 
-def _legend(data: pd.DataFrame, rivals: dict[str, str]) -> str:
-    parts = ["Gbit/s: 10^9 bits of data a second. A KB is 1,024 bytes."]
+def _legend(cells: pd.DataFrame, data: pd.DataFrame, rivals: dict[str, str]) -> Iterator[str]:
+    yield "Gbit/s: 10^9 bits of data a second. A KB is 1,024 bytes."
     if (data.gain.dropna() != 1).any():
-        parts.append("Gain: over the first variant, at the same size.")
+        yield "Gain: over the first variant, at the same size."
     if rivals:
-        parts.append(
-            "Over: the speed-up over that code on one core, at the same batch size, or else at "
-            "the largest that it was given."
+        yield (
+            "Over: the speed-up over that engine on one core, at the same batch size, or else at "
+            "the largest that it has."
         )
+    if "over_cpu" in rivals:
+        yield f"For our CPU, that is {measured(data[data.backend == 'cpu']).variant.iloc[0]}."
+    if len(data[data.backend == "cpu"]) < len(cells[cells.backend == "cpu"]):
+        yield "Variants that are the same code on a CPU have one row there."
     if data.copy_gbit.notna().any():
-        parts.append(
+        yield (
             "Copy: the rate each way while so many bytes of pinned memory go to the card and as "
             "many come back, with no kernel."
         )
-    return " ".join(parts)
+        runs = {*data.run[data.copy_percent.notna()], *cells.run[cells.operation == COPY].dropna()}
+        if len(runs) > 1:
+            yield "Some copies and rates are from different runs, and a link's speed can vary."
 
 
 def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
@@ -111,8 +123,6 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
     ]
     largest = own.bytes == own.groupby(LINE).bytes.transform("max")
     brief = on_gpu | largest if on_gpu.any() else None
-    shown = ["The CSV has every size of the CPU's rows."] * bool(
-        brief is not None and not brief.all()
-    )
-    legend = " ".join([_legend(own, rivals), *shown])
+    shown = ["The CSV has every size of the CPU's rows."] * (brief is not None and not brief.all())
+    legend = " ".join([*_legend(cells, own, rivals), *shown])
     return Table(title(runs), columns, data, [legend, *notes(machine, runs, cells)], brief)

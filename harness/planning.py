@@ -89,10 +89,19 @@ def _add_inspection(plan: Plan, name: str, study: Study, quick: bool) -> list[st
 
 
 def renew_ceiling(plan: Plan) -> None:
-    """A run that times anything on the GPU measures the ceilings too, in place of stored ones."""
-    if any(plan.sweeps[name].backend == "cuda" for name in plan.pending_sweeps()):
-        for sweep in plan.sweeps.values():
-            sweep.run = plan.run_id if sweep.operation in (CEILING, COPY) else None
+    """A run that times anything on the GPU measures the ceiling too, in place of a stored one.
+
+    The copies, and the sweeps that are set against them, are measured all in one run.
+    """
+    on_gpu = [sweep for sweep in plan.sweeps.values() if sweep.backend == "cuda"]
+    linked = [s for s in on_gpu if s.conditions.timing == "end_to_end" and s.inputs.form.has_blocks]
+    pending = [plan.sweeps[name] for name in plan.pending_sweeps()]
+    renewed = [sweep for sweep in on_gpu if sweep.operation == CEILING]
+    if any(sweep.operation == COPY for sweep in linked) and any(s in linked for s in pending):
+        renewed += linked
+    if any(sweep.backend == "cuda" for sweep in pending):
+        for sweep in renewed:
+            sweep.run = plan.run_id
 
 
 def _empty_run(name: str, study: Study, backend: str, quick: bool) -> StudyRun:

@@ -405,7 +405,7 @@ streams:
   source: Li et al., section 4.2
 
 chunks:
-  summary: A chunk fills the card once, is one stream's share, or grows with the root of the bytes.
+  summary: A chunk has an item per resident thread, is a stream's share, or grows as √bytes.
   values: [waves, shares, balanced]
   default: waves
   needs: {transfer: [streams]}

@@ -8,4 +8,4 @@ with_cpu: true
 libraries: [openssl, gmssl]
 batch: [2^11, 2^16, 2^19, 2^21]  # Blocks: 32 KB, 1 MB, 8 MB and 32 MB.
 repetitions: 5  # As in the paper.
-budget: 30  # Serial code takes seconds for 256 MB.
+budget: 60  # Serial code takes seconds for 256 MB.

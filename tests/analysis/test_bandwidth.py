@@ -2,7 +2,11 @@ import pytest
 
 from gapsbench.errors import InputError
 from gapsbench.findings import COPY
-from gapsbench.harness import study_files
+from gapsbench.harness import planning, study_files
+from gapsbench.harness.plan import Plan
+from gapsbench.records import Machine
+from tests.analysis.conftest import CARD
+from tests.support import target
 
 GBIT = {"li": 100, "best": 270, COPY: 300}
 ON_A_CORE = {"li": 0.5, "best": 2, "": 1}
@@ -39,6 +43,43 @@ def test_a_hash_goes_by_its_message_and_has_no_copy(rendered):
     for row in kernel:
         assert _numbers(row, "gbit", "over_cpu") == pytest.approx([270, 135])
     assert not any(row["copy_gbit"] for row in rows)
+
+
+def test_a_skipped_core_is_taken_at_its_largest_size(rendered, study_file):
+    def times(sweep, batch):
+        return None if (sweep.backend, batch) == ("cpu", 64) else _times(sweep, batch)
+
+    text = "operations: sm4.ecb\nvariants: li\nview: bandwidth\nwith_cpu: true\nbatch: [8, 64]"
+    rows = rendered(study_files.load(study_file(text)), times, "cuda")
+    assert [float(r["over_cpu"]) for r in rows if r["backend"] == "cuda"] == pytest.approx(
+        [200] * 2
+    )
+
+
+def test_only_work_that_sends_what_it_receives_is_set_against_the_copy(rendered, study_file):
+    study = study_file(
+        "operations: [sm4.ecb, sm3.hash]\nvariants: best\nview: bandwidth\ntiming: end_to_end\n"
+        "workloads: [default, key_per_block+message_bytes=16]\nbatch: 64"
+    )
+    rows = rendered(study_files.load(study), _times, "cuda")
+    assert [row["size"] for row in rows] == ["1 KB", "1 KB", "2 KB", "1 KB"]
+    assert [bool(row["copy_gbit"]) for row in rows] == [True, False, False, False]
+
+
+@pytest.mark.parametrize(("missing", "renewed"), [("end_to_end", 3), ("kernel", 0)])
+def test_the_copies_and_their_rivals_are_measured_in_one_run(
+    missing, renewed, tmp_path, monkeypatch
+):
+    (study,) = study_files.resolve(["sm4/table2"]).values()
+    plan = Plan.empty(Machine(name="m", cpu="Chip", cores=1, gpu=CARD), tmp_path)
+    planning.add_study(
+        plan, "s", study, target("cpu").model_copy(update={"backend": "cuda"}), False
+    )
+    one = next(name for name, sweep in plan.sweeps.items() if sweep.conditions.timing == missing)
+    monkeypatch.setattr(Plan, "pending_sweeps", lambda _: [one])
+    planning.renew_ceiling(plan)
+    timings = [sweep.conditions.timing for sweep in plan.sweeps.values() if sweep.run]
+    assert timings == ["end_to_end"] * renewed
 
 
 @pytest.mark.parametrize(
