@@ -18,11 +18,11 @@ MEASURED = [
     *("repetitions", "median_seconds", "ops_per_second", "rsd", "mean_ops_per_second", "links"),
     *("seed", "clock_mhz", "throttling", "device_bytes", "table_bytes", "table_seconds"),
     *(f"{part}_seconds" for part in PARTS),
-    *("cache_hit_rate", "library", "code", "run"),
+    *("cache_hit_rate", "library", "code", "run", "load", "p99_seconds"),
 ]
 _OTHER = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
-    *("against", "skipped", "not_measured", "not_profiled", "payload_bytes"),
+    *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "given", "served"),
 ]
 
 
@@ -55,15 +55,21 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
     operations = 1 if cell.conditions.timing == "table" else cell.batch * cell.conditions.links
     rates = [operations / seconds for seconds in result.seconds]
     median = statistics.median(result.seconds)
+    rate = operations / median
+    if served := result.served:
+        rates, median, rate = served.rates, served.median_seconds, statistics.median(served.rates)
+    mean = statistics.mean(rates)
     return _parts(result) | {
         "samples": result.seconds,
         "digest": result.digest,
         "origin": cell.origin,
         "run": cell.origin.run,
         "median_seconds": median,
-        "ops_per_second": operations / median,
-        "mean_ops_per_second": statistics.mean(rates),
-        "rsd": statistics.stdev(rates) / statistics.mean(rates) if len(rates) > 1 else None,
+        "p99_seconds": served and served.p99_seconds,
+        "served": served,
+        "ops_per_second": rate,
+        "mean_ops_per_second": mean,
+        "rsd": statistics.stdev(rates) / mean if len(rates) > 1 and mean else None,
         "clock_mhz": result.clock_mhz[1] if result.clock_mhz else None,
         "throttling": "; ".join(result.throttling),
         "device_bytes": result.device_bytes,
@@ -90,6 +96,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                 cell = series.cell(row.conditions, batch) if series else None
                 facts = row.model_dump(exclude={"conditions"}) | row.conditions.model_dump()
                 facts |= {"backend": run.backend, "library": run.library, "batch": batch}
+                facts |= {"given": (given := row.conditions.load), "load": given and str(given)}
                 if row.not_measured:
                     facts["skipped"] = f"not measured: {row.not_measured}"
                 elif cell is None:
@@ -110,7 +117,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
 
 def latest(folder: MachineFolder) -> pd.DataFrame:
     """Each cell of the stored studies once; of two versions of its code, the later measured."""
-    same = [*IDENTITY, "repetitions", "seed"]
+    same = [*IDENTITY, "repetitions", "seed", "load"]
     by_age = load(folder, folder.studies()).sort_values("run", kind="stable", na_position="first")
     return by_age.drop_duplicates(same, keep="last").sort_values(same)
 

@@ -28,7 +28,7 @@ def _rate(value: float) -> str:
 
 def _rows(run: StudyRun, cells: pd.DataFrame) -> list[dict[Hashable, object]]:
     """Of each operation, the first variant and the fastest other one."""
-    own = cells[(cells.backend == run.backend) & (cells.timing != "table")]
+    own = cells[(cells.backend == run.backend) & ~cells.timing.isin(["table", "service"])]
     own = measured(own[own.threads == own.threads.min()])
     if own.empty:
         return []

@@ -58,7 +58,7 @@ def _described(name: str, folder: MachineFolder) -> str:
 
 
 def table(folders: Folders) -> Table:
-    every = load(folders)
+    every = load(folders).query("timing != 'service'")  # Its rows differ by their load.
     peaks = _shared_peaks(every)
     first = peaks.groupby(cells.LINE)[["machine", "ops_per_second", "code"]].transform("first")
     other = peaks.machine != first.machine

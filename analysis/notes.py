@@ -11,6 +11,7 @@ _TIMINGS = {
     "kernel": "kernel time",
     "end_to_end": "end-to-end time",
     "table": "time to build a table",
+    "service": "as a service",
 }
 
 
@@ -50,6 +51,9 @@ def _method(machine: Machine, run: StudyRun) -> str:
     searched = [size for row in rows if own for size in row.batches or []]
     low, high = min(searched or run.batches), max(searched or run.batches)
     sizes = f"a batch of {low:,}" if low == high else f"batches of {low:,} to {high:,}"
+    if run.view == "service":
+        where = where if run.backend == "cuda" else machine.cpu
+        sizes = "with a server and a load generator on the one host"
     quick = ", in a quick run" if run.quick else ""
     repetitions = run.rows[0].conditions.repetitions
     who = f"{run.library} was measured" if run.library else "Measured"
@@ -138,5 +142,8 @@ def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterat
     for label, rows in _by_row(done[done.throttling != ""]):
         causes = sorted({cause for text in rows.throttling for cause in text.split("; ")})
         yield f"{label} was throttled at {len(rows)} of its sizes: {', '.join(causes)}."
-    for label, rows in _by_row(cells[cells.skipped.notna() & cells.not_measured.isna()]):
+    skipped = cells[cells.skipped.notna() & cells.not_measured.isna()]
+    for row in skipped[skipped.load.notna()].to_dict("records"):
+        yield f"{row['operation']} ({row['variant']}, {row['load']}) was skipped: {row['skipped']}."
+    for label, rows in _by_row(skipped[skipped.load.isna()]):
         yield f"{label} was skipped from a batch of {rows.batch.iloc[0]:,}: {rows.skipped.iloc[0]}."

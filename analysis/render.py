@@ -28,6 +28,7 @@ from gapsbench.analysis import (
     profile_figures,
     profiles,
     report,
+    service,
     table,
     thresholds,
     views,
@@ -49,11 +50,13 @@ _TABLES = {
     "claims": claims.table,
     "issue": issue_rates.table,
     "bandwidth": bandwidth.table,
+    "service": service.table,
 }
 _FIGURES = {
     "ladder": ablation_figures.of_study,
     "ablation": ablation_figures.of_study,
     "bandwidth": bandwidth_figures.of_study,
+    "service": service.figures,
 }
 
 
@@ -68,7 +71,7 @@ def _by_name(folder: MachineFolder) -> dict[str, list[StudyRun]]:
 def write_summary(folder: MachineFolder) -> None:
     frame = cells.latest(folder)
     summary = cells.measured(frame)[[*cells.IDENTITY, *cells.MEASURED]]
-    skipped = frame[frame.skipped.notna()][[*cells.IDENTITY, "skipped"]]
+    skipped = frame[frame.skipped.notna()][[*cells.IDENTITY, "skipped", "load"]]
     write_whole(folder.path / "summary.csv", table.csv_text(summary))
     write_whole(folder.path / "skipped.csv", table.csv_text(skipped))
     if runs := _by_name(folder).get(_THRESHOLD_STUDY):

@@ -11,7 +11,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from gapsbench import __version__, judging, options, paths
+from gapsbench import __version__, judging, options, paths, serve
 from gapsbench.errors import GapsbenchError, InputError, JobError, choose, explain
 from gapsbench.harness import cases, cluster, listing, machine, study_files, toolchain, workflow
 from gapsbench.harness.compute import agrees, compute
@@ -145,7 +145,7 @@ def compute_cases(
         console.print(f"All {len(loaded)} cases agree.")
 
 
-for command in (judging.compare, judging.tune, judging.sass, judging.profile):
+for command in (judging.compare, judging.tune, judging.sass, judging.profile, serve.serve):
     app.command()(command)
 
 

@@ -17,6 +17,7 @@ from gapsbench.harness.measure import measure
 from gapsbench.harness.ncu import NotProfiledError
 from gapsbench.harness.news import Voice
 from gapsbench.harness.plan import Plan
+from gapsbench.harness.service import measure as service
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Cell, Measured
 
@@ -41,7 +42,8 @@ def _measure(voice: Voice, plan: Plan, names: list[str]) -> None:
 
     voice.doing(f"starting {plan.sweeps[names[0]].label}")
     try:
-        for sweep, cells in measure(plan, names, starting):
+        job = service.measure if plan.sweeps[names[0]].server else measure
+        for sweep, cells in job(plan, names, starting):
             voice.done(_outcome(plan, sweep, cells))
     except WrongStoredRunError:
         _publish(plan)  # Takes its times out of the earlier tables.
@@ -54,6 +56,9 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
         return f"did not measure {label}: {obstacle}"
     if not cells:
         return f"kept {label}: its compiled code has not changed"
+    if isinstance(result := cells[0].result, Measured) and (served := result.served):
+        rate, median = statistics.median(served.rates), served.median_seconds
+        return f"measured {label}: {rate:,.0f}/s, with a median of {1e3 * median:.3g} ms"
     rates = [
         cell.batch * cell.conditions.links / statistics.median(cell.result.seconds)
         for cell in cells

@@ -15,7 +15,6 @@ from gapsbench.harness import (
     catalog,
     machine,
     presets,
-    progress,
     study_files,
     toolchain,
     workflow,
@@ -172,10 +171,7 @@ def sass(
         raise InputError(lack)
     wanted = [(o, v, work.of(o), a) for o, a, v in product(operations, architectures, chosen)]
     planned = PlannedInspection.of("sass", "Machine code", wanted, counted)
-    if missing := build.missing(planned.builds()):
-        with progress.steps(len(missing)) as steps:
-            steps.doing("building")
-            build.run_all(missing, lambda done: steps.done(f"built {done.label}"))
+    build.run_shown(planned.builds())
     folder = paths.cache() / "listings"
     found = planned.run(folder)
     files = [listing_path(folder, row) if row.code else None for row in found.rows]

@@ -14,11 +14,12 @@ from gapsbench.findings import Inspected, Profile
 
 FORMAT = 1
 
-Timing = Literal["kernel", "end_to_end", "table"]
+Timing = Literal["kernel", "end_to_end", "table", "service"]
 View = Literal[
     "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines",
-    "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth",
+    "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth", "service",
 ]  # fmt: skip
+POLICIES = ("cpu", "gpu", "paper", "measured")
 
 
 class Document(BaseModel):
@@ -41,6 +42,21 @@ class Machine(Document):
     gpu: Gpu | None
 
 
+class Load(BaseModel, frozen=True):
+    """What a server is given, and how it dispatches (docs/service.md)."""
+
+    policy: str
+    connections: int
+    packing: int  # Items in a frame.
+    rate: int  # Items a second. Zero is a closed loop.
+    burst: int
+    zipf: float
+    seconds: float
+
+    def __str__(self) -> str:
+        return " ".join(f"{key}={value}" for key, value in self if value)
+
+
 class Conditions(BaseModel, frozen=True):
     """What, besides the code and the batch size, decides a measurement."""
 
@@ -50,6 +66,7 @@ class Conditions(BaseModel, frozen=True):
     links: int
     seed: int
     repetitions: int
+    load: Load | None = None
 
 
 class Origin(BaseModel):
@@ -65,6 +82,19 @@ class Origin(BaseModel):
     device: str | None = None  # A hash that stands for the very card, or host.
 
 
+class Served(BaseModel):
+    """Of a load. Its repetitions are windows of time, and their `seconds` median latencies."""
+
+    rates: list[float]  # Items answered a second.
+    median_seconds: float  # These are of the frames that were planned in any window.
+    p99_seconds: float
+    planned: int
+    answered: int
+    on_gpu: int
+    eta: int | None  # None: the GPU gets nothing.
+    threads: str  # Those of the server and of the generator.
+
+
 class Measured(BaseModel):
     seconds: list[float]  # One per repetition, each the mean of `iterations` runs.
     allocation_seconds: list[float] = []  # Two parts of each, end to end on a GPU.
@@ -78,6 +108,7 @@ class Measured(BaseModel):
     table_bytes: int
     table_seconds: float
     cache_hits: int | None = None  # In one batch. None without a cache.
+    served: Served | None = None
 
 
 class Skipped(BaseModel):
@@ -125,6 +156,7 @@ class PublishedRow(BaseModel, extra="forbid"):
     cycles: float | None = None  # Between two instructions.
     opcodes: dict[str, int] = {}  # Of one link, over all its lanes. `total` is all of them.
     batch: int | None = None
+    connections: int | None = None  # Of a service, whose `batch` is a frame's items.
     only_at_batch: bool = False  # It stands beside no other size.
     speedup: float | None = None
     gain: float | None = None  # Over the first variant, where the speed-up is over a CPU.

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from gapsbench import paths
 from gapsbench.errors import JobError
 from gapsbench.files import replacing
-from gapsbench.harness import catalog, machine, sources, toolchain
+from gapsbench.harness import catalog, machine, progress, sources, toolchain
 from gapsbench.harness.catalog import Settings
 from gapsbench.harness.detection import Detection
 from gapsbench.harness.switch_header import switch_header
@@ -130,7 +130,7 @@ def _cause(log: Path) -> str:
     return (line[0] if line else text.strip().rpartition("\n")[2])[:500]
 
 
-def _language(target: Target) -> dict[str, str]:
+def language(target: Target) -> dict[str, str]:
     return {"LANGUAGE": "CUDA" if target.nvcc else "CXX"}
 
 
@@ -145,7 +145,7 @@ def runner(target: Target) -> Build:
         sources=[*files, paths.HARNESS / "cmake" / "dependencies.cmake"],
         product="runner",
         target=target,
-        definitions=_language(target),
+        definitions=language(target),
     )
 
 
@@ -160,7 +160,7 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
         sources=[project / "families" / f"{family}.cpp"],
         product="unit.so",
         target=target,
-        definitions={"FAMILY": family, "FLAGS": ";".join(target.flags)} | _language(target),
+        definitions={"FAMILY": family, "FLAGS": ";".join(target.flags)} | language(target),
         settings=variant.settings(family, target.backend),
     )
 
@@ -181,3 +181,10 @@ def run_all(builds: Iterable[Build], finished: Callable[[Build], None] = lambda 
 
     with ThreadPoolExecutor(machine.cores()) as pool:
         list(pool.map(run, missing(builds)))
+
+
+def run_shown(builds: Iterable[Build]) -> None:
+    if lacking := missing(builds):
+        with progress.steps(len(lacking)) as steps:
+            steps.doing("building")
+            run_all(lacking, lambda done: steps.done(f"built {done.label}"))

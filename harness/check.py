@@ -87,9 +87,8 @@ class Checker:
         """Later outputs must agree with this cell's, if it had the same inputs."""
         inputs, theirs = self._inputs, cell.conditions
         ours = str(inputs.workload), catalog.operations()[inputs.operation].chain, inputs.seed
-        if (theirs.workload, theirs.links, theirs.seed) == ours and isinstance(
-            cell.result, Measured
-        ):
+        same = (theirs.workload, theirs.links, theirs.seed) == ours and not theirs.load
+        if same and isinstance(cell.result, Measured):
             self._peers.append(Peer(path, cell.batch, cell.result.digest, cell.origin, removable))
 
     def check(self, outputs: Column, rerun: Rerun) -> tuple[str, list[int]]:

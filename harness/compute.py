@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from gapsbench.errors import JobError
-from gapsbench.harness import build, catalog, progress, serving
+from gapsbench.harness import build, catalog, serving
 from gapsbench.harness.build import Build
 from gapsbench.harness.cases import INVALID, Case, Output
 from gapsbench.harness.kinds import KINDS, BadValueError, Group
@@ -93,10 +93,7 @@ def compute(
     """One output per case. An invalid case also gets its `fault`."""
     runner, outputs = build.runner(target), {}
     if units := _units(cases, variant, target):
-        if missing := build.missing([runner, *units.values()]):
-            with progress.steps(len(missing)) as steps:
-                steps.doing("building")
-                build.run_all(missing, lambda done: steps.done(f"built {done.label}"))
+        build.run_shown([runner, *units.values()])
         with Session(runner.path, [unit.path for unit in units.values()]) as session:
             _mark_outsiders(cases, session, units)
             _mark_false_pairs(cases, session, units)

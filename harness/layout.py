@@ -68,6 +68,7 @@ def row(columns: Columns, index: int) -> Values:
 class Layout:
     def __init__(self, fields: Mapping[str, str], padded: bool, status: bool = False) -> None:
         self.kinds: dict[str, Kind] = {name: KINDS[kind] for name, kind in fields.items()}
+        self.has_status = status
         self._step = RECORD_STEP if padded else 1
         self._texts = [name for name, kind in self.kinds.items() if isinstance(kind, Text)]
         self._widths = {n: k.size for n, k in self.kinds.items() if isinstance(k, Numbers | Block)}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import GapsbenchError
-from gapsbench.harness import crossing, machine
+from gapsbench.harness import crossing
 from gapsbench.harness.bench import Bench
 from gapsbench.harness.check import Checker, items_to_check
 from gapsbench.harness.layout import Column
@@ -85,7 +85,9 @@ class _Meter:
             return
         with self._naming_errors():
             result = yield from self._measure(batch, budget)
-        cell = Cell(conditions=sweep.conditions, batch=batch, origin=self._origin(), result=result)
+        cell = Cell(
+            conditions=sweep.conditions, batch=batch, origin=self._plan.origin(sweep), result=result
+        )
         self._series = self._plan.series(sweep)  # Another sweep of the same code may have added.
         self._checker.remember(results.add_cell(self._series, cell), cell)
         self.new_cells.append(cell)
@@ -136,21 +138,6 @@ class _Meter:
             bench.select(batch)
             bench.kernel.run()
             return bench.outputs()
-
-    def _origin(self) -> Origin:
-        plan, unit = self._plan, self._plan.builds[self._sweep.unit]
-        gpu = plan.machine.gpu if self._sweep.backend == "cuda" else None
-        library = plan.library(self._sweep)
-        return Origin(
-            switches={} if library else unit.settings or {},
-            unit=unit.name,
-            compiler=unit.target.compiler,
-            driver=gpu.driver if gpu else None,
-            library=library and f"{library} ({plan.adapters[unit.name].source})",
-            commit=plan.commit,
-            run=plan.run_id,
-            device=machine.identity(self._sweep.backend),
-        )
 
 
 def measure(

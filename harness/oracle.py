@@ -16,7 +16,7 @@ _MAX_WORKERS = 16
 _PR_SET_PDEATHSIG = 1
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
@@ -32,7 +32,7 @@ class Oracle:
         self._known: dict[int, bytes] = {}
         self._workers = min(_MAX_WORKERS, machine.cores())
         self._pool = ProcessPoolExecutor(
-            self._workers, multiprocessing.get_context("fork"), _end_with_parent
+            self._workers, multiprocessing.get_context("fork"), end_with_parent
         )
         self._pool.submit(int)  # The first task forks them all.
 

@@ -21,6 +21,7 @@ from gapsbench.harness.adapters import Adapter, Verdict
 from gapsbench.harness.agenda import Agenda
 from gapsbench.harness.build import Build
 from gapsbench.harness.inspection import PlannedInspection, listing_path
+from gapsbench.harness.machine import identity
 from gapsbench.harness.sweep import Search, Sweep
 from gapsbench.records import (
     Cell,
@@ -28,6 +29,7 @@ from gapsbench.records import (
     Machine,
     MachineFolder,
     Measured,
+    Origin,
     Series,
     StudyRow,
     StudyRun,
@@ -104,7 +106,7 @@ class Plan(BaseModel):
 
     def code(self, sweep: Sweep) -> str:
         """The hash of the compiled code that a sweep times."""
-        return _code(self.builds[sweep.runner].path, self.builds[sweep.unit].path)
+        return _code(*(self.builds[name].path for name in sweep.timed_builds))
 
     def series(self, sweep: Sweep) -> Series:
         return self.results.series(sweep.operation, sweep.backend, self.code(sweep))
@@ -122,6 +124,20 @@ class Plan(BaseModel):
         """Its title and version."""
         verdict = self.verdict(sweep)
         return f"{catalog.libraries()[sweep.backend].title} {verdict.version}" if verdict else None
+
+    def origin(self, sweep: Sweep) -> Origin:
+        unit, library = self.builds[sweep.unit], self.library(sweep)
+        gpu = self.machine.gpu if sweep.backend == "cuda" else None
+        return Origin(
+            switches={} if library else unit.settings or {},
+            unit=unit.name,
+            compiler=unit.target.compiler,
+            driver=gpu.driver if gpu else None,
+            library=library and f"{library} ({self.adapters[unit.name].source})",
+            commit=self.commit,
+            run=self.run_id,
+            device=identity(sweep.backend),
+        )
 
     def agenda(self) -> Agenda:
         return Agenda(
@@ -146,7 +162,7 @@ class Plan(BaseModel):
         def is_pending(name: str, sweep: Sweep) -> bool:
             searches = [search for search in self.searches if search.cpu == name]
             involved = [sweep, *(self.sweeps[search.gpu] for search in searches)]
-            if any(unbuilt & {other.runner, other.unit} for other in involved):
+            if any(unbuilt & {*other.timed_builds} for other in involved):
                 return True
             return not self.obstacle(sweep) and (
                 bool(sweep.open_batches(self.series(sweep)))
@@ -159,8 +175,9 @@ class Plan(BaseModel):
         """Sweeps with the same inputs are one job, and share the reference's outputs."""
         jobs = defaultdict(list)
         for name in self.pending_sweeps():
-            inputs = self.sweeps[name].inputs
-            jobs[f"{inputs.operation}-{sources.fingerprint([repr(inputs).encode()])}"].append(name)
+            inputs, kind = self.sweeps[name].inputs, "-service" * bool(self.sweeps[name].server)
+            key = sources.fingerprint([repr(inputs).encode()])
+            jobs[f"{inputs.operation}{kind}-{key}"].append(name)
         return dict(jobs)
 
     def pending_inspections(self) -> list[str]:

@@ -7,6 +7,7 @@ from gapsbench.harness.inspection import PlannedInspection
 from gapsbench.harness.libraries import UnavailableError
 from gapsbench.harness.plan import Plan, PlannedRow, PlannedStudy
 from gapsbench.harness.sass.disassembly import TOOLS
+from gapsbench.harness.service import server
 from gapsbench.harness.study import Row, Study
 from gapsbench.harness.sweep import Search, Sweep
 from gapsbench.harness.toolchain import Target
@@ -131,6 +132,7 @@ def _stored_row(
         links=catalog.operations()[row.operation].chain,
         seed=study.seed,
         repetitions=study.repetitions,
+        load=row.load,
     )
     batches = [_TABLE_CHECK_ITEMS] if row.timing == "table" else study.own_batches(row)
     return StudyRow(
@@ -163,7 +165,14 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
         theirs = catalog.operations()[name].library
         return unit if theirs else _add(plan, build.unit(name, HELPER, target))
 
-    identity = [unit.encode(), repr(stored.conditions).encode()]
+    program = cpu_unit = None
+    if row.load:
+        helpers.append(row.operation)  # It gives the replies that are due.
+        program = _add(plan, server.program(target))
+        if row.load.policy != "gpu":
+            cpu_unit = _add(plan, build.unit(row.operation, row.variant, Target.cpu()))
+
+    identity = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
     key = f"{row.operation}-{sources.fingerprint(identity)}"
     if key not in plan.sweeps:
         plan.sweeps[key] = Sweep(
@@ -174,6 +183,8 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
             runner=_add(plan, build.runner(target)),
             unit=unit,
             helpers={name: helper(name) for name in helpers},
+            server=program,
+            cpu_unit=cpu_unit,
         )
     return key
 

@@ -11,6 +11,7 @@ from gapsbench.harness import catalog
 from gapsbench.harness.claims import WrittenClaim
 from gapsbench.harness.combinations import Combinations
 from gapsbench.harness.layout import form_of
+from gapsbench.harness.service.loads import Loads
 from gapsbench.harness.sizes import MAX_BATCH, batch_sizes
 from gapsbench.harness.study_keys import (
     OR_JUST_ONE,
@@ -32,7 +33,7 @@ from gapsbench.harness.study_keys import (
 )
 from gapsbench.harness.variant import Variant
 from gapsbench.harness.workload import Workload
-from gapsbench.records import Timing
+from gapsbench.records import Load, Timing
 
 _QUICK_LARGEST = {"cuda": 2**16, "cpu": 2**5}
 
@@ -43,6 +44,7 @@ class Row:
     variant: Variant
     workload: Workload
     timing: Timing
+    load: Load | None = None
 
     def names(self) -> tuple[str, str, str]:
         return self.operation, str(self.variant), str(self.workload)
@@ -62,14 +64,16 @@ class Group(Keys):
     timing: Timings = []
     against: Baseline | None = None
     sass: Architectures = []
+    service: Annotated[list[Loads], OR_JUST_ONE] = []
 
     def rows(self, study: "Study") -> Iterator[tuple[Row, Row | None]]:
         """Each with the row that `against` makes its baseline."""
         workloads, timings = self.workloads or study.workloads, self.timing or study.timing
-        for name, workload, variant, timing in product(
-            self.operations, workloads, self.variants, timings
+        loads: list[Load | None] = [x for own in self.service or study.service for x in own.each()]
+        for name, workload, variant, timing, load in product(
+            self.operations, workloads, self.variants, timings, loads or [None]
         ):
-            row = Row(name, variant, workload.of(name), timing)
+            row = Row(name, variant, workload.of(name), "service" if load else timing, load)
             baseline = None
             if other := self.against:
                 shared = row.workload.of(other.operation)
@@ -97,6 +101,7 @@ class Study(Combinations):
     sass: Architectures = []
     ceiling: bool = False
     claims: Annotated[list[WrittenClaim], OR_JUST_ONE] = []
+    service: Annotated[list[Loads], OR_JUST_ONE] = []
     quick_operations: Operations = []
     cpu_operations: Operations = []
 
@@ -124,6 +129,8 @@ class Study(Combinations):
 
     def own_batches(self, row: Row) -> list[int] | None:
         """Claims name their sizes. The study's largest is their limit."""
+        if row.load:
+            return [row.load.packing]
         sizes = {size for other, size in self._claimed(max(self.batch)) if other == row}
         return sorted(sizes) if self.claims else None
 
@@ -158,6 +165,11 @@ class Study(Combinations):
         }
         if self.view == "bandwidth" and backend != "cuda":  # There the two timings are the same.
             here = {replace(row, timing="end_to_end"): None for row in here}
+        if self.view == "service" and backend != "cuda":
+            on_cpu = {"policy": "cpu"}
+            here = {
+                replace(r, load=r.load and r.load.model_copy(update=on_cpu)): None for r in here
+            }
         if backend not in self.libraries:
             return here
         timed = (pair for pair in here.items() if pair[0].timing != "table")
@@ -181,4 +193,10 @@ class Study(Combinations):
         if self.claims:
             return self.model_copy(update={"batch": [min(max(batch), _QUICK_LARGEST[backend])]})
         kept = sorted({small[(len(small) - 1) * i // 4] for i in range(5)})
-        return self.model_copy(update={"batch": kept, "repetitions": min(self.repetitions, 3)})
+        groups = [
+            g.model_copy(update={"service": [*map(Loads.quick, g.service)]}) for g in self.groups
+        ]
+        loads = {"service": [*map(Loads.quick, self.service)], "groups": groups}
+        return self.model_copy(
+            update={"batch": kept, "repetitions": min(self.repetitions, 3)} | loads
+        )

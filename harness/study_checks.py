@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from gapsbench.errors import InputError
 from gapsbench.harness import catalog
+from gapsbench.harness.service.wire import served
 from gapsbench.harness.sizes import MAX_BATCH
 from gapsbench.harness.study import Study
 from gapsbench.harness.study_keys import MAX_VARIANTS
@@ -16,6 +17,8 @@ MAX_CELLS = 500_000
 _NOT_WITH_COMBINATIONS = {"variants", "groups", "libraries"}
 _NOT_WITH_CLAIMS = {"operations", "workloads", "timing", "batch", "sass", "with_cpu", "threads"}
 _NOT_WITH_CLAIMS |= _NOT_WITH_COMBINATIONS
+_NOT_WITH_SERVICE = {"timing", "batch", "cpu_batch", "libraries", "with_cpu", "threads", "claims"}
+_NOT_WITH_SERVICE |= {"ladder", "leave_one_out", "each", "grid", "against", "ceiling"}
 _FEWEST_FOR_CLAIMS = 7  # Of fewer repetitions, not even the range holds the median at 97.5%.
 
 
@@ -45,8 +48,10 @@ class CheckedStudy(Study):
         """Counted without listing the rows, so that a huge study is refused at once."""
         own = len(self.arms()) if self.combination else len(self.variants) * bool(self.operations)
         rows = len(self.operations) * own * len(self.workloads) * len(self.timing)
+        rows *= sum(loads.count for loads in self.service) or 1
         for group in self.groups:
             kinds = len(group.workloads or self.workloads) * len(group.timing or self.timing)
+            kinds *= sum(loads.count for loads in group.service or self.service) or 1
             rows += len(group.operations) * len(group.variants) * kinds
         rows += sum(len(claim.operations) * (2 + 2 * len(claim.beats)) for claim in self.claims)
         rows *= 1 + (self.with_cpu + len(self.libraries)) * len(self.threads)
@@ -58,6 +63,28 @@ class CheckedStudy(Study):
         ):
             if count > limit:
                 raise InputError(f"it has {count:,} {what}, and the limit is {limit:,}. Split it.")
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_served(self) -> Self:
+        if not self.service and not any(group.service for group in self.groups):
+            return self
+        given = self.model_fields_set.union(*(group.model_fields_set for group in self.groups))
+        if other := given & _NOT_WITH_SERVICE:
+            raise InputError(f"`service:` does not go with `{min(other)}:`.")
+        if "view" in given and self.view != "service":
+            raise InputError(f"`service:` has its own view, not {self.view}.")
+        self.view = "service"
+        for row in self.rows():
+            served(row.operation)
+            if not row.load:
+                raise InputError("if one part of a study has `service:`, all need it.")
+            if other := row.workload.changes().keys() & {
+                "fixed_key",
+                "prepared_nonces",
+                "hit_rate",
+            }:
+                raise InputError(f"the service has no workload {min(other)}.")
         return self
 
     @model_validator(mode="after")
@@ -75,6 +102,7 @@ class CheckedStudy(Study):
             "issue": (issues and on_gpu, "the GPU's kernel time, of the operations issue.*"),
             "ladder": (self.ladder, "`ladder:`"),
             "ablation": (self.combination, "`each:`, `leave_one_out:`, `grid:` or `ladder:`"),
+            "service": (all(row.load for row in self.rows()), "`service:`"),
             "claims": (self.claims, "`claims:`"),
             "profile": (on_gpu, "the GPU's kernel time"),
         }

@@ -18,6 +18,7 @@ from gapsbench.records import Published, Timing, View
 PUBLISHED = "published.yaml"
 MAX_VARIANTS = 1024  # In one study. No other list of names may be longer either.
 _MAX_THREADS = 1024
+_OF_A_BATCH = [timing for timing in get_args(Timing) if timing != "service"]
 
 
 def text_of(parse: Callable[[str], object]) -> Callable[[object], object]:
@@ -74,7 +75,7 @@ Libraries = Annotated[list[str], one_or_more(lambda t: choose("library", t, cata
 Threads = Annotated[list[int | Literal["all"]], one_or_more(_thread_count)]
 Variants = Annotated[list[Variant], one_or_more(Variant.parse)]
 Workloads = Annotated[list[Workload], one_or_more(Workload.parse)]
-Timings = Annotated[list[Timing], one_or_more(lambda t: choose("timing", t, get_args(Timing)))]
+Timings = Annotated[list[Timing], one_or_more(lambda t: choose("timing", t, _OF_A_BATCH))]
 Views = Annotated[View, BeforeValidator(text_of(lambda view: choose("view", view, get_args(View))))]
 Sizes = Annotated[list[int], BeforeValidator(batch_sizes)]
 OneVariant = Annotated[Variant, BeforeValidator(text_of(Variant.parse))]

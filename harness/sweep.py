@@ -21,6 +21,8 @@ class Sweep(BaseModel):
     runner: str
     unit: str
     helpers: dict[str, str]  # Units, by operation.
+    server: str | None = None  # These two for a load on the service.
+    cpu_unit: str | None = None
     budgets: dict[int, float] = {}  # Seconds, by batch size.
     run: str | None = None  # If set, the cells of other runs do not count.
 
@@ -29,9 +31,17 @@ class Sweep(BaseModel):
         return inputs_of(self.operation, self.conditions)
 
     @property
+    def timed_builds(self) -> list[str]:
+        return [self.server or self.runner, self.unit, *filter(None, [self.cpu_unit])]
+
+    @property
     def label(self) -> str:
         conditions = self.conditions
-        facts = [self.variant, conditions.workload, conditions.timing.replace("_", " ")]
+        facts = [
+            self.variant,
+            conditions.workload,
+            str(conditions.load or conditions.timing.replace("_", " ")),
+        ]
         facts += [f"{conditions.threads} threads"] * (conditions.threads > 1)
         said = ", ".join(fact for fact in facts if fact not in ("", "default", "kernel"))
         return f"{self.operation}{f' ({said})' * bool(said)} on {self.backend}"

@@ -58,7 +58,12 @@ def test_a_kernel_includes_only_layers_below_it():
 
 
 def test_the_harness_includes_no_baseline_and_the_runner_no_unit():
-    assert {used for _, used in _includes("harness")} <= {*KERNEL_LAYERS, "runner", "units"}
+    assert {used for _, used in _includes("harness")} <= {
+        *KERNEL_LAYERS,
+        "runner",
+        "units",
+        "server",
+    }
     assert "units" not in {used for _, used in _includes("harness/runner")}
 
 

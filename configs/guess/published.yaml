@@ -16,3 +16,22 @@ tables:
          ops_per_second: 8.71e+6}
       - {operation: ecdsa_p256.verify, backend: cuda, timing: end_to_end, label: Verification,
          ops_per_second: 9.29e+5}
+
+  fig3:
+    source: Pan et al., Guess (IEEE TIFS, 2017), the text on Figure 3
+    notes:
+      - &network Its clients are three other machines on 10 Gbit/s Ethernet. Ours share the server's cores.
+    rows:
+      - {operation: ecdsa_p256.verify, label: "", batch: 1, connections: 16500,
+         ops_per_second: 8.10e+5, milliseconds: 20.37}
+      - {operation: ecdsa_p256.verify, label: "", batch: 1, connections: 24000,
+         ops_per_second: 9.29e+5, milliseconds: 25.82}
+
+  fig4:
+    source: Pan et al., Guess (IEEE TIFS, 2017), the text on Figure 4
+    notes: [*network]
+    rows:
+      - {operation: ecdsa_p256.sign, label: "", batch: 22, connections: 45,
+         ops_per_second: 8.62e+6, milliseconds: 0.11}
+      - {operation: ecdsa_p256.sign, label: "", batch: 22, connections: 165,
+         ops_per_second: 8.71e+6, milliseconds: 0.42}

@@ -14,51 +14,67 @@ inline constexpr std::byte poison{0xff};
 
 class Batch {
  public:
+  Batch(const Operation& operation, std::pmr::memory_resource* memory)
+      : inputs(memory), outputs(memory), places(memory), operation_(&operation) {}
+
   Batch(const Operation& operation, std::span<const std::byte> records, int chain_links,
         std::pmr::memory_resource* memory)
-      : inputs(records.begin(), records.end(), memory),
-        outputs(memory),
-        places(memory),
-        links(chain_links),
-        sizes_(operation.sizes) {
-    if (operation.measure != nullptr) find_places(operation);
-    count = places.empty() ? inputs.size() / sizes_.input : places.size() - 1;
+      : Batch(operation, memory) {
+    links = chain_links;
+    append(records);
+  }
+
+  // Empties it, and keeps its memory.
+  void reset(const Operation& operation) {
+    operation_ = &operation;
+    inputs.clear();
+    outputs.clear();
+    places.clear();
+    count = 0;
+  }
+
+  void append(std::span<const std::byte> records) {
+    inputs.insert(inputs.end(), records.begin(), records.end());
+    if (operation_->measure != nullptr) find_places();
+    count = places.empty() ? inputs.size() / operation_->sizes.input : places.size() - 1;
     if (count == 0 || input_offset(count) != inputs.size()) throw malformed();
-    outputs.assign(output_offset(count), poison);
+    outputs.resize(output_offset(count), poison);
   }
 
   std::size_t input_offset(std::size_t item) const {
-    return places.empty() ? item * sizes_.input : places[item].input * record_step;
+    return places.empty() ? item * operation_->sizes.input : places[item].input * record_step;
   }
 
   std::size_t output_offset(std::size_t item) const {
-    return places.empty() ? item * sizes_.output : places[item].output * record_step;
+    return places.empty() ? item * operation_->sizes.output : places[item].output * record_step;
   }
 
   std::pmr::vector<std::byte> inputs, outputs;
   std::pmr::vector<Place> places;  // Part of the request, as an index is of any such format.
   std::size_t count = 0;
-  int links;
+  int links = 1;
 
  private:
   static std::invalid_argument malformed() {
     return std::invalid_argument("the batch is not a whole number of records");
   }
 
-  void find_places(const Operation& operation) {
-    std::vector<Place> found{{}};
-    while (found.back().input * record_step + sizes_.input <= inputs.size()) {
-      const Place start = found.back();
-      const Place size = operation.measure(&inputs[start.input * record_step]);
+  // They are gathered first, since pinned memory is slow to grow.
+  void find_places() {
+    std::vector<Place> found(places.empty() ? 1 : 0);
+    Place start = places.empty() ? Place{} : places.back();
+    while (start.input * record_step + operation_->sizes.input <= inputs.size()) {
+      const Place size = operation_->measure(&inputs[start.input * record_step]);
       found.push_back({start.input + size.input, start.output + size.output});
       if (found.back().input < start.input || found.back().output < start.output) {
         throw std::bad_alloc();  // Past the 64 GiB that a Place can count.
       }
+      start = found.back();
     }
-    places.assign(found.begin(), found.end());
+    places.insert(places.end(), found.begin(), found.end());
   }
 
-  Sizes sizes_;
+  const Operation* operation_;
 };
 
 }  // namespace gapsbench

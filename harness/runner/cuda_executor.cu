@@ -31,7 +31,8 @@ double covered_seconds(std::span<const Interval> intervals) {
 
 class CudaExecutor final : public Executor {
  public:
-  CudaExecutor(const Operation& operation, std::span<const std::byte> base)
+  CudaExecutor(const Operation& operation, std::span<const std::byte> base,
+               const CudaExecutor* sibling)
       : Executor(operation, base),
         resident_(operation, GridLimits(operation, 1)),
         ahead_(operation, GridLimits(operation, 1)) {
@@ -43,10 +44,11 @@ class CudaExecutor final : public Executor {
     if (!base.empty()) {
       check(cudaMemcpy(base_.data(), base.data(), base.size(), cudaMemcpyHostToDevice));
     }
-    table_.reserve(operation.sizes.table);
+    table_ = sibling != nullptr ? sibling->table_ : std::make_shared<DeviceBuffer>();
+    table_->reserve(operation.sizes.table);
     cache_.reserve(operation.sizes.cache);
     cache_.fill(std::byte{0});
-    if (table_.size() != 0) fill_table();  // A first launch also loads code and grows the stacks.
+    if (table_->size() != 0) fill_table();  // A first launch also loads code and grows the stacks.
   }
 
   std::pmr::memory_resource* host_memory() override {
@@ -54,11 +56,11 @@ class CudaExecutor final : public Executor {
   }
 
   double fill_table() override {
-    intervals_[0].record(nullptr, [&] { operation().fill_table(table_.data(), base_.data()); });
+    intervals_[0].record(nullptr, [&] { operation().fill_table(table_->data(), base_.data()); });
     return intervals_[0].seconds();
   }
 
-  void poison_table() override { table_.fill(poison); }
+  void poison_table() override { table_->fill(poison); }
 
   void upload(const Batch& batch) override {
     resident_.reserve(batch, whole(batch));
@@ -141,7 +143,7 @@ class CudaExecutor final : public Executor {
   static Chunk whole(const Batch& batch) { return {0, batch.count}; }
 
   Launch shared(const Batch& batch) {
-    return begin(batch, base_.data(), table_.data(), cache_.data());
+    return begin(batch, base_.data(), table_->data(), cache_.data());
   }
 
   void release_lanes() {
@@ -153,7 +155,8 @@ class CudaExecutor final : public Executor {
   }
 
   PinnedMemory pinned_;
-  DeviceBuffer base_, table_, cache_;
+  DeviceBuffer base_, cache_;
+  std::shared_ptr<DeviceBuffer> table_;
   Lane resident_, ahead_;
   std::deque<Lane> lanes_;
   std::vector<Interval> intervals_{1};
@@ -164,9 +167,11 @@ class CudaExecutor final : public Executor {
 }  // namespace
 
 std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
-                                             std::span<const std::byte> base) {
+                                             std::span<const std::byte> base,
+                                             const Executor* sibling) {
   if (operation.gpu.copies_only) return std::make_unique<CopyExecutor>(operation, base);
-  return std::make_unique<CudaExecutor>(operation, base);
+  return std::make_unique<CudaExecutor>(operation, base,
+                                        dynamic_cast<const CudaExecutor*>(sibling));
 }
 
 }  // namespace gapsbench

@@ -50,6 +50,8 @@ class Executor {
     prepared_ = work_ahead(batch);
   }
 
+  std::size_t prepared() const { return prepared_.size() / operation_.sizes.state; }
+
   // Kernel time: upload once, run often, download once.
   virtual void upload(const Batch& /*batch*/) {}
   virtual double run(Batch& batch) = 0;
@@ -114,6 +116,7 @@ std::unique_ptr<Executor> make_cpu_executor(const Operation& operation,
                                             std::span<const std::byte> base, unsigned threads);
 // Defined only in a runner that was built for a GPU.
 std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
-                                             std::span<const std::byte> base);
+                                             std::span<const std::byte> base,
+                                             const Executor* sibling);
 
 }  // namespace gapsbench

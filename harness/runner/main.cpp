@@ -18,7 +18,6 @@
 //   outputs SLOT                    ok SIZE, then the bytes
 //   serve SLOT SIZE                 ok SIZE SIZE, then these items' outputs and Places. Untimed.
 
-#include <dlfcn.h>
 #include <malloc.h>
 
 #include <algorithm>
@@ -27,38 +26,12 @@
 #include <map>
 #include <sstream>
 
+#include "runner/loading.hpp"
 #include "runner/sampling.hpp"
 #include "runner/slot.hpp"
 
 namespace gapsbench {
 namespace {
-
-struct Unit {
-  std::span<const Operation> operations;
-  std::string_view about;
-};
-
-Unit load_unit(const char* path) {
-  void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  void* entry = library != nullptr ? dlsym(library, "gapsbench_operations") : nullptr;
-  if (entry == nullptr) throw std::runtime_error(dlerror());
-  Unit unit;
-  reinterpret_cast<decltype(&gapsbench_operations)>(entry)(unit.operations);
-  if (void* about = dlsym(library, "gapsbench_about")) {
-    unit.about = reinterpret_cast<decltype(&gapsbench_about)>(about)();
-  }
-  return unit;
-}
-
-std::unique_ptr<Executor> make_executor(const Operation& operation, std::span<const std::byte> base,
-                                        unsigned threads) {
-  if (operation.gpu.block == 0) return make_cpu_executor(operation, base, threads);
-#ifdef GAPSBENCH_WITH_CUDA
-  return make_cuda_executor(operation, base);
-#else
-  throw std::invalid_argument("this runner was built without CUDA");
-#endif
-}
 
 template <class T>
 T next(std::istream& request) {
@@ -166,15 +139,13 @@ class Session {
 
  private:
   void open(int slot, std::istream& request) {
-    const auto unit = units_.at(next<std::size_t>(request)).operations;
-    const auto name = next<std::string>(request);
-    const auto operation = std::ranges::find(unit, name, &Operation::name);
-    if (operation == unit.end()) throw std::invalid_argument("the unit lacks " + name);
+    const Unit& unit = units_.at(next<std::size_t>(request));
+    const Operation& operation = unit.find(next<std::string>(request));
     const auto threads = next<unsigned>(request);
     slots_.erase(slot);
-    auto executor = make_executor(*operation, receive(request), threads);
+    auto executor = make_executor(operation, receive(request), threads);
     Slot& opened = slots_.emplace(slot, std::move(executor)).first->second;
-    const Sizes& sizes = operation->sizes;
+    const Sizes& sizes = operation.sizes;
     reply(sizes.input, sizes.output, sizes.cache, sizes.table,
           sizes.table == 0 ? 0 : opened.executor().fill_table());
   }

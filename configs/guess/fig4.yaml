@@ -1,0 +1,7 @@
+title: "Guess, Figure 4: signing against the number of connections"
+published: guess/fig4
+operations: ecdsa_p256.sign
+variants: best
+service:
+  - {packing: [22, 256], connections: [1, 9, 45, 165, 315, 1000]}  # The paper packs 22.
+repetitions: 5

@@ -1,0 +1,48 @@
+// Loads a unit, and opens one of its operations.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <string>
+
+#include "runner/executor.hpp"
+
+namespace gapsbench {
+
+struct Unit {
+  std::span<const Operation> operations;
+  std::string_view about;
+
+  const Operation& find(const std::string& name) const {
+    const auto found = std::ranges::find(operations, name, &Operation::name);
+    if (found == operations.end()) throw std::invalid_argument("the unit lacks " + name);
+    return *found;
+  }
+};
+
+inline Unit load_unit(const char* path) {
+  void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  void* entry = library != nullptr ? dlsym(library, "gapsbench_operations") : nullptr;
+  if (entry == nullptr) throw std::runtime_error(dlerror());
+  Unit unit;
+  reinterpret_cast<decltype(&gapsbench_operations)>(entry)(unit.operations);
+  if (void* about = dlsym(library, "gapsbench_about")) {
+    unit.about = reinterpret_cast<decltype(&gapsbench_about)>(about)();
+  }
+  return unit;
+}
+
+// On a GPU, it shares the table of a `sibling` of the same operation and base.
+inline std::unique_ptr<Executor> make_executor(const Operation& operation,
+                                               std::span<const std::byte> base, unsigned threads,
+                                               [[maybe_unused]] const Executor* sibling = nullptr) {
+  if (operation.gpu.block == 0) return make_cpu_executor(operation, base, threads);
+#ifdef GAPSBENCH_WITH_CUDA
+  return make_cuda_executor(operation, base, sibling);
+#else
+  throw std::invalid_argument("this program was built without CUDA");
+#endif
+}
+
+}  // namespace gapsbench

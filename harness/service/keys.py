@@ -1,0 +1,58 @@
+"""SM9's three master keys. GAPS keeps them apart, since sharing one between schemes is unsafe."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from gapsbench.errors import InputError
+from gapsbench.harness import json_text
+from gapsbench.harness.kinds import KINDS, BadValueError
+from gapsbench.harness.layout import defaults_of, form_of
+from gapsbench.harness.reference import curve
+from gapsbench.harness.reference.field import N
+from gapsbench.harness.reference.operations import PRIMITIVES
+
+_GENERATORS = {"signing": curve.P2, "encryption": curve.P1, "exchange": curve.P1}
+
+
+def _purpose(operation: str) -> str:
+    action = operation.partition(".")[2]
+    if action.startswith("exch"):
+        return "exchange"
+    return "signing" if action.startswith(("sign", "verify")) else "encryption"
+
+
+@dataclass(frozen=True)
+class MasterKeys:
+    secret: dict[str, bytes]
+
+    @classmethod
+    def fresh(cls) -> "MasterKeys":
+        return cls({use: (1 + secrets.randbelow(N - 1)).to_bytes(32) for use in _GENERATORS})
+
+    @classmethod
+    def load(cls, path: Path) -> "MasterKeys":
+        data = json_text.load(path)
+        given = {k.strip().lower(): v for k, v in data.items()} if isinstance(data, dict) else {}
+        if sorted(given) != sorted(_GENERATORS):
+            raise InputError(f"{path}: expected an object with the keys {', '.join(_GENERATORS)}.")
+        found = {}
+        for use in _GENERATORS:
+            try:
+                found[use] = KINDS["secret"].parse(given[use])
+            except (InputError, BadValueError) as error:
+                raise InputError(f"{path}: '{use}' {str(error).rstrip('.')}.") from error
+        if len(set(found.values())) < len(found):
+            raise InputError(f"{path}: the three master keys must differ.")
+        return cls(found)
+
+    def public(self, use: str) -> bytes:
+        return PRIMITIVES["g1.mul"](_GENERATORS[use], self.secret[use])
+
+    def all_public(self) -> bytes:
+        return b"".join(map(self.public, _GENERATORS))
+
+    def base(self, operation: str) -> bytes:
+        use = _purpose(operation)
+        own = {"master_key": self.secret[use], "master_public": self.public(use)}
+        return form_of(operation).pack_base(defaults_of(operation) | own)

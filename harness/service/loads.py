@@ -1,0 +1,60 @@
+"""A study's key `service`: the loads that a server is given."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from gapsbench.errors import InputError, choose
+from gapsbench.harness.service.wire import MAX_FRAME_ITEMS
+from gapsbench.harness.sizes import whole_number
+from gapsbench.harness.study_keys import Keys, Real, Sizes, Whole, one_or_more
+from gapsbench.records import POLICIES, Load
+
+_MOST_CONNECTIONS = 2**15
+_QUICK_VALUES = 2
+_QUICK_SECONDS = 0.2
+
+
+class Loads(Keys):
+    """Every combination of its lists."""
+
+    policy: Annotated[list[str], one_or_more(lambda t: choose("policy", t, POLICIES))] = Field(
+        ["gpu"]
+    )
+    connections: Sizes = [1]
+    packing: Sizes = [1]
+    rate: Annotated[list[int], one_or_more(whole_number)] = [0]
+    burst: Annotated[Whole, Field(ge=1, le=2**16)] = 1
+    zipf: Annotated[Real, Field(ge=0, le=10)] = 0
+    seconds: Annotated[Real, Field(ge=0.01, le=600)] = 0.5
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if max(self.connections) > _MOST_CONNECTIONS:
+            raise InputError(f"a load has at most {_MOST_CONNECTIONS:,} `connections:`.")
+        if max(self.packing) > MAX_FRAME_ITEMS:
+            raise InputError(f"a frame holds at most {MAX_FRAME_ITEMS:,} items: lower `packing:`.")
+        if max(self.rate) > 10**9:
+            raise InputError("a `rate:` is at most 1e9 items a second.")
+        if self.burst > 1 and 0 in self.rate:
+            raise InputError("`burst:` needs a `rate:`, since a closed loop has no arrivals.")
+        return self
+
+    @property
+    def count(self) -> int:
+        return len(self.policy) * len(self.connections) * len(self.packing) * len(self.rate)
+
+    def each(self) -> Iterator[Load]:
+        common = self.model_dump(include={"burst", "zipf", "seconds"})
+        for policy, packing, connections, rate in product(
+            self.policy, self.packing, self.connections, self.rate
+        ):
+            yield Load(policy=policy, packing=packing, connections=connections, rate=rate, **common)
+
+    def quick(self) -> "Loads":
+        lists = {
+            key: getattr(self, key)[:_QUICK_VALUES] for key in ("connections", "packing", "rate")
+        }
+        return self.model_copy(update=lists | {"seconds": min(self.seconds, _QUICK_SECONDS)})

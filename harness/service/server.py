@@ -1,0 +1,98 @@
+"""The server's builds, its options, and the orders that start it."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gapsbench import paths
+from gapsbench.errors import InputError
+from gapsbench.files import read_text
+from gapsbench.harness import build
+from gapsbench.harness.build import Build
+from gapsbench.harness.service import wire
+from gapsbench.harness.service.wire import Order
+from gapsbench.harness.toolchain import Target
+
+PAPER_ETA = 20
+NEVER = 2**62  # As an eta: the GPU gets nothing.
+FIXED_ETAS = {"cpu": NEVER, "gpu": 0, "paper": PAPER_ETA}  # By policy.
+
+_CPU_ITEMS = 32  # For each thread, in a batch or of nonces. More would only make others wait.
+
+
+def program(target: Target, flags: str = "") -> Build:
+    project, runner = paths.HARNESS / "server", paths.HARNESS / "runner"
+    executors = ["cpu_executor.cpp"] + ["cuda_executor.cu"] * bool(target.nvcc)
+    return Build(
+        label=f"the server ({target.backend})",
+        stem=f"service-{target.backend}",
+        project=project,
+        sources=[*sorted(project.glob("*.cpp")), *(runner / name for name in executors)],
+        product="service",
+        target=target,
+        definitions=build.language(target) | {"FLAGS": flags},
+    )
+
+
+@dataclass(frozen=True)
+class Offered:
+    operation: str
+    base: bytes
+    eta: int
+    cpu_unit: Path | None
+    gpu_unit: Path | None
+
+    def orders(self) -> Iterator[Order]:
+        yield from (wire.code_of(self.operation), self.eta, self.operation)
+        yield from (str(self.cpu_unit or ""), str(self.gpu_unit or ""), self.base)
+        yield from wire.shapes(self.operation)
+
+
+@dataclass(frozen=True)
+class Options:
+    network_threads: int
+    cpu_threads: int
+    host: str = "127.0.0.1"
+    port: int = 0
+    gpu_threads: int = 5
+    streams: int = 4
+    nonces: int = 2**16
+    queue: int = 2**18
+    batch: int = 2**16
+    connections: int = 2**15
+    memory: int = 2**30
+    patience: float = 10
+
+    @classmethod
+    def on(cls, cores: int) -> "Options":
+        """Half of the cores compute, a quarter move bytes, and the rest wait for the GPU."""
+        return cls(network_threads=max(1, cores // 4), cpu_threads=max(1, cores // 2))
+
+    def orders(self, offered: Sequence[Offered], public_keys: bytes = b"") -> bytes:
+        """As harness/server/serve.cpp reads them."""
+        few = _CPU_ITEMS * self.cpu_threads
+        return wire.orders(
+            *(self.host, str(self.port), self.network_threads, self.connections),
+            *(self.cpu_threads, min(self.batch, few), min(self.nonces, few)),
+            *(self.gpu_threads, self.streams, self.batch, self.nonces),
+            *(self.queue, self.memory, self.patience, public_keys, len(offered)),
+            *(part for one in offered for part in one.orders()),
+        )
+
+
+def read_etas(path: Path, cpu_threads: int) -> dict[str, int]:
+    """Of our CPU back end, from the rows with the nearest number of threads."""
+    try:
+        rows = [
+            (abs(int(row["threads"]) - cpu_threads), row["operation"], row["eta"].strip())
+            for row in csv.DictReader(io.StringIO(read_text(path, 2**20)), restval="")
+            if row["cpu_backend"] == "cpu"
+        ]
+        etas = {name: int(eta) if eta else NEVER for _, name, eta in sorted(rows, reverse=True)}
+    except (KeyError, ValueError, csv.Error) as error:
+        raise InputError(f"{path} is no eta.csv of `reproduce gaps/fig5` ({error}).") from error
+    if not all(0 <= eta <= NEVER for eta in etas.values()):
+        raise InputError(f"{path} has an eta below 0, or past {NEVER}.")
+    return etas

@@ -1,0 +1,134 @@
+"""`gapsbench serve`, with every operation."""
+
+import json
+import socket
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from gapsbench.errors import InputError
+from gapsbench.harness import protocols
+from gapsbench.harness.inputs import Inputs
+from gapsbench.harness.kinds import word
+from gapsbench.harness.layout import column, defaults_of, row
+from gapsbench.harness.reference.operations import evaluate
+from gapsbench.harness.service import server, wire
+from gapsbench.harness.workload import Workload
+from tests.service.client import ENCAP, KEYS, OK, TOO_LARGE, Client, text
+from tests.support import ROOT, finish, gapsbench, start
+
+MASTERS = {"signing": "0x11", "encryption": "22", "exchange": "33"}
+
+
+def _ask(client, name, columns):
+    """As a helper of harness/protocols.py does. What is not served, the reference answers."""
+    columns = {field: column(value) for field, value in defaults_of(name).items()} | columns
+    if name in wire.SERVED:
+        items = wire.request_of(name).pack(columns)
+        reply = client.ask(wire.code_of(name), [item.tobytes() for item in items])
+        assert reply.status == OK
+        answers, rest = [], reply.payload
+        while rest:
+            status = word(int.from_bytes(rest[:4], "little") + 1)
+            values, rest = wire.reply_of(name).unpack(rest[4:])
+            answers.append(values | {"status": status})
+    else:
+        answers = [evaluate(name, row(columns, i)) for i in range(len(columns["scalar"]))]
+    return {field: np.vstack([column(a[field]) for a in answers]) for field in answers[0]}
+
+
+def _converse(client, name, workload):
+    protocol, seen = protocols.start(Inputs(1, name, Workload.parse(workload)), range(3)), set()
+    request = next(protocol)
+    with suppress(StopIteration):
+        while True:
+            seen.add(request.operation)
+            request = protocol.send(_ask(client, request.operation, request.columns))
+    return seen
+
+
+def test_every_protocol_succeeds_through_the_server(tmp_path):
+    keys = tmp_path / "my keys.json"
+    keys.write_text(json.dumps(MASTERS), encoding="utf-16")
+    process = start(
+        "serve", "--port", "0", "--keys", keys, "--backend", "cpu", "--variant", "paper"
+    )
+    try:
+        line = process.stdout.readline()
+        assert line.startswith("listening on 127.0.0.1 port "), finish(process).stderr
+        with Client(int(line.split()[-1])) as client:
+            names = ["sm9.sign", "sm9.encap", "sm9.encrypt", "sm9.exch_key", "sm2.sign"]
+            seen = [
+                _converse(client, n, "default")
+                for n in [*names, "ecdsa_sm2.sign", "ecdsa_p256.sign"]
+            ]
+            _converse(client, "sm9.encrypt", "cipher=sm4+message_bytes=1000")
+            assert set().union(*seen) >= set(wire.SERVED)
+
+            setups = zip(("sign", "enc", "enc"), (0x11, 0x22, 0x33), strict=True)
+            made = (
+                evaluate(f"sm9.{kind}_setup", {"master_key": k.to_bytes(32)}) for kind, k in setups
+            )
+            assert client.ask(KEYS, []).payload == b"".join(one["master_public"] for one in made)
+            assert client.ask(ENCAP, [word(2**24) + text(b"Bob")] * 2).status == TOO_LARGE
+            _answers_whatever_its_keys_are(client)
+    finally:
+        process.terminate()
+    assert finish(process).returncode == 0
+
+
+def _answers_whatever_its_keys_are(client):
+    """Points at infinity or off their curve, and empty texts."""
+    for name in wire.SERVED:
+        fields = wire.request_of(name)
+        for number in (0, 5):
+            values = {
+                field: (number or k.count == 1).to_bytes(32) * k.count
+                for field, k in fields.numbers.items()
+            }
+            values |= dict.fromkeys(fields.words, word(1)) | dict.fromkeys(fields.texts, b"")
+            values |= {"cipher": word(number // 5)}
+            assert len(_ask(client, name, {f: column(v) for f, v in values.items()})["status"]) == 1
+
+
+def test_the_manual_has_every_code():
+    page = (ROOT / "docs" / "service.md").read_text(encoding="utf-8")
+    assert [
+        name for name in wire.SERVED if f"| {wire.code_of(name)} | `{name}` |" not in page
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "keys", "cause"),
+    [
+        (["--op", "pairing"], None, "unknown operation of the service 'pairing'"),
+        (["--policy", "gpu"], None, "the only policy is cpu"),
+        (["--streams", "4", "--gpu-threads", "2"], None, "at least as many --gpu-threads"),
+        ([], MASTERS | {"exchange": "22"}, "the three master keys must differ"),
+        ([], MASTERS | {"signing": "00"}, "'signing' is zero"),
+        ([], {"signing": "11"}, "expected an object with the keys signing, encryption, exchange"),
+    ],
+)
+def test_bad_options_are_refused(arguments, keys, cause, case_file):
+    own = ["--keys", case_file(keys)] if keys else []
+    result = gapsbench("serve", "--backend", "cpu", "--port", "0", *arguments, *own)
+    assert result.returncode == 2
+    assert cause in result.stderr
+
+
+def test_a_port_in_use_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = gapsbench("serve", "--backend", "cpu", "--op", "sm2.verify", "--port", port)
+    assert result.returncode == 1
+    assert f"cannot listen on 127.0.0.1, port {port}: Address already in use" in result.stderr
+
+
+def test_eta_comes_from_the_nearest_thread_count(study_file):
+    rows = ["a,cpu,1,8,,", "a,cpu,16,97,,", "a,mcl,12,3,,", "b,cpu,1,,,"]
+    path = study_file("\r\n".join(["\ufeffoperation,cpu_backend,threads,eta,low,high", *rows]))
+    assert server.read_etas(path, 12) == {"a": 97, "b": server.NEVER}
+    assert server.read_etas(path, 2)["a"] == 8
+    with pytest.raises(InputError, match=r"is no eta\.csv"):
+        server.read_etas(study_file("operation,eta\na,3"), 1)

@@ -1,0 +1,235 @@
+"""The server over loopback, under sanitizers or on a GPU. Without one, the CPU is both sides."""
+
+import random
+import signal
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from gapsbench.harness import build
+from gapsbench.harness.reference.operations import evaluate
+from gapsbench.harness.reference.prime_curves import CURVES, encode
+from gapsbench.harness.service import process, server
+from gapsbench.harness.service.keys import MasterKeys
+from gapsbench.harness.variant import Variant
+from tests.service.client import (
+    BAD_HEADER,
+    BUSY,
+    CPU,
+    GPU,
+    HEADER,
+    INVALID,
+    KEYS,
+    NOT_SERVED,
+    OK,
+    SIGN,
+    SIGN_KEYGEN,
+    TOO_LARGE,
+    VERIFY,
+    Client,
+    frame,
+    text,
+)
+from tests.support import needs_gpu, target
+
+ETA = 5
+# Under sanitizers, a build without optimization is the quicker.
+KINDS = ["thread", "address,undefined", pytest.param("cuda", marks=needs_gpu)]
+MASTERS = MasterKeys(
+    {"signing": (7).to_bytes(32)} | dict.fromkeys(["encryption", "exchange"], b"\1")
+)
+P256 = CURVES["p256"]
+KEY = (12345).to_bytes(32)
+PUBLIC = P256.multiple(encode(P256.generator), KEY)
+GOOD = bytes(4)
+
+
+@pytest.fixture(params=KINDS)
+def start(request):
+    backend = "cuda" if request.param == "cuda" else "cpu"
+    flags = "" if backend == "cuda" else f"-fsanitize={request.param};-O0"
+    program = server.program(target(backend), flags)
+    names = ["sm9.sign_keygen", "ecdsa_p256.sign", "ecdsa_p256.verify"]
+    units = {
+        n: [build.unit(n, Variant("best"), target(b)) for b in ("cpu", backend)] for n in names
+    }
+    build.run_all([program, *(unit for pair in units.values() for unit in pair)])
+    said = subprocess.run([program.path], capture_output=True, text=True).stderr
+    if flags and "say serve or load" not in said:
+        pytest.skip(f"this sanitizer does not start here: {said[:200]}")
+    offered = [server.Offered(n, MASTERS.base(n), ETA, *(u.path for u in units[n])) for n in names]
+
+    @contextmanager
+    def started(**changes):
+        """It must end cleanly: a sanitizer's report is a failure."""
+        options = replace(server.Options(2, 2, gpu_threads=3, streams=2, nonces=64), **changes)
+        with process.running(program.path, options.orders(offered, b"keys")) as running:
+            yield running
+            running.process.terminate()
+            assert running.process.wait(120) == 0
+
+    return started
+
+
+@cache
+def _question(operation, number):
+    """An item, and the reference's reply to it."""
+    digest = random.Random(number).randbytes(32)
+    if operation == SIGN_KEYGEN:
+        given = {"master_key": MASTERS.secret["signing"], "hid": b"\1\0\0\0", "id": digest[:number]}
+        return text(given["id"]), GOOD + evaluate("sm9.sign_keygen", given)["key"]
+    signed = evaluate("ecdsa_p256.sign", {"key": KEY, "digest": digest, "nonce": digest})
+    valid = number % 3 != 0
+    item = PUBLIC + (digest if valid else digest[::-1]) + signed["r"] + signed["s"]
+    return item, GOOD + bytes([valid, 0, 0, 0])
+
+
+def _nonce(digest, reply):
+    r, s = int.from_bytes(reply[4:36]), int.from_bytes(reply[36:])
+    return (int.from_bytes(digest) + r * int.from_bytes(KEY)) * pow(s, -1, P256.n) % P256.n
+
+
+def _converse(port, seed, frames=12):
+    """All frames are sent first, cut at random places. Returns the signatures."""
+    chance, asked, signatures = random.Random(seed), {}, []
+    for tag in range(frames):
+        operation, count = chance.choice([SIGN_KEYGEN, SIGN, VERIFY]), chance.choice([1, 2, 9, 40])
+        if operation == SIGN:
+            asked[tag] = operation, [(KEY + chance.randbytes(32), None) for _ in range(count)]
+        else:
+            asked[tag] = (
+                operation,
+                [_question(operation, chance.randrange(8)) for _ in range(count)],
+            )
+    stream = b"".join(frame(op, [q for q, _ in items], tag) for tag, (op, items) in asked.items())
+    cuts = sorted(chance.sample(range(len(stream)), 20))
+    with Client(port) as client:
+        for first, end in zip([0, *cuts], [*cuts, None], strict=True):
+            client.send(stream[first:end])
+        client.socket.shutdown(socket.SHUT_WR)
+        while reply := client.receive():
+            operation, items = asked.pop(reply.tag)
+            assert (reply.operation, reply.status, reply.count) == (operation, OK, len(items))
+            if operation == SIGN:
+                signatures += [
+                    (q[32:], reply.payload[68 * i :][:68]) for i, (q, _) in enumerate(items)
+                ]
+            else:
+                assert reply.payload == b"".join(answer for _, answer in items)
+    assert not asked
+    return signatures
+
+
+def _misbehave(port, seed):
+    chance, whole = random.Random(seed), frame(VERIFY, [_question(VERIFY, 1)[0]] * 30)
+    for sent in (chance.randbytes(3000), whole[:7], whole[:100], whole * 3, whole + b"\xff" * 99):
+        with Client(port) as client, suppress(ConnectionError):
+            if chance.getrandbits(1):
+                client.reset_on_close()
+            client.send(sent)
+    return []
+
+
+def test_each_request_gets_one_right_reply_beside_faulty_clients(start):
+    with start() as running, ThreadPoolExecutor(12) as pool:
+        jobs = [
+            pool.submit([_converse, _misbehave][i % 3 == 0], running.port, i) for i in range(24)
+        ]
+        signatures = [one for job in jobs for one in job.result()]
+        with Client(running.port) as client:
+            verdicts = client.ask(VERIFY, [PUBLIC + digest + one[4:] for digest, one in signatures])
+    assert verdicts.payload == (GOOD + b"\1\0\0\0") * len(signatures)
+    assert len({_nonce(*one) for one in signatures}) == len(signatures) > 500
+    digest, one = signatures[0]
+    given = {"public": PUBLIC, "digest": digest, "r": one[4:36], "s": one[36:]}
+    assert evaluate("ecdsa_p256.verify", given) == {"valid": b"\1\0\0\0"}
+
+
+def test_a_bad_frame_is_refused_with_its_reason(start):
+    item, answer = _question(VERIFY, 1)
+    harmless = [
+        (frame(99, [item]), NOT_SERVED),
+        (frame(VERIFY, []), INVALID),
+        (frame(VERIFY, [item[:-1]]), INVALID),
+        (frame(VERIFY, [item + b"\0"]), INVALID),
+        (frame(SIGN, [bytes(64)]), INVALID),
+        (frame(SIGN, [P256.n.to_bytes(32) * 2]), INVALID),
+        (frame(SIGN, [KEY * 2 + text(KEY)]), INVALID),  # A nonce of the client's.
+        (frame(SIGN_KEYGEN, [b"\xff" * 4]), INVALID),
+        (frame(SIGN_KEYGEN, [text(bytes(2**16 + 1))]), INVALID),
+        (frame(KEYS, [item]), INVALID),
+        (frame(VERIFY, [item] * 8000), TOO_LARGE),  # For the memory.
+    ]
+    fatal = [
+        (HEADER.pack(1, VERIFY, 0, 0, 0, 1, 2**24 + 1), TOO_LARGE),
+        (HEADER.pack(1, VERIFY, 0, 0, 0, 2**16 + 1, 0), TOO_LARGE),
+        (b"GET / HTTP/1.1\r\n\r\n", BAD_HEADER),
+    ]
+    with start(memory=2**20) as running:
+        with Client(running.port) as client:
+            for sent, status in harmless:
+                client.send(sent)
+                assert client.receive()[1::4] == (status, b"")
+                assert client.ask(VERIFY, [item]).payload == answer
+            assert client.ask(KEYS, []).payload == b"keys"
+        for sent, status in fatal:
+            with Client(running.port) as client:
+                client.send(frame(VERIFY, [item]) + sent + frame(VERIFY, [item]))
+                assert sorted(reply.status for reply in iter(client.receive, None)) == [OK, status]
+
+
+def test_up_to_eta_items_are_the_cpus(start):
+    item, _ = _question(VERIFY, 1)
+    with start() as running, Client(running.port) as client:
+        sides = [client.ask(VERIFY, [item] * count).side for count in (1, ETA, ETA + 1, 300)]
+    assert sides == [CPU, CPU, GPU, GPU]
+
+
+def test_a_full_queue_answers_busy(start):
+    item, answer = _question(VERIFY, 1)
+    with start(queue=8) as running, Client(running.port) as client:
+        client.send(b"".join(frame(VERIFY, [item] * 6, tag) for tag in range(300)))
+        replies = [client.receive() for _ in range(300)]
+    assert sorted(reply.tag for reply in replies) == list(range(300))
+    assert {(reply.status, reply.payload) for reply in replies} == {(OK, answer * 6), (BUSY, b"")}
+
+
+def test_a_stalled_client_is_pushed_back_and_then_dropped(start):
+    with start(patience=1, connections=3) as running, ExitStack() as stack:
+        half, deaf, idle = (stack.enter_context(Client(running.port)) for _ in range(3))
+        half.send(frame(VERIFY, [bytes(160)])[:50])
+        with pytest.raises(ConnectionError):  # Were all read, its replies would take 320 MB.
+            for _ in range(4096):
+                deaf.send(frame(KEYS, []) * 4096)
+        assert half.receive() is None
+        assert idle.ask(KEYS, []).status == OK
+
+
+def test_a_connection_past_the_limit_is_closed(start):
+    with start(connections=1) as running, Client(running.port) as first:
+        with Client(running.port) as second:
+            assert second.receive() is None
+        assert first.ask(KEYS, []).status == OK
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_accepted_requests_are_answered_before_it_stops(number, start):
+    item, answer = _question(VERIFY, 1)
+    with start(batch=100) as running:
+        with Client(running.port) as client:
+            frames = [frame(VERIFY, [item] * 100, tag) for tag in range(1, 5)]
+            client.send(b"".join([*frames, frame(KEYS, [])]))
+            replies = [client.receive()]
+            while replies[-1].operation != KEYS:  # All before it have then been accepted.
+                replies.append(client.receive())
+            running.process.send_signal(number)
+            replies += iter(client.receive, None)
+        assert running.process.wait(120) == 0
+    assert sorted((r.tag, r.payload) for r in replies)[1:] == [
+        (t, answer * 100) for t in range(1, 5)
+    ]

@@ -1,0 +1,79 @@
+import pytest
+
+from gapsbench.errors import InputError, WrongOutputError
+from gapsbench.harness import build, protocols, round_trip, study_files
+from gapsbench.harness.inputs import Inputs
+from gapsbench.harness.oracle import Oracle
+from gapsbench.harness.service import process, server
+from gapsbench.harness.service.generator import Generator, Pool
+from gapsbench.harness.session import Session
+from gapsbench.harness.supply import Helpers, Supply
+from gapsbench.harness.variant import HELPER
+from gapsbench.harness.workload import Workload
+from gapsbench.records import Load
+from tests.baselines.support import reproduce
+from tests.support import target
+
+
+def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path):
+    study = study_file(
+        "operations: ecdsa_p256.sign\nvariants: best\nrepetitions: 2\nservice:\n"
+        "  - {connections: [1, 3], packing: 4, policy: [gpu, paper]}\n"
+        "  - {connections: 2, rate: [200, 400], burst: 4, zipf: 1}\n"
+    )
+    _, rows, folder = reproduce(study, tmp_path)
+    assert {row["timing"] for row in rows} == {"service"}
+    assert len({row["load"] for row in rows}) == len(rows) == 4
+    assert all(0 < float(row["median_seconds"]) <= float(row["p99_seconds"]) for row in rows)
+    (series,) = folder.all_series("ecdsa_p256.sign").values()
+    assert all(cell.result.checked_items for cell in series.cells)
+    planned = {cell.conditions.load.rate: cell.result.served.planned for cell in series.cells}
+    assert 100 < planned[400] < 300  # Its seeded arrivals in half a second, however slow the host.
+    assert {path.name for path in tmp_path.glob("paper_figs/*/mine_*.png")} == {
+        "mine_connections.png",
+        "mine_rate.png",
+    }
+    assert reproduce(study, tmp_path)[1] == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("sm9.sign_keygen", "is wrong"), ("sm9.sign", "does not verify")]
+)
+def test_a_server_with_another_master_key_is_found_out(name, cause):
+    cpu, inputs = target("cpu"), Inputs(1, name, Workload())
+    units = {n: build.unit(n, HELPER, cpu) for n in [name, *protocols.helpers_of(name)]}
+    runner, program = build.runner(cpu), server.program(cpu)
+    build.run_all([runner, program, *units.values()])
+    paths = {n: unit.path for n, unit in units.items()}
+    other = round_trip.base_of(Inputs(2, name, Workload()))
+    orders = server.Options(1, 1).orders(
+        [server.Offered(name, other, server.NEVER, paths[name], None)]
+    )
+    load = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
+    with Oracle(inputs, []) as oracle, Session(runner.path, [*paths.values()]) as session:
+        generator = Generator(
+            program.path, Pool(Supply(inputs, Helpers(session, paths)), oracle, 4), 1, 1
+        )
+        with (
+            process.running(program.path, orders) as running,
+            pytest.raises(WrongOutputError, match=cause),
+        ):
+            generator.run(running.port, load, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("operations: pairing\nservice: {}", "unknown operation of the service"),
+        ("operations: sm9.sign\nservice: {policy: fast}", "unknown policy"),
+        ("operations: sm9.sign\nservice: {packing: 2^17}", "at most 65,536 items"),
+        ("operations: sm9.sign\nservice: {burst: 4}", "`burst:` needs a `rate:`"),
+        ("operations: sm9.sign\nservice: {}\nbatch: 4", "does not go with `batch:`"),
+        ("operations: sm9.sign\nservice: {}\nworkloads: fixed_key", "no workload fixed_key"),
+        ("operations: sm9.sign\nview: service", "the view service needs `service:`"),
+        ("operations: sm9.sign\ntiming: service", "unknown timing"),
+    ],
+)
+def test_an_impossible_load_is_refused(text, cause, study_file):
+    with pytest.raises(InputError, match=cause):
+        study_files.load(study_file(text))
