@@ -86,8 +86,8 @@ def table(machine: Machine, studies: Sequence[Study]) -> Table | None:
         "Operations per second, each at its best batch size. Speed-up: the second variant over "
         "the first, on this machine."
     ]
-    if theirs := " and ".join(data.published_machine.dropna().unique()):
-        notes.append(f"The published figures are from another machine: {theirs}.")
+    if theirs := ", ".join(data.published_machine.dropna().unique()):
+        notes.append(f"The published figures are from other hardware: {theirs}.")
     notes += mixtures(pd.concat([measured(cells[cells.backend == backend]) for _, cells in own]))
     notes += ["This was a quick run, with small batches."] * any(run.quick for run, _ in own)
     notes += [f"These are the first {_MOST_ROWS} of {len(every)}."] * (len(every) > _MOST_ROWS)
@@ -100,7 +100,7 @@ def figure(shown: Table) -> Figure:
     data, headings = shown.data, {column.key: column.heading for column in shown.columns}
     drawn = Figure(figsize=(9, 1.7 + 0.24 * len(data)), layout="constrained")
     axes, places = drawn.add_subplot(xscale="log"), range(len(data))
-    theirs = " and ".join(data.published_machine.dropna().unique())
+    theirs = ", ".join(data.published_machine.dropna().unique())
     looks = {"published": ("k", "*", f"published ({theirs})")}
     for key, colour, marker in (("first", "C0", "o"), ("other", "C1", "s")):
         looks[key] = colour, marker, headings[key].lower() or headings[f"{key}_rate"]

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <sched.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -60,7 +63,13 @@ void invert_on_all_cores(std::span<F> values) {
 
 inline bool processor_has_mulx() {
 #ifdef __x86_64__
-  return __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx");
+  // Clang's __builtin_cpu_supports may not know ADX.
+  static const bool found = [] {
+    unsigned words[4] = {};
+    __get_cpuid_count(7, 0, &words[0], &words[1], &words[2], &words[3]);
+    return (words[1] & bit_BMI2) != 0 && (words[1] & bit_ADX) != 0;
+  }();
+  return found;
 #else
   return false;
 #endif
