@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from gapsbench.analysis import drawing
 from gapsbench.analysis.bandwidth import LINE, ratios, size_text
@@ -34,6 +35,8 @@ def _finish(figure: Figure, heading: str, label: str, by_length: bool) -> Figure
     drawing.finish(figure, heading, label)
     for axes in figure.axes:
         drawing.scale_values(axes, "")
+        axes.minorticks_off()
+        axes.xaxis.set_major_locator(LogLocator(4, numticks=12 if len(figure.axes) == 1 else 5))
         axes.set_xlabel("length of a message" if by_length else "size of the data")
         axes.xaxis.set_major_formatter(lambda value, _place: size_text(value))
         axes.yaxis.set_major_formatter("{x:,g}")

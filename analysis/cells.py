@@ -57,7 +57,7 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
     median = statistics.median(result.seconds)
     rate = operations / median
     if served := result.served:
-        rates, median, rate = served.rates, served.median_seconds, statistics.median(served.rates)
+        rates, median, rate = served.rates, served.median_seconds, statistics.mean(served.rates)
     mean = statistics.mean(rates)
     return _parts(result) | {
         "samples": result.seconds,

@@ -20,7 +20,7 @@ def _published_peak(axes: Axes, published: Published, operation: str, quantity: 
         if row.operation == operation and row.ops_per_second and row.batch:
             rate = row.ops_per_second
             value = rate if quantity == "ops_per_second" else row.batch / rate
-            label = f"published peak ({published.gpu})"
+            label = f"published{' peak' * (not row.only_at_batch)} ({published.gpu})"
             axes.plot(row.batch, value, "k*", markersize=11, label=label)
 
 
@@ -109,7 +109,7 @@ def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dic
     if view == "breakdown":
         split = cells[cells.kernel_seconds.notna()]
         return {"shares": _shares(machine, runs, split)} if len(split) else {}
-    if view in ("latency", "engines", "related", "claims") or cells.empty:
+    if view in ("latency", "engines", "related", "claims", "issue") or cells.empty:
         return {}
     if view == "threshold":
         return {"latency": _crossings(machine, runs, cells)}

@@ -11,7 +11,7 @@ _TIMINGS = {
     "kernel": "kernel time",
     "end_to_end": "end-to-end time",
     "table": "time to build a table",
-    "service": "as a service",
+    "service": "under load",
 }
 
 
@@ -53,7 +53,11 @@ def _method(machine: Machine, run: StudyRun) -> str:
     sizes = f"a batch of {low:,}" if low == high else f"batches of {low:,} to {high:,}"
     if run.view == "service":
         where = where if run.backend == "cuda" else machine.cpu
-        sizes = "with a server and a load generator on the one host"
+        windows = run.rows[0].conditions.repetitions
+        host = "a server and a load generator on the one host"
+        return (
+            f"Measured on {where}: {host}, over {windows} windows{', in a quick run' * run.quick}."
+        )
     quick = ", in a quick run" if run.quick else ""
     repetitions = run.rows[0].conditions.repetitions
     who = f"{run.library} was measured" if run.library else "Measured"

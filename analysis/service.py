@@ -122,6 +122,8 @@ def _figure(data: pd.DataFrame, axis: str, heading: str) -> Figure:
     for axes in figure.axes:
         axes.set(xlabel=_AXES[axis], xscale="log")
         axes.xaxis.set_major_formatter(EngFormatter())
+        if data[axis].max() < 100 * data[axis].min():
+            axes.set_xticks(sorted(data[axis].unique()))
         axes.minorticks_off()
     return figure
 

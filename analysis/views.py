@@ -90,7 +90,8 @@ def _scaling(cells: pd.DataFrame, machine: Machine, published: Published | None)
         f"Shown are the smallest batch, the first within {1 - _NEAR_PEAK:.0%} of the peak, and the "
         f"largest; the CSV and the figures have all. {sweep.legend}"
     )
-    return _View(sweep.data, sweep.columns, legend, ends | (cells.batch == knee))
+    own = [column for column in sweep.columns if not column.key.startswith("published")]
+    return _View(sweep.data, own, legend, ends | (cells.batch == knee))
 
 
 def _breakdown(cells: pd.DataFrame, _machine: Machine, _published: Published | None) -> _View:

@@ -57,7 +57,7 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
     if not cells:
         return f"kept {label}: its compiled code has not changed"
     if isinstance(result := cells[0].result, Measured) and (served := result.served):
-        rate, median = statistics.median(served.rates), served.median_seconds
+        rate, median = statistics.mean(served.rates), served.median_seconds
         return f"measured {label}: {rate:,.0f}/s, with a median of {1e3 * median:.3g} ms"
     rates = [
         cell.batch * cell.conditions.links / statistics.median(cell.result.seconds)
