@@ -13,6 +13,7 @@ from gapsbench.records import Load, Machine, Published, Served, StudyRun
 _WORK = ["operation", "variant", "workload"]
 _LOAD = ["policy", "connections", "packing", "rate", "burst", "zipf"]
 _SERVED = ["p99_seconds", "planned", "answered", "on_gpu", "eta"]
+_DRAWN_SHARE = 0.99  # Of frames answered. With fewer, a latency shows only when the wait ended.
 _AXES = {
     "rate": "offered items per second",
     "connections": "connections",
@@ -91,7 +92,10 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         "with an offered rate they count from the planned time. The RSD is between windows of time."
     ]
     if any(data.lost_percent > 0):
-        legend.append("Lost: frames that were refused as busy, or not answered in time.")
+        legend.append(
+            "Lost: frames that were refused as busy, or not answered in time. Past 1%, the figures "
+            "leave the latencies out."
+        )
     if data.over_better.notna().any():
         legend.append("Over the better: the median over the lower of the policies cpu and gpu.")
     threads = {own.threads for own in cells.served if isinstance(own, Served)}
@@ -110,9 +114,10 @@ def _figure(data: pd.DataFrame, axis: str, heading: str) -> Figure:
         for number, (_, line) in enumerate(lines):
             facts = ((key, line[key].iloc[0]) for key in named)
             name = ", ".join(value if key in _WORK else f"{key} {value}" for key, value in facts)
+            is_whole = line.answered >= _DRAWN_SHARE * line.planned * (quantity != "ops_per_second")
             axes.plot(
                 line[axis],
-                line[quantity].where(line[quantity] > 0),
+                line[quantity].where(is_whole & (line[quantity] > 0)),
                 **drawing.style(number),
                 label=name,
             )

@@ -62,8 +62,9 @@ class Client {
     return std::move(tally_);
   }
 
-  // These three are for FrameReader.
-  static bool wants(const Header& /*header*/) { return true; }
+  // These four are for FrameReader.
+  static bool has_room() { return true; }
+  static bool wants(const Header& /*header*/, std::size_t /*arrived*/) { return true; }
   static void broken(const Header& /*header*/, Verdict /*why*/) { throw wrong("is no frame"); }
 
   void take(const Header& header, ByteView payload) {

@@ -28,7 +28,7 @@ class Dispatcher {
     return true;
   }
 
-  // The front of this side's queue that has waited longest. Empty if there is none.
+  // The front of this side's queue that has waited longest, without the jobs of lost clients.
   std::vector<Job> take(Side side, std::size_t limit) {
     const std::scoped_lock lock(mutex_);
     std::vector<Job> batch;
@@ -36,11 +36,15 @@ class Dispatcher {
     std::size_t items = 0;
     std::size_t bytes = 0;
     while (queue != nullptr && !queue->jobs.empty()) {
-      items += queue->jobs.front().header.count;
-      bytes += queue->jobs.front().cost;
-      if (!batch.empty() && (items > limit || bytes > batch_bytes)) break;
-      queue->items -= queue->jobs.front().header.count;
-      batch.push_back(std::move(queue->jobs.front()));
+      Job& job = queue->jobs.front();
+      const bool is_full = items + job.header.count > limit || bytes + job.cost > batch_bytes;
+      if (is_full && !batch.empty()) break;
+      queue->items -= job.header.count;
+      if (!job.seat->abandoned) {
+        items += job.header.count;
+        bytes += job.cost;
+        batch.push_back(std::move(job));
+      }
       queue->jobs.pop_front();
     }
     for (const Side any : {Side::cpu, Side::gpu}) {

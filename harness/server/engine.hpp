@@ -92,7 +92,9 @@ class Engine {
   void answer(std::vector<Job>& jobs, const Batch* batch) const {
     std::size_t first = 0;
     for (Job& job : jobs) {
-      job.bytes = reply_to(job, batch, first);
+      if (!succeeds([&] { job.bytes = reply_to(job, batch, first); })) {
+        job.bytes = reply_to(job, nullptr, first);
+      }
       first += job.header.count;
     }
     std::ranges::sort(jobs, {}, [](const Job& job) { return std::pair(job.home, job.accepted); });

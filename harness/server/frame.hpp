@@ -50,29 +50,26 @@ static_assert(sizeof(Header) == 16);
 
 // A Sink has:
 //
-//   bool wants(header)     false to have the payload dropped as it comes
+//   bool has_room()        for another frame
+//   bool wants(header, n)  once n bytes of the payload have come. If not, all of it is dropped.
 //   take(header, payload)
 //   broken(header, why)    The stream can no longer be trusted, and nothing follows.
 class FrameReader {
  public:
+  // Returns the bytes for which the sink has no room yet.
   template <class Sink>
-  void feed(ByteView bytes, Sink& sink) {
+  ByteView feed(ByteView bytes, Sink& sink) {
     while (!broken_ && !bytes.empty()) {
+      if (head_ == 0 && !sink.has_room()) return bytes;
       if (head_ < sizeof header_) {
         const ByteView part = cut(bytes, sizeof header_ - head_);
         std::memcpy(reinterpret_cast<std::byte*>(&header_) + head_, part.data(), part.size());
         head_ += part.size();
-        if (head_ < sizeof header_ || !begin(sink)) return;
+        if (head_ < sizeof header_ || !begin(sink)) break;
       }
-      const ByteView part = cut(bytes, missing_);
-      missing_ -= part.size();
-      const bool whole = part.size() == header_.bytes;
-      if (wanted_ && !whole) append(payload_, part);
-      if (missing_ != 0) return;
-      if (wanted_) sink.take(header_, whole ? part : ByteView(payload_));
-      payload_ = Bytes();
-      head_ = 0;
+      add(cut(bytes, missing_), sink);
     }
+    return {};
   }
 
   bool inside_a_frame() const { return head_ != 0; }
@@ -90,8 +87,19 @@ class FrameReader {
     broken_ = !known || header_.bytes > max_frame_bytes || header_.count > max_frame_items;
     if (broken_) sink.broken(header_, known ? Verdict::too_large : Verdict::bad_header);
     missing_ = header_.bytes;
-    wanted_ = !broken_ && sink.wants(header_);
+    wanted_ = true;
     return !broken_;
+  }
+
+  template <class Sink>
+  void add(ByteView part, Sink& sink) {
+    missing_ -= part.size();
+    wanted_ = wanted_ && sink.wants(header_, header_.bytes - missing_);
+    const bool whole = part.size() == header_.bytes;
+    if (wanted_ && !whole) append(payload_, part);
+    if (wanted_ && missing_ == 0) sink.take(header_, whole ? part : ByteView(payload_));
+    if (!wanted_ || missing_ == 0) payload_ = Bytes();
+    if (missing_ == 0) head_ = 0;
   }
 
   Header header_;

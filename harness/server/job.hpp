@@ -52,6 +52,26 @@ class Budget {
   std::atomic<std::size_t> used_ = 0;
 };
 
+// A connection's place among those that may be open. Its jobs keep it taken after it has gone, so
+// that they stay within the bound on memory.
+class Seat {
+ public:
+  explicit Seat(std::atomic<std::size_t>& taken) : taken_(taken) { ++taken_; }
+  Seat(const Seat&) = delete;
+  Seat& operator=(const Seat&) = delete;
+  ~Seat() { --taken_; }
+
+  std::atomic<bool> abandoned = false;
+
+ private:
+  std::atomic<std::size_t>& taken_;
+};
+
+struct Guest {
+  Descriptor socket;
+  std::shared_ptr<Seat> seat;
+};
+
 class Mailbox;
 
 struct Job {
@@ -60,6 +80,7 @@ struct Job {
   Bytes bytes;           // Its records, and then its reply.
   std::size_t cost = 0;  // The most that both can take.
   Budget::Lease lease;
+  std::shared_ptr<Seat> seat;
   Mailbox* home = nullptr;
   std::uint64_t connection = 0;
   Clock::time_point accepted;
@@ -70,7 +91,7 @@ class Mailbox {
  public:
   struct Mail {
     std::vector<Job> answered;
-    std::vector<Descriptor> sockets;
+    std::vector<Guest> guests;
     bool stop = false;
   };
 

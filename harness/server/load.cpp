@@ -1,7 +1,8 @@
-// The load generator. harness/service/load.py writes its orders, and reads these lines:
+// The load generator. harness/service/generator.py writes its orders, and reads these lines:
 //
-//   window ITEMS MEDIAN P99      what was answered in it, and the seconds of the frames planned in
-//   it all PLANNED ANSWERED ON_GPU MEDIAN P99     frames, of all windows sample ITEM HEX a reply
+//   window ITEMS MEDIAN P99                  items answered in it; seconds of its planned frames
+//   all PLANNED ANSWERED ON_GPU MEDIAN P99   frames, of all windows
+//   sample ITEM HEX                          a reply
 
 #include <future>
 #include <iomanip>

@@ -1,6 +1,7 @@
 // A network thread, which reads and writes its share of the connections: type I in Guess.
 #pragma once
 
+#include <iostream>
 #include <thread>
 #include <unordered_map>
 
@@ -10,8 +11,7 @@ namespace gapsbench {
 
 class NetworkThread {
  public:
-  // It counts `open` down for each connection that ends.
-  NetworkThread(const Desk& desk, std::atomic<std::size_t>& open) : desk_(desk), open_(open) {
+  explicit NetworkThread(const Desk& desk) : desk_(desk) {
     poller_.add(mailbox_.descriptor(), mail_id);
     thread_ = std::jthread([this] { run(); });
   }
@@ -20,8 +20,8 @@ class NetworkThread {
   NetworkThread& operator=(const NetworkThread&) = delete;
   ~NetworkThread() { stop(); }
 
-  void adopt(Descriptor socket) {
-    mailbox_.post([&](Mailbox::Mail& mail) { mail.sockets.push_back(std::move(socket)); });
+  void adopt(Guest guest) {
+    mailbox_.post([&](Mailbox::Mail& mail) { mail.guests.push_back(std::move(guest)); });
   }
 
   // It first answers the requests that it has accepted.
@@ -32,11 +32,6 @@ class NetworkThread {
   void join() { thread_.join(); }
 
  private:
-  struct Watched {
-    Connection connection;
-    std::uint32_t events = EPOLLIN;
-  };
-
   static constexpr std::uint64_t mail_id = 0;
   static constexpr std::chrono::milliseconds round{100};
 
@@ -49,18 +44,18 @@ class NetworkThread {
       }
       if (const auto now = Clock::now(); now >= next_round) {
         next_round = now + round;
-        open_ -= std::erase_if(connections_, [&](const auto& entry) {
-          return entry.second.connection.is_stalled(now);
-        });
+        for (auto next = connections_.begin(); next != connections_.end();) {
+          next = next->second.is_stalled(now) ? connections_.erase(next) : std::next(next);
+        }
       }
     }
   }
 
   void read_mail() {
     Mailbox::Mail mail = mailbox_.collect();
-    for (Descriptor& socket : mail.sockets) {
-      poller_.add(socket.get(), ++last_id_);
-      connections_.emplace(last_id_, Watched{{std::move(socket), last_id_, desk_, mailbox_}});
+    for (Guest& guest : mail.guests) {
+      poller_.add(guest.socket.get(), ++last_id_);
+      connections_.try_emplace(last_id_, std::move(guest), last_id_, desk_, mailbox_);
     }
     for (Job& job : mail.answered) {
       with(job.connection, [&](Connection& own) {
@@ -80,28 +75,28 @@ class NetworkThread {
     }
   }
 
-  // Unless that connection has gone.
+  // Unless that connection has gone. If the host has no memory for it, it alone is dropped.
   template <class Action>
   void with(std::uint64_t id, const Action& action) {
     const auto found = connections_.find(id);
     if (found == connections_.end()) return;
-    auto& [connection, events] = found->second;
-    action(connection);
-    if (connection.is_over()) {
-      connections_.erase(found);
-      --open_;
-    } else if (connection.events() != events) {
-      events = connection.events();
-      poller_.change(connection.descriptor(), id, events);
+    try {
+      action(found->second);
+      if (!found->second.is_over()) {
+        found->second.watch(poller_);
+        return;
+      }
+    } catch (const std::exception& failure) {
+      std::cerr << "a connection failed: " << failure.what() << '\n';
     }
+    connections_.erase(found);
   }
 
   const Desk& desk_;
-  std::atomic<std::size_t>& open_;
   Mailbox mailbox_;
   Poller poller_;
   Bytes buffer_ = Bytes(1 << 16);
-  std::unordered_map<std::uint64_t, Watched> connections_;
+  std::unordered_map<std::uint64_t, Connection> connections_;
   std::uint64_t last_id_ = mail_id;
   bool stopping_ = false;
   std::jthread thread_;

@@ -39,30 +39,46 @@ Offered ordered_operation() {
 }
 
 // Every thread that starts later, the driver's too, leaves these signals to the descriptor.
-Descriptor stop_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGTERM, SIGINT}) sigaddset(&signals, number);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return Descriptor(checked(signalfd(-1, &signals, 0), "watch signals"));
-}
+class StopSignals {
+ public:
+  StopSignals() {
+    sigemptyset(&signals_);
+    for (const int number : numbers) sigaddset(&signals_, number);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    descriptor_ = Descriptor(checked(signalfd(-1, &signals_, 0), "watch signals"));
+  }
+
+  int descriptor() const { return descriptor_.get(); }
+
+  // Takes the one that has come. The next ends the process at once.
+  void take() const {
+    int taken = 0;
+    sigwait(&signals_, &taken);
+    for (const int number : numbers) std::signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
+  }
+
+ private:
+  static constexpr int numbers[] = {SIGTERM, SIGINT};
+  sigset_t signals_{};
+  Descriptor descriptor_;
+};
 
 // Past `most` connections, a new one is closed at once.
-void accept_until_signal(const Descriptor& listener, const Descriptor& signals,
+void accept_until_signal(const Descriptor& listener, const StopSignals& signals,
                          std::deque<NetworkThread>& threads, std::atomic<std::size_t>& open,
                          std::size_t most) {
   Poller poller;
   poller.add(listener.get(), 0);
-  poller.add(signals.get(), 1);
+  poller.add(signals.descriptor(), 1);
   for (std::size_t turn = 0;;) {
     for (const epoll_event& event : poller.wait(-1)) {
       if (event.data.u64 == 1) return;
       Descriptor socket(accept4(listener.get(), nullptr, nullptr, SOCK_NONBLOCK));
       if (socket.get() < 0 || open >= most) continue;
-      ++open;
       turn_on(socket, IPPROTO_TCP, TCP_NODELAY);
       turn_on(socket, SOL_SOCKET, SO_KEEPALIVE);
-      threads[turn++ % threads.size()].adopt(std::move(socket));
+      threads[turn++ % threads.size()].adopt({std::move(socket), std::make_shared<Seat>(open)});
     }
   }
 }
@@ -78,7 +94,7 @@ struct Engines {
 
 void serve() {
   constexpr std::size_t own_descriptors = 256;
-  const Descriptor signals = stop_signals();
+  const StopSignals signals;
   const std::string host = ordered_text();
   Descriptor listener = listen_on(host, ordered_text());
   const std::size_t network_threads = ordered();
@@ -94,11 +110,11 @@ void serve() {
   std::vector<Offered> offered(ordered());
   std::ranges::generate(offered, ordered_operation);
 
+  std::atomic<std::size_t> open = 0;
   Dispatcher dispatcher(offered, queue_limit);
   const Desk desk{offered, dispatcher, budget, public_keys, patience};
-  std::atomic<std::size_t> open = 0;
   std::deque<NetworkThread> network;
-  while (network.size() < network_threads) network.emplace_back(desk, open);
+  while (network.size() < network_threads) network.emplace_back(desk);
   Engines engines{dispatcher, {}};
   for (const EngineOptions& options : sides) {
     const Operation* first = options.side == Side::cpu ? offered[0].on_cpu : offered[0].on_gpu;
@@ -107,6 +123,7 @@ void serve() {
 
   std::cout << "listening on " << host << " port " << port_of(listener) << '\n' << std::flush;
   accept_until_signal(listener, signals, network, open, most);
+  signals.take();
   listener = Descriptor();
   for (NetworkThread& thread : network) thread.stop();
   for (NetworkThread& thread : network) thread.join();

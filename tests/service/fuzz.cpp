@@ -37,11 +37,12 @@ void check_records(ByteView records, std::uint32_t count) {
 struct Transcript {
   Bytes events;
 
-  static bool wants(const Header& header) { return header.tag % 4 != 3; }
+  static bool has_room() { return true; }
+  static bool wants(const Header& header, std::size_t /*arrived*/) { return header.tag % 4 != 3; }
   void broken(const Header& /*header*/, Verdict why) { append_value(events, why); }
 
   void take(const Header& header, ByteView payload) {
-    require(payload.size() == header.bytes && wants(header));
+    require(payload.size() == header.bytes && wants(header, 0));
     append_value(events, header);
     append(events, payload);
     const auto records = shape().records(payload, header.count);

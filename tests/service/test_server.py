@@ -4,6 +4,7 @@ import random
 import signal
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from functools import cache
 
 import pytest
 
+from gapsbench.errors import JobError
 from gapsbench.harness import build
 from gapsbench.harness.reference.operations import evaluate
 from gapsbench.harness.reference.prime_curves import CURVES, encode
@@ -208,6 +210,47 @@ def test_a_stalled_client_is_pushed_back_and_then_dropped(start):
                 deaf.send(frame(KEYS, []) * 4096)
         assert half.receive() is None
         assert idle.ask(KEYS, []).status == OK
+
+
+def test_a_frame_past_the_window_waits_for_its_turn(start):
+    with start() as running, Client(running.port) as client:
+        client.send(b"".join(frame(SIGN, [KEY * 2] * n, n) for n in (7000, 1, 2)))
+        assert sorted((r.tag, r.status) for r in (client.receive() for _ in range(3))) == [
+            (1, OK),
+            (2, OK),
+            (7000, OK),
+        ]
+
+
+def test_announced_bytes_take_no_memory_and_a_trickle_is_dropped(start):
+    with start(memory=2**21, patience=1) as running, Client(running.port) as slow:
+        slow.send(HEADER.pack(1, SIGN, 0, 0, 0, 1, 2**21))
+        with Client(running.port) as other:
+            assert other.ask(SIGN, [KEY * 2] * 2100).status == OK
+        with pytest.raises(ConnectionError):
+            for _ in range(1200):
+                slow.send(b"1")
+                time.sleep(0.05)
+
+
+def test_a_second_signal_ends_it_at_once():
+    program, unit = (
+        server.program(target("cpu")),
+        build.unit("sm2.verify", Variant("best"), target("cpu")),
+    )
+    build.run_all([program, unit])
+    offered = server.Offered("sm2.verify", b"", server.NEVER, unit.path, None)
+    orders = server.Options(1, 1, patience=3600).orders([offered])
+    with (
+        pytest.raises(JobError, match="status is -15"),
+        process.running(program.path, orders) as running,
+        Client(running.port) as idle,
+    ):
+        assert idle.ask(KEYS, []).status == OK
+        running.process.terminate()
+        assert idle.receive() is None
+        running.process.terminate()
+        running.process.wait(120)
 
 
 def test_a_connection_past_the_limit_is_closed(start):
