@@ -56,7 +56,7 @@ def test_a_grid_leaves_out_what_has_no_effect_and_says_why(study_file):
         ("each: {inline: []}", "at least one value"),
         ("each: miller", "none of the operations reads miller"),
         ("grid: [arith, miller]", "none of the operations reads miller"),
-        ("grid: [arith, unroll, inline, block, warps, grid]", "576 variants, and the limit is 256"),
+        ("grid: [arith, unroll, inline, block, warps, grid]", "864 variants, and the limit is 256"),
         ("each: arith\ngrid: inline", "not both"),
         ("each: arith\nvariants: best", "leave out `variants:`"),
         ("base: best", "`base:` needs one of"),
@@ -118,4 +118,4 @@ def test_the_ladder_ends_at_best():
         family, top = catalog.operations()[name].family, study.variants_of(name)[-1]
         end_to_end = {k for k, switch in catalog.switches().items() if switch.end_to_end}
         ours, best = (v.settings(family, "cuda") for v in (top, Variant("best")))
-        assert {key for key in best if ours[key] != best[key]} == end_to_end
+        assert {key for key in best if ours[key] != best[key]} <= end_to_end

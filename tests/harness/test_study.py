@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -164,7 +165,7 @@ def test_where_a_study_runs(study_file):
 
 @pytest.mark.parametrize(
     "name",
-    [name for name in study_files.built_in() if name[-1].isdigit() or name == "guess/kernels"],
+    [name for name in study_files.built_in() if re.search(r"(table|fig)\d+$|guess/", name)],
 )
 def test_every_published_row_has_a_measured_one(name):
     loaded = study_files.resolve([name])[name]

@@ -72,6 +72,6 @@ def test_the_declarations_fit_together():
         assert set(scoped.backends) <= set(BACKENDS)
     assert all({name, *family.uses} <= families for name, family in catalog.families().items())
     assert all(switch.default in switch.values for switch in catalog.switches().values())
-    assert {*PRIMITIVES, *SCHEMES} == {*catalog.measurable_operations(), "ceiling"}
+    assert {*PRIMITIVES, *SCHEMES} == {*catalog.measurable_operations(), "ceiling", "copy"}
     for op in catalog.measurable_operations().values():
         assert {*op.table.values(), *op.input.values(), *op.output.values()} <= set(KINDS)

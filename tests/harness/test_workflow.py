@@ -57,7 +57,7 @@ def test_only_what_changed_is_built_and_measured(checkout):
     commented = checkout.reproduce()
     assert (len(_jobs(commented, "built")), len(_jobs(commented, "measured"))) == (1, 0)
 
-    checkout.edit("kernels/field/fp.hpp", "reduce(product(a, b))", "reduce(product(b, a))")
+    checkout.edit("kernels/field/fp.hpp", "<true>(product(a, b))", "<true>(product(b, a))")
     changed = checkout.reproduce()
     assert (len(_jobs(changed, "built")), len(_jobs(changed, "measured"))) == (1, 1)
     assert checkout.rows()[0]["code"] != first_code
@@ -80,8 +80,8 @@ def test_a_cell_beyond_its_budget_is_skipped_until_the_budget_grows(checkout):
 def test_a_cell_beyond_the_memory_is_skipped_and_smaller_ones_are_kept(checkout):
     checkout.edit(
         "harness/runner/batch.hpp",
-        "outputs.assign(",
-        "if (count > 8) throw std::bad_alloc();\noutputs.assign(",
+        "outputs.resize(",
+        "if (count > 8) throw std::bad_alloc();\noutputs.resize(",
     )
     assert _jobs(checkout.reproduce(), "measured")
     assert [row["batch"] for row in checkout.rows()] == ["1"]
