@@ -55,7 +55,7 @@ class NetworkThread {
     Mailbox::Mail mail = mailbox_.collect();
     for (Guest& guest : mail.guests) {
       poller_.add(guest.socket.get(), ++last_id_);
-      connections_.try_emplace(last_id_, std::move(guest), last_id_, desk_, mailbox_);
+      connections_.try_emplace(last_id_, std::exchange(guest, {}), last_id_, desk_, mailbox_);
     }
     for (Job& job : mail.answered) {
       with(job.connection, [&](Connection& own) {
