@@ -53,9 +53,10 @@ class NetworkThread {
 
   void read_mail() {
     Mailbox::Mail mail = mailbox_.collect();
+    // NOLINTNEXTLINE(misc-const-correctness): it is moved from.
     for (Guest& guest : mail.guests) {
       poller_.add(guest.socket.get(), ++last_id_);
-      connections_.try_emplace(last_id_, std::exchange(guest, {}), last_id_, desk_, mailbox_);
+      connections_.try_emplace(last_id_, std::move(guest), last_id_, desk_, mailbox_);
     }
     for (Job& job : mail.answered) {
       with(job.connection, [&](Connection& own) {
