@@ -116,6 +116,5 @@ def test_the_ladder_ends_at_best():
     (study,) = study_files.resolve(["beyond/ladder"]).values()
     for name in study.operations:
         family, top = catalog.operations()[name].family, study.variants_of(name)[-1]
-        end_to_end = {k for k, switch in catalog.switches().items() if switch.end_to_end}
         ours, best = (v.settings(family, "cuda") for v in (top, Variant("best")))
-        assert {key for key in best if ours[key] != best[key]} <= end_to_end
+        assert {key for key in best if ours[key] != best[key]} == {"buffers", "transfer"}
