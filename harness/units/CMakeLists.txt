@@ -13,9 +13,10 @@ set_target_properties(unit PROPERTIES
 target_include_directories(unit PRIVATE .. ../../kernels ${CMAKE_BINARY_DIR})
 
 # g++'s vectorizer moves limbs through SSE registers, between scalar instructions, and loses by it.
-target_compile_options(unit PRIVATE ${FLAGS}
+target_compile_options(unit PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-tree-vectorize;-Wall;-Wextra>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--resource-usage>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--resource-usage>"
+  ${FLAGS})
 
 # Symbols would hold temporary names. Without them, equal code gives an equal file.
 target_link_options(unit PRIVATE -s -Wl,--build-id=none)

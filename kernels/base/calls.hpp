@@ -5,15 +5,20 @@
 #include <utility>
 
 // Every kernel function is one or the other. Nothing is left to the compiler's heuristics,
-// so the `inline` and `unroll` switches mean what they say.
+// so the `inline` and `unroll` switches mean what they say. Only a draft for the CPU forces no
+// inlining, which is most of g++'s work.
+#ifdef GAPSBENCH_DRAFT
+#define GB_LAMBDA
+#else
+#define GB_LAMBDA __attribute__((always_inline))
+#endif
 #ifdef __CUDACC__
 #define GB_INLINE __host__ __device__ __forceinline__
 #define GB_CALL __host__ __device__ __noinline__
 #else
-#define GB_INLINE __attribute__((always_inline)) inline
+#define GB_INLINE GB_LAMBDA inline
 #define GB_CALL __attribute__((noinline))
 #endif
-#define GB_LAMBDA __attribute__((always_inline))
 
 #ifdef __CUDA_ARCH__
 #define GB_ROLLED _Pragma("unroll 1")

@@ -1,8 +1,8 @@
 // Whether a decoded value belongs to its group. These go by the definitions, not for speed.
 #pragma once
 
+#include "curve/equation.hpp"
 #include "curve/mul_binary.hpp"
-#include "curve/point.hpp"
 #include "tower/fp12.hpp"
 
 namespace gapsbench {
@@ -10,10 +10,10 @@ namespace gapsbench {
 template <class G, class F>
 GB_INLINE bool is_member(const Affine<F>& p) {
   if (p.is_infinity()) return p.x.is_zero();
+  if (!is_on_curve<G>(p)) return false;
   if constexpr (a_is_minus_three<F>) {
-    return G::is_on_curve(p);  // Those curves have prime order.
+    return true;  // Those curves have prime order.
   } else {
-    if (!(p.y.square() == p.x.square() * p.x + G::b())) return false;
     constexpr U256 order = G::Order::value;
     typename BinaryMul<G>::Scratch none;
     return BinaryMul<G>::multiply(p, order, none).is_infinity();

@@ -2,6 +2,7 @@
 // x and y, of which the last two are the generator's.
 #pragma once
 
+#include "curve/equation.hpp"
 #include "curve/flat_doubling.hpp"
 #include "curve/group.hpp"
 #include "curve/lean_formulas.hpp"
@@ -48,19 +49,13 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
     return {{x}, {y}};
   }
 
-  // Infinity is not.
-  GB_INLINE static bool is_on_curve(const Affine<F>& p) {
-    constexpr U256 b = F::Constants::from(Curve::b);
-    const F cube = F::multiply_cold(F::multiply_cold(p.x, p.x), p.x);
-    return F::multiply_cold(p.y, p.y) == cube - p.x.twice() - p.x + F{b};
+  GB_INLINE static F b() {
+    constexpr U256 value = F::Constants::from(Curve::b);
+    return {value};
   }
 
-  // A point from outside.
   GB_INLINE static bool decode_checked(const typename Affine<F>::Bytes& bytes, Affine<F>& p) {
-    constexpr U256 q = Curve::Q::value;
-    if (!(bytes.x.decode() < q && bytes.y.decode() < q)) return false;
-    p = Affine<F>::decode(bytes);
-    return is_on_curve(p);
+    return decode_on_curve<PrimeCurve, typename Curve::Q>(bytes, p);
   }
 };
 

@@ -1,6 +1,7 @@
 // G1: all points of y^2 = x^3 + 5 over Fq.
 #pragma once
 
+#include "curve/equation.hpp"
 #include "curve/group.hpp"
 #include "curve/sm9_lattices.hpp"
 
@@ -21,12 +22,8 @@ struct G1 : CurveGroup<Fq<Config>> {
     return {F::from_integer(x), F::from_integer(y)};
   }
 
-  // A point from outside. Every point of the curve is in G1; infinity is refused.
   GB_CALL static bool decode_checked(const typename Affine<F>::Bytes& bytes, Affine<F>& p) {
-    constexpr U256 q = Q::value;
-    if (!(bytes.x.decode() < q && bytes.y.decode() < q)) return false;
-    p = Affine<F>::decode(bytes);
-    return F::multiply_cold(p.y, p.y) == F::multiply_cold(F::multiply_cold(p.x, p.x), p.x) + b();
+    return decode_on_curve<G1, Q>(bytes, p);
   }
 
   GB_INLINE static Affine<F> endomorphism(const Affine<F>& p) {
