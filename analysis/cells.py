@@ -56,7 +56,9 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
     rates = [operations / seconds for seconds in result.seconds]
     median = statistics.median(result.seconds)
     rate = operations / median
+    hit_rate = None if result.cache_hits is None else result.cache_hits / cell.batch
     if served := result.served:
+        hit_rate = served.cache_hit_rate
         rates, median, rate = served.rates, served.median_seconds, statistics.mean(served.rates)
     mean = statistics.mean(rates)
     return _parts(result) | {
@@ -75,7 +77,7 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
         "device_bytes": result.device_bytes,
         "table_bytes": result.table_bytes,
         "table_seconds": result.table_seconds,
-        "cache_hit_rate": None if result.cache_hits is None else result.cache_hits / cell.batch,
+        "cache_hit_rate": hit_rate,
     }
 
 

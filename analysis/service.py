@@ -12,7 +12,7 @@ from gapsbench.records import Load, Machine, Published, Served, StudyRun
 
 _WORK = ["operation", "variant", "workload"]
 _LOAD = ["policy", "connections", "packing", "rate", "burst", "zipf"]
-_SERVED = ["p99_seconds", "planned", "answered", "on_gpu", "eta"]
+_SERVED = ["p99_seconds", "planned", "answered", "on_gpu", "eta", "in_turns"]
 _DRAWN_SHARE = 0.99  # Of frames answered. With fewer, a latency shows only when the wait ended.
 _AXES = {
     "rate": "offered items per second",
@@ -62,6 +62,8 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         p99_milliseconds=data.p99_seconds * 1e3,
         lost_percent=100 * (1 - data.answered / data.planned),
         gpu_percent=100 * data.on_gpu / data.answered,
+        hit_percent=100 * data.cache_hit_rate,
+        turns=data.in_turns.map({1.0: "yes"}),
         status=statuses(data),
     )
     columns = [
@@ -84,6 +86,8 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         Column("over_better", "Over the better", "{:.2f}×"),
         Column("lost_percent", "Lost" * any(data.lost_percent > 0), "{:.1f}%"),
         Column("gpu_percent", "On the GPU" * (has_gpu and any(data.policy != "gpu")), "{:.0f}%"),
+        Column("hit_percent", "Cache hits", "{:.0f}%"),
+        Column("turns", "In turns"),
         Column("status", "Status"),
         *(Column(key, "") for key in ("backend", "load", "planned", "skipped", "code")),
     ]
@@ -97,7 +101,12 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
             "leave the latencies out."
         )
     if data.over_better.notna().any():
-        legend.append("Over the better: the median over the lower of the policies cpu and gpu.")
+        legend.append(
+            "Over the better: the median over the lower of the policies cpu and gpu, as far as "
+            "they were measured at that size."
+        )
+    if data.turns.notna().any():
+        legend.append("In turns: the servers with that load had one window each, round by round.")
     threads = {own.threads for own in cells.served if isinstance(own, Served)}
     legend += [f"Threads: {text}." for text in sorted(threads)]
     return Table(title(runs), columns, data, [" ".join(legend), *notes(machine, runs, cells)])

@@ -93,6 +93,8 @@ class Served(BaseModel):
     on_gpu: int
     eta: int | None  # None: the GPU gets nothing.
     threads: str  # Those of the server and of the generator.
+    in_turns: bool = False  # With the other servers of its study that had the same load.
+    cache_hit_rate: float | None = None  # Warm-ups included. None without a cache.
 
 
 class Measured(BaseModel):

@@ -3,5 +3,6 @@ published: guess/fig4
 operations: ecdsa_p256.sign
 variants: best
 service:
-  - {packing: [22, 256], connections: [1, 9, 45, 165, 315, 1000]}  # The paper packs 22.
+  # The paper packs 22.
+  - {packing: [22, 256], connections: [1, 9, 45, 165, 315, 1000], seconds: 2}
 repetitions: 5

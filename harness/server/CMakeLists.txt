@@ -6,8 +6,9 @@ find_package(Threads REQUIRED)
 
 add_executable(service main.cpp serve.cpp load.cpp ../runner/cpu_executor.cpp)
 set_target_properties(service PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
+set_target_properties(service PROPERTIES UNITY_BUILD ON)  # Most of its time goes into headers.
 target_include_directories(service PRIVATE ..)
-target_compile_options(service PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-Wall;-Wextra>" ${FLAGS})
+target_compile_options(service PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>" ${FLAGS})
 target_link_options(service PRIVATE -Wl,--build-id=none ${FLAGS})
 if(NOT FLAGS)
   target_link_options(service PRIVATE -s)

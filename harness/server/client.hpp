@@ -44,10 +44,14 @@ class Client {
     poller_.add(timer_.get(), connections);
   }
 
+  const Tally& tally() const { return tally_; }
+
+  // Adds the schedule's windows to the tally, and returns whether all frames have their replies.
   // It throws if a reply is wrong, or a connection is lost.
-  Tally run(const Schedule& schedule) {
+  bool run(const Schedule& schedule) {
     schedule_ = schedule;
-    tally_.windows.resize(schedule.windows);
+    first_window_ = tally_.windows.size();
+    tally_.windows.resize(first_window_ + schedule.windows);
     if (traffic_.rate != 0) {
       const auto share =
           static_cast<double>(links_.size()) / static_cast<double>(traffic_.connections);
@@ -59,7 +63,7 @@ class Client {
       if (now >= schedule.end && pending_.empty()) break;
       for (const epoll_event& event : poller_.wait(10)) handle(event);
     }
-    return std::move(tally_);
+    return pending_.empty();
   }
 
   // These four are for FrameReader.
@@ -76,13 +80,15 @@ class Client {
     if (header.verdict == Verdict::ok) {
       check(header, payload, items);
       if (const auto window = schedule_.window_of(now))
-        tally_.windows[*window].items += header.count;
+        tally_.windows[first_window_ + *window].items += header.count;
       if (const auto window = schedule_.window_of(planned)) {
         const std::chrono::duration<float> latency = now - planned;
-        tally_.windows[*window].latencies.push_back(latency.count());
+        tally_.windows[first_window_ + *window].latencies.push_back(latency.count());
         ++tally_.answered;
         tally_.on_gpu += header.side == Side::gpu ? 1 : 0;
       }
+    } else if (header.verdict == Verdict::failed) {
+      throw std::runtime_error("the server could not compute a batch");
     } else if (header.verdict != Verdict::busy) {
       throw wrong("has the status " + std::to_string(static_cast<int>(header.verdict)));
     }
@@ -206,7 +212,7 @@ class Client {
   std::optional<Arrivals> arrivals_;
   std::unordered_map<std::uint32_t, Pending> pending_;
   Tally tally_;
-  std::size_t pending_items_ = 0, turn_ = 0, checked_ = 0;
+  std::size_t first_window_ = 0, pending_items_ = 0, turn_ = 0, checked_ = 0;
   std::uint32_t tag_ = 0;
 };
 

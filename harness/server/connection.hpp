@@ -14,7 +14,7 @@ struct Desk {
   std::span<const Offered> offered;
   Dispatcher& dispatcher;
   Budget& budget;
-  Bytes public_keys;  // The reply to operation 0.
+  Bytes public_keys;
   Clock::duration patience;
 };
 
@@ -104,8 +104,10 @@ class Connection {
     const auto offered = std::ranges::find(desk_.offered, header.operation, &Offered::code);
     if (header.verdict != Verdict::ok || header.side != Side::cpu) {
       refuse(header, Verdict::invalid);
-    } else if (header.operation == 0) {
-      tell_keys(header);
+    } else if (header.operation == keys_code) {
+      tell(header, desk_.public_keys);
+    } else if (header.operation == counters_code) {
+      tell(header, counters());
     } else if (offered == desk_.offered.end()) {
       refuse(header, Verdict::not_served);
     } else if (const Verdict why = submit(header, payload, *offered); why != Verdict::ok) {
@@ -185,13 +187,23 @@ class Connection {
     return Verdict::ok;
   }
 
-  void tell_keys(Header header) {
+  Bytes counters() const {
+    Bytes all;
+    for (const Offered& one : desk_.offered) {
+      const std::uint64_t hits = one.counters->cache_hits;  // First, so never past the items.
+      const std::uint64_t row[] = {one.code, one.counters->items, hits, one.any().sizes.cache};
+      append_value(all, row);
+    }
+    return all;
+  }
+
+  void tell(Header header, ByteView payload) {
     if (header.count != 0 || header.bytes != 0) {
       refuse(header, Verdict::invalid);
       return;
     }
-    header.bytes = desk_.public_keys.size();
-    reply(header, desk_.public_keys);
+    header.bytes = payload.size();
+    reply(header, payload);
   }
 
   void refuse(const Header& header, Verdict why) { reply(header.refused(why), {}); }

@@ -20,17 +20,22 @@ struct EngineOptions {
 };
 
 class Engine {
-  using Executors = std::vector<std::unique_ptr<Executor>>;
+  struct Station {
+    std::unique_ptr<Executor> executor;
+    std::uint64_t counted_hits = 0;
+  };
+
+  using Executors = std::vector<Station>;
 
  public:
   Engine(std::span<const Offered> offered, Dispatcher& dispatcher, const EngineOptions& options)
       : offered_(offered), dispatcher_(dispatcher), options_(options), units_(options.units) {
     for (Executors& unit : units_) {
       for (std::size_t i = 0; i < offered.size(); ++i) {
-        const Executor* first = &unit == units_.data() ? nullptr : units_[0][i].get();
+        const Executor* first = &unit == units_.data() ? nullptr : units_[0][i].executor.get();
         const Operation& op = *(options.side == Side::cpu ? offered[i].on_cpu : offered[i].on_gpu);
-        unit.push_back(make_executor(op, offered[i].base, options.cpu_threads, first));
-        if (op.sizes.table != 0) unit.back()->fill_table();
+        unit.push_back({make_executor(op, offered[i].base, options.cpu_threads, first)});
+        if (op.sizes.table != 0) unit.back().executor->fill_table();
       }
       while (prepare_nonces(unit)) {
       }
@@ -46,13 +51,14 @@ class Engine {
  private:
   // A thread gives its unit back before it writes the replies, so that another can use it.
   void work() {
-    Batch batch(units_[0][0]->operation(), units_[0][0]->host_memory());
+    Executor& any = *units_[0][0].executor;
+    Batch batch(any.operation(), any.host_memory());
     for (bool open = true; open;) {
       Executors& unit = acquire();
       std::vector<Job> jobs = dispatcher_.take(options_.side, options_.batch);
       const bool computed = succeeds([&] {
         if (!jobs.empty()) {
-          compute(*unit[jobs[0].offered], jobs, batch);
+          compute(unit[jobs[0].offered], jobs, batch);
         } else if (!prepare_nonces(unit)) {
           open = dispatcher_.wait(options_.side);
         }
@@ -74,18 +80,24 @@ class Engine {
     }
   }
 
-  static void compute(Executor& executor, const std::vector<Job>& jobs, Batch& batch) {
+  void compute(Station& station, const std::vector<Job>& jobs, Batch& batch) const {
+    Executor& executor = *station.executor;
     batch.reset(executor.operation());
     for (const Job& job : jobs) batch.append(job.bytes);
     executor.serve(batch);
+    const std::uint64_t hits = executor.cache_hits();
+    Counters& counters = *offered_[jobs[0].offered].counters;
+    counters.items += batch.count;
+    counters.cache_hits += hits - std::exchange(station.counted_hits, hits);
   }
 
   // For one signer that runs low. Returns whether there was one.
   bool prepare_nonces(const Executors& unit) const {
-    const auto low = std::ranges::find_if(unit, [&](const auto& executor) {
+    const auto low = std::ranges::find_if(unit, [&](const Station& station) {
+      const auto& executor = station.executor;
       return executor->operation().works_ahead && 4 * executor->prepared() < options_.nonces;
     });
-    if (low != unit.end()) (*low)->prepare(options_.nonces);
+    if (low != unit.end()) low->executor->prepare(options_.nonces);
     return low != unit.end();
   }
 
@@ -111,18 +123,26 @@ class Engine {
     Header header = job.header.refused(Verdict::failed);
     Bytes reply(sizeof header);
     if (batch != nullptr) {
-      const std::size_t last = first + job.header.count;
-      reply.reserve(sizeof header + batch->output_offset(last) - batch->output_offset(first));
-      for (std::size_t i = first; i < last; ++i) {
-        const ByteView record = ByteView(batch->outputs).subspan(batch->output_offset(i));
-        offered_[job.offered].reply.add_item(record, reply);
-      }
+      reply = items_of(job, *batch, first);
       header = job.header;
       header.side = options_.side;
       header.bytes = reply.size() - sizeof header;
     }
     std::memcpy(reply.data(), &header, sizeof header);
     return reply;
+  }
+
+  // After room for a header. An item is at most its record and a status.
+  Bytes items_of(const Job& job, const Batch& batch, std::size_t first) const {
+    const std::size_t count = job.header.count;
+    const std::size_t records = batch.output_offset(first + count) - batch.output_offset(first);
+    Filling reply(sizeof(Header) + records + 4 * count);
+    reply.skip(sizeof(Header));
+    const ReplyShape& shape = offered_[job.offered].reply;
+    for (std::size_t i = first; i < first + count; ++i) {
+      shape.add_item(ByteView(batch.outputs).subspan(batch.output_offset(i)), reply);
+    }
+    return reply.finish();
   }
 
   Executors& acquire() {

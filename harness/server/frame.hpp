@@ -33,6 +33,9 @@ inline constexpr std::uint8_t protocol_version = 1;
 inline constexpr std::uint32_t max_frame_bytes = 1 << 24;
 inline constexpr std::uint32_t max_frame_items = 1 << 16;
 
+// The codes that ask about the server itself.
+inline constexpr std::uint8_t keys_code = 0, counters_code = 255;
+
 enum class Verdict : std::uint8_t { ok, busy, not_served, invalid, too_large, bad_header, failed };
 enum class Side : std::uint8_t { cpu, gpu };
 

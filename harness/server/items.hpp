@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 
 #include "runner/interface.hpp"
 #include "server/frame.hpp"
@@ -12,6 +13,14 @@ namespace gapsbench {
 // Both ends are included.
 struct NumberRule {
   Bytes low, high;  // Big-endian.
+
+  // The first word nearly always decides.
+  bool allows(ByteView number) const {
+    const auto top = [](ByteView bytes) { return __builtin_bswap32(word_at(bytes, 0)); };
+    return (top(low) < top(number) && top(number) < top(high)) ||
+           (std::memcmp(number.data(), low.data(), low.size()) >= 0 &&
+            std::memcmp(number.data(), high.data(), high.size()) <= 0);
+  }
 };
 
 struct WordRule {
@@ -22,6 +31,31 @@ inline std::size_t in_steps(std::size_t bytes) {
   return (bytes + record_step - 1) / record_step * record_step;
 }
 
+// Zeros that are overwritten from the front. For small parts, that is quicker than appending.
+class Filling {
+ public:
+  explicit Filling(std::size_t most) : bytes_(most) {}
+
+  void add(ByteView part) { std::ranges::copy(part, skip(part.size()).begin()); }
+  void add_word(std::uint32_t word) { add(std::as_bytes(std::span(&word, 1))); }
+  void pad() { skip(in_steps(used_) - used_); }
+
+  std::span<std::byte> skip(std::size_t count) {
+    if (count > bytes_.size() - used_) throw std::length_error("items are past their bound");
+    used_ += count;
+    return std::span(bytes_).subspan(used_ - count, count);
+  }
+
+  Bytes finish() {
+    bytes_.resize(used_);
+    return std::move(bytes_);
+  }
+
+ private:
+  Bytes bytes_;
+  std::size_t used_ = 0;
+};
+
 struct RequestShape {
   std::vector<NumberRule> numbers;
   std::vector<WordRule> words;
@@ -30,23 +64,28 @@ struct RequestShape {
 
   // Nothing, unless the payload is just so many valid items.
   std::optional<Bytes> records(ByteView payload, std::uint32_t count) const {
-    Bytes made;
-    made.reserve(payload.size() + payload.size() / 2);
+    if (payload.size() < std::size_t{4} * count) return std::nullopt;  // No item is shorter.
+    Filling made(payload.size() + count * most_added());
     for (std::uint32_t i = 0; i < count; ++i) {
       if (!add_fixed(payload, made) || !add_texts(payload, made)) return std::nullopt;
     }
     if (!payload.empty()) return std::nullopt;
-    return made;
+    return made.finish();
   }
 
  private:
-  bool add_fixed(ByteView& rest, Bytes& made) const {
+  // To an item: the lengths that do not travel, and padding before and after the texts.
+  std::size_t most_added() const {
+    const std::size_t hidden = std::ranges::count(texts, 0);
+    if (texts.empty()) return 0;
+    return 4 * hidden + (hidden == texts.size() ? 1 : 2) * (record_step - 1);
+  }
+
+  bool add_fixed(ByteView& rest, Filling& made) const {
     std::size_t size = 0;
-    for (const auto& [low, high] : numbers) {
-      if (rest.size() < size + low.size()) return false;
-      if (std::memcmp(&rest[size], low.data(), low.size()) < 0) return false;
-      if (std::memcmp(&rest[size], high.data(), high.size()) > 0) return false;
-      size += low.size();
+    for (const NumberRule& rule : numbers) {
+      if (rest.size() < size + rule.low.size() || !rule.allows(rest.subspan(size))) return false;
+      size += rule.low.size();
     }
     for (const auto& [low, high] : words) {
       if (rest.size() < size + 4 || word_at(rest, size) < low || word_at(rest, size) > high) {
@@ -54,12 +93,12 @@ struct RequestShape {
       }
       size += 4;
     }
-    append(made, rest.first(size));
+    made.add(rest.first(size));
     rest = rest.subspan(size);
     return true;
   }
 
-  bool add_texts(ByteView& rest, Bytes& made) const {
+  bool add_texts(ByteView& rest, Filling& made) const {
     if (texts.empty()) return true;
     std::size_t size = 0;
     for (const std::uint32_t limit : texts) {
@@ -70,13 +109,13 @@ struct RequestShape {
         rest = rest.subspan(4);
       }
       if (length > limit) return false;
-      append_value(made, length);
+      made.add_word(length);
       size += length;
     }
     if (rest.size() < size) return false;
-    made.resize(in_steps(made.size()));
-    append(made, rest.first(size));
-    made.resize(in_steps(made.size()));
+    made.pad();
+    made.add(rest.first(size));
+    made.pad();
     rest = rest.subspan(size);
     return true;
   }
@@ -87,21 +126,21 @@ struct ReplyShape {
   bool has_status = false;
 
   // An item that was refused shows nothing but its status.
-  void add_item(ByteView record, Bytes& reply) const {
+  void add_item(ByteView record, Filling& reply) const {
     constexpr std::uint32_t ok_in_a_record = 1;
     const std::uint32_t status = has_status ? word_at(record, number_bytes) - ok_in_a_record : 0;
     const std::size_t words_at = number_bytes + (has_status ? 4 : 0);
     const std::size_t word_bytes = 4 * (words + texts);
-    append_value(reply, status);
+    reply.add_word(status);
     if (status != 0) {
-      reply.resize(reply.size() + number_bytes + word_bytes);
+      reply.skip(number_bytes + word_bytes);
       return;
     }
-    append(reply, record.first(number_bytes));
-    append(reply, record.subspan(words_at, word_bytes));
+    reply.add(record.first(number_bytes));
+    reply.add(record.subspan(words_at, word_bytes));
     std::size_t size = 0;
     for (std::size_t i = 0; i < texts; ++i) size += word_at(record, words_at + 4 * (words + i));
-    if (size != 0) append(reply, record.subspan(in_steps(words_at + word_bytes), size));
+    if (size != 0) reply.add(record.subspan(in_steps(words_at + word_bytes), size));
   }
 };
 

@@ -11,6 +11,11 @@
 
 namespace gapsbench {
 
+// Of one operation, on both sides, since the start.
+struct Counters {
+  std::atomic<std::uint64_t> items = 0, cache_hits = 0;
+};
+
 // One of the operations that are served.
 struct Offered {
   std::uint8_t code = 0;
@@ -20,6 +25,7 @@ struct Offered {
   Bytes base;
   const Operation* on_cpu = nullptr;  // One of them may be absent.
   const Operation* on_gpu = nullptr;
+  std::unique_ptr<Counters> counters = std::make_unique<Counters>();
 
   const Operation& any() const { return on_cpu != nullptr ? *on_cpu : *on_gpu; }
 };

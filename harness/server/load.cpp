@@ -1,8 +1,13 @@
-// The load generator. harness/service/generator.py writes its orders, and reads these lines:
+// The load generator. harness/service/generator.py writes its orders, and reads these lines for
+// each server:
 //
 //   window ITEMS MEDIAN P99                  items answered in it; seconds of its planned frames
 //   all PLANNED ANSWERED ON_GPU MEDIAN P99   frames, of all windows
 //   sample ITEM HEX                          a reply
+//   end
+//
+// Several servers take turns, a window each. If one has not answered by the deadline of its turn,
+// it would disturb the others, and the only line is "late INDEX".
 
 #include <future>
 #include <iomanip>
@@ -23,7 +28,11 @@ void print_percentiles(std::vector<float>& seconds) {
   std::cout << '\n';
 }
 
-void print(const std::vector<Tally>& tallies) {
+using Clients = std::list<Client>;  // Of one server.
+
+void print(const Clients& clients) {
+  std::vector<Tally> tallies;
+  for (const Client& client : clients) tallies.push_back(client.tally());
   std::vector<float> all;
   for (std::size_t i = 0; i < tallies[0].windows.size(); ++i) {
     Tally::Window sum;
@@ -49,18 +58,51 @@ void print(const std::vector<Tally>& tallies) {
       std::cout << std::dec << '\n';
     }
   }
+  std::cout << "end\n";
+}
+
+struct Pace {
+  Clock::duration warm_up, length, grace;
+  std::size_t windows;
+};
+
+// Returns whether every frame has its reply.
+bool run(Clients& clients, const Pace& pace) {
+  const auto start = Clock::now();
+  const auto end = start + pace.warm_up + pace.length;
+  const Schedule schedule{start, start + pace.warm_up, end, end + pace.grace, pace.windows};
+  std::vector<std::future<bool>> running;
+  running.reserve(clients.size());
+  for (Client& client : clients) {
+    running.push_back(std::async(std::launch::async, &Client::run, &client, schedule));
+  }
+  bool answered = true;
+  for (std::future<bool>& one : running) answered = one.get() && answered;
+  return answered;
+}
+
+// Each round starts with another server. Returns one that was late.
+std::optional<std::size_t> take_turns(std::deque<Clients>& servers, const Pace& whole) {
+  Pace turn{whole.warm_up, whole.length / static_cast<Clock::rep>(whole.windows), whole.grace, 1};
+  for (std::size_t round = 0; round < whole.windows; ++round) {
+    for (std::size_t i = 0; i < servers.size(); ++i) {
+      const std::size_t next = (round + i) % servers.size();
+      if (!run(servers[next], turn)) return next;
+    }
+    turn.warm_up = std::min(whole.warm_up, turn.length / 2);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 void generate_load() {
   allow_many_descriptors();
-  const auto server = resolve("127.0.0.1", ordered_text());
+  std::vector<std::string> ports(ordered());
+  std::ranges::generate(ports, ordered_text);
   const std::size_t threads = ordered();
-  const auto warm_up = in_seconds(ordered<double>());
-  const auto length = in_seconds(ordered<double>());
-  const auto grace = in_seconds(ordered<double>());
-  const std::size_t windows = ordered();
+  const Pace pace{in_seconds(ordered<double>()), in_seconds(ordered<double>()),
+                  in_seconds(ordered<double>()), ordered()};
   const Traffic traffic{static_cast<std::uint8_t>(ordered()),
                         ordered(),
                         ordered(),
@@ -73,22 +115,22 @@ void generate_load() {
                         ordered_bytes()};
   const Popularity popularity(traffic);
 
-  std::list<Client> clients;
-  for (std::size_t i = 0; i < threads; ++i) {
-    const std::size_t own = (traffic.connections + i) / threads;
-    if (own != 0) clients.emplace_back(traffic, popularity, *server, own, i);
+  std::deque<Clients> servers;
+  for (const std::string& port : ports) {
+    const auto address = resolve("127.0.0.1", port);
+    Clients& clients = servers.emplace_back();
+    for (std::size_t i = 0; i < threads; ++i) {
+      const std::size_t own = (traffic.connections + i) / threads;
+      if (own != 0) clients.emplace_back(traffic, popularity, *address, own, i);
+    }
   }
-  const auto start = Clock::now();
-  const auto end = start + warm_up + length;
-  const Schedule schedule{start, start + warm_up, end, end + grace, windows};
-  std::vector<std::future<Tally>> running;
-  running.reserve(clients.size());
-  for (Client& client : clients) {
-    running.push_back(std::async(std::launch::async, &Client::run, &client, schedule));
+  if (servers.size() == 1) {
+    run(servers[0], pace);
+  } else if (const auto late = take_turns(servers, pace)) {
+    std::cout << "late " << *late << '\n';
+    return;
   }
-  std::vector<Tally> tallies(running.size());
-  std::ranges::transform(running, tallies.begin(), &std::future<Tally>::get);
-  print(tallies);
+  std::ranges::for_each(servers, print);
 }
 
 }  // namespace gapsbench

@@ -1,6 +1,7 @@
 """Runs the load generator on a pool of seeded requests, and checks the replies."""
 
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,14 @@ _SAMPLES = 8
 
 class CannotLoadError(JobError):
     """The host has not the sockets, or a frame not the room."""
+
+
+class LateError(Exception):
+    """One of the servers that take turns had not answered by the end of its grace."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__(index)
+        self.index = index
 
 
 class Pool:
@@ -66,8 +75,15 @@ class Generator:
     threads: int
     seed: int
 
-    def run(self, port: int, load: Load, windows: int) -> Outcome:
-        lines = [line.split() for line in self._output(port, load, windows).splitlines()]
+    def run(self, ports: Sequence[int], load: Load, windows: int) -> list[Outcome]:
+        """Several servers take turns, a window each."""
+        output = self._output(ports, load, windows)
+        if output.startswith("late "):
+            raise LateError(int(output.split()[1]))
+        return [self._outcome(part, load, windows) for part in output.split("end\n")[:-1]]
+
+    def _outcome(self, output: str, load: Load, windows: int) -> Outcome:
+        lines = [line.split() for line in output.splitlines()]
         said = {key: [words[1:] for words in lines if words[0] == key] for key, *_ in lines}
         samples = said.get("sample", [])[:_SAMPLES]
         for item, reply in samples:
@@ -81,7 +97,7 @@ class Generator:
             checked_items=[int(item) for item, _ in samples],
         )
 
-    def _output(self, port: int, load: Load, windows: int) -> str:
+    def _output(self, ports: Sequence[int], load: Load, windows: int) -> str:
         pool = self.pool
         if (
             load.packing * max(pool.requests.shape[1], pool.replies.shape[1] + 32)
@@ -89,7 +105,9 @@ class Generator:
         ):
             raise CannotLoadError(f"{load.packing:,} of these items do not fit a frame")
         orders = wire.orders(
-            *(str(port), self.threads, _WARM_UP_SECONDS, load.seconds, GRACE_SECONDS, windows),
+            len(ports),
+            *map(str, ports),
+            *(self.threads, _WARM_UP_SECONDS, load.seconds, GRACE_SECONDS, windows),
             *(wire.code_of(pool.operation), load.connections, load.packing),
             *(load.rate / load.packing, load.burst, load.zipf, self.seed, pool.size),
             *(pool.requests.tobytes(), pool.replies.tobytes() if pool.is_known else b""),
@@ -99,7 +117,8 @@ class Generator:
                 [self.program, "load"],
                 input=orders,
                 capture_output=True,
-                timeout=load.seconds + _CONNECTING_SECONDS,
+                timeout=len(ports) * (2 * load.seconds + windows * GRACE_SECONDS)
+                + _CONNECTING_SECONDS,
                 preexec_fn=end_with_parent,
             )
         except subprocess.TimeoutExpired as error:

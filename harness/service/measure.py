@@ -1,19 +1,26 @@
 """A timed job of the service: loads on the same inputs, each against a server of its own kind."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import groupby
+from contextlib import closing, suppress
 from typing import cast
 
-from gapsbench.errors import GapsbenchError
-from gapsbench.harness import crossing, round_trip
-from gapsbench.harness.clocks import Clocks
+from gapsbench.errors import GapsbenchError, JobError, WrongOutputError
+from gapsbench.harness import crossing
+from gapsbench.harness.clocks import Clocks, Readings
 from gapsbench.harness.measure import Starting
 from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.plan import Plan
-from gapsbench.harness.service import process
-from gapsbench.harness.service.generator import GRACE_SECONDS, CannotLoadError, Generator, Pool
-from gapsbench.harness.service.server import FIXED_ETAS, NEVER, Offered, Options
+from gapsbench.harness.service.fleet import Fleet, Kind, counters
+from gapsbench.harness.service.generator import (
+    GRACE_SECONDS,
+    CannotLoadError,
+    Generator,
+    LateError,
+    Outcome,
+    Pool,
+)
+from gapsbench.harness.service.server import FIXED_ETAS, NEVER
 from gapsbench.harness.session import Session
 from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import Sweep
@@ -21,144 +28,185 @@ from gapsbench.records import Cell, Load, Measured, Served, Skipped
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}
 _SEARCH_GRID = [1, 4, 16, 64]
-_SEARCH_SECONDS = 0.1
+_SEARCH_SECONDS = 0.24
+_SEARCH_TURNS = 8
+_MOST_RIVALS = 4  # Each has its own tables on the card.
+
+_Result = Measured | Skipped
 
 
 def _load_of(sweep: Sweep) -> Load:
     return cast(Load, sweep.conditions.load)
 
 
+def _rounds(sweeps: list[Sweep]) -> list[list[Sweep]]:
+    """Closed loops that differ only in their server are rivals. Like servers follow each other."""
+
+    def server(sweep: Sweep) -> tuple[str, ...]:
+        return sweep.unit, sweep.cpu_unit or "", _load_of(sweep).policy
+
+    alike: dict[object, list[Sweep]] = defaultdict(list)
+    for index, sweep in enumerate(sorted(sweeps, key=server)):
+        load = _load_of(sweep).model_copy(update={"policy": ""})
+        alike[index if load.rate else (load, sweep.conditions.repetitions)].append(sweep)
+    rounds = (
+        same[first : first + _MOST_RIVALS]
+        for same in alike.values()
+        for first in range(0, len(same), _MOST_RIVALS)
+    )
+    return sorted(rounds, key=lambda rivals: [*map(server, rivals)])
+
+
+def _unanswered(sweep: Sweep, what: str) -> Skipped:
+    reason = f"{what} answered by {GRACE_SECONDS} s later"
+    return Skipped(reason=reason, budget=sweep.budgets[_load_of(sweep).packing])
+
+
 class _Trial:
-    def __init__(self, plan: Plan, generator: Generator) -> None:
-        self._plan, self._generator = plan, generator
-        self._options = Options.on(plan.machine.cores)
+    def __init__(self, fleet: Fleet, generator: Generator) -> None:
+        self._fleet, self._generator = fleet, generator
+        self._etas: dict[tuple[str, str | None], int] = {}
 
-    @contextmanager
-    def server(self, sweep: Sweep, eta: int) -> Iterator[int]:
-        """Gives its port."""
-        builds, has_gpu = self._plan.builds, sweep.backend == "cuda"
-        offered = Offered(
-            sweep.operation,
-            round_trip.base_of(sweep.inputs),
-            eta,
-            builds[sweep.cpu_unit].path if eta and sweep.cpu_unit else None,
-            builds[sweep.unit].path if eta < NEVER and has_gpu else None,
-        )
-        with process.running(self._generator.program, self._options.orders([offered])) as running:
-            yield running.port
-
-    def eta(self, sweep: Sweep) -> int:
-        """For the policy `measured`, the largest lone frame that the CPU answers first."""
-        if (load := _load_of(sweep)).policy in FIXED_ETAS:
-            return FIXED_ETAS[load.policy]
-        alone = {"connections": 1, "rate": 0, "burst": 1, "seconds": _SEARCH_SECONDS}
-        times: dict[tuple[int, int], float | None] = {}
-        with self.server(sweep, NEVER) as cpu, self.server(sweep, 0) as gpu:
-
-            def latency(port: int, size: int) -> float | None:
-                with suppress(CannotLoadError):
-                    one = load.model_copy(update=alone | {"packing": size})
-                    times[port, size] = self._generator.run(port, one, 1).median or None
-                return times.get((port, size))
-
-            sizes = crossing.search(
-                lambda n: latency(cpu, n), lambda n: latency(gpu, n), _SEARCH_GRID
-            )
-        pairs = ((n, times.get((cpu, n)), times.get((gpu, n))) for n in sizes)
-        return max(
-            (n for n, ours, theirs in pairs if ours and theirs and ours <= theirs), default=0
-        )
-
-    def result(self, sweep: Sweep, port: int, eta: int) -> Measured | Skipped:
-        load, options = _load_of(sweep), self._options
+    def results(self, rivals: list[Sweep]) -> list[_Result]:
+        """In turns. If the host has not the room for that, one after another."""
+        kinds = [Kind.of(sweep, self._eta(sweep)) for sweep in rivals]
         try:
-            with Clocks(sweep.backend).watching() as readings:
-                outcome = self._generator.run(port, load, sweep.conditions.repetitions)
-        except CannotLoadError as error:
-            return Skipped(reason=str(error))
-        if not outcome.answered:
-            reason = f"no frame of its {load.seconds:g} s was answered by {GRACE_SECONDS} s later"
-            return Skipped(reason=reason, budget=sweep.budgets[load.packing])
-        threads = f"c1 = {options.network_threads}, "
-        threads += f"c2 = {options.gpu_threads}, g = {options.streams}, " * (
-            sweep.backend == "cuda"
-        )
-        threads += (
-            f"{options.cpu_threads} for a CPU's batch, {self._generator.threads} in the generator"
-        )
-        served = Served(
+            return self._together(rivals, kinds)
+        except LateError as late:
+            self._fleet.stop([kinds[late.index]])
+            others = [*rivals]
+            skipped = _unanswered(others.pop(late.index), "a frame of one of its turns was not")
+            results = self.results(others)
+            return [*results[: late.index], skipped, *results[late.index :]]
+        except JobError as error:
+            if len(rivals) == 1 and isinstance(error, CannotLoadError):
+                return [Skipped(reason=str(error))]
+            if len(rivals) == 1 or isinstance(error, WrongOutputError):
+                raise
+        with suppress(JobError):  # Whatever is not a lack of room will come again.
+            self._fleet.close()
+        return [self.results([sweep])[0] for sweep in rivals]
+
+    def _together(self, rivals: list[Sweep], kinds: list[Kind]) -> list[_Result]:
+        first, ports = rivals[0], self._fleet.ports(kinds)
+        before = [*map(counters, ports)]
+        with Clocks(first.backend).watching() as readings:
+            outcomes = self._generator.run(ports, _load_of(first), first.conditions.repetitions)
+        results: list[_Result] = []
+        for sweep, kind, port, start, outcome in zip(
+            rivals, kinds, ports, before, outcomes, strict=True
+        ):
+            hit_rate = counters(port).hit_rate_since(start)
+            served = self._served(sweep, kind, outcome, len(rivals) > 1, hit_rate)
+            nothing = f"no frame of its {_load_of(sweep).seconds:g} s was"
+            results.append(
+                _measured(outcome, served, readings)
+                if outcome.answered
+                else _unanswered(sweep, nothing)
+            )
+        # A server that may still be busy with this load is replaced for the next.
+        pairs = zip(kinds, outcomes, strict=True)
+        self._fleet.stop(kind for kind, own in pairs if own.answered < max(own.planned, 1))
+        return results
+
+    def _served(
+        self, sweep: Sweep, kind: Kind, outcome: Outcome, in_turns: bool, hit_rate: float | None
+    ) -> Served:
+        options = self._fleet.options
+        threads = [f"c1 = {options.network_threads}"]
+        if sweep.backend == "cuda":
+            threads += [f"c2 = {options.gpu_threads}", f"g = {options.streams}"]
+        threads += [f"{options.cpu_threads} for a CPU's batch"]
+        threads += [f"{self._generator.threads} in the generator"]
+        return Served(
             rates=outcome.rates,
             median_seconds=outcome.median,
             p99_seconds=outcome.p99,
             planned=outcome.planned,
             answered=outcome.answered,
             on_gpu=outcome.on_gpu,
-            eta=eta if eta < NEVER else None,
-            threads=threads,
-        )
-        return Measured(
-            seconds=outcome.medians,
-            iterations=1,
-            digest="",
-            checked_items=outcome.checked_items,
-            clock_mhz=readings.spread(),
-            throttling=sorted(readings.throttling),
-            device_bytes=0,
-            table_bytes=0,
-            table_seconds=0,
-            served=served,
+            eta=kind.eta if kind.eta < NEVER else None,
+            threads=", ".join(threads),
+            in_turns=in_turns,
+            cache_hit_rate=hit_rate,
         )
 
+    def _eta(self, sweep: Sweep) -> int:
+        if (policy := _load_of(sweep).policy) in FIXED_ETAS:
+            return FIXED_ETAS[policy]
+        if (units := (sweep.unit, sweep.cpu_unit)) not in self._etas:
+            self._etas[units] = self._search(sweep)
+        return self._etas[units]
 
-def _leaves_work(result: Measured | Skipped) -> bool:
-    served = result.served if isinstance(result, Measured) else None
-    return not served or served.answered < served.planned
+    def _search(self, sweep: Sweep) -> int:
+        """The largest lone frame that the CPU answers first."""
+        kinds = [Kind.of(sweep, NEVER), Kind.of(sweep, 0)]
+        alone = {"connections": 1, "rate": 0, "burst": 1, "zipf": 0, "seconds": _SEARCH_SECONDS}
+        times: dict[int, list[float]] = {}
+
+        def latency(side: int, size: int) -> float | None:
+            if size not in times:
+                load = _load_of(sweep).model_copy(update=alone | {"packing": size})
+                try:
+                    outcomes = self._generator.run(self._fleet.ports(kinds), load, _SEARCH_TURNS)
+                    times[size] = [outcome.median for outcome in outcomes]
+                except (CannotLoadError, LateError):
+                    self._fleet.close()
+                    times[size] = [0, 0]
+            return times[size][side] or None
+
+        crossing.search(lambda n: latency(0, n), lambda n: latency(1, n), _SEARCH_GRID)
+        return max((n for n, (cpu, gpu) in times.items() if 0 < cpu <= gpu), default=0)
 
 
-def _same_server(
-    plan: Plan, trial: _Trial, sweeps: list[Sweep], starting: Starting
+def _measured(outcome: Outcome, served: Served, readings: Readings) -> Measured:
+    return Measured(
+        seconds=outcome.medians,
+        iterations=1,
+        digest="",
+        checked_items=outcome.checked_items,
+        clock_mhz=readings.spread(),
+        throttling=sorted(readings.throttling),
+        device_bytes=0,
+        table_bytes=0,
+        table_seconds=0,
+        served=served,
+    )
+
+
+def _stored(
+    plan: Plan, trial: _Trial, rivals: list[Sweep], starting: Starting
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
-    """A server that may still be busy with one load is replaced for the next."""
-    eta = port = None
-    with ExitStack() as stack:
-        for sweep in sweeps:
-            series, packing = plan.series(sweep), _load_of(sweep).packing
-            if not sweep.open_batches(series):
-                yield sweep, []
-                continue
-            starting(sweep, packing)
-            try:
-                eta = trial.eta(sweep) if eta is None else eta
-                port = port or stack.enter_context(trial.server(sweep, eta))
-                result = trial.result(sweep, port, eta)
-            except GapsbenchError as error:
-                raise type(error)(f"{sweep.label}: {error}") from error
-            if _leaves_work(result):
-                stack.close()
-                port = None
-            origin = plan.origin(sweep)
-            cell = Cell(conditions=sweep.conditions, batch=packing, origin=origin, result=result)
-            plan.results.add_cell(series, cell)
-            yield sweep, [cell]
+    packing = _load_of(rivals[0]).packing
+    starting(rivals[0], packing)
+    try:
+        results = trial.results(rivals)
+    except GapsbenchError as error:
+        raise type(error)(f"{' or '.join(sweep.label for sweep in rivals)}: {error}") from error
+    for sweep, result in zip(rivals, results, strict=True):
+        origin = plan.origin(sweep)
+        cell = Cell(conditions=sweep.conditions, batch=packing, origin=origin, result=result)
+        plan.results.add_cell(plan.series(sweep), cell)
+        yield sweep, [cell]
 
 
 def measure(
     plan: Plan, names: Sequence[str], starting: Starting
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
     """Yields each sweep with its new cell, which has passed its checks and is stored."""
-
-    def kind(sweep: Sweep) -> tuple[str, ...]:
-        return sweep.unit, sweep.cpu_unit or "", _load_of(sweep).policy
-
-    sweeps = sorted((plan.sweeps[name] for name in names), key=kind)
+    sweeps = [plan.sweeps[name] for name in names]
+    wanted = [sweep for sweep in sweeps if sweep.open_batches(plan.series(sweep))]
+    yield from ((sweep, []) for sweep in sweeps if sweep not in wanted)
     first, inputs = sweeps[0], sweeps[0].inputs
     units = {operation: plan.builds[name].path for operation, name in first.helpers.items()}
     with (
         Oracle(inputs, []) as oracle,
         Session(plan.builds[first.runner].path, [*units.values()]) as session,
+        closing(Fleet(plan, first)) as fleet,
     ):
         pool = Pool(Supply(inputs, Helpers(session, units)), oracle, _POOL[first.backend])
         program = plan.builds[cast(str, first.server)].path
-        trial = _Trial(plan, Generator(program, pool, max(1, plan.machine.cores // 4), inputs.seed))
-        for _, same in groupby(sweeps, kind):
-            yield from _same_server(plan, trial, list(same), starting)
+        threads = max(1, plan.machine.cores // 4)
+        trial = _Trial(fleet, Generator(program, pool, threads, inputs.seed))
+        for rivals in _rounds(wanted):
+            yield from _stored(plan, trial, rivals, starting)

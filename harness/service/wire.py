@@ -1,5 +1,6 @@
 """The operations that are served, and how their items travel (docs/service.md)."""
 
+import struct
 from collections.abc import Iterator, Mapping
 from functools import cache
 
@@ -21,6 +22,8 @@ from gapsbench.harness.layout import Column, Columns, Values, column, form_of
 
 MAX_FRAME_ITEMS = 2**16
 MAX_FRAME_BYTES = 2**24
+HEADER = struct.Struct("<BBBBIII")
+COUNTERS_CODE = 255
 
 # An operation's code is its place here, from 1. Clients rely on it: only append.
 SERVED = (

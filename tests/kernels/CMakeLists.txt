@@ -1,4 +1,4 @@
-# Property tests of the kernels' parts, on the host. tests/kernels/test_properties.py builds this,
+# Tests of the parts of the kernels and of the server, on the host. test_properties.py builds this,
 # with the switches.hpp of `paper` in the build folder.
 cmake_minimum_required(VERSION 3.25)
 project(gapsbench_tests CXX)
@@ -6,9 +6,9 @@ project(gapsbench_tests CXX)
 include(../../harness/cmake/dependencies.cmake)
 gapsbench_require_gtest()
 
-file(GLOB sources *_test.cpp)
+file(GLOB sources ../*/*_test.cpp)
 add_executable(properties ${sources})
 set_target_properties(properties PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
-target_include_directories(properties PRIVATE ../../kernels ${CMAKE_BINARY_DIR})
+target_include_directories(properties PRIVATE ../../kernels ../../harness ${CMAKE_BINARY_DIR})
 target_compile_options(properties PRIVATE ${FLAGS} -O1 -Wall -Wextra)
 target_link_libraries(properties PRIVATE GTest::gtest_main)

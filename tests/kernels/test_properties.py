@@ -1,4 +1,4 @@
-"""Builds and runs the GoogleTest files of this folder."""
+"""Builds and runs the GoogleTest files of the kernels and the server."""
 
 import re
 import subprocess
@@ -11,11 +11,12 @@ from tests.support import ROOT, target
 
 def test_kernel_properties():
     project = ROOT / "tests" / "kernels"
+    tests = sorted(project.parent.glob("*/*_test.cpp"))
     build = Build(
         label="the property tests",
         stem="properties",
         project=project,
-        sources=[*sorted(project.glob("*.cpp")), paths.HARNESS / "cmake" / "dependencies.cmake"],
+        sources=[*tests, paths.HARNESS / "cmake" / "dependencies.cmake"],
         product="properties",
         target=target("cpu"),
         definitions={"FLAGS": ";".join(target("cpu").flags)},

@@ -3,6 +3,7 @@
 import random
 import signal
 import socket
+import struct
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,7 @@ from gapsbench.harness.variant import Variant
 from tests.service.client import (
     BAD_HEADER,
     BUSY,
+    COUNTERS,
     CPU,
     GPU,
     HEADER,
@@ -165,6 +167,7 @@ def test_a_bad_frame_is_refused_with_its_reason(start):
         (frame(SIGN_KEYGEN, [b"\xff" * 4]), INVALID),
         (frame(SIGN_KEYGEN, [text(bytes(2**16 + 1))]), INVALID),
         (frame(KEYS, [item]), INVALID),
+        (frame(SIGN, [b""] * 2**16), INVALID),
         (frame(VERIFY, [item] * 8000), TOO_LARGE),  # For the memory.
     ]
     fatal = [
@@ -185,11 +188,13 @@ def test_a_bad_frame_is_refused_with_its_reason(start):
                 assert sorted(reply.status for reply in iter(client.receive, None)) == [OK, status]
 
 
-def test_up_to_eta_items_are_the_cpus(start):
+def test_up_to_eta_items_are_the_cpus_and_both_sides_are_counted(start):
     item, _ = _question(VERIFY, 1)
     with start() as running, Client(running.port) as client:
         sides = [client.ask(VERIFY, [item] * count).side for count in (1, ETA, ETA + 1, 300)]
+        counters = list(struct.iter_unpack("<4Q", client.ask(COUNTERS, []).payload))
     assert sides == [CPU, CPU, GPU, GPU]
+    assert counters == [(SIGN_KEYGEN, 0, 0, 0), (SIGN, 0, 0, 0), (VERIFY, 2 * ETA + 302, 0, 0)]
 
 
 def test_a_full_queue_answers_busy(start):

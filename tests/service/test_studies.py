@@ -1,3 +1,6 @@
+import signal
+from contextlib import ExitStack, contextmanager
+
 import pytest
 
 from gapsbench.errors import InputError, WrongOutputError
@@ -5,7 +8,7 @@ from gapsbench.harness import build, protocols, round_trip, study_files
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.service import process, server
-from gapsbench.harness.service.generator import Generator, Pool
+from gapsbench.harness.service.generator import Generator, LateError, Pool
 from gapsbench.harness.session import Session
 from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.variant import HELPER
@@ -33,32 +36,63 @@ def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path
         "mine_connections.png",
         "mine_rate.png",
     }
+    table = next(tmp_path.glob("paper_figs/*/mine.md")).read_text()
+    assert ("GAPSBENCH_DRAFT was set" in table) == target("cpu").is_draft
     assert reproduce(study, tmp_path)[1] == rows
+
+
+def test_closed_loops_take_turns_and_the_cache_is_counted(study_file, tmp_path):
+    study = study_file(
+        "operations: sm9.encap\nvariants: [paper, paper+id_cache=off]\nrepetitions: 3\n"
+        "service: {rate: [0, 20], zipf: 10, seconds: 1.5}\n"
+    )
+    _, rows, folder = reproduce(study, tmp_path)
+    cells = [cell for series in folder.all_series("sm9.encap").values() for cell in series.cells]
+    turns = sorted((cell.conditions.load.rate, cell.result.served.in_turns) for cell in cells)
+    assert turns == [(0, True), (0, True), (20, False), (20, False)]
+    assert {len(cell.result.served.rates) for cell in cells} == {3}
+    for row in rows:  # Nearly all requests name the first identity.
+        hits = row["cache_hit_rate"]
+        assert hits == "" if "id_cache=off" in row["variant"] else 0.5 < float(hits) <= 1
+
+
+@contextmanager
+def _served(name, *seeds):
+    """A generator for seed 1, and a server with the master key of each seed."""
+    cpu, inputs = target("cpu"), Inputs(1, name, Workload())
+    units = {n: build.unit(n, HELPER, cpu) for n in [name, *protocols.helpers_of(name)]}
+    runner, program = build.runner(cpu), server.program(cpu)
+    build.run_all([runner, program, *units.values()])
+    paths = {n: unit.path for n, unit in units.items()}
+    with ExitStack() as stack:
+        oracle = stack.enter_context(Oracle(inputs, []))
+        session = stack.enter_context(Session(runner.path, [*paths.values()]))
+        pool, servers = Pool(Supply(inputs, Helpers(session, paths)), oracle, 4), []
+        for seed in seeds:
+            base = round_trip.base_of(Inputs(seed, name, Workload()))
+            offered = server.Offered(name, base, server.NEVER, paths[name], None)
+            orders = server.Options(1, 1).orders([offered])
+            servers.append(stack.enter_context(process.running(program.path, orders)))
+        yield Generator(program.path, pool, 1, 1), servers
+
+
+_LONE = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
+
+
+def test_a_server_that_is_late_for_its_turn_is_named():
+    with _served("sm9.sign_keygen", 1, 1) as (generator, servers):
+        servers[1].process.send_signal(signal.SIGSTOP)
+        with pytest.raises(LateError) as late:
+            generator.run([one.port for one in servers], _LONE, 4)
+    assert late.value.index == 1
 
 
 @pytest.mark.parametrize(
     ("name", "cause"), [("sm9.sign_keygen", "is wrong"), ("sm9.sign", "does not verify")]
 )
 def test_a_server_with_another_master_key_is_found_out(name, cause):
-    cpu, inputs = target("cpu"), Inputs(1, name, Workload())
-    units = {n: build.unit(n, HELPER, cpu) for n in [name, *protocols.helpers_of(name)]}
-    runner, program = build.runner(cpu), server.program(cpu)
-    build.run_all([runner, program, *units.values()])
-    paths = {n: unit.path for n, unit in units.items()}
-    other = round_trip.base_of(Inputs(2, name, Workload()))
-    orders = server.Options(1, 1).orders(
-        [server.Offered(name, other, server.NEVER, paths[name], None)]
-    )
-    load = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
-    with Oracle(inputs, []) as oracle, Session(runner.path, [*paths.values()]) as session:
-        generator = Generator(
-            program.path, Pool(Supply(inputs, Helpers(session, paths)), oracle, 4), 1, 1
-        )
-        with (
-            process.running(program.path, orders) as running,
-            pytest.raises(WrongOutputError, match=cause),
-        ):
-            generator.run(running.port, load, 1)
+    with _served(name, 1, 2) as (generator, servers), pytest.raises(WrongOutputError, match=cause):
+        generator.run([one.port for one in servers], _LONE, 1)
 
 
 @pytest.mark.parametrize(

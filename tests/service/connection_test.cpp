@@ -1,0 +1,80 @@
+// What depends on the order of events, without threads and with the clock in the test's hands.
+
+#include "server/connection.hpp"
+
+#include <gtest/gtest.h>
+
+namespace gapsbench {
+namespace {
+
+class OneClient : public testing::Test {
+ protected:
+  static constexpr std::uint8_t code = 1;
+  static constexpr std::chrono::hours patience{1};
+
+  OneClient() {
+    int ends[2] = {};
+    checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends), "make sockets");
+    client = Descriptor(ends[0]);
+    Guest guest{Descriptor(ends[1]), std::make_shared<Seat>(open)};
+    connection = std::make_unique<Connection>(std::move(guest), 1, desk, home);
+  }
+
+  static std::vector<Offered> one_word_items() {
+    static const Operation operation = [] {
+      Operation made{};
+      made.sizes.input = made.sizes.output = 4;
+      return made;
+    }();
+    std::vector<Offered> all(1);
+    all[0].code = code;
+    all[0].request.words = {{0, 9}};
+    all[0].on_gpu = &operation;
+    return all;
+  }
+
+  void request(std::uint8_t operation, std::uint32_t count) {
+    Header header{.operation = operation, .count = count, .bytes = 4 * count};
+    Bytes frame;
+    append_value(frame, header);
+    frame.resize(frame.size() + header.bytes);
+    ASSERT_EQ(write(client.get(), frame.data(), frame.size()), frame.size());
+    connection->handle(EPOLLIN, buffer);
+  }
+
+  std::vector<Offered> offered = one_word_items();
+  std::atomic<std::size_t> open = 0;
+  Budget budget{1 << 20};
+  Dispatcher dispatcher{offered, 100};
+  Desk desk{offered, dispatcher, budget, Bytes(1 << 23), patience};
+  Mailbox home;
+  Bytes buffer = Bytes(1 << 16);
+  Descriptor client;
+  std::unique_ptr<Connection> connection;
+};
+
+TEST_F(OneClient, ItsQueuedRequestsAreDroppedOnceItIsLostAndHoldItsSeatUntilThen) {
+  for (int i = 0; i < 3; ++i) request(code, 2);
+  EXPECT_EQ(dispatcher.take(Side::gpu, 2).size(), 1);
+  connection.reset();
+  EXPECT_EQ(open, 1);
+  EXPECT_TRUE(dispatcher.take(Side::gpu, 100).empty());
+  EXPECT_EQ(open, 0);
+}
+
+TEST_F(OneClient, ItStaysWhileItReadsTooSlowlyForItsSocketToWakeTheServer) {
+  if (int unsent = 0; ioctl(client.get(), SIOCOUTQ, &unsent) != 0) {
+    GTEST_SKIP() << "this kernel does not tell what a socket holds";
+  }
+  request(keys_code, 0);
+  auto now = Clock::now();
+  EXPECT_FALSE(connection->is_stalled(now));
+  for (int i = 0; i < 2; ++i) {
+    ASSERT_GT(read(client.get(), buffer.data(), buffer.size()), 0);
+    EXPECT_FALSE(connection->is_stalled(now += 2 * patience));
+  }
+  EXPECT_TRUE(connection->is_stalled(now + 2 * patience));
+}
+
+}  // namespace
+}  // namespace gapsbench
