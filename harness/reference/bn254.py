@@ -5,6 +5,8 @@ Fq2 = Fq[i] / (i^2 + 1) and Fq12 = Fq2[w] / (w^6 - 1 - i). Bytes are laid out as
 
 from functools import cache
 
+from gapsbench.harness.reference import double_and_add
+
 T = -(2**62 + 2**55 + 1)
 Q = 36 * T**4 + 36 * T**3 + 24 * T**2 + 6 * T + 1
 N = Q - 6 * T**2
@@ -53,12 +55,7 @@ def _product(f: Fq12, g: Fq12) -> Fq12:
 
 
 def _power(f: Fq12, exponent: int) -> Fq12:
-    result = [_ONE] + [_ZERO] * 5
-    for bit in bin(exponent)[2:]:
-        result = _product(result, result)
-        if bit == "1":
-            result = _product(result, f)
-    return result
+    return double_and_add.multiply(_product, [_ONE] + [_ZERO] * 5, f, exponent)
 
 
 def _read(data: bytes) -> Fq2:
@@ -85,11 +82,8 @@ def _add(a: Point, b: Point) -> tuple[Point, Fq2]:
 
 def multiply(point: bytes, scalar: bytes) -> bytes:
     """For a scalar that is no multiple of N."""
-    result = base = _point(point)
-    for bit in bin(int.from_bytes(scalar) % N)[3:]:
-        result, _ = _add(result, result)
-        if bit == "1":
-            result, _ = _add(result, base)
+    k, infinity = int.from_bytes(scalar) % N, (_ZERO, _ZERO)
+    result = double_and_add.multiply(lambda a, b: _add(a, b)[0], infinity, _point(point), k)
     return b"".join(_write(coordinate, len(point) // 2) for coordinate in result)
 
 

@@ -1,5 +1,6 @@
 """Affine points of y^2 = x^3 + b, and SM9's pairing as the standard defines it."""
 
+from gapsbench.harness.reference import double_and_add
 from gapsbench.harness.reference.field import Element, N, Q
 
 T = 0x600000000058F98A
@@ -48,12 +49,7 @@ def add(a: Point, b: Point) -> Point:
 
 
 def multiply(point: Point, scalar: int) -> Point:
-    result = None
-    for bit in bin(scalar)[2:]:
-        result = add(result, result)
-        if bit == "1":
-            result = add(result, point)
-    return result
+    return double_and_add.multiply(add, None, point, scalar)
 
 
 def _lift(value: Element, power: int = 0) -> Element:

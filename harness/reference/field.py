@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
+from gapsbench.harness.reference import double_and_add
+
 Q = 0xB640000002A3A6F1D603AB4FF58EC74521F2934B1A7AEEDBE56F9B27E351457D
 N = 0xB640000002A3A6F1D603AB4FF58EC74449F2934B18EA8BEEE56EE19CD69ECF25
 
@@ -61,12 +63,8 @@ class Element:
         return Element(tuple((product[i] - 2 * product[i + n]) % Q for i in range(n)))
 
     def __pow__(self, exponent: int) -> "Element":
-        result = Element.constant(1, self.degree)
-        for bit in bin(exponent)[2:]:
-            result = result * result
-            if bit == "1":
-                result = result * self
-        return result
+        one = Element.constant(1, self.degree)
+        return double_and_add.multiply(Element.__mul__, one, self, exponent)
 
     def frobenius(self) -> "Element":
         pairs = zip(self.coefficients, _frobenius_factors(self.degree), strict=True)

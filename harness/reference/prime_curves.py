@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from gapsbench.harness.reference import double_and_add
+
 Point = tuple[int, int] | None
 
 
@@ -38,12 +40,7 @@ class Curve:
         return x, (slope * (a[0] - x) - a[1]) % self.q
 
     def multiply(self, point: Point, scalar: int) -> Point:
-        result = None
-        for bit in bin(scalar)[2:]:
-            result = self.add(result, result)
-            if bit == "1":
-                result = self.add(result, point)
-        return result
+        return double_and_add.multiply(self.add, None, point, scalar)
 
     def x_of(self, u: int, v: int = 0, point: Point = None) -> int | None:
         """That of [u]G + [v]P, unless it is infinity."""
