@@ -21,6 +21,7 @@ _CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
 _CEILING_BUDGET = 60
 _OF_A_GPU = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
+_DRAFT = "GAPSBENCH_DRAFT was set: the CPU back end is a draft, and its times are not its speed."
 
 
 @sources.read_once()
@@ -39,6 +40,8 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
         planned = PlannedStudy(run=_empty_run(name, sized, backend, quick))
         dropped = _dropped(study, kept, "quick run" if quick else "CPU")
         planned.run.remarks = study.caveats(backend) + remarks + dropped
+        if Target.cpu().is_draft and (backend == "cpu" or study.view == "service"):
+            planned.run.remarks.append(_DRAFT)
         rows = sized.rows_on(backend)
         rows |= {_CEILING: None} if study.ceiling and backend == "cuda" else {}
         rows |= {_COPY: None} if study.has_copy_ceiling() and backend == "cuda" else {}

@@ -27,6 +27,7 @@ HINTS = {
     "ncu": "Install Nsight Compute, which is part of the CUDA Toolkit, or set NCU.",
 }
 
+_DRAFT = ("-O1", "-DGAPSBENCH_DRAFT")
 _VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX", "ncu": "NCU"}
 _OF_CUDA = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
 _DEFAULT_ARCHITECTURE = 90
@@ -141,7 +142,9 @@ class Target(BaseModel, frozen=True):
 
     @classmethod
     def cpu(cls) -> "Target":
-        return cls(backend="cpu", cxx=require("c++"), flags=("-mbmi2", "-madx") * has_mulx())
+        is_draft = os.environ.get("GAPSBENCH_DRAFT", "") not in ("", "0")
+        flags = ("-mbmi2", "-madx") * has_mulx() + _DRAFT * is_draft
+        return cls(backend="cpu", cxx=require("c++"), flags=flags)
 
     @classmethod
     def cuda(cls, architecture: int) -> "Target":
@@ -149,8 +152,13 @@ class Target(BaseModel, frozen=True):
         return cls(backend="cuda", cxx=require("c++"), nvcc=nvcc, architecture=architecture)
 
     @property
+    def is_draft(self) -> bool:
+        return set(_DRAFT) <= set(self.flags)
+
+    @property
     def compiler(self) -> str:
-        return "; ".join(tool.version for tool in (self.nvcc, self.cxx) if tool)
+        versions = [tool.version for tool in (self.nvcc, self.cxx) if tool]
+        return "; ".join(versions + ["draft"] * self.is_draft)
 
 
 def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:

@@ -1,4 +1,5 @@
 import json
+import os
 from itertools import product
 
 import pytest
@@ -16,8 +17,13 @@ _OPT_IN = {"exhaustive": "slow to build", "slurm": "starts a Slurm of its own, a
 
 
 def pytest_addoption(parser):
-    parser.addoption("--exhaustive", action="store_true", help="every switch in every family")
+    parser.addoption("--exhaustive", action="store_true", help="all builds, and no drafts")
     parser.addoption("--slurm", action="store_true", help="start a Slurm on loopback, as root")
+
+
+def pytest_configure(config):
+    if not config.getoption("exhaustive"):
+        os.environ.setdefault("GAPSBENCH_DRAFT", "1")
 
 
 def pytest_collection_modifyitems(config, items):

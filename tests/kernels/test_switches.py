@@ -4,13 +4,16 @@ import json
 import os
 import shlex
 import shutil
+import subprocess
 from itertools import dropwhile, product
 
 import pytest
 
+from gapsbench import paths
 from gapsbench.harness import build, catalog, toolchain
 from gapsbench.harness.compute import compute
 from gapsbench.harness.sass import disassembly, listing, symbols
+from gapsbench.harness.switch_header import switch_header
 from gapsbench.harness.variant import Variant
 from tests.known_answers import family_cases, published_cases
 from tests.support import FAMILIES, covering_variants, gapsbench, needs_gpu, needs_nvcc, target
@@ -35,6 +38,9 @@ PAIRS = {
 
 # Unless --exhaustive is given, the switches that every family reads are tested in these.
 REPRESENTATIVES = ("field", "g2")
+
+# And only in these is `best` more than a draft on the CPU, or more than parsed by nvcc.
+FULLY_COMPILED = ("field", "ec_field", "g1", "pairing_fixed", "sm4")
 
 
 def _combinations(backend):
@@ -75,6 +81,13 @@ def test_known_answers(backend, family, variant, load_cases):
     _assert_answers(family_cases(family), load_cases, variant, backend)
 
 
+@pytest.mark.parametrize("family", FULLY_COMPILED)
+def test_known_answers_with_full_optimization(family, load_cases, monkeypatch):
+    monkeypatch.delenv("GAPSBENCH_DRAFT", raising=False)
+    assert not target("cpu").is_draft
+    _assert_answers(family_cases(family), load_cases, Variant("best"), "cpu")
+
+
 @pytest.mark.parametrize(
     ("backend", "family", "variant"),
     [p for p in _parameters("cpu") + _parameters("cuda") if "pairing" in p.values[1]],
@@ -100,10 +113,20 @@ def _cuda_unit(family, variant):
     return unit.path
 
 
+_FOR_NVCC = [(f, v) for f, v, _ in _combinations("cuda") if f == "field" or v == Variant("best")]
+
+
+def _is_fully_compiled(family, variant):
+    return family in FULLY_COMPILED and dict(variant.changes).get("transfer") != "streams"
+
+
 @needs_nvcc
 @pytest.mark.parametrize(
     ("family", "variant"),
-    [(f, v) for f, v, _ in _combinations("cuda") if f == "field" or v == Variant("best")],
+    [
+        pytest.param(*pair, marks=[pytest.mark.exhaustive] * (not _is_fully_compiled(*pair)))
+        for pair in _FOR_NVCC
+    ],
     ids=str,
 )
 def test_cuda_compiles_without_warnings(family, variant):
@@ -112,8 +135,31 @@ def test_cuda_compiles_without_warnings(family, variant):
     assert "warning" not in log
 
 
+@needs_nvcc
+@pytest.mark.parametrize(
+    ("family", "variant"), [pair for pair in _FOR_NVCC if not _is_fully_compiled(*pair)], ids=str
+)
+def test_nvcc_parses_device_code_without_warnings(family, variant, tmp_path):
+    (tmp_path / "switches.hpp").write_text(switch_header(variant.settings(family, "cuda")))
+    command = [toolchain.require("nvcc").path, "-ccbin", toolchain.require("c++").path]
+    command += ["-x=cu", "-std=c++20", "-arch=sm_90", "--expt-relaxed-constexpr"]
+    command += [f"-I{folder}" for folder in (paths.HARNESS, paths.KERNELS, tmp_path)]
+    command += ["--ptx", "--fdevice-syntax-only", "-o", tmp_path / "unit.ptx"]
+    source = paths.HARNESS / "units" / "families" / f"{family}.cpp"
+    result = subprocess.run([*command, source], capture_output=True, text=True)
+    if "Unknown option" in result.stderr:
+        pytest.skip("this nvcc cannot stop after parsing; --exhaustive compiles it")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 @pytest.mark.skipif(bool(toolchain.lack(*disassembly.TOOLS)), reason="no tools for SASS")
-@pytest.mark.parametrize("family", ["pairing", "pairing_fixed", "receive"])
+@pytest.mark.parametrize(
+    "family",
+    [
+        "pairing_fixed",
+        *(pytest.param(name, marks=pytest.mark.exhaustive) for name in ("pairing", "receive")),
+    ],
+)
 def test_no_lane_waits_for_one_that_has_returned(family):
     sections = listing.sections(disassembly.unit_listing(_cuda_unit(family, Variant("best"))))
     assert sections
