@@ -54,6 +54,15 @@ inline constexpr bool a_is_minus_three = false;
 template <class Config>
 concept HalvedDoubling = Config::doubling == Doubling::halved;
 
+// The end of a doubling with z halved. m is half of 3 x^2 + a z^4.
+template <class F>
+GB_INLINE Jacobian<F> tangent(const Jacobian<F>& p, const F& m, const F& z) {
+  const F yy = p.y.square();
+  const F s = p.x * yy;
+  const F x = m.square() - s - s;
+  return {x, m * (s - x) - yy.square(), z};
+}
+
 // 3 products and 4 squarings. With z halved, 10 additions become 5 and a halving. For a = -3, z is
 // always halved, and there is one more product.
 template <class F>
@@ -62,19 +71,10 @@ GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
     const F zz = p.z.square();
     const F z = p.y * p.z;
     const F third = (p.x - zz) * (p.x + zz);
-    const F m = third.half() + third;
-    const F yy = p.y.square();
-    const F s = p.x * yy;
-    const F x = m.square() - s - s;
-    return {x, m * (s - x) - yy.square(), z};
+    return tangent(p, third.half() + third, z);
   } else if constexpr (HalvedDoubling<typename F::Config>) {
-    const F yy = p.y.square();
     const F xx = p.x.square();
-    const F s = p.x * yy;
-    const F m = xx.half() + xx;
-    const F x = m.square() - s - s;
-    const F yyyy = yy.square();
-    return {x, m * (s - x) - yyyy, p.y * p.z};
+    return tangent(p, xx.half() + xx, p.y * p.z);
   } else {
     const F z = (p.y * p.z).twice();
     const F yy2 = p.y.square().twice();
