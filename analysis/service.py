@@ -106,7 +106,9 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
             "they were measured at that size."
         )
     if data.turns.notna().any():
-        legend.append("In turns: the servers with that load had one window each, round by round.")
+        legend.append(
+            "In turns: it alternated with other servers under that load, window by window."
+        )
     threads = {own.threads for own in cells.served if isinstance(own, Served)}
     legend += [f"Threads: {text}." for text in sorted(threads)]
     return Table(title(runs), columns, data, [" ".join(legend), *notes(machine, runs, cells)])

@@ -19,11 +19,17 @@ struct Schedule {
     if (time < measured || time >= end) return std::nullopt;
     return static_cast<std::size_t>((time - measured).count()) * windows / (end - measured).count();
   }
+
+  // In windows since the first began.
+  double place_of(Clock::time_point time) const {
+    const std::chrono::duration<double> since = time - measured;
+    return since / (end - measured) * static_cast<double>(windows);
+  }
 };
 
 struct Tally {
   struct Window {
-    std::size_t items = 0;         // That were answered in it.
+    double items = 0;
     std::vector<float> latencies;  // Of the frames that were planned in it.
   };
 
@@ -79,8 +85,7 @@ class Client {
     pending_items_ -= items.size();
     if (header.verdict == Verdict::ok) {
       check(header, payload, items);
-      if (const auto window = schedule_.window_of(now))
-        tally_.windows[first_window_ + *window].items += header.count;
+      credit(header.count, planned, now);
       if (const auto window = schedule_.window_of(planned)) {
         const std::chrono::duration<float> latency = now - planned;
         tally_.windows[first_window_ + *window].latencies.push_back(latency.count());
@@ -119,6 +124,23 @@ class Client {
 
   static std::runtime_error wrong(const std::string& how) {
     return std::runtime_error("a reply " + how);
+  }
+
+  // An open loop counts a frame when it is answered. A closed one spreads it over the time that it
+  // was under way: whole replies would fall in step with the windows, and bias a short one.
+  void credit(std::uint32_t items, Clock::time_point sent, Clock::time_point answered) {
+    const auto windows = std::span(tally_.windows).subspan(first_window_);
+    if (arrivals_ || sent == answered) {
+      if (const auto window = schedule_.window_of(answered)) windows[*window].items += items;
+      return;
+    }
+    const double from = schedule_.place_of(sent);
+    const double to = schedule_.place_of(answered);
+    for (auto i = static_cast<std::size_t>(std::max(from, 0.0)); i < windows.size(); ++i) {
+      const auto start = static_cast<double>(i);
+      if (start >= to) break;
+      windows[i].items += items * (std::min(to, start + 1) - std::max(from, start)) / (to - from);
+    }
   }
 
   void send_due(Arrivals& arrivals, Clock::time_point now) {

@@ -1,7 +1,7 @@
 // The load generator. harness/service/generator.py writes its orders, and reads these lines for
 // each server:
 //
-//   window ITEMS MEDIAN P99                  items answered in it; seconds of its planned frames
+//   window ITEMS MEDIAN P99                  its items; seconds of its planned frames
 //   all PLANNED ANSWERED ON_GPU MEDIAN P99   frames, of all windows
 //   sample ITEM HEX                          a reply
 //   end
@@ -114,6 +114,7 @@ void generate_load() {
                         ordered_bytes(),
                         ordered_bytes()};
   const Popularity popularity(traffic);
+  std::cout.precision(9);
 
   std::deque<Clients> servers;
   for (const std::string& port : ports) {

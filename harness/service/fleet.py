@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import NamedTuple, Self, cast
 
+from gapsbench.errors import JobError
 from gapsbench.harness import round_trip
 from gapsbench.harness.plan import Plan
 from gapsbench.harness.service import process, wire
@@ -40,13 +41,16 @@ class Counters(NamedTuple):
 
 def counters(port: int) -> Counters:
     """Of a server's first operation."""
-    with (
-        socket.create_connection(("127.0.0.1", port), _ANSWER_SECONDS) as link,
-        link.makefile("rb") as replies,
-    ):
-        link.sendall(wire.HEADER.pack(1, wire.COUNTERS_CODE, 0, 0, 0, 0, 0))
-        *_, size = wire.HEADER.unpack(replies.read(wire.HEADER.size))
-        return Counters(*struct.unpack_from("<8x3Q", replies.read(size)))
+    try:
+        with (
+            socket.create_connection(("127.0.0.1", port), _ANSWER_SECONDS) as link,
+            link.makefile("rb") as replies,
+        ):
+            link.sendall(wire.HEADER.pack(1, wire.COUNTERS_CODE, 0, 0, 0, 0, 0))
+            *_, size = wire.HEADER.unpack(replies.read(wire.HEADER.size))
+            return Counters(*struct.unpack_from("<8x3Q", replies.read(size)))
+    except (OSError, struct.error) as error:
+        raise JobError(f"the server no longer answers ({error}). Was it killed?") from error
 
 
 class Fleet:

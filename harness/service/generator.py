@@ -90,7 +90,7 @@ class Generator:
             self.pool.check_sample(int(item), bytes.fromhex(reply))
         ((planned, answered, on_gpu, median, p99),) = said["all"]
         return Outcome(
-            [int(items) * windows / load.seconds for items, *_ in said["window"]],
+            [float(items) * windows / load.seconds for items, *_ in said["window"]],
             [float(own) for _, own, _ in said["window"] if float(own)],
             *(int(planned), int(answered), int(on_gpu)),
             *(float(median), float(p99)),

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
+from itertools import groupby
 from typing import cast
 
-from gapsbench.errors import GapsbenchError, JobError, WrongOutputError
+from gapsbench.errors import GapsbenchError, JobError
 from gapsbench.harness import crossing
 from gapsbench.harness.clocks import Clocks, Readings
 from gapsbench.harness.measure import Starting
@@ -28,9 +29,10 @@ from gapsbench.records import Cell, Load, Measured, Served, Skipped
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}
 _SEARCH_GRID = [1, 4, 16, 64]
-_SEARCH_SECONDS = 0.24
+_SEARCH_SECONDS = (0.24, 8)  # The second, if a frame outlasts a window of the first.
 _SEARCH_TURNS = 8
 _MOST_RIVALS = 4  # Each has its own tables on the card.
+_NO_MEMORY = ("CUDA has no room", "bad_alloc")
 
 _Result = Measured | Skipped
 
@@ -39,22 +41,27 @@ def _load_of(sweep: Sweep) -> Load:
     return cast(Load, sweep.conditions.load)
 
 
+def _server_of(sweep: Sweep) -> tuple[str, str]:
+    return sweep.variant, _load_of(sweep).policy
+
+
 def _rounds(sweeps: list[Sweep]) -> list[list[Sweep]]:
-    """Closed loops that differ only in their server are rivals. Like servers follow each other."""
+    """Closed loops that differ only in their server are rivals. A variant's policies stay together.
 
-    def server(sweep: Sweep) -> tuple[str, ...]:
-        return sweep.unit, sweep.cpu_unit or "", _load_of(sweep).policy
-
+    Rounds with like servers follow each other.
+    """
     alike: dict[object, list[Sweep]] = defaultdict(list)
-    for index, sweep in enumerate(sorted(sweeps, key=server)):
+    for index, sweep in enumerate(sorted(sweeps, key=_server_of)):
         load = _load_of(sweep).model_copy(update={"policy": ""})
         alike[index if load.rate else (load, sweep.conditions.repetitions)].append(sweep)
-    rounds = (
-        same[first : first + _MOST_RIVALS]
-        for same in alike.values()
-        for first in range(0, len(same), _MOST_RIVALS)
-    )
-    return sorted(rounds, key=lambda rivals: [*map(server, rivals)])
+    rounds: list[list[Sweep]] = []
+    for same in alike.values():
+        rounds.append([])
+        for policies in ([*own] for _, own in groupby(same, lambda sweep: sweep.variant)):
+            if len(rounds[-1]) + len(policies) > _MOST_RIVALS:
+                rounds.append([])
+            rounds[-1] += policies
+    return sorted(filter(None, rounds), key=lambda rivals: [*map(_server_of, rivals)])
 
 
 def _unanswered(sweep: Sweep, what: str) -> Skipped:
@@ -78,14 +85,22 @@ class _Trial:
             skipped = _unanswered(others.pop(late.index), "a frame of one of its turns was not")
             results = self.results(others)
             return [*results[: late.index], skipped, *results[late.index :]]
-        except JobError as error:
-            if len(rivals) == 1 and isinstance(error, CannotLoadError):
+        except CannotLoadError as error:
+            if len(rivals) == 1:
                 return [Skipped(reason=str(error))]
-            if len(rivals) == 1 or isinstance(error, WrongOutputError):
-                raise
-        with suppress(JobError):  # Whatever is not a lack of room will come again.
-            self._fleet.close()
+        except JobError as error:
+            cause = self._cause_of(error)
+            if len(rivals) == 1 or not any(words in str(cause) for words in _NO_MEMORY):
+                raise cause from None
         return [self.results([sweep])[0] for sweep in rivals]
+
+    def _cause_of(self, error: JobError) -> JobError:
+        """A server that has failed knows more than its clients do."""
+        try:
+            self._fleet.close()
+        except JobError as failure:
+            return failure
+        return error
 
     def _together(self, rivals: list[Sweep], kinds: list[Kind]) -> list[_Result]:
         first, ports = rivals[0], self._fleet.ports(kinds)
@@ -98,7 +113,7 @@ class _Trial:
         ):
             hit_rate = counters(port).hit_rate_since(start)
             served = self._served(sweep, kind, outcome, len(rivals) > 1, hit_rate)
-            nothing = f"no frame of its {_load_of(sweep).seconds:g} s was"
+            nothing = f"no frame was sent in its {_load_of(sweep).seconds:g} s of windows and"
             results.append(
                 _measured(outcome, served, readings)
                 if outcome.answered
@@ -140,23 +155,30 @@ class _Trial:
 
     def _search(self, sweep: Sweep) -> int:
         """The largest lone frame that the CPU answers first."""
-        kinds = [Kind.of(sweep, NEVER), Kind.of(sweep, 0)]
-        alone = {"connections": 1, "rate": 0, "burst": 1, "zipf": 0, "seconds": _SEARCH_SECONDS}
         times: dict[int, list[float]] = {}
 
         def latency(side: int, size: int) -> float | None:
             if size not in times:
-                load = _load_of(sweep).model_copy(update=alone | {"packing": size})
-                try:
-                    outcomes = self._generator.run(self._fleet.ports(kinds), load, _SEARCH_TURNS)
-                    times[size] = [outcome.median for outcome in outcomes]
-                except (CannotLoadError, LateError):
-                    self._fleet.close()
-                    times[size] = [0, 0]
+                times[size] = self._lone_latencies(sweep, size)
             return times[size][side] or None
 
         crossing.search(lambda n: latency(0, n), lambda n: latency(1, n), _SEARCH_GRID)
         return max((n for n, (cpu, gpu) in times.items() if 0 < cpu <= gpu), default=0)
+
+    def _lone_latencies(self, sweep: Sweep, size: int) -> list[float]:
+        """On the CPU and on the GPU. Zero where there is none."""
+        kinds, medians = [Kind.of(sweep, NEVER), Kind.of(sweep, 0)], [0.0, 0.0]
+        alone = {"connections": 1, "rate": 0, "burst": 1, "zipf": 0, "packing": size}
+        for seconds in _SEARCH_SECONDS:
+            load = _load_of(sweep).model_copy(update=alone | {"seconds": seconds})
+            try:
+                outcomes = self._generator.run(self._fleet.ports(kinds), load, _SEARCH_TURNS)
+            except (CannotLoadError, LateError):
+                self._fleet.close()
+                break
+            if all(medians := [outcome.median for outcome in outcomes]):
+                break
+        return medians
 
 
 def _measured(outcome: Outcome, served: Served, readings: Readings) -> Measured:

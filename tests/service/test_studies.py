@@ -1,4 +1,5 @@
 import signal
+import statistics
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -111,3 +112,12 @@ def test_a_server_with_another_master_key_is_found_out(name, cause):
 def test_an_impossible_load_is_refused(text, cause, study_file):
     with pytest.raises(InputError, match=cause):
         study_files.load(study_file(text))
+
+
+def test_a_closed_loop_spreads_a_frame_over_its_windows_and_counts_it_once():
+    """Its windows are shorter than a frame's time on any CPU."""
+    load = _LONE.model_copy(update={"packing": 256, "seconds": 0.1})
+    with _served("sm9.sign", 1) as (generator, (running,)):
+        (outcome,) = generator.run([running.port], load, 100)
+    assert statistics.median(outcome.rates) > 0
+    assert sum(outcome.rates) * 0.001 / 256 == pytest.approx(outcome.planned, abs=1)
