@@ -58,7 +58,8 @@ def reproduce(
     studies: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[STUDY]...", help="gaps (default), xie, beyond, gaps/table4, or a YAML file."
+            metavar="[STUDY]...",
+            help="gaps (default), xie, gecc, guess, sm4, beyond, gaps/table4, or a YAML file.",
         ),
     ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Few sizes, 3 repetitions.")] = False,
