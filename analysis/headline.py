@@ -17,6 +17,7 @@ Study = tuple[StudyRun, pd.DataFrame]  # Its first run, and all its cells.
 
 _WORK = ["operation", "workload", "timing"]
 _MOST_ROWS = 40
+_BLOCK_BITS = 128
 
 
 def _rate(value: float) -> str:
@@ -33,7 +34,10 @@ def _rows(run: StudyRun, cells: pd.DataFrame) -> list[dict[Hashable, object]]:
     if own.empty:
         return []
     rows = []
-    for _, lines in with_published(peaks_of(own), run.published).groupby(_WORK, sort=False):
+    own = with_published(peaks_of(own), run.published)
+    blocks = own.published_gbit * 1e9 / _BLOCK_BITS
+    own = own.assign(published_ops_per_second=own.published_ops_per_second.fillna(blocks))
+    for _, lines in own.groupby(_WORK, sort=False):
         first, others = lines.iloc[0], lines.iloc[1:] if lines.shape[0] > 1 else lines
         other = others.iloc[int(others.ops_per_second.argmax())]
         row = first[[*_WORK, "threads", "published_ops_per_second", "published_machine"]].to_dict()
@@ -44,6 +48,11 @@ def _rows(run: StudyRun, cells: pd.DataFrame) -> list[dict[Hashable, object]]:
         row["ratio"] = other.ops_per_second / first.published_ops_per_second
         rows.append(row | {"sources": tuple(dict.fromkeys(first.sources + other.sources))})
     return rows
+
+
+def _has_peaks(run: StudyRun) -> bool:
+    rows = run.published.rows if run.published else []
+    return run.view == "peak" or any(row.gbit for row in rows)
 
 
 def _variant_columns(data: pd.DataFrame, key: str, heading: str) -> list[Column]:
@@ -61,11 +70,11 @@ def table(machine: Machine, studies: Sequence[Study]) -> Table | None:
     """
     backend = "cuda" if any(run.backend == "cuda" for run, _ in studies) else "cpu"
     own = [study for study in studies if study[0].backend == backend and not study[0].claims]
-    own = [study for study in own if study[0].view == "peak"] or own
+    own = [study for study in own if _has_peaks(study[0])] or own
     if not (rows := [row for study in own for row in _rows(*study)]):
         return None
     every = pd.DataFrame(rows).drop_duplicates(_WORK)
-    if own[0][0].view == "peak" and every.published_ops_per_second.notna().any():
+    if _has_peaks(own[0][0]) and every.published_ops_per_second.notna().any():
         every = every.dropna(subset="published_ops_per_second")
     keys = [*every, "other", "other_ops_per_second", "speedup"]
     data = every.head(_MOST_ROWS).reindex(columns=list(dict.fromkeys(keys)))
@@ -86,6 +95,7 @@ def table(machine: Machine, studies: Sequence[Study]) -> Table | None:
         "Operations per second, each at its best batch size. Speed-up: the second variant over "
         "the first, on this machine."
     ]
+    notes += ["SM4 counts blocks of 16 bytes."] * any(data.operation.str.startswith("sm4."))
     if theirs := ", ".join(data.published_machine.dropna().unique()):
         notes.append(f"The published figures are from other hardware: {theirs}.")
     notes += mixtures(pd.concat([measured(cells[cells.backend == backend]) for _, cells in own]))
@@ -100,8 +110,7 @@ def figure(shown: Table) -> Figure:
     data, headings = shown.data, {column.key: column.heading for column in shown.columns}
     drawn = Figure(figsize=(9, 1.7 + 0.24 * len(data)), layout="constrained")
     axes, places = drawn.add_subplot(xscale="log"), range(len(data))
-    theirs = ", ".join(data.published_machine.dropna().unique())
-    looks = {"published": ("k", "*", f"published ({theirs})")}
+    looks = {"published": ("k", "*", "published, on the papers' own hardware")}
     for key, colour, marker in (("first", "C0", "o"), ("other", "C1", "s")):
         looks[key] = colour, marker, headings[key].lower() or headings[f"{key}_rate"]
     rates = data[[f"{key}_ops_per_second" for key in looks]].astype(float)

@@ -1,4 +1,4 @@
-# The server and its load generator, as one program. ${FLAGS} may name a sanitizer.
+# The server and its load generator, as one program. ${FLAGS} is for a sanitizer or a draft.
 cmake_minimum_required(VERSION 3.25)
 project(gapsbench_service CXX)
 

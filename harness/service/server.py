@@ -32,7 +32,7 @@ def program(target: Target, flags: str = "") -> Build:
         sources=[*sorted(project.glob("*.cpp")), *(runner / name for name in executors)],
         product="service",
         target=target,
-        definitions=build.language(target) | {"FLAGS": flags},
+        definitions=build.language(target) | {"FLAGS": flags or "-O1" * target.is_draft},
     )
 
 
