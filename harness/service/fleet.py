@@ -62,10 +62,12 @@ class Fleet:
     def ports(self, kinds: list[Kind]) -> list[int]:
         """The other servers are stopped first, since they hold memory."""
         self.stop([kind for kind in self._running if kind not in kinds])
-        for kind in kinds:
-            if kind not in self._running:
-                self._start(kind)
-        return [self._running[kind][0] for kind in kinds]
+        return [*map(self.port, kinds)]
+
+    def port(self, kind: Kind) -> int:
+        if kind not in self._running:
+            self._start(kind)
+        return self._running[kind][0]
 
     def stop(self, kinds: Iterable[Kind]) -> None:
         """It raises if one of them had failed."""

@@ -1,13 +1,12 @@
 """A timed job of the service: loads on the same inputs, each against a server of its own kind."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from typing import cast
 
 from gapsbench.errors import GapsbenchError, JobError
-from gapsbench.harness import crossing
 from gapsbench.harness.clocks import Clocks, Readings
 from gapsbench.harness.measure import Starting
 from gapsbench.harness.oracle import Oracle
@@ -22,13 +21,13 @@ from gapsbench.harness.service.generator import (
     Pool,
 )
 from gapsbench.harness.service.server import FIXED_ETAS, NEVER
+from gapsbench.harness.service.threshold import Threshold
 from gapsbench.harness.session import Session
 from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Cell, Load, Measured, Served, Skipped
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}
-_SEARCH_GRID = [1, 4, 16, 64]
 _SEARCH_SECONDS = (0.24, 8)  # The second, if a frame outlasts a window of the first.
 _SEARCH_TURNS = 8
 _MOST_RIVALS = 4  # Each has its own tables on the card.
@@ -72,7 +71,7 @@ def _unanswered(sweep: Sweep, what: str) -> Skipped:
 class _Trial:
     def __init__(self, fleet: Fleet, generator: Generator) -> None:
         self._fleet, self._generator = fleet, generator
-        self._etas: dict[tuple[str, str | None], int] = {}
+        self._thresholds: dict[tuple[str, str | None], Threshold] = {}
 
     def results(self, rivals: list[Sweep]) -> list[_Result]:
         """In turns. If the host has not the room for that, one after another."""
@@ -147,32 +146,32 @@ class _Trial:
         )
 
     def _eta(self, sweep: Sweep) -> int:
-        if (policy := _load_of(sweep).policy) in FIXED_ETAS:
-            return FIXED_ETAS[policy]
-        if (units := (sweep.unit, sweep.cpu_unit)) not in self._etas:
-            self._etas[units] = self._search(sweep)
-        return self._etas[units]
+        load, units = _load_of(sweep), (sweep.unit, sweep.cpu_unit)
+        if load.policy in FIXED_ETAS:
+            return FIXED_ETAS[load.policy]
+        cpu, gpu = Kind.of(sweep, NEVER), Kind.of(sweep, 0)
 
-    def _search(self, sweep: Sweep) -> int:
-        """The largest lone frame that the CPU answers first."""
-        times: dict[int, list[float]] = {}
+        def on_cpu(size: int) -> float:
+            return self._lone_latencies(sweep, size, lambda: [self._fleet.port(cpu)])[0]
 
-        def latency(side: int, size: int) -> float | None:
-            if size not in times:
-                times[size] = self._lone_latencies(sweep, size)
-            return times[size][side] or None
+        def on_both(size: int) -> list[float]:
+            return self._lone_latencies(sweep, size, lambda: self._fleet.ports([cpu, gpu]))
 
-        crossing.search(lambda n: latency(0, n), lambda n: latency(1, n), _SEARCH_GRID)
-        return max((n for n, (cpu, gpu) in times.items() if 0 < cpu <= gpu), default=0)
+        known = self._thresholds.get(units)
+        if not (known and known.holds_for(load.packing, on_cpu)):
+            self._thresholds[units] = Threshold.search(on_both)
+        return self._thresholds[units].eta
 
-    def _lone_latencies(self, sweep: Sweep, size: int) -> list[float]:
-        """On the CPU and on the GPU. Zero where there is none."""
-        kinds, medians = [Kind.of(sweep, NEVER), Kind.of(sweep, 0)], [0.0, 0.0]
+    def _lone_latencies(
+        self, sweep: Sweep, size: int, ports: Callable[[], list[int]]
+    ) -> list[float]:
+        """On each of one or two servers. Zero where there is none."""
+        medians = [0.0, 0.0]
         alone = {"connections": 1, "rate": 0, "burst": 1, "zipf": 0, "packing": size}
         for seconds in _SEARCH_SECONDS:
             load = _load_of(sweep).model_copy(update=alone | {"seconds": seconds})
             try:
-                outcomes = self._generator.run(self._fleet.ports(kinds), load, _SEARCH_TURNS)
+                outcomes = self._generator.run(ports(), load, _SEARCH_TURNS)
             except (CannotLoadError, LateError):
                 self._fleet.close()
                 break
