@@ -34,7 +34,7 @@ class OneClient : public testing::Test {
   }
 
   void request(std::uint8_t operation, std::uint32_t count) {
-    Header header{.operation = operation, .count = count, .bytes = 4 * count};
+    const Header header{.operation = operation, .count = count, .bytes = 4 * count};
     Bytes frame;
     append_value(frame, header);
     frame.resize(frame.size() + header.bytes);

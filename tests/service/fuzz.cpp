@@ -92,7 +92,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::byte* data, std::size_t size) {
 }
 
 #ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-int main() {
+int main() try {
   using namespace gapsbench;
   std::mt19937 chance(1);  // NOLINT(bugprone-random-generator-seed)
   for (int trial = 0; trial < 10'000; ++trial) {
@@ -103,5 +103,8 @@ int main() {
     LLVMFuzzerTestOneInput(stream.data(), stream.size() - chance() % 20);
   }
   std::cout << accepted << ' ' << refused << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }
 #endif
