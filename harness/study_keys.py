@@ -1,7 +1,8 @@
 """The kinds of value in a study file, each read from its text."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal, get_args
+from functools import cache
+from typing import Annotated, Any, Literal, get_args
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
@@ -42,13 +43,19 @@ def one_or_more(parse: Callable[[str], object]) -> BeforeValidator:
     return BeforeValidator(each)
 
 
-def _published(name: str) -> Published:
-    """The numbers of `paper/table`, from that paper's published.yaml."""
+@cache
+def _published_tables() -> dict[str, dict[str, Any]]:
     tables = {}
     for path in paths.CONFIGS.glob(f"*/{PUBLISHED}"):
         paper = yaml.safe_load(path.read_text(encoding="utf-8"))
         for table, content in paper["tables"].items():
             tables[f"{path.parent.name}/{table}"] = paper["machine"] | content
+    return tables
+
+
+def _published(name: str) -> Published:
+    """The numbers of `paper/table`, from that paper's published.yaml."""
+    tables = _published_tables()
     return Published.model_validate(tables[choose("published table", name, sorted(tables))])
 
 
