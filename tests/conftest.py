@@ -12,12 +12,13 @@ from tests.checkout import Checkout
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 paths.confine_tools()  # So the tests' own caches share one list of fonts.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin in every new process.
 
-_OPT_IN = {"exhaustive": "slow to build", "slurm": "starts a Slurm of its own, as root"}
+_OPT_IN = {"exhaustive": "slow", "slurm": "starts a Slurm of its own, as root"}
 
 
 def pytest_addoption(parser):
-    parser.addoption("--exhaustive", action="store_true", help="all builds, and no drafts")
+    parser.addoption("--exhaustive", action="store_true", help="all builds and runs, and no drafts")
     parser.addoption("--slurm", action="store_true", help="start a Slurm on loopback, as root")
 
 

@@ -50,7 +50,9 @@ def test_the_wheel_adds_one_name_and_has_every_file_of_the_package(installed):
         assert {f"gapsbench/{file.relative_to(ROOT)}" for file in _files(ROOT / part)} <= inside
 
 
-def test_without_a_gpu_a_quick_run_makes_the_tables_and_writes_nowhere_else(installed, tmp_path):
+@pytest.fixture
+def quick_run(installed, tmp_path):
+    """Without a GPU or nvcc. Returns the figures' folder and stderr, if it wrote nowhere else."""
     environment, packages = installed
     places = {name: tmp_path / name for name in ("home", "cwd", "tmp")}
     for place in places.values():
@@ -66,21 +68,40 @@ def test_without_a_gpu_a_quick_run_makes_the_tables_and_writes_nowhere_else(inst
     which = _call(environment / "bin" / "python", "-c", "import gapsbench as g; print(g)", **where)
     assert str(packages) in which.stdout
 
-    result = _call(environment / "bin" / "gapsbench", "reproduce", "--quick", "--out", out, **where)
-    assert _files(packages) == before
-    assert [path for place in places.values() for path in place.iterdir()] == []
-    assert result.stderr.startswith("No GPU found: measuring the CPU back end")
+    def run(*studies):
+        command = [environment / "bin" / "gapsbench", "reproduce", *studies]
+        result = _call(*command, "--quick", "--out", out, **where)
+        assert _files(packages) == before
+        assert [path for place in places.values() for path in place.iterdir()] == []
+        (figures,) = out.glob("paper_figs/no-gpu_*")
+        return figures, result.stderr
+
+    return run
+
+
+def _cpu_rows(file):
+    assert "(CPU back end)" in file.read_text()
+    return len(re.findall(r"\| CPU +\|", file.read_text()))
+
+
+def test_a_quick_run_makes_its_tables_and_says_what_needs_a_gpu(quick_run):
+    figures, said = quick_run("gaps/table4", "gaps/sass", "gaps/profile")
+    assert said.startswith("No GPU found: measuring the CPU back end")
+    assert _cpu_rows(figures / "gaps/table4.md") == 16
+    assert (figures / "gaps/table4_throughput.png").read_bytes().startswith(b"\x89PNG")
+    assert "gaps/sass is left out: no working nvcc" in said
+    assert "it profiles a GPU, and this run has none" in (figures / "report.html").read_text()
+
+
+@pytest.mark.exhaustive
+def test_a_quick_run_makes_all_of_gaps(quick_run):
+    gaps = quick_run()[0] / "gaps"
     for table, rows in (("table2", 18), ("fig4", 18), ("table4", 16), ("table5", 20)):
-        (file,) = out.glob(f"paper_figs/no-gpu_*/gaps/{table}.md")
-        assert "(CPU back end)" in file.read_text()
-        assert len(re.findall(r"\| CPU +\|", file.read_text())) == rows
-    assert file.with_name("fig3_latency.png").exists()
-    assert "gaps/sass is left out: no working nvcc" in result.stderr
-    assert "There is no SASS" in file.with_name("table6.md").read_text()
-    assert file.with_name("table6_waterfall.png").exists()
-    assert "| holds" not in file.with_name("claims.md").read_text()
-    assert "There are no GPU results" in file.with_name("fig5.md").read_text()
-    related = file.with_name("table7.md").read_text().partition("## Measured")[2]
+        assert _cpu_rows(gaps / f"{table}.md") == rows
+    assert (gaps / "fig3_latency.png").exists()
+    assert "There is no SASS" in (gaps / "table6.md").read_text()
+    assert (gaps / "table6_waterfall.png").exists()
+    assert "| holds" not in (gaps / "claims.md").read_text()
+    assert "There are no GPU results" in (gaps / "fig5.md").read_text()
+    related = (gaps / "table7.md").read_text().partition("## Measured")[2]
     assert [related.count(f"| {name}") for name in ("GmSSL", "MCL", "RELIC")] == [10, 11, 10]
-    report = (file.parent.parent / "report.html").read_text()
-    assert "it profiles a GPU, and this run has none" in report

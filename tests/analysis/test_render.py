@@ -4,10 +4,11 @@ import shutil
 
 import pytest
 
-from gapsbench import paths, records
+from gapsbench import cli, paths, records
+from gapsbench.analysis import drawing
 from gapsbench.analysis.render import render, write_summary
 from gapsbench.errors import InputError
-from gapsbench.harness import study_files
+from gapsbench.harness import study_files, toolchain
 from gapsbench.records import (
     Cell,
     Conditions,
@@ -79,10 +80,20 @@ def test_speedups_refer_to_the_first_variant(tmp_path):
     assert float(fast["ratio"]) == pytest.approx(2.73 / 2)
 
 
-def test_render_rebuilds_the_committed_tables_without_a_compiler_or_gpu(tmp_path):
+@pytest.mark.parametrize(
+    "drawn", [False, pytest.param(True, marks=pytest.mark.exhaustive)], ids=["tables", "figures"]
+)
+def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
+    drawn, tmp_path, monkeypatch
+):
     env = {"CXX": "/absent", "CUDACXX": "/absent", "CUDA_VISIBLE_DEVICES": ""}
-    result = gapsbench("render", "--out", tmp_path, env=env)
-    assert result.returncode == 0, result.stderr
+    if drawn:
+        result = gapsbench("render", "--out", tmp_path, env=env)
+        assert result.returncode == 0, result.stderr
+    else:  # The figures are put together, but not drawn, which takes most of the time.
+        monkeypatch.setattr(drawing, "image", lambda *_: b"")
+        monkeypatch.setattr(toolchain, "find", lambda _: None)
+        cli.render(out=tmp_path)
     files = ROOT.glob("paper_figs/reference/**/[!.]*.*")
     committed = sorted(file.relative_to(ROOT) for file in files if file.suffix != ".html")
     for report in list(tmp_path.rglob("*.html")):  # Too large to commit.
@@ -94,7 +105,7 @@ def test_render_rebuilds_the_committed_tables_without_a_compiler_or_gpu(tmp_path
     for file in committed:
         if file.suffix in (".md", ".csv", ".tex"):
             assert (tmp_path / file).read_text() == (ROOT / file).read_text()
-        else:
+        elif drawn:
             assert (tmp_path / file).read_bytes()[:4] in (b"\x89PNG", b"%PDF")
 
 

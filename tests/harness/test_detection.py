@@ -25,7 +25,9 @@ def _build(backend):
     return result
 
 
-@pytest.mark.parametrize("backend", ["cpu", pytest.param("cuda", marks=needs_nvcc)])
+@pytest.mark.parametrize(
+    "backend", ["cpu", pytest.param("cuda", marks=[needs_nvcc, pytest.mark.exhaustive])]
+)
 def test_a_later_build_skips_the_detection_and_gives_the_same_code(backend, cache):
     product, examined = _build(backend)
     assert examined

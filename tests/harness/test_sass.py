@@ -45,9 +45,16 @@ def test_an_instruction(text, pipe, is_multiply):
 
 
 @needs_tools
-def test_a_multiplication_has_its_136_multiplies_on_each_architecture():
-    rows = _sass("paper", "--op", "fq.mul", "--arch", "sm_80", "86", "8.9", "native")
-    assert [row["architecture"] for row in rows] == ["sm_80", "sm_86", "sm_89", "sm_90"]
+@pytest.mark.parametrize(
+    "named",
+    [
+        {"8.6": "sm_86", "native": "sm_90"},
+        pytest.param({"sm_80": "sm_80", "89": "sm_89"}, marks=pytest.mark.exhaustive),
+    ],
+)
+def test_a_multiplication_has_its_136_multiplies_on_each_architecture(named):
+    rows = _sass("paper", "--op", "fq.mul", "--arch", *named)
+    assert [row["architecture"] for row in rows] == list(named.values())
     for row in rows:
         link = row["per_operation"]
         assert row["field_operations"]["multiplies"] == 136
@@ -59,6 +66,7 @@ def test_a_multiplication_has_its_136_multiplies_on_each_architecture():
 
 
 @needs_tools
+@pytest.mark.exhaustive
 def test_an_issue_rate_is_that_of_the_instructions_that_it_names():
     names = [name for name in catalog.operations() if name.startswith("issue.")]
     for row in _sass("best", "--op", *names):

@@ -117,7 +117,7 @@ _FOR_NVCC = [(f, v) for f, v, _ in _combinations("cuda") if f == "field" or v ==
 
 
 def _is_fully_compiled(family, variant):
-    return family in FULLY_COMPILED and dict(variant.changes).get("transfer") != "streams"
+    return family in FULLY_COMPILED and len(variant.changes) <= 1
 
 
 @needs_nvcc
