@@ -20,8 +20,8 @@ _MARKS = (
 )
 
 
-def read_text(path: Path, limit: int) -> str:
-    """A user's file: UTF-8, or what its byte-order mark says, with any kind of line end."""
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A user's file, which is refused at once if it has more than `limit` bytes."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -30,6 +30,12 @@ def read_text(path: Path, limit: int) -> str:
     if len(data) > limit:
         size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
         raise InputError(f"{path} is larger than {size}, which is the limit. Split it.")
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A user's file: UTF-8, or what its byte-order mark says, with any kind of line end."""
+    data = read_bytes(path, limit)
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
     try:
         text = data.decode(encoding)
