@@ -16,13 +16,13 @@ from gapsbench.harness.check import WrongStoredRunError
 from gapsbench.harness.measure import measure
 from gapsbench.harness.ncu import NotProfiledError
 from gapsbench.harness.news import Voice
-from gapsbench.harness.plan import Plan
+from gapsbench.harness.plan import Plan, pin
 from gapsbench.harness.service import measure as service
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Cell, Measured
 
 
-def _build(voice: Voice, plan: Plan, name: str) -> None:
+def _build(voice: Voice, plan: Plan, work: Path, name: str) -> None:
     wanted = plan.builds[name]
     voice.doing(f"building {wanted.label}")
     start, failure = time.monotonic(), None
@@ -32,6 +32,7 @@ def _build(voice: Voice, plan: Plan, name: str) -> None:
         failure = adapter.examine(runner.path).failure
     else:
         wanted.run()
+    pin(adapter.build if adapter else wanted, work)
     built = f"built {wanted.label} in {time.monotonic() - start:.0f} s"
     voice.done(f"left out {wanted.label}: {failure}" if failure else built)
 
@@ -127,7 +128,7 @@ def _do(voice: Voice, jobs: Agenda, stage: str, name: str) -> None:
     if stage in ("measure", "profile"):
         cluster.require_planned(plan.machine, bool(jobs.gpus))
     stages = {
-        "build": lambda: _build(voice, plan, name),
+        "build": lambda: _build(voice, plan, jobs.work, name),
         "measure": lambda: _measure(voice, plan, jobs.timed[name]),
         "inspect": lambda: _inspect(voice, plan, jobs.inspected[int(name)]),
         "profile": lambda: _profile(voice, plan, name),

@@ -1,15 +1,16 @@
 """A library's adapter, which is timed only after it has been built and given the known answers."""
 
 import hashlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from gapsbench import paths
 from gapsbench.errors import JobError
 from gapsbench.files import write_whole
-from gapsbench.harness import catalog, known_answers, libraries
+from gapsbench.harness import catalog, known_answers, libraries, sources
 from gapsbench.harness.build import Build
 from gapsbench.harness.session import Session
 from gapsbench.harness.toolchain import Target
@@ -36,8 +37,9 @@ class Adapter(BaseModel):
     build: Build
 
     def verdict(self) -> Verdict | None:
-        exists = self._verdict_path.exists() and self.build.path.parent.exists()
-        return Verdict.model_validate_json(self._verdict_path.read_bytes()) if exists else None
+        with suppress(OSError, ValidationError):
+            return Verdict.model_validate_json(self._verdict_path.read_bytes())
+        return None
 
     def is_admitted(self) -> bool:
         """A failure is tried again in every run: its cause may lie outside the build's sources."""
@@ -58,7 +60,7 @@ class Adapter(BaseModel):
 
     @property
     def _verdict_path(self) -> Path:
-        return self.build.path.with_name("verdict.json")
+        return self.build.path.with_name(f"verdict-{sources.file_hash(paths.STANDARD_CASES)}.json")
 
 
 def _verdict(lines: list[tuple[str, str]]) -> Verdict:
@@ -87,7 +89,6 @@ def _adapter(name: str, source: str) -> Adapter:
         label=f"the adapter {source}",
         stem=source.replace("/", "-"),
         project=paths.BASELINES,
-        sources=[paths.BASELINES / f"{source}.cpp", paths.STANDARD_CASES],
         product="unit.so",
         target=Target.cpu(),
         definitions=definitions,

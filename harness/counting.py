@@ -8,11 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from gapsbench import paths
 from gapsbench.errors import WrongOutputError
-from gapsbench.files import write_whole
 from gapsbench.findings import FieldCounts
-from gapsbench.harness import build, catalog, protocols, round_trip, sources
+from gapsbench.harness import build, build_cache, catalog, protocols, round_trip, sources
 from gapsbench.harness.bench import Bench
 from gapsbench.harness.build import Build
 from gapsbench.harness.session import Session
@@ -63,7 +61,6 @@ def _unit(operation: str, variant: Variant) -> Build:
     changes = {
         "label": f"{family} ({variant}, counting)",
         "stem": f"{family}-counting",
-        "sources": [*plain.sources, paths.HARNESS / "units" / "counting.hpp"],
         "definitions": plain.definitions | {"FLAGS": ";".join(flags)},
         "settings": {name: chosen[name] for name in read if name not in _LAUNCH},
         "name": "",
@@ -95,10 +92,9 @@ class Counting(BaseModel):
     def counts(self) -> FieldCounts:
         """They are kept beside the unit."""
         key = sources.fingerprint([self.workload.encode(), Path(__file__).read_bytes()])
-        kept = self.unit.path.with_name(f"{self.operation}-{key}.json")
-        if not kept.exists():
-            write_whole(kept, self._count().model_dump_json())
-        return FieldCounts.model_validate_json(kept.read_bytes())
+        kept = self.unit.path.with_name(f"{self.operation}-{key}.json.gz")
+        text = build_cache.derived_text(kept, lambda _: self._count().model_dump_json())
+        return FieldCounts.model_validate_json(text)
 
     def _count(self) -> FieldCounts:
         """A chain's second link is counted alone, without the conversions around the chain."""

@@ -92,7 +92,7 @@ class PlannedInspection(BaseModel):
             self.title,
             repr(self.published),
             *self.remarks,
-            *(unit.name for unit in self.builds()),
+            *(unit.cache_entry for unit in self.builds()),
         ]
         facts += [subject.row.model_dump_json() for subject in self.subjects]
         return sources.fingerprint([*map(str.encode, facts), *map(Path.read_bytes, readers)])

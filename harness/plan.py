@@ -36,6 +36,7 @@ from gapsbench.records import (
 )
 
 _FILE = "plan.json"
+_BUILD_KEYS = "build_keys"
 
 
 class PlannedRow(BaseModel):
@@ -54,9 +55,15 @@ def latency(cell: Cell | None) -> float | None:
     return statistics.median(measured.seconds) if isinstance(measured, Measured) else None
 
 
+def pin(built: Build, work: Path) -> None:
+    """Has the later jobs of a run take this very product, whatever is edited meanwhile."""
+    if built.path.exists():
+        (work / _BUILD_KEYS / built.name).write_text(built.key)
+
+
 @cache
 def _code(*products: Path) -> str:
-    """A product in the build cache is never rewritten."""
+    """A product's path names all that went into it."""
     return sources.fingerprint(product.read_bytes() for product in products)
 
 
@@ -80,9 +87,13 @@ class Plan(BaseModel):
 
     @classmethod
     def read(cls, work: Path) -> "Plan":
-        return cls.model_validate_json((work / _FILE).read_bytes())
+        keys = {file.name: file.read_text() for file in (work / _BUILD_KEYS).iterdir()}
+        return cls.model_validate_json((work / _FILE).read_bytes(), context=keys)
 
     def write(self, work: Path) -> None:
+        (work / _BUILD_KEYS).mkdir(parents=True, exist_ok=True)
+        for planned in self.builds.values():
+            pin(planned, work)
         write_whole(work / _FILE, self.model_dump_json())
 
     def why_left_out(self) -> list[str]:
@@ -130,7 +141,7 @@ class Plan(BaseModel):
         gpu = self.machine.gpu if sweep.backend == "cuda" else None
         return Origin(
             switches={} if library else unit.settings or {},
-            unit=unit.name,
+            unit=unit.cache_entry,
             compiler=unit.target.compiler,
             driver=gpu.driver if gpu else None,
             library=library and f"{library} ({self.adapters[unit.name].source})",

@@ -24,7 +24,6 @@ _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this siz
 _DRAFT = "GAPSBENCH_DRAFT was set: the CPU back end is a draft, and its times are not its speed."
 
 
-@sources.read_once()
 def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) -> None:
     """On the target, and on the CPU engines that the study names."""
     rivals: dict[str, PlannedRow] = {}  # The GPU's rows, where the study seeks thresholds.

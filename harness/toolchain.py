@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,7 @@ HINTS = {
 _DRAFT = ("-O1", "-DGAPSBENCH_DRAFT")
 _VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX", "ncu": "NCU"}
 _OF_CUDA = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
+_PREPROCESSOR_OPTION = re.compile(r"(-[IDU]|-isystem|-include)(.*)", re.DOTALL)
 _DEFAULT_ARCHITECTURE = 90
 _OLDEST_CUDA = 12
 
@@ -77,6 +79,16 @@ def require(name: str) -> Tool:
     if tool := find(name):
         return tool
     raise InputError(lack(name))
+
+
+def preprocessor_flags(variable: str) -> list[str]:
+    """The include folders, headers and macros among a variable's flags, as nvcc takes them too."""
+    try:
+        words = iter(shlex.split(os.environ.get(variable, "")))
+    except ValueError as error:
+        raise InputError(f"{variable} cannot be split into flags: {error}.") from error
+    options = filter(None, map(_PREPROCESSOR_OPTION.fullmatch, words))
+    return [word for option in options for word in (option[1], option[2] or next(words, ""))]
 
 
 def native_architecture(machine: Machine) -> int:

@@ -30,7 +30,7 @@ class Checkout:
         ]
         build.run_all(ready)
         for done in ready:
-            shutil.copytree(done.path.parent, self.cache / done.name)
+            shutil.copytree(done.path.parent, self.cache / done.cache_entry)
 
     def edit(self, file, old, new):
         """Also sets the file's time back, to long before any build."""
@@ -71,5 +71,5 @@ class Checkout:
 
     def snapshot(self):
         """Every build product and sample file, with its time."""
-        files = [*self.cache.glob("*/*"), *self.results.glob("samples/*/*")]
+        files = [*self.cache.glob("*/*/*"), *self.results.glob("samples/*/*")]
         return {file: file.stat().st_mtime_ns for file in files}

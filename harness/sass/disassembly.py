@@ -1,24 +1,19 @@
 """An operation's machine code, from the very unit that is measured."""
 
 import subprocess
-import tempfile
-import threading
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import JobError
-from gapsbench.files import write_whole
 from gapsbench.findings import Function, KernelCode, MachineCode
-from gapsbench.harness import catalog, sources, toolchain
+from gapsbench.harness import build_cache, catalog, sources, toolchain
 from gapsbench.harness.sass import flow, listing, symbols
 
 TOOLS = ("nvcc", "cuobjdump", "nvdisasm")
 
 _INSTRUCTION_BYTES = 16
-_LOCKS: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 @dataclass(frozen=True)
@@ -27,43 +22,36 @@ class Disassembly:
     listing: str  # With short names in place of the symbols.
 
 
-def _output(command: list[str | Path], folder: str) -> str:
+def _output(command: list[str | Path], folder: Path) -> str:
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if result.returncode:
         raise JobError(f"{Path(command[0]).name} failed: {result.stderr.strip()[:500]}")
     return result.stdout
 
 
-def _kept(path: Path, make: Callable[[str], str]) -> str:
-    """A text beside a unit, which is made once, in a scratch folder."""
-    with _LOCKS[path]:
-        if not path.exists():
-            with tempfile.TemporaryDirectory(prefix="gapsbench-") as scratch:
-                write_whole(path, make(scratch))
-    return path.read_text(encoding="utf-8")
-
-
 def unit_listing(unit: Path) -> str:
-    def make(scratch: str) -> str:
+    def make(scratch: Path) -> str:
         _output([toolchain.require("cuobjdump").path, "-xelf", "all", unit], scratch)
         nvdisasm = toolchain.require("nvdisasm").path
-        cubins = sorted(Path(scratch).glob("*.cubin"))
+        cubins = sorted(scratch.glob("*.cubin"))
         return "".join(_output([nvdisasm, "-c", cubin], scratch) for cubin in cubins)
 
-    return _kept(unit.with_name("unit.sass"), make)
+    return build_cache.derived_text(unit.with_name("unit.sass.gz"), make)
 
 
 def operation_types(unit: Path, family: str, package: Path = paths.PACKAGE) -> dict[str, str]:
     """By the names under which the unit offers them. `package` holds its sources."""
 
-    def make(scratch: str) -> str:
+    def make(scratch: Path) -> str:
         folders = (paths.HARNESS / "sass/probe", package / "harness", package / "kernels")
         command: list[str | Path] = [toolchain.require("c++").path, "-std=c++20", "-o", "probe"]
         command += [f"-I{folder}" for folder in (*folders, unit.parent)]
+        for variable in ("CXXFLAGS", "CUDAFLAGS"):
+            command += toolchain.preprocessor_flags(variable)
         _output([*command, package / "harness/units/families" / f"{family}.cpp"], scratch)
-        return _output([Path(scratch, "probe")], scratch)
+        return _output([scratch / "probe"], scratch)
 
-    lines = _kept(unit.with_name("types.txt"), make).splitlines()
+    lines = build_cache.derived_text(unit.with_name("types.txt.gz"), make).splitlines()
     return dict(map(str.split, lines))
 
 

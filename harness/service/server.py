@@ -23,13 +23,10 @@ _CPU_ITEMS = 32  # For each thread, in a batch or of nonces. More would only mak
 
 
 def program(target: Target, flags: str = "") -> Build:
-    project, runner = paths.HARNESS / "server", paths.HARNESS / "runner"
-    executors = ["cpu_executor.cpp"] + ["cuda_executor.cu"] * bool(target.nvcc)
     return Build(
         label=f"the server ({target.backend})",
         stem=f"service-{target.backend}",
-        project=project,
-        sources=[*sorted(project.glob("*.cpp")), *(runner / name for name in executors)],
+        project=paths.HARNESS / "server",
         product="service",
         target=target,
         definitions=build.language(target) | {"FLAGS": flags or "-O1" * target.is_draft},

@@ -63,7 +63,7 @@ def test_cpu_nodes_build_for_the_card_and_a_failure_on_its_node_is_named(
     checkout.backend = "auto"
     result = checkout.reproduce("--profile", "slurm", *options, env=queue)
     assert checkout.results.name.startswith("mock-86_")
-    (log,) = checkout.cache.glob("field-cuda-*/build.log")
+    (log,) = checkout.cache.glob("field-cuda-*/*/build.log")
     assert "sm_86" in log.read_text()
     assert result.returncode == 1
     assert "failed: fq.mul (paper) on cuda: the runner" in result.stderr
@@ -106,7 +106,7 @@ def test_with_the_architecture_given_a_build_needs_no_gpu(checkout):
     checkout.backend = "auto"
     ready = [build.runner(target("cuda"))]
     build.run_all(ready)
-    shutil.copytree(ready[0].path.parent, checkout.cache / ready[0].name)
+    shutil.copytree(ready[0].path.parent, checkout.cache / ready[0].cache_entry)
     options = ["--build-only", "--arch", f"sm_{target('cuda').architecture}"]
     result = checkout.reproduce(*options, env={"CUDA_VISIBLE_DEVICES": ""})
     assert result.returncode == 0, result.stderr

@@ -43,7 +43,7 @@ def test_a_later_build_sees_the_same_tools(cache, tmp_path):
         '  file(APPEND ${CMAKE_BINARY_DIR}/seen "${name}=${${name}}\\n")\n'
         "endforeach()\n"
     )
-    common = {"label": "x", "project": tmp_path, "sources": [], "target": target("cpu")}
+    common = {"label": "x", "project": tmp_path, "target": target("cpu")}
     first, later = (build.Build(stem=stem, product="seen", **common) for stem in "ab")
     first.run()
     later.run()

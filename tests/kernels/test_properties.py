@@ -3,7 +3,6 @@
 import re
 import subprocess
 
-from gapsbench import paths
 from gapsbench.harness import catalog
 from gapsbench.harness.build import Build
 from tests.support import ROOT, target
@@ -16,10 +15,9 @@ def test_kernel_properties():
         label="the property tests",
         stem="properties",
         project=project,
-        sources=[*tests, paths.HARNESS / "cmake" / "dependencies.cmake"],
         product="properties",
         target=target("cpu"),
-        definitions={"FLAGS": ";".join(target("cpu").flags)},
+        definitions={"FLAGS": ";".join(target("cpu").flags), "TESTS": ";".join(map(str, tests))},
         settings={name: switch.default for name, switch in catalog.switches().items()},
     )
     build.run()
