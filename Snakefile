@@ -1,6 +1,6 @@
 # Build, measure, inspect and report. `gapsbench reproduce` runs this; so does
 #
-#   snakemake --cores all --config studies=gaps/table4 backend=auto quick=false out=.
+#   snakemake --cores all --config studies=gaps/table4 backend=auto quick=false fresh=false out=.
 #
 # Staleness goes by content, not by file times: the agenda lists only what the build cache and the
 # stored results lack, and a job's output is a mark in a fresh work folder.
@@ -8,7 +8,7 @@
 from gapsbench.harness.agenda import job_command
 from gapsbench.harness.workflow import agenda_for
 
-JOBS = agenda_for(config)
+JOBS = agenda_for(config, workflow.config_settings.config_args)
 JOB = job_command()
 
 
@@ -17,6 +17,10 @@ resource_scopes:
 
 
 workdir: JOBS.work
+
+
+onstart:
+    JOBS.clear_logs()
 
 
 rule all:

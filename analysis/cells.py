@@ -18,11 +18,12 @@ MEASURED = [
     *("repetitions", "median_seconds", "ops_per_second", "rsd", "mean_ops_per_second", "links"),
     *("seed", "clock_mhz", "throttling", "device_bytes", "table_bytes", "table_seconds"),
     *(f"{part}_seconds" for part in PARTS),
-    *("cache_hit_rate", "library", "code", "run", "load", "p99_seconds"),
+    *("cache_hit_rate", "library", "code", "run", "load", "p99_seconds", "cores", "driver"),
 ]
 _OTHER = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
     *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "given", "served"),
+    "disturbed",
 ]
 
 
@@ -66,6 +67,8 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
         "digest": result.digest,
         "origin": cell.origin,
         "run": cell.origin.run,
+        "cores": cell.conditions.setup and cell.conditions.setup.cores,
+        "driver": cell.origin.driver,
         "median_seconds": median,
         "p99_seconds": served and served.p99_seconds,
         "served": served,
@@ -108,13 +111,13 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                     facts["sources"] = (Source(line, batch, row.code),)
                     facts["counters"] = series and series.profile(row.conditions, batch)
                 else:
-                    facts["skipped"] = cell.result.reason
+                    facts |= {"skipped": cell.result.reason, "disturbed": cell.result.disturbed}
                 rows.append(facts)
     frame = pd.DataFrame(rows, columns=[*IDENTITY, *MEASURED, *_OTHER])
-    whole = dict.fromkeys(["clock_mhz", "device_bytes", "table_bytes"], "Int64")
+    whole = dict.fromkeys(["clock_mhz", "device_bytes", "table_bytes", "cores"], "Int64")
     timed = [name for name in MEASURED if "second" in name]
     real = dict.fromkeys([*timed, "rsd", "cache_hit_rate"], float)
-    return frame.astype(whole | real)
+    return frame.astype(whole | real).assign(disturbed=frame.disturbed.eq(True))
 
 
 def latest(folder: MachineFolder) -> pd.DataFrame:

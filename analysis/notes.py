@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from gapsbench.analysis.cells import measured
-from gapsbench.records import Machine, Published, StudyRun
+from gapsbench.records import DEFAULT_TOLERANCE, Machine, Published, Setup, StudyRun
 
 _TIMINGS = {
     "kernel": "kernel time",
@@ -63,6 +63,20 @@ def _method(machine: Machine, run: StudyRun) -> str:
     who = f"{run.library} was measured" if run.library else "Measured"
     method = f"{who} on {where}: {timings}, median of {repetitions}, {sizes}{quick}."
     return " ".join([method, *run.notes])
+
+
+def _setup(setup: Setup) -> str:
+    """The machine's own description is that of its latest run, so each table has this one."""
+    facts = [f"{setup.cores} of the host's cores allowed"]
+    if setup.gpu:
+        facts.append(f"driver {setup.gpu.driver}")
+    if setup.power_watts:
+        facts.append(f"a power cap of {setup.power_watts} W")
+    if setup.display:
+        facts.append("a display on the card")
+    if setup.tolerance != DEFAULT_TOLERANCE:
+        facts.append(f"samples kept if other work took up to {setup.tolerance:.0%} of their time")
+    return f"Conditions on the {'GPU' if setup.gpu else 'CPU'}: {'; '.join(facts)}."
 
 
 def _by_row(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -129,6 +143,8 @@ def mixtures(cells: pd.DataFrame) -> Iterator[str]:
 
 def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterator[str]:
     yield from (_method(machine, r) for r in runs if not all(row.not_measured for row in r.rows))
+    setups = dict.fromkeys(row.conditions.setup for run in runs for row in run.rows)
+    yield from (_setup(setup) for setup in setups if setup)
     yield from dict.fromkeys(remark for run in runs for remark in run.remarks)
     yield from _libraries(cells)
     if published := runs[0].published:
@@ -149,5 +165,9 @@ def notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Iterat
     skipped = cells[cells.skipped.notna() & cells.not_measured.isna()]
     for row in skipped[skipped.load.notna()].to_dict("records"):
         yield f"{row['operation']} ({row['variant']}, {row['load']}) was skipped: {row['skipped']}."
-    for label, rows in _by_row(skipped[skipped.load.isna()]):
+    batches = skipped[skipped.load.isna()]
+    for label, rows in _by_row(batches[batches.disturbed]):
+        sizes = ", ".join(f"{size:,}" for size in rows.batch)
+        yield f"{label} has no time for the batches of {sizes}: {rows.skipped.iloc[0]}."
+    for label, rows in _by_row(batches[~batches.disturbed]):
         yield f"{label} was skipped from a batch of {rows.batch.iloc[0]:,}: {rows.skipped.iloc[0]}."

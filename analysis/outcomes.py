@@ -20,10 +20,13 @@ class Outcome:
     rounds: int | None = None
     rates: tuple[float, float] | None = None  # A's and B's operations per second.
     code: tuple[MachineCode, MachineCode] | None = None
+    untimed: str | None = None  # Why two sides that are right have no speed-up.
 
     @property
     def verdict(self) -> Verdict:
-        return self.speedup.verdict if self.speedup else "wrong"
+        if self.speedup:
+            return self.speedup.verdict
+        return "undecided" if self.untimed else "wrong"
 
     @property
     def same_code(self) -> bool | None:
@@ -43,6 +46,7 @@ class Outcome:
             "sass": self.code and {"a": self.code[0].totals(), "b": self.code[1].totals()},
             "same_code": self.same_code,
             "fault": self.fault,
+            "untimed": self.untimed,
         }
 
 
@@ -77,7 +81,12 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
     said = [f"{outcome.operation}, {outcome.fault}" for outcome in outcomes if outcome.fault]
     if unchanged := [outcome.operation for outcome in outcomes if outcome.same_code]:
         said.append(f"B changed no machine code of the GPU in {', '.join(unchanged)}.")
-    if any(outcome.verdict == "undecided" for outcome in outcomes):
+    said += [
+        f"{outcome.operation} is right on both sides, but has no time: {outcome.untimed}."
+        for outcome in outcomes
+        if outcome.untimed
+    ]
+    if any(outcome.speedup and outcome.verdict == "undecided" for outcome in outcomes):
         said.append(f"Undecided: the interval crosses an edge of ±{BAND:.0%}. Try more --seconds.")
     data = pd.DataFrame(map(_row, outcomes), columns=[column.key for column in columns])
     return Table(title, columns, data, said + notes)

@@ -126,12 +126,19 @@ def _replace(stem: Path, files: Files) -> list[Path]:
     return written
 
 
+def _as_measured(machine: Machine, runs: list[StudyRun]) -> Machine:
+    """A later run may have described the machine with other cores, or another part of its card."""
+    for setup in filter(None, (row.conditions.setup for run in runs for row in run.rows)):
+        return machine.model_copy(update={"cores": setup.cores, "gpu": setup.gpu or machine.gpu})
+    return machine
+
+
 def _render_study(
     folder: MachineFolder, out: Path, name: str, runs: list[StudyRun], inspection: Inspection | None
 ) -> tuple[list[Path], report.Chapter]:
     frame, tables, files = cells.load(folder, runs), [], Files()
     if runs:
-        shown, drawn = _view(folder.machine(), runs, frame, inspection)
+        shown, drawn = _view(_as_measured(folder.machine(), runs), runs, frame, inspection)
         tables.append(shown)
         files |= _forms(shown) | _images({f"_{key}": figure for key, figure in drawn.items()})
     if inspection:

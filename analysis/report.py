@@ -39,9 +39,10 @@ def _skipped(chapter: Chapter) -> Iterator[tuple[str, str]]:
     for why in cells.not_profiled.dropna().unique():
         yield "The counters", why
     late = cells[cells.skipped.notna() & cells.not_measured.isna()]
-    for row in late.drop_duplicates(LINE).to_dict("records"):
+    for row in late[late.disturbed | ~late.duplicated([*LINE, "disturbed"])].to_dict("records"):
         facts = (row[key] for key in ("variant", "workload", "on") if row[key] != "default")
-        yield f"{row['operation']} ({', '.join(facts)}), from {row['batch']:,}", row["skipped"]
+        where = f"{'at' if row['disturbed'] else 'from'} {row['batch']:,}"
+        yield f"{row['operation']} ({', '.join(facts)}), {where}", row["skipped"]
 
 
 def _skipped_table(chapters: Sequence[Chapter], left_out: dict[str, str]) -> Table:

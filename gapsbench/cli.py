@@ -63,6 +63,9 @@ def reproduce(
         ),
     ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Few sizes, 3 repetitions.")] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Measure again what is stored already.")
+    ] = False,
     backend: Backend = "auto",
     out: Out = Path(),
     profile: Annotated[
@@ -76,13 +79,16 @@ def reproduce(
     ] = False,
 ) -> None:
     """Build, check and measure studies, and write their tables and figures."""
+    files = study_files.locate(studies or ["gaps"])
     request = workflow.Request(
-        study_files.resolve(studies or ["gaps"]),
+        study_files.load_all(files),
         choose("back end", backend, ["auto", *toolchain.BACKENDS]),
         quick,
         out,
         None if profile is None else cluster.find_profile(profile),
         None if arch is None else toolchain.parse_architecture(arch),
+        fresh,
+        study_files.sources(files, out),
     )
     if request.architecture and request.backend == "cpu":
         raise InputError("--arch names a GPU, so it does not go with --backend cpu.")

@@ -11,7 +11,7 @@ from gapsbench.analysis.outcomes import Outcome
 from gapsbench.analysis.table import Table
 from gapsbench.analysis.verdict import Speedup
 from gapsbench.errors import JobError, WrongOutputError
-from gapsbench.harness import catalog, duel, toolchain
+from gapsbench.harness import catalog, duel, setups, toolchain
 from gapsbench.harness.duel import Rounds
 from gapsbench.harness.progress import console
 from gapsbench.harness.sass.disassembly import TOOLS, disassemble
@@ -78,21 +78,30 @@ class Comparison:
             links=catalog.operations()[operation].chain,
             seed=self.seed,
             repetitions=1,
+            setup=setups.of_this_host(self.machine)[self.target.backend],
         )
 
     def _judged(self, operation: str, a: Built, b: Built) -> Outcome:
         console.print(f"comparing {operation}")
         conditions = self.conditions(operation)
         terms = duel.Terms(
-            self.target.backend, self.batch, self.seconds, lambda r: _speedup(r).is_settled
+            self.target.backend,
+            self.batch,
+            self.seconds,
+            lambda rounds: _speedup(rounds).is_settled,
+            setups.why_untimed(self.target.is_draft),
         )
         try:
             rounds = duel.run(operation, conditions, a, b, terms)
         except WrongOutputError as error:
             return Outcome(operation, fault=str(error))
-        work = rounds.batch * conditions.links
-        rates = work / statistics.median(rounds.a), work / statistics.median(rounds.b)
-        return Outcome(operation, _speedup(rounds), None, rounds.batch, len(rounds.a), rates)
+        if rounds.untimed:
+            return Outcome(operation, batch=rounds.batch, untimed=rounds.untimed)
+        # B's own median could come from other rounds than A's, and so contradict the speed-up.
+        speedup = _speedup(rounds)
+        rate = rounds.batch * conditions.links / statistics.median(rounds.a)
+        rates = rate, rate * speedup.value
+        return Outcome(operation, speedup, None, rounds.batch, len(rounds.a), rates)
 
     def _add_code(self, found: list[Outcome]) -> str:
         """Returns a note. The verdicts stand even if there is no SASS to be had."""

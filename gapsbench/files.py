@@ -47,6 +47,12 @@ def read_text(path: Path, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def visible_files(folder: Path, pattern: str) -> list[Path]:
+    """Without what other programs hide there, such as Jupyter's checkpoints or a Mac's ._ files."""
+    found = sorted(folder.glob(pattern))
+    return [p for p in found if not any(part[0] == "." for part in p.relative_to(folder).parts)]
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path that becomes `path` if the block succeeds."""

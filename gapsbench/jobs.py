@@ -19,7 +19,7 @@ from gapsbench.harness.news import Voice
 from gapsbench.harness.plan import Plan, pin
 from gapsbench.harness.service import measure as service
 from gapsbench.harness.sweep import Sweep
-from gapsbench.records import Cell, Measured
+from gapsbench.records import Cell, Measured, Skipped
 
 
 def _build(voice: Voice, plan: Plan, work: Path, name: str) -> None:
@@ -47,7 +47,8 @@ def _measure(voice: Voice, plan: Plan, names: list[str]) -> None:
         for sweep, cells in job(plan, names, starting):
             voice.done(_outcome(plan, sweep, cells))
     except WrongStoredRunError:
-        _publish(plan)  # Takes its times out of the earlier tables.
+        if plan.results.machine_path.exists():
+            _publish(plan)  # Takes its times out of the earlier tables.
         raise
 
 
@@ -57,6 +58,10 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
         return f"did not measure {label}: {obstacle}"
     if not cells:
         return f"kept {label}: its compiled code has not changed"
+    skipped = [cell.result for cell in cells if isinstance(cell.result, Skipped)]
+    facts = [f"{len(cells) - len(skipped)} of {len(cells)} sizes"]
+    if plan.untimed:
+        return f"checked {label}: {facts[0]}"
     if isinstance(result := cells[0].result, Measured) and (served := result.served):
         rate, median = statistics.mean(served.rates), served.median_seconds
         return f"measured {label}: {rate:,.0f}/s, with a median of {1e3 * median:.3g} ms"
@@ -65,10 +70,11 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
         for cell in cells
         if isinstance(cell.result, Measured)
     ]
-    facts = [f"{len(rates)} of {len(cells)} sizes"]
     if rates and sweep.conditions.timing != "table":
         facts.append(f"up to {max(rates):,.0f}/s")
-    if len(rates) < len(cells):
+    if disturbed := sum(result.disturbed for result in skipped):
+        facts.append(f"{disturbed} disturbed by other work and left for the next run")
+    if len(skipped) > disturbed:
         facts.append("the rest skipped")
     return f"measured {label}: {', '.join(facts)}"
 
@@ -102,6 +108,7 @@ def _publish(plan: Plan) -> int:
 
 def _report(voice: Voice, plan: Plan) -> None:
     voice.doing("writing the tables and figures")
+    records.write(plan.results.machine_path, plan.machine)
     for name in plan.inspections.keys() - {study.run.name for study in plan.studies}:
         plan.results.remove_study(name)  # It may have timed something once.
     for name, runs in groupby(plan.study_runs(), lambda run: run.name):
@@ -116,7 +123,7 @@ def _report(voice: Voice, plan: Plan) -> None:
 
 def _detect(voice: Voice, jobs: Agenda) -> None:
     voice.doing("examining the node")
-    node = cluster.Node.here()
+    node = cluster.Node.of_this_job()
     write_whole(jobs.node, node.model_dump_json())
     voice.done(f"found {node.machine.name}, with {node.machine.cores} cores")
 
@@ -126,7 +133,8 @@ def _do(voice: Voice, jobs: Agenda, stage: str, name: str) -> None:
         return _detect(voice, jobs)
     plan = Plan.read(jobs.work)
     if stage in ("measure", "profile"):
-        cluster.require_planned(plan.machine, bool(jobs.gpus))
+        setup = plan.setups["cuda" if jobs.gpus else "cpu"]
+        cluster.require_planned(plan.machine, setup, bool(jobs.gpus))
     stages = {
         "build": lambda: _build(voice, plan, jobs.work, name),
         "measure": lambda: _measure(voice, plan, jobs.timed[name]),

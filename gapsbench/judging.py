@@ -15,6 +15,7 @@ from gapsbench.harness import (
     catalog,
     machine,
     presets,
+    setups,
     study_files,
     toolchain,
     workflow,
@@ -134,6 +135,8 @@ def tune(
             f"{idle} does not change the {terms.timing.replace('_', ' ')} time of these operations "
             f"on the {terms.target.backend} back end: see `list switches`."
         )
+    if why := setups.why_untimed(terms.target.is_draft):
+        raise InputError(f"tune needs true times, but {why}. Unset it.")
     presets.require_writable()
     from gapsbench.analysis.table import markdown  # Slow to import.
     from gapsbench.tune import Tuning
@@ -209,12 +212,13 @@ def profile(
             "budget": 60,
         }
         studies = {"profile": study_files.from_keys(keys)}
+        sources = {"profile": f"profile {json.dumps(keys)}"}
     else:
-        studies = study_files.resolve(["gaps/profile", "gaps/wnaf"])
+        studies, sources = study_files.resolve(["gaps/profile", "gaps/wnaf"]), {}
     if machine.find_gpu() is None:
         also = f" Also, {lack}" if (lack := toolchain.lack("ncu")) else ""
         raise InputError(
             "profile needs an NVIDIA GPU, and the CUDA driver shows none. `sass` needs no GPU, and "
             f"`render` writes the profiles of the reference run.{also}"
         )
-    workflow.reproduce(workflow.Request(studies, "cuda", out=out))
+    workflow.reproduce(workflow.Request(studies, "cuda", out=out, sources=sources))

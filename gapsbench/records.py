@@ -3,13 +3,14 @@
 import gzip
 import json
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from gapsbench.errors import InputError
-from gapsbench.files import write_whole
+from gapsbench.files import visible_files, write_whole
 from gapsbench.findings import Inspected, Profile
 
 FORMAT = 1
@@ -19,6 +20,7 @@ View = Literal[
     "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines",
     "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth", "service",
 ]  # fmt: skip
+DEFAULT_TOLERANCE = 0.05
 POLICIES = ("cpu", "gpu", "paper", "measured")
 
 
@@ -26,7 +28,7 @@ class Document(BaseModel):
     format: int = FORMAT
 
 
-class Gpu(BaseModel):
+class Gpu(BaseModel, frozen=True):
     name: str
     architecture: int  # 90 for sm_90
     multiprocessors: int
@@ -40,6 +42,20 @@ class Machine(Document):
     cpu: str
     cores: int
     gpu: Gpu | None
+
+
+class Setup(BaseModel, frozen=True):
+    """The machine as it was set up for a time. Under any other, that time is not reused."""
+
+    cpu: str
+    cores: int
+    gpu: Gpu | None = None  # These three only for a time on the card.
+    power_watts: int | None = None
+    display: bool = False
+    tolerance: float  # The share of a sample's time that other work was allowed to take.
+    # A cluster's scheduler chooses these two, so there they are left out.
+    allowed_cores: str | None
+    device: str | None  # As in Origin.
 
 
 class Load(BaseModel, frozen=True):
@@ -67,6 +83,7 @@ class Conditions(BaseModel, frozen=True):
     seed: int
     repetitions: int
     load: Load | None = None
+    setup: Setup | None = None  # A stored time without one is shown, but never reused.
 
 
 class Origin(BaseModel):
@@ -115,7 +132,8 @@ class Measured(BaseModel):
 
 class Skipped(BaseModel):
     reason: str
-    budget: float | None = None  # The seconds that it did not fit into; None if memory was short.
+    budget: float | None = None  # The seconds that it did not fit into. None: it is tried again.
+    disturbed: bool = False
 
 
 class Cell(BaseModel):
@@ -227,6 +245,7 @@ class StudyRun(Document):
     """A study as it was last run on one back end: all that its tables need, but the samples."""
 
     name: str
+    source: str | None = None  # The user's file or command that it came from.
     title: str
     view: View
     backend: str
@@ -250,6 +269,8 @@ class Inspection(Document):
     """A study's machine code, and its operations in Fq."""
 
     name: str
+    source: str | None = None  # These two as in StudyRun.
+    quick: bool = False
     title: str
     sources: str  # A hash of the builds that it comes from.
     tools: str
@@ -292,6 +313,15 @@ def write(path: Path, document: Document) -> None:
         write_whole(path, document.model_dump_json(indent=1) + "\n")
 
 
+def _without_copies(found: dict[Path, _D], place_of: Callable[[_D], Path]) -> list[_D]:
+    """A file manager or a program that syncs folders leaves copies under other names."""
+    kept: dict[Path, _D] = {}
+    for path, document in found.items():
+        if (place := place_of(document)) == path or place not in kept:
+            kept[place] = document
+    return list(kept.values())
+
+
 class MachineFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -301,7 +331,7 @@ class MachineFolder:
     @classmethod
     def below(cls, path: Path) -> list["MachineFolder"]:
         """The folder itself if it is one, else those directly inside it."""
-        found = [*path.glob("machine.json")] or sorted(path.glob("*/machine.json"))
+        found = [*path.glob("machine.json")] or visible_files(path, "*/machine.json")
         return [cls(file.parent) for file in found]
 
     @classmethod
@@ -335,7 +365,7 @@ class MachineFolder:
         return Series(operation=operation, backend=backend, code=code)
 
     def all_series(self, operation: str) -> dict[Path, Series]:
-        paths = sorted((self.path / "samples" / operation).glob("*.json.gz"))
+        paths = visible_files(self.path / "samples" / operation, "*.json.gz")
         return {path: read(path, Series) for path in paths}
 
     def add_cell(self, series: Series, cell: Cell) -> Path:
@@ -346,14 +376,15 @@ class MachineFolder:
         return path
 
     def add_profile(self, series: Series, profile: Profile) -> None:
-        series.profiles.append(profile)
+        series.profiles.insert(0, profile)  # The first of its kind is the one that is shown.
         write(self.series_path(series.operation, series.backend, series.code), series)
 
     def inspection_path(self, study: str) -> Path:
         return self.path / "sass" / f"{study}.json.gz"
 
     def inspections(self) -> list[Inspection]:
-        return [read(path, Inspection) for path in self._inspection_files()]
+        found = {path: read(path, Inspection) for path in self._inspection_files()}
+        return _without_copies(found, lambda inspection: self.inspection_path(inspection.name))
 
     def studies(self, name: str | None = None) -> list[StudyRun]:
         """The runs of all studies, or of one."""
@@ -361,7 +392,7 @@ class MachineFolder:
         if name is not None:
             stem = self.path / "studies" / name
             files = [file for file in files if str(file).rsplit(".", 2)[0] == str(stem)]
-        return [read(path, StudyRun) for path in files]
+        return _without_copies({path: read(path, StudyRun) for path in files}, self._study_path)
 
     def add_study(self, study: StudyRun) -> None:
         write(self._study_path(study), study)
@@ -387,10 +418,10 @@ class MachineFolder:
             self._study_path(run).unlink()
 
     def _study_files(self) -> list[Path]:
-        return sorted(self.path.glob("studies/**/*.json"))
+        return visible_files(self.path / "studies", "**/*.*.json")
 
     def _inspection_files(self) -> list[Path]:
-        return sorted(self.path.glob("sass/**/*.json.gz"))
+        return visible_files(self.path / "sass", "**/*.json.gz")
 
     def _study_path(self, study: StudyRun) -> Path:
         return self.path / "studies" / f"{study.name}.{study.backend}.json"

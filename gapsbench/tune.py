@@ -19,6 +19,7 @@ from gapsbench.harness import build, catalog, machine, trials
 from gapsbench.harness.build import Build
 from gapsbench.harness.catalog import Preset, Rule, Settings
 from gapsbench.harness.progress import console
+from gapsbench.harness.sampler import DisturbedError
 from gapsbench.harness.search import Search
 from gapsbench.harness.sides import Side
 from gapsbench.harness.trials import Trials
@@ -124,7 +125,11 @@ class Tuning:
         distinct = [variant for variant in code if firsts[code[variant]] == variant]
         times: dict[Variant, list[float]] = {variant: [] for variant in distinct}
         for trial in family.trials:
-            found = trial.times([units[variant].path for variant in distinct])
+            try:
+                found = list(trial.times([units[variant].path for variant in distinct]))
+            except DisturbedError as error:
+                console.print(f"{trial.operation} stayed disturbed, as {error}. Trying again.")
+                return {}
             for variant, result in zip(distinct, found, strict=True):
                 times[variant].append(self._seconds(variant, result))
         means = {variant: statistics.geometric_mean(own) for variant, own in times.items()}

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import Literal
@@ -14,7 +15,7 @@ from gapsbench.files import write_whole
 VARIABLE = "GAPSBENCH_WORK"  # Names the work folder to a Snakemake that is not to plan anew.
 _FILE = "agenda.json"
 
-Goal = Literal["reported", "all_built", "detected"]
+Goal = Literal["reported", "all_measured", "all_built", "detected"]
 
 
 class Agenda(BaseModel):
@@ -45,10 +46,15 @@ class Agenda(BaseModel):
         """Where the job `detect` leaves its answer."""
         return self.work.parent / "node.json"
 
+    def clear_logs(self) -> None:
+        """Called when the jobs start, so that a dry run leaves the last run's logs alone."""
+        shutil.rmtree(self.logs, ignore_errors=True)
+        self.logs.mkdir()
+
     def news(self) -> int:
         """How many finished steps its jobs tell of."""
         steps = len(self.builds) + len(self.inspected) + len(self.profiled)
-        return steps + sum(map(len, self.timed.values())) + (self.goal != "all_built")
+        return steps + sum(map(len, self.timed.values())) + (self.goal in ("reported", "detected"))
 
 
 def environment() -> dict[str, str]:

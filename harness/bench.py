@@ -1,12 +1,15 @@
 """The measured kernel in a session, and the batch that it is to run."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from gapsbench.harness import catalog, own_nonces, round_trip
+from gapsbench.errors import WrongOutputError
+from gapsbench.harness import catalog, check, own_nonces, round_trip
 from gapsbench.harness.known_answers import UNDO_POWER
 from gapsbench.harness.layout import Column, column
+from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.session import Kernel, Session
 from gapsbench.harness.supply import Supply
 from gapsbench.records import Conditions
@@ -23,6 +26,7 @@ class Bench:
     ) -> None:
         """It takes over the inputs that a closed bench of the same runner and supply has loaded."""
         self._conditions, self._supply, inputs = conditions, supply, supply.inputs
+        self._session, self._unit = session, unit
         self._loaded: int = after._loaded if after else 0
         self._selected = self._finished = 0
         self._powered = inputs.operation == "pairing" and "pairing_power" in dict(
@@ -36,10 +40,10 @@ class Bench:
 
     def select(self, batch: int) -> None:
         supply, conditions = self._supply, self._conditions
-        if (larger := supply.checkable(batch)) > batch:  # That one went over its budget.
+        if (larger := supply.checkable(batch)) > batch:  # That one got no time.
             self.select(larger)
             self.kernel.run()
-            self.finish_round_trips(self.outputs())
+            self._finish_round_trips(self.outputs())
         for records in supply.records(range(self._loaded, batch)):
             self.kernel.add_inputs(records)
         self._loaded, self._selected = max(self._loaded, batch), batch
@@ -60,6 +64,27 @@ class Bench:
             ).values()
         return own_nonces.canonical(self._supply, records) if self._own_nonces else records
 
-    def finish_round_trips(self, outputs: Column) -> None:
+    def check(self, oracle: Oracle, outputs: Column) -> list[int]:
+        """Checks every one of the outputs. Returns the items that the reference has computed."""
+        items = check.every_output(oracle, outputs)
+        self._finish_round_trips(outputs)
+        if catalog.operations()[oracle.inputs.operation].plain_twin:
+            self._compare_with_twin(oracle, outputs)
+        return items
+
+    def _compare_with_twin(self, oracle: Oracle, outputs: Column) -> None:
+        form = oracle.inputs.form
+        twin = self._session.open(self._unit, replace(form, kernel=f"{form.kernel}/plain"), b"")
+        for records in self._supply.records(range(len(outputs))):
+            twin.add_inputs(records)
+        twin.select(self._conditions.links, len(outputs) * self._supply.record_bytes, "kernel")
+        twin.run()
+        index = check.first_difference(outputs, column(twin.outputs(), len(outputs)))
+        twin.close()
+        if index is not None:
+            check.against_reference(oracle, outputs, [index])
+            raise WrongOutputError(f"its plain twin has a wrong output for item {index}.")
+
+    def _finish_round_trips(self, outputs: Column) -> None:
         self._supply.finish(outputs, self.kernel, after=self._finished)
         self._finished = max(self._finished, len(outputs))

@@ -65,6 +65,7 @@ class Operation(Declaration):
     protocol: str | None = None
     chain: int = 1
     canonical: str | None = None
+    plain_twin: bool = False
     library: str | None = None
     internal: bool = False
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import numpy as np
 from gapsbench import paths
 from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.harness import catalog
+from gapsbench.harness.identities import Identity
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.layout import Column
 from gapsbench.harness.oracle import Oracle
@@ -19,7 +20,7 @@ from gapsbench.records import Cell, MachineFolder, Measured, Origin
 _RANDOM_ITEMS = 2
 _SHOWN_BYTES = 512
 _COMPARED_BYTES = 2**18
-_SEARCHED_ITEMS = 256  # By the reference, when a disagreeing run cannot be repeated.
+_SEARCHED_ITEMS = 256  # By the reference, for a nonce that two runs disagree on.
 
 
 class WrongStoredRunError(JobError):
@@ -62,24 +63,47 @@ def against_reference(oracle: Oracle, outputs: Column, items: Sequence[int]) -> 
         if actual != expected.ljust(len(actual), b"\0"):  # A text may leave room unused.
             raise WrongOutputError(
                 f"wrong output for item {index} of the batch of {len(outputs)} "
-                f"(seed {oracle.seed}). Its time was not stored.\n"
+                f"(seed {oracle.inputs.seed}). Its time was not stored.\n"
                 f"  reference: {expected[:_SHOWN_BYTES].hex()}\n"
                 f"  kernel:    {actual[:_SHOWN_BYTES].hex()}"
             )
 
 
-Rerun = Callable[[Origin, int], Column | None]
+def every_output(oracle: Oracle, outputs: Column) -> list[int]:
+    """Checks a few items against the reference, which are returned, and all by their identity."""
+    items = items_to_check(oracle.inputs, len(outputs))
+    against_reference(oracle, outputs, items)
+    if (identity := oracle.identity) and len(items) < len(outputs):
+        confirmed = outputs[:0] if oracle.confirmed is None else oracle.confirmed
+        wrong = first_difference(confirmed[: len(outputs)], outputs[: len(confirmed)])
+        if wrong is None and (run := oracle.broken_run(identity, outputs, len(confirmed))):
+            wrong = _first_broken(identity, outputs, run)
+        if wrong is not None:
+            against_reference(oracle, outputs, [wrong])
+            raise WrongOutputError(
+                f"item {wrong} of the batch of {len(outputs)} (seed {oracle.inputs.seed}) does "
+                "not pass the check of every output. Its time was not stored."
+            )
+        oracle.confirmed = max(confirmed, outputs, key=len)
+    return items
+
+
+def _first_broken(identity: Identity, outputs: Column, run: range) -> int:
+    while len(run) > 1:
+        first, second = run[: len(run) // 2], run[len(run) // 2 :]
+        run = second if identity.holds(first, outputs[first.start : first.stop]) else first
+    return run.start
 
 
 class Checker:
-    """For all measurements of the same inputs."""
+    """Compares a batch that has passed its own checks with the stored runs of the same inputs."""
 
-    def __init__(self, inputs: Inputs, results: MachineFolder, oracle: Oracle) -> None:
-        self._inputs, self._oracle = inputs, oracle
+    def __init__(self, results: MachineFolder, oracle: Oracle) -> None:
+        self._inputs, self.oracle = oracle.inputs, oracle
         self._peers: list[Peer] = []
         self._hashed: dict[int, tuple[Column, str]] = {}
         for folder in [results, *MachineFolder.below(paths.REFERENCE)]:
-            for path, series in folder.all_series(inputs.operation).items():
+            for path, series in folder.all_series(self._inputs.operation).items():
                 for cell in series.cells:
                     self.remember(path, cell, removable=folder is results)
 
@@ -91,19 +115,12 @@ class Checker:
         if same and isinstance(cell.result, Measured):
             self._peers.append(Peer(path, cell.batch, cell.result.digest, cell.origin, removable))
 
-    def check(self, outputs: Column, rerun: Rerun) -> tuple[str, list[int]]:
-        """Returns the digest of the canonical outputs, and the items that the reference made.
-
-        `rerun` gives a stored run's outputs for a batch again, or None if it cannot.
-        """
-        batch = len(outputs)
-        items = items_to_check(self._inputs, batch)
-        against_reference(self._oracle, outputs, items)
+    def agreed_digest(self, outputs: Column) -> str:
         digest = self._digest(outputs)
         for peer in self._peers:
-            if peer.batch == batch and peer.digest != digest:
-                raise self._blame(outputs, peer, rerun(peer.origin, batch))
-        return digest, items
+            if peer.batch == len(outputs) and peer.digest != digest:
+                raise self._blame(outputs, peer)
+        return digest
 
     def _digest(self, outputs: Column) -> str:
         """Comparing with outputs that were hashed before is several times quicker than hashing."""
@@ -112,21 +129,19 @@ class Checker:
             _, digest = self._hashed[len(outputs)] = outputs, digest_of(outputs)
         return digest
 
-    def _blame(self, outputs: Column, peer: Peer, theirs: Column | None) -> JobError:
-        """Finds an item on which two runs differ, and lets the reference say which is wrong."""
-        index = None if theirs is None else first_difference(theirs, outputs)
-        searched = range(min(peer.batch, _SEARCHED_ITEMS))
-        against_reference(self._oracle, outputs, searched if index is None else [index])
-
+    def _blame(self, outputs: Column, peer: Peer) -> JobError:
+        """Ours are right. Theirs may be too, if one of the two has drawn another nonce."""
+        is_unique = "nonce" not in catalog.operations()[self._inputs.operation].input.values()
+        if not is_unique:
+            against_reference(self.oracle, outputs, range(min(peer.batch, _SEARCHED_ITEMS)))
         stored = f"the stored run {peer.path} ({peer.origin.library or peer.origin.switches})"
-        if peer.removable and (index is not None or peer.batch <= _SEARCHED_ITEMS):
+        if peer.removable and (is_unique or peer.batch <= _SEARCHED_ITEMS):
             peer.path.rename(peer.path.with_suffix(".wrong"))
-            what = "an item" if index is None else f"item {index}"
             return WrongStoredRunError(
-                f"{stored} has a wrong output for {what} of the batch of {peer.batch}. "
+                f"{stored} has a wrong output in the batch of {peer.batch}. "
                 "Its file now ends in .wrong, and is no longer used."
             )
         return JobError(
-            f"the outputs for the batch of {peer.batch} differ from those of {stored}, at an item "
-            f"past {_SEARCHED_ITEMS - 1}. To find it, measure a second variant with another `seed`."
+            f"the outputs for the batch of {peer.batch} pass their checks, but differ from those "
+            f"of {stored}. To find the item, `compare` the two with this --batch and --seed."
         )

@@ -12,7 +12,7 @@ import pynvml
 
 from gapsbench.harness import machine
 
-_PERIOD_SECONDS = 0.05
+PERIOD_SECONDS = 0.05
 
 # NVML's clock event reasons, without "idle" and the clock settings.
 _THROTTLES = {
@@ -23,6 +23,8 @@ _THROTTLES = {
     0x40: "hardware thermal slowdown",
     0x80: "power brake",
 }
+# These cut the clock by half or more. The others hold it at a level that the card can keep.
+SUDDEN_SLOWDOWNS = {_THROTTLES[bit] for bit in (0x08, 0x40, 0x80)}
 
 
 @dataclass
@@ -30,27 +32,53 @@ class Readings:
     megahertz: list[int] = field(default_factory=list)
     throttling: set[str] = field(default_factory=set)
 
+    def add(self, other: "Readings") -> None:
+        self.megahertz += other.megahertz
+        self.throttling |= other.throttling
+
     def spread(self) -> list[int]:
         clocks = self.megahertz
         return [min(clocks), statistics.median_low(clocks), max(clocks)] if clocks else []
 
 
+def cpu_megahertz() -> list[int]:
+    """The clock of the fastest core, which is taken for the busy one. Empty if there is none."""
+    with suppress(OSError):
+        cores = re.findall(r"cpu MHz\s*: (\d+)", Path("/proc/cpuinfo").read_text())
+        return sorted(map(int, cores))[-1:]
+    return []
+
+
 class Clocks:
+    """A card's, through NVML. On another back end there are no readings: polling would compete."""
+
     def __init__(self, backend: str) -> None:
-        self._backend = backend
         self._card: object = None
-        if backend == "cuda":
+        if backend == "cuda" and (uuid := machine.gpu_uuid()):
             with suppress(pynvml.NVMLError):
                 pynvml.nvmlInit()
-                self._card = pynvml.nvmlDeviceGetHandleByUUID(machine.gpu_uuid())
+                self._card = pynvml.nvmlDeviceGetHandleByUUID(uuid)
+
+    def card_settings(self) -> dict[str, object]:
+        """The fields of a Setup that the card will tell."""
+        found: dict[str, object] = {}
+        if self._card is not None:
+            with suppress(pynvml.NVMLError):
+                found["power_watts"] = pynvml.nvmlDeviceGetPowerManagementLimit(self._card) // 1000
+            with suppress(pynvml.NVMLError):
+                found["display"] = bool(pynvml.nvmlDeviceGetDisplayActive(self._card))
+        return found
 
     @contextmanager
     def watching(self) -> Iterator[Readings]:
-        """Polls a GPU during the block. A CPU is read only at its end: polling would compete."""
+        """Polls the card during the block, and at its end."""
         readings, done = Readings(), threading.Event()
+        if self._card is None:
+            yield readings
+            return
 
         def poll() -> None:
-            while self._card is not None and not done.wait(_PERIOD_SECONDS):
+            while not done.wait(PERIOD_SECONDS):
                 self._read(readings)
 
         thread = threading.Thread(target=poll)
@@ -63,13 +91,8 @@ class Clocks:
         self._read(readings)
 
     def _read(self, readings: Readings) -> None:
-        with suppress(OSError, pynvml.NVMLError):
-            if self._card is not None:
-                clock = pynvml.nvmlDeviceGetClockInfo(self._card, pynvml.NVML_CLOCK_SM)
-                readings.megahertz.append(clock)
-                mask = pynvml.nvmlDeviceGetCurrentClocksThrottleReasons(self._card)
-                readings.throttling |= {name for bit, name in _THROTTLES.items() if mask & bit}
-            elif self._backend != "cuda":
-                # The fastest core is taken for the busy one.
-                cores = re.findall(r"cpu MHz\s*: (\d+)", Path("/proc/cpuinfo").read_text())
-                readings.megahertz += sorted(map(int, cores))[-1:]
+        with suppress(pynvml.NVMLError):
+            clock = pynvml.nvmlDeviceGetClockInfo(self._card, pynvml.NVML_CLOCK_SM)
+            readings.megahertz.append(clock)
+            mask = pynvml.nvmlDeviceGetCurrentClocksThrottleReasons(self._card)
+            readings.throttling |= {name for bit, name in _THROTTLES.items() if mask & bit}

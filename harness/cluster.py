@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from gapsbench import paths
 from gapsbench.errors import InputError, JobError
-from gapsbench.harness import machine
-from gapsbench.records import Machine
+from gapsbench.harness import machine, setups
+from gapsbench.records import Machine, Setup
 
 _SLURM = "slurm"
 
@@ -34,34 +34,49 @@ def find_profile(text: str) -> Path:
 
 class Node(BaseModel):
     machine: Machine
+    setups: dict[str, Setup]
     instructions: str  # What code is compiled for there.
 
     @classmethod
-    def here(cls) -> "Node":
+    def of_this_process(cls) -> "Node":
+        found = machine.describe()
+        return cls(machine=found, setups=setups.of_this_host(found), instructions=_instructions())
+
+    @classmethod
+    def of_this_job(cls) -> "Node":
         """A job that has a node to itself may still be confined to one of its processors."""
         found = machine.describe()
         if allotted := re.match(r"\d+", os.environ.get("SLURM_JOB_CPUS_PER_NODE", "")):
             found.cores = int(allotted[0])
-        return cls(machine=found, instructions=_instructions())
+        anywhere = {"allowed_cores": None, "device": None}  # The scheduler chooses these.
+        own = {k: s.model_copy(update=anywhere) for k, s in setups.of_this_host(found).items()}
+        return cls(machine=found, setups=own, instructions=_instructions())
 
-    def usable(self) -> Machine:
+    def usable(self) -> "Node":
         if self.instructions != _instructions():
             raise InputError(
                 f"this host is {_instructions()}, and the node that would be measured is "
                 f"{self.instructions}. Start the run on a host of that kind."
             )
-        return self.machine
+        return self
 
 
 def _instructions() -> str:
     return platform.machine() + " with mulx" * machine.has_mulx()
 
 
-def require_planned(planned: Machine, needs_gpu: bool) -> None:
-    """Results are filed under the planned machine, so a timed job runs on no other."""
+def require_planned(planned: Machine, setup: Setup, needs_gpu: bool) -> None:
+    """Results are filed under the planned machine and setup, so a timed job runs on no other."""
     here = machine.describe()
     if here.cpu != planned.cpu or (needs_gpu and here.name != planned.name):
         raise JobError(
             f"it was planned for {planned.name}, but runs on {here.name}. Send all timed jobs to "
             "nodes of one kind, and start them with `reproduce --profile`."
         )
+    found = (Node.of_this_process() if setup.device else Node.of_this_job()).setups
+    for field, value in found["cuda" if needs_gpu else "cpu"]:
+        if field != "tolerance" and value != getattr(setup, field):
+            raise JobError(
+                f"it was planned where `{field}` is {getattr(setup, field)}, but here it is "
+                f"{value}. Run again; on a cluster, with `--profile` and nodes of one kind."
+            )

@@ -14,6 +14,7 @@ from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.harness import check, known_answers, protocols
 from gapsbench.harness.bench import Bench
 from gapsbench.harness.oracle import Oracle
+from gapsbench.harness.sampler import DisturbedError, Sampler
 from gapsbench.harness.session import OutOfMemoryError, Session
 from gapsbench.harness.sides import Built
 from gapsbench.harness.supply import Helpers, Supply
@@ -27,6 +28,7 @@ FEWEST_ROUNDS = 8
 _SIZES = {"cuda": (2**17, 2**20, 0.02), "cpu": (1, 2**12, 0.003)}
 _SAMPLE_SECONDS = 0.001
 _MAX_ITERATIONS = 100
+_CORES_TO_TRY = 3
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Rounds:
     a: list[float] = field(default_factory=list)
     again: list[float] = field(default_factory=list)
     b: list[float] = field(default_factory=list)
+    untimed: str | None = None  # Why there are none.
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Terms:
     batch: int | None
     seconds: float
     is_settled: Callable[[Rounds], bool]
+    untimed: str | None  # Why the outputs are only to be checked.
 
 
 def fitting_batch(backend: str, seconds: Callable[[int], float]) -> int:
@@ -65,8 +69,8 @@ def _blaming(side: str) -> Iterator[None]:
 
 
 class _Duel:
-    def __init__(self, benches: list[Bench]) -> None:
-        self._benches = list(zip("AAB", benches, strict=True))
+    def __init__(self, benches: list[Bench], samplers: list[Sampler]) -> None:
+        self._benches, self._samplers = list(zip("AAB", benches, strict=True)), samplers
 
     def _each(self, action: Callable[[Bench], float | None]) -> list[float]:
         results = []
@@ -80,45 +84,59 @@ class _Duel:
         self._each(lambda bench: bench.kernel.run())
         return self._each(lambda bench: bench.kernel.run())
 
-    def time(self, terms: Terms) -> Rounds:
-        rounds = Rounds(terms.batch or fitting_batch(terms.backend, lambda n: max(self.warm_up(n))))
-        shortest = min(self.warm_up(rounds.batch))
+    def time(self, batch: int, terms: Terms) -> Rounds:
+        rounds, shortest = Rounds(batch), min(self.warm_up(batch))
         iterations = min(_MAX_ITERATIONS, math.ceil(_SAMPLE_SECONDS / shortest))
-        self._each(lambda bench: bench.select(rounds.batch))  # Poisons the warm-up's outputs.
-        turns = list(zip(self._benches, (rounds.a, rounds.again, rounds.b), strict=True))
+        self._each(lambda bench: bench.select(batch))  # Poisons the warm-up's outputs.
+        turns = list(zip("AAB", self._samplers, (rounds.a, rounds.again, rounds.b), strict=True))
         deadline = time.monotonic() + terms.seconds
         for done in range(1, LOOKS[-1] + 1):
-            for (side, bench), times in random.sample(turns, len(turns)):
+            for side, sampler, times in random.sample(turns, len(turns)):
                 with _blaming(side):
-                    times += bench.kernel.sample(1, iterations).seconds
+                    times += sampler.take(1, iterations)[0].seconds
             late = done >= FEWEST_ROUNDS and time.monotonic() > deadline
             if late or (done in LOOKS and terms.is_settled(rounds)):
                 break
         return rounds
 
-    def check(self, oracle: Oracle, items: list[int]) -> None:
+    def check(self, oracle: Oracle) -> None:
         """Where the two differ, the reference says which is wrong."""
         (_, a), _, (_, b) = self._benches
         outputs = {}
         for side, bench in (("A", a), ("B", b)):
             with _blaming(side):
                 outputs[side] = bench.outputs()
-        differing = check.first_difference(outputs["A"], outputs["B"])
-        for side, records in outputs.items():
-            with _blaming(side):
-                check.against_reference(
-                    oracle, records, items if differing is None else [differing]
-                )
+        if (differing := check.first_difference(outputs["A"], outputs["B"])) is not None:
+            for side, records in outputs.items():
+                with _blaming(side):
+                    check.against_reference(oracle, records, [differing])
         for side, bench in (("A", a), ("B", b)):
             with _blaming(side):
-                bench.finish_round_trips(outputs[side])
+                bench.check(oracle, outputs[side])
+
+
+def _undisturbed(duel: _Duel, sessions: list[Session], batch: int, terms: Terms) -> Rounds:
+    """On a CPU all sides get one core, since those of a shared host differ in speed.
+
+    If the samples stay disturbed, the rounds start again, there on another core.
+    """
+    allowed = sorted(os.sched_getaffinity(0))
+    cores = random.sample(allowed, min(len(allowed), _CORES_TO_TRY))
+    for core in cores:
+        if terms.backend == "cpu":
+            for session in sessions:
+                session.pin(core)
+        try:
+            return duel.time(batch, terms)
+        except DisturbedError as error:
+            cause = error
+    return Rounds(batch, untimed=f"its samples stayed disturbed, as {cause}")
 
 
 def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms) -> Rounds:
     """Raises WrongOutputError for a wrong side. A's helpers make the inputs of both."""
     inputs, answers = inputs_of(operation, conditions), known_answers.hard_answers(operation)
     units = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
-    core = random.choice(sorted(os.sched_getaffinity(0)))
     with Oracle(inputs, []) as oracle, ExitStack() as stack:
 
         def start(built: Built, loaded: list[Path]) -> Session:
@@ -129,12 +147,16 @@ def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms
         benches = []
         for i, (built, session) in enumerate(sides):
             with _blaming("AAB"[i]):
-                if terms.backend == "cpu":
-                    session.pin(core)  # The cores of a shared host differ in speed.
                 unit = built.units[operation]
-                known_answers.require(session, unit, operation, answers * (i != 1))
+                known_answers.require(session, unit, operation, [] if i == 1 else answers)
                 benches.append(Bench(session, unit, conditions, supply))
-        duel = _Duel(benches)
-        rounds = duel.time(terms)
-        duel.check(oracle, check.items_to_check(inputs, rounds.batch))
+        duel = _Duel(benches, [Sampler(own.kernel, terms.backend, conditions) for own in benches])
+        batch = terms.batch or fitting_batch(terms.backend, lambda n: max(duel.warm_up(n)))
+        if terms.untimed:
+            rounds = Rounds(batch, untimed=terms.untimed)
+        else:
+            rounds = _undisturbed(duel, [session for _, session in sides], batch, terms)
+        if rounds.untimed:
+            duel.warm_up(batch)  # For the outputs.
+        duel.check(oracle)
         return rounds

@@ -37,11 +37,9 @@ def claim(folder: Path) -> None:
         raise InputError(f"another run is using {folder}. Wait, or give another --out.") from error
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}.") from error
-    for leftover in (".work", "logs"):
-        shutil.rmtree(folder / leftover, ignore_errors=True)
+    shutil.rmtree(folder / ".work", ignore_errors=True)
     for part in folder.rglob(".*.part"):
         part.unlink(missing_ok=True)
-    (folder / "logs").mkdir(exist_ok=True)
 
 
 def _end_group(leader: subprocess.Popen[bytes]) -> None:

@@ -66,6 +66,8 @@ class PlannedInspection(BaseModel):
     subjects: list[Subject]
     remarks: list[str]
     published: Published | None = None
+    source: str | None = None
+    quick: bool = False
 
     @classmethod
     def of(
@@ -90,7 +92,7 @@ class PlannedInspection(BaseModel):
         readers = [*sorted(paths.HARNESS.glob("sass/*.py")), paths.HARNESS / "counting.py"]
         facts = [
             self.title,
-            repr(self.published),
+            repr((self.published, self.source, self.quick)),
             *self.remarks,
             *(unit.cache_entry for unit in self.builds()),
         ]
@@ -119,6 +121,8 @@ class PlannedInspection(BaseModel):
             row.counts = counts[key(subject.counting)] if subject.counting else None
         return Inspection(
             name=self.name,
+            source=self.source,
+            quick=self.quick,
             title=self.title,
             sources=self.fingerprint(),
             tools=next((s.unit.target.compiler for s in self.subjects if s.unit), ""),

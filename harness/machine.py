@@ -124,9 +124,16 @@ def describe() -> Machine:
     return Machine(name=name, cpu=cpu, cores=cores(), gpu=gpu)
 
 
+def _installation() -> str:
+    """Many hosts are called localhost."""
+    with suppress(OSError):
+        return Path("/etc/machine-id").read_text()
+    return ""
+
+
 def identity(backend: str) -> str:
     """Tells one card, or one host, from another of its model, without naming it."""
-    unique = gpu_uuid() if backend == "cuda" else platform.node()
+    unique = gpu_uuid() if backend == "cuda" else platform.node() + _installation()
     return hashlib.sha256(str(unique).encode()).hexdigest()[:8]
 
 

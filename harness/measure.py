@@ -5,19 +5,18 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from gapsbench import paths
 from gapsbench.errors import GapsbenchError
 from gapsbench.harness import crossing
 from gapsbench.harness.bench import Bench
 from gapsbench.harness.check import Checker, items_to_check
-from gapsbench.harness.layout import Column
 from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.plan import Plan, latency
+from gapsbench.harness.sampler import Sampler
 from gapsbench.harness.session import OutOfMemoryError
 from gapsbench.harness.station import Station
 from gapsbench.harness.sweep import Sweep
 from gapsbench.harness.timer import Timer
-from gapsbench.records import Cell, Measured, Origin, Skipped
+from gapsbench.records import Cell, Measured, Skipped
 
 Starting = Callable[[Sweep, int], None]
 
@@ -117,9 +116,8 @@ class _Meter:
                 timer, self._timer = self._timer, None
                 if timer is None:
                     bench = stack.enter_context(self._stations.bench(self._sweep))
-                    timer = Timer(
-                        bench, partial(self._checker.check, rerun=self._rerun), self._sweep
-                    )
+                    sampler = Sampler(bench.kernel, self._sweep.backend, self._sweep.conditions)
+                    timer = Timer(bench, sampler, self._check, self._sweep)
                 result = yield from timer.cell(batch, budget)
                 self._timer, self._stack = timer, stack.pop_all()
                 return result
@@ -127,17 +125,10 @@ class _Meter:
             self._too_large = batch, Skipped(reason=str(error))
             return self._too_large[1]
 
-    def _rerun(self, other: Origin, batch: int) -> Column | None:
-        path = paths.cache() / other.unit / self._plan.builds[self._sweep.unit].product
-        if not path.exists() or other.library or (other.driver and self._sweep.backend != "cuda"):
-            return None
-        with (
-            _station(self._plan, self._sweep, [path]) as station,
-            station.bench(path, self._sweep.conditions) as bench,
-        ):
-            bench.select(batch)
-            bench.kernel.run()
-            return bench.outputs()
+    def _check(self, bench: Bench) -> tuple[str, list[int]]:
+        outputs = bench.outputs()
+        items = bench.check(self._checker.oracle, outputs)
+        return self._checker.agreed_digest(outputs), items
 
 
 def measure(
@@ -148,7 +139,7 @@ def measure(
     sizes = sorted({size for name in names for size in plan.sweeps[name].budgets})
     upcoming = [item for size in sizes for item in items_to_check(inputs, size)]
     with Oracle(inputs, upcoming) as oracle, ExitStack() as stack:
-        checker, meters = Checker(inputs, plan.results, oracle), dict[str, _Meter]()
+        checker, meters = Checker(plan.results, oracle), dict[str, _Meter]()
         stations = stack.enter_context(closing(_Stations(plan, names)))
 
         def meter(name: str) -> _Meter:

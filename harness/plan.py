@@ -22,6 +22,7 @@ from gapsbench.harness.agenda import Agenda
 from gapsbench.harness.build import Build
 from gapsbench.harness.inspection import PlannedInspection, listing_path
 from gapsbench.harness.machine import identity
+from gapsbench.harness.setups import of_this_host
 from gapsbench.harness.sweep import Search, Sweep
 from gapsbench.records import (
     Cell,
@@ -31,6 +32,7 @@ from gapsbench.records import (
     Measured,
     Origin,
     Series,
+    Setup,
     StudyRow,
     StudyRun,
 )
@@ -69,7 +71,10 @@ def _code(*products: Path) -> str:
 
 class Plan(BaseModel):
     out: Path
+    subfolder: str = ""  # Of the machine's results and figures.
+    untimed: str | None = None  # Why this run only checks outputs, and keeps no time.
     machine: Machine
+    setups: dict[str, Setup]  # By back end: cuda and cpu.
     run_id: str
     commit: str | None
     builds: dict[str, Build] = {}
@@ -81,9 +86,13 @@ class Plan(BaseModel):
     left_out: dict[str, str] = {}  # Studies that cannot run here, and why.
 
     @classmethod
-    def empty(cls, machine: Machine, out: Path) -> "Plan":
+    def empty(cls, machine: Machine, out: Path, setups: dict[str, Setup] | None = None) -> "Plan":
+        """Without `setups`, for this host."""
         run_id = time.strftime("%Y%m%dT%H%M%SZ-", time.gmtime()) + uuid.uuid4().hex[:6]
-        return cls(out=out.absolute(), machine=machine, run_id=run_id, commit=_commit())
+        setups = setups or of_this_host(machine)
+        return cls(
+            out=out.absolute(), machine=machine, setups=setups, run_id=run_id, commit=_commit()
+        )
 
     @classmethod
     def read(cls, work: Path) -> "Plan":
@@ -100,17 +109,23 @@ class Plan(BaseModel):
         return [f"{name} is left out: {why}" for name, why in self.left_out.items()]
 
     @property
+    def folder(self) -> Path:
+        """The folder that the run claims, which holds its lock and its logs."""
+        return self.out / "results" / (".checked" if self.untimed else self.machine.name)
+
+    @property
     def results(self) -> MachineFolder:
-        return MachineFolder(self.out / "results" / self.machine.name)
+        """An untimed run's are thrown away with its work folder."""
+        return MachineFolder(self.work / "cells" if self.untimed else self.folder / self.subfolder)
 
     @property
     def figures(self) -> Path:
-        return self.out / "paper_figs" / self.machine.name
+        return self.out / "paper_figs" / self.machine.name / self.subfolder
 
     @property
     def work(self) -> Path:
         """Holds the plan and a mark per finished job. What lasts is in the cache and results."""
-        return self.results.path / ".work"
+        return self.folder / ".work"
 
     def listings(self) -> Path:
         return self.results.path / "listings"
@@ -153,12 +168,21 @@ class Plan(BaseModel):
     def agenda(self) -> Agenda:
         return Agenda(
             work=self.work,
+            goal="all_measured" if self.untimed else "reported",
             cores=self.machine.cores,
             gpus=int(any(sweep.backend == "cuda" for sweep in self.sweeps.values())),
             builds=self.pending_builds(),
             timed=self.pending_jobs(),
-            inspected=self.pending_inspections(),
-            profiled=self.pending_profiles(),
+            inspected=[] if self.untimed else self.pending_inspections(),
+            profiled=[] if self.untimed else self.pending_profiles(),
+        )
+
+    def uses_drafts(self) -> bool:
+        return any(
+            self.builds[name].target.is_draft
+            for sweep in self.sweeps.values()
+            if sweep.unit not in self.adapters
+            for name in sweep.timed_builds
         )
 
     def pending_builds(self) -> list[str]:
@@ -211,7 +235,16 @@ class Plan(BaseModel):
             for other, batches in self._profiled()
             if other == name
         )
-        return {n for n in largest if n and not series.profile(sweep.conditions, n)}
+
+        def is_profiled(batch: int) -> bool:
+            """A cell that was measured again needs new counters. Runs are named by their time."""
+            cell, found = (
+                series.cell(sweep.conditions, batch),
+                series.profile(sweep.conditions, batch),
+            )
+            return bool(cell and found and found.run >= cell.origin.run)
+
+        return {n for n in largest if n and not is_profiled(n)}
 
     def pending_profiles(self) -> list[str]:
         if not (names := dict(self._profiled())) or toolchain.lack("ncu"):

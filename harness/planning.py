@@ -1,7 +1,7 @@
 """From a study to a plan's builds, sweeps and searches."""
 
 from gapsbench.findings import CEILING, COPY
-from gapsbench.harness import adapters, build, catalog, protocols, sources, toolchain
+from gapsbench.harness import adapters, build, catalog, groups, protocols, sources, toolchain
 from gapsbench.harness.build import Build
 from gapsbench.harness.inspection import PlannedInspection
 from gapsbench.harness.libraries import UnavailableError
@@ -13,7 +13,7 @@ from gapsbench.harness.sweep import Search, Sweep
 from gapsbench.harness.toolchain import Target
 from gapsbench.harness.variant import HELPER
 from gapsbench.harness.workload import Workload
-from gapsbench.records import Conditions, StudyRow, StudyRun
+from gapsbench.records import Conditions, Setup, StudyRow, StudyRun
 
 _CEILING = Row(CEILING, HELPER, Workload(), "kernel")
 _COPY = Row(COPY, HELPER, Workload(), "end_to_end")
@@ -21,10 +21,11 @@ _CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
 _CEILING_BUDGET = 60
 _OF_A_GPU = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
-_DRAFT = "GAPSBENCH_DRAFT was set: the CPU back end is a draft, and its times are not its speed."
 
 
-def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) -> None:
+def add_study(
+    plan: Plan, name: str, study: Study, target: Target, quick: bool, source: str | None = None
+) -> None:
     """On the target, and on the CPU engines that the study names."""
     rivals: dict[str, PlannedRow] = {}  # The GPU's rows, where the study seeks thresholds.
     if study.view in _OF_A_GPU and target.backend != "cuda":
@@ -32,15 +33,15 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
         return
     if target.backend != "cuda" or study.cpu_only:
         study = study.model_copy(update={"ceiling": False})
-    remarks = _add_inspection(plan, name, study, quick)
+    remarks = _add_inspection(plan, name, study, quick, source)
     for backend in study.backends(target.backend):
         sized = study.sized(backend, quick)
         kept = study.kept_operations(backend != "cuda", quick)
         planned = PlannedStudy(run=_empty_run(name, sized, backend, quick))
+        planned.run.source = source
+        setup = plan.setups["cuda" if backend == "cuda" else "cpu"]
         dropped = _dropped(study, kept, "quick run" if quick else "CPU")
         planned.run.remarks = study.caveats(backend) + remarks + dropped
-        if Target.cpu().is_draft and (backend == "cpu" or study.view == "service"):
-            planned.run.remarks.append(_DRAFT)
         rows = sized.rows_on(backend)
         rows |= {_CEILING: None} if study.ceiling and backend == "cuda" else {}
         rows |= {_COPY: None} if study.has_copy_ceiling() and backend == "cuda" else {}
@@ -49,7 +50,7 @@ def add_study(plan: Plan, name: str, study: Study, target: Target, quick: bool) 
             if not is_wanted and row not in (_CEILING, _COPY):
                 continue
             for threads in sized.thread_counts(backend, plan.machine.cores):
-                stored = _stored_row(row, against, sized, threads, backend)
+                stored = _stored_row(row, against, sized, threads, backend, setup)
                 if row == _CEILING and plan.machine.gpu:
                     stored.batches = [_CEILING_ITEMS * plan.machine.gpu.multiprocessors]
                 sweep = _add_sweep(plan, row, stored, backend, target)
@@ -72,7 +73,9 @@ def _dropped(study: Study, kept: set[str], where: str) -> list[str]:
     return [f"To save time, the {where} leaves out {', '.join(names)}."] if names else []
 
 
-def _add_inspection(plan: Plan, name: str, study: Study, quick: bool) -> list[str]:
+def _add_inspection(
+    plan: Plan, name: str, study: Study, quick: bool, source: str | None
+) -> list[str]:
     """Returns why there is none, if the study wants one."""
     kept = study.kept_operations(False, quick)
     native = toolchain.native_architecture(plan.machine)
@@ -84,11 +87,18 @@ def _add_inspection(plan: Plan, name: str, study: Study, quick: bool) -> list[st
         return [f"There is no SASS: {lack}"]
     if wanted:
         planned = plan.inspections[name] = PlannedInspection.of(name, study.title or name, wanted)
+        planned.source, planned.quick = source, quick
         planned.published = study.published if study.view == "sass" else None
         planned.remarks += _dropped(study, kept, "quick run")
         for needed in planned.builds():
             _add(plan, needed)
     return []
+
+
+def renew_all(plan: Plan) -> None:
+    """No stored time is reused."""
+    for sweep in plan.sweeps.values():
+        sweep.run = plan.run_id
 
 
 def renew_ceiling(plan: Plan) -> None:
@@ -125,7 +135,7 @@ def _empty_run(name: str, study: Study, backend: str, quick: bool) -> StudyRun:
 
 
 def _stored_row(
-    row: Row, against: Row | None, study: Study, threads: int, backend: str
+    row: Row, against: Row | None, study: Study, threads: int, backend: str, setup: Setup
 ) -> StudyRow:
     conditions = Conditions(
         workload=str(row.workload),
@@ -135,6 +145,7 @@ def _stored_row(
         seed=study.seed,
         repetitions=study.repetitions,
         load=row.load,
+        setup=setup,
     )
     batches = [_TABLE_CHECK_ITEMS] if row.timing == "table" else study.own_batches(row)
     return StudyRow(
@@ -177,6 +188,7 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
     identity = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
     key = f"{row.operation}-{sources.fingerprint(identity)}"
     if key not in plan.sweeps:
+        _add(plan, groups.library_build())
         plan.sweeps[key] = Sweep(
             operation=row.operation,
             variant=stored.variant,

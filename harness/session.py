@@ -1,7 +1,6 @@
 """Drives a runner process. Its requests are listed in harness/runner/main.cpp."""
 
 import os
-import shlex
 import signal
 import subprocess
 import tempfile
@@ -17,7 +16,7 @@ from typing import NoReturn, Self
 import numpy as np
 
 from gapsbench.errors import JobError
-from gapsbench.harness import machine, pipes
+from gapsbench.harness import machine, pipes, setups
 from gapsbench.harness.layout import RECORD_STEP, Column, Columns, Form, column
 from gapsbench.records import Timing
 
@@ -30,6 +29,24 @@ _EXIT_SECONDS = 10
 
 class OutOfMemoryError(JobError):
     """The host or the device has no room for the batch. The session is over."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How much of the machine some timed runs got. Times are in seconds."""
+
+    wall: float = 0
+    cpu: float = 0  # Of all the threads that compute.
+    cpu_tick: float = 0  # The step of a thread's CPU clock.
+    threads: float = 1
+    all_busy: float = 0  # The part of `wall` in which each of those threads had items.
+    waiting: float = 0  # For a core, by the thread that feeds a GPU.
+    card_lost: float = 0  # The share of the card that others took, just before or after.
+
+    @classmethod
+    def among(cls, words: list[str]) -> Self:
+        pairs = (word.split("=") for word in words if "=" in word)
+        return cls(**{name: float(value) for name, value in pairs})
 
 
 class Session:
@@ -46,7 +63,7 @@ class Session:
         self._units = list(dict.fromkeys(units))
         self._slots = 0
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in __exit__)
-        launcher = launcher or shlex.split(os.environ.get("GAPSBENCH_LAUNCHER", ""))
+        launcher = launcher or setups.launcher()
         self._chosen_patience = pipes.chosen_patience()
         self._base_patience, self._items = _PATIENCE_SECONDS + _BUDGETS * budget, 0
         # Google Benchmark takes options from the environment, such as dropping samples.
@@ -87,6 +104,9 @@ class Session:
         """An adapter's keys and texts (baselines/common/offer.hpp). Our own units have none."""
         text = bytes(self.receive(int(self.request("about", self._units.index(unit))[0])))
         return [line.partition(" ")[::2] for line in text.decode(errors="replace").splitlines()]
+
+    def probe(self, threads: int, on_card: bool) -> Usage:
+        return Usage.among(self.request("probe", threads, int(on_card)))
 
     def open(
         self,
@@ -170,6 +190,7 @@ class Samples:
     kernel_seconds: list[float]
     device_bytes: int
     cache_hits: int  # In the last batch.
+    usage: Usage
 
 
 def _flat(records: Column) -> memoryview:
@@ -221,8 +242,8 @@ class Kernel:
 
     def sample(self, repetitions: int, iterations: int) -> Samples:
         memory, hits, *rest = self._session.request("sample", self.slot, repetitions, iterations)
-        times = [float(value) for value in rest]
-        return Samples(times[0::3], times[1::3], times[2::3], int(memory), int(hits))
+        times, usage = [float(value) for value in rest[: 3 * repetitions]], Usage.among(rest)
+        return Samples(times[0::3], times[1::3], times[2::3], int(memory), int(hits), usage)
 
     def outputs(self) -> memoryview:
         return self._session.receive(int(self._session.request("outputs", self.slot)[0]))

@@ -1,6 +1,7 @@
 """Finds the studies that a user names, and reads them."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -8,6 +9,7 @@ from pydantic_core import ErrorDetails
 
 from gapsbench import paths
 from gapsbench.errors import InputError, unknown
+from gapsbench.files import visible_files
 from gapsbench.harness.study import Study
 from gapsbench.harness.study_checks import CheckedStudy
 from gapsbench.harness.study_keys import PUBLISHED
@@ -38,7 +40,7 @@ def load(path: Path) -> Study:
 
 
 def built_in() -> dict[str, Path]:
-    files = sorted(path for path in paths.CONFIGS.glob("*/*.yaml") if path.name != PUBLISHED)
+    files = (path for path in visible_files(paths.CONFIGS, "*/*.yaml") if path.name != PUBLISHED)
     return {f"{path.parent.name}/{path.stem}": path for path in files}
 
 
@@ -53,11 +55,25 @@ def _files(request: str) -> dict[str, Path]:
     raise unknown("study", request, sorted({*known, *(name.split("/")[0] for name in known)}))
 
 
-def resolve(requests: Sequence[str]) -> dict[str, Study]:
-    """Studies by name, from papers (`gaps`), tables (`gaps/table4`) and paths."""
+def locate(requests: Sequence[str]) -> dict[str, Path]:
+    """The studies' files by name, from papers (`gaps`), tables (`gaps/table4`) and paths."""
     files: dict[str, Path] = {}
     for request in requests:
         for name, path in _files(request).items():
             if files.setdefault(name, path).resolve() != path.resolve():
                 raise InputError(f"{files[name]} and {path} would both be '{name}'. Rename one.")
+    return files
+
+
+def load_all(files: Mapping[str, Path]) -> dict[str, Study]:
     return {name: load(path) for name, path in files.items()}
+
+
+def resolve(requests: Sequence[str]) -> dict[str, Study]:
+    return load_all(locate(requests))
+
+
+def sources(files: Mapping[str, Path], out: Path) -> dict[str, str]:
+    """Where the user's own files lie, as seen from `out`: a project may move with its results."""
+    own = {name: path for name, path in files.items() if name not in built_in()}
+    return {name: os.path.relpath(path.resolve(), out.resolve()) for name, path in own.items()}

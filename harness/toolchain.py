@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gapsbench.errors import InputError, choose
 from gapsbench.harness.machine import has_mulx
@@ -32,6 +32,7 @@ _DRAFT = ("-O1", "-DGAPSBENCH_DRAFT")
 _VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX", "ncu": "NCU"}
 _OF_CUDA = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
 _PREPROCESSOR_OPTION = re.compile(r"(-[IDU]|-isystem|-include)(.*)", re.DOTALL)
+_YES_OR_NO = TypeAdapter(bool)
 _DEFAULT_ARCHITECTURE = 90
 _OLDEST_CUDA = 12
 
@@ -79,6 +80,15 @@ def require(name: str) -> Tool:
     if tool := find(name):
         return tool
     raise InputError(lack(name))
+
+
+def is_yes(name: str, written: object) -> bool:
+    """Reads the setting `name`: 1, true, yes or on; or else 0, false, no, off or nothing."""
+    text = str(written).strip()
+    try:
+        return _YES_OR_NO.validate_python(text or False)
+    except ValidationError as error:
+        raise InputError(f"{name} must be 1 or 0, or true or false: not '{text[:40]}'.") from error
 
 
 def preprocessor_flags(variable: str) -> list[str]:
@@ -154,8 +164,9 @@ class Target(BaseModel, frozen=True):
 
     @classmethod
     def cpu(cls) -> "Target":
-        is_draft = os.environ.get("GAPSBENCH_DRAFT", "") not in ("", "0")
-        flags = ("-mbmi2", "-madx") * has_mulx() + _DRAFT * is_draft
+        flags: tuple[str, ...] = ("-mbmi2", "-madx") if has_mulx() else ()
+        if is_yes("GAPSBENCH_DRAFT", os.environ.get("GAPSBENCH_DRAFT", "")):
+            flags += _DRAFT
         return cls(backend="cpu", cxx=require("c++"), flags=flags)
 
     @classmethod

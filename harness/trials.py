@@ -12,6 +12,7 @@ from gapsbench.harness import build, check, duel, protocols
 from gapsbench.harness.bench import Bench
 from gapsbench.harness.build import Build
 from gapsbench.harness.oracle import Oracle
+from gapsbench.harness.sampler import Sampler
 from gapsbench.harness.session import OutOfMemoryError
 from gapsbench.harness.station import Station
 from gapsbench.harness.sweep import inputs_of
@@ -36,7 +37,10 @@ class Trials:
         return [build.runner(self.target), *self._helpers().values()]
 
     def times(self, units: list[Path]) -> Iterator[float | JobError]:
-        """Each unit's seconds, or how it failed. The first that was ever timed must not fail."""
+        """Each unit's seconds, or how it failed. The first that was ever timed must not fail.
+
+        Raises DisturbedError if the machine stays busy.
+        """
         inputs = inputs_of(self.operation, self.conditions)
         helpers = {name: unit.path for name, unit in self._helpers().items()}
         pending = list(units)
@@ -71,14 +75,15 @@ class Trials:
         bench.select(self.batch)
         iterations = math.ceil(_SAMPLE_SECONDS / bench.kernel.run())
         bench.kernel.poison()
-        return statistics.median(bench.kernel.sample(_SAMPLES[backend], iterations).seconds)
+        sampler = Sampler(bench.kernel, backend, self.conditions)
+        samples = (sampler.take(1, iterations)[0] for _ in range(_SAMPLES[backend]))
+        return statistics.median(own.seconds[0] for own in samples)
 
     def _check(self, bench: Bench, oracle: Oracle | None) -> None:
-        """The first outputs go to the reference. All others must equal them."""
+        """The first outputs are checked in full. All others must equal them."""
         outputs = bench.outputs()
         if oracle and not self._digest:
-            inputs = inputs_of(self.operation, self.conditions)
-            check.against_reference(oracle, outputs, check.items_to_check(inputs, len(outputs)))
+            bench.check(oracle, outputs)
             self._digest = check.digest_of(outputs)
         elif check.digest_of(outputs) != self._digest:
             raise WrongOutputError(f"its outputs for {self.operation} differ from the start's.")

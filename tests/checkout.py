@@ -4,7 +4,7 @@ import csv
 import os
 import shutil
 
-from gapsbench.harness import build
+from gapsbench.harness import build, groups
 from gapsbench.harness.variant import Variant
 from tests.support import ROOT, finish, start, target
 
@@ -15,7 +15,7 @@ _PARTS = (
 
 
 class Checkout:
-    """Its cache starts with the runner and `paper`'s field unit."""
+    """Its cache starts with the runner, the library that folds, and `paper`'s field unit."""
 
     def __init__(self, folder, backend="cpu"):
         self.root, self.out, self.backend = folder / "a checkout", folder / "out {x} 结果", backend
@@ -26,6 +26,7 @@ class Checkout:
         self.cache = self.root / "build"
         ready = [
             build.runner(target(backend)),
+            groups.library_build(),
             build.unit("fq.mul", Variant("paper"), target(backend)),
         ]
         build.run_all(ready)

@@ -1,12 +1,14 @@
 import json
 import os
+import shlex
 from itertools import product
 
 import pytest
 from hypothesis import settings
 
 from gapsbench import paths
-from gapsbench.harness import cases
+from gapsbench.files import replacing
+from gapsbench.harness import cases, toolchain
 from tests.checkout import Checkout
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -18,13 +20,28 @@ _OPT_IN = {"exhaustive": "slow", "slurm": "starts a Slurm of its own, as root"}
 
 
 def pytest_addoption(parser):
-    parser.addoption("--exhaustive", action="store_true", help="all builds and runs, and no drafts")
+    parser.addoption(
+        "--exhaustive", action="store_true", help="all builds and runs, fully optimized"
+    )
     parser.addoption("--slurm", action="store_true", help="start a Slurm on loopback, as root")
 
 
 def pytest_configure(config):
-    if not config.getoption("exhaustive"):
-        os.environ.setdefault("GAPSBENCH_DRAFT", "1")
+    os.environ["GAPSBENCH_TOLERANCE"] = "1"  # The tests run side by side, and disturb each other.
+    if not config.getoption("exhaustive") and "FULL_CXX" not in os.environ:
+        _use_a_quick_compiler()
+
+
+def _use_a_quick_compiler():
+    """It compiles as a draft does. With GAPSBENCH_DRAFT itself, no test could store a time."""
+    full = os.environ["FULL_CXX"] = toolchain.require("c++").path
+    script = paths.cache() / "tools" / "quick-c++"
+    with replacing(script) as temporary:
+        temporary.write_text(f'#!/bin/sh\nexec {shlex.quote(full)} "$@" -O1 -DGAPSBENCH_DRAFT\n')
+        temporary.chmod(0o755)
+    os.environ.setdefault("CUDAHOSTCXX", full)
+    os.environ["CXX"] = str(script)
+    toolchain.find.cache_clear()
 
 
 def pytest_collection_modifyitems(config, items):

@@ -53,6 +53,12 @@ def target(backend):
     return toolchain.Target.cuda(GPU.architecture if GPU else 90)
 
 
+def full_compiler():
+    """The compiler behind the quick one of conftest.py."""
+    tool = toolchain.require("c++")
+    return tool.model_copy(update={"path": os.environ.get("FULL_CXX", tool.path)})
+
+
 def _effective(settings):
     switches = catalog.switches()
     return {

@@ -10,6 +10,7 @@
 #   chain           too short for a launch: timed as this many dependent links, each feeding its
 #                   result to the next one's first field
 #   canonical       variants may differ in the output, but not after this operation
+#   plain_twin      no identity covers it, so its unit also has NAME/plain, which checks every output
 #   library         only this library of baselines/ has it
 #   internal        used by the harness, not offered to users
 
@@ -226,7 +227,8 @@ ecdsa_p256.verify:
   protocol: ecdsa_p256
 
 # A link is 512 machine instructions.
-issue.dfma: &issue {family: issue, input: {a: words, b: words}, output: {c: words}, chain: 2048}
+issue.dfma: &issue {family: issue, input: {a: words, b: words}, output: {c: words}, chain: 2048,
+                    plain_twin: true}
 issue.dadd: *issue
 issue.imad: *issue
 issue.iadd3: *issue
@@ -271,5 +273,6 @@ hash_drbg:
   internal: true
 
 # A link is 64 wide multiply-adds.
-ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, internal: true}
+ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, plain_twin: true,
+          internal: true}
 copy: {family: ceiling, input: {data: blocks}, output: {data: blocks}, internal: true}

@@ -87,10 +87,23 @@ def multiply(point: bytes, scalar: bytes) -> bytes:
     return b"".join(_write(coordinate, len(point) // 2) for coordinate in result)
 
 
+def _read_fq12(data: bytes) -> Fq12:
+    return [_read(data[64 * _ORDER.index(k) :][:64]) for k in range(6)]
+
+
+def _write_fq12(f: Fq12) -> bytes:
+    return b"".join(_write(f[k]) for k in _ORDER)
+
+
+def product(a: bytes, b: bytes) -> bytes:
+    """In Fq, Fq2 or Fq12."""
+    if len(a) <= 64:
+        return _write(_mul(_read(a), _read(b)), len(a))
+    return _write_fq12(_product(_read_fq12(a), _read_fq12(b)))
+
+
 def power(base: bytes, scalar: bytes) -> bytes:
-    f = [_read(base[64 * _ORDER.index(k) :][:64]) for k in range(6)]
-    result = _power(f, int.from_bytes(scalar))
-    return b"".join(_write(result[k]) for k in _ORDER)
+    return _write_fq12(_power(_read_fq12(base), int.from_bytes(scalar)))
 
 
 def _frobenius(point: Point) -> Point:
@@ -123,5 +136,4 @@ def pairing(g1: bytes, g2: bytes) -> bytes:
     f, t = [_sub(_ZERO, a) if k % 2 else a for k, a in enumerate(f)], _negated(t)
     f, t = step(f, t, _frobenius(q))
     f, t = step(f, t, _negated(_frobenius(_frobenius(q))))
-    f = _power(f, (Q**12 - 1) // N * (2 * T * (6 * T**2 + 3 * T + 1) % N))
-    return b"".join(_write(f[k]) for k in _ORDER)
+    return _write_fq12(_power(f, (Q**12 - 1) // N * (2 * T * (6 * T**2 + 3 * T + 1) % N)))

@@ -2,6 +2,13 @@
 
 import hashlib
 import struct
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint32]
 
 _MASK = 0xFFFFFFFF
 
@@ -66,19 +73,29 @@ def sm3(message: bytes) -> bytes:
         return plain_sm3(message)
 
 
-def _sm4_rounds(words: list[int], keys: list[int], *rotations: int) -> list[int]:
+def _sm4_rounds(words: list[Words], keys: Iterable[Words], *rotations: int) -> Iterator[Words]:
+    """Yields the word that each round makes, of all blocks at once."""
     for key in keys:
-        substituted = (words[-3] ^ words[-2] ^ words[-1] ^ key).to_bytes(4).translate(_SM4_SBOX)
-        words.append(words[-4] ^ _mixed(int.from_bytes(substituted), *rotations))
-    return words
+        mixed = (words[1] ^ words[2] ^ words[3] ^ key).tobytes().translate(_SM4_SBOX)
+        substituted = np.frombuffer(mixed, np.uint32)
+        new = words[0] ^ substituted
+        for bits in rotations:
+            new ^= substituted << bits | substituted >> 32 - bits
+        words = [*words[1:], new]
+        yield new
+
+
+def _columns(blocks: bytes) -> list[Words]:
+    return list(np.frombuffer(blocks, ">u4").reshape(-1, 4).T.astype(np.uint32, order="C"))
 
 
 def sm4_ecb(key: bytes, data: bytes, decrypt: bool = False) -> bytes:
-    constants = list(struct.unpack(">32I", bytes(7 * i % 256 for i in range(128))))
-    start = [k ^ fk for k, fk in zip(struct.unpack(">4I", key), _SM4_FK, strict=True)]
-    keys = _sm4_rounds(start, constants, 13, 23)[4:][:: -1 if decrypt else 1]
-    blocks = (_sm4_rounds(list(b), keys, 2, 10, 18, 24) for b in struct.iter_unpack(">4I", data))
-    return b"".join(struct.pack(">4I", *words[:-5:-1]) for words in blocks)
+    """`key` is one key, or one for each block."""
+    constants = np.frombuffer(bytes(7 * i % 256 for i in range(128)), ">u4").astype(np.uint32)
+    start = [words ^ np.uint32(fk) for words, fk in zip(_columns(key), _SM4_FK, strict=True)]
+    keys = list(_sm4_rounds(start, constants, 13, 23))[:: -1 if decrypt else 1]
+    last = deque(_sm4_rounds(_columns(data), keys, 2, 10, 18, 24), maxlen=4)
+    return np.stack(list(reversed(last)), axis=1).astype(">u4").tobytes()
 
 
 def advanced(counter: bytes, blocks: int) -> bytes:
@@ -87,7 +104,7 @@ def advanced(counter: bytes, blocks: int) -> bytes:
 
 def sm4_ctr(key: bytes, counter: bytes, data: bytes) -> bytes:
     stream = sm4_ecb(key, b"".join(advanced(counter, i) for i in range((len(data) + 15) // 16)))
-    return bytes(a ^ b for a, b in zip(data, stream, strict=False))
+    return (int.from_bytes(data) ^ int.from_bytes(stream[: len(data)])).to_bytes(len(data))
 
 
 def chacha20_block(key: bytes, counter: int, nonce: bytes) -> bytes:

@@ -14,7 +14,7 @@ target_link_libraries(runner PRIVATE benchmark::benchmark Threads::Threads ${CMA
 
 if(LANGUAGE STREQUAL "CUDA")
   enable_language(CUDA)
-  target_sources(runner PRIVATE cuda_executor.cu)
+  target_sources(runner PRIVATE cuda_executor.cu card_probe.cu)
   set_target_properties(runner PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
   target_compile_definitions(runner PRIVATE GAPSBENCH_WITH_CUDA)
 endif()

@@ -38,6 +38,7 @@ class CpuExecutor final : public Executor {
   }
 
   double fill_table() override {
+    sharing_ = {};
     return wall_seconds([&] { operation().fill_table(table_.get(), host_base()); });
   }
 
@@ -51,6 +52,14 @@ class CpuExecutor final : public Executor {
     const double seconds = run(batch);
     return {seconds, 0, seconds};
   }
+
+  double cpu_seconds() override {
+    double seconds = 0;
+    for (unsigned i = 0; i < workers_.size(); ++i) seconds += cpu_seconds_of(workers_.handle(i));
+    return seconds;
+  }
+
+  Sharing sharing() const override { return sharing_; }
 
   std::uint64_t cache_hits() const override {
     std::uint64_t hits = 0;
@@ -78,6 +87,9 @@ class CpuExecutor final : public Executor {
     const std::size_t share =
         threads == 1 ? batch.count : std::max<std::size_t>(1, batch.count / threads / turns);
     std::atomic<std::size_t> next = 0;
+    std::atomic_flag one_is_idle;
+    sharing_ = {static_cast<unsigned>(threads), 0};
+    const double start = clock_seconds(CLOCK_MONOTONIC);
     const Workers::Task task = [&](unsigned worker) {
       for (auto first = next.fetch_add(share); first < batch.count; first = next.fetch_add(share)) {
         Launch launch = common;
@@ -92,6 +104,9 @@ class CpuExecutor final : public Executor {
         launch.count = std::min(share, batch.count - first);
         operation().kernels[0].launch(launch, 1, nullptr);
       }
+      if (threads > 1 && !one_is_idle.test_and_set()) {
+        sharing_.seconds = clock_seconds(CLOCK_MONOTONIC) - start;
+      }
     };
     return wall_seconds([&] { workers_.run(threads, task); });
   }
@@ -102,6 +117,7 @@ class CpuExecutor final : public Executor {
   std::vector<std::byte> states_;
   Memory table_, cache_;
   std::vector<Memory> scratch_;
+  Sharing sharing_;
   Workers workers_;
 };
 

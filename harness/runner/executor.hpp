@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "runner/batch.hpp"
+#include "runner/usage.hpp"
 
 namespace gapsbench {
 
@@ -64,6 +65,16 @@ class Executor {
   virtual void clear() {}
   // What an earlier run left on the device must not pass for the next one's work.
   virtual void poison_buffers() {}
+
+  // The processor's time that the threads which compute have had so far.
+  virtual double cpu_seconds() { return clock_seconds(CLOCK_PROCESS_CPUTIME_ID); }
+
+  // On a CPU: the threads that shared the latest batch, and for how long all of them had items.
+  struct Sharing {
+    unsigned threads = 1;
+    double seconds = 0;
+  };
+  virtual Sharing sharing() const { return {}; }
 
   // Since the operation was opened.
   virtual std::uint64_t cache_hits() const = 0;

@@ -15,6 +15,8 @@
 //   prepare SLOT COUNT              ok       (the steps ahead, for the next so many items)
 //   run SLOT                        ok SECONDS
 //   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)...
+//                                           and then its usage, as NAME=VALUE...
+//   probe THREADS ON_CARD           ok NAME=VALUE...   (the usage of threads that only spin)
 //   outputs SLOT                    ok SIZE, then the bytes
 //   serve SLOT SIZE                 ok SIZE SIZE, then these items' outputs and Places. Untimed.
 
@@ -29,6 +31,7 @@
 #include "runner/loading.hpp"
 #include "runner/sampling.hpp"
 #include "runner/slot.hpp"
+#include "runner/workers.hpp"
 
 namespace gapsbench {
 namespace {
@@ -68,13 +71,41 @@ void send(const Vectors&... parts) {
    ...);
 }
 
+void send_usage(const Usage& usage, double waiting, double card_lost) {
+  std::cout << " wall=" << usage.wall << " cpu=" << usage.cpu << " cpu_tick=" << cpu_tick()
+            << " threads=" << usage.threads << " all_busy=" << usage.all_busy
+            << " waiting=" << waiting << " card_lost=" << card_lost << '\n';
+}
+
+// The card is probed before and after, since a probe beside a kernel would itself disturb it.
 void send_samples(Slot& slot, int repetitions, int iterations) {
+  const bool on_card = slot.executor().operation().gpu.block != 0;
+  const double lost_before = on_card ? card_share_lost() : 0;
+  const double waited_before = on_card ? waiting_seconds() : 0;
+  slot.take_usage();
   const auto samples = sample([&] { return slot.run(); }, repetitions, iterations);
+  const double waiting = on_card ? waiting_seconds() - waited_before : 0;
   std::cout << "ok " << slot.executor().device_bytes() << ' ' << slot.hits();
   for (const auto& [total, allocation, kernel] : samples) {
     std::cout << ' ' << total << ' ' << allocation << ' ' << kernel;
   }
-  std::cout << '\n';
+  send_usage(slot.take_usage(), waiting, on_card ? std::max(lost_before, card_share_lost()) : 0);
+}
+
+// Keeps so many threads busy for a moment, to see whether anything else wants their cores.
+void send_probe(unsigned threads, bool on_card) {
+  constexpr double seconds = 0.02;
+  Workers workers(threads);
+  std::atomic<double> cpu = 0;
+  const double end = clock_seconds(CLOCK_MONOTONIC) + seconds;
+  workers.run(threads, [&](unsigned /*worker*/) {
+    const double before = cpu_seconds_of(pthread_self());
+    while (clock_seconds(CLOCK_MONOTONIC) < end) {
+    }
+    cpu += cpu_seconds_of(pthread_self()) - before;
+  });
+  std::cout << "ok";
+  send_usage({seconds, cpu, seconds, threads}, 0, on_card ? card_share_lost() : 0);
 }
 
 void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
@@ -127,6 +158,8 @@ class Session {
     const auto number = next<int>(request);
     if (verb == "about") {
       send(units_.at(number).about);
+    } else if (verb == "probe") {
+      send_probe(number, next<bool>(request));
     } else if (verb == "open") {
       open(number, request);
     } else if (verb == "close") {

@@ -4,10 +4,17 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "runner/executor.hpp"
 
 namespace gapsbench {
+
+// Seconds, summed over timed runs: see Usage in harness/session.py.
+struct Usage {
+  double wall = 0, cpu = 0, all_busy = 0;
+  unsigned threads = 1;
+};
 
 class Slot {
  public:
@@ -15,6 +22,7 @@ class Slot {
 
   Executor& executor() { return *executor_; }
   std::uint64_t hits() const { return hits_; }
+  Usage take_usage() { return std::exchange(usage_, {}); }
 
   // `timing` is kernel, end_to_end or table.
   void select(int links, std::span<const std::byte> records, const std::string& timing) {
@@ -38,14 +46,15 @@ class Slot {
   void prime(std::span<const std::byte> records) { make(primer_, records, 1); }
 
   Timing run() {
-    if (timing_ == "table") return {executor_->fill_table()};
+    if (timing_ == "table") return with_usage([&] { return Timing{executor_->fill_table()}; });
     executor_->forget_identities();
     if (primer_) executor_->serve(*primer_);
     if (executor_->operation().prepares) executor_->prepare(batch().count);
     executor_->poison_buffers();
     const std::uint64_t earlier = executor_->cache_hits();
-    const Timing timing =
-        timing_ == "kernel" ? Timing{executor_->run(batch())} : executor_->serve(batch());
+    const Timing timing = with_usage([&] {
+      return timing_ == "kernel" ? Timing{executor_->run(batch())} : executor_->serve(batch());
+    });
     hits_ = executor_->cache_hits() - earlier;
     return timing;
   }
@@ -58,6 +67,17 @@ class Slot {
   }
 
  private:
+  template <class Timed>
+  Timing with_usage(const Timed& timed) {
+    const double before = executor_->cpu_seconds();
+    const Timing timing = timed();
+    usage_.cpu += executor_->cpu_seconds() - before;
+    usage_.wall += timing.total;
+    usage_.all_busy += executor_->sharing().seconds;
+    usage_.threads = executor_->sharing().threads;
+    return timing;
+  }
+
   Batch& batch() {
     if (!batch_) throw std::invalid_argument("no batch is selected");
     return *batch_;
@@ -71,6 +91,7 @@ class Slot {
   std::optional<Batch> batch_, primer_;
   std::string timing_;
   std::uint64_t hits_ = 0;
+  Usage usage_;
 };
 
 }  // namespace gapsbench

@@ -1,6 +1,8 @@
 // Threads that outlive a batch, as a service's would.
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <chrono>
 #include <functional>
@@ -33,6 +35,10 @@ class Workers {
   ~Workers() { stop(); }
 
   unsigned size() const { return turns_.size(); }
+
+  pthread_t handle(unsigned worker) {
+    return worker == 0 ? pthread_self() : threads_[worker - 1].native_handle();
+  }
 
   // Runs the task on the first `count` workers, and waits for them. It must not throw.
   void run(unsigned count, const Task& task) {

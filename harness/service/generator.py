@@ -42,7 +42,7 @@ class Pool:
         self.requests = wire.request_of(name).pack(trip.request)
         outputs = supply.help(name, trip.request)
         records = inputs.form.output.pack_columns(outputs)
-        check.against_reference(oracle, records, check.items_to_check(inputs, size))
+        check.every_output(oracle, records)
         trip.finish(outputs, lambda request: supply.help(name, request))
         self.replies = wire.reply_of(name).pack(outputs, status=True)
         self.is_known = "nonce" not in catalog.operations()[name].input.values()

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import groupby
 from typing import cast
 
 from gapsbench.errors import GapsbenchError, JobError
-from gapsbench.harness.clocks import Clocks, Readings
+from gapsbench.harness.clocks import Clocks, Readings, cpu_megahertz
 from gapsbench.harness.measure import Starting
 from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.plan import Plan
+from gapsbench.harness.sampler import DisturbedError, await_idle
 from gapsbench.harness.service.fleet import Fleet, Kind, counters
 from gapsbench.harness.service.generator import (
     GRACE_SECONDS,
@@ -25,11 +27,12 @@ from gapsbench.harness.service.threshold import Threshold
 from gapsbench.harness.session import Session
 from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import Sweep
-from gapsbench.records import Cell, Load, Measured, Served, Skipped
+from gapsbench.records import Cell, Load, Measured, Served, Setup, Skipped
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}
 _SEARCH_SECONDS = (0.24, 8)  # The second, if a frame outlasts a window of the first.
 _SEARCH_TURNS = 8
+_ATTEMPTS = 2
 _MOST_RIVALS = 4  # Each has its own tables on the card.
 _NO_MEMORY = ("CUDA has no room", "bad_alloc")
 
@@ -69,9 +72,22 @@ def _unanswered(sweep: Sweep, what: str) -> Skipped:
 
 
 class _Trial:
-    def __init__(self, fleet: Fleet, generator: Generator) -> None:
-        self._fleet, self._generator = fleet, generator
+    def __init__(self, fleet: Fleet, generator: Generator, await_idle: Callable[[], None]) -> None:
+        self._fleet, self._generator, self._await_idle = fleet, generator, await_idle
         self._thresholds: dict[tuple[str, str | None], Threshold] = {}
+
+    def undisturbed_results(self, rivals: list[Sweep]) -> list[_Result]:
+        """The machine must be idle before the loads and after them, or they are run again."""
+        for _ in range(_ATTEMPTS):
+            try:
+                self._await_idle()
+                results = self.results(rivals)
+                self._await_idle()
+                break
+            except DisturbedError as error:
+                self._thresholds.clear()
+                results = [error.as_result()] * len(rivals)
+        return results
 
     def results(self, rivals: list[Sweep]) -> list[_Result]:
         """In turns. If the host has not the room for that, one after another."""
@@ -106,6 +122,8 @@ class _Trial:
         before = [*map(counters, ports)]
         with Clocks(first.backend).watching() as readings:
             outcomes = self._generator.run(ports, _load_of(first), first.conditions.repetitions)
+        if first.backend != "cuda":
+            readings.megahertz = cpu_megahertz()
         results: list[_Result] = []
         for sweep, kind, port, start, outcome in zip(
             rivals, kinds, ports, before, outcomes, strict=True
@@ -201,7 +219,7 @@ def _stored(
     packing = _load_of(rivals[0]).packing
     starting(rivals[0], packing)
     try:
-        results = trial.results(rivals)
+        results = trial.undisturbed_results(rivals)
     except GapsbenchError as error:
         raise type(error)(f"{' or '.join(sweep.label for sweep in rivals)}: {error}") from error
     for sweep, result in zip(rivals, results, strict=True):
@@ -228,6 +246,7 @@ def measure(
         pool = Pool(Supply(inputs, Helpers(session, units)), oracle, _POOL[first.backend])
         program = plan.builds[cast(str, first.server)].path
         threads = max(1, plan.machine.cores // 4)
-        trial = _Trial(fleet, Generator(program, pool, threads, inputs.seed))
+        idle = partial(await_idle, session, cast(Setup, first.conditions.setup))
+        trial = _Trial(fleet, Generator(program, pool, threads, inputs.seed), idle)
         for rivals in _rounds(wanted):
             yield from _stored(plan, trial, rivals, starting)

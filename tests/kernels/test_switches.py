@@ -16,7 +16,15 @@ from gapsbench.harness.sass import disassembly, listing, symbols
 from gapsbench.harness.switch_header import switch_header
 from gapsbench.harness.variant import Variant
 from tests.known_answers import family_cases, published_cases
-from tests.support import FAMILIES, covering_variants, gapsbench, needs_gpu, needs_nvcc, target
+from tests.support import (
+    FAMILIES,
+    covering_variants,
+    full_compiler,
+    gapsbench,
+    needs_gpu,
+    needs_nvcc,
+    target,
+)
 
 TEAMED = ("gt", "pairing", "pairing_fixed", "verify", "receive", "exchange")
 
@@ -39,7 +47,7 @@ PAIRS = {
 # Unless --exhaustive is given, the switches that every family reads are tested in these.
 REPRESENTATIVES = ("field", "g2")
 
-# And only in these is `best` more than a draft on the CPU, or more than parsed by nvcc.
+# And only in these is `best` fully optimized on the CPU, or more than parsed by nvcc.
 FULLY_COMPILED = ("field", "ec_field", "g1", "pairing_fixed", "sm4")
 
 
@@ -82,10 +90,10 @@ def test_known_answers(backend, family, variant, load_cases):
 
 
 @pytest.mark.parametrize("family", FULLY_COMPILED)
-def test_known_answers_with_full_optimization(family, load_cases, monkeypatch):
-    monkeypatch.delenv("GAPSBENCH_DRAFT", raising=False)
-    assert not target("cpu").is_draft
-    _assert_answers(family_cases(family), load_cases, Variant("best"), "cpu")
+def test_known_answers_with_full_optimization(family, load_cases):
+    entries, full = family_cases(family), target("cpu").model_copy(update={"cxx": full_compiler()})
+    outputs = compute(load_cases(entries), Variant("best"), full)
+    assert outputs == [entry["output"] for entry in entries]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +149,7 @@ def test_cuda_compiles_without_warnings(family, variant):
 )
 def test_nvcc_parses_device_code_without_warnings(family, variant, tmp_path):
     (tmp_path / "switches.hpp").write_text(switch_header(variant.settings(family, "cuda")))
-    command = [toolchain.require("nvcc").path, "-ccbin", toolchain.require("c++").path]
+    command = [toolchain.require("nvcc").path, "-ccbin", full_compiler().path]
     command += ["-x=cu", "-std=c++20", "-arch=sm_90", "--expt-relaxed-constexpr"]
     command += [f"-I{folder}" for folder in (paths.HARNESS, paths.KERNELS, tmp_path)]
     command += ["--ptx", "--fdevice-syntax-only", "-o", tmp_path / "unit.ptx"]

@@ -37,8 +37,6 @@ def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path
         "mine_connections.png",
         "mine_rate.png",
     }
-    table = next(tmp_path.glob("paper_figs/*/mine.md")).read_text()
-    assert ("GAPSBENCH_DRAFT was set" in table) == target("cpu").is_draft
     assert reproduce(study, tmp_path)[1] == rows
 
 

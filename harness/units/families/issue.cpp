@@ -2,6 +2,10 @@
 #include "units/operations/issue_rates.hpp"
 #include "units/unit.hpp"
 
+#define GB_WITH_TWIN(name, ...)                   \
+  describe<Chain<Streams<__VA_ARGS__>, 2>>(name), \
+      describe<Chain<Streams<__VA_ARGS__>::Plain, 2>>(name "/plain")
+
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
   using Dfma = DoubleStream<true, false>;
@@ -9,20 +13,20 @@ void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using Imad = MultiplyStream<false>;
   using Iadd3 = AddStream<false>;
   static const Operation all[] = {
-      describe<Chain<Streams<Dfma>, 2>>("issue.dfma"),
-      describe<Chain<Streams<Dadd>, 2>>("issue.dadd"),
-      describe<Chain<Streams<Imad>, 2>>("issue.imad"),
-      describe<Chain<Streams<Iadd3>, 2>>("issue.iadd3"),
-      describe<Chain<Streams<DoubleStream<true, true>>, 2>>("issue.dfma_dependent"),
-      describe<Chain<Streams<DoubleStream<false, true>>, 2>>("issue.dadd_dependent"),
-      describe<Chain<Streams<MultiplyStream<true>>, 2>>("issue.imad_dependent"),
-      describe<Chain<Streams<AddStream<true>>, 2>>("issue.iadd3_dependent"),
-      describe<Chain<Streams<Dfma, Dadd>, 2>>("issue.dfma_dadd"),
-      describe<Chain<Streams<Dfma, Imad>, 2>>("issue.dfma_imad"),
-      describe<Chain<Streams<Dadd, Imad>, 2>>("issue.dadd_imad"),
-      describe<Chain<Streams<Dfma, Iadd3>, 2>>("issue.dfma_iadd3"),
-      describe<Chain<Streams<Dadd, Iadd3>, 2>>("issue.dadd_iadd3"),
-      describe<Chain<Streams<Imad, Iadd3>, 2>>("issue.imad_iadd3"),
+      GB_WITH_TWIN("issue.dfma", Dfma),
+      GB_WITH_TWIN("issue.dadd", Dadd),
+      GB_WITH_TWIN("issue.imad", Imad),
+      GB_WITH_TWIN("issue.iadd3", Iadd3),
+      GB_WITH_TWIN("issue.dfma_dependent", DoubleStream<true, true>),
+      GB_WITH_TWIN("issue.dadd_dependent", DoubleStream<false, true>),
+      GB_WITH_TWIN("issue.imad_dependent", MultiplyStream<true>),
+      GB_WITH_TWIN("issue.iadd3_dependent", AddStream<true>),
+      GB_WITH_TWIN("issue.dfma_dadd", Dfma, Dadd),
+      GB_WITH_TWIN("issue.dfma_imad", Dfma, Imad),
+      GB_WITH_TWIN("issue.dadd_imad", Dadd, Imad),
+      GB_WITH_TWIN("issue.dfma_iadd3", Dfma, Iadd3),
+      GB_WITH_TWIN("issue.dadd_iadd3", Dadd, Iadd3),
+      GB_WITH_TWIN("issue.imad_iadd3", Imad, Iadd3),
   };
   operations = all;
 }

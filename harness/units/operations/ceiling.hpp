@@ -4,12 +4,21 @@
 
 #include "field/ptx.hpp"
 #include "field/sm9.hpp"
-#include "units/operation.hpp"
+#include "units/operations/chains.hpp"
 
 namespace gapsbench {
 
-// 64 of them, modulo 2^256. One factor comes from the running sum, so nothing can be hoisted. The
-// other is a constant, as in a reduction: with both in registers, Hopper is 6% slower.
+// (high, low) += a * b + carry, without the carry flag. The plain twins are made of it.
+GB_INLINE void add_product(u32& low, u32& high, u32& carry, u32 a, u32 b) {
+  const u64 lower = u64{a} * b + low + carry;
+  const u64 upper = (lower >> 32) + high;
+  low = static_cast<u32>(lower);
+  high = static_cast<u32>(upper);
+  carry = static_cast<u32>(upper >> 32);
+}
+
+// 64 multiply-adds, modulo 2^256. One factor comes from the running sum, so nothing can be hoisted.
+// The other is a constant, as in a reduction: with both in registers, Hopper is 6% slower.
 struct MultiplyAdds {
   struct Operand {
     using Bytes = Bytes32;
@@ -34,6 +43,19 @@ struct MultiplyAdds {
       });
     });
   }
+
+  // The twin that checks every output.
+  struct Plain : FieldLink<Operand> {
+    GB_INLINE static void apply(Operand& sum) {
+      constexpr U256 q = sm9::Q::value;
+      U256& x = sum.limbs;
+      for (int row = 0; row < 16; ++row) {
+        const u32 factor = x[1];
+        u32 carry = 0;
+        for (int low = 0; low < 8; low += 2) add_product(x[low], x[low + 1], carry, q[low], factor);
+      }
+    }
+  };
 };
 
 struct Copy : Primitive {

@@ -3,9 +3,16 @@
 #pragma once
 
 #include "field/ptx.hpp"
-#include "units/operation.hpp"
+#include "units/operations/ceiling.hpp"
 
 namespace gapsbench {
+
+struct WordStream {
+  U256 x;
+
+  GB_INLINE explicit WordStream(const U256& words) : x(words) {}
+  GB_INLINE U256 words() const { return x; }
+};
 
 // Sums of small whole numbers, which doubles hold exactly.
 template <bool Fused, bool Dependent>
@@ -32,15 +39,12 @@ class DoubleStream {
     return x;
   }
 
+  GB_INLINE static void plain_group(U256& x, const U256& b) {
+    for (int i = 0; i < 8; ++i) x[Dependent ? 0 : i] += b[0] % 256 * (Fused ? b[1] % 256 : 1);
+  }
+
  private:
   double x_[8], y_, z_;
-};
-
-struct WordStream {
-  U256 x;
-
-  GB_INLINE explicit WordStream(const U256& words) : x(words) {}
-  GB_INLINE U256 words() const { return x; }
 };
 
 // IMAD.WIDE with carry. A factor comes from the sum, so that no product can be made beforehand.
@@ -60,6 +64,17 @@ struct MultiplyStream : WordStream {
       x[low + 1] = ptx.madc_hi_cc(b.x[low], factor, x[low + 1]);
     });
   }
+
+  GB_INLINE static void plain_group(U256& x, const U256& b) {
+    for (int chain = 0; chain < 2; ++chain) {
+      const u32 first_factor = x[1];
+      u32 carry = 0;
+      for (int link = 0; link < 4; ++link) {
+        const int low = Dependent ? 0 : 2 * link;
+        add_product(x[low], x[low + 1], carry, b[low], Dependent ? x[1] : first_factor);
+      }
+    }
+  }
 };
 
 // IADD3. With only two operands, ptxas would hand some of the additions to the multiplier.
@@ -78,11 +93,18 @@ struct AddStream : WordStream {
 #endif
     });
   }
+
+  GB_INLINE static void plain_group(U256& x, const U256& b) {
+    for (int i = 0; i < 8; ++i) {
+      x[Dependent ? i % 2 : i] += x[Dependent ? 1 - i % 2 : (i + 4) % 8] + b[i];
+    }
+  }
 };
 
 struct NoStream : WordStream {
   using WordStream::WordStream;
   GB_INLINE static void group(const NoStream& /*b*/) {}
+  GB_INLINE static void plain_group(U256& /*x*/, const U256& /*b*/) {}
 };
 
 template <class First, class Second = NoStream>
@@ -100,6 +122,8 @@ struct Streams {
     GB_INLINE Bytes encode() const { return {Bytes32::encode(first), Bytes32::encode(second)}; }
   };
 
+  static constexpr int groups = std::is_same_v<Second, NoStream> ? 64 : 32;
+
   First first;
   Second second;
 
@@ -107,11 +131,22 @@ struct Streams {
   GB_INLINE static Operand leave(const Streams& x) { return {x.first.words(), x.second.words()}; }
 
   GB_INLINE static void apply(Streams& x, const Streams& y) {
-    repeat<std::is_same_v<Second, NoStream> ? 64 : 32, on_device>([&](int /*group*/) GB_LAMBDA {
+    repeat<groups, on_device>([&](int /*group*/) GB_LAMBDA {
       x.first.group(y.first);
       x.second.group(y.second);
     });
   }
+
+  // The twin that checks every output, with plain arithmetic on integers.
+  struct Plain : FieldLink<Operand> {
+    GB_INLINE static void apply(Operand& x, const Operand& y) {
+      GB_ROLLED
+      for (int group = 0; group < groups; ++group) {
+        First::plain_group(x.first, y.first);
+        Second::plain_group(x.second, y.second);
+      }
+    }
+  };
 };
 
 }  // namespace gapsbench

@@ -1,0 +1,7 @@
+# The library behind harness/groups.py. It includes nothing of kernels/.
+cmake_minimum_required(VERSION 3.25)
+project(gapsbench_fold CXX)
+
+add_library(fold MODULE fold.cpp)
+set_target_properties(fold PROPERTIES PREFIX "" CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
+target_compile_options(fold PRIVATE -Wall -Wextra)

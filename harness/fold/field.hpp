@@ -1,0 +1,158 @@
+// Textbook arithmetic in a field that is described at run time. It is a second implementation for
+// checking the kernels, so it shares no code and no formula with them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+
+namespace fold {
+
+using Number = std::array<std::uint64_t, 4>;  // The least significant word first.
+inline constexpr int number_bytes = 32;
+
+inline Number read_number(const std::uint8_t* big_endian) {
+  Number x{};
+  for (int i = 0; i < number_bytes; ++i) x[3 - i / 8] = x[3 - i / 8] << 8 | big_endian[i];
+  return x;
+}
+
+inline void write_number(const Number& x, std::uint8_t* big_endian) {
+  for (int i = 0; i < number_bytes; ++i) big_endian[i] = x[3 - i / 8] >> (56 - i % 8 * 8);
+}
+
+// Numbers modulo an odd q below 2^256, in Montgomery form.
+class Residues {
+ public:
+  explicit Residues(const Number& q) : q_(q) {
+    for (int bits = 1; bits < 64; bits *= 2) inverse_ *= 2 - q[0] * inverse_;
+    for (int bit = 0; bit < 512; ++bit) r_squared_ = add(r_squared_, r_squared_);
+  }
+
+  bool is_reduced(Number x) const { return subtract_from(x, q_); }
+  Number enter(const Number& x) const { return multiply(x, r_squared_); }
+  Number leave(const Number& x) const { return multiply(x, {1}); }
+
+  Number add(Number x, const Number& y) const {
+    const bool carry = add_to(x, y);
+    return reduced(x, carry);
+  }
+
+  Number subtract(Number x, const Number& y) const {
+    if (subtract_from(x, y)) add_to(x, q_);
+    return x;
+  }
+
+  // The whole product first, and then its reduction word by word.
+  Number multiply(const Number& x, const Number& y) const {
+    std::uint64_t t[8] = {};
+    for (int i = 0; i < 4; ++i) t[i + 4] = add_multiple(t + i, y, x[i]);
+    Number carries;
+    for (int i = 0; i < 4; ++i) carries[i] = add_multiple(t + i, q_, -t[i] * inverse_);
+    const bool carry = add_to(carries, {t[4], t[5], t[6], t[7]});
+    return reduced(carries, carry);
+  }
+
+ private:
+  __extension__ using Wide = unsigned __int128;
+
+  // These three return what is carried or borrowed beyond the four words.
+  static bool add_to(Number& x, const Number& y) { return add_multiple(x.data(), y, 1) != 0; }
+
+  static bool subtract_from(Number& x, const Number& y) {
+    bool borrow = false;
+    for (int i = 0; i < 4; ++i) {
+      const Wide difference = Wide{x[i]} - y[i] - (borrow ? 1 : 0);
+      x[i] = static_cast<std::uint64_t>(difference);
+      borrow = difference >> 64 != 0;
+    }
+    return borrow;
+  }
+
+  static std::uint64_t add_multiple(std::uint64_t* x, const Number& y, std::uint64_t factor) {
+    Wide sum = 0;
+    for (int i = 0; i < 4; ++i) {
+      sum = (sum >> 64) + x[i] + Wide{y[i]} * factor;
+      x[i] = static_cast<std::uint64_t>(sum);
+    }
+    return static_cast<std::uint64_t>(sum >> 64);
+  }
+
+  Number reduced(const Number& x, bool carry) const {
+    Number less = x;
+    return subtract_from(less, q_) == carry ? less : x;
+  }
+
+  Number q_;
+  Number r_squared_{1};
+  std::uint64_t inverse_ = 1;  // Of q, modulo 2^64.
+};
+
+// The product of the basis elements `left` and `right` has `factor` times the element `result`.
+struct Term {
+  std::int8_t left, right, result, factor;
+};
+
+// An extension of those numbers, given by its multiplication table. Its last basis element is 1.
+template <int Degree>
+class Field {
+ public:
+  using Element = std::array<Number, Degree>;
+  static constexpr int bytes = Degree * number_bytes;
+
+  Field(const Number& q, std::span<const Term> table) : residues_(q), table_(table) {}
+
+  Element one() const {
+    Element x{};
+    x.back() = residues_.enter({1});
+    return x;
+  }
+
+  // Returns whether all its numbers are below q.
+  bool read(const std::uint8_t* data, Element& x) const {
+    for (Number& number : x) {
+      number = read_number(data);
+      if (!residues_.is_reduced(number)) return false;
+      number = residues_.enter(number);
+      data += number_bytes;
+    }
+    return true;
+  }
+
+  void write(const Element& x, std::uint8_t* data) const {
+    for (const Number& number : x) {
+      write_number(residues_.leave(number), data);
+      data += number_bytes;
+    }
+  }
+
+  Element add(Element x, const Element& y) const {
+    for (int i = 0; i < Degree; ++i) x[i] = residues_.add(x[i], y[i]);
+    return x;
+  }
+
+  Element subtract(Element x, const Element& y) const {
+    for (int i = 0; i < Degree; ++i) x[i] = residues_.subtract(x[i], y[i]);
+    return x;
+  }
+
+  Element multiply(const Element& x, const Element& y) const {
+    if constexpr (Degree == 1) return {residues_.multiply(x[0], y[0])};
+    Element z{};
+    for (const auto& [left, right, result, factor] : table_) {
+      const Number product = residues_.multiply(x[left], y[right]);
+      for (int i = 0; i < std::abs(factor); ++i) {
+        z[result] =
+            factor > 0 ? residues_.add(z[result], product) : residues_.subtract(z[result], product);
+      }
+    }
+    return z;
+  }
+
+ private:
+  Residues residues_;
+  std::span<const Term> table_;
+};
+
+}  // namespace fold
