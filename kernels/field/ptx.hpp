@@ -1,12 +1,16 @@
 // PTX's extended-precision instructions, each with a host twin that models the carry flag.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "base/uint.hpp"
 
 namespace gapsbench {
 
-// One carry chain. On the GPU the flag is the hardware's, so nothing may come between two links;
-// `volatile` keeps them in order.
+// One carry chain. A GPU's thread has a single carry flag, so no other chain may come between two
+// links; `volatile` keeps them in order. The host aborts if a chain reads a flag that it did not
+// set.
 class Ptx {
  public:
 #ifdef __CUDA_ARCH__
@@ -36,11 +40,11 @@ class Ptx {
   // clang-format on
 #else
   GB_INLINE u32 add_cc(u32 a, u32 b) { return carrying(u64{a} + b); }
-  GB_INLINE u32 addc_cc(u32 a, u32 b) { return carrying(u64{a} + b + flag_); }
-  GB_INLINE u32 addc(u32 a, u32 b) const { return a + b + flag_; }
+  GB_INLINE u32 addc_cc(u32 a, u32 b) { return carrying(u64{a} + b + flag()); }
+  GB_INLINE u32 addc(u32 a, u32 b) const { return a + b + flag(); }
   GB_INLINE u32 sub_cc(u32 a, u32 b) { return carrying(u64{a} - b); }
-  GB_INLINE u32 subc_cc(u32 a, u32 b) { return carrying(u64{a} - b - flag_); }
-  GB_INLINE u32 subc(u32 a, u32 b) const { return a - b - flag_; }
+  GB_INLINE u32 subc_cc(u32 a, u32 b) { return carrying(u64{a} - b - flag()); }
+  GB_INLINE u32 subc(u32 a, u32 b) const { return a - b - flag(); }
   GB_INLINE u32 mad_lo_cc(u32 a, u32 b, u32 c) { return add_cc(a * b, c); }
   GB_INLINE u32 madc_lo_cc(u32 a, u32 b, u32 c) { return addc_cc(a * b, c); }
   GB_INLINE u32 madc_hi_cc(u32 a, u32 b, u32 c) { return addc_cc((u64{a} * b) >> 32, c); }
@@ -50,10 +54,22 @@ class Ptx {
  private:
   GB_INLINE u32 carrying(u64 result) {
     flag_ = (result >> 32) & 1;
+    own_write_ = ++latest_write;
     return static_cast<u32>(result);
   }
 
-  u32 flag_ = 1;  // Set, so that a chain which reads the flag before writing it fails its tests.
+  GB_INLINE u32 flag() const {
+    if (own_write_ != latest_write) {
+      std::fputs("a carry chain reads a flag that it did not set last\n", stderr);
+      std::abort();
+    }
+    return flag_;
+  }
+
+  // A thread numbers its writes of the flag, whichever chain makes them.
+  static inline thread_local u64 latest_write = 1;
+  u64 own_write_ = 0;
+  u32 flag_ = 0;
 #endif
 };
 
