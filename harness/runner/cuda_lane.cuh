@@ -26,7 +26,7 @@ struct GridLimits {
       const std::size_t each = operation.kernels[k].blocks_per_multiprocessor();
       const std::size_t resident = each * multiprocessors;
       blocks.at(k) = operation.gpu.resident_grid ? std::min(resident, affordable) : affordable;
-      wave = std::max(wave, resident * operation.gpu.block);
+      wave = std::max(wave, resident * operation.gpu.items_per_block());
     }
   }
 };
@@ -48,7 +48,7 @@ class Lane {
     buffers_.states.reserve(chunk.count * operation_.sizes.state);
     buffers_.work.reserve(chunk.count * operation_.sizes.work);
     buffers_.host_work.reserve(chunk.count * operation_.sizes.host_work);
-    const std::size_t whole_warps = (chunk.count + 31) / 32 * 32;
+    const std::size_t whole_warps = (chunk.count * operation_.gpu.threads_per_item + 31) / 32 * 32;
     buffers_.scratch.reserve(std::min(whole_warps, most) * operation_.sizes.scratch);
   }
 
@@ -111,7 +111,8 @@ class Lane {
   }
 
   void launch_all(const Launch& launch, const Event& uploaded) const {
-    const std::size_t needed = (launch.count + operation_.gpu.block - 1) / operation_.gpu.block;
+    const std::size_t in_a_block = operation_.gpu.items_per_block();
+    const std::size_t needed = (launch.count + in_a_block - 1) / in_a_block;
     for (int k = 0; k < operation_.kernel_count; ++k) {
       const bool aside = operation_.forked && k == operation_.kernel_count - 2;
       if (aside) uploaded.hold_back(side_.get());

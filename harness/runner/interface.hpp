@@ -56,12 +56,15 @@ struct Kernel {
 enum class Cut : std::uint8_t { whole, waves, shares, balanced };
 
 struct GpuOptions {
-  unsigned block = 0;  // Zero in a unit for the CPU.
+  unsigned block = 0;             // Zero in a unit for the CPU.
+  unsigned threads_per_item = 1;  // It divides a warp.
   bool resident_grid = false, pooled = false, pinned = false;
   Cut cut = Cut::whole;
   unsigned streams = 1;
   bool persisting = false;   // A part of the L2 cache is to be set aside.
   bool copies_only = false;  // No kernel runs: see copy_executor.cuh.
+
+  unsigned items_per_block() const { return block / threads_per_item; }
 };
 
 struct Operation {

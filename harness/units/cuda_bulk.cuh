@@ -42,7 +42,7 @@ int bulk_blocks() {
 template <class Op>
 void add_bulk(Operation& operation) {
   operation.kernels[operation.kernel_count++] = {launch_bulk<Op>, bulk_blocks<Op>};
-  operation.gpu = gpu_options();
+  operation.gpu = gpu_options<Op>();
 }
 
 }  // namespace gapsbench

@@ -127,9 +127,11 @@ constexpr Cut chosen_cut() {
   return Chosen::chunks == Chunks::shares ? Cut::shares : Cut::balanced;
 }
 
-inline GpuOptions gpu_options() {
+template <class Op>
+GpuOptions gpu_options() {
   return {
       .block = Chosen::block,
+      .threads_per_item = Op::lanes,
       .resident_grid = Chosen::grid == Grid::resident,
       .pooled = Chosen::buffers == Buffers::pooled,
       .pinned = Chosen::transfer != Transfer::pageable,
@@ -153,7 +155,7 @@ void add_kernels(Operation& operation) {
   } else {
     add_kernel<Op, 0, Op::steps - 1>(operation);
   }
-  operation.gpu = gpu_options();
+  operation.gpu = gpu_options<Op>();
 }
 
 }  // namespace gapsbench

@@ -76,7 +76,7 @@ void add_stage(Operation& operation) {
 template <class Op>
 void add_stages(Operation& operation) {
   static_assert(Op::steps <= Operation::max_kernels);
-  operation.gpu = gpu_options();
+  operation.gpu = gpu_options<Op>();
   operation.sizes.state = sizeof(typename Op::State);
   operation.sizes.work = work_bytes_of<Op>;
   [&]<int... Step>(std::integer_sequence<int, Step...> /*steps*/) {
