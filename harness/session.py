@@ -216,6 +216,10 @@ class Kernel:
         """A signer makes so many nonces now, and the next batches take each of them once."""
         self._session.request("prepare", self.slot, count)
 
+    def profile_next_run(self) -> None:
+        """A profiler sees the launches that `run` times, and none that only prepare for them."""
+        self._session.request("profile", self.slot)
+
     def run(self) -> float:
         return float(self._session.request("run", self.slot)[0])
 

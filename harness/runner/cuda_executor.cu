@@ -9,8 +9,21 @@
 #include "runner/executor.hpp"
 #include "runner/stopwatch.hpp"
 
+// NVIDIA's runtime wheel has these two in its library, but lacks their header.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
+
+// The last launch of a profile. harness/ncu.py knows by it that a log is whole.
+extern "C" __global__ void end_of_profile() {}
+
 namespace gapsbench {
 namespace {
+
+void end_profile() {
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(end_of_profile), 1, 1, nullptr, 0, nullptr));
+  check(cudaDeviceSynchronize());
+  check(cudaProfilerStop());
+}
 
 // The time during which at least one of the intervals ran.
 double covered_seconds(std::span<const Interval> intervals) {
@@ -46,6 +59,7 @@ class CudaExecutor final : public Executor {
     }
     table_ = sibling != nullptr ? sibling->table_ : std::make_shared<DeviceBuffer>();
     table_->reserve(operation.sizes.table);
+    if (sibling == nullptr) table_->fill(poison);
     cache_.reserve(operation.sizes.cache);
     cache_.fill(std::byte{0});
     if (table_->size() != 0) fill_table();  // A first launch also loads code and grows the stacks.
@@ -69,9 +83,14 @@ class CudaExecutor final : public Executor {
   }
 
   double run(Batch& batch) override {
+    if (poisons_) resident_.poison_results();
     const PersistingCache cache(operation().gpu.persisting);
+    const bool profiled = std::exchange(profiles_next_run_, false);
+    if (profiled) check(cudaProfilerStart());
     resident_.compute(shared(batch), whole(batch), intervals_[0]);
-    return intervals_[0].seconds();
+    const double seconds = intervals_[0].seconds();
+    if (profiled) end_profile();
+    return seconds;
   }
 
   void download(Batch& batch) override {
@@ -88,12 +107,15 @@ class CudaExecutor final : public Executor {
     };
     if (intervals_.size() < chunks) intervals_.resize(chunks);
 
-    const PersistingCache cache(operation().gpu.persisting);
     Timing timing;
-    timing.total = wall_seconds([&] {
-      timing.allocation = wall_seconds([&] {
-        for (std::size_t i = 0; i < chunks; ++i) lanes_[i % lanes].reserve(batch, chunk(i));
-      });
+    timing.allocation = wall_seconds([&] {
+      for (std::size_t i = 0; i < chunks; ++i) lanes_[i % lanes].reserve(batch, chunk(i));
+    });
+    if (poisons_) {
+      for (std::size_t i = 0; i < lanes; ++i) lanes_[i].poison_results();
+    }
+    const PersistingCache cache(operation().gpu.persisting);
+    const double working = wall_seconds([&] {
       const Launch launch = shared(batch);
       for (std::size_t i = 0; i < chunks; ++i) {
         const Lane& lane = lanes_[i % lanes];
@@ -102,8 +124,9 @@ class CudaExecutor final : public Executor {
         lane.download(batch, chunk(i));
       }
       for (std::size_t i = 0; i < lanes; ++i) lanes_[i].wait();
-      if (!operation().gpu.pooled) timing.allocation += wall_seconds([&] { release_lanes(); });
     });
+    if (!operation().gpu.pooled) timing.allocation += wall_seconds([&] { release_lanes(); });
+    timing.total = timing.allocation + working;
     timing.kernel = covered_seconds(std::span(intervals_).first(chunks));
     return timing;
   }
@@ -113,10 +136,8 @@ class CudaExecutor final : public Executor {
     released_bytes_ = 0;
   }
 
-  void poison_buffers() override {
-    resident_.poison_results();
-    for (const Lane& lane : lanes_) lane.poison_results();
-  }
+  void poison_every_batch() override { poisons_ = true; }
+  void profile_next_run() override { profiles_next_run_ = true; }
 
   std::uint64_t cache_hits() const override {
     std::uint64_t hits = 0;
@@ -133,6 +154,7 @@ class CudaExecutor final : public Executor {
     Launch launch = shared(blank);
     launch.part = Part::ahead;
     ahead_.reserve(blank, whole(blank));
+    if (poisons_) ahead_.poison_results();
     ahead_.upload(blank, whole(blank));
     ahead_.compute(launch, whole(blank), intervals_[0]);
     ahead_.wait();
@@ -162,6 +184,7 @@ class CudaExecutor final : public Executor {
   std::vector<Interval> intervals_{1};
   std::size_t wave_ = 0;
   std::size_t released_bytes_ = 0;
+  bool poisons_ = false, profiles_next_run_ = false;
 };
 
 }  // namespace

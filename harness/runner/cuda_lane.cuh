@@ -54,10 +54,12 @@ class Lane {
 
   void release() { buffers_ = {}; }
 
+  // Overwrites all that kernels write, and returns once that is done.
   void poison_results() const {
     buffers_.outputs.fill(poison);
     buffers_.states.fill(poison);
     buffers_.work.fill(poison);
+    buffers_.scratch.fill(poison);
   }
 
   std::byte* states() const { return buffers_.states.data(); }

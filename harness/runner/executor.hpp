@@ -62,8 +62,11 @@ class Executor {
 
   // Drops the uploaded batch.
   virtual void clear() {}
-  // What an earlier run left on the device must not pass for the next one's work.
-  virtual void poison_buffers() {}
+  // From now on the device's buffers are poisoned before each batch, outside its time. What an
+  // earlier run left there, even in freed memory, then cannot pass for this one's work.
+  virtual void poison_every_batch() {}
+  // Shows the launches of the next `run`, and no others, to a profiler.
+  virtual void profile_next_run() {}
 
   // Since the operation was opened.
   virtual std::uint64_t cache_hits() const = 0;

@@ -13,6 +13,7 @@
 //   close SLOT                      ok
 //   prime SLOT SIZE                 ok       (items to put in the cache before each run)
 //   prepare SLOT COUNT              ok       (the steps ahead, for the next so many items)
+//   profile SLOT                    ok       (a profiler is to see the timed part of the next run)
 //   run SLOT                        ok SECONDS
 //   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)...
 //   outputs SLOT                    ok SIZE, then the bytes
@@ -99,6 +100,9 @@ void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
     reply();
   } else if (verb == "prepare") {
     slot.executor().prepare(next<std::size_t>(request));
+    reply();
+  } else if (verb == "profile") {
+    slot.executor().profile_next_run();
     reply();
   } else if (verb == "run") {
     reply(slot.run().total);

@@ -11,7 +11,9 @@ namespace gapsbench {
 
 class Slot {
  public:
-  explicit Slot(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {}
+  explicit Slot(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {
+    executor_->poison_every_batch();
+  }
 
   Executor& executor() { return *executor_; }
   std::uint64_t hits() const { return hits_; }
@@ -42,7 +44,6 @@ class Slot {
     executor_->forget_identities();
     if (primer_) executor_->serve(*primer_);
     if (executor_->operation().prepares) executor_->prepare(batch().count);
-    executor_->poison_buffers();
     const std::uint64_t earlier = executor_->cache_hits();
     const Timing timing =
         timing_ == "kernel" ? Timing{executor_->run(batch())} : executor_->serve(batch());

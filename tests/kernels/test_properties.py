@@ -1,4 +1,4 @@
-"""Builds and runs the GoogleTest files of the kernels and the server."""
+"""Builds and runs the GoogleTest files of the kernels, the runner and the server."""
 
 import re
 import subprocess

@@ -1,0 +1,124 @@
+// Stands in for the CUDA runtime, so that the GPU's executor runs on the host. All work is done at
+// once, and an allocation gets a freed block of its size with the old content, as it may on a card.
+#pragma once
+
+#include <chrono>
+#include <cstring>
+#include <list>
+#include <string>
+#include <thread>
+#include <vector>
+
+// NOLINTBEGIN: this follows the C interface of NVIDIA, under the name of its header.
+#define __global__
+
+namespace mock_cuda {
+
+using Clock = std::chrono::steady_clock;
+
+struct Block {
+  std::vector<std::byte> bytes;
+  bool in_use;
+};
+
+inline constexpr int multiprocessors = 2;
+inline std::list<Block> blocks;
+inline std::chrono::milliseconds memset_time{0};  // It passes in the next synchronization.
+inline std::chrono::milliseconds pending{0};
+inline bool profiling = false;
+inline std::vector<std::string> profiled;  // The launches that a profiler would have seen.
+
+inline void launch(const std::string& name) {
+  if (profiling) profiled.push_back(name);
+}
+
+inline std::size_t size_of(const void* pointer) {
+  for (const Block& block : blocks) {
+    if (block.bytes.data() == pointer) return block.bytes.size();
+  }
+  return 0;
+}
+
+inline void finish_pending() {
+  std::this_thread::sleep_for(pending);
+  pending = {};
+}
+
+}  // namespace mock_cuda
+
+enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation };
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrMaxPersistingL2CacheSize };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum { cudaStreamNonBlocking, cudaLimitPersistingL2CacheSize };
+
+struct CUstream_st {};
+using CUevent_st = mock_cuda::Clock::time_point;
+using cudaStream_t = CUstream_st*;
+using cudaEvent_t = CUevent_st*;
+
+inline cudaError_t cudaMalloc(void** pointer, std::size_t size) {
+  for (auto& [bytes, in_use] : mock_cuda::blocks) {
+    if (in_use || bytes.size() != size) continue;
+    in_use = true;
+    *pointer = bytes.data();
+    return cudaSuccess;
+  }
+  mock_cuda::blocks.push_back({std::vector<std::byte>(size), true});
+  *pointer = mock_cuda::blocks.back().bytes.data();
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaFree(void* pointer) {
+  for (auto& [bytes, in_use] : mock_cuda::blocks) in_use = in_use && bytes.data() != pointer;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemset(void* to, int value, std::size_t size) {
+  std::memset(to, value, size);
+  mock_cuda::pending += mock_cuda::memset_time;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemcpy(void* to, const void* from, std::size_t size, cudaMemcpyKind) {
+  std::memcpy(to, from, size);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t size,
+                                   cudaMemcpyKind kind, cudaStream_t) {
+  return cudaMemcpy(to, from, size, kind);
+}
+
+inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
+  *value = attribute == cudaDevAttrMultiProcessorCount ? mock_cuda::multiprocessors : 0;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  *milliseconds = std::chrono::duration<float, std::milli>(*stop - *start).count();
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaLaunchKernel(const void*, int, int, void**, std::size_t, cudaStream_t) {
+  mock_cuda::launch("the runner's own");
+  return cudaSuccess;
+}
+
+// clang-format off
+inline cudaError_t cudaMallocHost(void** pointer, std::size_t size) { return cudaMalloc(pointer, size); }
+inline cudaError_t cudaFreeHost(void* pointer) { return cudaFree(pointer); }
+inline cudaError_t cudaDeviceSynchronize() { mock_cuda::finish_pending(); return cudaSuccess; }
+inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaDeviceSynchronize(); }
+inline cudaError_t cudaEventCreate(cudaEvent_t* event) { *event = new CUevent_st; return cudaSuccess; }
+inline cudaError_t cudaEventDestroy(cudaEvent_t event) { delete event; return cudaSuccess; }
+inline cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t) { *event = mock_cuda::Clock::now(); return cudaSuccess; }
+inline cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
+inline const char* cudaGetErrorString(cudaError_t) { return ""; }
+
+// These do nothing.
+inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
+inline constexpr auto cudaEventSynchronize = succeed, cudaStreamWaitEvent = succeed,
+    cudaStreamCreateWithFlags = succeed, cudaMemGetInfo = succeed,
+    cudaDeviceGetLimit = succeed, cudaDeviceSetLimit = succeed, cudaCtxResetPersistingL2Cache = succeed;
+// clang-format on
+// NOLINTEND

@@ -1,0 +1,116 @@
+// The GPU's executor, on a mock of the CUDA runtime and with host functions for kernels.
+
+#include <gtest/gtest.h>
+
+#include "../mocks/cuda/cuda_runtime.h"
+#include "runner/cuda_executor.cu"  // NOLINT(bugprone-suspicious-include): compiled as C++ here.
+#include "runner/slot.hpp"
+
+// The executor declares these two itself.
+cudaError_t cudaProfilerStart() {
+  mock_cuda::profiling = true;
+  return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStop() {
+  mock_cuda::profiling = false;
+  return cudaSuccess;
+}
+
+namespace gapsbench {
+namespace {
+
+constexpr unsigned block = 128;
+constexpr int resident_blocks = 3;
+constexpr std::byte answer{42};
+
+struct Seen {
+  unsigned count, blocks;
+  std::size_t scratch_bytes;
+};
+
+std::vector<Seen> launches;
+bool kernel_writes = true;
+
+void kernel(const Launch& launch, unsigned blocks, void* /*stream*/) {
+  mock_cuda::launch("of " + std::to_string(launch.count));
+  launches.push_back({launch.count, blocks, mock_cuda::size_of(launch.scratch)});
+  if (kernel_writes) std::fill_n(launch.outputs, launch.count, answer);
+}
+
+class CudaExecutorTest : public testing::Test {
+ protected:
+  CudaExecutorTest() {
+    launches.clear();
+    kernel_writes = true;
+    mock_cuda::profiled.clear();
+    mock_cuda::memset_time = {};
+    operation.sizes.input = operation.sizes.output = operation.sizes.scratch = 1;
+    operation.kernels[operation.kernel_count++] = {kernel, [] { return resident_blocks; }};
+    operation.gpu.block = block;
+  }
+
+  Slot open(std::size_t items, const std::string& timing) const {
+    Slot slot(make_cuda_executor(operation, {}, nullptr));
+    slot.select(1, std::vector<std::byte>(items), timing);
+    return slot;
+  }
+
+  Operation operation{};
+};
+
+TEST_F(CudaExecutorTest, AnItemOnSeveralThreadsGetsThemAllAndTheirScratch) {
+  operation.gpu.threads_per_item = 4;
+  open(1001, "kernel").run();
+  EXPECT_EQ(launches.at(0).blocks, 32U);
+  EXPECT_EQ(launches.at(0).scratch_bytes, 4032U);  // Whole warps.
+}
+
+TEST_F(CudaExecutorTest, AWaveIsTheItemsThatFillTheCardOnce) {
+  operation.gpu.threads_per_item = 4;
+  operation.gpu.cut = Cut::waves;
+  open(1001, "end_to_end").run();
+  constexpr unsigned blocks = mock_cuda::multiprocessors * resident_blocks;
+  EXPECT_EQ(launches.at(0).blocks, blocks);
+  EXPECT_EQ(launches.at(0).count, blocks * block / 4);
+}
+
+TEST_F(CudaExecutorTest, AKernelThatWritesNothingGivesNoEarlierAnswers) {
+  for (const bool pooled : {false, true}) {
+    for (const char* timing : {"kernel", "end_to_end"}) {
+      operation.gpu.pooled = pooled;
+      kernel_writes = true;
+      Slot slot = open(100, timing);
+      slot.run();
+      EXPECT_EQ(std::ranges::count(slot.finished().outputs, answer), 100);
+      kernel_writes = false;
+      slot.run();
+      EXPECT_EQ(std::ranges::count(slot.finished().outputs, poison), 100) << timing << pooled;
+    }
+  }
+}
+
+TEST_F(CudaExecutorTest, PoisoningIsNotTimed) {
+  Slot slot = open(100, "end_to_end");
+  mock_cuda::memset_time = std::chrono::milliseconds(50);
+  double timed = 1;
+  const double whole = wall_seconds([&] { timed = slot.run().total; });
+  EXPECT_GE(whole - timed, 0.1);  // The outputs and the scratch.
+}
+
+TEST_F(CudaExecutorTest, AProfilerSeesEveryTimedLaunchAndNoOther) {
+  operation.kernels[operation.kernel_count++] = operation.kernels[0];
+  operation.works_ahead = operation.prepares = true;
+  operation.sizes.state = 1;
+  Slot slot = open(100, "kernel");
+  slot.prime(std::vector<std::byte>(7));
+  slot.executor().profile_next_run();
+  slot.run();
+  EXPECT_EQ(launches.size(), 6U);  // Two each to prime, to prepare, and to time.
+  slot.run();
+  const std::vector<std::string> expected{"of 100", "of 100", "the runner's own"};
+  EXPECT_EQ(mock_cuda::profiled, expected);
+}
+
+}  // namespace
+}  // namespace gapsbench
