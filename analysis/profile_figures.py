@@ -31,6 +31,7 @@ def _work(data: pd.DataFrame, title: str) -> Figure:
         "Instructions that\nits warp executes": (relative(data.executed), "{:.2f}×"),
         "Time": (relative(1 / data.ops_per_second), "{:.2f}×"),
     }
+    panels = {name: panel for name, panel in panels.items() if panel[0].notna().any()}
     figure, row = _rows(data, title, len(panels))
     colours = [f"C{number % 10}" for number in data.groupby("variant", sort=False).ngroup()]
     for axes, (name, (values, pattern)) in zip(row, panels.items(), strict=True):

@@ -1,5 +1,6 @@
 """The view `profile`: throughput as a share of the ceiling, and the counters of Nsight Compute."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -9,13 +10,12 @@ from gapsbench.analysis import ceiling
 from gapsbench.analysis.cells import LINE, measured
 from gapsbench.analysis.notes import notes, title
 from gapsbench.analysis.table import Column, Table
-from gapsbench.findings import KernelCounters, Profile
+from gapsbench.findings import INSTRUCTIONS, SECONDS, KernelCounters, Profile, combine_metrics
 from gapsbench.records import Inspection, Machine, StudyRun
 
 WARP = 32
 STALL = "stall_"
 
-_SECONDS, _INSTRUCTIONS = "gpu__time_duration.sum", "smsp__inst_executed.sum"
 _STALL = re.compile(r"smsp__average_warps_issue_stalled_(\w+)_per_issue_active")
 _RATES = {
     "fma": ("sm__pipe_fma", "Multiplier"),
@@ -31,23 +31,19 @@ _SHOWN_STALLS = 3
 
 
 def _summary(kernels: list[KernelCounters], operations: float) -> dict[str, float]:
-    """Rates are weighted by the kernels' times, and what is per instruction by their counts."""
-    frame = pd.DataFrame([kernel.metrics for kernel in kernels], dtype=float)
+    metrics = combine_metrics([kernel.metrics for kernel in kernels])
+    known = {name: math.nan if value is None else value for name, value in metrics.items()}
 
-    def mean(start: str, weight: str) -> float:
-        names = [name for name in frame if str(name).startswith(start)]
-        values = frame[names[0]] if names else frame[weight] * float("nan")
-        if len(frame) == 1:
-            return float(values.iloc[0])
-        return float((values * frame[weight]).sum(skipna=False) / frame[weight].sum(skipna=False))
+    def metric(start: str) -> float:
+        return next((value for name, value in known.items() if name.startswith(start)), math.nan)
 
-    stalls = filter(None, map(_STALL.match, map(str, frame)))
+    stalls = filter(None, map(_STALL.match, known))
     return {
-        "profiled_seconds": frame[_SECONDS].sum(skipna=False),
-        "executed": frame[_INSTRUCTIONS].sum(skipna=False) * WARP / operations,
-        "active_threads": mean("smsp__thread_inst_executed_per_inst", _INSTRUCTIONS),
-        **{key: mean(start, _SECONDS) for key, (start, _) in _RATES.items()},
-        **{STALL + stall[1]: mean(stall[0], _INSTRUCTIONS) for stall in stalls},
+        "profiled_seconds": metric(SECONDS),
+        "executed": metric(INSTRUCTIONS) * WARP / operations,
+        "active_threads": metric("smsp__thread_inst_executed_per_inst"),
+        **{key: metric(start) for key, (start, _) in _RATES.items()},
+        **{STALL + stall[1]: metric(stall[0]) for stall in stalls},
     }
 
 

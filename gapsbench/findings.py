@@ -1,6 +1,7 @@
 """What is stored of code besides its times: its SASS, its operations in Fq, and its counters."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
@@ -8,6 +9,8 @@ CEILING = "ceiling"  # The operation that a profile times beside its own.
 CEILING_MULTIPLIES = 64  # In one link of it.
 COPY = "copy"  # The ceiling of SM4 end to end.
 ISSUED_IN_A_LINK = 512  # Instructions, of an operation `issue.*`.
+
+SECONDS, INSTRUCTIONS = "gpu__time_duration.sum", "smsp__inst_executed.sum"  # Metrics of ncu.
 
 
 class Function(BaseModel):
@@ -97,9 +100,33 @@ class Inspected(BaseModel):
     counts: FieldCounts | None
 
 
+Metrics = dict[str, float | None]  # By the names of ncu, with times in seconds. None is its n/a.
+
+
+def combine_metrics(launches: Sequence[Metrics]) -> Metrics:
+    """Counts add up. What is per instruction is weighted by instructions, and a rate by time."""
+
+    def combine(name: str) -> float | None:
+        weight = INSTRUCTIONS if name.endswith(".ratio") else SECONDS
+        total = weighted = weights = 0.0
+        for launch in launches:
+            value, share = launch.get(name), launch.get(weight) or 0
+            if value is None:
+                return None
+            total, weighted, weights = total + value, weighted + value * share, weights + share
+        if name.endswith(".sum") or len(launches) == 1:
+            return total
+        return weighted / weights if weights else None
+
+    return {name: combine(name) for name in launches[0]}
+
+
 class KernelCounters(BaseModel):
+    """All of a kernel's launches in one batch."""
+
     name: str
-    metrics: dict[str, float | None]  # By the names of ncu, in base units. None is its n/a.
+    launches: int = 1
+    metrics: Metrics
 
 
 class Profile(BaseModel):

@@ -2,12 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from pathlib import Path
 
 from gapsbench import paths
 from gapsbench.errors import JobError
-from gapsbench.findings import KernelCounters
+from gapsbench.findings import INSTRUCTIONS, SECONDS, KernelCounters, combine_metrics
 
 _OF_PEAK = "avg.pct_of_peak_sustained_active"
 _STALLS = (
@@ -16,9 +16,7 @@ _STALLS = (
     *("imc_miss", "barrier", "membar", "drain", "sleeping", "misc"),
 )
 
-_SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
-_PREFIXES = {"K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
-_DECIMAL_COMMA = re.compile(r"\d[\d. ]*,\d{1,2}")
+_LAST_KERNEL = "end_of_profile"  # The runner launches it after the batch.
 
 _NO_PERMISSION = (
     "the driver keeps the counters from this user (ERR_NVGPUCTRPERM). Run as root, or have the "
@@ -34,8 +32,8 @@ class NotProfiledError(JobError):
 def metrics(architecture: int) -> list[str]:
     multiplier = "fmaheavy" if architecture >= 86 else "fma"
     return [
-        "gpu__time_duration.sum",
-        "smsp__inst_executed.sum",
+        SECONDS,
+        INSTRUCTIONS,
         "smsp__thread_inst_executed_per_inst_executed.ratio",
         f"sm__pipe_{multiplier}_cycles_active.{_OF_PEAK}",
         f"sm__pipe_alu_cycles_active.{_OF_PEAK}",
@@ -50,68 +48,55 @@ def metrics(architecture: int) -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    """ncu makes folders in the home folder, so it gets one in the cache."""
+    """ncu prints numbers by the locale, and makes folders in the home folder."""
     home = paths.cache() / "ncu"
     home.mkdir(parents=True, exist_ok=True)
     return {"LC_ALL": "C", "HOME": str(home)}
 
 
 def command(ncu: str, architecture: int, log: Path) -> list[str]:
-    """Goes before the runner. Its stdout is the runner's, so all of ncu's goes to the log."""
+    """Goes before the runner, which says when to profile. All of ncu's output goes to the log."""
     return [
-        *(ncu, "--clock-control", "none", "--kernel-name", "regex:^run_(items|teams|together)$"),
-        *("--metrics", ",".join(metrics(architecture)), "--page", "raw", "--csv"),
+        *(ncu, "--clock-control", "none", "--profile-from-start", "off"),
+        *("--metrics", ",".join(metrics(architecture))),
+        *("--csv", "--page", "raw", "--print-units", "base"),
         *("--log-file", str(log).replace("%", "%%")),
     ]
 
 
-def _scale(unit: str) -> float:
-    """To seconds, or to the unit without its prefix."""
-    above, _, below = unit.replace("second", "s").replace("µ", "u").partition("/")
-
-    def factor(name: str) -> float:
-        return _SECONDS.get(name) or (_PREFIXES.get(name[:1], 1) if name[1:2].islower() else 1)
-
-    return factor(above) / factor(below)
-
-
-def _number(text: str, decimal_comma: bool) -> float | None:
-    digits = re.sub(r"[\s'’" + ("." if decimal_comma else ",") + "]", "", text).replace(",", ".")  # noqa: RUF001
-    return float(digits) if re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", digits) else None
-
-
-def _entries(text: str) -> Iterator[tuple[str, str, str, str, str]]:
-    """A launch's ID and kernel, and a metric's name, unit and value, from either page's layout."""
-    lines = [line for line in text.lstrip("\ufeff").splitlines() if not line.startswith("==")]
-    start = next(
-        (i for i, line in enumerate(lines) if re.search(r'(^|,)"?Kernel Name', line)), None
-    )
-    units: dict[str, str] = {}
-    for row in csv.DictReader(lines[start:] if start is not None else [], restval=""):
-        launch = row.get("ID", ""), row["Kernel Name"]
-        if "Metric Name" in row:
-            if launch[0].isdecimal() and row["Metric Name"]:
-                yield *launch, row["Metric Name"], row["Metric Unit"], row["Metric Value"]
-        elif not any(launch):
-            units = row
-        elif launch[0].isdecimal():
-            for name, value in row.items():
-                if name and "__" in name:
-                    yield *launch, name, units.get(name, ""), value
-
-
-def parse(text: str) -> list[KernelCounters]:
-    """One per launch."""
+def failure(text: str) -> NotProfiledError:
+    """Why a log has no counters, in the words of ncu."""
     if "ERR_NVGPUCTRPERM" in text:
-        raise NotProfiledError(_NO_PERMISSION)
-    entries = list(_entries(text))
-    if not entries:
-        said = re.findall(r"^==(?:ERROR|WARNING)== *(.*)", text, re.MULTILINE)
-        raise NotProfiledError(f"ncu gave no counters. {' '.join(said)[:400]}".strip())
-    decimal_comma = any(_DECIMAL_COMMA.fullmatch(value) for *_, value in entries)
-    launches: dict[str, KernelCounters] = {}
-    for launch, kernel, name, unit, value in entries:
-        number = _number(value, decimal_comma)
-        counters = launches.setdefault(launch, KernelCounters(name=kernel, metrics={}))
-        counters.metrics[name] = None if number is None else number * _scale(unit)
-    return list(launches.values())
+        return NotProfiledError(_NO_PERMISSION)
+    said = re.findall(r"^==(?:ERROR|WARNING)== *(.*)", text, re.MULTILINE)
+    return NotProfiledError(f"ncu gave no counters. {' '.join(said)[:400]}".strip())
+
+
+def _value(row: dict[str, str], name: str) -> float | None:
+    """None if the card lacks the metric, or ncu has a word such as n/a for it."""
+    text = row.get(name) or ""
+    if not re.search(r"\d", text):
+        return None
+    try:
+        return float(text) / 1e9 if name == SECONDS else float(text)
+    except ValueError:
+        raise NotProfiledError(f"ncu gave '{text[:40]}' for {name}, which is no number.") from None
+
+
+def parse(text: str, architecture: int) -> list[KernelCounters]:
+    """The counters of each kernel in a log, over all its launches."""
+    table = [line for line in text.splitlines() if line.startswith('"')]
+    if not table or "==ERROR==" in text:
+        raise failure(text)
+    if not (text.endswith("\n") and _LAST_KERNEL in table[-1]):
+        raise NotProfiledError("the log of ncu is cut short.")
+    launches = defaultdict(list)
+    for row in csv.DictReader([table[0], *table[2:-1]]):  # The second line has the units.
+        values = {name: _value(row, name) for name in metrics(architecture)}
+        launches[row["Kernel Name"]].append(values)
+    if not launches:
+        raise failure(text)
+    return [
+        KernelCounters(name=name, launches=len(own), metrics=combine_metrics(own))
+        for name, own in launches.items()
+    ]

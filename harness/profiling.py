@@ -14,7 +14,9 @@ from gapsbench.harness.supply import Helpers, Supply
 from gapsbench.harness.sweep import Sweep
 from gapsbench.records import Measured
 
-_NCU_BUDGET = 60  # It replays a kernel many times.
+# With this budget a session waits about an hour. A batch may have a thousand launches, and ncu
+# replays each several times, saving and restoring the card's memory.
+_NCU_BUDGET = 330
 
 
 def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
@@ -28,6 +30,7 @@ def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
     ):
         bench = Bench(session, unit, conditions, Supply(sweep.inputs, Helpers(helping, helpers)))
         bench.select(batch)
+        bench.kernel.profile_next_run()
         bench.kernel.run()
         return check.digest_of(bench.outputs())
 
@@ -44,11 +47,9 @@ def _counters(plan: Plan, sweep: Sweep, batch: int) -> tuple[list[KernelCounters
             raise
         except JobError as error:
             if "==ERROR==" in (said := f"{log.read_text(errors='replace')}\n{error}"):
-                ncu.parse(said)
+                raise ncu.failure(said) from error
             raise NotProfiledError(f"under ncu, {error}") from error
-        launches = ncu.parse(log.read_text(errors="replace"))
-    # A warm cache is filled by earlier launches of the same kernels.
-    return list({launch.name: launch for launch in launches}.values()), digest
+        return ncu.parse(log.read_text(errors="replace"), architecture), digest
 
 
 def profile(plan: Plan, sweep: Sweep, batch: int) -> None:
@@ -58,9 +59,6 @@ def profile(plan: Plan, sweep: Sweep, batch: int) -> None:
     kernels, digest = _counters(plan, sweep, batch)
     if not (cell and isinstance(cell.result, Measured) and cell.result.digest == digest):
         raise WrongOutputError(f"{sweep.label}: under ncu, its outputs are not the timed ones.")
-    wanted = ncu.metrics(toolchain.native_architecture(plan.machine))
-    for kernel in kernels:
-        kernel.metrics = {name: kernel.metrics.get(name) for name in wanted}
     found = Profile(
         workload=sweep.conditions.workload,
         seed=sweep.conditions.seed,

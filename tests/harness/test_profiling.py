@@ -6,33 +6,24 @@ import sys
 
 import pytest
 
+from gapsbench.findings import INSTRUCTIONS
 from gapsbench.harness import engine, machine, planning, study_files, toolchain, workflow
 from gapsbench.harness.toolchain import Target
 from gapsbench.records import Gpu
-from tests.support import DATA, gapsbench, needs_gpu
+from tests.support import ROOT, gapsbench, needs_gpu
 
 STUDY = {"view": "profile", "operations": "fq.mul", "variants": "paper", "batch": ["1", "2"]}
 NO_PERMISSION = "==ERROR== ERR_NVGPUCTRPERM - The user does not have permission\n"
 
-# It notes its arguments, makes a folder as ncu does, writes the saved log, and becomes the runner.
-SCRIPT = """#!{python}
-import json, os, pathlib, sys
-if sys.argv[1] == "--version":
-    sys.exit(print("Version 1.0"))
-here = pathlib.Path(__file__).parent
-with (here / "calls").open("a") as calls:
-    print(json.dumps(sys.argv), file=calls)
-log, *runner = sys.argv[sys.argv.index("--log-file") + 1 :]
-(pathlib.Path.home() / "Documents").mkdir(exist_ok=True)
-pathlib.Path(log).write_text((here / "saved").read_text())
-os.execv(runner[0], runner)
-"""
+
+def _launch(name, instructions, timed=True):
+    return {"name": name, "timed": timed, "metrics": {INSTRUCTIONS: instructions}}
 
 
 @pytest.fixture
 def profile(tmp_path, monkeypatch):
     ncu = tmp_path / "ncu"
-    ncu.write_text(SCRIPT.format(python=sys.executable))
+    ncu.write_text(f"#!{sys.executable}\n" + (ROOT / "tests" / "mocks" / "ncu.py").read_text())
     ncu.chmod(0o755)
     card = Gpu(
         name="Card", architecture=90, multiprocessors=1, clock_mhz=1, memory_bytes=1, driver=""
@@ -45,9 +36,11 @@ def profile(tmp_path, monkeypatch):
     monkeypatch.setattr(engine, "claim", lambda _: None)  # One process runs several times.
     monkeypatch.setenv("CUDACXX", "/absent/nvcc")
 
-    def run(saved, **keys):
-        (tmp_path / "saved").write_text(saved or "")
-        monkeypatch.setenv("NCU", str(ncu) if saved else "/absent/ncu")
+    def run(launches=(), error=None, **keys):
+        """With neither launches nor an error, there is no ncu."""
+        (tmp_path / "launches.json").write_text(json.dumps(launches))
+        (tmp_path / "error").write_text(error or "")
+        monkeypatch.setenv("NCU", str(ncu) if launches or error else "/absent/ncu")
         toolchain.find.cache_clear()
         study = study_files.from_keys(STUDY | {"repetitions": "2"} | keys)
         plan, jobs = workflow.prepare(workflow.Request({"p": study}, "cuda", out=tmp_path))
@@ -68,36 +61,42 @@ def _ceiling(plan):
 def test_ncu_leaves_the_home_folder_alone(profile, tmp_path, monkeypatch):
     (home := tmp_path / "home").mkdir()
     monkeypatch.setenv("HOME", str(home))
-    profile(NO_PERMISSION)
+    profile(error=NO_PERMISSION)
     assert (tmp_path / "calls").exists()
     assert list(home.iterdir()) == []
 
 
 def test_counters_are_read_once_they_can_be_and_the_rest_goes_on(profile, tmp_path):
-    plan, row, text = profile(None)
+    plan, row, text = profile()
     assert "There are no counters: no working ncu" in text
     ceiling = _ceiling(plan)
     rate = 2 * 2048 * 64 / (sum(ceiling.result.seconds) / 2)
     assert (row["batch"], row["multiplies"], row["executed"]) == ("2", "136", "")
     assert float(row["share"]) == pytest.approx(100 * float(row["ops_per_second"]) * 136 / rate)
 
-    _, row, text = profile(NO_PERMISSION)
+    _, row, text = profile(error=NO_PERMISSION)
     assert "NVreg_RestrictProfilingToAdminUsers=0" in text
     assert row["share"]
 
-    plan, row, text = profile((DATA / "ncu" / "raw.csv").read_text())
+    priming = _launch("run_items", 1000, timed=False)
+    plan, row, text = profile([priming, _launch("run_items", 3), _launch("run_items", 5)])
     assert "no counters" not in text
-    assert 1 < float(row["active_threads"]) <= 32
+    assert float(row["executed"]) == (3 + 5) * 32 / (2 * 1024)
     assert {"p_work.png", "p_stalls.png"} <= {file.name for file in plan.figures.iterdir()}
-    calls = [json.loads(line) for line in (tmp_path / "calls").read_text().splitlines()]
-    assert len(calls) == 2
-    assert calls[1][1:3] == ["--clock-control", "none"]
-    assert [word.rpartition("/")[2] for word in calls[1][-2:]] == ["runner", "unit.so"]
+    assert (tmp_path / "calls").read_text().splitlines() == ["runner unit.so"] * 2
     assert not plan.pending_profiles() + plan.pending_sweeps() + plan.pending_inspections()
     assert _ceiling(plan) == ceiling
 
-    plan, *_ = profile(None, batch="3")
+    plan, *_ = profile(batch="3")
     assert _ceiling(plan).origin.run == plan.run_id
+
+
+def test_a_kernel_of_any_name_is_profiled_and_needs_no_counts_in_fq(profile):
+    plan, row, text = profile([_launch("run_bulk", 3), _launch("new", 5)], operations="sm4.ecb")
+    assert (float(row["executed"]), row["multiplies"], row["share"]) == ((3 + 5) * 32 / 2, "", "")
+    assert "no counters" not in text
+    assert "nan" not in text
+    assert {"p_work.png", "p_stalls.png"} <= {file.name for file in plan.figures.iterdir()}
 
 
 def test_without_a_gpu_profile_says_what_to_do(tmp_path):
@@ -108,14 +107,32 @@ def test_without_a_gpu_profile_says_what_to_do(tmp_path):
     assert "Install Nsight Compute" in result.stderr
 
 
-@needs_gpu
-@pytest.mark.skipif(not toolchain.find("ncu"), reason="no ncu on this machine")
-def test_wnaf_leaves_threads_idle_on_a_real_card(tmp_path):
-    variants = ["paper", "paper+scalar_mul=wnaf"]
-    result = gapsbench("profile", *variants, "--op", "g1.mul", "--batch", 4096, "--out", tmp_path)
+def _profile_on_the_card(out, *arguments):
+    if not toolchain.find("ncu"):
+        pytest.skip("no ncu on this machine")
+    result = gapsbench("profile", *arguments, "--batch", 4096, "--out", out)
     assert result.returncode == 0, result.stderr
     if "ERR_NVGPUCTRPERM" in result.stdout:
         pytest.skip("this user may not read the counters")
-    with next(tmp_path.glob("paper_figs/*/profile.csv")).open() as file:
-        uniform, divergent = (float(row["active_threads"]) for row in csv.DictReader(file))
+    with next(out.glob("paper_figs/*/profile.csv")).open() as file:
+        return list(csv.DictReader(file))
+
+
+@needs_gpu
+def test_wnaf_leaves_threads_idle_on_a_real_card(tmp_path):
+    rows = _profile_on_the_card(tmp_path, "paper", "paper+scalar_mul=wnaf", "--op", "g1.mul")
+    uniform, divergent = (float(row["active_threads"]) for row in rows)
     assert divergent < 24 < uniform
+
+
+@needs_gpu
+def test_sm4_has_counters_on_a_real_card(tmp_path):
+    (row,) = _profile_on_the_card(tmp_path, "paper", "--op", "sm4.ecb")
+    assert float(row["executed"]) > 32  # Its rounds.
+
+
+@needs_gpu
+def test_every_launch_of_a_kernel_counts_on_a_real_card(tmp_path):
+    rows = _profile_on_the_card(tmp_path, "gecc", "gecc+fusion=off", "--op", "sm2.mul_fixed")
+    fused, unfused = (float(row["executed"]) for row in rows)
+    assert unfused > fused / 2
