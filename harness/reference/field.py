@@ -66,6 +66,23 @@ class Element:
         one = Element.constant(1, self.degree)
         return double_and_add.multiply(Element.__mul__, one, self, exponent)
 
+    def square_root(self) -> "Element | None":
+        """One of the roots of an element of Fq or Fq2, or None if it is not a square.
+
+        With q^n - 1 = 2^s t, the power (t + 1) / 2 is a root up to a 2^s-th root of unity. Here
+        s is 2 or 3, so each of those is tried.
+        """
+        order: int = Q**self.degree - 1
+        roots_of_unity = order & -order
+        odd = order // roots_of_unity
+        non_square = Element((Q - 2,) if self.degree == 1 else (0, 1))
+        root, step = self ** ((odd + 1) // 2), non_square**odd
+        for _ in range(roots_of_unity):
+            if root * root == self:
+                return root
+            root *= step
+        return None
+
     def frobenius(self) -> "Element":
         pairs = zip(self.coefficients, _frobenius_factors(self.degree), strict=True)
         return Element(tuple(a * factor % Q for a, factor in pairs))

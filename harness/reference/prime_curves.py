@@ -29,6 +29,11 @@ class Curve:
         x, y = point or (0, 0)
         return max(x, y) < self.q and (x**3 - 3 * x + self.b - y * y) % self.q == 0
 
+    def y_at(self, x: int) -> int | None:
+        """The y of one of the two points with this x, if there are any. Here q is 3 mod 4."""
+        y = pow(x**3 - 3 * x + self.b, (self.q + 1) // 4, self.q)
+        return y if self.holds((x, y)) else None
+
     def add(self, a: Point, b: Point) -> Point:
         if a is None or b is None:
             return a or b

@@ -1,0 +1,9 @@
+"""The errors for one bad value of a case. Each text continues a sentence that names the field."""
+
+
+class BadValueError(Exception):
+    """The value cannot be read, has two readings, or is past a limit. Its case is invalid."""
+
+
+class OutOfRangeError(BadValueError):
+    """The value was read, and is out of range or off its curve. A verifier answers "false"."""
