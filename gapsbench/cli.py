@@ -127,6 +127,8 @@ def compute_cases(
 ) -> None:
     """Run the kernels on your inputs, and print one JSON object per case."""
     chosen, loaded = Variant.parse(variant), cases.load(file)
+    if check and not loaded:
+        raise InputError(f"{file} has no cases, so --check has nothing to compare.")
     if check and (bare := next((case for case in loaded if case.expected is None), None)):
         raise InputError(f"{file}: --check needs an output for {bare.label}.")
     target, fallback = toolchain.choose_target(backend, machine.describe())
@@ -134,12 +136,15 @@ def compute_cases(
         console.print(f"{fallback}: using the CPU back end.")
     outputs = compute(loaded, chosen, target, fixed_key)
     print(json.dumps(outputs, indent=1))
-    for case in loaded:
+    for case, output in zip(loaded, outputs, strict=True):
         if case.fault:
-            console.print(f"{case.label} is invalid: {case.fault}.")
+            state = "is invalid" if output == cases.INVALID else "does not verify"
+            console.print(f"{case.label} {state}: {case.fault}.")
     if check:
         wrong = [
-            c.label for c, output in zip(loaded, outputs, strict=True) if not agrees(c, output)
+            f"{c.label}: the expected {c.expected_fault}" if c.expected_fault else c.label
+            for c, output in zip(loaded, outputs, strict=True)
+            if not agrees(c, output)
         ]
         if wrong:
             raise JobError("\n  ".join([f"{len(wrong)} of {len(loaded)} outputs differ:", *wrong]))

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gapsbench.errors import JobError
-from gapsbench.harness import build, catalog, serving
+from gapsbench.harness import build, catalog, serving, sm2_digests
+from gapsbench.harness.bad_values import BadValueError
 from gapsbench.harness.build import Build
 from gapsbench.harness.cases import INVALID, Case, Output
-from gapsbench.harness.kinds import KINDS, BadValueError, Group
+from gapsbench.harness.kinds import KINDS, Group
 from gapsbench.harness.layout import OK, defaults_of, explain, form_of, is_refusal
 from gapsbench.harness.reference.operations import evaluate
 from gapsbench.harness.session import Session
@@ -17,18 +19,27 @@ from gapsbench.harness.variant import Variant
 # Validation does not depend on the variant under test.
 _VALIDATOR = Variant("paper")
 _WITH_KEY_PAIR, _PUBLIC_KEYS = "sm2.sign", "sm2.mul_fixed"
+_REJECTED: Output = {"valid": False}
+
+
+def _has_sm2_digest(case: Case) -> bool:
+    return case.operation == "sm2.verify" and "digest" in case.values
+
+
+def _kernel_of(case: Case) -> str:
+    return "ecdsa_sm2.verify" if _has_sm2_digest(case) else case.operation
 
 
 def _group_fields(cases: Sequence[Case]) -> Iterator[tuple[Case, str, Group]]:
     for case in cases:
         for field, kind in catalog.operations()[case.operation].given_fields().items():
-            if not case.fault and (group := KINDS[kind].group):
+            if not case.fault and field in case.values and (group := KINDS[kind].group):
                 yield case, field, group
 
 
 def _units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str, Build]:
     """By operation, or by `check` and the operation that validates."""
-    names = dict.fromkeys(case.operation for case in cases if not case.fault)
+    names = dict.fromkeys(_kernel_of(case) for case in cases if not case.fault)
     tests = dict.fromkeys(group.membership for _, _, group in _group_fields(cases))
     tests |= {_PUBLIC_KEYS: None} if _WITH_KEY_PAIR in names else {}
     return {name: build.unit(name, variant, target) for name in names} | {
@@ -50,12 +61,13 @@ def _mark_outsiders(cases: Sequence[Case], session: Session, units: dict[str, Bu
                 case.fault = f"'{field}' is not in {group.title}"
 
 
-def _mark_false_pairs(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
+def _match_key_pairs(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
+    """Derives each signer's public key, which must be the case's own if it gives one."""
     if pairs := [case for case in cases if case.operation == _WITH_KEY_PAIR and not case.fault]:
         form, unit = form_of(_PUBLIC_KEYS), units[f"check {_PUBLIC_KEYS}"]
         kernel = session.open(unit.path, form, form.pack_base(defaults_of(_PUBLIC_KEYS)))
         for case, public in zip(pairs, kernel.serve([c.values["key"] for c in pairs]), strict=True):
-            if public != case.values["public"]:
+            if public != case.values.setdefault("public", public):
                 case.fault = "'public' is not the public key of 'key'"
 
 
@@ -65,12 +77,16 @@ def _outputs(
     """By case number."""
     batches: dict[str, list[Case]] = defaultdict(list)
     for case in (case for case in cases if not case.fault):
-        batches[case.operation].append(case)
+        batches[_kernel_of(case)].append(case)
 
     outputs: dict[int, Output] = {}
     for name, batch in batches.items():
         form = form_of(name, fixed_key)
-        answers = serving.answers(session, units[name].path, form, [c.values for c in batch])
+        requests = [
+            sm2_digests.as_ecdsa(case.values) if _has_sm2_digest(case) else case.values
+            for case in batch
+        ]
+        answers = serving.answers(session, units[name].path, form, requests)
         for case, values in zip(batch, answers, strict=True):
             if values.get("status", OK) == OK:
                 kinds = form.output.kinds.items()
@@ -82,23 +98,43 @@ def _outputs(
     return outputs
 
 
+def _mark_text_taken_for_hex(
+    rejected: Sequence[Case], session: Session, units: dict[str, Build]
+) -> None:
+    """An id such as "1001" is text as well as hex. If it was signed as text, "false" is wrong."""
+    for fields in (["id"], ["message"], ["id", "message"]):
+        doubtful = [case for case in rejected if case.as_text.keys() >= {*fields}]
+        retries = [
+            replace(case, values=case.values | {field: case.as_text[field] for field in fields})
+            for case in doubtful
+        ]
+        outputs = _outputs(retries, session, units, fixed_key=False)
+        for case in doubtful:
+            if outputs.get(case.number) == {"valid": True}:
+                names = " and ".join(f"'{field}'" for field in fields)
+                hint = 'Write {"text": "..."}'
+                fault = f"the signature is good with {names} as text, and not as hex. {hint}"
+                case.refuse(fault, unreadable=True)
+
+
 def _refusal(case: Case) -> Output:
-    """A verifier's only answer to anything wrong is "no"."""
-    return {"valid": False} if "valid" in catalog.operations()[case.operation].output else INVALID
+    return _REJECTED if case.is_verification and not case.unreadable else INVALID
 
 
 def compute(
     cases: Sequence[Case], variant: Variant, target: Target, fixed_key: bool = False
 ) -> list[Output]:
-    """One output per case. An invalid case also gets its `fault`."""
+    """One output per case. A case that is refused also gets its `fault`."""
     runner, outputs = build.runner(target), {}
     if units := _units(cases, variant, target):
         build.run_shown([runner, *units.values()])
         with Session(runner.path, [unit.path for unit in units.values()]) as session:
             _mark_outsiders(cases, session, units)
-            _mark_false_pairs(cases, session, units)
+            _match_key_pairs(cases, session, units)
             outputs = _outputs(cases, session, units, fixed_key)
-    return [outputs.get(case.number) or _refusal(case) for case in cases]
+            rejected = [case for case in cases if outputs.get(case.number) == _REJECTED]
+            _mark_text_taken_for_hex(rejected, session, units)
+    return [_refusal(case) if case.fault else outputs[case.number] for case in cases]
 
 
 def agrees(case: Case, output: Output) -> bool:

@@ -80,14 +80,14 @@ sm9.sign_keygen:
   family: g1_keys
   table: {master_key: secret, hid: hid}
   input: {id: identity}
-  output: {key: g1_key}
+  output: {key: g1_user_key}
   defaults: {hid: "01"}
   workloads: [id_bytes]
 
 sm9.sign:
   family: sign
   table: {master_public: g2_key, g: derived_g}
-  input: {key: g1_key, message: message, nonce: nonce}
+  input: {key: g1_user_key, message: message, nonce: nonce}
   output: {h: hash, s: point_received}
   workloads: [fixed_key, message_bytes]
   protocol: signature
@@ -110,7 +110,7 @@ sm9.enc_keygen:
   family: g2_keys
   table: {master_key: secret, hid: hid}
   input: {id: identity}
-  output: {key: g2_key}
+  output: {key: g2_user_key}
   defaults: {hid: "03"}
   workloads: [id_bytes]
 
@@ -125,7 +125,7 @@ sm9.encap:
 
 sm9.decap:
   family: receive
-  input: {key: g2_key, id: identity, ciphertext: point_received, key_bytes: length}
+  input: {key: g2_user_key, id: identity, ciphertext: point_received, key_bytes: length}
   output: {key: message}
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: encapsulation
@@ -141,7 +141,7 @@ sm9.encrypt:
 
 sm9.decrypt:
   family: receive
-  input: {key: g2_key, ciphertext: ciphertext, id: identity, cipher: cipher}
+  input: {key: g2_user_key, ciphertext: ciphertext, id: identity, cipher: cipher}
   output: {message: message}
   defaults: {cipher: stream}
   workloads: [fixed_key, id_bytes, message_bytes, cipher]
@@ -151,7 +151,7 @@ sm9.exch_keygen:
   family: g2_keys
   table: {master_key: secret, hid: hid}
   input: {id: identity}
-  output: {key: g2_key}
+  output: {key: g2_user_key}
   defaults: {hid: "02"}
   workloads: [id_bytes]
 
@@ -167,8 +167,9 @@ sm9.exch_message:
 sm9.exch_key:
   family: exchange
   table: {master_public: g1_key, g: derived_g}
-  input: {role: role, key: g2_key, id: identity, nonce: secret, point: g1_key, peer_id: identity,
-          peer_point: point_received, peer_confirmation: confirmation, key_bytes: length}
+  input: {role: role, key: g2_user_key, id: identity, nonce: secret, point: g1_key,
+          peer_id: identity, peer_point: point_received, peer_confirmation: confirmation,
+          key_bytes: length}
   output: {key: message, confirmation: hash, peer_confirmation: hash}
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: exchange
@@ -193,7 +194,7 @@ sm2.sign:
 
 sm2.verify:
   family: ec_verify
-  input: {public: point_received, id: sm2_identity, message: message, r: hash, s: hash}
+  input: {public: sm2_received, id: sm2_identity, message: message, r: hash, s: hash}
   output: {valid: verdict}
   defaults: {id: "31323334353637383132333435363738"}
   workloads: [id_bytes, message_bytes]
@@ -201,27 +202,27 @@ sm2.verify:
 
 ecdsa_sm2.sign:
   family: ec_sign
-  input: {key: sm2_secret, digest: hash, nonce: nonce}
+  input: {key: sm2_secret, digest: digest, nonce: nonce}
   output: {r: hash, s: hash}
   workloads: [prepared_nonces]
   protocol: ecdsa_sm2
 
 ecdsa_sm2.verify:
   family: ec_verify
-  input: {public: point_received, digest: hash, r: hash, s: hash}
+  input: {public: sm2_received, digest: digest, r: hash, s: hash}
   output: {valid: verdict}
   protocol: ecdsa_sm2
 
 ecdsa_p256.sign:
   family: ec_sign
-  input: {key: p256_secret, digest: hash, nonce: nonce}
+  input: {key: p256_secret, digest: digest, nonce: nonce}
   output: {r: hash, s: hash}
   workloads: [prepared_nonces]
   protocol: ecdsa_p256
 
 ecdsa_p256.verify:
   family: ec_verify
-  input: {public: point_received, digest: hash, r: hash, s: hash}
+  input: {public: p256_received, digest: digest, r: hash, s: hash}
   output: {valid: verdict}
   protocol: ecdsa_p256
 

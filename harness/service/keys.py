@@ -6,7 +6,8 @@ from pathlib import Path
 
 from gapsbench.errors import InputError
 from gapsbench.harness import json_text
-from gapsbench.harness.kinds import KINDS, BadValueError
+from gapsbench.harness.bad_values import BadValueError
+from gapsbench.harness.kinds import KINDS
 from gapsbench.harness.layout import defaults_of, form_of
 from gapsbench.harness.reference import curve
 from gapsbench.harness.reference.field import N
@@ -32,9 +33,8 @@ class MasterKeys:
 
     @classmethod
     def load(cls, path: Path) -> "MasterKeys":
-        data = json_text.load(path)
-        given = {k.strip().lower(): v for k, v in data.items()} if isinstance(data, dict) else {}
-        if sorted(given) != sorted(_GENERATORS):
+        given = json_text.load(path)
+        if not isinstance(given, dict) or sorted(given) != sorted(_GENERATORS):
             raise InputError(f"{path}: expected an object with the keys {', '.join(_GENERATORS)}.")
         found = {}
         for use in _GENERATORS:

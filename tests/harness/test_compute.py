@@ -37,10 +37,16 @@ def test_check_names_the_case_that_differs(case_file):
     assert len(json.loads(result.stdout)) == 2
 
 
+def test_check_refuses_a_file_without_cases(case_file):
+    result = gapsbench("compute", case_file([]), "--check", "--backend", "cpu")
+    assert result.returncode == 2
+    assert "has no cases" in result.stderr
+
+
 def test_bad_values_mark_their_case_and_the_rest_go_on(load_cases):
     two = "00" * 383 + "02"
     bad = [
-        _mul(point="04" + P1.hex()),
+        _mul(point="05" + P1.hex()),
         _mul(point="zz" * 64),
         _mul(point=P1.hex()[:64] + "00" * 32),
         _mul(scalar=f"{N:x}"),
@@ -65,13 +71,13 @@ def test_a_schemes_bad_values_name_their_cause(load_cases):
     changes = [
         ("sm9.sign", {"key": "00" * 64}, "'key' is the point at infinity"),
         ("sm9.sign", {"nonce": ""}, "'nonce' has 0 bytes, not 32"),
-        ("sm9.sign", {"message": "Alice"}, "'message' is not whole bytes in hex"),
+        ("sm9.sign", {"message": "Alice"}, "'message' is not hex: it has the character 'l'"),
         ("sm9.enc_keygen", {"master_key": "00"}, "'master_key' is zero"),
         ("sm9.enc_keygen", {"id": "ab" * 65537}, "the limit is 65,536"),
         ("sm9.encap", {"key_bytes": 0}, "'key_bytes' is not between 1 and 16,777,216"),
         ("sm9.decap", {"key": P2[::-1].hex()}, "'key' holds a number that is not below q"),
         ("sm9.decrypt", {"id": "00"}, "the ciphertext's tag does not match"),
-        ("sm9.verify", {"s": "04" + P1.hex()}, "'s' has 65 bytes, not 64"),
+        ("sm9.verify", {"master_public": "00" * 128}, "'master_public' is the point at infinity"),
     ]
     loaded = load_cases([good[op] | {"input": good[op]["input"] | new} for op, new, _ in changes])
     outputs = compute(loaded, Variant("best"), target("cpu"))
@@ -103,9 +109,11 @@ def test_a_miller_value_is_compared_after_the_final_exponentiation(load_cases):
     assert not agrees(case, value(1, 3))
 
 
-def test_a_length_may_be_written_as_a_whole_float(load_cases):
+@pytest.mark.parametrize("length", [32.0, "32", " 32 ", "0x20"])
+def test_a_length_may_be_a_whole_float_or_in_quotes(load_cases, length):
     case = next(case for case in published_cases() if case["operation"] == "sm9.decap")
-    assert load_cases([case | {"input": case["input"] | {"key_bytes": 32.0}}]) == load_cases([case])
+    changed = case | {"input": case["input"] | {"key_bytes": length}}
+    assert load_cases([changed]) == load_cases([case])
 
 
 def test_files_as_people_save_them(tmp_path, load_cases):
@@ -126,16 +134,27 @@ def test_files_as_people_save_them(tmp_path, load_cases):
         ('[{"operation": "fq.sqr", "input": {"a": 10}}]', "hex digits in quotes"),
         (
             '[{"operation": "fq.sqr", "input": {"a": "1", \n"A": "2"}}]',
-            "line 2: the key 'a' is given twice",
+            "the key 'a' is given twice",
         ),
         ('[{"operation": "fq.sqr", "input": {"a": "1", "\\u0061": "2"}}]', "given twice"),
         ('[{"why": "a \\" [ {",\n"key_bytes": 0100}]', "line 2: '0100' may be octal or decimal"),
-        ("[" * 17, "line 1: it is nested too deeply"),
+        ("[" * 17 + "]" * 17, "nested too deeply: the limit is 16 levels"),
+        pytest.param("[" * 10**6, "nested too deeply", id="a million levels"),
+        pytest.param("[" + "1" * 5000 + "]", "cases.json: Exceeds the limit", id="a long number"),
+        ('["\udcff"]', "is not valid Unicode"),
         ("[3]", "expected an object"),
         (
+            '{"operation": "sm2.verify", "input": {"signature": "", "r": ""}}',
+            "give the input 'signature' or 'r', not both",
+        ),
+        (
+            '{"operation": "sm2.verify", "input": {"digest": "", "id": ""}}',
+            "give the input 'digest' or 'id', not both",
+        ),
+        (
             '[{"operation": "sm9.decap", "input": '
-            '{"key": "", "id": "", "ciphertext": "", "key_bytes": "20"}}]',
-            "the input 'key_bytes' must be a whole number, without quotes",
+            '{"key": "", "id": "", "ciphertext": "", "key_bytes": 2.5}}]',
+            "the input 'key_bytes' must be a whole number",
         ),
         (
             '[{"operation": "sm9.decrypt", "input": '
@@ -145,7 +164,7 @@ def test_files_as_people_save_them(tmp_path, load_cases):
     ],
 )
 def test_refusals(tmp_path, text, message):
-    (tmp_path / "cases.json").write_text(text)
+    (tmp_path / "cases.json").write_text(text, errors="surrogateescape")
     with pytest.raises(InputError) as error:
         cases.load(tmp_path / "cases.json")
     assert message in str(error.value)
