@@ -12,12 +12,13 @@ from enum import IntEnum
 from functools import cache, cached_property
 from itertools import cycle, islice, product
 from operator import mul
+from typing import cast
 
 import numpy as np
 
 from gapsbench import paths
 from gapsbench.harness.build import Build
-from gapsbench.harness.kinds import KINDS, NUMBER_BYTES
+from gapsbench.harness.kinds import KINDS, NUMBER_BYTES, Group
 from gapsbench.harness.layout import Column
 from gapsbench.harness.reference import bn254, prime_curves
 from gapsbench.harness.reference.field import N, Q
@@ -145,8 +146,7 @@ def numbers_in(data: bytes) -> list[int]:
 
 
 def _curve(kind: str, field: FoldGroup, order: int, a: int = 0) -> FoldGroup:
-    group = KINDS[kind].group
-    assert group
+    group = cast(Group, KINDS[kind].group)
     return FoldGroup(
         _Law.CURVE, field.modulus, field.degree, field.multiply, order, a, group.generator
     )
@@ -160,7 +160,8 @@ def _by_kind() -> dict[str, FoldGroup]:
     degrees = {"fq": 1, "fq2": 2, "fq6": 6, "fq12": 12, "fq12_unit": 12, "gt": 12}
     found = {kind: _field(Q, n, PRIMITIVES["fq.mul"], N) for kind, n in degrees.items()}
     for kind, field in (("g1", "fq"), ("g2", "fq2")):
-        found[kind] = found[f"{kind}_key"] = _curve(kind, found[field], N)
+        own = _curve(kind, found[field], N)
+        found |= dict.fromkeys([kind, f"{kind}_key", f"{kind}_user_key"], own)
     found["bn254_gt"] = _field(bn254.Q, 12, bn254.product, bn254.N)
     for kind, degree in (("bn254_g1", 1), ("bn254_g2", 2)):
         found[kind] = _curve(kind, _field(bn254.Q, degree, bn254.product), bn254.N)

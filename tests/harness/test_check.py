@@ -2,9 +2,7 @@
 
 import pytest
 
-from gapsbench.harness.check import items_to_check
-from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.workload import Workload
+from gapsbench import records
 from gapsbench.records import MachineFolder
 from tests.checkout import Checkout
 from tests.support import BACKENDS
@@ -20,12 +18,6 @@ def _plant(checkout, item):
     checkout.edit(
         "harness/units/items.hpp", "#pragma once", '#pragma once\n#include "switches.hpp"'
     )
-
-
-def _unsampled():
-    """An item of 16 that the reference skips, with either seed used here."""
-    sampled = [items_to_check(Inputs(seed, "fq.mul", Workload()), 16) for seed in (1, 77)]
-    return min(set(range(16)).difference(*sampled))
 
 
 def _stored_batches(checkout, inline):
@@ -48,28 +40,27 @@ def test_the_reference_catches_a_wrong_last_item(tmp_path, backend):
     assert not (checkout.out / "paper_figs").exists()
 
 
-def test_the_digest_catches_an_item_that_the_reference_does_not_sample(checkout):
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_one_wrong_item_of_many_in_a_lone_variant_with_a_new_seed_gets_no_time(tmp_path, backend):
+    """The fault is in code that all variants share, and its output is a number like any other."""
+    checkout = Checkout(tmp_path, backend)
+    last = "return Link::leave(x).encode();"
+    fault = f"if (item.index == 40000) x = Link::enter(Link::Operand::decode(in.operand[0]));{last}"
+    checkout.edit("harness/units/operations/chains.hpp", last, fault)
+    result = checkout.reproduce(operations="fq.add", batch="2^16", repetitions=1, budget=600)
+    assert result.returncode == 1
+    assert "wrong output for item 40000 of the batch of 65536 (seed 77)" in result.stderr
+    assert not MachineFolder(checkout.results).all_series("fq.add")
+
+
+def test_a_wrong_run_that_was_stored_earlier_is_set_aside(checkout):
     assert checkout.reproduce().returncode == 0
-    item = _unsampled()
-    _plant(checkout, item)
-    result = checkout.reproduce(variants=BROKEN)
+    ((path, series),) = MachineFolder(checkout.results).all_series("fq.mul").items()
+    series.cells[1].result.digest = "of other outputs"
+    records.write(path, series)
+    result = checkout.reproduce(timing="end_to_end")
     assert result.returncode == 1
-    assert f"wrong output for item {item} of the batch of 16" in result.stderr
-    assert _stored_batches(checkout, "add") == [1]
-
-    # With no other variant measured, the reference run is the peer.
-    alone = checkout.reproduce(variants=BROKEN, seed=1)
-    assert alone.returncode == 1
-    assert f"wrong output for item {item} of the batch of 16 (seed 1)" in alone.stderr
-
-
-def test_a_wrong_run_that_was_stored_first_is_set_aside(checkout):
-    item = _unsampled()
-    _plant(checkout, item)
-    assert checkout.reproduce(variants=BROKEN).returncode == 0
-    result = checkout.reproduce()
-    assert result.returncode == 1
-    assert f"has a wrong output for item {item} of the batch of 16" in result.stderr
-    assert _stored_batches(checkout, "add") == []
-    assert not [row for row in checkout.rows() if row["variant"] == BROKEN]
+    assert "has a wrong output in the batch of 16" in result.stderr
+    assert (path.exists(), path.with_suffix(".wrong").exists()) == (False, True)
+    assert not checkout.rows()
     assert checkout.reproduce().returncode == 0

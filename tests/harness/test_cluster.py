@@ -84,21 +84,22 @@ def test_a_runner_sees_one_card(monkeypatch, tmp_path, visible, seen):
 def test_a_timed_job_refuses_another_machine_than_the_planned():
     here = machine.describe()
     other_card = here.model_copy(update={"name": "another-card"})
-    cluster.require_planned(other_card, needs_gpu=False)
+    setup = cluster.Node.of_this_process().setups["cpu"]
+    cluster.require_planned(other_card, setup, needs_gpu=False)
     with pytest.raises(JobError, match=f"planned for another-card, but runs on {here.name}"):
-        cluster.require_planned(other_card, needs_gpu=True)
+        cluster.require_planned(other_card, setup, needs_gpu=True)
     with pytest.raises(JobError, match="nodes of one kind"):
-        cluster.require_planned(here.model_copy(update={"cpu": "another"}), needs_gpu=False)
+        cluster.require_planned(here.model_copy(update={"cpu": "another"}), setup, needs_gpu=False)
 
 
 def test_nothing_is_compiled_for_a_node_with_other_instructions():
     with pytest.raises(InputError, match="would be measured is riscv64"):
-        cluster.Node(machine=machine.describe(), instructions="riscv64").usable()
+        cluster.Node(machine=machine.describe(), setups={}, instructions="riscv64").usable()
 
 
 def test_a_node_has_the_cores_that_its_job_was_allotted(monkeypatch):
     monkeypatch.setenv("SLURM_JOB_CPUS_PER_NODE", "72(x1)")
-    assert cluster.Node.here().machine.cores == 72
+    assert cluster.Node.of_this_job().machine.cores == 72
 
 
 @needs_nvcc

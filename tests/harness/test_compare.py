@@ -38,6 +38,8 @@ def test_each_operation_gets_a_speedup_within_its_interval(backend):
         assert outcome["verdict"] in ("faster", "slower", "same", "undecided")
         assert 0 < outcome["interval"][0] <= outcome["speedup"] <= outcome["interval"][1]
         assert outcome["rounds"] >= 8
+        rates = outcome["ops_per_second"]
+        assert rates["b"] / rates["a"] == pytest.approx(outcome["speedup"])
 
 
 @pytest.mark.parametrize(

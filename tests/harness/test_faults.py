@@ -17,20 +17,19 @@ from tests.support import finish
 
 BATCHES = [1, 16, 256]
 
-# Hands the runner's replies on, until it is in the middle of the last batch's 8,192 bytes. Then
-# it runs a command, and goes on if that returns.
-LAUNCHER = '{{ "$@" | {{ dd bs=1 count=4000 2>/dev/null; {}; cat; }}; }} 2>/dev/null'
-
 
 class Sweep:
+    """Its runner stops in the middle of the last batch's 8,192 bytes, for a shell command."""
+
     def __init__(self, checkout, folder):
         self.checkout, self.mark = checkout, folder / "half way"
+        self._mocks = [mocks.library("interruption.cpp", folder / "interruption.so")]
 
-    def start(self, fault, **env):
-        """The mark holds the ids of the launcher and of its job."""
+    def start(self, fault, *more_mocks, **env):
+        """The mark holds the ids of the runner and of its job."""
         mark = shlex.quote(str(self.mark))
-        script = LAUNCHER.format(f"echo $$ $PPID > {mark}.new; mv {mark}.new {mark}; {fault}")
-        env["GAPSBENCH_LAUNCHER"] = shlex.join(["sh", "-c", script, "sh"])
+        env["MOCK_COMMAND"] = f"echo $PPID $JOB > {mark}.new; mv {mark}.new {mark}; {fault}"
+        env["LD_PRELOAD"] = ":".join(map(str, [*self._mocks, *more_mocks]))
         return self.checkout.start_reproduce(batch=BATCHES, env=env)
 
     def wait(self, run):
@@ -99,15 +98,15 @@ def test_an_interrupted_run_says_what_is_kept(sweep):
 
 def test_a_killed_job_is_named(sweep):
     run = sweep.start("sleep 600")
-    launcher, job = sweep.wait(run)
+    runner, job = sweep.wait(run)
     os.kill(job, signal.SIGKILL)
     sweep.assert_named(finish(run), r"killed while timing fq\.mul \(paper\) on cpu, batch 256")
-    assert not _is_running(launcher)
+    assert not _is_running(runner)
     assert len(sweep.cells()) == 2
 
 
 def test_a_runner_crashes_in_the_middle_of_its_outputs(sweep):
-    result = finish(sweep.start("kill -SEGV $$; exit"))
+    result = finish(sweep.start("kill -SEGV $PPID"))
     sweep.assert_named(result, r"the runner stopped \(Segmentation fault\)")
     assert len(sweep.cells()) == 2
 
@@ -120,8 +119,8 @@ def test_a_runner_hangs(sweep):
 
 def test_the_disk_fills(sweep, tmp_path):
     env = {"MOCK_FULL": str(sweep.mark), "MOCK_DISK": str(sweep.checkout.out)}
-    env["LD_PRELOAD"] = str(mocks.library("full_disk.cpp", tmp_path / "full.so"))
-    sweep.assert_named(finish(sweep.start(":", **env)), r"json\.gz: No space left on device")
+    run = sweep.start(":", mocks.library("full_disk.cpp", tmp_path / "full.so"), **env)
+    sweep.assert_named(finish(run), r"json\.gz: No space left on device")
     sweep.assert_goes_on()
 
 

@@ -74,6 +74,7 @@ def test_a_timed_table_is_checked_through_a_batch(measured, backend):
         ("sm9.encrypt", 120, "sm9.decrypt refuses it, as the ciphertext's tag"),
         ("sm9.exch_message", 31, "sm9.exch_key refuses it, as the peer's confirmation"),
         ("sm9.exch_key", 80, "the two parties derive different keys"),
+        ("sm9.sign_keygen", 5, "of the batch of 12"),
         ("sm9.sign_keygen", 64, "sm9.sign_keygen refuses it, as the kernel gave no answer"),
     ],
 )

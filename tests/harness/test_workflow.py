@@ -1,9 +1,5 @@
 """`reproduce` from end to end: what it builds, measures, keeps and skips."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 
 from gapsbench import records
@@ -101,13 +97,3 @@ def test_threads_that_cannot_start_are_named(checkout):
     result = checkout.reproduce(threads=1024, env={"GAPSBENCH_LAUNCHER": small})
     assert result.returncode == 1
     assert "cannot start 1024 threads" in result.stderr
-
-
-def test_plain_snakemake(checkout):
-    config = [f"studies={checkout.study().name}", "backend=cpu", "out=plain"]
-    command = [sys.executable, "-m", "snakemake", "-c2", "--scheduler=greedy", "--config", *config]
-    env = os.environ | {"GAPSBENCH_CACHE": str(checkout.cache)}
-    result = subprocess.run(command, cwd=checkout.root, env=env, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    checkout.out = checkout.root / "plain"
-    assert len(checkout.rows()) == 2

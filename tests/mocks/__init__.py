@@ -1,4 +1,4 @@
-"""Libraries that stand in for a driver and for a full disk, built from the sources beside this."""
+"""Libraries that stand in for a driver or a fault, built from the sources beside this."""
 
 import subprocess
 from pathlib import Path
