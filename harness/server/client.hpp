@@ -6,6 +6,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "server/kept_replies.hpp"
 #include "server/traffic.hpp"
 
 namespace gapsbench {
@@ -34,15 +35,15 @@ struct Tally {
   };
 
   std::vector<Window> windows;
-  std::size_t planned = 0, answered = 0, on_gpu = 0;     // Frames that were planned in any window.
-  std::vector<std::pair<std::uint32_t, Bytes>> samples;  // Items and their replies.
+  std::size_t planned = 0, answered = 0, on_gpu = 0;  // Frames that were planned in any window.
 };
 
 class Client {
  public:
-  Client(const Traffic& traffic, const Popularity& popularity, const addrinfo& server,
-         std::size_t connections, std::size_t number)
-      : traffic_(traffic), popularity_(popularity), chance_(traffic.seed + number) {
+  // `kept` is null if the traffic has its expected replies.
+  Client(const Traffic& traffic, const Popularity& popularity, KeptReplies* kept,
+         const addrinfo& server, std::size_t connections, std::size_t number)
+      : traffic_(traffic), popularity_(popularity), kept_(kept), chance_(traffic.seed + number) {
     for (std::size_t i = 0; i < connections; ++i) {
       links_.emplace_back().socket = connect_to(server);
       poller_.add(links_[i].socket.get(), i);
@@ -53,7 +54,7 @@ class Client {
   const Tally& tally() const { return tally_; }
 
   // Adds the schedule's windows to the tally, and returns whether all frames have their replies.
-  // It throws if a reply is wrong, or a connection is lost.
+  // It throws if a reply is wrong or cannot be kept, or a connection is lost.
   bool run(const Schedule& schedule) {
     schedule_ = schedule;
     first_window_ = tally_.windows.size();
@@ -84,7 +85,6 @@ class Client {
     const auto& [link, planned, items] = entry.mapped();
     pending_items_ -= items.size();
     if (header.verdict == Verdict::ok) {
-      check(header, payload, items);
       credit(header.count, planned, now);
       if (const auto window = schedule_.window_of(planned)) {
         const std::chrono::duration<float> latency = now - planned;
@@ -98,6 +98,8 @@ class Client {
       throw wrong("has the status " + std::to_string(static_cast<int>(header.verdict)));
     }
     if (!arrivals_ && now < schedule_.end) send(link, Clock::now());
+    // This comes last, so that a closed loop's next request does not wait for it.
+    if (header.verdict == Verdict::ok) check_or_keep(header, payload, items);
   }
 
  private:
@@ -120,7 +122,6 @@ class Client {
 
   // An open loop's frames past this backlog are planned, but never sent.
   static constexpr std::size_t most_pending_items = 1 << 20;
-  static constexpr std::size_t most_samples = 16;
 
   static std::runtime_error wrong(const std::string& how) {
     return std::runtime_error("a reply " + how);
@@ -164,8 +165,12 @@ class Client {
     Message frame;
     frame.bytes.reserve(sizeof header + header.bytes);
     append_value(frame.bytes, header);
-    for (const std::uint32_t item : pending.items) {
-      append(frame.bytes, ByteView(traffic_.requests).subspan(item * size, size));
+    // Items that are neighbours in the pool are copied together.
+    const std::vector<std::uint32_t>& items = pending.items;
+    for (std::size_t first = 0, end = 1; first < items.size(); first = end++) {
+      while (end < items.size() && items[end] == items[end - 1] + 1) ++end;
+      append(frame.bytes,
+             ByteView(traffic_.requests).subspan(items[first] * size, (end - first) * size));
     }
     pending_items_ += traffic_.packing;
     pending_.emplace(tag_, std::move(pending));
@@ -198,33 +203,26 @@ class Client {
     }
   }
 
-  // Every item is compared if its reply is known. Else its status is, and a few are kept.
-  void check(const Header& header, ByteView payload, const std::vector<std::uint32_t>& items) {
-    const std::size_t size = payload.size() / items.size();
-    const bool known = !traffic_.expected.empty();
-    if (header.count != items.size() || size < 4 || size * items.size() != payload.size() ||
-        (known && size * traffic_.items != traffic_.expected.size())) {
+  void check_or_keep(const Header& header, ByteView payload,
+                     const std::vector<std::uint32_t>& items) {
+    const std::size_t size = traffic_.reply_bytes;
+    if (header.count != items.size() || size * items.size() != payload.size()) {
       throw wrong("has the wrong size");
     }
+    if (kept_ != nullptr) {
+      kept_->add(items, payload);
+      return;
+    }
     for (std::size_t i = 0; i < items.size(); ++i) {
-      const ByteView reply = payload.subspan(i * size, size);
-      if (known ? std::memcmp(reply.data(), &traffic_.expected[items[i] * size], size) != 0
-                : word_at(reply, 0) != 0) {
+      if (std::memcmp(&payload[i * size], &traffic_.expected[items[i] * size], size) != 0) {
         throw wrong("to item " + std::to_string(items[i]) + " is wrong");
       }
     }
-    if (known) return;
-    // A reservoir: each frame is as likely to be kept as any other.
-    const std::size_t place = ++checked_ <= most_samples ? checked_ - 1 : chance_() % checked_;
-    if (place >= most_samples) return;
-    const std::size_t i = chance_() % items.size();
-    const ByteView reply = payload.subspan(i * size, size);
-    tally_.samples.resize(std::max(tally_.samples.size(), place + 1));
-    tally_.samples[place] = {items[i], Bytes(reply.begin(), reply.end())};
   }
 
   const Traffic& traffic_;
   const Popularity& popularity_;
+  KeptReplies* kept_;
   std::mt19937_64 chance_;
   Poller poller_;
   Descriptor timer_{checked(timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK), "make a timer")};
@@ -234,7 +232,7 @@ class Client {
   std::optional<Arrivals> arrivals_;
   std::unordered_map<std::uint32_t, Pending> pending_;
   Tally tally_;
-  std::size_t first_window_ = 0, pending_items_ = 0, turn_ = 0, checked_ = 0;
+  std::size_t first_window_ = 0, pending_items_ = 0, turn_ = 0;
   std::uint32_t tag_ = 0;
 };
 

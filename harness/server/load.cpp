@@ -3,14 +3,15 @@
 //
 //   window ITEMS MEDIAN P99                  its items; seconds of its planned frames
 //   all PLANNED ANSWERED ON_GPU MEDIAN P99   frames, of all windows
-//   sample ITEM HEX                          a reply
 //   end
+//
+// The last line is "kept COUNT": so many replies are in the file of server/kept_replies.hpp. If
+// that file is too small, the load stops, and the only line is "full".
 //
 // Several servers take turns, a window each. If one has not answered by the deadline of its turn,
 // it would disturb the others, and the only line is "late INDEX".
 
 #include <future>
-#include <iomanip>
 #include <list>
 
 #include "server/client.hpp"
@@ -51,13 +52,6 @@ void print(const Clients& clients) {
     std::cout << ' ' << sum;
   }
   print_percentiles(all);
-  for (const Tally& tally : tallies) {
-    for (const auto& [item, reply] : tally.samples) {
-      std::cout << "sample " << item << ' ' << std::hex << std::setfill('0');
-      for (const std::byte byte : reply) std::cout << std::setw(2) << static_cast<int>(byte);
-      std::cout << std::dec << '\n';
-    }
-  }
   std::cout << "end\n";
 }
 
@@ -111,9 +105,15 @@ void generate_load() {
                         ordered<double>(),
                         ordered(),
                         ordered(),
+                        ordered(),
                         ordered_bytes(),
                         ordered_bytes()};
   const Popularity popularity(traffic);
+  std::unique_ptr<KeptReplies> kept;
+  if (traffic.expected.empty()) {
+    const int descriptor = ordered<int>();
+    kept = std::make_unique<KeptReplies>(descriptor, ordered(), traffic.reply_bytes);
+  }
   std::cout.precision(9);
 
   std::deque<Clients> servers;
@@ -122,16 +122,22 @@ void generate_load() {
     Clients& clients = servers.emplace_back();
     for (std::size_t i = 0; i < threads; ++i) {
       const std::size_t own = (traffic.connections + i) / threads;
-      if (own != 0) clients.emplace_back(traffic, popularity, *address, own, i);
+      if (own != 0) clients.emplace_back(traffic, popularity, kept.get(), *address, own, i);
     }
   }
-  if (servers.size() == 1) {
-    run(servers[0], pace);
-  } else if (const auto late = take_turns(servers, pace)) {
-    std::cout << "late " << *late << '\n';
+  try {
+    if (servers.size() == 1) {
+      run(servers[0], pace);
+    } else if (const auto late = take_turns(servers, pace)) {
+      std::cout << "late " << *late << '\n';
+      return;
+    }
+  } catch (const NoRoomForReplies&) {
+    std::cout << "full\n";
     return;
   }
   std::ranges::for_each(servers, print);
+  std::cout << "kept " << (kept ? kept->count() : 0) << '\n';
 }
 
 }  // namespace gapsbench

@@ -15,7 +15,7 @@ struct Traffic {
   std::size_t burst;  // Frames that arrive together.
   double zipf;        // Item i is drawn in proportion to (i + 1)^-zipf.
   std::uint64_t seed;
-  std::size_t items;
+  std::size_t items, reply_bytes;
   Bytes requests;  // All of one size.
   Bytes expected;  // Each one's reply. Empty if replies depend on nonces.
 };

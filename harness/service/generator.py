@@ -1,27 +1,29 @@
 """Runs the load generator on a pool of seeded requests, and checks the replies."""
 
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from gapsbench.errors import JobError, WrongOutputError
 from gapsbench.harness import catalog, check
-from gapsbench.harness.layout import OK, column
+from gapsbench.harness.layout import OK, Column, column
 from gapsbench.harness.oracle import Oracle, end_with_parent
-from gapsbench.harness.round_trip import RoundTrip
 from gapsbench.harness.service import wire
+from gapsbench.harness.service.kept_replies import KeptReplies
+from gapsbench.harness.service.replay import Drawn, Replay
 from gapsbench.harness.supply import Supply
 from gapsbench.records import Load
 
 GRACE_SECONDS = 2  # After the last window, for the frames that are still unanswered.
-_WARM_UP_SECONDS = 0.2
 _CONNECTING_SECONDS = 120
-_SAMPLES = 8
+_CHECKED_BYTES = 2**24  # Of requests and replies, in one batch of the helper kernels.
 
 
 class CannotLoadError(JobError):
-    """The host has not the sockets, or a frame not the room."""
+    """The host lacks the sockets or the memory for a load, or its items do not fit a frame."""
 
 
 class LateError(Exception):
@@ -38,22 +40,37 @@ class Pool:
     def __init__(self, supply: Supply, oracle: Oracle, size: int) -> None:
         inputs, self.size, self._supply = supply.inputs, size, supply
         self.operation = name = inputs.operation
-        trip = RoundTrip(inputs, range(size), supply.help)
+        self._replay = Replay(inputs, size, supply.help)
+        trip = self._replay.of_pool()
         self.requests = wire.request_of(name).pack(trip.request)
         outputs = supply.help(name, trip.request)
         records = inputs.form.output.pack_columns(outputs)
         check.against_reference(oracle, records, check.items_to_check(inputs, size))
         trip.finish(outputs, lambda request: supply.help(name, request))
         self.replies = wire.reply_of(name).pack(outputs, status=True)
-        self.is_known = "nonce" not in catalog.operations()[name].input.values()
+        self._outputs = outputs
+        # The generator compares any other operation's replies with the pool's, as they come.
+        draws_nonces = "nonce" in catalog.operations()[name].input.values()
+        self.kept = KeptReplies(self.replies.shape[1]) if draws_nonces else None
 
-    def check_sample(self, item: int, reply: bytes) -> None:
-        """A reply made with the server's own nonce must pass the rest of its protocol."""
-        values, _ = wire.reply_of(self.operation).unpack(reply[4:])
-        outputs = {field: column(value) for field, value in (values | {"status": OK}).items()}
-        supply = self._supply
-        trip = RoundTrip(supply.inputs, range(item, item + 1), supply.help)
-        trip.finish(outputs, lambda request: supply.help(self.operation, request))
+    def check_replies(self, drawn: Drawn, replies: Column) -> None:
+        """Every reply made with the server's own nonce must pass the rest of its protocol."""
+        step = max(1, _CHECKED_BYTES // (self.requests.shape[1] + self.replies.shape[1]))
+        for start in range(0, len(drawn), step):
+            self._check_batch(drawn[start : start + step], replies[start : start + step])
+
+    def _check_batch(self, drawn: Drawn, replies: Column) -> None:
+        fields, supply = wire.reply_of(self.operation), self._supply
+        outputs, framing = fields.unpack_replies(replies, self._outputs)
+        _, due = fields.unpack_replies(self.replies[:1], self._outputs)
+        wrong = check.first_difference(framing, np.broadcast_to(due, framing.shape))
+        if wrong is not None:
+            raise WrongOutputError(
+                f"a reply to item {drawn[wrong]} has a wrong status or length "
+                f"(seed {supply.inputs.seed}). Its time was not stored."
+            )
+        outputs["status"] = column(OK)
+        self._replay.of(drawn).finish(outputs, lambda request: supply.help(self.operation, request))
 
 
 @dataclass(frozen=True)
@@ -65,7 +82,17 @@ class Outcome:
     on_gpu: int
     median: float
     p99: float
-    checked_items: list[int]
+
+
+def _outcome(output: str, load: Load, windows: int) -> Outcome:
+    *of_windows, of_all = (line.split()[1:] for line in output.splitlines())
+    planned, answered, on_gpu, median, p99 = of_all
+    return Outcome(
+        [float(items) * windows / load.seconds for items, *_ in of_windows],
+        [float(own) for _, own, _ in of_windows if float(own)],
+        *(int(planned), int(answered), int(on_gpu)),
+        *(float(median), float(p99)),
+    )
 
 
 @dataclass(frozen=True)
@@ -74,49 +101,52 @@ class Generator:
     pool: Pool
     threads: int
     seed: int
+    warm_up_seconds: float = 0.2
 
     def run(self, ports: Sequence[int], load: Load, windows: int) -> list[Outcome]:
-        """Several servers take turns, a window each."""
-        output = self._output(ports, load, windows)
+        """Several servers take turns, a window each. Every reply is checked."""
+        return self.send(ports, load, windows)()
+
+    def send(self, ports: Sequence[int], load: Load, windows: int) -> Callable[[], list[Outcome]]:
+        """Runs the load. What it returns checks the replies: call that before the next load."""
+        kept = self.pool.kept
+        while (output := self._output(ports, load, windows)) == "full\n" and kept:
+            if not kept.grow():
+                raise CannotLoadError(
+                    f"its replies must be kept to be checked, and need more than "
+                    f"{kept.size / 1e6:,.0f} MB, a quarter of the memory. Lower `seconds:`"
+                )
         if output.startswith("late "):
             raise LateError(int(output.split()[1]))
-        return [self._outcome(part, load, windows) for part in output.split("end\n")[:-1]]
+        *parts, last = output.split("end\n")
 
-    def _outcome(self, output: str, load: Load, windows: int) -> Outcome:
-        lines = [line.split() for line in output.splitlines()]
-        said = {key: [words[1:] for words in lines if words[0] == key] for key, *_ in lines}
-        samples = said.get("sample", [])[:_SAMPLES]
-        for item, reply in samples:
-            self.pool.check_sample(int(item), bytes.fromhex(reply))
-        ((planned, answered, on_gpu, median, p99),) = said["all"]
-        return Outcome(
-            [float(items) * windows / load.seconds for items, *_ in said["window"]],
-            [float(own) for _, own, _ in said["window"] if float(own)],
-            *(int(planned), int(answered), int(on_gpu)),
-            *(float(median), float(p99)),
-            checked_items=[int(item) for item, _ in samples],
-        )
+        def checked() -> list[Outcome]:
+            if kept:
+                self.pool.check_replies(*kept.read(int(last.removeprefix("kept "))))
+            return [_outcome(part, load, windows) for part in parts]
+
+        return checked
 
     def _output(self, ports: Sequence[int], load: Load, windows: int) -> str:
-        pool = self.pool
-        if (
-            load.packing * max(pool.requests.shape[1], pool.replies.shape[1] + 32)
-            > wire.MAX_FRAME_BYTES
-        ):
+        pool, kept = self.pool, self.pool.kept
+        item_bytes = max(pool.requests.shape[1], pool.replies.shape[1] + 32)
+        if load.packing > min(wire.MAX_FRAME_ITEMS, wire.MAX_FRAME_BYTES // item_bytes):
             raise CannotLoadError(f"{load.packing:,} of these items do not fit a frame")
         orders = wire.orders(
             len(ports),
             *map(str, ports),
-            *(self.threads, _WARM_UP_SECONDS, load.seconds, GRACE_SECONDS, windows),
+            *(self.threads, self.warm_up_seconds, load.seconds, GRACE_SECONDS, windows),
             *(wire.code_of(pool.operation), load.connections, load.packing),
             *(load.rate / load.packing, load.burst, load.zipf, self.seed, pool.size),
-            *(pool.requests.tobytes(), pool.replies.tobytes() if pool.is_known else b""),
+            *(pool.replies.shape[1], pool.requests.tobytes()),
+            *((b"", kept.descriptor, kept.capacity) if kept else (pool.replies.tobytes(),)),
         )
         try:
             result = subprocess.run(
                 [self.program, "load"],
                 input=orders,
                 capture_output=True,
+                pass_fds=[kept.descriptor] if kept else [],
                 timeout=len(ports) * (2 * load.seconds + windows * GRACE_SECONDS)
                 + _CONNECTING_SECONDS,
                 preexec_fn=end_with_parent,

@@ -105,7 +105,8 @@ class _Trial:
         first, ports = rivals[0], self._fleet.ports(kinds)
         before = [*map(counters, ports)]
         with Clocks(first.backend).watching() as readings:
-            outcomes = self._generator.run(ports, _load_of(first), first.conditions.repetitions)
+            checked = self._generator.send(ports, _load_of(first), first.conditions.repetitions)
+        outcomes = checked()
         results: list[_Result] = []
         for sweep, kind, port, start, outcome in zip(
             rivals, kinds, ports, before, outcomes, strict=True
@@ -185,7 +186,7 @@ def _measured(outcome: Outcome, served: Served, readings: Readings) -> Measured:
         seconds=outcome.medians,
         iterations=1,
         digest="",
-        checked_items=outcome.checked_items,
+        checked_items=[],
         clock_mhz=readings.spread(),
         throttling=sorted(readings.throttling),
         device_bytes=0,

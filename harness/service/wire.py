@@ -18,7 +18,7 @@ from gapsbench.harness.kinds import (
     Word,
     word,
 )
-from gapsbench.harness.layout import Column, Columns, Values, column, form_of
+from gapsbench.harness.layout import Column, Columns, column, form_of
 
 MAX_FRAME_ITEMS = 2**16
 MAX_FRAME_BYTES = 2**24
@@ -74,19 +74,14 @@ class Fields:
         rows = max(map(len, parts))
         return np.hstack([np.broadcast_to(part, (rows, part.shape[1])) for part in parts])
 
-    def unpack(self, rest: bytes) -> tuple[Values, bytes]:
-        """The first item after its status, and what follows it."""
-
-        def take(size: int) -> bytes:
-            nonlocal rest
-            taken, rest = rest[:size], rest[size:]
-            return taken
-
-        values = {field: take(kind.size) for field, kind in self.numbers.items()}
-        values |= {field: take(4) for field in self.words}
-        lengths = {field: int.from_bytes(take(4), "little") for field in self.texts}
-        values |= {field: take(length) for field, length in lengths.items()}
-        return values, rest
+    def unpack_replies(self, replies: Column, like: Columns) -> tuple[Columns, Column]:
+        """The replies' fields, each as wide as in `like`, and their statuses and text lengths."""
+        fixed = [*self.numbers, *self.words]
+        widths = [4, *(like[field].shape[1] for field in fixed), 4 * len(self.texts)]
+        widths += [like[field].shape[1] for field in self.texts]
+        status, *parts = np.hsplit(replies, np.cumsum(widths)[:-1])
+        lengths = parts.pop(len(fixed))
+        return dict(zip(fixed + self.texts, parts, strict=True)), np.hstack([status, lengths])
 
 
 @cache

@@ -1,5 +1,6 @@
 """`gapsbench serve`, with every operation."""
 
+import io
 import json
 import socket
 from contextlib import suppress
@@ -21,6 +22,15 @@ from tests.support import ROOT, finish, gapsbench, start
 MASTERS = {"signing": "0x11", "encryption": "22", "exchange": "33"}
 
 
+def _unpack(fields, payload):
+    """The first item after its status, and what follows it."""
+    rest = io.BytesIO(payload)
+    values = {field: rest.read(kind.size) for field, kind in fields.numbers.items()}
+    values |= {field: rest.read(4) for field in fields.words}
+    lengths = {field: int.from_bytes(rest.read(4), "little") for field in fields.texts}
+    return values | {field: rest.read(length) for field, length in lengths.items()}, rest.read()
+
+
 def _ask(client, name, columns):
     """As a helper of harness/protocols.py does. What is not served, the reference answers."""
     columns = {field: column(value) for field, value in defaults_of(name).items()} | columns
@@ -31,7 +41,7 @@ def _ask(client, name, columns):
         answers, rest = [], reply.payload
         while rest:
             status = word(int.from_bytes(rest[:4], "little") + 1)
-            values, rest = wire.reply_of(name).unpack(rest[4:])
+            values, rest = _unpack(wire.reply_of(name), rest[4:])
             answers.append(values | {"status": status})
     else:
         answers = [evaluate(name, row(columns, i)) for i in range(len(columns["scalar"]))]

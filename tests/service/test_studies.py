@@ -1,21 +1,13 @@
 import signal
 import statistics
-from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from gapsbench.errors import InputError, WrongOutputError
-from gapsbench.harness import build, protocols, round_trip, study_files
-from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.oracle import Oracle
-from gapsbench.harness.service import process, server
-from gapsbench.harness.service.generator import Generator, LateError, Pool
-from gapsbench.harness.session import Session
-from gapsbench.harness.supply import Helpers, Supply
-from gapsbench.harness.variant import HELPER
-from gapsbench.harness.workload import Workload
-from gapsbench.records import Load
+from gapsbench.harness import study_files
+from gapsbench.harness.service.generator import LateError
 from tests.baselines.support import reproduce
+from tests.service.servers import LONE, served
 from tests.support import target
 
 
@@ -30,7 +22,6 @@ def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path
     assert len({row["load"] for row in rows}) == len(rows) == 4
     assert all(0 < float(row["median_seconds"]) <= float(row["p99_seconds"]) for row in rows)
     (series,) = folder.all_series("ecdsa_p256.sign").values()
-    assert all(cell.result.checked_items for cell in series.cells)
     planned = {cell.conditions.load.rate: cell.result.served.planned for cell in series.cells}
     assert 100 < planned[400] < 300  # Its seeded arrivals in half a second, however slow the host.
     assert {path.name for path in tmp_path.glob("paper_figs/*/mine_*.png")} == {
@@ -57,34 +48,11 @@ def test_closed_loops_take_turns_and_the_cache_is_counted(study_file, tmp_path):
         assert hits == "" if "id_cache=off" in row["variant"] else 0.5 < float(hits) <= 1
 
 
-@contextmanager
-def _served(name, *seeds):
-    """A generator for seed 1, and a server with the master key of each seed."""
-    cpu, inputs = target("cpu"), Inputs(1, name, Workload())
-    units = {n: build.unit(n, HELPER, cpu) for n in [name, *protocols.helpers_of(name)]}
-    runner, program = build.runner(cpu), server.program(cpu)
-    build.run_all([runner, program, *units.values()])
-    paths = {n: unit.path for n, unit in units.items()}
-    with ExitStack() as stack:
-        oracle = stack.enter_context(Oracle(inputs, []))
-        session = stack.enter_context(Session(runner.path, [*paths.values()]))
-        pool, servers = Pool(Supply(inputs, Helpers(session, paths)), oracle, 4), []
-        for seed in seeds:
-            base = round_trip.base_of(Inputs(seed, name, Workload()))
-            offered = server.Offered(name, base, server.NEVER, paths[name], None)
-            orders = server.Options(1, 1).orders([offered])
-            servers.append(stack.enter_context(process.running(program.path, orders)))
-        yield Generator(program.path, pool, 1, 1), servers
-
-
-_LONE = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
-
-
 def test_a_server_that_is_late_for_its_turn_is_named():
-    with _served("sm9.sign_keygen", 1, 1) as (generator, servers):
+    with served("sm9.sign_keygen", 1, 1) as (generator, servers):
         servers[1].process.send_signal(signal.SIGSTOP)
         with pytest.raises(LateError) as late:
-            generator.run([one.port for one in servers], _LONE, 4)
+            generator.run([one.port for one in servers], LONE, 4)
     assert late.value.index == 1
 
 
@@ -92,8 +60,8 @@ def test_a_server_that_is_late_for_its_turn_is_named():
     ("name", "cause"), [("sm9.sign_keygen", "is wrong"), ("sm9.sign", "does not verify")]
 )
 def test_a_server_with_another_master_key_is_found_out(name, cause):
-    with _served(name, 1, 2) as (generator, servers), pytest.raises(WrongOutputError, match=cause):
-        generator.run([one.port for one in servers], _LONE, 1)
+    with served(name, 1, 2) as (generator, servers), pytest.raises(WrongOutputError, match=cause):
+        generator.run([one.port for one in servers], LONE, 1)
 
 
 @pytest.mark.parametrize(
@@ -116,8 +84,8 @@ def test_an_impossible_load_is_refused(text, cause, study_file):
 
 def test_a_closed_loop_spreads_a_frame_over_its_windows_and_counts_it_once():
     """Its windows are shorter than a frame's time on any CPU."""
-    load = _LONE.model_copy(update={"packing": 256, "seconds": 0.1})
-    with _served("sm9.sign", 1) as (generator, (running,)):
+    load = LONE.model_copy(update={"packing": 256, "seconds": 0.1})
+    with served("sm9.sign", 1) as (generator, (running,)):
         (outcome,) = generator.run([running.port], load, 100)
     assert statistics.median(outcome.rates) > 0
     assert sum(outcome.rates) * 0.001 / 256 == pytest.approx(outcome.planned, abs=1)

@@ -1,0 +1,72 @@
+"""Real servers and a load generator for one operation, and a relay that can spoil a reply."""
+
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+
+from gapsbench.harness import build, protocols, round_trip
+from gapsbench.harness.inputs import Inputs
+from gapsbench.harness.oracle import Oracle
+from gapsbench.harness.service import process, server, wire
+from gapsbench.harness.service.generator import Generator, Pool
+from gapsbench.harness.session import Session
+from gapsbench.harness.supply import Helpers, Supply
+from gapsbench.harness.variant import HELPER
+from gapsbench.harness.workload import Workload
+from gapsbench.records import Load
+from tests.support import target
+
+LONE = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
+
+
+@contextmanager
+def served(name, *seeds):
+    """A generator for seed 1, and a server with the master key of each seed."""
+    cpu, inputs = target("cpu"), Inputs(1, name, Workload())
+    units = {n: build.unit(n, HELPER, cpu) for n in [name, *protocols.helpers_of(name)]}
+    runner, program = build.runner(cpu), server.program(cpu)
+    build.run_all([runner, program, *units.values()])
+    paths = {n: unit.path for n, unit in units.items()}
+    with ExitStack() as stack:
+        oracle = stack.enter_context(Oracle(inputs, []))
+        session = stack.enter_context(Session(runner.path, [*paths.values()]))
+        pool, servers = Pool(Supply(inputs, Helpers(session, paths)), oracle, 4), []
+        for seed in seeds:
+            base = round_trip.base_of(Inputs(seed, name, Workload()))
+            offered = server.Offered(name, base, server.NEVER, paths[name], None)
+            orders = server.Options(1, 1).orders([offered])
+            servers.append(stack.enter_context(process.running(program.path, orders)))
+        yield Generator(program.path, pool, 1, 1, warm_up_seconds=0.01), servers
+
+
+def _frame(stream):
+    header = stream.read(wire.HEADER.size)
+    return bytearray(header and header + stream.read(wire.HEADER.unpack(header)[-1]))
+
+
+@contextmanager
+def spoiling(port, frame, byte):
+    """The port of a relay for one connection. It flips a bit in that byte of that reply frame."""
+
+    def relay():
+        with (
+            listener.accept()[0] as client,
+            socket.create_connection(("127.0.0.1", port)) as upstream,
+            client.makefile("rb") as requests,
+            upstream.makefile("rb") as replies,
+            suppress(ConnectionError),
+        ):
+            number = 0
+            while request := _frame(requests):
+                upstream.sendall(request)
+                reply = _frame(replies)
+                if number == frame:
+                    reply[byte] ^= 1
+                client.sendall(reply)
+                number += 1
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        listener.settimeout(60)
+        relaying = thread.submit(relay)
+        yield listener.getsockname()[1]
+        relaying.result()
