@@ -1,6 +1,9 @@
 """The command `serve`."""
 
 import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +13,7 @@ from gapsbench import options
 from gapsbench.errors import InputError, choose
 from gapsbench.harness import build, machine, toolchain
 from gapsbench.harness.progress import console
-from gapsbench.harness.service import server, wire
+from gapsbench.harness.service import calibration, server, wire
 from gapsbench.harness.service.keys import MasterKeys
 from gapsbench.harness.service.server import NEVER, PAPER_ETA, Offered, Options
 from gapsbench.harness.toolchain import Target
@@ -24,18 +27,37 @@ def _count(text: str, most: int, least: int = 1) -> Any:  # noqa: ANN401 (what T
     return typer.Option(help=text, min=least, max=most)
 
 
-def _etas(policy: str, eta: str | None, stored: Path, threads: int, names: list[str]) -> list[int]:
+def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) -> dict[str, int]:
+    """By operation. Empty if they are to be measured."""
     if eta is not None and policy != "measured":
         raise InputError(f"--eta does not go with --policy {policy}.")
     if policy != "measured":
-        return [server.FIXED_ETAS[policy]] * len(names)
-    if eta is not None and eta.isascii() and eta.isdecimal():
-        return [min(int(eta[:20]), NEVER)] * len(names)
-    path = stored if eta is None else Path(eta)
-    found = server.read_etas(path, threads) if eta is not None or path.exists() else {}
-    if lacking := [name for name in names if name not in found]:
-        console.print(f"{path} has no eta for {', '.join(lacking)}: taking {PAPER_ETA}.")
-    return [found.get(name, PAPER_ETA) for name in names]
+        return dict.fromkeys(names, server.FIXED_ETAS[policy])
+    if eta is None:
+        return {}
+    if eta.isascii() and eta.isdecimal():
+        return dict.fromkeys(names, min(int(eta[:20]), NEVER))
+    found = server.read_etas(Path(eta), threads)
+    for name in names:
+        if name not in found:
+            console.print(f"{eta} has no eta for {name}: taking {PAPER_ETA}.")
+        elif found[name].threads != threads:
+            console.print(
+                f"{eta} has no eta for {name} with threads = {threads}: taking that for "
+                f"{found[name].threads}. Without --eta, it is measured."
+            )
+    return {name: found[name].eta if name in found else PAPER_ETA for name in names}
+
+
+def _with_measured_etas(
+    offered: list[Offered], program: Path, target: Target, settled: Options
+) -> Iterator[Offered]:
+    helpers = [calibration.builds(one.operation, target).values() for one in offered]
+    build.run_shown(chain([build.runner(target)], *helpers))
+    for one in offered:
+        eta = calibration.measured_eta(program, target, settled, one)
+        console.print(f"{one.operation}: measured eta = {eta}")
+        yield replace(one, eta=eta)
 
 
 def _become(program: Path, orders: bytes) -> None:
@@ -55,7 +77,7 @@ def serve(
     port: Annotated[int, _count("0 takes a free one.", 65535, 0)] = 9009,
     policy: Annotated[str, typer.Option(help=", ".join(POLICIES))] = "measured",
     eta: Annotated[
-        str | None, typer.Option(metavar="N|FILE", help="Default: results/MACHINE/eta.csv.")
+        str | None, typer.Option(metavar="N|FILE", help="Default: measured at the start.")
     ] = None,
     keys: Annotated[Path | None, typer.Option(help="SM9's master keys. Default: new ones.")] = None,
     network_threads: Annotated[int | None, _count("c1 of Guess. Default: cores / 4.", 256)] = None,
@@ -102,7 +124,7 @@ def serve(
         console.print(f"{fallback}: serving on the CPU.")
     if policy == "cpu" or target.backend == "cpu":
         policy, target = "cpu", Target.cpu()
-    etas = _etas(policy, eta, Path("results", here.name, "eta.csv"), settled.cpu_threads, names)
+    etas = _given_etas(policy, eta, settled.cpu_threads, names)
 
     program = server.program(target)
     on_cpu = {n: build.unit(n, chosen, Target.cpu()) for n in names if policy != "gpu"}
@@ -110,8 +132,13 @@ def serve(
     build.run_shown([program, *on_cpu.values(), *on_gpu.values()])
     offered = [
         Offered(
-            name, masters.base(name), own, *(u[name].path if u else None for u in (on_cpu, on_gpu))
+            name,
+            masters.base(name),
+            etas.get(name, 0),
+            *(units[name].path if units else None for units in (on_cpu, on_gpu)),
         )
-        for name, own in zip(names, etas, strict=True)
+        for name in names
     ]
+    if not etas:
+        offered = [*_with_measured_etas(offered, program.path, target, settled)]
     _become(program.path, settled.orders(offered, masters.all_public()))

@@ -23,7 +23,11 @@ _CHECKED_BYTES = 2**24  # Of requests and replies, in one batch of the helper ke
 
 
 class CannotLoadError(JobError):
-    """The host lacks the sockets or the memory for a load, or its items do not fit a frame."""
+    """A load cannot run here, as when the host lacks the sockets or the memory for it."""
+
+
+class FrameTooLargeError(CannotLoadError):
+    """The protocol has no frame for so many of these items."""
 
 
 class LateError(Exception):
@@ -131,7 +135,7 @@ class Generator:
         pool, kept = self.pool, self.pool.kept
         item_bytes = max(pool.requests.shape[1], pool.replies.shape[1] + 32)
         if load.packing > min(wire.MAX_FRAME_ITEMS, wire.MAX_FRAME_BYTES // item_bytes):
-            raise CannotLoadError(f"{load.packing:,} of these items do not fit a frame")
+            raise FrameTooLargeError(f"{load.packing:,} of these items do not fit a frame")
         orders = wire.orders(
             len(ports),
             *map(str, ports),

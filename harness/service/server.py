@@ -2,13 +2,15 @@
 
 import csv
 import io
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gapsbench import paths
 from gapsbench.errors import InputError
-from gapsbench.files import read_text
+from gapsbench.files import read_bytes
 from gapsbench.harness import build
 from gapsbench.harness.build import Build
 from gapsbench.harness.service import wire
@@ -82,17 +84,23 @@ class Options:
         )
 
 
-def read_etas(path: Path, cpu_threads: int) -> dict[str, int]:
-    """Of our CPU back end, from the rows with the nearest number of threads."""
+class StoredEta(NamedTuple):
+    threads: int
+    eta: int
+
+
+def read_etas(path: Path, cpu_threads: int) -> dict[str, StoredEta]:
+    """Each operation's row for our CPU back end with the nearest number of threads."""
+    data = read_bytes(path, 2**20)
     try:
+        text = data.decode(json.detect_encoding(data))  # UTF-8, or a spreadsheet's UTF-16.
         rows = [
-            (abs(int(row["threads"]) - cpu_threads), row["operation"], row["eta"].strip())
-            for row in csv.DictReader(io.StringIO(read_text(path, 2**20)), restval="")
+            (row["operation"], StoredEta(int(row["threads"]), int(row["eta"].strip() or NEVER)))
+            for row in csv.DictReader(io.StringIO(text, newline=""), restval="")
             if row["cpu_backend"] == "cpu"
         ]
-        etas = {name: int(eta) if eta else NEVER for _, name, eta in sorted(rows, reverse=True)}
     except (KeyError, ValueError, csv.Error) as error:
         raise InputError(f"{path} is no eta.csv of `reproduce gaps/fig5` ({error}).") from error
-    if not all(0 <= eta <= NEVER for eta in etas.values()):
+    if not all(0 <= row.eta <= NEVER for _, row in rows):
         raise InputError(f"{path} has an eta below 0, or past {NEVER}.")
-    return etas
+    return dict(sorted(rows, key=lambda row: abs(row[1].threads - cpu_threads), reverse=True))

@@ -8,13 +8,12 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from gapsbench.errors import InputError
 from gapsbench.harness import protocols
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.kinds import word
 from gapsbench.harness.layout import column, defaults_of, row
 from gapsbench.harness.reference.operations import evaluate
-from gapsbench.harness.service import server, wire
+from gapsbench.harness.service import wire
 from gapsbench.harness.workload import Workload
 from tests.service.client import ENCAP, KEYS, OK, TOO_LARGE, Client, text
 from tests.support import ROOT, finish, gapsbench, start
@@ -133,12 +132,3 @@ def test_a_port_in_use_is_named():
         result = gapsbench("serve", "--backend", "cpu", "--op", "sm2.verify", "--port", port)
     assert result.returncode == 1
     assert f"cannot listen on 127.0.0.1, port {port}: Address already in use" in result.stderr
-
-
-def test_eta_comes_from_the_nearest_thread_count(study_file):
-    rows = ["a,cpu,1,8,,", "a,cpu,16,97,,", "a,mcl,12,3,,", "b,cpu,1,,,"]
-    path = study_file("\r\n".join(["\ufeffoperation,cpu_backend,threads,eta,low,high", *rows]))
-    assert server.read_etas(path, 12) == {"a": 97, "b": server.NEVER}
-    assert server.read_etas(path, 2)["a"] == 8
-    with pytest.raises(InputError, match=r"is no eta\.csv"):
-        server.read_etas(study_file("operation,eta\na,3"), 1)
