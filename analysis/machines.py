@@ -60,12 +60,20 @@ def _described(name: str, folder: MachineFolder) -> str:
 def table(folders: Folders) -> Table:
     every = load(folders).query("timing != 'service'")  # Its rows differ by their load.
     peaks = _shared_peaks(every)
-    first = peaks.groupby(cells.LINE)[["machine", "ops_per_second", "code"]].transform("first")
+    cards = {name: gpu for name, folder in folders.items() if (gpu := folder.machine().gpu)}
+    clock = peaks.clock_mhz.astype(float).fillna(
+        peaks.machine.map({n: c.clock_mhz for n, c in cards.items()})
+    )
+    cycles = clock * peaks.machine.map({name: card.multiprocessors for name, card in cards.items()})
+    peaks = peaks.assign(scaled=(peaks.ops_per_second / cycles).where(peaks.backend == "cuda"))
+    compared = ["machine", "ops_per_second", "scaled", "code"]
+    first = peaks.groupby(cells.LINE)[compared].transform("first")
     other = peaks.machine != first.machine
     data = peaks.assign(
         on=engines(peaks),
         rsd_percent=peaks.rsd * 100,
         ratio=(peaks.ops_per_second / first.ops_per_second)[other],
+        ratio_per_sm_and_clock=(peaks.scaled / first.scaled)[other],
         over=first.machine[other],
         binary=(peaks.code == first.code).map({True: "same", False: "other"})[other],
     )
@@ -80,6 +88,7 @@ def table(folders: Folders) -> Table:
         Column("rsd_percent", "RSD", "±{:.2f}%"),
         Column("batch", "N", "{:,.0f}"),
         Column("ratio", "Across machines", "{:.2f}×"),
+        Column("ratio_per_sm_and_clock", "Per SM and clock", "{:.2f}×"),
         Column("over", "Over"),
         Column("binary", "Binary"),
         *(Column(key, "") for key in ("backend", "threads", "code")),

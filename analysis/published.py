@@ -1,8 +1,12 @@
 """Puts a paper's numbers beside the measured cells that they belong to."""
 
-import pandas as pd
+from functools import cache
 
-from gapsbench.records import Published, PublishedRow
+import pandas as pd
+import yaml
+
+from gapsbench import paths
+from gapsbench.records import Machine, Origin, Published, PublishedRow, StudyRun
 
 _NUMBERS = (
     "ops_per_second",
@@ -17,6 +21,22 @@ _NUMBERS = (
     "overall",
 )
 _SAME = ["variant", "backend", "threads", "timing", "batch"]
+
+
+@cache
+def _by_source() -> dict[str, Published]:
+    found = {}
+    for path in paths.CONFIGS.glob("*/published.yaml"):
+        paper = yaml.safe_load(path.read_bytes())
+        for table in paper["tables"].values():
+            found[table["source"]] = Published.model_validate(paper["machine"] | table)
+    return found
+
+
+def up_to_date(run: StudyRun) -> StudyRun:
+    """The run with its paper's table as configs/ has it now, so that corrections reach old runs."""
+    current = run.published and _by_source().get(run.published.source)
+    return run.model_copy(update={"published": current}) if current else run
 
 
 def _beside(published: Published | None, cell: pd.Series) -> PublishedRow | None:
@@ -79,3 +99,38 @@ def with_published(cells: pd.DataFrame, published: Published | None) -> pd.DataF
     labels = pd.Series([getattr(row, "label", None) for row in rows], cells.index, object)
     machines = pd.Series([_machine(published, row) for row in rows], cells.index, object)
     return cells.assign(label=labels, published_machine=machines, **numbers)
+
+
+def keeps_its_buffers(cell: pd.Series) -> bool:
+    """Whether an end-to-end time leaves out allocating the GPU's buffers."""
+    pooled = isinstance(cell.origin, Origin) and cell.origin.switches.get("buffers") == "pooled"
+    return pooled and cell.timing == "end_to_end"
+
+
+def with_ratios(
+    cells: pd.DataFrame,
+    ratio: pd.Series,
+    machine: Machine,
+    published: Published | None,
+    one_warp: bool = False,
+) -> pd.DataFrame:
+    """Adds `ratio`, our speed over the paper's, where it compares like with like.
+
+    A CPU is compared only with a CPU. A card is compared only with a card, and only together with
+    `ratio_per_sm_and_clock`. One warp uses one multiprocessor, however many a card has.
+    """
+    scale = pd.Series(float("nan"), cells.index)
+    if published is None:
+        return cells.assign(ratio=scale, ratio_per_sm_and_clock=scale)
+    on_gpu = cells.backend == "cuda"
+    if machine.gpu and published.multiprocessors and published.clock_mhz:
+        scale = published.clock_mhz / cells.clock_mhz.fillna(machine.gpu.clock_mhz).astype(float)
+        if not one_warp:
+            scale *= published.multiprocessors / machine.gpu.multiprocessors
+        scale = scale.where(on_gpu & (cells.published_machine == published.gpu))
+    if published.times_allocation:
+        scale = scale.mask([keeps_its_buffers(cell) for _, cell in cells.iterrows()])
+    both_on_cpu = ~on_gpu & (cells.published_machine == published.cpu)
+    return cells.assign(
+        ratio=ratio.where(scale.notna() | both_on_cpu), ratio_per_sm_and_clock=ratio * scale
+    )

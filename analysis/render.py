@@ -27,6 +27,7 @@ from gapsbench.analysis import (
     machines,
     profile_figures,
     profiles,
+    published,
     report,
     service,
     table,
@@ -64,7 +65,7 @@ def _by_name(folder: MachineFolder) -> dict[str, list[StudyRun]]:
     """A study's runs: the GPU's, our CPU's, then the libraries'."""
     studies = defaultdict(list)
     for run in sorted(folder.studies(), key=lambda run: (run.backend != "cuda", bool(run.library))):
-        studies[run.name].append(run)
+        studies[run.name].append(published.up_to_date(run))
     return dict(studies)
 
 

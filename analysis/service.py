@@ -34,7 +34,9 @@ def _spread(cells: pd.DataFrame) -> pd.DataFrame:
     return data.assign(over_better=lone.median_seconds / better)
 
 
-def _published(data: pd.DataFrame, published: Published | None) -> pd.DataFrame:
+def with_published_loads(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
+    """A paper's figures stand beside the loads that have its packing and connections."""
+    data = _spread(cells)
     rows = {
         (row.operation, row.connections, row.batch): row
         for row in (published.rows if published else [])
@@ -50,7 +52,7 @@ def _published(data: pd.DataFrame, published: Published | None) -> pd.DataFrame:
 
 
 def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
-    data = _published(_spread(cells), runs[0].published)
+    data = with_published_loads(cells, runs[0].published)
     has_gpu = bool((data.backend == "cuda").any())
     data = data.assign(
         rate=data.rate.where(data.rate > 0),

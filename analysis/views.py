@@ -8,17 +8,22 @@ import pandas as pd
 
 from gapsbench.analysis.cells import LINE, PARTS, peaks_of
 from gapsbench.analysis.notes import device, engines, notes, statuses, title
-from gapsbench.analysis.published import with_published
+from gapsbench.analysis.published import with_published, with_ratios
 from gapsbench.analysis.table import Column, Table
 from gapsbench.records import Machine, Published, StudyRun, View
 
 _NEAR_PEAK = 0.9
+_WARP = 32
 
 _MILLISECONDS = Column("milliseconds", "Measured (ms)", "{:,.3f}")
 _BATCH = Column("batch", "N", "{:,.0f}")
 _RATE = Column("ops_per_second", "Measured (op/s)", "{:,.0f}")
 _RSD = Column("rsd_percent", "RSD", "±{:.2f}%")
 _PUBLISHED_MILLISECONDS = Column("published_milliseconds", "Published (ms)", "{:,.2f}")
+_RATIOS = [
+    Column("ratio", "Ratio", "{:.3g}×"),
+    Column("ratio_per_sm_and_clock", "Per SM and clock", "{:.3g}×"),
+]
 
 
 @dataclass(frozen=True)
@@ -113,16 +118,14 @@ def _breakdown(cells: pd.DataFrame, _machine: Machine, _published: Published | N
 def _peak(cells: pd.DataFrame, machine: Machine, published: Published | None) -> _View:
     peaks = peaks_of(cells)
     ratio = peaks.ops_per_second / peaks.published_ops_per_second
-    scaled = ratio * float("nan")
-    if machine.gpu and published and published.multiprocessors and published.clock_mhz:
-        clock = peaks.clock_mhz.fillna(machine.gpu.clock_mhz).astype(float)
-        theirs = published.multiprocessors * published.clock_mhz
-        scaled = (ratio * theirs / (machine.gpu.multiprocessors * clock))[peaks.backend == "cuda"]
+    peaks = with_ratios(peaks, ratio, machine, published)
     legend = "Each row is the batch size N with the highest median throughput."
-    if published:
+    if peaks.ratio.notna().any():
         legend += " Ratio: measured over published, which are different machines."
-    if scaled.notna().any():
+    if peaks.ratio_per_sm_and_clock.notna().any():
         legend += " Per SM and clock: the same, after dividing each by multiprocessors times clock."
+    if published and published.times_allocation and (peaks.backend == "cuda").any():
+        legend += " The paper times allocation, so a variant that keeps its buffers has no ratio."
     columns = [
         Column("published_ops_per_second", "Published (op/s)", "{:,.0f}"),
         Column("published_rsd_percent", "RSD", "±{:.2f}%"),
@@ -133,23 +136,23 @@ def _peak(cells: pd.DataFrame, machine: Machine, published: Published | None) ->
         _RSD,
         Column("milliseconds", "ms", "{:,.2f}"),
         _BATCH,
-        Column("ratio", "Ratio", "{:.3g}×"),
-        Column("ratio_per_sm_and_clock", "Per SM and clock", "{:.3g}×"),
+        *_RATIOS,
     ]
-    data = peaks.assign(
-        ratio=ratio, ratio_per_sm_and_clock=scaled, batch=peaks.batch[peaks.skipped.isna()]
-    )
-    return _View(data, columns, legend)
+    return _View(peaks.assign(batch=peaks.batch[peaks.skipped.isna()]), columns, legend)
 
 
-def _latency(cells: pd.DataFrame, _machine: Machine, published: Published | None) -> _View:
+def _latency(cells: pd.DataFrame, machine: Machine, published: Published | None) -> _View:
     legend = f"Speed-up: over {_baselines(cells)}, on the same machine."
-    ratio = cells.published_milliseconds / cells.milliseconds
+    ratio = (cells.published_milliseconds / cells.milliseconds).where(cells.batch <= _WARP)
     if published and not published.gpu:
         legend += " Published times are for one item: compare the speed-ups."
         ratio *= float("nan")
-    elif published:
-        legend += " Ratio: published time over measured, which are different machines."
+    cells = with_ratios(cells, ratio, machine, published, one_warp=True)
+    if cells.ratio.notna().any():
+        legend += (
+            " Ratio: published time over measured, which are different machines. Per SM and clock: "
+            "the same in clock cycles, since one warp uses one multiprocessor on either card."
+        )
     if (cells.backend != "cuda").any():
         legend += " A CPU's thread runs its items one after another."
     columns = [
@@ -159,9 +162,9 @@ def _latency(cells: pd.DataFrame, _machine: Machine, published: Published | None
         _MILLISECONDS,
         _RSD,
         Column("speedup", "Speed-up", "{:.2f}×"),
-        Column("ratio", "Ratio", "{:.3g}×"),
+        *_RATIOS,
     ]
-    return _View(cells.assign(speedup=_speedups(cells), ratio=ratio), columns, legend)
+    return _View(cells.assign(speedup=_speedups(cells)), columns, legend)
 
 
 _VIEWS: dict[View, Callable[[pd.DataFrame, Machine, Published | None], _View]] = {

@@ -172,6 +172,7 @@ class Published(BaseModel, extra="forbid"):
     multiprocessors: int | None = None
     clock_mhz: int | None = None
     cpu: str | None = None
+    times_allocation: bool = False  # Its end-to-end times include allocating the GPU's buffers.
     notes: list[str] = []
     rows: list[PublishedRow] = []
 

@@ -5,6 +5,7 @@ machine: {gpu: NVIDIA RTX 3080, multiprocessors: 68, clock_mhz: 1710, cpu: Intel
 tables:
   table2:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 2
+    times_allocation: true
     notes:
       - The paper's CPU engine is RELIC, and its times are for one item. The rows "CPU" are the
         GPU's source compiled for the CPU.

@@ -1,21 +1,17 @@
 # Numbers as printed in: Wuqiong Pan et al., "An Efficient Elliptic Curve Cryptography Signature
 # Server With GPU Acceleration", IEEE Transactions on Information Forensics and Security, 2017.
-machine: {gpu: NVIDIA GeForce GTX 780 Ti, multiprocessors: 15, cpu: Intel Xeon E5-2697 v2}
+# The paper gives no clock. This is NVIDIA's boost clock, which the paper's EVGA card may exceed.
+machine: {gpu: NVIDIA GeForce GTX 780 Ti, multiprocessors: 15, clock_mhz: 928, cpu: Intel Xeon E5-2697 v2}
 
 tables:
   kernels:
     source: Pan et al., Guess (IEEE TIFS, 2017), section V
     notes:
-      - The paper's figures are those of its whole server, over a network. It times no kernel alone.
+      - The paper times no kernel alone. Its server stands beside ours in guess/fig3 and guess/fig4.
       - It finds the window of 4 bits fastest, and that of 3 almost as fast.
       - With prepared_nonces, making them is not timed. Those rows show a latency, and no rate that
         could be kept up.
       - With batch_inverse=host, kernel time includes the host's inversions and their copies.
-    rows:
-      - {operation: ecdsa_p256.sign, backend: cuda, timing: end_to_end, label: Generation,
-         ops_per_second: 8.71e+6}
-      - {operation: ecdsa_p256.verify, backend: cuda, timing: end_to_end, label: Verification,
-         ops_per_second: 9.29e+5}
 
   fig3:
     source: Pan et al., Guess (IEEE TIFS, 2017), the text on Figure 3

@@ -1,5 +1,6 @@
 # Numbers as printed in: Jun Li et al., "Parallel Implementation and Optimization of SM4 Based on CUDA".
-machine: {gpu: NVIDIA GeForce GTX TITAN X, multiprocessors: 24, cpu: Intel Xeon E5-2643 v4}
+# The paper gives no clock. This is NVIDIA's boost clock.
+machine: {gpu: NVIDIA GeForce GTX TITAN X, multiprocessors: 24, clock_mhz: 1075, cpu: Intel Xeon E5-2643 v4}
 
 tables:
   fig5:

@@ -34,8 +34,11 @@ def rendered(tmp_path, monkeypatch):
         for sweep in plan.sweeps.values():
             for batch in sweep.budgets:
                 fields = times(sweep, batch)
-                origin = ORIGIN.model_copy(update={"device": (fields or {}).pop("device", None)})
-                result = Measured(**UNUSED, **fields) if fields else Skipped(reason="no room")
+                own = {
+                    key: fields.pop(key) for key in ("device", "switches") if key in (fields or {})
+                }
+                origin = ORIGIN.model_copy(update=own)
+                result = Measured(**UNUSED | fields) if fields else Skipped(reason="no room")
                 cell = Cell(conditions=sweep.conditions, batch=batch, origin=origin, result=result)
                 plan.results.add_cell(plan.series(sweep), cell)
         plan.results.update_study(list(plan.study_runs()))

@@ -78,6 +78,7 @@ def test_speedups_refer_to_the_first_variant(tmp_path):
     assert (basic["label"], float(basic["speedup"])) == ("G1 Scalar Mul. (basic)", 1)
     assert (float(fast["speedup"]), float(fast["published_speedup"])) == (3, 1.95)
     assert float(fast["ratio"]) == pytest.approx(2.73 / 2)
+    assert fast["ratio_per_sm_and_clock"] == fast["ratio"]  # One warp, at the paper's clock.
 
 
 @pytest.mark.parametrize(

@@ -30,11 +30,21 @@ def test_the_page_stands_alone_and_a_label_stays_text(page):
 
 def test_it_has_the_ratios_what_was_skipped_and_each_numbers_samples(page):
     rows = [[cell.strip() for cell in row["cells"]] for row in page.rows]
-    assert rows[0][:6] == ["Operation", "Timing", "Published", "paper", "best", "Speed-up"]
-    assert rows[1][:7] == ["g1.mul", "kernel", "2.59 M", "800", "2.00 k", "2.50×", "0.000774×"]
+    assert rows[0][:4] == ["Operation", "Timing", "Published", "paper"]
+    assert rows[0][4:8] == ["Over published", "Per SM and clock", "best", "Speed-up"]
+    assert rows[1][:8] == [
+        "g1.mul",
+        "kernel",
+        "2.59 M",
+        "800",
+        "0.000309×",
+        "36×",
+        "2.00 k",
+        "2.50×",
+    ]
     assert ["s", "g1.mul (best, GPU), from 8", "no room"] in rows
     samples = {row["id"]: cells for row, cells in zip(page.rows, rows, strict=True)}
-    paper, best = (samples[link] for link in page.rows[1]["links"][:2])
+    paper, best = (samples[link] for link in page.rows[1]["links"][2:4])
     assert (paper[0], paper[-1], best[0], best[-1]) == ("8", "10 10 10", "4", "1 2 4")
     assert "samples/g1.mul/cuda-g1-cuda-" in page.text
 
