@@ -6,9 +6,30 @@
 
 #include <atomic>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "server/sockets.hpp"
 
 namespace gapsbench {
+
+// A copy whose whole cache lines go straight to memory. An ordinary one would read each line first,
+// and push the generator's own data out of the cache.
+inline void copy_past_the_cache(std::byte* to, ByteView from) {
+  std::size_t done = 0;
+#ifdef __SSE2__
+  constexpr std::size_t line = 64;
+  done = std::min(from.size(), -reinterpret_cast<std::uintptr_t>(to) % line);
+  std::memcpy(to, from.data(), done);
+  for (const std::size_t end = from.size() - (from.size() - done) % line; done < end;
+       done += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
+  }
+#endif
+  std::memcpy(to + done, from.data() + done, from.size() - done);
+}
 
 struct NoRoomForReplies : std::exception {};
 
@@ -37,8 +58,8 @@ class KeptReplies {
     const std::size_t first = count_.fetch_add(items.size());
     if (first + items.size() > capacity_) throw NoRoomForReplies();
     const auto all_replies = file_.subspan(capacity_ * sizeof(std::uint32_t));
-    std::memcpy(&file_[first * sizeof(std::uint32_t)], items.data(), items.size_bytes());
-    std::memcpy(&all_replies[first * reply_bytes_], replies.data(), replies.size());
+    copy_past_the_cache(&file_[first * sizeof(std::uint32_t)], std::as_bytes(items));
+    copy_past_the_cache(&all_replies[first * reply_bytes_], replies);
   }
 
  private:
