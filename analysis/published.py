@@ -129,7 +129,7 @@ def with_ratios(
             scale *= published.multiprocessors / machine.gpu.multiprocessors
         scale = scale.where(on_gpu & (cells.published_machine == published.gpu))
     if published.times_allocation:
-        scale = scale.mask([keeps_its_buffers(cell) for _, cell in cells.iterrows()])
+        scale = scale.mask(cells.apply(keeps_its_buffers, axis=1, result_type="reduce"))
     both_on_cpu = ~on_gpu & (cells.published_machine == published.cpu)
     return cells.assign(
         ratio=ratio.where(scale.notna() | both_on_cpu), ratio_per_sm_and_clock=ratio * scale
