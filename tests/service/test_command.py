@@ -1,5 +1,6 @@
 """`gapsbench serve`, with every operation."""
 
+import io
 import json
 import socket
 from contextlib import suppress
@@ -7,18 +8,26 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from gapsbench.errors import InputError
 from gapsbench.harness import protocols
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.kinds import word
 from gapsbench.harness.layout import column, defaults_of, row
 from gapsbench.harness.reference.operations import evaluate
-from gapsbench.harness.service import server, wire
+from gapsbench.harness.service import wire
 from gapsbench.harness.workload import Workload
 from tests.service.client import ENCAP, KEYS, OK, TOO_LARGE, Client, text
 from tests.support import ROOT, finish, gapsbench, start
 
 MASTERS = {"signing": "0x11", "encryption": "22", "exchange": "33"}
+
+
+def _unpack(fields, payload):
+    """The first item after its status, and what follows it."""
+    rest = io.BytesIO(payload)
+    values = {field: rest.read(kind.size) for field, kind in fields.numbers.items()}
+    values |= {field: rest.read(4) for field in fields.words}
+    lengths = {field: int.from_bytes(rest.read(4), "little") for field in fields.texts}
+    return values | {field: rest.read(length) for field, length in lengths.items()}, rest.read()
 
 
 def _ask(client, name, columns):
@@ -31,7 +40,7 @@ def _ask(client, name, columns):
         answers, rest = [], reply.payload
         while rest:
             status = word(int.from_bytes(rest[:4], "little") + 1)
-            values, rest = wire.reply_of(name).unpack(rest[4:])
+            values, rest = _unpack(wire.reply_of(name), rest[4:])
             answers.append(values | {"status": status})
     else:
         answers = [evaluate(name, row(columns, i)) for i in range(len(columns["scalar"]))]
@@ -123,12 +132,3 @@ def test_a_port_in_use_is_named():
         result = gapsbench("serve", "--backend", "cpu", "--op", "sm2.verify", "--port", port)
     assert result.returncode == 1
     assert f"cannot listen on 127.0.0.1, port {port}: Address already in use" in result.stderr
-
-
-def test_eta_comes_from_the_nearest_thread_count(study_file):
-    rows = ["a,cpu,1,8,,", "a,cpu,16,97,,", "a,mcl,12,3,,", "b,cpu,1,,,"]
-    path = study_file("\r\n".join(["\ufeffoperation,cpu_backend,threads,eta,low,high", *rows]))
-    assert server.read_etas(path, 12) == {"a": 97, "b": server.NEVER}
-    assert server.read_etas(path, 2)["a"] == 8
-    with pytest.raises(InputError, match=r"is no eta\.csv"):
-        server.read_etas(study_file("operation,eta\na,3"), 1)
