@@ -3,7 +3,6 @@
 import io
 import math
 import textwrap
-import warnings
 from typing import Any
 
 import matplotlib as mpl
@@ -12,6 +11,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator
+from rich.cells import cell_len
+
+from gapsbench.analysis import fonts
 
 _MARKERS = "os^Dv<>Ph"
 _AXES = {"ops_per_second": "operations per second", "median_seconds": "latency of a batch"}
@@ -22,8 +24,10 @@ def label_of(*facts: object) -> str:
 
 
 def add_title(figure: Figure, title: str) -> None:
-    width = int(figure.get_figwidth() * 10)
-    figure.suptitle(textwrap.fill(title, width, max_lines=3), parse_math=False)
+    """A wide character, such as a Chinese one, is padded to count twice while lines are broken."""
+    padded = "".join(c + "\0" if cell_len(c) == 2 else c for c in title)
+    lines = textwrap.fill(padded, int(figure.get_figwidth() * 10), max_lines=3)
+    figure.suptitle(lines.replace("\0", ""), parse_math=False)
 
 
 def style(number: int) -> dict[str, Any]:
@@ -82,8 +86,8 @@ def image(figure: Figure, suffix: str) -> bytes:
     """A PNG or a PDF without a date, so that the same results give the same file."""
     buffer = io.BytesIO()
     metadata = {"CreationDate": None} if suffix == "pdf" else {}
-    with mpl.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # From a title in another script.
+    # Type 42 holds only TrueType outlines, and a font of the system's may have others.
+    with mpl.rc_context({"pdf.fonttype": 3 if fonts.fit(figure) else 42}):
         figure.savefig(buffer, format=suffix, dpi=130, metadata=metadata)
     figure.set_layout_engine("none")  # The next format keeps this layout.
     return buffer.getvalue()

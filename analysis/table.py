@@ -2,10 +2,12 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import pandas as pd
+from rich.cells import cell_len, set_cell_size
 
 _ROWS_ON_A_PAGE = 36  # With room for the notes.
 
@@ -69,14 +71,14 @@ def _backslashed(match: re.Match[str]) -> str:
 def _markdown_part(table: Table) -> list[str]:
     columns = table.shown()
     lines = [[_markdown_text(cell) for cell in line] for line in table.lines()]
-    widths = [max(3, *map(len, cells)) for cells in zip(*lines, strict=True)]
+    widths = [max(3, *map(cell_len, cells)) for cells in zip(*lines, strict=True)]
     lines.insert(
         1,
         ["-" * (w - 1) + (":" if c.pattern else "-") for c, w in zip(columns, widths, strict=True)],
     )
     rows = [
         " | ".join(
-            cell.rjust(width) if column.pattern else cell.ljust(width)
+            cell.rjust(width) if column.pattern else set_cell_size(cell, width)
             for cell, column, width in zip(line, columns, widths, strict=True)
         )
         for line in lines
@@ -134,15 +136,19 @@ def _tabulars(table: Table) -> Iterator[list[str]]:
 
 
 def latex(table: Table) -> str:
-    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
+    lines = []
     for part in table.parts():
         caption = _latex_text(". ".join(filter(None, [table.title, part.title])))
         for i, tabular in enumerate(_tabulars(part)):
-            lines += [r"\begin{table*}", rf"\caption{{{caption}{' (continued)' * (i > 0)}}}"]
+            continued = " (continued)" if i else ""
+            lines += [r"\begin{table*}", rf"\caption{{{caption}{continued}}}"]
             lines += [r"\centering\scriptsize", *tabular, r"\end{table*}"]
     notes = [_latex_text(note) + r"\par" for note in table.notes]
     lines[-1:-1] = [r"\par\smallskip\footnotesize\raggedright", *notes]
-    return "\n".join([*lines, ""])
+    body = "\n".join([*lines, ""])
+    if any(unicodedata.east_asian_width(character) in ("W", "F") for character in body):
+        return "% Needs XeLaTeX, and \\usepackage{booktabs,graphicx,xeCJK}.\n" + body
+    return "% Needs \\usepackage{booktabs,graphicx}.\n" + body
 
 
 def _no_formula(value: object) -> object:

@@ -47,6 +47,15 @@ def test_a_long_latex_table_is_cut_into_floats_and_keeps_every_row():
     assert ["A note." in piece for piece in floats] == [False, False, True]
 
 
+def test_latex_names_the_package_that_a_chinese_title_needs():
+    def first_line(title):
+        shown = Table(title, [Column("n", "N")], pd.DataFrame({"n": ["x"]}), [])
+        return table.latex(shown).partition("\n")[0]
+
+    assert "xeCJK" in first_line("性能")
+    assert "xeCJK" not in first_line("η ≥ 2")
+
+
 def test_latex_has_the_common_symbols_of_a_claim():
     text = table.latex(Table("λ ≥ 2 µs", [Column("n", "N")], pd.DataFrame({"n": ["x"]}), []))
     assert r"\caption{$\lambda$ $\geq$ 2 $\mu$s}" in text

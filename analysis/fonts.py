@@ -1,0 +1,91 @@
+"""Finds installed fonts for the characters that Matplotlib's own font lacks, such as Chinese."""
+
+import itertools
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from matplotlib import font_manager, rcParams
+from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
+from matplotlib.text import Text
+
+
+class Fallback(NamedTuple):
+    families: list[str]
+    missing: frozenset[str]  # No installed font has these characters.
+
+
+def _drawn_by(font: FT2Font, characters: frozenset[str]) -> frozenset[str]:
+    return frozenset(c for c in characters if font.get_char_index(ord(c)))
+
+
+def _installed() -> Iterator[FT2Font]:
+    """Asks the system, since Matplotlib's cached list lacks the fonts that were installed later."""
+    for path in sorted(font_manager.findSystemFonts()):
+        try:
+            font = FT2Font(path)
+        except (OSError, RuntimeError):
+            continue
+        if font.scalable and not font.family_name.startswith("Last Resort"):  # It draws boxes.
+            yield font
+
+
+@cache
+def _fallback(missing: frozenset[str]) -> Fallback:
+    """Takes the font that has most of the characters first, and a sans-serif one among equals."""
+    found = [(_drawn_by(font, missing), font.family_name, str(font.fname)) for font in _installed()]
+    found.sort(key=lambda font: (-len(font[0]), "Sans" not in font[1]))
+    families: list[str] = []
+    for characters, family, path in found:
+        if characters & missing or (characters and family in families):  # With all its weights.
+            font_manager.fontManager.addfont(path)
+            families.append(family)
+            missing -= characters
+    return Fallback(list(dict.fromkeys(families)), missing)
+
+
+def _fallback_for(text: str) -> Fallback:
+    own = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    characters = frozenset(text) - {"\n"}
+    lacking = characters - _drawn_by(own, characters)
+    return _fallback(lacking) if lacking else Fallback([], lacking)
+
+
+def advice(text: str) -> str | None:
+    """What to tell the user, if no installed font has some of these characters."""
+    missing = _fallback_for(" ".join(text.split())).missing
+    if not missing:
+        return None
+    shown = "".join(dict.fromkeys(c for c in text if c in missing))[:5]
+    return (
+        f"The figures leave out characters that no installed font has, such as {shown}. Install "
+        "one (for Chinese: apt install fonts-noto-cjk), and run the command again."
+    )
+
+
+def _without(missing: frozenset[str], text: str) -> str:
+    runs = itertools.groupby(text, missing.__contains__)
+    return "".join("…" if is_missing else "".join(run) for is_missing, run in runs)
+
+
+def fit(figure: Figure) -> bool:
+    """Gives a figure's texts the fonts that they need, and tells whether it took the system's.
+
+    Characters that no font has become an ellipsis, and a line below the title says why.
+    """
+    texts = figure.findobj(Text)
+    families, missing = _fallback_for("".join(text.get_text() for text in texts))
+    if families:
+        for text in texts:
+            text.set_fontfamily([*rcParams["font.family"], *families])
+    if missing:
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            labels = [label.get_text() for label in axis.get_ticklabels()]
+            if missing & set("".join(labels)):  # An axis writes its labels anew when it is drawn.
+                axis.set_ticks(axis.get_ticklocs(), [_without(missing, text) for text in labels])
+        for text in texts:
+            text.set_text(_without(missing, text.get_text()))
+        note = "(For the text at …, install a font such as fonts-noto-cjk.)"
+        figure.suptitle(f"{figure.get_suptitle()}\n{note}", parse_math=False)
+    return bool(families)
