@@ -10,7 +10,7 @@ from gapsbench.analysis.notes import device
 from gapsbench.analysis.outcomes import Outcome
 from gapsbench.analysis.table import Table
 from gapsbench.analysis.verdict import Speedup
-from gapsbench.errors import JobError, WrongOutputError
+from gapsbench.errors import InputError, JobError, WrongOutputError
 from gapsbench.harness import catalog, duel, toolchain
 from gapsbench.harness.duel import Rounds
 from gapsbench.harness.progress import console
@@ -108,7 +108,7 @@ class Comparison:
                     disassemble(built.units[name], kernel, s.package).code for s, built in sides
                 )
                 outcome.code = a, b
-        except JobError as error:
+        except (JobError, InputError) as error:
             return f"There is no SASS: {error}"
         apart = ", which is not what was timed" * (self.target.backend != "cuda")
         return (

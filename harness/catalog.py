@@ -28,6 +28,13 @@ class Scoped(Declaration):
         return family in (self.families or [family]) and backend in (self.backends or [backend])
 
 
+class Conflict(Declaration):
+    """Values that do not compile together."""
+
+    when: dict[str, list[Value]]
+    because: str
+
+
 class Switch(Scoped):
     summary: str
     values: list[Value]
@@ -35,6 +42,7 @@ class Switch(Scoped):
     source: str = ""
     needs: dict[str, list[Value]] = {}
     untuned: list[Value] = []
+    conflicts: list[Conflict] = []
     end_to_end: bool = False
 
     def is_read(self, family: str, backend: str) -> bool:
@@ -88,7 +96,7 @@ _D = TypeVar("_D", bound=Declaration)
 def _load(name: str, model: type[_D], folder: Path = paths.VARIANTS) -> dict[str, _D]:
     path = folder / name
     try:
-        entries: dict[str, Any] = yaml.safe_load(path.read_text(encoding="utf-8"))
+        entries: dict[str, Any] = yaml.safe_load(path.read_bytes())
         return {key: model.model_validate(entry) for key, entry in entries.items()}
     except (yaml.YAMLError, ValidationError) as error:
         raise InputError(f"{folder.name}/{name}: {error}") from error

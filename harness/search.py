@@ -29,9 +29,9 @@ class Search:
     def step(self, race: Race, width: int) -> None:
         """Races up to `width` untried neighbours, and moves to the fastest if it gains."""
         self.tried.add(self._identity(self.best))
-        new = {self._identity(self.best.changed(move)): move for move in self._moves()}
-        moves = [move for identity, move in new.items() if identity not in self.tried]
-        moves = sorted(moves, key=self._turns.__getitem__)[:width]  # So that each gets its turn.
+        near = {self.best.changed(move): move for move in self._moves()}
+        new = {self._identity(v): move for v, move in near.items() if self._is_worth_a_race(v)}
+        moves = sorted(new.values(), key=self._turns.__getitem__)[:width]  # Each gets its turn.
         self._turns.update(moves)
         if not moves:
             self.finished = True
@@ -40,10 +40,14 @@ class Search:
         gains = [move for move in moves if ratios.get(self.best.changed(move), math.inf) < GAIN]
         gains.sort(key=lambda move: -ratios[self.best.changed(move)])  # The best comes last.
         together = self.best.changed(sum(gains, ()))
-        if self._identity(together) not in self.tried:
+        if self._is_worth_a_race(together):
             ratios |= self._raced(race, [together])
         if gains:
             self.best = min(ratios, key=ratios.__getitem__)
+
+    def _is_worth_a_race(self, variant: Variant) -> bool:
+        is_new = self._identity(variant) not in self.tried
+        return is_new and not variant.conflict(self.family, self.backend)
 
     def _raced(self, race: Race, variants: list[Variant]) -> dict[Variant, float]:
         ratios = race([self.best, *variants])

@@ -13,7 +13,8 @@ Changes = tuple[tuple[str, Value], ...]
 def setting(name: object, value: object) -> tuple[str, Value]:
     """A preset's name stands for the value that it gives each family."""
     switch, text = choose("switch", name, catalog.switches()), str(value).strip().lower()
-    if text in presets.names() and text not in catalog.switches()[switch].values:
+    if text not in map(str, catalog.switches()[switch].values) and text in presets.names():
+        presets.rules(text)  # A broken file is refused here.
         return switch, text
     return presets.setting(switch, value)
 
@@ -42,6 +43,8 @@ class Variant:
 
     @classmethod
     def parse(cls, text: str) -> "Variant":
+        if text.strip().lower() in presets.names():
+            presets.load(text.strip().lower())  # A file's name may hold a sign of this syntax.
         if "@" in text:
             raise InputError(f"'{text}' names a git revision, which only `compare` takes.")
         head, *terms = text.split("+")
@@ -61,7 +64,7 @@ class Variant:
         """Its changes, as a preset would state them."""
         declared = catalog.switches()
         own = {name: value for name, value in self.changes if value in declared[name].values}
-        rules = [Rule(set=own)] * bool(own)
+        rules = [Rule(set=own)] if own else []
         for name, preset in ((name, str(value)) for name, value in self.changes if name not in own):
             rules.append(Rule(set={name: declared[name].default}))
             taken = (rule for rule in presets.rules(preset) if name in rule.set)
@@ -75,7 +78,7 @@ class Variant:
 
     def effective(self, family: str, backend: str) -> Settings:
         """Its settings, without those whose `needs` are not met."""
-        settings, declared = self.settings(family, backend), catalog.switches()
+        settings, declared = self._values(family, backend), catalog.switches()
 
         def acts(switch: catalog.Switch, part: str) -> bool:
             needs = {k: v for k, v in switch.needs.items() if declared[k].applies(part, backend)}
@@ -85,7 +88,24 @@ class Variant:
         return {k: v for k, v in settings.items() if any(acts(declared[k], p) for p in parts)}
 
     def settings(self, family: str, backend: str) -> Settings:
-        """The value of each switch that this family reads on this back end."""
+        """The value of each switch that this family reads here, if they compile together."""
+        if conflict := self.conflict(family, backend):
+            raise InputError(conflict)
+        return self._values(family, backend)
+
+    def conflict(self, family: str, backend: str) -> str | None:
+        """Why this family would not compile with these settings, if it would not."""
+        values = self._values(family, backend)
+        for conflict in (c for name in values for c in catalog.switches()[name].conflicts):
+            if all(values.get(name) in some for name, some in conflict.when.items()):
+                pairs = " and ".join(f"{name}={values[name]}" for name in conflict.when)
+                return (
+                    f"{self} cannot be built for the family {family}, where it has {pairs}: "
+                    f"{conflict.because}."
+                )
+        return None
+
+    def _values(self, family: str, backend: str) -> Settings:
         settings, declared = presets.settings(self.preset, family, backend), catalog.switches()
         for name, value in self.changes:
             own = value in declared[name].values

@@ -7,6 +7,7 @@
 #   needs      it has an effect only while other switches have one of these values
 #   end_to_end it has no effect on kernel time
 #   untuned    values that are there to be studied, and that `tune` does not try
+#   conflicts  values that do not compile together, and are refused before a build
 #   source     where GAPS, or the paper named, describes it
 
 arith:
@@ -417,6 +418,15 @@ block:
   values: [64, 128, 256, 384, 512, 1024]
   default: 128
   untuned: [1024]  # It leaves a thread 64 registers, which only SM4 can do with.
+  conflicts:
+    - when: {block: [1024], batch_inverse: [block]}
+      because: &shared_inversion >-
+        a block that shares an inversion has at most 512 threads, to fit in shared memory.
+        Use a smaller block, or batch_inverse=thread
+    - when: {block: [1024], unknown_point: [batch_affine], batch_inverse: ["off", host]}
+      because: *shared_inversion
+    - when: {block: [1024], fixed_point: [batch_affine], batch_inverse: ["off", host]}
+      because: *shared_inversion
   backends: [cuda]
 
 warps:

@@ -57,3 +57,17 @@ def test_it_varies_only_the_switches_that_it_is_given():
     found, raced = _searched(lambda settings: 1 / settings["warps"], 4, ["block", "grid"])
     assert found == {}
     assert {(s["block"], s["warps"]) for s in raced} == {(64, 8), (128, 8), (256, 8)}
+
+
+def test_it_tries_no_variant_that_cannot_be_built():
+    start = Variant.parse("paper+block=1024")
+    search = Search("ec_mul", "cuda", ["batch_inverse"], start)
+    raced = []
+
+    def race(variants):
+        raced.extend(dict(variant.changes)["batch_inverse"] for variant in variants[1:])
+        return dict.fromkeys(variants, 1.0)
+
+    while not search.finished:
+        search.step(race, 4)
+    assert raced == ["thread", "host"]

@@ -53,6 +53,24 @@ def test_refusals(text, message):
     assert message in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("text", "operation"),
+    [
+        ("best+block=1024", "ecdsa_p256.sign"),
+        ("gecc+block=1024+batch_inverse=off", "sm2.mul"),
+        ("gecc+block=1024+batch_inverse=host", "sm2.mul_fixed"),
+    ],
+)
+def test_values_that_do_not_compile_together_are_refused_before_a_build(text, operation):
+    on_gpu = target("cpu").model_copy(update={"backend": "cuda"})
+    variant = Variant.parse(text)
+    with pytest.raises(InputError, match=r"block=1024 and .* at most 512 threads"):
+        build.unit(operation, variant, on_gpu)
+    assert build.unit(operation, variant, target("cpu")).settings
+    for change in [("batch_inverse", "thread"), ("block", 512)]:
+        assert change in build.unit(operation, variant.changed((change,)), on_gpu).settings.items()
+
+
 def test_variants_share_the_units_that_their_difference_does_not_touch():
     def name(operation, text):
         return build.unit(operation, Variant.parse(text), target("cpu")).name
