@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -43,14 +44,27 @@ def _options(
     """Reproduce GPU cryptography papers on your own card."""
 
 
-def _print_table(rows: listing.Rows) -> None:
+def _print_table(rows: listing.Rows, pipe_width: int) -> None:
+    """Wraps the cells to the terminal's width, or in a pipe to `pipe_width`."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for i, heading in enumerate(rows[0]):
         table.add_column(heading, no_wrap=i == 0, overflow="fold")
     for row in rows[1:]:
         table.add_row(*row)
-    width = None if sys.stdout.isatty() else 1000  # In a pipe, a row stays on one line.
-    Console(markup=False, highlight=False, emoji=False, width=width).print(table)
+    width = None if sys.stdout.isatty() else pipe_width
+    output = Console(markup=False, highlight=False, emoji=False, width=width)
+    with output.capture() as captured:
+        output.print(table)
+    print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
+
+
+def _report_missing_fonts(titles: str) -> None:
+    """Tells the user which characters of the titles the figures had to leave out."""
+    if not titles.isascii():
+        from gapsbench.analysis import fonts  # Slow to import.
+
+        if advice := fonts.advice(titles):
+            console.print(advice)
 
 
 @app.command()
@@ -91,6 +105,7 @@ def reproduce(
         console.print(f"All is built, in {paths.cache()}.")
     else:
         workflow.reproduce(request)
+        _report_missing_fonts("".join(s.title or name for name, s in request.studies.items()))
 
 
 @app.command()
@@ -109,6 +124,7 @@ def render(
     figures = out / "paper_figs" / ("reference" * ours)
     for name, folder in folders.items():
         print(*render.render(folder, figures / name), sep="\n")
+        _report_missing_fonts("".join(run.title for run in folder.studies()))
     if len(folders) > 1:
         print(*render.render_comparison(folders, figures), sep="\n")
 
@@ -156,7 +172,7 @@ def list_topics(
 ) -> None:
     """List the studies, operations, workloads, presets and switches."""
     for name in [choose("topic", topic, listing.TOPICS)] if topic else listing.TOPICS:
-        _print_table(listing.TOPICS[name]())
+        _print_table(listing.TOPICS[name](), shutil.get_terminal_size((120, 24)).columns)
 
 
 @app.command()
@@ -164,7 +180,7 @@ def doctor() -> None:
     """Say what this machine lacks, and how to get it."""
     findings = examine()
     rows = [[f.name, "ok" if f.present else "missing", f.detail] for f in findings]
-    _print_table([["what", "state", "detail"], *rows])
+    _print_table([["what", "state", "detail"], *rows], 1000)  # A command to copy stays on a line.
     if lacking := [f.name for f in findings if f.required and not f.present]:
         raise JobError(f"a run needs what is missing here: {', '.join(lacking)}.")
 

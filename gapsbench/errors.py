@@ -1,7 +1,11 @@
 """The two ways a command fails, and the wording of "unknown name"."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+_MOST_SHOWN = 30  # Of the valid names. `list` has the longer lists.
+_TOPICS = {"operation": "operations", "study": "studies", "switch": "switches", "preset": "presets"}
 
 
 class GapsbenchError(Exception):
@@ -39,13 +43,22 @@ def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:
     else:
         nearest = difflib.get_close_matches(text.lower()[:100], names, n=1, cutoff=0)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
-    return InputError(f"unknown {what} '{text[:100]}'.{hint} Valid: {', '.join(names)}.")
+    if what in _TOPICS and len(names) > _MOST_SHOWN:
+        others = f"`list {_TOPICS[what]}` shows them all."
+    else:
+        others = f"The choices are {', '.join(names)}."
+    return InputError(f"unknown {what} '{text[:100]}'.{hint} {others}")
+
+
+def folded(name: object) -> str:
+    """A name in lower case, with an underscore for each space or hyphen between its words."""
+    return re.sub(r"(?<=\w)(-| +)(?=\w)", "_", str(name).strip().lower())
 
 
 def choose(what: str, name: object, valid: Iterable[str]) -> str:
-    """The valid name that `name` spells, ignoring case and surrounding space."""
+    """The valid name that `name` spells, in any letter case: `End to end` is `end_to_end`."""
     names = list(valid)
-    key = str(name).strip().lower()
-    if key not in names:
-        raise unknown(what, name, names)
-    return key
+    for key in (str(name).strip().lower(), folded(name)):
+        if key in names:
+            return key
+    raise unknown(what, name, names)

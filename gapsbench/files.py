@@ -66,3 +66,13 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, content: str | bytes) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_new(path: Path, content: str) -> None:
+    """Writes a file whole, or raises FileExistsError if its name is taken."""
+    path.touch(exist_ok=False)
+    try:
+        write_whole(path, content)
+    except OSError:
+        path.unlink()
+        raise

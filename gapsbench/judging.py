@@ -1,7 +1,6 @@
 """The commands that judge an optimization: `compare`, `tune`, `sass` and `profile`."""
 
 import json
-import math
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
@@ -18,6 +17,7 @@ from gapsbench.harness import (
     study_files,
     toolchain,
     workflow,
+    written,
 )
 from gapsbench.harness.inspection import PlannedInspection, listing_path
 from gapsbench.harness.progress import console
@@ -46,13 +46,19 @@ def _comparison(
     batch: str | None,
     timing: str,
     workload: str,
-    seconds: float,
+    seconds: str,
     seed: int,
 ) -> "Comparison":
     from gapsbench.compare import Comparison  # Slow to import.
 
     operations, here = options.each(op, catalog.operation_name), machine.describe()
     target, fallback = toolchain.choose_target(backend, here)
+    for side, name in product(sides, operations):
+        family = catalog.operations()[name].family
+        if not side.commit and (
+            why := Variant.parse(side.variant).conflict(family, target.backend)
+        ):
+            raise InputError(why)
     comparison = Comparison(
         *sides,
         operations=operations,
@@ -61,17 +67,12 @@ def _comparison(
         workload=options.workload_for(workload, operations),
         timing=cast(Timing, choose("timing", timing, ["kernel", "end_to_end"])),
         batch=None if batch is None else options.one_batch(batch),
-        seconds=seconds,
+        seconds=written.seconds(seconds),
         seed=seed,
     )
     if fallback:
         console.print(f"{fallback}: comparing on the CPU back end.")
     return comparison
-
-
-def _require_positive(seconds: float) -> None:
-    if not 0 < seconds < math.inf:
-        raise InputError(f"--seconds must be a number above 0, not {seconds}.")
 
 
 def compare(
@@ -83,14 +84,13 @@ def compare(
     batch: _Batch = None,
     timing: _Timing = "kernel",
     workload: WorkloadText = "default",
-    seconds: Annotated[float, typer.Option(help="The most time to take per operation.")] = 10,
+    seconds: Annotated[str, typer.Option(metavar="TIME", help="The most per operation.")] = "10",
     seed: _Seed = 1,
     sass: Annotated[bool, typer.Option(help="Also compare the machine code.")] = True,
 ) -> None:
     """Is B right, and is it faster than A? Exits with 1 if either is wrong."""
     if not op:
         raise InputError("name what to compare, as in `--op g1.mul pairing`.")
-    _require_positive(seconds)
     from gapsbench.analysis.table import markdown  # Slow to import.
 
     sides = Side.parse(a), Side.parse(b)
@@ -107,7 +107,9 @@ def tune(
     start: Annotated[str, typer.Argument(metavar="[VARIANT]", help="Where to start.")] = "best",
     op: Operations = None,
     name: Annotated[str, typer.Option(help="It writes presets/NAME.yaml.")] = "tuned",
-    seconds: Annotated[float, typer.Option(help="For the search, with its builds.")] = 600,
+    seconds: Annotated[
+        str, typer.Option(metavar="TIME", help="For the search, with its builds.")
+    ] = "600",
     switch: Annotated[
         list[str] | None, typer.Option(metavar="SWITCH...", help="Vary only these.")
     ] = None,
@@ -118,9 +120,9 @@ def tune(
     seed: _Seed = 1,
 ) -> None:
     """Search switches and launch shapes on this machine, and write the fastest as a preset."""
-    _require_positive(seconds)
+    limit = written.seconds(seconds)
     name, side = presets.new_name(name), Side(str(variant := Variant.parse(start)))
-    terms = _comparison((side, side), op or _CURVE, backend, batch, timing, workload, 10, seed)
+    terms = _comparison((side, side), op or _CURVE, backend, batch, timing, workload, "10", seed)
     families = [catalog.operations()[operation].family for operation in terms.operations]
     acting = [
         name
@@ -138,11 +140,13 @@ def tune(
     from gapsbench.analysis.table import markdown  # Slow to import.
     from gapsbench.tune import Tuning
 
-    tuning = Tuning(terms, switches, seconds)
+    tuning = Tuning(terms, switches, limit)
     tuning.run()
     print(markdown(tuning.table()))
     path = presets.save(name, tuning.preset())
-    console.print(f"Wrote {path}. In this folder, {name} is now a variant.")
+    if path.stem != name:
+        console.print(f"Another file took the name {name} during the search, and is left as it is.")
+    console.print(f"Wrote {path}. In this folder, {path.stem} is now a variant.")
     if tuning.faults:
         raise JobError("\n".join(tuning.faults))
 
@@ -159,7 +163,7 @@ def sass(
     workload: WorkloadText = "default",
 ) -> None:
     """Count instructions, registers and operations in Fq. Needs nvcc, but no GPU."""
-    chosen = list(dict.fromkeys(map(Variant.parse, variants or _BOTH)))
+    chosen = options.each(variants or _BOTH, Variant.parse)
     operations = options.each(op or ["fq.mul"], catalog.operation_name)
     native = toolchain.native_architecture(machine.describe())
     architectures = options.each(arch or ["native"], lambda text: architecture(text) or native)

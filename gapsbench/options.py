@@ -8,7 +8,7 @@ import typer
 
 from gapsbench.errors import InputError
 from gapsbench.harness import presets
-from gapsbench.harness.sizes import batch_sizes
+from gapsbench.harness.sizes import batch_sizes, listed
 from gapsbench.harness.workload import Workload
 
 Backend = Annotated[str, typer.Option(help="auto, cuda or cpu.")]
@@ -35,21 +35,21 @@ def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
             name, equals, _ = word.partition("=")
             option, taken = name if name in _LISTS else None, len(equals)
         elif option:
-            yield from [option] * bool(taken)
+            if taken:
+                yield option
             taken += 1
         yield word
 
 
 def each(words: Iterable[str], parse: Callable[[str], _T]) -> list[_T]:
     """Commas separate too."""
-    parts = [part for word in words for part in word.split(",") if part.strip()] or [""]
-    return list(dict.fromkeys(map(parse, parts)))
+    return list(dict.fromkeys(map(parse, listed(list(words)))))
 
 
 def one_batch(text: str) -> int:
     first, *more = batch_sizes(text)
     if more:
-        raise InputError(f"--batch takes one size, not the range {text}.")
+        raise InputError(f"--batch takes one size, and {text} is several.")
     return first
 
 

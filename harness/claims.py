@@ -1,28 +1,31 @@
 """A paper's claim, as a study file states it (docs/ablations.md)."""
 
+import math
 from itertools import product
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, model_validator
 
 from gapsbench.errors import InputError, choose
 from gapsbench.harness import catalog
 from gapsbench.harness.sizes import MAX_BATCH
-from gapsbench.harness.study_keys import (
+from gapsbench.harness.study_keys import OneOperation, OneVariant
+from gapsbench.harness.variant import Variant
+from gapsbench.harness.written import (
     OR_JUST_ONE,
+    Flag,
     Keys,
-    OneOperation,
-    OneVariant,
     Real,
+    Text,
     Whole,
     one_or_more,
     text_of,
+    within,
 )
-from gapsbench.harness.variant import Variant
 from gapsbench.records import Claim, Point, Timing
 
-_Size = Annotated[Whole, Field(ge=1, le=MAX_BATCH)]
-_Bound = Annotated[Real, Field(ge=0)]
+_Size = Annotated[Whole, within(1, MAX_BATCH)]
+_Bound = Annotated[Real, within(0, math.inf)]
 _Timing = Annotated[
     Timing, BeforeValidator(text_of(lambda text: choose("timing", text, ["kernel", "end_to_end"])))
 ]
@@ -34,9 +37,9 @@ class Rival(Keys):
 
 
 class WrittenClaim(Keys):
-    text: str
-    source: str = ""
-    published: str = ""
+    text: Text
+    source: Text = ""
+    published: Text = ""
     operations: Annotated[list[str], one_or_more(catalog.operation_name)]
     timing: _Timing = "kernel"
     batch: _Size
@@ -44,7 +47,7 @@ class WrittenClaim(Keys):
     over: OneVariant | None = None
     over_batch: _Size | None = None
     over_operation: OneOperation | None = None
-    kernel_share: bool = False
+    kernel_share: Flag = False
     beats: Annotated[list[Rival], OR_JUST_ONE] = []
     at_least: _Bound | None = None
     at_most: _Bound | None = None
@@ -64,13 +67,18 @@ class WrittenClaim(Keys):
             raise InputError("`kernel_share:` needs `timing: end_to_end`, and no `beats:`.")
         if self.kernel_share and max(self.at_least or 0, self.at_most or 0) > 1:
             raise InputError("a share lies between 0 and 1: write 70% as 0.7.")
+        return self
+
+    def lack_of_ratio(self) -> str | None:
+        """Names two variants that it compares, if they are the same to one of its operations."""
         pairs = [(rival.of, rival.over) for rival in self.beats]
-        if not self.kernel_share and (self.over_batch or self.batch) == self.batch:
-            pairs += [(self.of, self.over or self.of)] * (not self.over_operation)
+        same_size = (self.over_batch or self.batch) == self.batch
+        if same_size and not self.kernel_share and not self.over_operation:
+            pairs.append((self.of, self.over or self.of))
         for (of, over), name in product(pairs, self.operations):
             if of.effect(name) == over.effect(name):
-                raise InputError(f"{of} and {over} are the same to {name}: there is no ratio.")
-        return self
+                return f"{of} and {over} are the same to {name}: there is no ratio."
+        return None
 
     def stored(self) -> Claim:
         def point(variant: Variant) -> Point:

@@ -11,9 +11,11 @@ from pydantic import BeforeValidator, model_validator
 from gapsbench.errors import InputError, choose
 from gapsbench.harness import catalog
 from gapsbench.harness.catalog import Value
-from gapsbench.harness.study_keys import Keys, OneVariant, Operations, text_of
+from gapsbench.harness.sizes import listed
+from gapsbench.harness.study_keys import OneVariant, Operations
 from gapsbench.harness.toolchain import BACKENDS
 from gapsbench.harness.variant import Changes, Variant, parse_changes, setting, spelled
+from gapsbench.harness.written import Keys
 from gapsbench.records import Arm
 
 _KEYS = ("ladder", "leave_one_out", "each", "grid")
@@ -25,31 +27,26 @@ def _steps(written: object) -> list[object]:
     def step(text: str) -> Changes:
         return parse_changes(text.strip().lstrip("+").split("+"), f"the step '{text}'")
 
-    items = written if isinstance(written, list) else [written]
-    if not written or any(isinstance(item, list | dict) for item in items):
+    entries = written if isinstance(written, list) else [written]
+    if any(isinstance(entry, list | dict) for entry in entries):
         raise InputError("give a list of steps, such as [arith=ptx, unroll=fq].")
+    items = listed(entries)
     if len(items) > _MAX_STEPS:
         raise InputError(f"it has {len(items):,} steps, and the limit is {_MAX_STEPS}.")
-    return [step(str(item)) for item in items]
+    return [step(item) for item in items]
 
 
 def _axes(written: object) -> dict[str, list[Value]]:
     """Switches with all their values, or a mapping from each to some of them or to `all`."""
-    if not written:
-        raise InputError("give at least one switch.")
-    names = written if isinstance(written, list | dict) else [written]
+    chosen = written if isinstance(written, dict) else dict.fromkeys(listed(written), "all")
     axes = {}
-    for name in names:
-        switch = str(text_of(lambda text: choose("switch", text, catalog.switches()))(name))
-        some = names[name] if isinstance(names, dict) else "all"
-        if str(some).strip().lower() == "all":
-            some = catalog.switches()[switch].values
-        values = [
-            setting(switch, value)[1] for value in (some if isinstance(some, list) else [some])
-        ]
-        if not values:
+    for name, some in chosen.items():
+        switch = choose("switch", name, catalog.switches())
+        if not some:
             raise InputError(f"give {switch} at least one value.")
-        axes[switch] = list(dict.fromkeys(values))
+        if [value.lower() for value in listed(some)] == ["all"]:
+            some = catalog.switches()[switch].values
+        axes[switch] = list(dict.fromkeys(setting(switch, value)[1] for value in listed(some)))
     return axes
 
 
@@ -84,8 +81,15 @@ class Combinations(Keys):
             raise InputError(f"`base:` needs one of {', '.join(f'`{key}:`' for key in _KEYS)}.")
         if given and not self.operations:
             raise InputError(f"`{given[0]}:` needs `operations:`.")
-        self.arms()
+        if self.grid and (size := self.most_variants()) > _MAX_GRID:
+            raise InputError(f"this grid has {size:,} variants, and the limit is {_MAX_GRID}.")
         return self
+
+    def most_variants(self) -> int:
+        """Counts them as written, without the slow search for those that change nothing."""
+        if self.grid:
+            return math.prod(map(len, self.grid.values()))
+        return 1 + len(self.ladder or self.leave_one_out) + sum(map(len, self.each.values()))
 
     def arms(self) -> list[Arm]:
         return [
@@ -101,7 +105,7 @@ class Combinations(Keys):
         declared = catalog.switches().items()
         unread = [k for k, s in declared if k in varied and backend not in (s.backends or BACKENDS)]
         said = f"The {backend} back end does not read {', '.join(unread)}."
-        return self._made[1] + [said] * bool(unread)
+        return [*self._made[1], said] if unread else self._made[1]
 
     def variants_of(self, operation: str) -> list[Variant]:
         """But for a ladder, without those that are the same as an earlier one to this operation."""
@@ -172,8 +176,6 @@ class Combinations(Keys):
 
     def _grid(self) -> tuple[list[_Arm], list[str]]:
         """Where a switch has no effect, it is dropped, so that its values give one variant."""
-        if (size := math.prod(map(len, self.grid.values()))) > _MAX_GRID:
-            raise InputError(f"this grid has {size:,} variants, and the limit is {_MAX_GRID}.")
         kept: dict[Changes, None] = {}
         refused: dict[str, None] = {}
         for values in product(*self.grid.values()):

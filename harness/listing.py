@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import yaml
+
 from gapsbench.errors import InputError
 from gapsbench.harness import catalog, presets, study_files, workload
 
@@ -17,7 +19,9 @@ def _scope(scoped: catalog.Scoped) -> str:
 
 
 def _studies() -> Rows:
-    titles = [[name, study_files.load(path).title] for name, path in study_files.built_in().items()]
+    """Reads only the titles, so that a broken preset of the user's does not stop the list."""
+    files = study_files.built_in().items()
+    titles = [[name, yaml.safe_load(path.read_bytes())["title"]] for name, path in files]
     return [["study", "title"], *titles]
 
 

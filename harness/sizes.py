@@ -1,7 +1,8 @@
-"""Whole numbers and batch sizes as people write them."""
+"""Whole numbers, lists and batch sizes as people write them."""
 
 import re
 from decimal import Decimal
+from itertools import pairwise
 
 from gapsbench.errors import InputError
 
@@ -11,6 +12,39 @@ _POWER = re.compile(r"(\d{1,4}) *(?:\^|\*\*) *(\d{1,2})", re.ASCII)
 _PLAIN = re.compile(
     r"(0|[1-9]\d{0,24}|[1-9]\d{0,2}(_\d{3}){1,7})(\.\d{1,9})?(e\+?\d{1,2})?", re.ASCII
 )
+_DIGITS_AND_COMMAS = re.compile(r"(?<![\w^*])\d{1,25}(,\d{1,25})+(?![\w^*])", re.ASCII)
+
+
+def _may_be_thousands(run: str, largest: int) -> bool:
+    """True for 16,384 and for 16,384,65,536. False for 1,16 and for 1,16,256."""
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3}){1,7}", run) and int(run.replace(",", "")) <= largest:
+        return True
+    parts = run.split(",")
+    ascends = all(int(a) < int(b) for a, b in pairwise(parts))
+    pairs = (a + b for a, b in pairwise(parts) if len(a) <= 3 and len(b) == 3)
+    return not ascends and any(int(pair) <= largest for pair in pairs)
+
+
+def listed(written: object, largest: int = 0) -> list[str]:
+    """The items of a list or of a text, in both of which commas separate.
+
+    A comma is refused where it could be the thousands separator of a number up to `largest`.
+    """
+    items = []
+    for entry in written if isinstance(written, list) else [written]:
+        if isinstance(entry, list | dict):
+            raise InputError("this takes a value or a flat list of values, such as [a, b].")
+        text = str(entry).replace("\N{FULLWIDTH COMMA}", ",")
+        for run in (match[0] for match in _DIGITS_AND_COMMAS.finditer(text)):
+            if _may_be_thousands(run, largest):
+                raise InputError(
+                    f"a comma in '{run[:40]}' may separate thousands or items. Write a number "
+                    "without commas, and a list with a space after each comma."
+                )
+        items += [item.strip() for item in text.split(",") if item.strip()]
+    if not items:
+        raise InputError("the list is empty. Give at least one value.")
+    return items
 
 
 def refuse_octal(text: str) -> str:
@@ -45,10 +79,8 @@ def _size(written: object) -> int:
 def batch_sizes(written: object) -> list[int]:
     """A size, a range `low..high` that doubles and ends with `high`, or a list of those."""
     sizes: set[int] = set()
-    for term in written if isinstance(written, list) else [written]:
-        if isinstance(term, list | dict):
-            raise InputError("write a size, a range such as 2^0..2^20, or a flat list of those.")
-        first, dots, last = str(term).partition("..")
+    for term in listed(written, MAX_BATCH):
+        first, dots, last = term.partition("..")
         size, high = _size(first), _size(last if dots else first)
         if size > high:
             raise InputError(f"the range '{term}' runs backwards.")
@@ -56,6 +88,4 @@ def batch_sizes(written: object) -> list[int]:
             sizes.add(size)
             size *= 2
         sizes.add(high)
-    if not sizes:
-        raise InputError("give at least one size.")
     return sorted(sizes)

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Annotated
 
-from pydantic import Field
-
 from gapsbench.harness import catalog
 from gapsbench.harness.claims import WrittenClaim
 from gapsbench.harness.combinations import Combinations
@@ -14,25 +12,22 @@ from gapsbench.harness.layout import form_of
 from gapsbench.harness.service.loads import Loads
 from gapsbench.harness.sizes import MAX_BATCH, batch_sizes
 from gapsbench.harness.study_keys import (
-    OR_JUST_ONE,
     Architectures,
-    Keys,
     Libraries,
     OneOperation,
     OneVariant,
     Operations,
     PublishedTable,
-    Real,
     Sizes,
     Threads,
     Timings,
     Variants,
     Views,
-    Whole,
     Workloads,
 )
 from gapsbench.harness.variant import Variant
 from gapsbench.harness.workload import Workload
+from gapsbench.harness.written import OR_JUST_ONE, Flag, Keys, Seconds, Text, Whole, within
 from gapsbench.records import Load, Timing
 
 _QUICK_LARGEST = {"cuda": 2**16, "cpu": 2**5}
@@ -82,24 +77,26 @@ class Group(Keys):
 
 
 class Study(Combinations):
-    title: str = ""
+    never_empty = ("quick_operations", "cpu_operations")
+
+    title: Text = ""
     variants: Variants = [Variant("paper"), Variant("best")]
     workloads: Workloads = [Workload()]
     groups: Annotated[list[Group], OR_JUST_ONE] = []
-    with_cpu: bool = False
-    cpu_only: bool = False
+    with_cpu: Flag = False
+    cpu_only: Flag = False
     libraries: Libraries = []
     threads: Threads = [1]
     batch: Sizes = batch_sizes("2^0..2^20")
     cpu_batch: Sizes = []
-    repetitions: Annotated[Whole, Field(ge=1, le=10_000)] = 10
+    repetitions: Annotated[Whole, within(1, 10_000)] = 10
     timing: Timings = ["kernel"]
-    budget: Annotated[Real, Field(gt=0)] = 5
-    seed: Annotated[Whole, Field(lt=2**64)] = 1
+    budget: Seconds = 5
+    seed: Annotated[Whole, within(0, 2**64 - 1)] = 1
     view: Views = "sweep"
     published: PublishedTable = None
     sass: Architectures = []
-    ceiling: bool = False
+    ceiling: Flag = False
     claims: Annotated[list[WrittenClaim], OR_JUST_ONE] = []
     service: Annotated[list[Loads], OR_JUST_ONE] = []
     quick_operations: Operations = []
@@ -136,13 +133,13 @@ class Study(Combinations):
 
     def kept_operations(self, on_cpu: bool, quick: bool) -> set[str]:
         every = {row.operation for row in self.rows()}
-        limits = [self.quick_operations] * quick + [self.cpu_operations] * on_cpu
-        limits = [limit for limit in limits if limit]
+        asked = (self.quick_operations if quick else [], self.cpu_operations if on_cpu else [])
+        limits = [limit for limit in asked if limit]
         return every.intersection(*limits) or set(limits[0])
 
     def inspected(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
         """What it wants the SASS of, each with an architecture."""
-        own = self.sass or [None] * (self.view == "sass" or self.ceiling)
+        own = self.sass or ([None] if self.view == "sass" or self.ceiling else [])
         for group in self._groups():
             for (row, _), architecture in product(group.rows(self), group.sass or own):
                 if not catalog.operations()[row.operation].library:
@@ -152,8 +149,10 @@ class Study(Combinations):
         """Where it runs, if the user has chosen `cuda` or `cpu`."""
         gpu = chosen == "cuda" and not self.cpu_only
         if self.view in ("sass", "profile", "issue"):
-            return ["cuda"] * (gpu and self.view != "sass")
-        return ["cuda"] * gpu + ["cpu"] * (self.with_cpu or not gpu) + self.libraries
+            return ["cuda"] if gpu and self.view != "sass" else []
+        if not gpu:
+            return ["cpu", *self.libraries]
+        return ["cuda", "cpu", *self.libraries] if self.with_cpu else ["cuda", *self.libraries]
 
     def rows_on(self, backend: str) -> dict[Row, Row | None]:
         """A library has no variants, and its tables are not timed."""

@@ -8,9 +8,9 @@ from gapsbench.errors import InputError
 from gapsbench.harness import catalog
 from gapsbench.harness.service.wire import served
 from gapsbench.harness.sizes import MAX_BATCH
-from gapsbench.harness.study import Study
-from gapsbench.harness.study_keys import MAX_VARIANTS
+from gapsbench.harness.study import Group, Study
 
+MAX_VARIANTS = 1024
 MAX_ROWS = 20_000
 MAX_CELLS = 500_000
 
@@ -46,23 +46,38 @@ class CheckedStudy(Study):
     @model_validator(mode="after")
     def _is_within_limits(self) -> Self:
         """Counted without listing the rows, so that a huge study is refused at once."""
-        own = len(self.arms()) if self.combination else len(self.variants) * bool(self.operations)
-        rows = len(self.operations) * own * len(self.workloads) * len(self.timing)
-        rows *= sum(loads.count for loads in self.service) or 1
-        for group in self.groups:
-            kinds = len(group.workloads or self.workloads) * len(group.timing or self.timing)
-            kinds *= sum(loads.count for loads in group.service or self.service) or 1
-            rows += len(group.operations) * len(group.variants) * kinds
-        rows += sum(len(claim.operations) * (2 + 2 * len(claim.beats)) for claim in self.claims)
-        rows *= 1 + (self.with_cpu + len(self.libraries)) * len(self.threads)
+        own = len(self.variants) if self.operations else 0
+        if self.combination:
+            own = self.most_variants()
         variants = own + len({variant for group in self.groups for variant in group.variants})
-        cells = rows * max(len(self.batch), len(self.cpu_batch))
+        timed = inspected = 0
+        whole = Group.model_construct(operations=self.operations, variants=[])
+        for group in (whole, *self.groups):
+            kernels = len(group.operations) * (len(group.variants) or own)
+            kernels *= len(group.workloads or self.workloads)
+            loads = sum(each.count for each in group.service or self.service) or 1
+            timed += kernels * len(group.timing or self.timing) * loads
+            inspected += kernels * len(group.sass or self.sass)
+        timed += sum(len(claim.operations) * (2 + 2 * len(claim.beats)) for claim in self.claims)
+        # Without a GPU, the CPU back end runs whether or not the study asks for it.
+        engines = (1 + len(self.libraries)) * len(self.threads) + (1 if self.with_cpu else 0)
+        rows = max(timed * engines, inspected)
+        cells = timed * engines * max(len(self.batch), len(self.cpu_batch))
         counts = {"variants": variants, "rows": rows, "cells": cells}
         for (what, count), limit in zip(
             counts.items(), (MAX_VARIANTS, MAX_ROWS, MAX_CELLS), strict=True
         ):
             if count > limit:
                 raise InputError(f"it has {count:,} {what}, and the limit is {limit:,}. Split it.")
+        return self
+
+    @model_validator(mode="after")
+    def _compares_different_code(self) -> Self:
+        """This check is slow, so it comes after that of the limits."""
+        self.arms()
+        for number, claim in enumerate(self.claims, 1):
+            if lack := claim.lack_of_ratio():
+                raise InputError(f"claims, entry {number}: {lack}")
         return self
 
     @model_validator(mode="after")

@@ -17,6 +17,18 @@ def test_list_shows_every_declaration():
     assert set(names) <= {line.split()[0] for line in result.stdout.splitlines() if line.strip()}
 
 
+def test_list_fits_a_screen_in_a_pipe():
+    lines = gapsbench("list", env={"COLUMNS": ""}).stdout.splitlines()
+    assert 80 < max(map(len, lines)) <= 120
+
+
+def test_an_unknown_operation_gets_a_short_answer():
+    assert gapsbench("sass", "--op", "g1.mull").stderr == (
+        "error: unknown operation 'g1.mull'. Did you mean 'g1.mul'? "
+        "`list operations` shows them all.\n"
+    )
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -63,6 +63,15 @@ def _snapshot(folder):
 
 def test_a_users_environment_that_lacks_a_package_is_left_alone(project):
     theirs = _environment(project / ".venv", version=1)
+    _environment(project / ".venv-2", version=2, ours=True)
+    before = _snapshot(theirs)
+    assert _run(project) == ".venv-2"
+    assert _snapshot(theirs) == before
+
+
+@pytest.mark.exhaustive
+def test_an_environment_is_made_and_filled_beside_the_users(project):
+    theirs = _environment(project / ".venv", version=1)
     before = _snapshot(theirs)
     assert _run(project) == ".venv-2"
     assert list(project.glob(".venv-2/lib/*/site-packages/needed-2.dist-info"))

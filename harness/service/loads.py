@@ -9,10 +9,12 @@ from pydantic import Field, model_validator
 from gapsbench.errors import InputError, choose
 from gapsbench.harness.service.wire import MAX_FRAME_ITEMS
 from gapsbench.harness.sizes import whole_number
-from gapsbench.harness.study_keys import Keys, Real, Sizes, Whole, one_or_more
+from gapsbench.harness.study_keys import Sizes
+from gapsbench.harness.written import Keys, Real, Seconds, Whole, one_or_more, within
 from gapsbench.records import POLICIES, Load
 
 _MOST_CONNECTIONS = 2**15
+_HIGHEST_RATE = 10**9
 _QUICK_VALUES = 2
 _QUICK_SECONDS = 0.2
 
@@ -25,10 +27,10 @@ class Loads(Keys):
     )
     connections: Sizes = [1]
     packing: Sizes = [1]
-    rate: Annotated[list[int], one_or_more(whole_number)] = [0]
-    burst: Annotated[Whole, Field(ge=1, le=2**16)] = 1
-    zipf: Annotated[Real, Field(ge=0, le=10)] = 0
-    seconds: Annotated[Real, Field(ge=0.01, le=600)] = 0.5
+    rate: Annotated[list[int], one_or_more(whole_number, _HIGHEST_RATE)] = [0]
+    burst: Annotated[Whole, within(1, 2**16)] = 1
+    zipf: Annotated[Real, within(0, 10)] = 0
+    seconds: Annotated[Seconds, within(0.01, 600)] = 0.5
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
@@ -36,7 +38,7 @@ class Loads(Keys):
             raise InputError(f"a load has at most {_MOST_CONNECTIONS:,} `connections:`.")
         if max(self.packing) > MAX_FRAME_ITEMS:
             raise InputError(f"a frame holds at most {MAX_FRAME_ITEMS:,} items: lower `packing:`.")
-        if max(self.rate) > 10**9:
+        if max(self.rate) > _HIGHEST_RATE:
             raise InputError("a `rate:` is at most 1e9 items a second.")
         if self.burst > 1 and 0 in self.rate:
             raise InputError("`burst:` needs a `rate:`, since a closed loop has no arrivals.")

@@ -104,7 +104,7 @@ def test_outside_a_clone_there_are_no_revisions(checkout):
     [
         ([], "name what to compare"),
         (["--op", "g1.mull"], "Did you mean 'g1.mul'?"),
-        (["--op", "fq.mul", "--seconds", "nan"], "--seconds must be a number above 0"),
+        (["--op", "fq.mul", "--seconds", "nan"], "is not a time above 0"),
         (["--op", "fq.mul", "--batch", "1..8"], "takes one size"),
         (["--op", "fq.mul", "--timing", "table"], "unknown timing"),
         (["--op", "fq.mul", "--workload", "fixed_key"], "changes none of these operations"),

@@ -3,7 +3,7 @@
 import pytest
 
 from gapsbench.errors import InputError
-from gapsbench.harness import catalog, listing, presets
+from gapsbench.harness import catalog, listing, presets, study_files
 from gapsbench.harness.catalog import Preset
 from gapsbench.harness.variant import Variant
 
@@ -27,12 +27,12 @@ def test_a_file_is_a_preset(write, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "needs the keys"),
+        ("", "must be a mapping"),
         ("base: bets", "Did you mean 'best'"),
         ("base: mine", "is its own base"),
         ("rules: [{set: {warps: 9}}]", "unknown value of warps"),
         ("rules: [{families: [g3], set: {warps: 8}}]", "unknown family 'g3'"),
-        ("rules: [{families: [g1]}]", "rules.0.set"),
+        ("rules: [{families: [g1]}]", "the key `set:` is missing"),
         ("rule: []", "rule"),
         ("rules: [", "line 1"),
     ],
@@ -45,9 +45,59 @@ def test_a_broken_file_is_named_and_spoils_nothing_else(write, text, message):
     assert listing.TOPICS["presets"]()[-1][0] == "mine"
 
 
-def test_a_file_cannot_replace_a_preset_of_the_package(write):
-    write("paper", "base: best")
-    assert Variant.parse("paper").settings("g1", "cuda")["inverse"] == "fermat"
+@pytest.mark.parametrize(
+    "file", ["H100.yaml", "my-card.yaml", "a.yml", "RTX 4090.YAML", "显卡.yaml"]
+)
+def test_a_file_of_any_name_is_a_preset(write, file):
+    path = presets.FOLDER / file
+    path.write_text("rules: {families: 'g1, g2', backends: cuda, set: {warps: 16}}\n---\n")
+    (presets.FOLDER / f"._{file}").write_bytes(b"\0")
+    variant = Variant.parse(f"{path.stem}+block=64")
+    assert [variant.settings(family, "cuda")["warps"] for family in ("g2", "gt")] == [16, 8]
+    assert Variant.parse(str(variant)) == variant
+    assert presets.names() == [*catalog.presets(), path.stem.lower()]
+
+
+def test_one_family_needs_no_list(write):
+    write("mine", "rules:\n- families: g2\n  set: {warps: 16}")
+    assert presets.load("mine").rules[0].families == ["g2"]
+
+
+def test_a_switchs_own_value_comes_before_a_preset_of_that_name(write):
+    write("256", "base: paper")
+    assert Variant.parse("paper+block=256").settings("g1", "cuda")["block"] == 256
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "message"),
+    [
+        (["best.yaml"], "best", "best.yaml has the name of a preset of gapsbench itself"),
+        (["a.yaml", "A.yml"], "a", "A.yml and presets/a.yaml are both the preset a"),
+        (["best+.yaml"], "best+", "cannot hold +"),
+    ],
+)
+def test_a_file_that_cannot_have_its_name_is_refused(write, files, name, message):
+    for file in files:
+        (presets.FOLDER / file).write_text("base: xie")
+    with pytest.raises(InputError) as error:
+        Variant.parse(name)
+    assert message in str(error.value)
+    assert message in {row[0]: row[1] for row in listing.TOPICS["presets"]()}[name]
+    assert listing.TOPICS["studies"]()[1:]
+
+
+def test_a_studys_default_variant_does_not_pass_over_the_users_file(write):
+    write("best", "base: xie")
+    study = study_files.from_keys({"operations": "g1.mul"})
+    with pytest.raises(InputError, match="Rename it"):
+        [row.variant.settings("g1", "cpu") for row in study.rows()]
+
+
+def test_saving_never_replaces_a_file_that_appears_at_the_last_moment(write, monkeypatch):
+    write("mine", "base: xie")
+    monkeypatch.setattr(presets, "names", list)
+    assert presets.save("mine", Preset(summary="Found.")) == presets.path_of("mine_2")
+    assert presets.path_of("mine").read_text() == "base: xie"
 
 
 def test_a_value_from_a_preset_differs_by_family_and_can_be_saved(write):

@@ -3,6 +3,8 @@
 import pytest
 import yaml
 
+from gapsbench import judging
+from gapsbench.tune import Tuning
 from tests.checkout import Checkout
 from tests.support import BACKENDS, gapsbench
 
@@ -44,13 +46,27 @@ def test_when_the_time_is_up_the_preset_is_the_start(tmp_path):
     assert (preset["base"], preset["rules"]) == ("best", [{"set": {"unroll": "loops"}}])
 
 
+@pytest.mark.parametrize("theirs", ["tuned.yaml", "Tuned.yml"])
+def test_a_preset_saved_during_the_search_is_kept_and_so_is_the_result(
+    tmp_path, monkeypatch, capsys, theirs
+):
+    monkeypatch.chdir(tmp_path)
+    file = tmp_path / "presets" / theirs
+    monkeypatch.setattr(Tuning, "run", lambda _: file.write_text("base: xie"))
+    judging.tune("paper", op=["fq.mul"], backend="cpu", timing="End to end", seconds="2 min")
+    assert file.read_text() == "base: xie"
+    assert yaml.safe_load(file.with_name("tuned_2.yaml").read_text())["base"] == "paper"
+    assert "tuned_2 is now a variant" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["--name", "best"], "a preset of gapsbench itself"),
         (["--name", "../up"], "no name for a preset"),
         (["--name", "earlier"], "earlier.yaml exists"),
-        (["--seconds", "0"], "--seconds must be a number above 0"),
+        (["--seconds", "0"], "is not a time above 0"),
+        (["--batch", "16,384"], "may separate thousands or items"),
         (["best@HEAD"], "only `compare` takes"),
         (["--op", "g1.mul", "--switch", "miller"], "miller does not change the kernel time"),
         (["--switch", "transfer"], "transfer does not change the kernel time"),
