@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _MOST_SHOWN = 30  # Of the valid names. `list` has the longer lists.
@@ -52,13 +53,14 @@ def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:
 
 def folded(name: object) -> str:
     """A name in lower case, with an underscore for each space or hyphen between its words."""
-    return re.sub(r"(?<=\w)(-| +)(?=\w)", "_", str(name).strip().lower())
+    plain = unicodedata.normalize("NFKC", str(name))  # A Chinese keyboard types wide letters.
+    return re.sub(r"(?<=\w)(-| +)(?=\w)", "_", plain.strip().lower())
 
 
 def choose(what: str, name: object, valid: Iterable[str]) -> str:
     """The valid name that `name` spells, in any letter case: `End to end` is `end_to_end`."""
     names = list(valid)
-    for key in (str(name).strip().lower(), folded(name)):
-        if key in names:
-            return key
-    raise unknown(what, name, names)
+    key = str(name).strip().lower()
+    if key not in names and (key := folded(name)) not in names:
+        raise unknown(what, name, names)
+    return key

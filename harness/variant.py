@@ -89,13 +89,16 @@ class Variant:
 
     def settings(self, family: str, backend: str) -> Settings:
         """The value of each switch that this family reads here, if they compile together."""
-        if conflict := self.conflict(family, backend):
+        values = self._values(family, backend)
+        if conflict := self._conflict_among(values, family):
             raise InputError(conflict)
-        return self._values(family, backend)
+        return values
 
     def conflict(self, family: str, backend: str) -> str | None:
         """Why this family would not compile with these settings, if it would not."""
-        values = self._values(family, backend)
+        return self._conflict_among(self._values(family, backend), family)
+
+    def _conflict_among(self, values: Settings, family: str) -> str | None:
         for conflict in (c for name in values for c in catalog.switches()[name].conflicts):
             if all(values.get(name) in some for name, some in conflict.when.items()):
                 pairs = " and ".join(f"{name}={values[name]}" for name in conflict.when)

@@ -19,6 +19,7 @@ def load(study_file):
     [
         ("variants: xie, best", "variants: [xie, best]"),
         ("variants: xie\N{FULLWIDTH COMMA}best", "variants: [xie, best]"),
+        ("variants: \N{FULLWIDTH LATIN SMALL LETTER X}ie", "variants: xie"),
         ("timing: End to end", "timing: end_to_end"),
         ("timing: kernel, end-to-end", "timing: [kernel, end_to_end]"),
         ("with-cpu: yes\ncpu batch: 4", "with_cpu: true\ncpu_batch: 4"),
