@@ -1,6 +1,5 @@
-"""Reading files as people save them, and writing files whole or not at all."""
+"""Reading a user's files within a limit, and writing files whole or not at all."""
 
-import codecs
 import os
 import uuid
 from collections.abc import Iterator
@@ -10,14 +9,6 @@ from pathlib import Path
 from gapsbench.errors import InputError
 
 MAX_NESTING = 16  # Of lists and mappings in a user's file.
-
-# UTF-32's marks come first: one of them begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -31,20 +22,6 @@ def read_bytes(path: Path, limit: int) -> bytes:
         size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
         raise InputError(f"{path} is larger than {size}, which is the limit. Split it.")
     return data
-
-
-def read_text(path: Path, limit: int) -> str:
-    """A user's file: UTF-8, or what its byte-order mark says, with any kind of line end."""
-    data = read_bytes(path, limit)
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not valid Unicode. Save it as UTF-8.") from error
-    if "\0" in text:
-        raise InputError(f"{path} is not text, or is UTF-16 without a mark. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def visible_files(folder: Path, pattern: str) -> list[Path]:

@@ -8,7 +8,6 @@ from gapsbench.harness import study_files
 from gapsbench.harness.service.generator import LateError
 from tests.baselines.support import reproduce
 from tests.service.servers import LONE, served
-from tests.support import target
 
 
 def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path):
