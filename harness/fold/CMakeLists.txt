@@ -4,4 +4,5 @@ project(gapsbench_fold CXX)
 
 add_library(fold MODULE fold.cpp)
 set_target_properties(fold PROPERTIES PREFIX "" CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
-target_compile_options(fold PRIVATE -Wall -Wextra)
+# g++'s vectorizer moves limbs through SSE registers, and loses by it.
+target_compile_options(fold PRIVATE -fno-tree-vectorize -Wall -Wextra)

@@ -22,7 +22,8 @@ inline void write_number(const Number& x, std::uint8_t* big_endian) {
   for (int i = 0; i < number_bytes; ++i) big_endian[i] = x[3 - i / 8] >> (56 - i % 8 * 8);
 }
 
-// Numbers modulo an odd q below 2^256, in Montgomery form.
+// Numbers modulo an odd q below 2^256, in Montgomery form. The three operations are not inlined,
+// which keeps the build short.
 class Residues {
  public:
   explicit Residues(const Number& q) : q_(q) {
@@ -34,18 +35,20 @@ class Residues {
   Number enter(const Number& x) const { return multiply(x, r_squared_); }
   Number leave(const Number& x) const { return multiply(x, {1}); }
 
-  Number add(Number x, const Number& y) const {
+  [[gnu::noinline]] Number add(const Number& left, const Number& y) const {
+    Number x = left;
     const bool carry = add_to(x, y);
     return reduced(x, carry);
   }
 
-  Number subtract(Number x, const Number& y) const {
-    if (subtract_from(x, y)) add_to(x, q_);
+  [[gnu::noinline]] Number subtract(const Number& left, const Number& y) const {
+    Number x = left;
+    add_multiple(x.data(), q_, subtract_from(x, y) ? 1 : 0);
     return x;
   }
 
   // The whole product first, and then its reduction word by word.
-  Number multiply(const Number& x, const Number& y) const {
+  [[gnu::noinline]] Number multiply(const Number& x, const Number& y) const {
     std::uint64_t t[8] = {};
     for (int i = 0; i < 4; ++i) t[i + 4] = add_multiple(t + i, y, x[i]);
     Number carries;
@@ -81,7 +84,8 @@ class Residues {
 
   Number reduced(const Number& x, bool carry) const {
     Number less = x;
-    return subtract_from(less, q_) == carry ? less : x;
+    add_multiple(less.data(), q_, subtract_from(less, q_) == carry ? 0 : 1);
+    return less;
   }
 
   Number q_;
