@@ -39,7 +39,9 @@ def estimates(cells: pd.DataFrame) -> pd.DataFrame:
             row = line.iloc[0][[*_ENGINE, "on", "variant", "status"]].to_dict()
             row |= {"operation": operation, "cpu_ms": _alone(cpu), "gpu_ms": _alone(gpu)}
             row["sources"] = sum([*gpu.sources[:1], *cpu.sources[:1]], ())
-            if found := eta.estimate(_samples(cpu), _samples(gpu)):
+            if line.disturbed.any() or both.disturbed[both.backend == "cuda"].any():
+                row["status"] = "other work cut the search short"
+            elif found := eta.estimate(_samples(cpu), _samples(gpu)):
                 row |= asdict(found) | {"status": _status(found)}
             elif len(cpu):
                 row["status"] = _NO_GPU

@@ -73,7 +73,7 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
     if rates and sweep.conditions.timing != "table":
         facts.append(f"up to {max(rates):,.0f}/s")
     if disturbed := sum(result.disturbed for result in skipped):
-        facts.append(f"{disturbed} disturbed by other work and left for the next run")
+        facts.append(f"{disturbed} stayed disturbed and got no new time")
     if len(skipped) > disturbed:
         facts.append("the rest skipped")
     return f"measured {label}: {', '.join(facts)}"

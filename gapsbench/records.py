@@ -370,10 +370,16 @@ class MachineFolder:
         return {path: read(path, Series) for path in paths}
 
     def add_cell(self, series: Series, cell: Cell) -> Path:
+        """A time gives way to a later time under the same conditions, but not to a skipped cell."""
         replaced = series.cell(cell.conditions, cell.batch)
-        series.cells = [other for other in series.cells if other is not replaced] + [cell]
         path = self.series_path(series.operation, series.backend, series.code)
-        write(path, series)
+        if (
+            isinstance(cell.result, Measured)
+            or not replaced
+            or isinstance(replaced.result, Skipped)
+        ):
+            series.cells = [other for other in series.cells if other is not replaced] + [cell]
+            write(path, series)
         return path
 
     def add_profile(self, series: Series, profile: Profile) -> None:

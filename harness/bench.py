@@ -40,7 +40,7 @@ class Bench:
 
     def select(self, batch: int) -> None:
         supply, conditions = self._supply, self._conditions
-        if (larger := supply.checkable(batch)) > batch:  # That one got no time.
+        if (larger := supply.checkable(batch)) > batch:  # A larger batch was made, but skipped.
             self.select(larger)
             self.kernel.run()
             self._finish_round_trips(self.outputs())

@@ -35,7 +35,7 @@ class Peer:
     batch: int
     digest: str
     origin: Origin
-    removable: bool
+    is_suspect: bool  # It may be withdrawn.
 
 
 def items_to_check(inputs: Inputs, batch: int) -> list[int]:
@@ -105,15 +105,17 @@ class Checker:
         for folder in [results, *MachineFolder.below(paths.REFERENCE)]:
             for path, series in folder.all_series(self._inputs.operation).items():
                 for cell in series.cells:
-                    self.remember(path, cell, removable=folder is results)
+                    self.remember(path, cell, is_users=folder is results)
 
-    def remember(self, path: Path, cell: Cell, removable: bool = True) -> None:
+    def remember(self, path: Path, cell: Cell, is_users: bool = True) -> None:
         """Later outputs must agree with this cell's, if it had the same inputs."""
         inputs, theirs = self._inputs, cell.conditions
         ours = str(inputs.workload), catalog.operations()[inputs.operation].chain, inputs.seed
         same = (theirs.workload, theirs.links, theirs.seed) == ours and not theirs.load
         if same and isinstance(cell.result, Measured):
-            self._peers.append(Peer(path, cell.batch, cell.result.digest, cell.origin, removable))
+            # Every output of a cell that has a setup was checked.
+            suspect = is_users and theirs.setup is None
+            self._peers.append(Peer(path, cell.batch, cell.result.digest, cell.origin, suspect))
 
     def agreed_digest(self, outputs: Column) -> str:
         digest = self._digest(outputs)
@@ -130,12 +132,12 @@ class Checker:
         return digest
 
     def _blame(self, outputs: Column, peer: Peer) -> JobError:
-        """Ours are right. Theirs may be too, if one of the two has drawn another nonce."""
+        """A stored run is withdrawn only if it was checked less than these outputs were."""
         is_unique = "nonce" not in catalog.operations()[self._inputs.operation].input.values()
-        if not is_unique:
+        if not is_unique:  # Outputs can pass their round trips, and yet have another nonce.
             against_reference(self.oracle, outputs, range(min(peer.batch, _SEARCHED_ITEMS)))
         stored = f"the stored run {peer.path} ({peer.origin.library or peer.origin.switches})"
-        if peer.removable and (is_unique or peer.batch <= _SEARCHED_ITEMS):
+        if peer.is_suspect and (is_unique or peer.batch <= _SEARCHED_ITEMS):
             peer.path.rename(peer.path.with_suffix(".wrong"))
             return WrongStoredRunError(
                 f"{stored} has a wrong output in the batch of {peer.batch}. "

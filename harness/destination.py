@@ -1,26 +1,37 @@
 """The names under which a run stores its studies, so that it replaces no other work."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 from pathlib import PurePath
 
+from gapsbench.findings import CEILING, COPY
 from gapsbench.harness.study import Study
 from gapsbench.records import Inspection, MachineFolder, StudyRun
 
 _Stored = StudyRun | Inspection
+_CEILINGS = (CEILING, COPY)  # A run adds these rows by itself.
 
 
-def _stored(folder: MachineFolder) -> dict[str, _Stored]:
-    """By name. Of a study's runs, a full one counts before a quick one."""
-    every: list[_Stored] = [*folder.inspections(), *folder.studies()]
-    return {found.name: found for found in sorted(every, key=lambda found: not found.quick)}
+def _stored(folder: MachineFolder) -> dict[str, list[_Stored]]:
+    by_name = defaultdict(list[_Stored])
+    for found in chain(folder.inspections(), folder.studies()):
+        by_name[found.name].append(found)
+    return by_name
 
 
-def _is_same(found: _Stored, study: Study, source: str | None) -> bool:
+def _may_replace(found: _Stored, study: Study, source: str | None) -> bool:
+    """Where results name no file, they give way only to a study that has all that they have."""
     if found.source or not source:
         return found.source == source
-    # Where the results do not say which file they are from, their operations must tell.
-    return {row.operation for row in found.rows} >= {row.operation for row in study.rows()}
+    if isinstance(found, StudyRun):
+        if not {*found.batches} <= {*study.batch, *study.cpu_batch} and not study.claims:
+            return False
+        if found.library:  # Its rows have no variants of ours.
+            return found.backend in study.libraries
+    rows = {(row.operation, row.variant) for row in found.rows if row.operation not in _CEILINGS}
+    is_covered = rows <= {row.names()[:2] for row in study.rows()}
+    return is_covered and found.title == (study.title or found.name)
 
 
 def _candidates(name: str, source: str | None) -> Iterator[str]:
@@ -41,11 +52,11 @@ def names_in(
             other
             for other in _candidates(name, source)
             if other not in names.values()
-            and (other not in stored or _is_same(stored[other], study, source))
+            and all(_may_replace(found, study, source) for found in stored[other])
         )
     return names
 
 
 def has_full_run(folder: MachineFolder, names: Mapping[str, str]) -> bool:
     stored = _stored(folder)
-    return any(name in stored and not stored[name].quick for name in names.values())
+    return any(not found.quick for name in names.values() for found in stored[name])

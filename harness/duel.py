@@ -118,7 +118,7 @@ class _Duel:
 def _undisturbed(duel: _Duel, sessions: list[Session], batch: int, terms: Terms) -> Rounds:
     """On a CPU all sides get one core, since those of a shared host differ in speed.
 
-    If the samples stay disturbed, the rounds start again, there on another core.
+    If the samples stay disturbed, the rounds start again. On a CPU they then get another core.
     """
     allowed = sorted(os.sched_getaffinity(0))
     cores = random.sample(allowed, min(len(allowed), _CORES_TO_TRY))

@@ -19,7 +19,7 @@ from gapsbench.harness import agenda, machine, progress
 from gapsbench.harness.agenda import Agenda
 from gapsbench.harness.news import Listener
 
-KEPT = "What was finished is kept: the same command goes on from there."
+KEPT = "What was finished is kept: the same command goes on from there, unless it has --fresh."
 
 _JOBS_LOCK = ".jobs.lock"  # Snakemake holds it, and may outlive a killed run by some seconds.
 _FULL_BYTES = 2**20

@@ -1,17 +1,16 @@
-"""The groups in which outputs lie, and a quick way to fold a batch of them into one element.
+"""The groups in which outputs lie, and a quick way to fold a batch of them into eight elements.
 
-A fold combines the items, each as many times as its weight says. harness/fold/ does the work, with
-multiplication tables that are taken from the reference.
+Item i has the label 1 + i mod 251, and fold j combines the items whose label has bit j. So a wrong
+item changes a fold, and two errors can cancel, or two items change places, only if a multiple of
+251 lies between them. harness/fold/ does the work, with multiplication tables from the reference.
 """
 
 import ctypes
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
-from itertools import cycle, islice, product
-from operator import mul
+from itertools import product
 from typing import cast
 
 import numpy as np
@@ -25,11 +24,8 @@ from gapsbench.harness.reference.field import N, Q
 from gapsbench.harness.reference.operations import PRIMITIVES
 from gapsbench.harness.toolchain import Target
 
-# Item i has the weight 1 + _WEIGHT_STEP * (i mod _WEIGHTS). So two items that change places are
-# noticed, unless a multiple of that prime lies between them; and no weight has a small factor,
-# which would hide an error of small order, such as a wrong sign.
-_WEIGHTS = 251
-_WEIGHT_STEP = math.prod([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47])
+LABELS = 251
+_FOLDS = LABELS.bit_length()
 
 
 class _Law(IntEnum):
@@ -61,29 +57,20 @@ def library() -> ctypes.CDLL:
     (built := library_build()).run()
     loaded, pointer, size = ctypes.CDLL(str(built.path)), ctypes.c_void_p, ctypes.c_size_t
     loaded.fold_power.argtypes = pointer, pointer, pointer, size, pointer
-    loaded.fold_batch.argtypes = pointer, pointer, size, size, size, size, pointer, size, pointer
+    loaded.fold_batch.argtypes = pointer, pointer, size, size, size, size, size, pointer
     loaded.fold_power.restype = loaded.fold_batch.restype = ctypes.c_bool
     return loaded
 
 
-def weighted_sum(items: range, numbers: Iterable[int]) -> int:
-    """What a fold does to the exponents of the items."""
-    return sum(map(mul, numbers, weights(items)))
-
-
-def weights(items: range) -> Iterable[int]:
-    every = cycle([1 + _WEIGHT_STEP * i for i in range(_WEIGHTS)])
-    return islice(every, items.start % _WEIGHTS, None)
-
-
-def _counted(number: int) -> tuple[bytes, int]:
-    size = (number.bit_length() + 7) // 8
-    return number.to_bytes(size), size
+def folded_exponents(items: range, exponents: list[int]) -> list[int]:
+    """The exponent of each fold of these powers of a generator."""
+    by_label = {1 + i % LABELS: sum(exponents[k::LABELS]) for k, i in enumerate(items[:LABELS])}
+    return [sum(e for label, e in by_label.items() if label >> j & 1) for j in range(_FOLDS)]
 
 
 @dataclass(frozen=True)
 class FoldGroup:
-    """Elements are canonical bytes. A result is empty if a number was not below the modulus."""
+    """Elements are canonical bytes. A batch has no folds if a number is not below the modulus."""
 
     law: _Law
     modulus: int
@@ -93,19 +80,17 @@ class FoldGroup:
     a: int = 0  # These two of a curve.
     point: Callable[[], bytes] = bytes
 
-    def fold(self, items: range, elements: Column) -> bytes:
-        result = ctypes.create_string_buffer(elements.shape[1])
-        batch = elements.ctypes.data, elements.strides[0], items.start, len(items)
-        described, step = ctypes.byref(self._description), _counted(_WEIGHT_STEP)
-        return (
-            result.raw if library().fold_batch(described, *batch, _WEIGHTS, *step, result) else b""
-        )
+    def folds(self, items: range, elements: Column) -> list[bytes]:
+        size, stride = elements.shape[1], elements.strides[0]
+        folds = np.zeros((_FOLDS, size), np.uint8)
+        batch = elements.ctypes.data, size, stride, items.start, len(items), LABELS
+        is_read = library().fold_batch(ctypes.byref(self._description), *batch, folds.ctypes.data)
+        return [fold.tobytes() for fold in folds] if is_read else []
 
     def power(self, element: bytes, exponent: int) -> bytes:
         result, described = ctypes.create_string_buffer(len(element)), self._description
-        library().fold_power(
-            ctypes.byref(described), element, *_counted(exponent % self.order), result
-        )
+        digits = exponent.to_bytes((exponent.bit_length() + 7) // 8)
+        library().fold_power(ctypes.byref(described), element, digits, len(digits), result)
         return result.raw
 
     @cached_property

@@ -21,18 +21,17 @@ def _shape(text: str) -> str:
     return f" {text} ".replace("0x", "").translate(_SHAPES)
 
 
-def _listed_bytes(text: str, bracketed: bool) -> bytes:
+def _listed_bytes(text: str) -> bytes:
     """A list such as `{0x1, 0xab}` or `01:ab`, of which each item is one byte."""
     shape = _shape(text)
     if "ddd" in shape:
         raise BadValueError("is a list with an item that is not one byte in hex")
     if text.count("0x") not in (0, shape.count(" d")):
         raise BadValueError("has 0x before some bytes only, so the others may be decimal")
-    has_short_items = " d " in shape
-    if (bracketed or has_short_items) and re.fullmatch(r"[ ,]*\d[\d ,]*", text):
+    if re.fullmatch(r"[ ,]*\d[\d ,]*", text):
         raise BadValueError("is a list that may be decimal or hex. Put 0x before each byte")
     items = text.replace("0x", "")
-    if has_short_items:
+    if " d " in shape:
         return bytes(int(item[0], 16) for item in re.finditer(r"\w+", items))
     return bytes.fromhex(items.translate(_NO_SEPARATORS))
 
@@ -65,7 +64,7 @@ def to_bytes(text: str, is_number: bool = False) -> bytes:
     if stray := re.search(r"[^0-9a-fx,: ]", text) or re.search(r"x(?<!\b0x)", text):
         raise BadValueError(f"is not hex: it has the character {stray[0]!r}")
     if bracketed or "," in text or ":" in text:
-        return _listed_bytes(text, bracketed)
+        return _listed_bytes(text)
     return _grouped_bytes(text, is_number)
 
 

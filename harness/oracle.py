@@ -74,7 +74,7 @@ class Oracle:
         runs = [range(i, min(i + length, len(outputs))) for i in range(start, len(outputs), length)]
         parts = [outputs[run.start : run.stop] for run in runs]
         with _naming_a_death(), ThreadPoolExecutor(self._workers) as threads:
-            predicted = self._pool.map(identity.predicted, runs, map(identity.drawn_keys, parts))
+            predicted = self._pool.map(identity.predicted, runs)
             observed = threads.map(identity.observed, runs, parts)
             results = list(zip(runs, predicted, observed, strict=True))
         return next((run for run, due, found in results if due != found), None)

@@ -33,6 +33,7 @@ from gapsbench.records import (
     Origin,
     Series,
     Setup,
+    Skipped,
     StudyRow,
     StudyRun,
 )
@@ -115,7 +116,7 @@ class Plan(BaseModel):
 
     @property
     def results(self) -> MachineFolder:
-        """An untimed run's are thrown away with its work folder."""
+        """A run that only checks keeps its cells in the work folder, which is thrown away."""
         return MachineFolder(self.work / "cells" if self.untimed else self.folder / self.subfolder)
 
     @property
@@ -292,10 +293,17 @@ class Plan(BaseModel):
         if planned.searches:
             sizes = set(planned.searches[0].grid if sweep.backend == "cuda" else [])
             possible = (s for s in planned.searches if not self.obstacle(self.sweeps[s.cpu]))
+            sizes.update(self._disturbed_batches(sweep))  # The table must show why a search ended.
             row.batches = sorted(sizes.union(*(self._replay(search)[0] for search in possible)))
             if not row.batches:
                 row.not_measured = "the GPU was skipped at the first size, so nothing was sought"
         return row
+
+    def _disturbed_batches(self, sweep: Sweep) -> Iterator[int]:
+        for cell in self.series(sweep).cells:
+            is_ours = (cell.conditions, cell.origin.run) == (sweep.conditions, self.run_id)
+            if is_ours and isinstance(cell.result, Skipped) and cell.result.disturbed:
+                yield cell.batch
 
     def _replay(self, search: Search) -> tuple[list[int], bool]:
         """The sizes that a search takes from the stored cells, and whether it finds them all."""
@@ -307,7 +315,7 @@ class Plan(BaseModel):
 
             def look_up(batch: int) -> float | None:
                 found.append(sweep.settled(series, batch, search.budget))
-                return latency(found[-1])
+                return latency(series.cell(sweep.conditions, batch))
 
             return look_up
 

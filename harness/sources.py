@@ -24,6 +24,7 @@ SEARCH_PATH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 _ROOT = str(paths.KERNELS.resolve().parent)
 _OUR_FOLDERS = tuple(f"{_ROOT}/{name}/" for name in ("harness", "kernels", "baselines"))
 _SEARCH_OPTION = re.compile(r"(?:-I|-L|-isystem|-iquote|-idirafter)=?(.*)")
+_DEFAULT_FOLDERS = re.compile(r'_IMPLICIT_INCLUDE_DIRECTORIES "(.*)"')
 _OPTIONAL_HEADER = re.compile(rb'__has_include\w*\s*\(\s*["<]([^">]+)')
 
 
@@ -64,7 +65,8 @@ class Sources(BaseModel):
     def of_build(cls, folder: Path, log: str) -> "Sources":
         """Asks Ninja after a build in `folder`. The linker has listed its inputs in the log."""
         words = shlex.split(_ninja(folder, "commands"))
-        listed = f"{_ninja(folder, 'deps')}{_ninja(folder, 'query', 'build.ninja')}{log}"
+        dependencies = _ninja(folder, "deps")
+        listed = f"{dependencies}{_ninja(folder, 'query', 'build.ninja')}{log}"
         named = [line.lstrip(" |") for line in listed.splitlines()]
         named += [word[1:] for word in words if word.startswith("@")]  # Files of more options.
         files = [path for path in _outside(folder, named) if os.path.isfile(path)]
@@ -73,6 +75,13 @@ class Sources(BaseModel):
         searched = [option[1] or after for option, after in options if option]
         for variable in SEARCH_PATH_VARIABLES:
             searched += os.environ.get(variable, "").split(os.pathsep)
+
+        for detected in folder.glob("CMakeFiles/*/CMake*Compiler.cmake"):
+            searched += ";".join(_DEFAULT_FOLDERS.findall(detected.read_text())).split(";")
+        # A header in quotes is sought beside the file that includes it, before anywhere else.
+        below = tuple(f"{path}/" for path in _outside(folder, searched))
+        compiled = _outside(folder, map(str.strip, dependencies.splitlines()))
+        searched += [os.path.dirname(path) for path in compiled if not path.startswith(below)]
 
         sought = [portable(path) for path in files]
         for path in files:

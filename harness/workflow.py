@@ -53,7 +53,7 @@ def _planned(plan: Plan, request: Request, target: Target, names: Mapping[str, s
 
 
 def _plan_beside_stored_results(request: Request, node: Node, target: Target) -> Plan:
-    """A quick run keeps clear of a full one, and a study of another file's study."""
+    """Plans so that no stored full run, and no study from another file, is replaced."""
     plan = Plan.empty(node.machine, request.out, node.setups)
     names = destination.names_in(plan.results, request.studies, request.sources)
     if request.quick and destination.has_full_run(plan.results, names):

@@ -1,5 +1,6 @@
-// Folds a batch of group elements into one, for harness/groups.py, which describes both functions.
+// Folds a batch of group elements into a few, and raises one to a power, for harness/groups.py.
 
+#include <algorithm>
 #include <vector>
 
 #include "field.hpp"
@@ -152,27 +153,24 @@ extern "C" bool fold_power(const Description* described, const std::uint8_t* ele
   });
 }
 
-// Items of one weight share a bucket, and a running sum then counts bucket b exactly b times.
+// Item i goes to the bucket 1 + i mod `bucket_count`. Fold j combines the buckets that have bit j.
 extern "C" bool fold_batch(const Description* described, const std::uint8_t* elements,
-                           std::size_t stride, std::size_t first, std::size_t count,
-                           std::size_t bucket_count, const std::uint8_t* weight_step,
-                           std::size_t weight_step_bytes, std::uint8_t* result) {
+                           std::size_t element_bytes, std::size_t stride, std::size_t first,
+                           std::size_t count, std::size_t bucket_count, std::uint8_t* folds) {
   return with_group(*described, [&](const auto& group) {
     auto x = group.identity();
-    std::vector buckets(bucket_count, x);
+    std::vector buckets(std::min(count, bucket_count), x);
     for (std::size_t i = 0; i < count; ++i) {
       if (!group.read(elements + i * stride, x)) return false;
-      auto& bucket = buckets[(first + i) % bucket_count];
-      bucket = group.combine(bucket, x);
+      buckets[i % bucket_count] = group.combine(buckets[i % bucket_count], x);
     }
-    auto all = group.identity();
-    auto counted = all;
-    for (; !buckets.empty(); buckets.pop_back()) {
-      counted = group.combine(counted, all);
-      all = group.combine(all, buckets.back());
+    for (std::size_t bit = 0; bucket_count >> bit != 0; ++bit) {
+      x = group.identity();
+      for (std::size_t i = 0; i < buckets.size(); ++i) {
+        if (((1 + (first + i) % bucket_count) >> bit & 1) != 0) x = group.combine(x, buckets[i]);
+      }
+      group.write(x, folds + bit * element_bytes);
     }
-    const auto weighted = power(group, counted, {weight_step, weight_step_bytes});
-    group.write(group.combine(all, weighted), result);
     return true;
   });
 }

@@ -4,6 +4,7 @@ from gapsbench.harness.reference import double_and_add
 from gapsbench.harness.reference.field import Element, N, Q
 
 T = 0x600000000058F98A
+HARD_EXPONENT = (Q**4 - Q**2 + 1) // N
 
 P1 = bytes.fromhex(
     "93de051d62bf718ff5ed0704487d01d6e1e4086909dc3280e8c4e4817c66dddd"
@@ -59,16 +60,21 @@ def _lift(value: Element, power: int = 0) -> Element:
     return Element(tuple(coefficients)) / Element((0, 1) + (0,) * 10) ** power
 
 
-def hard_part(value: Element) -> Element:
-    return value ** ((Q**4 - Q**2 + 1) // N)
-
-
-def final_exponentiation(value: Element) -> Element:
-    """The power (q^12 - 1) / N, which is (q^6 - 1)(q^2 + 1) times the hard part's."""
+def easy_part(value: Element) -> Element:
+    """The power (q^6 - 1)(q^2 + 1)."""
     images = [value]
     for _ in range(8):
         images.append(images[-1].frobenius())
-    return hard_part(images[8] * images[6] / (images[2] * value))
+    return images[8] * images[6] / (images[2] * value)
+
+
+def hard_part(value: Element) -> Element:
+    return value**HARD_EXPONENT
+
+
+def final_exponentiation(value: Element) -> Element:
+    """The power (q^12 - 1) / N."""
+    return hard_part(easy_part(value))
 
 
 def pairing(g1: Point, g2: Point) -> Element:

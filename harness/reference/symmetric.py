@@ -31,6 +31,10 @@ def _rotated(x: int, bits: int) -> int:
     return (x << bits % 32 | x >> 32 - bits % 32) & _MASK
 
 
+def _all_rotated(words: Words, bits: int) -> Words:
+    return words << np.uint32(bits) | words >> np.uint32(32 - bits)
+
+
 def _mixed(x: int, *rotations: int) -> int:
     result = x & _MASK
     for bits in rotations:
@@ -80,7 +84,7 @@ def _sm4_rounds(words: list[Words], keys: Iterable[Words], *rotations: int) -> I
         substituted = np.frombuffer(mixed, np.uint32)
         new = words[0] ^ substituted
         for bits in rotations:
-            new ^= substituted << bits | substituted >> 32 - bits
+            new ^= _all_rotated(substituted, bits)
         words = [*words[1:], new]
         yield new
 
@@ -108,14 +112,17 @@ def sm4_ctr(key: bytes, counter: bytes, data: bytes) -> bytes:
 
 
 def chacha20_block(key: bytes, counter: int, nonce: bytes) -> bytes:
-    start = struct.unpack("<16I", b"expand 32-byte k" + key + counter.to_bytes(4, "little") + nonce)
-    x = list(start)
+    """`nonce` may be many, one after another. Each gives a block."""
+    common = np.frombuffer(b"expand 32-byte k" + key + counter.to_bytes(4, "little"), "<u4")
+    nonces = np.frombuffer(nonce, "<u4").reshape(-1, 3)
+    start = np.hstack([np.tile(common, (len(nonces), 1)), nonces])
+    x = start.T.copy()
     columns = [(0, 4, 8, 12), (1, 5, 9, 13), (2, 6, 10, 14), (3, 7, 11, 15)]
     diagonals = [(0, 5, 10, 15), (1, 6, 11, 12), (2, 7, 8, 13), (3, 4, 9, 14)]
-    for a, b, c, d in (columns + diagonals) * 10:
+    for a, b, c, d in [np.transpose(columns), np.transpose(diagonals)] * 10:
         for first, second in ((16, 12), (8, 7)):
             x[a] += x[b]
-            x[d] = _rotated(x[d] ^ x[a], first)
+            x[d] = _all_rotated(x[d] ^ x[a], first)
             x[c] += x[d]
-            x[b] = _rotated(x[b] ^ x[c], second)
-    return struct.pack("<16I", *((old + new) & _MASK for old, new in zip(start, x, strict=True)))
+            x[b] = _all_rotated(x[b] ^ x[c], second)
+    return bytes((start + x.T).astype("<u4").tobytes())

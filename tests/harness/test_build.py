@@ -69,10 +69,13 @@ def test_each_file_that_was_read_counts_and_no_other(project):
     project.write("first/new.hpp", "")
     assert project.is_cached()
 
-    for name in ("first/sub/named.hpp", "first/optional.hpp"):  # The compiler would find these.
+    for name in ("first/sub/named.hpp", "sub/named.hpp", "first/optional.hpp"):  # Now found.
         project.write(name, "")
         assert not project.is_cached(), name
         (project.folder / name).unlink()
+        if name == "sub/named.hpp":
+            (project.folder / "sub").rmdir()
+        assert project.is_cached(), name
 
 
 @pytest.mark.parametrize("name", ["p", "manifest.json", "build.log"])

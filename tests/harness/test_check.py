@@ -59,6 +59,13 @@ def test_a_wrong_run_that_was_stored_earlier_is_set_aside(checkout):
     series.cells[1].result.digest = "of other outputs"
     records.write(path, series)
     result = checkout.reproduce(timing="end_to_end")
+    assert (result.returncode, "but differ from those" in result.stderr) == (1, True)
+    assert path.exists()  # It was checked just as well.
+
+    for cell in series.cells:  # Now it is as the first release stored it, with four items checked.
+        cell.conditions = cell.conditions.model_copy(update={"setup": None})
+    records.write(path, series)
+    result = checkout.reproduce(timing="end_to_end")
     assert result.returncode == 1
     assert "has a wrong output in the batch of 16" in result.stderr
     assert (path.exists(), path.with_suffix(".wrong").exists()) == (False, True)

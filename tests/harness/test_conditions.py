@@ -1,6 +1,7 @@
 """A stored time belongs to its conditions, and a disturbed one is not kept."""
 
 import json
+import math
 import os
 import platform
 import subprocess
@@ -9,8 +10,18 @@ from contextlib import contextmanager
 
 import pytest
 
+from gapsbench.analysis import cells, thresholds
 from gapsbench.errors import InputError, JobError
-from gapsbench.harness import build, cluster, machine, planning, sampler, setups, study_files
+from gapsbench.harness import (
+    build,
+    cluster,
+    crossing,
+    machine,
+    planning,
+    sampler,
+    setups,
+    study_files,
+)
 from gapsbench.harness.clocks import Readings
 from gapsbench.harness.measure import measure
 from gapsbench.harness.plan import Plan
@@ -120,7 +131,7 @@ def _plan(folder, here=None, backend="cpu", **keys):
 
 def _results(plan):
     jobs = (measure(plan, names, lambda *_: None) for names in plan.pending_jobs().values())
-    return [cell.result for job in jobs for _, cells in job for cell in cells]
+    return [cell.result for job in jobs for _, new in job for cell in new]
 
 
 def _with_card(driver):
@@ -189,6 +200,33 @@ def test_a_cell_that_stays_disturbed_gets_no_time_and_is_measured_again(tmp_path
     disturb(lambda _: False, seconds=1e-10)
     (result,) = _results(_plan(tmp_path, budget=budget))
     assert isinstance(result, Measured)
+
+
+def test_a_fresh_run_that_stays_disturbed_keeps_the_earlier_time(tmp_path, disturb):
+    disturb(lambda _: False)
+    (earlier,) = _results(_plan(tmp_path))
+    disturb(lambda _: True)
+    planning.renew_all(fresh := _plan(tmp_path))
+    assert [result.disturbed for result in _results(fresh)] == [True]
+    (series,) = fresh.results.all_series("fq.mul").values()
+    assert [cell.result for cell in series.cells] == [earlier]
+
+
+def test_a_search_that_other_work_cuts_short_gives_no_eta(tmp_path, monkeypatch):
+    def take(own, *counts):
+        if not own._on_gpu and len(own._kernel.outputs()) > 32:
+            raise DisturbedError("planted")
+        return honest(own, *counts)
+
+    honest = sampler.Sampler.take
+    monkeypatch.setattr(sampler.Sampler, "take", take)
+    monkeypatch.setattr(crossing, "_CLEAR_LEAD", math.inf)
+    keys = {"view": "threshold", "with_cpu": True, "timing": "end_to_end", "batch": [1, 10]}
+    _results(plan := _plan(tmp_path, backend="cuda", **keys))
+    frame = cells.load(plan.results, list(plan.study_runs()))
+    assert thresholds.estimates(frame).status.tolist() == ["other work cut the search short"]
+    assert "fq.mul" not in thresholds.scheduler_csv(frame)
+    assert plan.pending_sweeps()
 
 
 @contextmanager

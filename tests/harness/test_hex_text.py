@@ -45,6 +45,7 @@ def test_a_number_has_any_count_of_leading_zeros(text):
         ("1 2 ab", "may have lost a zero"),
         ("0x1234567 0x1234567", "may have lost a zero"),
         ("[97, 98, 99]", "may be decimal or hex"),
+        ("97, 98, 99", "may be decimal or hex"),
         ("1, 2, 10", "may be decimal or hex"),
         ("{0x61, 10}", "may be decimal"),
         ("{0x01020304, 0x05060708}", "not one byte"),

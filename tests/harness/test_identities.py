@@ -1,17 +1,18 @@
 """Each operation's identity holds for right outputs, and for no batch with a wrong one."""
 
+import random
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from gapsbench.errors import WrongOutputError
-from gapsbench.harness import build, catalog, check, identities, protocols, round_trip
+from gapsbench.harness import build, catalog, check, groups, identities, protocols, round_trip
 from gapsbench.harness.identities import identity_of
 from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.layout import column
 from gapsbench.harness.oracle import Oracle
-from gapsbench.harness.reference.field import N, Q
+from gapsbench.harness.reference.field import Q
 from gapsbench.harness.station import Station
 from gapsbench.harness.variant import HELPER
 from gapsbench.harness.workload import Workload
@@ -59,39 +60,43 @@ def test_no_operation_of_ours_is_left_to_the_slow_reference():
 def test_a_changed_bit_or_two_exchanged_items_break_the_identity(name, workload):
     inputs, items = Inputs(9, name, Workload.parse(workload)), range(1, 3)
     identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
-    assert identity.holds(items, right)
-    assert not identity.holds(items, right[::-1].copy()) or name.endswith("_setup")
+    assert identity.observed(items, right) == (due := identity.predicted(items))
+    assert identity.observed(items, right[::-1].copy()) != due
     right[1, 15] ^= 1
-    assert not identity.holds(items, right)
-
-
-def _number(outputs, item):
-    return int.from_bytes(outputs[item, :32].tobytes())
+    assert identity.observed(items, right) != due
 
 
 @pytest.mark.parametrize(
-    "wrong",
-    [lambda x: Q - x, lambda x: x * pow(2, (Q - 1) // 3, Q) % Q, lambda x: x + Q],
-    ids=["a sign", "a cube root of one", "not reduced"],
+    ("name", "wrong"),
+    [
+        ("fq.mul", lambda x: Q - x),
+        ("fq.sqr", lambda x: x * pow(2, (Q - 1) // 3, Q) % Q),
+        ("fq.add", lambda x: x + Q if x + Q < 2**256 else x + 1),
+        ("gt.exp_fixed", lambda x: Q - x),
+    ],
+    ids=["signs", "cube roots of one", "not reduced", "signs in GT"],
 )
-def test_no_weight_hides_an_error_of_small_order(wrong):
-    inputs, items = Inputs(9, "fq.mul", Workload()), range(300)
-    identity, right = identity_of(inputs), _outputs(inputs, len(items))
-    due, tried = identity.predicted(items, b""), 0
-    assert identity.observed(items, right) == due
-    for item in (item for item in items if wrong(_number(right, item)) < 2**256):
-        outputs, tried = right.copy(), tried + 1
-        outputs[item] = column(wrong(_number(right, item)).to_bytes(32))
+def test_several_errors_of_small_order_do_not_cancel(name, wrong):
+    inputs, items, chance = Inputs(9, name, Workload()), range(7, 600), random.Random(name)
+    identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
+    assert identity.observed(items, right) == (due := identity.predicted(items))
+    for count in [1, 2, 2, 3, 6] * 4:
+        outputs = right.copy()
+        for item in chance.sample(range(251), count):
+            numbers = map(wrong, groups.numbers_in(right[item].tobytes()))
+            outputs[item] = column(b"".join(number.to_bytes(32) for number in numbers))
         assert identity.observed(items, outputs) != due
-    assert tried > 50
 
 
-def test_a_master_key_must_be_below_the_order():
-    inputs, items = Inputs(9, "sm9.enc_setup", Workload()), range(30)
-    outputs = _outputs(inputs, len(items))
-    item = next(item for item in items if _number(outputs, item) + N < 2**256)
-    outputs[item, :32] = column((_number(outputs, item) + N).to_bytes(32))
-    assert not identity_of(inputs).holds(items, outputs)
+@pytest.mark.parametrize("name", ["sm9.enc_setup", "sm9.enc_keygen"])
+def test_a_key_of_zeros_or_of_another_item_is_wrong(name):
+    inputs, items = Inputs(9, name, Workload()), range(3, 600)
+    identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
+    assert identity.observed(items, right) == (due := identity.predicted(items))
+    for other in (0, right[5]):
+        outputs = right.copy()
+        outputs[300] = other
+        assert identity.observed(items, outputs) != due
 
 
 def test_an_operation_without_an_identity_is_computed_in_full(monkeypatch):

@@ -43,12 +43,18 @@ def format1(tmp_path):
     return MachineFolder(shutil.copytree(DATA / "format1" / "machine", tmp_path / "machine"))
 
 
-def test_results_that_name_no_file_go_by_their_operations(format1):
-    def name(operation):
-        studies = {"sample": study_files.from_keys({"operations": operation})}
+def test_results_that_name_no_file_give_way_only_to_a_study_that_covers_them(format1):
+    (run,) = format1.studies()
+    same = {"operations": "fq.mul", "title": run.title, "batch": run.batches}
+    same["variants"] = [row.variant for row in run.rows]
+
+    def name(**keys):
+        studies = {"sample": study_files.from_keys(same | keys)}
         return destination.names_in(format1, studies, {"sample": "sample.yaml"})["sample"]
 
-    assert (name("fq.mul"), name("g1.mul")) == ("sample", "sample-2")
+    assert name() == name(operations=["fq.mul", "g1.mul"]) == "sample"
+    for other in ({"operations": "g1.mul"}, {"variants": "li"}, {"batch": 77}, {"title": "B"}):
+        assert name(**other) == "sample-2"
 
 
 def test_checkpoints_copies_and_a_macs_files_are_not_results(format1, tmp_path):
