@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import chain, count
+from itertools import count
 from pathlib import PurePath
 
 from gapsbench.findings import CEILING, COPY
@@ -14,8 +14,9 @@ _CEILINGS = (CEILING, COPY)  # A run adds these rows by itself.
 
 
 def _stored(folder: MachineFolder) -> dict[str, list[_Stored]]:
-    by_name = defaultdict(list[_Stored])
-    for found in chain(folder.inspections(), folder.studies()):
+    every: list[_Stored] = [*folder.inspections(), *folder.studies()]
+    by_name: dict[str, list[_Stored]] = defaultdict(list)
+    for found in every:
         by_name[found.name].append(found)
     return by_name
 
