@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from gapsbench.findings import INSTRUCTIONS
-from gapsbench.harness import engine, machine, planning, study_files, toolchain, workflow
+from gapsbench.harness import engine, machine, planning, setups, study_files, toolchain, workflow
 from gapsbench.harness.toolchain import Target
 from gapsbench.records import Gpu
 from tests.support import ROOT, gapsbench, needs_gpu
@@ -29,6 +29,8 @@ def profile(tmp_path, monkeypatch):
         name="Card", architecture=90, multiprocessors=1, clock_mhz=1, memory_bytes=1, driver=""
     )
     here = machine.describe().model_copy(update={"gpu": card})
+    true_setups = setups.of_this_host(machine.describe())  # The jobs do not see the made-up card.
+    monkeypatch.setattr(setups, "of_this_host", lambda _: true_setups)
     target = Target(backend="cuda", cxx=toolchain.require("c++"))
     monkeypatch.setattr(machine, "describe", lambda: here)
     monkeypatch.setattr(toolchain, "choose_target", lambda *_: (target, None))

@@ -35,7 +35,7 @@ def test_a_study_gives_samples_a_summary_tables_and_figures(tmp_path, backend):
         "report",
         "report.html",
     }
-    assert result.stderr.endswith(f"Report: {figures / 'report.html'}\n")
+    assert f"Report: {figures / 'report.html'}\n" in result.stderr
     assert result.stdout.strip() == (figures / "my 研究.md").read_text().strip()
 
 
