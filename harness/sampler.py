@@ -80,16 +80,18 @@ class ClockHistory:
         self._updated = -PERIOD_SECONDS
 
     def drop(self, readings: Readings, now: float, tolerance: float) -> str | None:
+        """Judges a sample's mean clock, since under a cap the clock differs between its kernels."""
         if tolerance >= 1 or not readings.megahertz:
             return None
+        clock = round(statistics.mean(readings.megahertz))
+        usual = statistics.median_high(self._megahertz or [clock])
         if now - self._updated >= PERIOD_SECONDS:  # Short samples must not crowd out the past.
-            self._megahertz.extend(readings.megahertz)
+            self._megahertz.extend([clock] * len(readings.megahertz))
             self._updated = now
         if slowdowns := readings.throttling & SUDDEN_SLOWDOWNS:
             return f"the card slowed itself ({', '.join(sorted(slowdowns))})"
-        usual, lowest = statistics.median_high(self._megahertz), min(readings.megahertz)
-        if lowest < (1 - max(_CLOCK_DROP, tolerance)) * usual:
-            return f"the card's clock dropped from {usual} to {lowest} MHz"
+        if clock < (1 - max(_CLOCK_DROP, tolerance)) * usual:
+            return f"the card's clock dropped from {usual} to {clock} MHz"
         return None
 
 

@@ -29,10 +29,10 @@
 #include <map>
 #include <sstream>
 
+#include "runner/core_probe.hpp"
 #include "runner/loading.hpp"
 #include "runner/sampling.hpp"
 #include "runner/slot.hpp"
-#include "runner/workers.hpp"
 
 namespace gapsbench {
 namespace {
@@ -86,27 +86,12 @@ void send_samples(Slot& slot, int repetitions, int iterations) {
   slot.take_usage();
   const auto samples = sample([&] { return slot.run(); }, repetitions, iterations);
   const double waiting = on_card ? waiting_seconds() - waited_before : 0;
+  const double card_lost = on_card ? std::max(lost_before, card_share_lost()) : 0;
   std::cout << "ok " << slot.executor().device_bytes() << ' ' << slot.hits();
   for (const auto& [total, allocation, kernel] : samples) {
     std::cout << ' ' << total << ' ' << allocation << ' ' << kernel;
   }
-  send_usage(slot.take_usage(), waiting, on_card ? std::max(lost_before, card_share_lost()) : 0);
-}
-
-// Keeps so many threads busy for a moment, to see whether anything else wants their cores.
-void send_probe(unsigned threads, bool on_card) {
-  constexpr double seconds = 0.02;
-  Workers workers(threads);
-  std::atomic<double> cpu = 0;
-  const double end = clock_seconds(CLOCK_MONOTONIC) + seconds;
-  workers.run(threads, [&](unsigned /*worker*/) {
-    const double before = cpu_seconds_of(pthread_self());
-    while (clock_seconds(CLOCK_MONOTONIC) < end) {
-    }
-    cpu += cpu_seconds_of(pthread_self()) - before;
-  });
-  std::cout << "ok";
-  send_usage({seconds, cpu, seconds, threads}, 0, on_card ? card_share_lost() : 0);
+  send_usage(slot.take_usage(), waiting, card_lost);
 }
 
 void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
@@ -163,7 +148,10 @@ class Session {
     if (verb == "about") {
       send(units_.at(number).about);
     } else if (verb == "probe") {
-      send_probe(number, next<bool>(request));
+      const Usage usage = probe_cores(number);
+      const double card_lost = next<bool>(request) ? card_share_lost() : 0;
+      std::cout << "ok";
+      send_usage(usage, 0, card_lost);
     } else if (verb == "open") {
       open(number, request);
     } else if (verb == "close") {

@@ -10,12 +10,6 @@
 
 namespace gapsbench {
 
-// Seconds, summed over timed runs: see Usage in harness/session.py.
-struct Usage {
-  double wall = 0, cpu = 0, all_busy = 0;
-  unsigned threads = 1;
-};
-
 class Slot {
  public:
   explicit Slot(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {

@@ -9,6 +9,12 @@
 
 namespace gapsbench {
 
+// Seconds, summed over timed runs: see Usage in harness/session.py.
+struct Usage {
+  double wall = 0, cpu = 0, all_busy = 0;
+  unsigned threads = 1;
+};
+
 inline double clock_seconds(clockid_t clock) {
   timespec now{};
   clock_gettime(clock, &now);

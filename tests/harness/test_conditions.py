@@ -307,5 +307,11 @@ def test_a_drop_of_the_clock_is_a_disturbance_until_it_is_steady():
     seconds = iter(range(100))
     assert not any(drops(*[1900, 1830, 1950, 1860] * 4))
     assert drops(1200, 1900) == [True, False]
-    assert drops(*[1500] * 12) == [True] * 7 + [False] * 5
+    assert drops(*[1500] * 12) == [True] * 8 + [False] * 4
     assert drops(1500, reason="power brake") == [True]
+
+
+def test_a_cap_that_holds_only_some_kernels_of_a_long_sample_is_steady():
+    history, phases = ClockHistory(), Readings([1500] * 30 + [1950] * 20, {"power cap"})
+    history.drop(Readings([1950] * 16), 0, 0.05)
+    assert [bool(history.drop(phases, now, 0.05)) for now in (3, 6, 9)] == [True, False, False]
