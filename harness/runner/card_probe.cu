@@ -5,12 +5,13 @@
 #include "runner/usage.hpp"
 
 namespace gapsbench {
+namespace {
 
 constexpr long long probe_nanoseconds = 3'000'000;  // A time slice is shorter.
 constexpr long long pause_nanoseconds = 50'000;     // The timer's steps are shorter.
 
 __device__ long long card_nanoseconds() {
-  long long now = 0;
+  long long now = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   return now;
 }
@@ -27,6 +28,8 @@ __global__ void watch_timer(double* share_lost) {
   }
   *share_lost = static_cast<double>(lost) / static_cast<double>(last - start);
 }
+
+}  // namespace
 
 double card_share_lost() {
   static DeviceBuffer result;
