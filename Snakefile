@@ -5,8 +5,12 @@
 # Staleness goes by content, not by file times: the agenda lists only what the build cache and the
 # stored results lack, and a job's output is a mark in a fresh work folder.
 
-from gapsbench.harness.agenda import job_command
-from gapsbench.harness.workflow import agenda_for
+import sys
+
+sys.path.insert(0, f"{workflow.basedir}/harness")
+
+from gapsbench.workflow.agenda import job_command
+from gapsbench.workflow.workflow import agenda_for
 
 JOBS = agenda_for(config, workflow.config_settings.config_args)
 JOB = job_command()

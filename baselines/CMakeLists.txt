@@ -9,7 +9,7 @@ set_target_properties(unit PROPERTIES
   CXX_STANDARD 20
   CXX_STANDARD_REQUIRED ON
   CXX_VISIBILITY_PRESET hidden)
-target_include_directories(unit PRIVATE . ../harness ../kernels ${CMAKE_BINARY_DIR})
+target_include_directories(unit PRIVATE . ../harness/native ../kernels ${CMAKE_BINARY_DIR})
 target_compile_options(unit PRIVATE -O2 -Wall -Wextra)
 target_link_options(unit PRIVATE -s -Wl,--build-id=none)
 target_link_libraries(unit PRIVATE ${CMAKE_DL_LIBS})

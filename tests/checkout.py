@@ -4,12 +4,13 @@ import csv
 import os
 import shutil
 
-from gapsbench.harness import build, groups
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks import groups
 from tests.support import ROOT, finish, start, target
 
 _PARTS = (
-    *("gapsbench", "harness", "kernels", "baselines", "variants", "configs", "analysis"),
+    *("harness", "kernels", "baselines", "variants", "configs", "analysis"),
     "results/reference",
 )
 

@@ -6,9 +6,10 @@ from itertools import product
 import pytest
 from hypothesis import settings
 
-from gapsbench import paths
-from gapsbench.files import replacing
-from gapsbench.harness import cases, toolchain
+from gapsbench.common import paths
+from gapsbench.common.files import replacing
+from gapsbench.host import toolchain
+from gapsbench.inputs import cases
 from tests.checkout import Checkout
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)

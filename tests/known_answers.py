@@ -3,12 +3,12 @@
 import json
 from functools import cache
 
-from gapsbench import paths
-from gapsbench.harness import catalog
-from gapsbench.harness.edge_cases import edge_inputs
-from gapsbench.harness.kinds import KINDS
-from gapsbench.harness.reference import curve
-from gapsbench.harness.reference.operations import PRIMITIVES, evaluate
+from gapsbench.catalog import catalog
+from gapsbench.common import paths
+from gapsbench.inputs.edge_cases import edge_inputs
+from gapsbench.inputs.value_types import KINDS
+from gapsbench.reference import curve
+from gapsbench.reference.operations import PRIMITIVES, evaluate
 from tests.scheme_cases import scheme_cases
 from tests.signature_cases import carry_cases, signature_cases
 from tests.support import DATA

@@ -7,14 +7,14 @@ they share tables with the published cases.
 import random
 from functools import cache
 
-from gapsbench.harness import catalog
-from gapsbench.harness.kinds import KINDS
-from gapsbench.harness.layout import defaults_of
-from gapsbench.harness.reference import curve, sm9
-from gapsbench.harness.reference.field import N, Q
-from gapsbench.harness.reference.nonces import RefusedError
-from gapsbench.harness.reference.operations import evaluate
-from gapsbench.harness.reference.symmetric import sm3, sm4_ecb
+from gapsbench.catalog import catalog
+from gapsbench.inputs.record_layout import defaults_of
+from gapsbench.inputs.value_types import KINDS
+from gapsbench.reference import curve, sm9
+from gapsbench.reference.field import N, Q
+from gapsbench.reference.nonces import RefusedError
+from gapsbench.reference.operations import evaluate
+from gapsbench.reference.symmetric import sm3, sm4_ecb
 
 SIGN_MASTER = "000130e78459d78545cb54c587e02cf480ce0b66340f319f348a1d5b1f2dc5f4"
 ENC_MASTER = "0001edee3778f441f8dea3d9fa0acc4e07ee36c93f9a08618af4ad85cede1c22"

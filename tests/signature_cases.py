@@ -4,7 +4,7 @@ import random
 from functools import cache
 from itertools import count
 
-from gapsbench.harness.reference.prime_curves import CURVES, encode
+from gapsbench.reference.prime_curves import CURVES, encode
 from tests.scheme_cases import answer, as_case, flipped
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from gapsbench.harness import catalog, machine, toolchain
-from gapsbench.harness.variant import Variant
+from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Variant
+from gapsbench.host import machine, toolchain
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -25,7 +26,9 @@ BACKENDS = ["cpu", pytest.param("cuda", marks=needs_gpu)]
 
 def start(*arguments, root=ROOT, env=None, cwd=None):
     """The command of the checkout at `root`."""
-    search = os.pathsep.join([str(root), os.environ.get("PYTHONPATH", "")]).rstrip(os.pathsep)
+    search = os.pathsep.join([str(root / "harness"), os.environ.get("PYTHONPATH", "")]).rstrip(
+        os.pathsep
+    )
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "gapsbench", *map(str, arguments)],
         env=os.environ | {"PYTHONPATH": search} | (env or {}),

@@ -10,7 +10,7 @@ from importlib import metadata
 
 import pytest
 
-from gapsbench import paths
+from gapsbench.common import paths
 from tests.support import ROOT
 
 

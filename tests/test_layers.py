@@ -64,7 +64,7 @@ def test_the_harness_includes_no_baseline_and_the_runner_no_unit():
         "units",
         "server",
     }
-    assert "units" not in {used for _, used in _includes("harness/runner")}
+    assert "units" not in {used for _, used in _includes("harness/native/runner")}
 
 
 @pytest.mark.parametrize("folder", ["harness", "analysis", *sorted(SHARED - {"__version__"})])

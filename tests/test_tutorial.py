@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from gapsbench.harness import toolchain
-from gapsbench.harness.sass.disassembly import TOOLS
+from gapsbench.host import toolchain
+from gapsbench.machine_code.disassembly import TOOLS
 from tests.support import ROOT
 
 _BLOCK = re.compile(r"^(?:Create|In) `(.+)`:$|^```(\w+)\n((?:.*\n)*?)```$", re.MULTILINE)

@@ -1,12 +1,12 @@
-# Every operation. Its family is the file in harness/units/families/ that registers it; one build
+# Every operation. Its family is the file in harness/native/units/families/ that registers it; one build
 # of a family is a unit.
 #
-#   input, output   fields and their kinds (harness/kinds.py). harness/layout.py says how they lie
+#   input, output   fields and their kinds (gapsbench/inputs/value_types.py). gapsbench/inputs/record_layout.py says how they lie
 #                   in the C++ structs.
 #   table           the fields that all items share, and from which tables are built beforehand
 #   defaults        for fields that a case may leave out. A table's group element is the generator.
-#   workloads       the settings of harness/workload.py that change its work
-#   protocol        the round trip of harness/protocols.py that makes its inputs and checks it
+#   workloads       the settings of gapsbench/inputs/workload.py that change its work
+#   protocol        the round trip of gapsbench/inputs/protocols.py that makes its inputs and checks it
 #   chain           too short for a launch: timed as this many dependent links, each feeding its
 #                   result to the next one's first field
 #   canonical       variants may differ in the output, but not after this operation

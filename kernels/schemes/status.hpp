@@ -1,4 +1,4 @@
-// How an item ended. harness/layout.py has the same list, with a sentence for each.
+// How an item ended. gapsbench/inputs/record_layout.py has the same list, with a sentence for each.
 #pragma once
 
 #include "base/uint.hpp"

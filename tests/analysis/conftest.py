@@ -2,12 +2,15 @@ import csv
 
 import pytest
 
-from gapsbench import records
-from gapsbench.analysis.render import render
-from gapsbench.harness import adapters, build, catalog, planning
-from gapsbench.harness.adapters import Adapter, Verdict
-from gapsbench.harness.plan import Plan
-from gapsbench.records import Cell, Gpu, Machine, Measured, Origin, Skipped
+from gapsbench.analysis.report.render import render
+from gapsbench.build import build
+from gapsbench.catalog import catalog
+from gapsbench.checks import adapters
+from gapsbench.checks.adapters import Adapter, Verdict
+from gapsbench.results import records
+from gapsbench.results.records import Cell, Gpu, Machine, Measured, Origin, Skipped
+from gapsbench.workflow import planning
+from gapsbench.workflow.plan import Plan
 from tests.support import target
 
 CARD = Gpu(name="Card", architecture=90, multiprocessors=1, clock_mhz=1, memory_bytes=1, driver="")

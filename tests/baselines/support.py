@@ -4,8 +4,9 @@ import csv
 
 import pytest
 
-from gapsbench import records
-from gapsbench.harness import adapters, build, libraries
+from gapsbench.build import build, libraries
+from gapsbench.checks import adapters
+from gapsbench.results import records
 from tests.support import gapsbench, target
 
 

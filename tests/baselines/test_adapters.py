@@ -4,12 +4,14 @@ import shutil
 
 import pytest
 
-from gapsbench.errors import JobError
-from gapsbench.harness import build, catalog, known_answers
-from gapsbench.harness.layout import OK, form_of
-from gapsbench.harness.reference.operations import evaluate
-from gapsbench.harness.session import Session
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build
+from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks import known_answers
+from gapsbench.common.errors import JobError
+from gapsbench.inputs.record_layout import OK, form_of
+from gapsbench.reference.operations import evaluate
+from gapsbench.runner.client import Session
 from tests.baselines.support import admitted, reproduce
 from tests.known_answers import published_cases
 from tests.support import gapsbench, target

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gapsbench.harness import libraries
+from gapsbench.build import libraries
 
 locate = libraries.locate.__wrapped__
 

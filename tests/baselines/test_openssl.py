@@ -2,10 +2,10 @@
 
 import pytest
 
-from gapsbench.harness.compute import compute
-from gapsbench.harness.layout import form_of
-from gapsbench.harness.session import Session
-from gapsbench.harness.variant import Variant
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import compute
+from gapsbench.inputs.record_layout import form_of
+from gapsbench.runner.client import Session
 from tests.baselines.support import admitted, reproduce
 from tests.known_answers import family_cases
 from tests.scheme_cases import flipped

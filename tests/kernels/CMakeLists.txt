@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(gapsbench_tests CXX)
 
-include(../../harness/cmake/dependencies.cmake)
+include(../../harness/native/cmake/dependencies.cmake)
 gapsbench_require_gtest()
 
 add_executable(properties ${TESTS})

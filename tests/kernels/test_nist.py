@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from gapsbench.harness import build
-from gapsbench.harness.compute import compute
-from gapsbench.harness.layout import OK, form_of
-from gapsbench.harness.session import Session
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import compute
+from gapsbench.inputs.record_layout import OK, form_of
+from gapsbench.runner.client import Session
 from tests.support import BACKENDS, target
 
 FOLDER = os.environ.get("GAPSBENCH_NIST_VECTORS")

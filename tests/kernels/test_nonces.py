@@ -2,13 +2,13 @@
 
 import pytest
 
-from gapsbench.harness import build
-from gapsbench.harness.compute import compute
-from gapsbench.harness.layout import OK, defaults_of, form_of
-from gapsbench.harness.reference.field import N
-from gapsbench.harness.reference.nonces import nonce_stream
-from gapsbench.harness.session import Session
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import compute
+from gapsbench.inputs.record_layout import OK, defaults_of, form_of
+from gapsbench.reference.field import N
+from gapsbench.reference.nonces import nonce_stream
+from gapsbench.runner.client import Session
 from tests.scheme_cases import ENC_MASTER, answer
 from tests.support import BACKENDS, target
 

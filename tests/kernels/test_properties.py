@@ -3,8 +3,8 @@
 import re
 import subprocess
 
-from gapsbench.harness import catalog
-from gapsbench.harness.build import Build
+from gapsbench.build.build import Build
+from gapsbench.catalog import catalog
 from tests.support import ROOT, target
 
 

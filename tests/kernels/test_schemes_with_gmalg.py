@@ -5,9 +5,9 @@ import random
 import gmalg
 import pytest
 
-from gapsbench.harness.compute import compute
-from gapsbench.harness.reference.field import N
-from gapsbench.harness.variant import Variant
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import compute
+from gapsbench.reference.field import N
 from tests.support import BACKENDS, target
 
 pytestmark = [

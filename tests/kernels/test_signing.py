@@ -6,14 +6,14 @@ from itertools import count, islice
 
 import pytest
 
-from gapsbench.harness import build
-from gapsbench.harness.compute import compute
-from gapsbench.harness.layout import OK, defaults_of, form_of
-from gapsbench.harness.reference.nonces import nonce_stream
-from gapsbench.harness.reference.prime_curves import P256, SM2, encode
-from gapsbench.harness.reference.signatures import SIGNERS, nonce_of
-from gapsbench.harness.session import Session
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import compute
+from gapsbench.inputs.record_layout import OK, defaults_of, form_of
+from gapsbench.reference.nonces import nonce_stream
+from gapsbench.reference.prime_curves import P256, SM2, encode
+from gapsbench.reference.signatures import SIGNERS, nonce_of
+from gapsbench.runner.client import Session
 from tests.known_answers import family_cases
 from tests.support import BACKENDS, target
 

@@ -5,11 +5,12 @@ import random
 
 import pytest
 
-from gapsbench.harness import build, libraries, serving
-from gapsbench.harness.compute import compute
-from gapsbench.harness.layout import column, form_of
-from gapsbench.harness.session import Session
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build, libraries
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import compute
+from gapsbench.inputs.record_layout import column, form_of
+from gapsbench.runner import untimed_requests
+from gapsbench.runner.client import Session
 from tests.support import BACKENDS, needs_gpu, target
 
 VARIANTS = ["li", "best"]
@@ -47,7 +48,9 @@ def _session(variant, backend):
 def _ours(name, requests, variant, backend):
     session, unit = _session(variant, backend)
     with session:
-        return [out["data"] for out in serving.answers(session, unit, form_of(name), requests)]
+        return [
+            out["data"] for out in untimed_requests.answers(session, unit, form_of(name), requests)
+        ]
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

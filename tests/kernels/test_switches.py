@@ -9,12 +9,14 @@ from itertools import dropwhile, product
 
 import pytest
 
-from gapsbench import paths
-from gapsbench.harness import build, catalog, toolchain
-from gapsbench.harness.compute import compute
-from gapsbench.harness.sass import disassembly, listing, symbols
-from gapsbench.harness.switch_header import switch_header
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build
+from gapsbench.build.switch_header import switch_header
+from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import compute
+from gapsbench.common import paths
+from gapsbench.host import toolchain
+from gapsbench.machine_code import disassembly, listing, symbols
 from tests.known_answers import family_cases, published_cases
 from tests.support import (
     FAMILIES,
@@ -151,9 +153,9 @@ def test_nvcc_parses_device_code_without_warnings(family, variant, tmp_path):
     (tmp_path / "switches.hpp").write_text(switch_header(variant.settings(family, "cuda")))
     command = [toolchain.require("nvcc").path, "-ccbin", full_compiler().path]
     command += ["-x=cu", "-std=c++20", "-arch=sm_90", "--expt-relaxed-constexpr"]
-    command += [f"-I{folder}" for folder in (paths.HARNESS, paths.KERNELS, tmp_path)]
+    command += [f"-I{folder}" for folder in (paths.NATIVE, paths.KERNELS, tmp_path)]
     command += ["--ptx", "--fdevice-syntax-only", "-o", tmp_path / "unit.ptx"]
-    source = paths.HARNESS / "units" / "families" / f"{family}.cpp"
+    source = paths.NATIVE / "units" / "families" / f"{family}.cpp"
     result = subprocess.run([*command, source], capture_output=True, text=True)
     if "Unknown option" in result.stderr:
         pytest.skip("this nvcc cannot stop after parsing; --exhaustive compiles it")

@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from gapsbench.harness import toolchain
+from gapsbench.host import toolchain
 
 
 def library(source, path):

@@ -1,4 +1,4 @@
-// The calls that harness/machine.py makes of libcuda, answered from MOCK_* in the environment.
+// The calls that gapsbench/host/machine.py makes of libcuda, answered from MOCK_* in the environment.
 
 #include <cstdio>
 #include <cstdlib>

@@ -4,16 +4,17 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
-from gapsbench.harness import build, protocols, round_trip
-from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.oracle import Oracle
-from gapsbench.harness.service import process, server, wire
-from gapsbench.harness.service.generator import Generator, Pool
-from gapsbench.harness.session import Session
-from gapsbench.harness.supply import Helpers, Supply
-from gapsbench.harness.variant import HELPER
-from gapsbench.harness.workload import Workload
-from gapsbench.records import Load
+from gapsbench.build import build
+from gapsbench.catalog.variant import HELPER
+from gapsbench.checks.input_cache import Helpers, Supply
+from gapsbench.checks.reference_pool import Oracle
+from gapsbench.inputs import protocols, round_trip
+from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.workload import Workload
+from gapsbench.results.records import Load
+from gapsbench.runner.client import Session
+from gapsbench.service import process, server, wire
+from gapsbench.service.generator import Generator, Pool
 from tests.support import target
 
 LONE = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)

@@ -8,13 +8,13 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from gapsbench.harness import protocols
-from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.kinds import word
-from gapsbench.harness.layout import column, defaults_of, row
-from gapsbench.harness.reference.operations import evaluate
-from gapsbench.harness.service import wire
-from gapsbench.harness.workload import Workload
+from gapsbench.inputs import protocols
+from gapsbench.inputs.record_layout import column, defaults_of, row
+from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.value_types import word
+from gapsbench.inputs.workload import Workload
+from gapsbench.reference.operations import evaluate
+from gapsbench.service import wire
 from tests.service.client import ENCAP, KEYS, OK, TOO_LARGE, Client, text
 from tests.support import ROOT, finish, gapsbench, start
 
@@ -31,7 +31,7 @@ def _unpack(fields, payload):
 
 
 def _ask(client, name, columns):
-    """As a helper of harness/protocols.py does. What is not served, the reference answers."""
+    """As a helper of protocols.py does. What is not served, the reference answers."""
     columns = {field: column(value) for field, value in defaults_of(name).items()} | columns
     if name in wire.SERVED:
         items = wire.request_of(name).pack(columns)

@@ -4,12 +4,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from gapsbench import serve as command
-from gapsbench.errors import InputError, JobError
-from gapsbench.harness import build, crossing, machine, toolchain
-from gapsbench.harness.service import calibration, server
-from gapsbench.harness.service.generator import Generator, LateError
-from gapsbench.harness.variant import HELPER
+from gapsbench.build import build
+from gapsbench.catalog.variant import HELPER
+from gapsbench.cli import serve as command
+from gapsbench.common.errors import InputError, JobError
+from gapsbench.host import machine, toolchain
+from gapsbench.service import calibration, server
+from gapsbench.service.generator import Generator, LateError
+from gapsbench.timing import crossing
 from tests.support import target
 
 _NAME = "sm9.sign_keygen"

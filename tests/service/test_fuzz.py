@@ -1,13 +1,13 @@
 import subprocess
 from pathlib import Path
 
-from gapsbench import paths
-from gapsbench.harness import toolchain
+from gapsbench.common import paths
+from gapsbench.host import toolchain
 
 
 def test_mutated_streams_stay_within_their_bytes(tmp_path):
     source, program = Path(__file__).with_name("fuzz.cpp"), tmp_path / "fuzz"
-    flags = ["-std=c++20", "-D_GLIBCXX_ASSERTIONS", f"-I{paths.HARNESS}"]
+    flags = ["-std=c++20", "-D_GLIBCXX_ASSERTIONS", f"-I{paths.NATIVE}"]
     flags += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     subprocess.run([toolchain.require("c++").path, *flags, source, "-o", program], check=True)
     result = subprocess.run([program], capture_output=True, text=True)

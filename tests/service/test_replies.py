@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from gapsbench.errors import WrongOutputError
-from gapsbench.harness.service import generator as generating
-from gapsbench.harness.service import kept_replies
-from gapsbench.harness.service.generator import CannotLoadError, Pool
-from gapsbench.harness.supply import Supply
+from gapsbench.checks.input_cache import Supply
+from gapsbench.common.errors import WrongOutputError
+from gapsbench.service import generator as generating
+from gapsbench.service import kept_replies
+from gapsbench.service.generator import CannotLoadError, Pool
 from tests.service.servers import LONE, served, spoiling
 
 _SHORT = LONE.model_copy(update={"seconds": 0.05})

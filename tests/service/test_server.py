@@ -13,13 +13,13 @@ from functools import cache
 
 import pytest
 
-from gapsbench.errors import JobError
-from gapsbench.harness import build
-from gapsbench.harness.reference.operations import evaluate
-from gapsbench.harness.reference.prime_curves import CURVES, encode
-from gapsbench.harness.service import process, server
-from gapsbench.harness.service.keys import MasterKeys
-from gapsbench.harness.variant import Variant
+from gapsbench.build import build
+from gapsbench.catalog.variant import Variant
+from gapsbench.common.errors import JobError
+from gapsbench.reference.operations import evaluate
+from gapsbench.reference.prime_curves import CURVES, encode
+from gapsbench.service import process, server
+from gapsbench.service.keys import MasterKeys
 from tests.service.client import (
     BAD_HEADER,
     BUSY,

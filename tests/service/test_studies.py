@@ -3,9 +3,9 @@ import statistics
 
 import pytest
 
-from gapsbench.errors import InputError, WrongOutputError
-from gapsbench.harness import study_files
-from gapsbench.harness.service.generator import LateError
+from gapsbench.common.errors import InputError, WrongOutputError
+from gapsbench.service.generator import LateError
+from gapsbench.studies import study_files
 from tests.baselines.support import reproduce
 from tests.service.servers import LONE, served
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from gapsbench.harness.service.threshold import Threshold
+from gapsbench.service.threshold import Threshold
 
 
 def _cpu(milliseconds):

@@ -1,0 +1,1 @@
+"""The figures of each view, drawn with Matplotlib."""

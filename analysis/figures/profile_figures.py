@@ -1,0 +1,67 @@
+"""A profile's figures: what a lane needs beside what its warp executes, and why warps wait."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gapsbench.analysis.figures.drawing import add_title, label_of
+from gapsbench.analysis.tables.notes import device
+from gapsbench.analysis.tables.profiles import WARP, stalls_of
+from gapsbench.results.records import Machine
+
+_SHOWN_STALLS = 7
+
+
+def _rows(data: pd.DataFrame, title: str, panels: int) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(12, 2 + 0.3 * len(data)), layout="constrained")
+    row = list(figure.subplots(1, panels, sharey=True, squeeze=False)[0])
+    row[0].set_yticks(range(len(data)), map(label_of, data.operation, data.variant, data.workload))
+    row[0].set_ylim(len(data) - 0.4, -0.6)
+    add_title(figure, title)
+    return figure, row
+
+
+def _work(data: pd.DataFrame, title: str) -> Figure:
+    def relative(values: pd.Series) -> pd.Series:
+        return values / values.groupby([data.operation, data.workload]).transform("first")
+
+    panels = {
+        "Multiplies that\na lane needs": (relative(data.multiplies), "{:.2f}×"),
+        f"Active threads per\ninstruction, of {WARP}": (data.active_threads, "{:.1f}"),
+        "Instructions that\nits warp executes": (relative(data.executed), "{:.2f}×"),
+        "Time": (relative(1 / data.ops_per_second), "{:.2f}×"),
+    }
+    panels = {name: panel for name, panel in panels.items() if panel[0].notna().any()}
+    figure, row = _rows(data, title, len(panels))
+    colours = [f"C{number % 10}" for number in data.groupby("variant", sort=False).ngroup()]
+    for axes, (name, (values, pattern)) in zip(row, panels.items(), strict=True):
+        texts = ["" if pd.isna(value) else pattern.format(value) for value in values]
+        axes.bar_label(
+            axes.barh(range(len(data)), values.fillna(0), color=colours),
+            texts,
+            padding=2,
+            fontsize=8,
+        )
+        axes.set_title(name, fontsize=10)
+        axes.margins(x=0.22)
+    figure.supxlabel("× is relative to the operation's first variant", fontsize=10)
+    return figure
+
+
+def _stalls(data: pd.DataFrame, title: str) -> Figure:
+    stalls = stalls_of(data).fillna(0)
+    main = stalls[stalls.sum().nlargest(_SHOWN_STALLS).index]
+    shown = main.assign(other=stalls.sum(axis=1) - main.sum(axis=1))
+    figure, (axes,) = _rows(data, title, 1)
+    starts = shown.cumsum(axis=1) - shown
+    for why in shown:
+        axes.barh(range(len(data)), shown[why], left=starts[why], label=why)
+    axes.set_xlabel("waiting warps per issued instruction")
+    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    return figure
+
+
+def of_study(machine: Machine, title: str, data: pd.DataFrame) -> dict[str, Figure]:
+    """By the ending of their file names. `data` holds the rows of the table."""
+    data, title = data[data.executed.notna()], f"{title} ({device(machine, 'cuda')})"
+    return {"work": _work(data, title), "stalls": _stalls(data, title)} if len(data) else {}

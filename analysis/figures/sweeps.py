@@ -1,0 +1,119 @@
+"""The figures against batch size, and the shares of a batch's time."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
+
+from gapsbench.analysis.figures.drawing import add_title, finish_curves, label_of, panels_of, style
+from gapsbench.analysis.statistics.cells import PARTS, measured
+from gapsbench.analysis.tables.notes import device, engines
+from gapsbench.analysis.tables.thresholds import estimates
+from gapsbench.results.records import Machine, Published, StudyRun
+
+_LINE = ["variant", "workload", "engine", "timing"]
+
+
+def _published_peak(axes: Axes, published: Published, operation: str, quantity: str) -> None:
+    for row in published.rows:
+        if row.operation == operation and row.ops_per_second and row.batch:
+            rate = row.ops_per_second
+            value = rate if quantity == "ops_per_second" else row.batch / rate
+            label = f"published{' peak' * (not row.only_at_batch)} ({published.gpu})"
+            axes.plot(row.batch, value, "k*", markersize=11, label=label)
+
+
+def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity: str) -> Figure:
+    """Against batch size."""
+    where = [device(machine, b, n) for b, n in zip(cells.backend, cells.threads, strict=True)]
+    cells = cells.assign(engine=where, variant=cells.library.fillna(cells.variant))
+    lines = list(cells[_LINE].drop_duplicates().itertuples(index=False, name=None))
+    figure, panels = panels_of(cells, len(lines))
+    for operation, axes in panels.items():
+        for key, line in cells[cells.operation == operation].groupby(_LINE, sort=False):
+            variant, workload, engine, timing = map(str, key)
+            axes.plot(
+                line.batch,
+                line[quantity],
+                **style(lines.index(key)),
+                linestyle="-" if timing == lines[0][-1] else "--",
+                label=f"{label_of(variant, workload, timing.replace('_', ' '))} ({engine})",
+            )
+        if runs[0].published:
+            _published_peak(axes, runs[0].published, operation, quantity)
+    return finish_curves(figure, runs[0].title, quantity)
+
+
+def _crossings(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
+    """A colour per engine, dashed on several threads, and a ring where each meets the GPU."""
+    cells, found = cells.assign(on=engines(cells)), estimates(cells).dropna(subset="eta")
+    others = [backend for backend in cells.backend.unique() if backend != "cuda"]
+    colours = {"cuda": "black"} | {backend: f"C{i}" for i, backend in enumerate(others)}
+    figure, panels = panels_of(cells, cells.on.nunique())
+    published = (
+        {row.operation: row.batch for row in runs[0].published.rows} if runs[0].published else {}
+    )
+    for operation, axes in panels.items():
+        here = cells[cells.operation == operation]
+        for name, line in here.groupby("on", sort=False):
+            backend, dashes = line.backend.iloc[0], "--" if line.threads.iloc[0] > 1 else "-"
+            label = device(machine, backend) if backend == "cuda" else str(name)
+            axes.plot(
+                line.batch, line.median_seconds, f".{dashes}", color=colours[backend], label=label
+            )
+        gpu = here[here.backend == "cuda"]
+        for row in found[found.operation == operation].to_dict("records"):
+            height = np.interp(row["eta"], gpu.batch, gpu.median_seconds)
+            axes.scatter(
+                row["eta"], height, 90, "none", edgecolors=colours[row["backend"]], zorder=3
+            )
+        if theirs := published.get(operation):
+            axes.axvline(theirs, color="grey", linestyle=":", label=f"published η = {theirs}")
+    said = "rings mark η" if (cells.backend == "cuda").any() else "no GPU results, so no η"
+    finish_curves(figure, f"{runs[0].title} (host {machine.cpu}; {said})", "median_seconds")
+    for axes in panels.values():
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+    return figure
+
+
+def _shares(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
+    """A bar per operation and variant, and a panel for each of the four largest batch sizes."""
+    cells = cells.assign(bar=list(map(label_of, cells.operation, cells.variant, cells.workload)))
+    bars, sizes = list(cells.bar.unique()), sorted(cells.batch.unique())[-4:]
+    figure = Figure(figsize=(4 + 3.2 * len(sizes), 1.8 + 0.27 * len(bars)), layout="constrained")
+    panels = figure.subplots(1, len(sizes), sharey=True, squeeze=False)[0]
+    for axes, size in zip(panels, sizes, strict=True):
+        rows = cells[cells.batch == size]
+        places, left = [bars.index(bar) for bar in rows.bar], rows.median_seconds * 0
+        for part in PARTS:
+            share = 100 * rows[f"{part}_seconds"] / rows.median_seconds
+            drawn = axes.barh(places, share, left=left, label=part)
+            left += share
+        totals = [f" {1e3 * seconds:.3g} ms" for seconds in rows.median_seconds]
+        axes.bar_label(drawn, totals, fontsize=8)
+        axes.set(title=f"batch of {size:,}", xlabel="share of the latency (%)", xlim=(0, 125))
+        axes.set_xticks(range(0, 101, 25))
+    panels[0].set_yticks(range(len(bars)), bars)
+    panels[0].set_ylim(len(bars) - 0.4, -0.6)
+    add_title(figure, f"{runs[0].title} ({device(machine, 'cuda')})")
+    handles, labels = panels[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=len(PARTS), frameon=False)
+    return figure
+
+
+def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
+    """By the ending of their file names."""
+    view, cells = runs[0].view, measured(cells[cells.timing != "table"])
+    if view == "breakdown":
+        split = cells[cells.kernel_seconds.notna()]
+        return {"shares": _shares(machine, runs, split)} if len(split) else {}
+    if view in ("latency", "engines", "related", "claims", "issue") or cells.empty:
+        return {}
+    if view == "threshold":
+        return {"latency": _crossings(machine, runs, cells)}
+    figures = {"throughput": _curves(machine, runs, cells, "ops_per_second")}
+    if view == "scaling":
+        figures["latency"] = _curves(machine, runs, cells, "median_seconds")
+    return figures

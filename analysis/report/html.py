@@ -1,0 +1,83 @@
+"""A machine's results as one HTML page that needs no other file, and no script."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from jinja2 import Environment, StrictUndefined
+
+from gapsbench import __version__
+from gapsbench.analysis.statistics.cells import LINE, measured
+from gapsbench.analysis.tables.notes import engines
+from gapsbench.analysis.tables.table import Column, Table
+from gapsbench.results.records import Machine, StudyRun
+
+_TEMPLATE = Path(__file__).with_name("report.html.jinja")
+
+
+@dataclass
+class Chapter:
+    name: str
+    tables: list[Table]
+    images: dict[str, bytes] = field(default_factory=dict)  # PNG, by name.
+    runs: list[StudyRun] = field(default_factory=list)
+    cells: pd.DataFrame | None = None
+
+
+def _skipped(chapter: Chapter) -> Iterator[tuple[str, str]]:
+    """What, and why."""
+    yield from (
+        ("", remark) for remark in dict.fromkeys(r for u in chapter.runs for r in u.remarks)
+    )
+    if (cells := chapter.cells) is None:
+        return
+    cells = cells.assign(on=engines(cells))
+    for (on, why), rows in cells.groupby(["on", "not_measured"], sort=False):
+        yield f"{on}: {', '.join(rows.operation.unique())}", str(why)
+    for why in cells.not_profiled.dropna().unique():
+        yield "The counters", why
+    late = cells[cells.skipped.notna() & cells.not_measured.isna()]
+    for row in late[late.disturbed | ~late.duplicated([*LINE, "disturbed"])].to_dict("records"):
+        facts = (row[key] for key in ("variant", "workload", "on") if row[key] != "default")
+        where = f"{'at' if row['disturbed'] else 'from'} {row['batch']:,}"
+        yield f"{row['operation']} ({', '.join(facts)}), {where}", row["skipped"]
+
+
+def _skipped_table(chapters: Sequence[Chapter], left_out: dict[str, str]) -> Table:
+    rows = [(name, "All of it", why) for name, why in left_out.items()]
+    rows += [(chapter.name, *found) for chapter in chapters for found in _skipped(chapter)]
+    columns = [Column("study", "Study"), Column("what", "What"), Column("why", "Why")]
+    return Table("", columns, pd.DataFrame(rows, columns=[c.key for c in columns]), [])
+
+
+def _lines(chapters: Sequence[Chapter]) -> list[list[dict[str, object]]]:
+    """Every measured cell once, with the other sizes of the same code and conditions."""
+    lines: dict[str, dict[int, dict[str, object]]] = {}
+    for cells in (chapter.cells for chapter in chapters if chapter.cells is not None):
+        for cell in measured(cells).to_dict("records"):
+            facts = {str(key): value for key, value in cell.items()}
+            lines.setdefault(cell["sources"][0].line, {}).setdefault(cell["batch"], facts)
+    return [[line[size] for size in sorted(line)] for line in lines.values()]
+
+
+def page(
+    machine: Machine,
+    headline: Chapter | None,
+    chapters: Sequence[Chapter],
+    left_out: dict[str, str],
+) -> str:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    claims_first = sorted(chapters, key=lambda c: not any(run.claims for run in c.runs))
+    return environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+        version=__version__,
+        machine=machine,
+        headline=headline,
+        chapters=claims_first,
+        skipped=_skipped_table(chapters, left_out),
+        lines=_lines(chapters),
+    )

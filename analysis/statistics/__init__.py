@@ -1,0 +1,1 @@
+"""Turns stored samples into numbers: rates, intervals, verdicts and the threshold η."""

@@ -1,0 +1,136 @@
+"""Puts a paper's numbers beside the measured cells that they belong to."""
+
+from functools import cache
+
+import pandas as pd
+import yaml
+
+from gapsbench.common import paths
+from gapsbench.results.records import Machine, Origin, Published, PublishedRow, StudyRun
+
+_NUMBERS = (
+    "ops_per_second",
+    "rsd_percent",
+    "milliseconds",
+    "microseconds",
+    "cycles",
+    "batch",
+    "speedup",
+    "gbit",
+    "gain",
+    "overall",
+)
+_SAME = ["variant", "backend", "threads", "timing", "batch"]
+
+
+@cache
+def _by_source() -> dict[str, Published]:
+    found = {}
+    for path in paths.CONFIGS.glob("*/published.yaml"):
+        paper = yaml.safe_load(path.read_bytes())
+        for table in paper["tables"].values():
+            found[table["source"]] = Published.model_validate(paper["machine"] | table)
+    return found
+
+
+def up_to_date(run: StudyRun) -> StudyRun:
+    """The run with its paper's table as configs/ has it now, so that corrections reach old runs."""
+    current = run.published and _by_source().get(run.published.source)
+    return run.model_copy(update={"published": current}) if current else run
+
+
+def _beside(published: Published | None, cell: pd.Series) -> PublishedRow | None:
+    def fits(row: PublishedRow) -> bool:
+        return (
+            row.operation == cell.operation
+            and row.variant in (None, cell.variant)
+            and (row.batch == cell.batch or not row.only_at_batch)
+            and row.backend in (None, "cuda" if cell.backend == "cuda" else "cpu")
+            and (row.timing == cell.timing if row.timing else cell.timing != "table")
+        )
+
+    return next(filter(fits, published.rows), None) if published else None
+
+
+def _joined(a: object, b: object) -> tuple[object, ...] | None:
+    return a + b if isinstance(a, tuple) and isinstance(b, tuple) else None
+
+
+def _with_sums(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
+    """Where a paper times two operations as one, a row for their sum follows theirs."""
+    sums = dict.fromkeys(row.operation for row in published.rows) if published else {}
+    for name in (name for name in sums if " + " in name):
+        # A library's two halves may be one native and one composed.
+        alike = cells.assign(variant=cells.variant.where(cells.library.isna(), "composed"))
+        first, second = (alike[cells.operation == part] for part in name.split(" + "))
+        both = second.reset_index().merge(first, on=_SAME, suffixes=("", "_first"))
+        both = both[(both.workload_first == both.workload) | (both.workload_first == "default")]
+        rows = both[[*_SAME, "workload", "library"]].assign(
+            operation=name,
+            sources=pd.Series(
+                [*map(_joined, both.sources_first, both.sources)], both.index, object
+            ),
+            median_seconds=both.median_seconds + both.median_seconds_first,
+            **{
+                key: both[key].where(both[key].notna(), both[f"{key}_first"])
+                for key in ("skipped", "not_measured")
+            },
+        )
+        rows["ops_per_second"] = rows.batch / rows.median_seconds
+        places = both.groupby("backend")["index"].transform("max") + 0.5
+        cells = pd.concat([cells, rows.set_index(places)]).sort_index(kind="stable")
+        cells = cells.reset_index(drop=True)
+    return cells
+
+
+def _machine(published: Published | None, row: PublishedRow | None) -> str | None:
+    if not published or not row:
+        return None
+    return published.cpu if row.backend == "cpu" or not published.gpu else published.gpu
+
+
+def with_published(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
+    cells = _with_sums(cells, published)
+    rows = [_beside(published, cell) for _, cell in cells.iterrows()]
+    numbers = {
+        f"published_{name}": pd.Series([getattr(r, name, None) for r in rows], cells.index, float)
+        for name in _NUMBERS
+    }
+    labels = pd.Series([getattr(row, "label", None) for row in rows], cells.index, object)
+    machines = pd.Series([_machine(published, row) for row in rows], cells.index, object)
+    return cells.assign(label=labels, published_machine=machines, **numbers)
+
+
+def keeps_its_buffers(cell: pd.Series) -> bool:
+    """Whether an end-to-end time leaves out allocating the GPU's buffers."""
+    pooled = isinstance(cell.origin, Origin) and cell.origin.switches.get("buffers") == "pooled"
+    return pooled and cell.timing == "end_to_end"
+
+
+def with_ratios(
+    cells: pd.DataFrame,
+    ratio: pd.Series,
+    machine: Machine,
+    published: Published | None,
+    one_warp: bool = False,
+) -> pd.DataFrame:
+    """Adds `ratio`, our speed over the paper's, where it compares like with like.
+
+    A CPU is compared only with a CPU. A card is compared only with a card, and only together with
+    `ratio_per_sm_and_clock`. One warp uses one multiprocessor, however many a card has.
+    """
+    scale = pd.Series(float("nan"), cells.index)
+    if published is None:
+        return cells.assign(ratio=scale, ratio_per_sm_and_clock=scale)
+    on_gpu = cells.backend == "cuda"
+    if machine.gpu and published.multiprocessors and published.clock_mhz:
+        scale = published.clock_mhz / cells.clock_mhz.fillna(machine.gpu.clock_mhz).astype(float)
+        if not one_warp:
+            scale *= published.multiprocessors / machine.gpu.multiprocessors
+        scale = scale.where(on_gpu & (cells.published_machine == published.gpu))
+    if published.times_allocation:
+        scale = scale.mask(cells.apply(keeps_its_buffers, axis=1, result_type="reduce"))
+    both_on_cpu = ~on_gpu & (cells.published_machine == published.cpu)
+    return cells.assign(
+        ratio=ratio.where(scale.notna() | both_on_cpu), ratio_per_sm_and_clock=ratio * scale
+    )

@@ -1,3 +1,0 @@
-from gapsbench.cli import main
-
-main()

@@ -1,1 +1,0 @@
-"""Plans, builds, runs, checks and stores measurements."""

@@ -1,0 +1,3 @@
+from gapsbench.cli.main import main
+
+main()

@@ -1,0 +1,41 @@
+"""Writes switches.hpp, through which the kernels see a variant."""
+
+from gapsbench.catalog import catalog
+from gapsbench.catalog.catalog import Settings, Value
+
+_KEYWORDS = {"auto", "default", "double", "inline", "long", "register", "signed", "unsigned"}
+
+
+def _identifier(name: Value) -> str:
+    return f"{name}_" if name in _KEYWORDS else str(name)
+
+
+def _type(switch: str) -> str:
+    return switch.title().replace("_", "")
+
+
+def _member(switch: str, value: Value) -> str:
+    if isinstance(value, int):
+        return f"  static constexpr int {_identifier(switch)} = {value};"
+    constant = f"{_type(switch)}::{_identifier(value)}"
+    return f"  static constexpr auto {_identifier(switch)} = {constant};"
+
+
+def switch_header(settings: Settings) -> str:
+    enums = [
+        f"enum class {_type(name)} {{ {', '.join(map(_identifier, switch.values))} }};"
+        for name, switch in catalog.switches().items()
+        if isinstance(switch.default, str)
+    ]
+    return "\n".join(
+        [
+            "// Generated from variants/switches.yaml.",
+            "#pragma once",
+            "namespace gapsbench {",
+            *enums,
+            "struct Chosen {",
+            *(_member(switch, value) for switch, value in settings.items()),
+            "};",
+            "}  // namespace gapsbench\n",
+        ]
+    )

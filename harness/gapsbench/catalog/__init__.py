@@ -1,0 +1,1 @@
+"""The switches, presets and operations that variants/ declares, and the variants made of them."""

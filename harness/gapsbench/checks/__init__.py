@@ -1,0 +1,1 @@
+"""The checks that a batch of outputs must pass before its time is kept."""

@@ -1,0 +1,107 @@
+"""A library's adapter, which is timed only after it has been built and given the known answers."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from gapsbench.build import libraries, sources
+from gapsbench.build.build import Build
+from gapsbench.catalog import catalog
+from gapsbench.checks import known_answers
+from gapsbench.common import paths
+from gapsbench.common.errors import JobError
+from gapsbench.common.files import write_whole
+from gapsbench.host.toolchain import Target
+from gapsbench.runner.client import Session
+
+
+class Verdict(BaseModel):
+    """Either a failure, or what the adapter says of itself (baselines/common/offer.hpp)."""
+
+    failure: str | None = None
+    version: str = ""
+    notes: list[str] = []
+    one_thread: str | None = None
+    methods: dict[str, str] = {}  # `native` or `composed`, by operation.
+
+    def obstacle(self, kernel: str, threads: int) -> str | None:
+        if self.failure or kernel not in self.methods:
+            return self.failure or "its adapter does not have this operation or workload"
+        return self.one_thread if threads > 1 else None
+
+
+class Adapter(BaseModel):
+    library: str
+    source: str
+    build: Build
+
+    def verdict(self) -> Verdict | None:
+        with suppress(OSError, ValidationError):
+            return Verdict.model_validate_json(self._verdict_path.read_bytes())
+        return None
+
+    def is_admitted(self) -> bool:
+        """A failure is tried again in every run: its cause may lie outside the build's sources."""
+        verdict = self.verdict()
+        return bool(verdict and not verdict.failure and self.build.path.exists())
+
+    def examine(self, runner: Path) -> Verdict:
+        try:
+            self.build.run()
+            with Session(runner, [self.build.path]) as session:
+                verdict = _verdict(session.about(self.build.path))
+                known_answers.check(session, self.build.path, list(verdict.methods))
+        except JobError as error:
+            cause = " ".join(str(error).removeprefix("the runner failed: ").split())
+            verdict = Verdict(failure=cause.rstrip("."))
+        write_whole(self._verdict_path, verdict.model_dump_json())
+        return verdict
+
+    @property
+    def _verdict_path(self) -> Path:
+        return self.build.path.with_name(f"verdict-{sources.file_hash(paths.STANDARD_CASES)}.json")
+
+
+def _verdict(lines: list[tuple[str, str]]) -> Verdict:
+    return Verdict(
+        version=dict(lines)["version"],
+        notes=[text for key, text in lines if key == "note"],
+        one_thread=dict(lines).get("one_thread"),
+        methods={text: key for key, text in lines if key in ("native", "composed")},
+    )
+
+
+@cache
+def _adapter(name: str, source: str) -> Adapter:
+    copy = libraries.locate(name)
+    try:
+        content = copy.file.read_bytes()
+    except OSError as error:
+        raise libraries.UnavailableError(f"{copy.file}: {error.strerror}") from error
+    definitions = {
+        "ADAPTER": source,
+        "LIBRARY_FILE": str(copy.file),
+        "LIBRARY_DIGEST": hashlib.sha256(content).hexdigest(),
+        "LIBRARY_HEADERS": str(copy.headers or ""),
+    }
+    build = Build(
+        label=f"the adapter {source}",
+        stem=source.replace("/", "-"),
+        project=paths.BASELINES,
+        product="unit.so",
+        target=Target.cpu(),
+        definitions=definitions,
+        settings={key: switch.default for key, switch in catalog.switches().items()},
+    )
+    assertions = ", with assertions on" * (b"__assert_fail\0" in content)
+    return Adapter(library=name, source=copy.source + assertions, build=build)
+
+
+def adapter(name: str, operation: str) -> Adapter:
+    """Raises libraries.UnavailableError if the library is not on this machine."""
+    library = catalog.libraries()[name]
+    family = catalog.operations()[operation].family
+    return _adapter(name, library.families.get(family, library.adapter))

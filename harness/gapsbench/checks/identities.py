@@ -1,0 +1,217 @@
+"""What covers each output of a batch, without any code of the kernels (docs/measurement.md).
+
+Each kind of check turns a run of items into two lists that must be equal: one is predicted from
+the seed, and one is observed in the outputs.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from operator import mul
+from typing import cast
+
+import numpy as np
+
+from gapsbench.catalog import catalog
+from gapsbench.checks import groups
+from gapsbench.checks.groups import GROUPS, LABELS, FoldGroup, folded_exponents, numbers_in
+from gapsbench.inputs import round_trip
+from gapsbench.inputs.record_layout import Column
+from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.value_types import BLOCK_BYTES, KINDS, NUMBER_BYTES, SCALAR, Group, Numbers
+from gapsbench.reference import curve, nonces, sm9, symmetric
+from gapsbench.reference.field import Element, N
+from gapsbench.reference.operations import PRIMITIVES, evaluate
+
+
+@dataclass(frozen=True)
+class Identity(ABC):
+    inputs: Inputs
+
+    @abstractmethod
+    def predicted(self, items: range) -> list[bytes]: ...
+
+    @abstractmethod
+    def observed(self, items: range, records: Column) -> list[bytes]: ...
+
+    def holds(self, items: range, records: Column) -> bool:
+        return self.predicted(items) == self.observed(items, records)
+
+    @property
+    def _operation(self) -> catalog.Operation:
+        return catalog.operations()[self.inputs.operation]
+
+    def _last_output(self, records: Column) -> Column:
+        return self.inputs.form.output.unpack_columns(records)[[*self._operation.output][-1]]
+
+    def _drawn(self, field: str, items: range) -> Column:
+        """An input's numbers. For an element of a group, they are its exponents."""
+        kind = KINDS[self._operation.input[field]]
+        return self.inputs.numbers(field, items, SCALAR if kind.group else cast(Numbers, kind))
+
+
+class _Folded(Identity):
+    """The outputs are folded in their group."""
+
+    def observed(self, items: range, records: Column) -> list[bytes]:
+        return self._group.folds(items, self._last_output(records))
+
+    @property
+    def _kind(self) -> str:
+        output = catalog.operations()[self._operation.canonical or self.inputs.operation].output
+        return [*output.values()][-1]
+
+    @property
+    def _group(self) -> FoldGroup:
+        return GROUPS[self._kind]
+
+
+class _Homomorphism(_Folded):
+    """A fold of the outputs is what the operation makes of the same folds of its inputs."""
+
+    def predicted(self, items: range) -> list[bytes]:
+        fields = self._operation.input
+        folds = (self._group.folds(items, self._drawn(field, items)) for field in fields)
+        return [self._result(*operands) for operands in zip(*folds, strict=True)]
+
+    def _result(self, a: bytes, b: bytes = b"") -> bytes:
+        """Of a whole chain, which applies b in each link, or else squares."""
+        links = self._operation.chain
+        if b:
+            return PRIMITIVES[self.inputs.operation](a, self._group.power(b, links))
+        return self._group.power(a, 2**links)
+
+
+class _Sums(_Homomorphism):
+    @property
+    def _group(self) -> FoldGroup:
+        return groups.additive(GROUPS[self._kind])
+
+
+class _FinalExponentiation(_Homomorphism):
+    def _result(self, a: bytes, b: bytes = b"") -> bytes:
+        return self._group.power(curve.easy_part(Element.decode(a)).encode(), curve.HARD_EXPONENT)
+
+
+class _Powers(_Folded):
+    """Each output is a power of the generator, with an exponent that the seed gives away."""
+
+    def predicted(self, items: range) -> list[bytes]:
+        return self._powers(items, self._exponents(items))
+
+    def _powers(self, items: range, exponents: list[int]) -> list[bytes]:
+        group, generator = self._group, cast(Group, KINDS[self._kind].group).generator()
+        return [group.power(generator, e % group.order) for e in folded_exponents(items, exponents)]
+
+    def _exponents(self, items: range) -> list[int]:
+        numbers = (numbers_in(self._drawn(f, items).tobytes()) for f in self._operation.input)
+        formula = _EXPONENTS[self.inputs.operation.rpartition(".")[2]]
+        return list(formula(self._operation.chain, *numbers))
+
+
+class _UserKeys(_Powers):
+    """A user's key has the exponent k / (H1(id || hid) + k), for the master key k."""
+
+    def _exponents(self, items: range) -> list[int]:
+        """The items of one label are summed as a fraction, which takes a single inversion."""
+        shared = self.inputs.shared(self.inputs.operation)
+        master, sums = int.from_bytes(shared["master_key"]), []
+        identities = _rows(self.inputs.texts("id", items, self.inputs.workload.id_bytes))
+        for first in range(min(LABELS, len(items))):
+            above, below = 0, 1
+            for identity in identities[first::LABELS]:
+                divisor = sm9.h1(identity, shared["hid"]) + master
+                above, below = (above * divisor + below) % N, below * divisor % N
+            sums.append(master * above * pow(below, -1, N))
+        return sums
+
+
+class _MasterKeys(_Powers):
+    """The secret key is the item's first nonce, and the exponent of the public key."""
+
+    def predicted(self, items: range) -> list[bytes]:
+        keys = nonces.first_nonces(self.inputs.nonce_key, items, N)
+        return [b"".join(key.to_bytes(NUMBER_BYTES) for key in keys), *self._powers(items, keys)]
+
+    def observed(self, items: range, records: Column) -> list[bytes]:
+        keys = self.inputs.form.output.unpack_columns(records)["master_key"]
+        return [keys.tobytes(), *super().observed(items, records)]
+
+
+class _Recomputed(Identity):
+    """The reference computes each item, which is slow. It serves an operation that was added."""
+
+    def predicted(self, items: range) -> list[bytes]:
+        return [round_trip.expected(self.inputs, index).rstrip(b"\0") for index in items]
+
+    def observed(self, items: range, records: Column) -> list[bytes]:
+        return [record.rstrip(b"\0") for record in _rows(records)]  # A text may leave room unused.
+
+
+class _Bulk(Identity):
+    """The reference is quick enough to compute all items at once."""
+
+    def observed(self, items: range, records: Column) -> list[bytes]:
+        return [self._last_output(records).tobytes()]
+
+
+class _Digests(_Bulk):
+    def predicted(self, items: range) -> list[bytes]:
+        messages = self.inputs.texts("message", items, self.inputs.workload.message_bytes)
+        return [b"".join(map(symmetric.sm3, _rows(messages)))]
+
+
+class _Blocks(_Bulk):
+    def predicted(self, items: range) -> list[bytes]:
+        inputs, values = self.inputs, self.inputs.shared(self.inputs.operation)
+        values["data"] = inputs.texts("data", items, BLOCK_BYTES).tobytes()
+        if inputs.workload.key_per_block:
+            values["key"] = inputs.texts("key", items, BLOCK_BYTES).tobytes()
+        if "counter" in values:
+            values["counter"] = symmetric.advanced(values["counter"], items.start)
+        return [evaluate(inputs.operation, values)["data"]]
+
+
+def _rows(texts: Column) -> list[bytes]:
+    return cast(list[bytes], np.ascontiguousarray(texts).view(f"V{texts.shape[1]}")[:, 0].tolist())
+
+
+def _times(factor: int, numbers: list[int]) -> Iterable[int]:
+    return (factor * number for number in numbers)
+
+
+# By the end of an operation's name: its items' exponents, from its links and its inputs' numbers.
+_EXPONENTS: dict[str, Callable[..., Iterable[int]]] = {
+    **dict.fromkeys(["mul", "exp", "pairing", "miller"], lambda _, a, b: map(mul, a, b)),
+    **{f"{name}_fixed": lambda _, a: a for name in ("mul", "exp", "pairing", "miller")},
+    "add": lambda links, a, b: (x + links * y for x, y in zip(a, b, strict=True)),
+    "dbl": lambda links, a: _times(pow(2, links, N), a),
+    "hard_part": lambda _, a: _times(curve.HARD_EXPONENT % N, a),
+}
+
+_FIELDS, _CURVES = ("fq", "fq2", "fq6", "fq12"), ("g1", "g2", "sm2", "p256", "bn254.g1", "bn254.g2")
+_IDENTITIES: dict[str, type[Identity]] = {
+    **{f"{field}.add": _Sums for field in _FIELDS},
+    **{f"{field}.{action}": _Homomorphism for field in _FIELDS for action in ("mul", "sqr")},
+    **dict.fromkeys(["sm2.fq_mul", "p256.fq_mul"], _Homomorphism),
+    "final_exp": _FinalExponentiation,
+    **dict.fromkeys(["g1.add", "g1.dbl", "g2.add", "g2.dbl", "hard_part"], _Powers),
+    **{f"{curve}.mul{base}": _Powers for curve in _CURVES for base in ("", "_fixed")},
+    **{
+        f"{name}{base}": _Powers
+        for name in ("gt.exp", "bn254.gt.exp", "pairing", "bn254.pairing", "miller")
+        for base in ("", "_fixed")
+    },
+    **{f"sm9.{scheme}_keygen": _UserKeys for scheme in ("sign", "enc", "exch")},
+    **{f"sm9.{scheme}_setup": _MasterKeys for scheme in ("sign", "enc")},
+    "sm3.hash": _Digests,
+    **dict.fromkeys(["sm4.ecb", "sm4.ecb_decrypt", "sm4.ctr", "copy"], _Blocks),
+}
+
+
+def identity_of(inputs: Inputs) -> Identity | None:
+    """None where other kernels check every output: by a round trip, or as a plain twin."""
+    operation = catalog.operations()[inputs.operation]
+    if operation.protocol or operation.plain_twin:
+        return None
+    return _IDENTITIES.get(inputs.operation, _Recomputed)(inputs)

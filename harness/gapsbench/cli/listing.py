@@ -1,0 +1,86 @@
+"""What exists, read from the declarations."""
+
+from collections.abc import Callable
+
+import yaml
+
+from gapsbench.catalog import catalog, presets
+from gapsbench.common.errors import InputError
+from gapsbench.inputs import workload
+from gapsbench.studies import study_files
+
+Rows = list[list[str]]  # The first is the heading.
+
+
+def _fields(kinds: dict[str, str]) -> str:
+    return ", ".join(name if name == kind else f"{name}: {kind}" for name, kind in kinds.items())
+
+
+def _scope(scoped: catalog.Scoped) -> str:
+    return ", ".join(scoped.families + scoped.backends)
+
+
+def _studies() -> Rows:
+    """Reads only the titles, so that a broken preset of the user's does not stop the list."""
+    files = study_files.built_in().items()
+    titles = [[name, yaml.safe_load(path.read_bytes())["title"]] for name, path in files]
+    return [["study", "title"], *titles]
+
+
+def _operations() -> Rows:
+    return [["operation", "family", "input", "output", "chain"]] + [
+        [name, op.family, _fields(op.given_fields()), _fields(op.output), str(op.chain)]
+        for name, op in catalog.measurable_operations().items()
+    ]
+
+
+def _workloads() -> Rows:
+    def changed_by(setting: str) -> str:
+        operations = catalog.public_operations().items()
+        return ", ".join(name for name, op in operations if setting in op.workloads)
+
+    rows = [["workload", "default", "what it is", "changes"]]
+    for name, (changes, summary) in workload.NAMED.items():
+        rows.append([name, "", summary, ", ".join(map(changed_by, changes))])
+    for name, (_, summary) in workload.SETTINGS.items():
+        default = str(getattr(workload.Workload(), name))
+        rows.append([f"{name}=", default, summary, changed_by(name)])
+    return rows
+
+
+def _presets() -> Rows:
+    rows = [["preset", "what it is", "starts from", "sets"]]
+    for name in presets.names():
+        try:
+            preset = presets.load(name)
+        except InputError as error:
+            rows.append([name, str(error), "", ""])
+            continue
+        rules = [
+            " ".join(f"{key}={value}" for key, value in rule.set.items())
+            + (f" for {_scope(rule)}" if _scope(rule) else "")
+            for rule in preset.rules
+        ]
+        rows.append([name, preset.summary, preset.base or "the defaults", "; ".join(rules)])
+    return rows
+
+
+def _readers(switch: catalog.Switch) -> str:
+    users = [name for name, f in catalog.families().items() if {*f.uses} & {*switch.families}]
+    return ", ".join(switch.families + users + switch.backends) or "all"
+
+
+def _switches() -> Rows:
+    return [["switch", "values", "default", "applies to", "what it does"]] + [
+        [name, ", ".join(map(str, s.values)), str(s.default), _readers(s), s.summary]
+        for name, s in catalog.switches().items()
+    ]
+
+
+TOPICS: dict[str, Callable[[], Rows]] = {
+    "studies": _studies,
+    "operations": _operations,
+    "workloads": _workloads,
+    "presets": _presets,
+    "switches": _switches,
+}

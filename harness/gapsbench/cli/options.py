@@ -1,0 +1,61 @@
+"""What several commands share of their options."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from gapsbench.catalog import presets
+from gapsbench.common.errors import InputError
+from gapsbench.common.number_parsing import batch_sizes, listed
+from gapsbench.inputs.workload import Workload
+
+Backend = Annotated[str, typer.Option(help="auto, cuda or cpu.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where results/ and paper_figs/ go.")]
+Json = Annotated[bool, typer.Option("--json", help="Print a JSON list in place of the tables.")]
+Variants = Annotated[
+    list[str] | None, typer.Argument(metavar="[VARIANT]...", help="Default: paper and best.")
+]
+Operations = Annotated[
+    list[str] | None, typer.Option("--op", metavar="OP...", help="See `list operations`.")
+]
+WorkloadText = Annotated[str, typer.Option("--workload", help="See `list workloads`.")]
+
+_LISTS = ("--op", "--arch", "--switch")
+_T = TypeVar("_T")
+
+
+def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
+    """Turns `--op a b` into `--op a --op b`. An option or a variant ends the list."""
+    option, taken = None, 0
+    for word in arguments:
+        is_variant = word.partition("+")[0].partition("@")[0].lower() in presets.names()
+        if word.startswith("-") or is_variant or "@" in word:
+            name, equals, _ = word.partition("=")
+            option, taken = name if name in _LISTS else None, len(equals)
+        elif option:
+            if taken:
+                yield option
+            taken += 1
+        yield word
+
+
+def each(words: Iterable[str], parse: Callable[[str], _T]) -> list[_T]:
+    """Commas separate too."""
+    return list(dict.fromkeys(map(parse, listed(list(words)))))
+
+
+def one_batch(text: str) -> int:
+    first, *more = batch_sizes(text)
+    if more:
+        raise InputError(f"--batch takes one size, and {text} is several.")
+    return first
+
+
+def workload_for(text: str, operations: list[str]) -> Workload:
+    workload = Workload.parse(text)
+    used = {setting for name in operations for setting in workload.of(name).changes()}
+    if idle := next((setting for setting in workload.changes() if setting not in used), None):
+        raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
+    return workload

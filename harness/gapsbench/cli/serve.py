@@ -1,0 +1,145 @@
+"""The command `serve`."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gapsbench.build import build
+from gapsbench.catalog.variant import Variant
+from gapsbench.cli import options
+from gapsbench.common.errors import InputError, choose
+from gapsbench.common.progress import console
+from gapsbench.host import machine, toolchain
+from gapsbench.host.toolchain import Target
+from gapsbench.results.records import POLICIES
+from gapsbench.service import calibration, server, wire
+from gapsbench.service.keys import MasterKeys
+from gapsbench.service.server import NEVER, PAPER_ETA, Offered, Options
+
+_DEFAULT = Options.on(1)
+
+
+def _count(text: str, most: int, least: int = 1) -> Any:  # noqa: ANN401 (what Typer returns)
+    return typer.Option(help=text, min=least, max=most)
+
+
+def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) -> dict[str, int]:
+    """By operation. Empty if they are to be measured."""
+    if eta is not None and policy != "measured":
+        raise InputError(f"--eta does not go with --policy {policy}.")
+    if policy != "measured":
+        return dict.fromkeys(names, server.FIXED_ETAS[policy])
+    if eta is None:
+        return {}
+    if eta.isascii() and eta.isdecimal():
+        return dict.fromkeys(names, min(int(eta[:20]), NEVER))
+    found = server.read_etas(Path(eta), threads)
+    for name in names:
+        if name not in found:
+            console.print(f"{eta} has no eta for {name}: taking {PAPER_ETA}.")
+        elif found[name].threads != threads:
+            console.print(
+                f"{eta} has no eta for {name} with threads = {threads}: taking that for "
+                f"{found[name].threads}. Without --eta, it is measured."
+            )
+    return {name: found[name].eta if name in found else PAPER_ETA for name in names}
+
+
+def _with_measured_etas(
+    offered: list[Offered], program: Path, target: Target, settled: Options
+) -> Iterator[Offered]:
+    helpers = [calibration.builds(one.operation, target).values() for one in offered]
+    build.run_shown(chain([build.runner(target)], *helpers))
+    for one in offered:
+        eta = calibration.measured_eta(program, target, settled, one)
+        console.print(f"{one.operation}: measured eta = {eta}")
+        yield replace(one, eta=eta)
+
+
+def _become(program: Path, orders: bytes) -> None:
+    """So that signals reach the server itself."""
+    with open(os.memfd_create("orders"), "w+b") as file:
+        file.write(orders)
+        file.seek(0)
+        os.dup2(file.fileno(), 0)
+    os.execve(program, [str(program), "serve"], os.environ | machine.one_card())
+
+
+def serve(
+    op: options.Operations = None,
+    variant: Annotated[str, typer.Option(help="Such as paper, or guess.")] = "best",
+    backend: options.Backend = "auto",
+    host: Annotated[str, typer.Option(help="It has no authentication.")] = _DEFAULT.host,
+    port: Annotated[int, _count("0 takes a free one.", 65535, 0)] = 9009,
+    policy: Annotated[str, typer.Option(help=", ".join(POLICIES))] = "measured",
+    eta: Annotated[
+        str | None, typer.Option(metavar="N|FILE", help="Default: measured at the start.")
+    ] = None,
+    keys: Annotated[Path | None, typer.Option(help="SM9's master keys. Default: new ones.")] = None,
+    network_threads: Annotated[int | None, _count("c1 of Guess. Default: cores / 4.", 256)] = None,
+    gpu_threads: Annotated[int | None, _count("c2 of Guess. Default: streams + 1.", 256)] = None,
+    streams: Annotated[
+        int, _count("g of Guess: batches on the GPU at once.", 32)
+    ] = _DEFAULT.streams,
+    cpu_threads: Annotated[
+        int | None, _count("They share a batch. Default: cores / 2.", 1024)
+    ] = None,
+    nonces: Annotated[int, _count("Prepared by a signer at a time.", 2**22, 0)] = _DEFAULT.nonces,
+    queue: Annotated[int, _count("Items that may wait for an operation.", 2**24)] = _DEFAULT.queue,
+    batch: Annotated[int, _count("Items computed together.", 2**20)] = _DEFAULT.batch,
+    connections: Annotated[int, _count("That may be open.", 2**20)] = _DEFAULT.connections,
+    memory: Annotated[int, _count("MiB for all large frames.", 2**20)] = _DEFAULT.memory >> 20,
+    patience: Annotated[int, _count("Seconds that a client may stall.", 86400)] = 10,
+) -> None:
+    """Answer requests over TCP, for measuring. See docs/service.md."""
+    names, chosen = options.each(op or wire.SERVED, wire.served), Variant.parse(variant)
+    policy, here = choose("policy", policy, POLICIES), machine.describe()
+    masters, usual = MasterKeys.load(keys) if keys else MasterKeys.fresh(), Options.on(here.cores)
+    if gpu_threads and gpu_threads < streams:
+        raise InputError(f"{streams} --streams need at least as many --gpu-threads.")
+    settled = Options(
+        network_threads=network_threads or usual.network_threads,
+        cpu_threads=cpu_threads or usual.cpu_threads,
+        host=host,
+        port=port,
+        gpu_threads=gpu_threads or streams + 1,
+        streams=streams,
+        nonces=nonces,
+        queue=queue,
+        batch=batch,
+        connections=connections,
+        memory=memory << 20,
+        patience=patience,
+    )
+    target, fallback = toolchain.choose_target(backend, here)
+    if target.backend == "cpu" and (policy in ("gpu", "paper") or eta is not None):
+        raise InputError(
+            f"{fallback or 'The back end is cpu'}: the only policy is cpu, with no --eta."
+        )
+    if fallback:
+        console.print(f"{fallback}: serving on the CPU.")
+    if policy == "cpu" or target.backend == "cpu":
+        policy, target = "cpu", Target.cpu()
+    etas = _given_etas(policy, eta, settled.cpu_threads, names)
+
+    program = server.program(target)
+    on_cpu = {n: build.unit(n, chosen, Target.cpu()) for n in names if policy != "gpu"}
+    on_gpu = {n: build.unit(n, chosen, target) for n in names if policy != "cpu"}
+    build.run_shown([program, *on_cpu.values(), *on_gpu.values()])
+    offered = [
+        Offered(
+            name,
+            masters.base(name),
+            etas.get(name, 0),
+            *(units[name].path if units else None for units in (on_cpu, on_gpu)),
+        )
+        for name in names
+    ]
+    if not etas:
+        offered = [*_with_measured_etas(offered, program.path, target, settled)]
+    _become(program.path, settled.orders(offered, masters.all_public()))

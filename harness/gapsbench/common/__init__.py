@@ -1,0 +1,1 @@
+"""What every other package uses: errors, files, paths, progress, and reading what users write."""

@@ -1,0 +1,37 @@
+"""Where the package's own files and the build cache are."""
+
+import os
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the checkout's other folders in data/, laid out as they are in a checkout.
+CHECKOUT = None if (PACKAGE / "data").exists() else PACKAGE.parent.parent
+ROOT = CHECKOUT or PACKAGE / "data"
+
+KERNELS = ROOT / "kernels"
+BASELINES = ROOT / "baselines"
+VARIANTS = ROOT / "variants"
+CONFIGS = ROOT / "configs"
+REFERENCE = ROOT / "results" / "reference"
+NATIVE = ROOT / "harness" / "native"
+PROFILES = ROOT / "harness" / "profiles"
+SNAKEFILE = ROOT / "Snakefile"
+STANDARD_CASES = PACKAGE / "reference" / "standard_cases.json"
+REPORT = "report.html"  # The name of the report, which lies beside a machine's figures.
+
+
+def cache() -> Path:
+    """The build cache. An installed package never writes inside itself."""
+    if chosen := os.environ.get("GAPSBENCH_CACHE"):
+        return Path(chosen).absolute()
+    if CHECKOUT:
+        return CHECKOUT / "build"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gapsbench"
+
+
+def confine_tools() -> None:
+    """Matplotlib, Snakemake and the CUDA driver would each keep files in the home folder."""
+    os.environ["GAPSBENCH_CACHE"] = str(cache())
+    tools = cache() / "tools"
+    for variable in ("XDG_CACHE_HOME", "MPLCONFIGDIR", "CUDA_CACHE_PATH"):
+        os.environ.setdefault(variable, str(tools))

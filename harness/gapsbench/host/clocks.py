@@ -1,0 +1,98 @@
+"""Reads clocks and throttling around a measurement. It never changes them."""
+
+import re
+import statistics
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pynvml
+
+from gapsbench.host import machine
+
+PERIOD_SECONDS = 0.05
+
+# NVML's clock event reasons, without "idle" and the clock settings.
+_THROTTLES = {
+    0x04: "power cap",
+    0x08: "hardware slowdown",
+    0x10: "sync boost",
+    0x20: "software thermal slowdown",
+    0x40: "hardware thermal slowdown",
+    0x80: "power brake",
+}
+# These cut the clock by half or more. The others hold it at a level that the card can keep.
+SUDDEN_SLOWDOWNS = {_THROTTLES[bit] for bit in (0x08, 0x40, 0x80)}
+
+
+@dataclass
+class Readings:
+    megahertz: list[int] = field(default_factory=list)
+    throttling: set[str] = field(default_factory=set)
+
+    def add(self, other: "Readings") -> None:
+        self.megahertz += other.megahertz
+        self.throttling |= other.throttling
+
+    def spread(self) -> list[int]:
+        clocks = self.megahertz
+        return [min(clocks), statistics.median_low(clocks), max(clocks)] if clocks else []
+
+
+def cpu_megahertz() -> list[int]:
+    """The clock of the fastest core, which is taken for the busy one. Empty if there is none."""
+    with suppress(OSError):
+        cores = re.findall(r"cpu MHz\s*: (\d+)", Path("/proc/cpuinfo").read_text())
+        return sorted(map(int, cores))[-1:]
+    return []
+
+
+class Clocks:
+    """A card's, through NVML. On another back end there are no readings: polling would compete."""
+
+    def __init__(self, backend: str) -> None:
+        self._card: object = None
+        if backend == "cuda" and (uuid := machine.gpu_uuid()):
+            with suppress(pynvml.NVMLError):
+                pynvml.nvmlInit()
+                self._card = pynvml.nvmlDeviceGetHandleByUUID(uuid)
+
+    def card_settings(self) -> dict[str, object]:
+        """The fields of a Setup that the card will tell."""
+        found: dict[str, object] = {}
+        if self._card is not None:
+            with suppress(pynvml.NVMLError):
+                found["power_watts"] = pynvml.nvmlDeviceGetPowerManagementLimit(self._card) // 1000
+            with suppress(pynvml.NVMLError):
+                found["display"] = bool(pynvml.nvmlDeviceGetDisplayActive(self._card))
+        return found
+
+    @contextmanager
+    def watching(self) -> Iterator[Readings]:
+        """Polls the card during the block, and at its end."""
+        readings, done = Readings(), threading.Event()
+        if self._card is None:
+            yield readings
+            return
+
+        def poll() -> None:
+            while not done.wait(PERIOD_SECONDS):
+                self._read(readings)
+
+        thread = threading.Thread(target=poll)
+        thread.start()
+        try:
+            yield readings
+        finally:
+            done.set()
+            thread.join()
+        self._read(readings)
+
+    def _read(self, readings: Readings) -> None:
+        with suppress(pynvml.NVMLError):
+            clock = pynvml.nvmlDeviceGetClockInfo(self._card, pynvml.NVML_CLOCK_SM)
+            readings.megahertz.append(clock)
+            mask = pynvml.nvmlDeviceGetCurrentClocksThrottleReasons(self._card)
+            readings.throttling |= {name for bit, name in _THROTTLES.items() if mask & bit}

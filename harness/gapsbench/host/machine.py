@@ -1,0 +1,144 @@
+"""What this machine is: its processor and its first visible GPU."""
+
+import ctypes
+import hashlib
+import os
+import platform
+import re
+import uuid
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import pynvml
+
+from gapsbench.results.records import Gpu, Machine
+
+_VISIBLE = "CUDA_VISIBLE_DEVICES"
+
+_NO_DEVICE, _INVALID_DEVICE, _DRIVER_MISMATCH = 100, 101, 803  # CUresult
+# CUdevice_attribute
+_CLOCK_KHZ, _MULTIPROCESSORS, _MAJOR, _MINOR = 13, 16, 75, 76
+
+
+def cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """The processors that this process may use, within a container's quota."""
+    allowed = len(os.sched_getaffinity(0))
+    with suppress(OSError, ValueError):  # Without a quota, the first word is "max".
+        quota, period = map(int, quota_file.read_text().split())
+        return max(1, min(allowed, quota // period))
+    return allowed
+
+
+def cpu_name() -> str:
+    with suppress(OSError):
+        if match := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            return " ".join(re.sub(r"\((R|TM)\)|@.*| CPU| Processor", "", match[1]).split())
+    return platform.machine()
+
+
+@cache
+def has_mulx() -> bool:
+    with suppress(OSError):
+        if match := re.search(r"^flags\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE):
+            return {"bmi2", "adx"} <= set(match[1].split())
+    return False
+
+
+@cache
+def _opened() -> ctypes.CDLL | str:
+    """Asking the CUDA driver, not NVML, honours CUDA_VISIBLE_DEVICES as the runner will."""
+    try:
+        cuda = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return "NVIDIA's driver (libcuda.so.1) is not installed."
+    count = ctypes.c_int()
+    status = cuda.cuInit(0) or cuda.cuDeviceGetCount(ctypes.byref(count))
+    if status in (_NO_DEVICE, _INVALID_DEVICE) or not (status or count.value):
+        hidden = f" {_VISIBLE} is '{os.environ[_VISIBLE]}'." if _VISIBLE in os.environ else ""
+        return f"The CUDA driver shows no device: try nvidia-smi.{hidden}"
+    if status == _DRIVER_MISMATCH:
+        return "The driver's library and its kernel module differ in version: reboot."
+    return f"The CUDA driver does not start (error {status}): try nvidia-smi." if status else cuda
+
+
+def _driver() -> ctypes.CDLL | None:
+    return None if isinstance(cuda := _opened(), str) else cuda
+
+
+def why_no_gpu() -> str | None:
+    return cuda if isinstance(cuda := _opened(), str) else None
+
+
+def _driver_version(cuda: ctypes.CDLL) -> str:
+    version = ctypes.c_int()
+    cuda.cuDriverGetVersion(ctypes.byref(version))
+    supports = f"CUDA {version.value // 1000}.{version.value % 1000 // 10}"
+    try:
+        pynvml.nvmlInit()
+        return f"{pynvml.nvmlSystemGetDriverVersion()} ({supports})"
+    except pynvml.NVMLError:
+        return supports
+
+
+def one_card() -> dict[str, str]:
+    """The environment in which a process sees the first visible card alone."""
+    return {_VISIBLE: os.environ.get(_VISIBLE, "0").partition(",")[0]}
+
+
+def gpu_uuid() -> str | None:
+    if (cuda := _driver()) is None:
+        return None
+    raw = ctypes.create_string_buffer(16)
+    cuda.cuDeviceGetUuid(raw, 0)
+    return f"GPU-{uuid.UUID(bytes=raw.raw)}"
+
+
+def find_gpu() -> Gpu | None:
+    if (cuda := _driver()) is None:
+        return None
+
+    def attribute(key: int) -> int:
+        value = ctypes.c_int()
+        cuda.cuDeviceGetAttribute(ctypes.byref(value), key, 0)
+        return value.value
+
+    name = ctypes.create_string_buffer(256)
+    cuda.cuDeviceGetName(name, len(name), 0)
+    memory = ctypes.c_size_t()
+    cuda.cuDeviceTotalMem_v2(ctypes.byref(memory), 0)
+    return Gpu(
+        name=name.value.decode(),
+        architecture=10 * attribute(_MAJOR) + attribute(_MINOR),
+        multiprocessors=attribute(_MULTIPROCESSORS),
+        clock_mhz=attribute(_CLOCK_KHZ) // 1000,
+        memory_bytes=memory.value,
+        driver=_driver_version(cuda),
+    )
+
+
+def describe() -> Machine:
+    gpu, cpu = find_gpu(), cpu_name()
+    parts = (gpu.name if gpu else "no GPU", cpu)
+    name = "_".join(re.sub(r"[^a-z0-9]+", "-", part.lower()).strip("-") for part in parts)
+    return Machine(name=name, cpu=cpu, cores=cores(), gpu=gpu)
+
+
+def _installation() -> str:
+    """Many hosts are called localhost."""
+    with suppress(OSError):
+        return Path("/etc/machine-id").read_text()
+    return ""
+
+
+def identity(backend: str) -> str:
+    """Tells one card, or one host, from another of its model, without naming it."""
+    unique = gpu_uuid() if backend == "cuda" else platform.node() + _installation()
+    return hashlib.sha256(str(unique).encode()).hexdigest()[:8]
+
+
+def with_card(architecture: int) -> Machine:
+    """For planning builds, which depend on no other fact of a card."""
+    unknown = dict.fromkeys(["multiprocessors", "clock_mhz", "memory_bytes"], 1)
+    gpu = Gpu(name="", architecture=architecture, driver="", **unknown)
+    return describe().model_copy(update={"gpu": gpu})

@@ -1,0 +1,62 @@
+"""How the machine is set up for timing, and whether times that are taken now may count at all."""
+
+import os
+import shlex
+from contextlib import suppress
+from itertools import groupby
+
+from gapsbench.common.errors import InputError
+from gapsbench.host import machine
+from gapsbench.host.clocks import Clocks
+from gapsbench.results.records import DEFAULT_TOLERANCE, Machine, Setup
+
+_LAUNCHER, _TOLERANCE = "GAPSBENCH_LAUNCHER", "GAPSBENCH_TOLERANCE"
+
+
+def launcher() -> list[str]:
+    """The command that the user has put before the runner."""
+    try:
+        return shlex.split(os.environ.get(_LAUNCHER, ""))
+    except ValueError as error:
+        raise InputError(f"{_LAUNCHER} cannot be split into words: {error}.") from error
+
+
+def why_untimed(is_draft: bool) -> str | None:
+    """Why a time would not be the code's speed. Its outputs can still be checked."""
+    if launcher():
+        return f"{_LAUNCHER} is set, and a launcher changes the speed"
+    return "GAPSBENCH_DRAFT is set, and a draft runs slower" if is_draft else None
+
+
+def tolerance() -> float:
+    """The share of a sample's time that other work may take."""
+    if not (text := os.environ.get(_TOLERANCE, "").strip()):
+        return DEFAULT_TOLERANCE
+    with suppress(ValueError):
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        if 0 < share <= 1:
+            return share
+    raise InputError(f"{_TOLERANCE} must be above 0 and at most 1, or 100%: not '{text[:40]}'.")
+
+
+def _allowed_cores() -> str:
+    """As `taskset -c` takes them: 0-3,8."""
+    ranges = []
+    numbered = enumerate(sorted(os.sched_getaffinity(0)))
+    for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]):
+        first, *rest = (core for _, core in run)
+        ranges.append(f"{first}-{rest[-1]}" if rest else str(first))
+    return ",".join(ranges)
+
+
+def of_this_host(here: Machine) -> dict[str, Setup]:
+    """By back end. The card and its driver play no part in a CPU's time."""
+    on_cpu = Setup(
+        cpu=here.cpu,
+        cores=here.cores,
+        allowed_cores=_allowed_cores(),
+        device=machine.identity("cpu"),
+        tolerance=tolerance(),
+    )
+    card = {"gpu": here.gpu, "device": machine.identity("cuda")} | Clocks("cuda").card_settings()
+    return {"cpu": on_cpu, "cuda": on_cpu.model_copy(update=card)}

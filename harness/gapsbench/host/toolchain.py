@@ -1,0 +1,204 @@
+"""Finds the compilers and build tools, and settles which back end can run."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from gapsbench.common.errors import InputError, choose
+from gapsbench.host.machine import has_mulx
+from gapsbench.results.records import Gpu, Machine
+
+BACKENDS = ("cuda", "cpu")
+
+HINTS = {
+    "c++": "Install g++ 11 or newer (Debian, Ubuntu: apt install g++), or set CXX.",
+    "cmake": "Install it with `pip install cmake`, or start gapsbench through ./run.",
+    "ninja": "Install it with `pip install ninja`, or start gapsbench through ./run.",
+    "nvcc": "Install the CUDA Toolkit and set CUDACXX, or gapsbench's extras `cuda` and `sass`.",
+    "cuobjdump": "Install the CUDA Toolkit, or the Python package nvidia-cuda-cuobjdump.",
+    "nvdisasm": "Install the CUDA Toolkit, or the Python package nvidia-cuda-nvdisasm.",
+    "ncu": "Install Nsight Compute, which is part of the CUDA Toolkit, or set NCU.",
+}
+
+_DRAFT = ("-O1", "-DGAPSBENCH_DRAFT")
+_VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX", "ncu": "NCU"}
+_OF_CUDA = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
+_PREPROCESSOR_OPTION = re.compile(r"(-[IDU]|-isystem|-include)(.*)", re.DOTALL)
+_YES_OR_NO = TypeAdapter(bool)
+_DEFAULT_ARCHITECTURE = 90
+_OLDEST_CUDA = 12
+
+
+class Tool(BaseModel, frozen=True):
+    path: str
+    version: str
+
+
+def _search_path(name: str) -> str:
+    folders = [os.environ.get("PATH", os.defpath)]
+    if name in _OF_CUDA:
+        if name != "nvcc" and (nvcc := find("nvcc")):
+            folders.insert(0, os.path.dirname(os.path.realpath(nvcc.path)))
+        folders.append(f"{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin")
+        folders += [f"{entry}/nvidia/cu13/bin" for entry in sys.path if entry]
+    else:
+        folders.insert(0, str(Path(sys.executable).parent))  # An environment that is not activated.
+    return os.pathsep.join(folders)
+
+
+@cache
+def find(name: str) -> Tool | None:
+    """`name` is a key of HINTS."""
+    chosen = os.environ.get(_VARIABLES.get(name, ""))
+    names = [chosen] if chosen else ["g++", "clang++", "c++"] if name == "c++" else [name]
+    for candidate in names:
+        if path := shutil.which(candidate, path=_search_path(name)):
+            answer = subprocess.run([path, "--version"], capture_output=True, text=True)
+            if line := re.search(r".*\d+\.\d+.*", answer.stdout):
+                return Tool(path=os.path.abspath(path), version=line[0].strip())
+    return None
+
+
+def lack(*names: str) -> str | None:
+    """Which of these tools is missing, and how to get it."""
+    for name in (name for name in names if not find(name)):
+        variable = _VARIABLES.get(name, "")
+        chosen = f" ({variable} is '{os.environ[variable]}')" if os.environ.get(variable) else ""
+        return f"no working {name} was found{chosen}. {HINTS[name]}"
+    return None
+
+
+def require(name: str) -> Tool:
+    if tool := find(name):
+        return tool
+    raise InputError(lack(name))
+
+
+def is_yes(name: str, written: object) -> bool:
+    """Reads the setting `name`: 1, true, yes or on; or else 0, false, no, off or nothing."""
+    text = str(written).strip()
+    try:
+        return _YES_OR_NO.validate_python(text or False)
+    except ValidationError as error:
+        raise InputError(f"{name} must be 1 or 0, or true or false: not '{text[:40]}'.") from error
+
+
+def preprocessor_flags(variable: str) -> list[str]:
+    """The include folders, headers and macros among a variable's flags, as nvcc takes them too."""
+    try:
+        words = iter(shlex.split(os.environ.get(variable, "")))
+    except ValueError as error:
+        raise InputError(f"{variable} cannot be split into flags: {error}.") from error
+    options = filter(None, map(_PREPROCESSOR_OPTION.fullmatch, words))
+    return [word for option in options for word in (option[1], option[2] or next(words, ""))]
+
+
+def native_architecture(machine: Machine) -> int:
+    return machine.gpu.architecture if machine.gpu else _DEFAULT_ARCHITECTURE
+
+
+def parse_architecture(text: str) -> int:
+    """From `sm_86`, `86` or `8.6`."""
+    if match := re.fullmatch(r"(?:sm_?)?(\d{1,2})\.?(\d)", text.strip().lower(), re.ASCII):
+        return int(match[1] + match[2])
+    raise InputError(f"'{text[:40]}' is not an architecture such as sm_90.")
+
+
+@cache
+def _architectures(nvcc: str) -> list[int]:
+    said = subprocess.run([nvcc, "--list-gpu-code"], capture_output=True, text=True).stdout
+    return sorted({int(number) for number in re.findall(r"sm_(\d+)", said)})
+
+
+def require_architectures(wanted: Iterable[int]) -> None:
+    known = _architectures(require("nvcc").path)
+    if other := next((number for number in wanted if number not in known), None):
+        valid = ", ".join(f"sm_{number}" for number in known)
+        raise InputError(f"this nvcc does not compile for sm_{other}. Valid: {valid}.")
+
+
+def require_for(backend: str) -> None:
+    for name in ["cmake", "ninja", "c++"] + ["nvcc"] * (backend == "cuda"):
+        require(name)
+
+
+def misfit(nvcc: Tool, gpu: Gpu) -> str | None:
+    """Why this toolkit's code would not run on that card, and what to do about it."""
+    release = re.search(r"release (\d+)\.\d+", nvcc.version)
+    driver = re.search(r"CUDA (\d+)\.\d+", gpu.driver)
+    if not release:
+        return None
+    known, ours = _architectures(nvcc.path), f"nvcc ({release[0]})"
+    if int(release[1]) < _OLDEST_CUDA:
+        return f"{ours} lacks C++20. Install CUDA {_OLDEST_CUDA} or newer, and set CUDACXX."
+    if known and gpu.architecture not in known:
+        other = "an older" if gpu.architecture < known[0] else "a newer"
+        return (
+            f"{ours} compiles for sm_{known[0]} to sm_{known[-1]}, and {gpu.name} is "
+            f"sm_{gpu.architecture}. Install {other} CUDA Toolkit, and set CUDACXX."
+        )
+    if driver and int(driver[1]) < int(release[1]):  # Within a major version, any driver will do.
+        return (
+            f"{ours} is too new for the driver, which runs up to {driver[0]}. Update the driver, "
+            f"or install a CUDA {driver[1]} Toolkit and set CUDACXX."
+        )
+    return None
+
+
+class Target(BaseModel, frozen=True):
+    """A back end, and what compiles for it."""
+
+    backend: str
+    cxx: Tool
+    nvcc: Tool | None = None
+    architecture: int | None = None
+    flags: tuple[str, ...] = ()  # For a unit on this processor.
+
+    @classmethod
+    def cpu(cls) -> "Target":
+        flags: tuple[str, ...] = ("-mbmi2", "-madx") if has_mulx() else ()
+        if is_yes("GAPSBENCH_DRAFT", os.environ.get("GAPSBENCH_DRAFT", "")):
+            flags += _DRAFT
+        return cls(backend="cpu", cxx=require("c++"), flags=flags)
+
+    @classmethod
+    def cuda(cls, architecture: int) -> "Target":
+        nvcc = require("nvcc")
+        return cls(backend="cuda", cxx=require("c++"), nvcc=nvcc, architecture=architecture)
+
+    @property
+    def is_draft(self) -> bool:
+        return set(_DRAFT) <= set(self.flags)
+
+    @property
+    def compiler(self) -> str:
+        versions = [tool.version for tool in (self.nvcc, self.cxx) if tool]
+        return "; ".join(versions + ["draft"] * self.is_draft)
+
+
+def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:
+    """The target for `auto`, `cuda` or `cpu`, and why `auto` fell back to the CPU, if it did."""
+    backend = choose("back end", backend, ["auto", *BACKENDS])
+    require_for("cpu")
+    if backend == "cpu":
+        return Target.cpu(), None
+    if machine.gpu is None:
+        if backend == "cuda":
+            raise InputError(
+                "--backend cuda needs an NVIDIA GPU, and the CUDA driver shows none. "
+                "Use --backend cpu, or see `gapsbench doctor`."
+            )
+        return Target.cpu(), "No GPU found"
+    if backend == "auto" and find("nvcc") is None:
+        return Target.cpu(), "A GPU is here, but no nvcc (see `gapsbench doctor`)"
+    if why := misfit(require("nvcc"), machine.gpu):
+        raise InputError(f"{why} Or use --backend cpu.")
+    return Target.cuda(machine.gpu.architecture), None

@@ -1,0 +1,198 @@
+"""The conversations in which a measured operation takes part.
+
+A protocol yields requests and is sent their outputs. The steps before the measured one make its
+inputs. Those after it are the checks of GAPS: signatures verify, both sides derive one key, and
+what was altered fails.
+"""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+import numpy as np
+
+from gapsbench.catalog import catalog
+from gapsbench.inputs.record_layout import OK, Column, Columns, column
+from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.value_types import KINDS, Block, Numbers, word
+from gapsbench.reference.signatures import SIGNERS
+
+_ALTERED_ITEMS = 32  # The first of each run of items.
+
+
+@dataclass(frozen=True)
+class Request:
+    operation: str
+    columns: Columns
+    altered: bool = False  # It may fail, and goes to the measured kernel if that is its operation.
+
+
+Protocol = Generator[Request, Columns, None]
+
+
+class BrokenItemError(Exception):
+    def __init__(self, offset: int, claim: str) -> None:
+        self.offset, self.claim = offset, claim
+
+
+def _equal(a: Column, b: Column) -> np.ndarray:
+    return np.asarray((a == b).all(axis=1) if a.shape[1] == b.shape[1] else [False])
+
+
+def _require(holds: np.ndarray, otherwise: str) -> None:
+    if not holds.all():
+        raise BrokenItemError(int(holds.argmin()), otherwise)
+
+
+def _altered(operation: str, columns: Columns, field: str) -> Request:
+    few = {name: rows[:_ALTERED_ITEMS] for name, rows in columns.items()}
+    few[field] = few[field].copy()
+    few[field][:, -1] ^= 1
+    return Request(operation, few, altered=True)
+
+
+def _fails(outputs: Columns) -> np.ndarray:
+    return ~_equal(outputs["status"], column(OK))
+
+
+def _choice(kind: str, name: str) -> Column:
+    return column(KINDS[kind].parse(name))
+
+
+def _identities(inputs: Inputs, items: range, field: str = "id") -> Column:
+    return inputs.texts(field, items, inputs.workload.id_bytes)
+
+
+def _users(inputs: Inputs, items: range) -> Columns:
+    return {"id": _identities(inputs, range(1) if inputs.workload.fixed_key else items)}
+
+
+def _messages(inputs: Inputs, items: range) -> Columns:
+    return {"message": inputs.texts("message", items, inputs.workload.message_bytes)}
+
+
+def _alone(inputs: Inputs, items: range) -> Protocol:
+    """Random numbers and texts. A member of a group is its generator times a random scalar."""
+    columns: Columns = {}
+    own_key = {"key": "block"} if inputs.workload.key_per_block else {}
+    for field, name in (catalog.operations()[inputs.operation].input | own_key).items():
+        kind = KINDS[name]
+        if kind.group:
+            scalars = {"scalar": inputs.numbers(field, items)}
+            (columns[field],) = (yield Request(kind.group.fixed_base, scalars)).values()
+        elif isinstance(kind, Numbers):
+            columns[field] = inputs.numbers(field, items, kind)
+        elif isinstance(kind, Block):
+            columns[field] = inputs.texts(field, items, kind.size)
+        elif name != "nonce":
+            columns |= {"identity": _users, "message": _messages}[name](inputs, items)
+    yield Request(inputs.operation, columns)
+
+
+def _verification(verify: str, signed: Columns, altered: tuple[str, ...]) -> Protocol:
+    verdicts = yield Request(verify, signed)
+    _require(_equal(verdicts["valid"], column(word(True))), "its signature does not verify")
+    for field in altered:
+        verdicts = yield _altered(verify, signed, field)
+        _require(_equal(verdicts["valid"], column(word(False))), f"an altered '{field}' verifies")
+
+
+def _signature(inputs: Inputs, items: range) -> Protocol:
+    signers, messages = _users(inputs, items), _messages(inputs, items)
+    keys = yield Request("sm9.sign_keygen", signers)
+    signed = signers | messages | (yield Request("sm9.sign", keys | messages))
+    yield from _verification("sm9.verify", signed, ("message", "h"))
+
+
+def _curve_signature(scheme: str, curve: str, inputs: Inputs, items: range) -> Protocol:
+    kinds = catalog.operations()[f"{scheme}.sign"].input
+    numbers = {f: cast(Numbers, KINDS[kinds[f]]) for f in ("key", "digest") if f in kinds}
+    signed: Columns = {field: inputs.numbers(field, items, kind) for field, kind in numbers.items()}
+    signed["public"] = (yield Request(f"{curve}.mul_fixed", {"scalar": signed["key"]}))["point"]
+    if "message" in kinds:
+        signed |= _users(inputs, items) | _messages(inputs, items)
+    signed |= yield Request(f"{scheme}.sign", signed)
+    content = "message" if "message" in kinds else "digest"
+    yield from _verification(f"{scheme}.verify", signed, (content, "s"))
+
+
+def _encapsulation(inputs: Inputs, items: range) -> Protocol:
+    users = _users(inputs, items)
+    wanted = users | {"key_bytes": column(word(inputs.workload.key_bytes))}
+    sent = yield Request("sm9.encap", wanted)
+    received = wanted | sent | (yield Request("sm9.enc_keygen", users))
+    keys = yield Request("sm9.decap", received)
+    _require(_equal(keys["key"], sent["key"]), "the encapsulated and decapsulated keys differ")
+    keys = yield _altered("sm9.decap", received, "ciphertext")
+    _require(_fails(keys), "an altered ciphertext is accepted")
+
+
+def _encryption(inputs: Inputs, items: range) -> Protocol:
+    users, messages = _users(inputs, items), _messages(inputs, items)
+    known = users | {"cipher": _choice("cipher", inputs.workload.cipher)}
+    sent = yield Request("sm9.encrypt", known | messages)
+    received = known | sent | (yield Request("sm9.enc_keygen", users))
+    opened = yield Request("sm9.decrypt", received)
+    _require(_equal(opened["message"], messages["message"]), "it decrypts to another message")
+    opened = yield _altered("sm9.decrypt", received, "ciphertext")
+    _require(_fails(opened), "an altered ciphertext is accepted")
+
+
+def _party(role: str, own: Columns, peer: Columns) -> Columns:
+    heard = {"peer_id": peer["id"], "peer_point": peer["point"]}
+    return own | heard | {"role": _choice("role", role)}
+
+
+def _exchange(inputs: Inputs, items: range) -> Protocol:
+    """One responder, B, and many initiators. B's side comes first, so it is the one measured."""
+    length = {"key_bytes": column(word(inputs.workload.key_bytes))}
+    a = length | {"id": _identities(inputs, items, "peer_id")}
+    b = length | {"id": _identities(inputs, range(1))}
+    b |= yield Request("sm9.exch_message", {"peer_id": a["id"]})
+    a |= yield Request("sm9.exch_message", {"peer_id": b["id"]})
+    b |= yield Request("sm9.exch_keygen", b)
+    responder = _party("responder", b, a)
+    of_b = yield Request("sm9.exch_key", responder)
+
+    a |= yield Request("sm9.exch_keygen", a)
+    confirmed = _party("initiator", a, b) | {"peer_confirmation": of_b["confirmation"]}
+    of_a = yield Request("sm9.exch_key", confirmed)
+    _require(_equal(of_a["key"], of_b["key"]), "the two parties derive different keys")
+    _require(_equal(of_a["confirmation"], of_b["peer_confirmation"]), "the confirmations differ")
+    confirmed = responder | {"peer_confirmation": of_a["confirmation"]}
+    of_b = yield _altered("sm9.exch_key", confirmed, "peer_confirmation")
+    _require(_fails(of_b), "an altered confirmation is accepted")
+
+
+# With the operations of their unaltered requests.
+_PROTOCOLS: dict[str | None, tuple[Callable[[Inputs, range], Protocol], list[str]]] = {
+    None: (_alone, []),
+    "signature": (_signature, ["sm9.sign_keygen", "sm9.sign", "sm9.verify"]),
+    "encapsulation": (_encapsulation, ["sm9.encap", "sm9.enc_keygen", "sm9.decap"]),
+    "encryption": (_encryption, ["sm9.encrypt", "sm9.enc_keygen", "sm9.decrypt"]),
+    "exchange": (_exchange, ["sm9.exch_message", "sm9.exch_keygen", "sm9.exch_key"] * 2),
+    **{
+        scheme: (
+            partial(_curve_signature, scheme, curve),
+            [f"{curve}.mul_fixed", f"{scheme}.sign", f"{scheme}.verify"],
+        )
+        for scheme, curve in (("sm2", "sm2"), ("ecdsa_sm2", "sm2"), ("ecdsa_p256", "p256"))
+    },
+}
+
+
+def start(inputs: Inputs, items: range) -> Protocol:
+    return _PROTOCOLS[catalog.operations()[inputs.operation].protocol][0](inputs, items)
+
+
+def helpers_of(name: str) -> list[str]:
+    """The operations that make this one's inputs and check its outputs."""
+    operation = catalog.operations()[name]
+    names = list(_PROTOCOLS[operation.protocol][1])
+    if operation.protocol and name not in SIGNERS:  # For those, see own_nonces.py.
+        names.remove(name)
+    elif not operation.protocol:
+        groups = (KINDS[kind].group for kind in operation.input.values())
+        names += [group.fixed_base for group in groups if group]
+    return list(dict.fromkeys(filter(None, [*names, operation.canonical])))

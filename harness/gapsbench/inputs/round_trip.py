@@ -1,0 +1,100 @@
+"""Takes a run of items through their protocol, pausing at the operation that is measured."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from gapsbench.catalog import catalog
+from gapsbench.common.errors import WrongOutputError
+from gapsbench.inputs import protocols
+from gapsbench.inputs.protocols import BrokenItemError, Request
+from gapsbench.inputs.record_layout import OK, Columns, Values, column, defaults_of, explain, row
+from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.reference.nonces import nonce_stream
+from gapsbench.reference.operations import evaluate, order_of
+from gapsbench.reference.symmetric import advanced
+
+Helper = Callable[[str, Columns], Columns]
+
+
+class RoundTrip:
+    """`request` holds the measured operation's inputs."""
+
+    def __init__(self, inputs: Inputs, items: range, helper: Helper) -> None:
+        self._inputs, self.items, self._helper = inputs, items, helper
+        self._protocol = protocols.start(inputs, items)
+        self._nonces_drawn = 0
+        request = next(self._protocol)
+        while request.operation != inputs.operation:
+            request = self._protocol.send(self._help(request))
+        self.request = _completed(request)
+
+    def finish(self, outputs: Columns, measured: Callable[[Columns], Columns]) -> None:
+        """Raises an error unless the rest of the protocol succeeds on these outputs."""
+        self._require_ok(self._inputs.operation, outputs)
+        try:
+            with suppress(StopIteration):
+                while True:
+                    request = self._protocol.send(outputs)
+                    ours = request.altered and request.operation == self._inputs.operation
+                    outputs = measured(_completed(request)) if ours else self._help(request)
+        except BrokenItemError as error:
+            raise self._failure(error.offset, error.claim) from error
+
+    def _help(self, request: Request) -> Columns:
+        """A helper's nonces are inputs like any other, so that no batch's size plays a part."""
+        columns = _completed(request)
+        if "nonce" in catalog.operations()[request.operation].input.values():
+            self._nonces_drawn += 1
+            columns["nonce"] = self._inputs.numbers(f"nonce{self._nonces_drawn}", self.items)
+        outputs = self._helper(request.operation, columns)
+        if not request.altered:
+            self._require_ok(request.operation, outputs)
+        return outputs
+
+    def _require_ok(self, operation: str, outputs: Columns) -> None:
+        if "status" in outputs and (bad := (outputs["status"] != column(OK)).any(axis=1)).any():
+            offset = int(np.argmax(bad))
+            why = explain(outputs["status"][offset].tobytes())
+            raise self._failure(offset, f"{operation} refuses it, as {why}")
+
+    def _failure(self, offset: int, claim: str) -> WrongOutputError:
+        return WrongOutputError(
+            f"wrong output for item {self.items[offset]} (seed {self._inputs.seed}): {claim}. "
+            "Its time was not stored."
+        )
+
+
+def _completed(request: Request) -> Columns:
+    defaults = defaults_of(request.operation).items()
+    return {field: column(value) for field, value in defaults} | request.columns
+
+
+def _by_reference(inputs: Inputs, index: int) -> Values:
+    """An item's input, with the reference as the helper."""
+
+    def helper(operation: str, columns: Columns) -> Columns:
+        outputs = evaluate(operation, inputs.shared(operation) | row(columns, 0))
+        return {field: column(value) for field, value in outputs.items()}
+
+    request = RoundTrip(inputs, range(index, index + 1), helper).request
+    return inputs.shared(inputs.operation) | row(request, 0)
+
+
+def base_of(inputs: Inputs) -> bytes:
+    """What all items of the measured operation share."""
+    fixed_key = inputs.workload.fixed_key
+    values = _by_reference(inputs, 0) if fixed_key else inputs.shared(inputs.operation)
+    return inputs.form.pack_base(values)
+
+
+def expected(inputs: Inputs, index: int, links: int | None = None) -> bytes:
+    """An item's canonical output record, without any kernel's help."""
+    links = links or catalog.operations()[inputs.operation].chain
+    stream = nonce_stream(inputs.nonce_key, 0, index, order_of(inputs.operation))
+    values = _by_reference(inputs, index)
+    if "counter" in values:
+        values["counter"] = advanced(values["counter"], index)
+    outputs = evaluate(inputs.operation, values, links, stream)
+    return inputs.form.output.pack(outputs | {"status": OK})

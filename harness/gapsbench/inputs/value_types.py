@@ -1,0 +1,377 @@
+"""The kinds of value that operations take and give: their bytes, and their form in a case file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gapsbench.common.errors import InputError, choose
+from gapsbench.inputs import der, hex_text, point_formats
+from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
+from gapsbench.inputs.point_formats import PointFormat
+from gapsbench.reference import bn254, curve, prime_curves, sm9
+from gapsbench.reference.field import N, Q
+
+NUMBER_BYTES = hex_text.NUMBER_BYTES
+BLOCK_BYTES = 16
+MAX_IDENTITY_BYTES = 2**16
+MAX_MESSAGE_BYTES = 2**24
+
+Written = str | int | bool
+
+_SM2_DEFAULT_ID = "1234567812345678"
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    generator: Callable[[], bytes]
+    fixed_base: str  # The operation that makes random members.
+    membership: str = ""  # The operation that tests for one, where `compute` needs it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind(ABC):
+    group: Group | None = None
+
+    @abstractmethod
+    def read(self, written: object) -> bytes:
+        """The bytes that a JSON value spells. A value of the wrong JSON type is an InputError."""
+
+    def checked(self, value: bytes) -> bytes:
+        """The value, if it is within its range and limit. `compute` tests membership in a group."""
+        return value
+
+    def parse(self, written: object) -> bytes:
+        return self.checked(self.read(written))
+
+    def show(self, value: bytes) -> Written:
+        return value.hex()
+
+
+def word(number: int) -> bytes:
+    return number.to_bytes(4, "little")
+
+
+def string(written: object) -> str:
+    if not isinstance(written, str):
+        raise InputError("must be hex digits in quotes.")
+    return written
+
+
+def _hex_or_text(written: object) -> bytes:
+    match written:
+        case str():
+            try:
+                return hex_text.to_bytes(written)
+            except BadValueError as error:
+                raise BadValueError(f'{error}. For text, write {{"text": "..."}}') from error
+        case {"text": str(text), **others} if not others:
+            try:
+                return text.encode()
+            except UnicodeEncodeError as error:
+                raise BadValueError("is not valid Unicode") from error
+    raise InputError('must be hex digits in quotes, or {"text": "..."}.')
+
+
+def _number_or_key(text: str, curve_name: str) -> bytes:
+    """A number in hex, or the number of a private key in PEM or DER."""
+    if (data := der.unarmored(text)) is None:
+        data = hex_text.to_bytes(text, is_number=True)
+        if len(data) <= NUMBER_BYTES or not der.is_whole(data):
+            return hex_text.as_number(data)
+    key = der.key(data, curve_name)
+    if key.scalar is None:
+        found = "a user's key, not a master" if key.user_point else "a public key, not a private"
+        raise BadValueError(f"is {found} key")
+    return hex_text.as_number(key.scalar)
+
+
+@dataclass(frozen=True)
+class Numbers(Kind):
+    """So many big-endian numbers, each below a modulus."""
+
+    count: int
+    modulus: int = Q
+    nonzero: bool = False
+    bound: str = "q"  # The modulus, as a message names it.
+
+    @property
+    def size(self) -> int:
+        return self.count * NUMBER_BYTES
+
+    def read(self, written: object) -> bytes:
+        return hex_text.to_numbers(string(written), self.count)
+
+    def checked(self, value: bytes) -> bytes:
+        starts = range(0, self.size, NUMBER_BYTES)
+        if any(int.from_bytes(value[i : i + NUMBER_BYTES]) >= self.modulus for i in starts):
+            which = "holds a number that " if self.bound == "q" else ""
+            raise OutOfRangeError(f"{which}is not below {self.bound}")
+        if self.nonzero and not any(value):
+            raise OutOfRangeError("is the point at infinity" if self.group else "is zero")
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scalar(Numbers):
+    """A number that may also be given as a private key of its curve."""
+
+    count: int = 1
+    bound: str = "N"
+    curve: str
+
+    def read(self, written: object) -> bytes:
+        return _number_or_key(string(written), self.curve)
+
+
+class Digest(Numbers):
+    """What ECDSA signs: the leftmost 256 bits of a hash (FIPS 186-5, 6.4.1)."""
+
+    def read(self, written: object) -> bytes:
+        text = string(written)
+        value = hex_text.to_bytes(text, is_number=True)
+        if len(value) in (48, 64):
+            return hex_text.to_bytes(text)[:NUMBER_BYTES]  # Here no leading zero may be missing.
+        if len(value.lstrip(b"\0")) > NUMBER_BYTES:
+            raise BadValueError(f"has {len(value):,} bytes. A digest has up to 32, or 48 or 64")
+        return hex_text.as_number(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point(Numbers):
+    """A point, which may also be given as a key in PEM or DER."""
+
+    format: PointFormat
+    is_user_key: bool = False  # An SM9 user's key file also holds the master public key.
+
+    def read(self, written: object) -> bytes:
+        text = string(written)
+        if (data := der.unarmored(text)) is None:
+            if hex_text.tuple_parts(text, self.count):
+                return super().read(text)
+            data = hex_text.to_bytes(text)
+            point_sizes = self.size, self.size + 1, self.size // 2 + 1
+            if len(data) in point_sizes or not der.is_whole(data):
+                return self._decode(data)
+        key = der.key(data, self.format.curve)
+        point = key.user_point if self.is_user_key else key.public
+        if point is None:
+            wanted = "user's private key" if self.is_user_key else "public key"
+            raise BadValueError(f"is a key file that holds no {wanted}")
+        try:
+            return self._decode(point)
+        except BadValueError as error:
+            raise type(error)(f"holds a point that {error}") from error
+
+    def _decode(self, data: bytes) -> bytes:
+        if point := self.format.decode(data):
+            return point
+        raise BadValueError(
+            f"has {len(data):,} bytes, not {self.size} for x and y, {self.size + 1} that begin "
+            f"with 04, or {self.size // 2 + 1} that begin with 02 or 03"
+        )
+
+
+@dataclass(frozen=True)
+class Text(Kind):
+    """Bytes whose length may differ from item to item."""
+
+    limit: int
+
+    def read(self, written: object) -> bytes:
+        return _hex_or_text(written)
+
+    def checked(self, value: bytes) -> bytes:
+        if len(value) > self.limit:
+            raise BadValueError(f"has {len(value):,} bytes, and the limit is {self.limit:,}")
+        return value
+
+
+class Sm2Identity(Text):
+    def read(self, written: object) -> bytes:
+        if isinstance(written, str) and written.strip() == _SM2_DEFAULT_ID:
+            raise BadValueError(
+                f"may be SM2's default id as text, or 8 bytes in hex. Write "
+                f'{{"text": "{_SM2_DEFAULT_ID}"}} or "0x{_SM2_DEFAULT_ID}"'
+            )
+        return super().read(written)
+
+
+class Ciphertext(Text):
+    """The C1, C3 and C2 of SM9's encryption."""
+
+    def read(self, written: object) -> bytes:
+        return self.read_with_cipher(written)[0]
+
+    def read_with_cipher(self, written: object) -> tuple[bytes, str | None]:
+        """The ciphertext, and the name of its cipher if it came as DER, which states that."""
+        text = string(written)
+        data = der.unarmored(text) or hex_text.to_bytes(text)
+        if not data.startswith(b"\x30") or point_formats.begins_with_g1_point(data):
+            return point_formats.with_bare_c1(data), None
+        cipher, c1, rest = der.sm9_ciphertext(data)
+        if not (point := point_formats.G1.decode(c1)):
+            raise BadValueError("has a C1 that is in no form of a point")
+        return point + rest, cipher
+
+
+@dataclass(frozen=True)
+class OptionalNumber(Text):
+    """Empty if a case leaves it out. The kernel checks its value."""
+
+    limit: int = NUMBER_BYTES
+
+    def read(self, written: object) -> bytes:
+        return _number_or_key(string(written), "SM9")  # The nonce of a set-up is a master key.
+
+
+class Block(Kind):
+    """One of SM4's."""
+
+    size = BLOCK_BYTES
+
+    def read(self, written: object) -> bytes:
+        return _hex_or_text(written)
+
+    def checked(self, value: bytes) -> bytes:
+        return hex_text.sized(value, self.size)
+
+
+@dataclass(frozen=True)
+class Blocks(Block):
+    """A case may have any number, each of which is an item."""
+
+    whole: bool
+
+    def checked(self, value: bytes) -> bytes:
+        Text(MAX_MESSAGE_BYTES).checked(value)
+        if self.whole and len(value) % self.size:
+            raise BadValueError(f"has {len(value):,} bytes, which is not whole blocks of 16")
+        return value
+
+
+class Word(Kind):
+    """A little-endian number of 32 bits."""
+
+
+class Byte(Word):
+    def read(self, written: object) -> bytes:
+        text = hex(written) if type(written) is int else string(written)
+        return word(hex_text.as_number(hex_text.to_bytes(text, is_number=True), 1)[0])
+
+    def show(self, value: bytes) -> str:
+        return value[:1].hex()
+
+
+class Length(Word):
+    def read(self, written: object) -> bytes:
+        if isinstance(written, str):
+            try:
+                written = int(written, 0)
+            except ValueError as error:
+                raise BadValueError('is not a whole number such as 32 or "0x20"') from error
+        if isinstance(written, float) and written.is_integer():
+            written = int(written)
+        if type(written) is not int:
+            raise InputError("must be a whole number.")
+        if not 1 <= written <= MAX_MESSAGE_BYTES:
+            raise BadValueError(f"is not between 1 and {MAX_MESSAGE_BYTES:,}")
+        return word(written)
+
+    def show(self, value: bytes) -> int:
+        return int.from_bytes(value, "little")
+
+
+class Verdict(Word):
+    def read(self, written: object) -> bytes:
+        if (name := str(written).strip().lower()) not in ("true", "false"):
+            raise InputError("must be true or false.")
+        return word(name == "true")
+
+    def show(self, value: bytes) -> bool:
+        return value == word(True)
+
+
+@dataclass(frozen=True)
+class Choice(Word):
+    names: tuple[str, ...]
+
+    def read(self, written: object) -> bytes:
+        try:
+            return word(self.names.index(choose("value", written, self.names)))
+        except InputError as error:
+            raise InputError(f"has an {error}") from error
+
+    def show(self, value: bytes) -> str:
+        return self.names[int.from_bytes(value, "little")]
+
+
+_G1 = Group("G1", lambda: curve.P1, "g1.mul_fixed", "g1.member")
+_G2 = Group("G2", lambda: curve.P2, "g2.mul_fixed", "g2.member")
+_GT = Group("GT", lambda: sm9.g_of(curve.P1), "gt.exp_fixed", "gt.member")
+_BN254_G1 = Group("G1 of BN254", lambda: bn254.P1, "bn254.g1.mul_fixed")
+_BN254_G2 = Group("G2 of BN254", lambda: bn254.P2, "bn254.g2.mul_fixed")
+_BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn254.gt.exp_fixed")
+
+SCALAR = Scalar(modulus=N, curve="SM9")
+
+
+def _of_curve(name: str, title: str, form: PointFormat) -> dict[str, Kind]:
+    own = prime_curves.CURVES[name]
+    generator = prime_curves.encode(own.generator)
+    group = Group(f"the curve {title}", lambda: generator, f"{name}.mul_fixed", f"{name}.member")
+    return {
+        f"{name}_fq": Numbers(1, own.q),
+        f"{name}_scalar": Scalar(modulus=own.n, curve=form.curve),
+        f"{name}_secret": Scalar(modulus=own.n, nonzero=True, curve=form.curve),
+        f"{name}_point": Point(2, own.q, group=group, format=form),
+        f"{name}_public": Point(2, own.q, nonzero=True, group=group, format=form),
+        f"{name}_received": Point(2, modulus=2**256, format=form),  # The kernel checks it.
+    }
+
+
+KINDS: dict[str, Kind] = {
+    "scalar": SCALAR,
+    "fq": Numbers(1),
+    "fq2": Numbers(2),
+    "fq6": Numbers(6),
+    "fq12": Numbers(12),
+    "fq12_unit": Numbers(12, nonzero=True),
+    "g1": Point(2, group=_G1, format=point_formats.G1),
+    "g2": Point(4, group=_G2, format=point_formats.G2),
+    "gt": Numbers(12, group=_GT),
+    "bn254_g1": Numbers(2, modulus=bn254.Q, group=_BN254_G1),
+    "bn254_g2": Numbers(4, modulus=bn254.Q, group=_BN254_G2),
+    "bn254_gt": Numbers(12, modulus=bn254.Q, group=_BN254_GT),
+    "secret": Scalar(modulus=N, nonzero=True, curve="SM9"),
+    "g1_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1),
+    "g2_key": Point(4, nonzero=True, group=_G2, format=point_formats.G2),
+    "g1_user_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1, is_user_key=True),
+    "g2_user_key": Point(4, nonzero=True, group=_G2, format=point_formats.G2, is_user_key=True),
+    "derived_g": Numbers(12),  # The harness derives it from master_public.
+    **_of_curve("sm2", "of SM2", point_formats.SM2),
+    **_of_curve("p256", "P-256", point_formats.P256),
+    "sm2_signing_key": Scalar(
+        modulus=prime_curves.SM2.n - 1, nonzero=True, bound="N - 1", curve="SM2"
+    ),
+    "sm2_identity": Sm2Identity(2**13 - 1),  # Z_A has its length in bits, as two bytes.
+    "block": Block(),
+    "blocks": Blocks(whole=True),
+    "stream": Blocks(whole=False),
+    "words": Numbers(2, modulus=2**256),
+    "drbg_bits": Numbers(4, modulus=2**256),
+    # What a scheme receives from outside is for its kernel to check.
+    "point_received": Point(2, modulus=2**256, format=point_formats.G1),
+    "hash": Numbers(1, modulus=2**256),
+    "digest": Digest(1, modulus=2**256),
+    "identity": Text(MAX_IDENTITY_BYTES),
+    "message": Text(MAX_MESSAGE_BYTES),
+    "ciphertext": Ciphertext(MAX_MESSAGE_BYTES + 112),  # C1, C3 and a block of padding.
+    "nonce": OptionalNumber(),
+    "confirmation": OptionalNumber(),
+    "hid": Byte(),
+    "length": Length(),
+    "verdict": Verdict(),
+    "cipher": Choice(("stream", "sm4")),
+    "role": Choice(("initiator", "responder")),
+}

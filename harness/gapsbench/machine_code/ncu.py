@@ -1,0 +1,102 @@
+"""Nsight Compute: how it is called, and what it prints."""
+
+import csv
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from gapsbench.common import paths
+from gapsbench.common.errors import JobError
+from gapsbench.results.findings import INSTRUCTIONS, SECONDS, KernelCounters, combine_metrics
+
+_OF_PEAK = "avg.pct_of_peak_sustained_active"
+_STALLS = (
+    *("wait", "no_instruction", "math_pipe_throttle", "dispatch_stall", "long_scoreboard"),
+    *("short_scoreboard", "branch_resolving", "not_selected", "lg_throttle", "mio_throttle"),
+    *("imc_miss", "barrier", "membar", "drain", "sleeping", "misc"),
+)
+
+_LAST_KERNEL = "end_of_profile"  # The runner launches it after the batch.
+
+_NO_PERMISSION = (
+    "the driver keeps the counters from this user (ERR_NVGPUCTRPERM). Run as root, or have the "
+    "nvidia module loaded with NVreg_RestrictProfilingToAdminUsers=0. A container needs "
+    "--cap-add=SYS_ADMIN."
+)
+
+
+class NotProfiledError(JobError):
+    """ncu gave no counters. The rest of a run goes on."""
+
+
+def metrics(architecture: int) -> list[str]:
+    multiplier = "fmaheavy" if architecture >= 86 else "fma"
+    return [
+        SECONDS,
+        INSTRUCTIONS,
+        "smsp__thread_inst_executed_per_inst_executed.ratio",
+        f"sm__pipe_{multiplier}_cycles_active.{_OF_PEAK}",
+        f"sm__pipe_alu_cycles_active.{_OF_PEAK}",
+        f"sm__inst_executed_pipe_lsu.{_OF_PEAK}",
+        f"smsp__issue_active.{_OF_PEAK}",
+        f"sm__warps_active.{_OF_PEAK}",
+        "sm__icc_request_hit_rate.pct",
+        "l1tex__t_sector_hit_rate.pct",
+        "lts__t_sector_hit_rate.pct",
+        *(f"smsp__average_warps_issue_stalled_{why}_per_issue_active.ratio" for why in _STALLS),
+    ]
+
+
+def environment() -> dict[str, str]:
+    """ncu prints numbers by the locale, and makes folders in the home folder."""
+    home = paths.cache() / "ncu"
+    home.mkdir(parents=True, exist_ok=True)
+    return {"LC_ALL": "C", "HOME": str(home)}
+
+
+def command(ncu: str, architecture: int, log: Path) -> list[str]:
+    """Goes before the runner, which says when to profile. All of ncu's output goes to the log."""
+    return [
+        *(ncu, "--clock-control", "none", "--profile-from-start", "off"),
+        *("--metrics", ",".join(metrics(architecture))),
+        *("--csv", "--page", "raw", "--print-units", "base"),
+        *("--log-file", str(log).replace("%", "%%")),
+    ]
+
+
+def failure(text: str) -> NotProfiledError:
+    """Why a log has no counters, in the words of ncu."""
+    if "ERR_NVGPUCTRPERM" in text:
+        return NotProfiledError(_NO_PERMISSION)
+    said = re.findall(r"^==(?:ERROR|WARNING)== *(.*)", text, re.MULTILINE)
+    return NotProfiledError(f"ncu gave no counters. {' '.join(said)[:400]}".strip())
+
+
+def _value(row: dict[str, str], name: str) -> float | None:
+    """None if the card lacks the metric, or ncu has a word such as n/a for it."""
+    text = row.get(name) or ""
+    if not re.search(r"\d", text):
+        return None
+    try:
+        return float(text) / 1e9 if name == SECONDS else float(text)
+    except ValueError:
+        raise NotProfiledError(f"ncu gave '{text[:40]}' for {name}, which is no number.") from None
+
+
+def parse(text: str, architecture: int) -> list[KernelCounters]:
+    """The counters of each kernel in a log, over all its launches."""
+    table = [line for line in text.splitlines() if line.startswith('"')]
+    if not table or "==ERROR==" in text:
+        raise failure(text)
+    if not (text.endswith("\n") and _LAST_KERNEL in table[-1]):
+        raise NotProfiledError("the log of ncu is cut short.")
+    launches = defaultdict(list)
+    for row in csv.DictReader([table[0], *table[2:-1]]):  # The second line has the units.
+        values = {name: _value(row, name) for name in metrics(architecture)}
+        launches[row["Kernel Name"]].append(values)
+    if not launches:
+        raise failure(text)
+    return [
+        KernelCounters(name=name, launches=len(own), metrics=combine_metrics(own))
+        for name, own in launches.items()
+    ]

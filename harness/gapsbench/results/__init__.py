@@ -1,0 +1,1 @@
+"""The format of stored results, and the folders that hold them."""

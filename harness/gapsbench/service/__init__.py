@@ -1,0 +1,1 @@
+"""The service: the server and load generator of harness/native/server/, and their studies."""

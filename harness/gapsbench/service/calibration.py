@@ -1,0 +1,80 @@
+"""Measures η when `serve` starts, on two servers with the kernels and options that it will have."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from gapsbench.build import build
+from gapsbench.build.build import Build
+from gapsbench.catalog.variant import HELPER
+from gapsbench.checks.input_cache import Helpers, Supply
+from gapsbench.checks.reference_pool import Oracle
+from gapsbench.common.errors import JobError
+from gapsbench.host.toolchain import Target
+from gapsbench.inputs import protocols, round_trip
+from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.workload import Workload
+from gapsbench.results.records import Load
+from gapsbench.runner.client import Session
+from gapsbench.service import process
+from gapsbench.service.generator import (
+    GRACE_SECONDS,
+    FrameTooLargeError,
+    Generator,
+    LateError,
+    Pool,
+)
+from gapsbench.service.server import NEVER, Offered, Options
+from gapsbench.service.threshold import Threshold
+
+_SEED = 1
+_POOL_ITEMS = 2**17  # As in a study, so that few requests find their identity in the cache.
+_WARM_UP_SECONDS = 0.02
+_SECONDS = (0.08, 0.8, 8)  # The next is tried if a frame outlasts the windows.
+_TURNS = 4
+
+
+def builds(operation: str, target: Target) -> dict[str, Build]:
+    """The helper kernels that make an operation's requests and check its replies."""
+    names = [operation, *protocols.helpers_of(operation)]
+    return {name: build.unit(name, HELPER, target) for name in names}
+
+
+def _lone_latencies(generator: Generator, ports: list[int], size: int) -> list[float]:
+    """Each server's median for one frame at a time. Zero if so many items do not fit a frame."""
+    for seconds in _SECONDS:
+        load = Load(
+            policy="", connections=1, packing=size, rate=0, burst=1, zipf=0, seconds=seconds
+        )
+        try:
+            medians = [outcome.median for outcome in generator.run(ports, load, _TURNS)]
+        except FrameTooLargeError:
+            return [0, 0]
+        except LateError:
+            break
+        if all(medians):
+            return medians
+    raise JobError(
+        f"cannot measure eta for {generator.pool.operation}: a frame of {size:,} was not answered "
+        f"within {GRACE_SECONDS} s. Give --eta."
+    )
+
+
+def measured_eta(program: Path, target: Target, options: Options, offered: Offered) -> int:
+    """Its servers have throwaway master keys, and listen on loopback whatever `options` says."""
+    inputs = Inputs(_SEED, offered.operation, Workload())
+    helpers = {name: unit.path for name, unit in builds(offered.operation, target).items()}
+    offered = replace(offered, base=round_trip.base_of(inputs))
+    options = replace(options, host="127.0.0.1", port=0)
+    with ExitStack() as stack:
+        oracle = stack.enter_context(Oracle(inputs, []))
+        session = stack.enter_context(Session(build.runner(target).path, [*helpers.values()]))
+        pool = Pool(Supply(inputs, Helpers(session, helpers)), oracle, _POOL_ITEMS)
+        sides = replace(offered, eta=NEVER, gpu_unit=None), replace(offered, eta=0, cpu_unit=None)
+        servers = [
+            stack.enter_context(process.running(program, options.orders([s]))) for s in sides
+        ]
+        generator = Generator(program, pool, 1, _SEED, _WARM_UP_SECONDS)
+        ports = [running.port for running in servers]
+        return Threshold.search(partial(_lone_latencies, generator, ports)).eta

@@ -1,0 +1,51 @@
+"""A server of our own, for as long as a block of code needs it."""
+
+import os
+import select
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from gapsbench.checks.reference_pool import end_with_parent
+from gapsbench.common.errors import JobError
+from gapsbench.host import machine
+
+_START_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Running:
+    process: subprocess.Popen[bytes]
+    port: int
+
+
+@contextmanager
+def running(program: Path, orders: bytes) -> Iterator[Running]:
+    """In the end it is killed, unless it has stopped: nobody waits for what it still computes."""
+    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
+        stdin.write(orders)
+        stdin.seek(0)
+        with subprocess.Popen(
+            [program, "serve"],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            env=os.environ | machine.one_card(),
+            preexec_fn=end_with_parent,
+        ) as process:
+            try:
+                out = process.stdout
+                ready = out and select.select([out], [], [], _START_SECONDS)[0] and out.readline()
+                if ready:
+                    yield Running(process, int(ready.split()[-1]))
+            finally:
+                process.kill()
+                status = process.wait()
+                stderr.seek(0)
+                said = stderr.read()[:4000].decode(errors="replace").strip().removeprefix("error: ")
+                if not ready or said or status not in (0, -signal.SIGKILL):
+                    raise JobError(f"the server failed: {said or f'its status is {status}'}")

@@ -1,0 +1,1 @@
+"""Study files, which say what to measure and how to show it."""

@@ -1,0 +1,62 @@
+"""A study's key `service`: the loads that a server is given."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from gapsbench.common.errors import InputError, choose
+from gapsbench.common.number_parsing import whole_number
+from gapsbench.common.yaml_values import Keys, Real, Seconds, Whole, one_or_more, within
+from gapsbench.results.records import POLICIES, Load
+from gapsbench.service.wire import MAX_FRAME_ITEMS
+from gapsbench.studies.study_keys import Sizes
+
+_MOST_CONNECTIONS = 2**15
+_HIGHEST_RATE = 10**9
+_QUICK_VALUES = 2
+_QUICK_SECONDS = 0.2
+
+
+class Loads(Keys):
+    """Every combination of its lists."""
+
+    policy: Annotated[list[str], one_or_more(lambda t: choose("policy", t, POLICIES))] = Field(
+        ["gpu"]
+    )
+    connections: Sizes = [1]
+    packing: Sizes = [1]
+    rate: Annotated[list[int], one_or_more(whole_number, _HIGHEST_RATE)] = [0]
+    burst: Annotated[Whole, within(1, 2**16)] = 1
+    zipf: Annotated[Real, within(0, 10)] = 0
+    seconds: Annotated[Seconds, within(0.01, 600)] = 0.5
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if max(self.connections) > _MOST_CONNECTIONS:
+            raise InputError(f"a load has at most {_MOST_CONNECTIONS:,} `connections:`.")
+        if max(self.packing) > MAX_FRAME_ITEMS:
+            raise InputError(f"a frame holds at most {MAX_FRAME_ITEMS:,} items: lower `packing:`.")
+        if max(self.rate) > _HIGHEST_RATE:
+            raise InputError("a `rate:` is at most 1e9 items a second.")
+        if self.burst > 1 and 0 in self.rate:
+            raise InputError("`burst:` needs a `rate:`, since a closed loop has no arrivals.")
+        return self
+
+    @property
+    def count(self) -> int:
+        return len(self.policy) * len(self.connections) * len(self.packing) * len(self.rate)
+
+    def each(self) -> Iterator[Load]:
+        common = self.model_dump(include={"burst", "zipf", "seconds"})
+        for policy, packing, connections, rate in product(
+            self.policy, self.packing, self.connections, self.rate
+        ):
+            yield Load(policy=policy, packing=packing, connections=connections, rate=rate, **common)
+
+    def quick(self) -> "Loads":
+        lists = {
+            key: getattr(self, key)[:_QUICK_VALUES] for key in ("connections", "packing", "rate")
+        }
+        return self.model_copy(update=lists | {"seconds": min(self.seconds, _QUICK_SECONDS)})

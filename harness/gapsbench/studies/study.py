@@ -1,0 +1,201 @@
+"""A study: what to measure and how to show it. Its keys are described in docs/studies.md."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Annotated
+
+from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Variant
+from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes
+from gapsbench.common.yaml_values import OR_JUST_ONE, Flag, Keys, Seconds, Text, Whole, within
+from gapsbench.inputs.record_layout import form_of
+from gapsbench.inputs.workload import Workload
+from gapsbench.results.records import Load, Timing
+from gapsbench.studies.ablations import Combinations
+from gapsbench.studies.claims import WrittenClaim
+from gapsbench.studies.service_loads import Loads
+from gapsbench.studies.study_keys import (
+    Architectures,
+    Libraries,
+    OneOperation,
+    OneVariant,
+    Operations,
+    PublishedTable,
+    Sizes,
+    Threads,
+    Timings,
+    Variants,
+    Views,
+    Workloads,
+)
+
+_QUICK_LARGEST = {"cuda": 2**16, "cpu": 2**5}
+
+
+@dataclass(frozen=True)
+class Row:
+    operation: str
+    variant: Variant
+    workload: Workload
+    timing: Timing
+    load: Load | None = None
+
+    def names(self) -> tuple[str, str, str]:
+        return self.operation, str(self.variant), str(self.workload)
+
+
+class Baseline(Keys):
+    operation: OneOperation
+    variant: OneVariant
+
+
+class Group(Keys):
+    """Each of these operations in each of these variants. What it leaves out is the study's."""
+
+    operations: Operations
+    variants: Variants
+    workloads: Workloads = []
+    timing: Timings = []
+    against: Baseline | None = None
+    sass: Architectures = []
+    service: Annotated[list[Loads], OR_JUST_ONE] = []
+
+    def rows(self, study: "Study") -> Iterator[tuple[Row, Row | None]]:
+        """Each with the row that `against` makes its baseline."""
+        workloads, timings = self.workloads or study.workloads, self.timing or study.timing
+        loads: list[Load | None] = [x for own in self.service or study.service for x in own.each()]
+        for name, workload, variant, timing, load in product(
+            self.operations, workloads, self.variants, timings, loads or [None]
+        ):
+            row = Row(name, variant, workload.of(name), "service" if load else timing, load)
+            baseline = None
+            if other := self.against:
+                shared = row.workload.of(other.operation)
+                baseline = Row(other.operation, other.variant, shared, timing)
+            yield row, baseline
+
+
+class Study(Combinations):
+    never_empty = ("quick_operations", "cpu_operations")
+
+    title: Text = ""
+    variants: Variants = [Variant("paper"), Variant("best")]
+    workloads: Workloads = [Workload()]
+    groups: Annotated[list[Group], OR_JUST_ONE] = []
+    with_cpu: Flag = False
+    cpu_only: Flag = False
+    libraries: Libraries = []
+    threads: Threads = [1]
+    batch: Sizes = batch_sizes("2^0..2^20")
+    cpu_batch: Sizes = []
+    repetitions: Annotated[Whole, within(1, 10_000)] = 10
+    timing: Timings = ["kernel"]
+    budget: Seconds = 5
+    seed: Annotated[Whole, within(0, 2**64 - 1)] = 1
+    view: Views = "sweep"
+    published: PublishedTable = None
+    sass: Architectures = []
+    ceiling: Flag = False
+    claims: Annotated[list[WrittenClaim], OR_JUST_ONE] = []
+    service: Annotated[list[Loads], OR_JUST_ONE] = []
+    quick_operations: Operations = []
+    cpu_operations: Operations = []
+
+    def rows(self) -> dict[Row, Row | None]:
+        claimed = (row for row, _ in self._claimed())
+        return dict.fromkeys(claimed) | dict(p for g in self._groups() for p in g.rows(self))
+
+    def _groups(self) -> list[Group]:
+        if self.combination:
+            pairs = [([name], self.variants_of(name)) for name in self.operations]
+        else:
+            pairs = [(self.operations, self.variants)]
+        return [Group.model_construct(operations=o, variants=v) for o, v in pairs] + self.groups
+
+    def _claimed(self, largest: int = MAX_BATCH) -> Iterator[tuple[Row, int]]:
+        """The cells of the claims that need no larger batch."""
+        for claim in (written.stored() for written in self.claims):
+            if all(point.batch <= largest for point in claim.points()):
+                for name, point in product(claim.operations, claim.points()):
+                    variant = Variant.parse(point.variant)
+                    yield (
+                        Row(point.operation or name, variant, Workload(), claim.timing),
+                        point.batch,
+                    )
+
+    def own_batches(self, row: Row) -> list[int] | None:
+        """Claims name their sizes. The study's largest is their limit."""
+        if row.load:
+            return [row.load.packing]
+        sizes = {size for other, size in self._claimed(max(self.batch)) if other == row}
+        return sorted(sizes) if self.claims else None
+
+    def kept_operations(self, on_cpu: bool, quick: bool) -> set[str]:
+        every = {row.operation for row in self.rows()}
+        asked = (self.quick_operations if quick else [], self.cpu_operations if on_cpu else [])
+        limits = [limit for limit in asked if limit]
+        return every.intersection(*limits) or set(limits[0])
+
+    def inspected(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
+        """What it wants the SASS of, each with an architecture."""
+        own = self.sass or ([None] if self.view == "sass" or self.ceiling else [])
+        for group in self._groups():
+            for (row, _), architecture in product(group.rows(self), group.sass or own):
+                if not catalog.operations()[row.operation].library:
+                    yield row.operation, row.variant, row.workload, architecture or native
+
+    def backends(self, chosen: str) -> list[str]:
+        """Where it runs, if the user has chosen `cuda` or `cpu`."""
+        gpu = chosen == "cuda" and not self.cpu_only
+        if self.view in ("sass", "profile", "issue"):
+            return ["cuda"] if gpu and self.view != "sass" else []
+        if not gpu:
+            return ["cpu", *self.libraries]
+        return ["cuda", "cpu", *self.libraries] if self.with_cpu else ["cuda", *self.libraries]
+
+    def rows_on(self, backend: str) -> dict[Row, Row | None]:
+        """A library has no variants, and its tables are not timed."""
+        rows = self.rows().items()
+        here = {
+            row: against
+            for row, against in rows
+            if catalog.operations()[row.operation].library in (None, backend)
+        }
+        if self.view == "bandwidth" and backend != "cuda":  # There the two timings are the same.
+            here = {replace(row, timing="end_to_end"): None for row in here}
+        if self.view == "service" and backend != "cuda":
+            on_cpu = {"policy": "cpu"}
+            here = {
+                replace(r, load=r.load and r.load.model_copy(update=on_cpu)): None for r in here
+            }
+        if backend not in self.libraries:
+            return here
+        timed = (pair for pair in here.items() if pair[0].timing != "table")
+        return {replace(row, variant=Variant(backend)): against for row, against in timed}
+
+    def has_copy_ceiling(self) -> bool:
+        timed = (row.operation for row in self.rows() if row.timing == "end_to_end")
+        return self.view == "bandwidth" and any(form_of(name).has_blocks for name in timed)
+
+    def thread_counts(self, backend: str, cores: int) -> list[int]:
+        counts = [cores if count == "all" else count for count in self.threads]
+        return [1] if backend == "cuda" else list(dict.fromkeys(counts))
+
+    def sized(self, backend: str, quick: bool) -> "Study":
+        """The study as it runs on a back end."""
+        backend = backend if backend == "cuda" else "cpu"
+        batch = self.cpu_batch if backend == "cpu" and self.cpu_batch else self.batch
+        if not quick:
+            return self.model_copy(update={"batch": batch})
+        small = [size for size in batch if size <= _QUICK_LARGEST[backend]] or batch[:1]
+        if self.claims:
+            return self.model_copy(update={"batch": [min(max(batch), _QUICK_LARGEST[backend])]})
+        kept = sorted({small[(len(small) - 1) * i // 4] for i in range(5)})
+        groups = [
+            g.model_copy(update={"service": [*map(Loads.quick, g.service)]}) for g in self.groups
+        ]
+        loads = {"service": [*map(Loads.quick, self.service)], "groups": groups}
+        return self.model_copy(
+            update={"batch": kept, "repetitions": min(self.repetitions, 3)} | loads
+        )

@@ -1,0 +1,1 @@
+"""Times a loaded kernel: warm-up, samples, and taking disturbed samples again."""

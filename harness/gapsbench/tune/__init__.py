@@ -1,0 +1,1 @@
+"""The command `tune`: a search of the switches for the fastest variant on this machine."""

@@ -1,0 +1,73 @@
+"""A climb through the switches: try each single change, take what helps, and go on from there."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Changes, Variant
+
+# Each variant's time over the first one's, or infinity. It may stop early, or leave some out.
+Race = Callable[[Sequence[Variant]], dict[Variant, float]]
+
+GAIN = 0.99  # A smaller gain is taken for noise.
+_SHAPE = ("block", "warps")  # These only make sense together.
+
+
+@dataclass
+class Search:
+    family: str
+    backend: str
+    switches: list[str]
+    best: Variant
+    tried: set[str] = field(default_factory=set)
+    finished: bool = False
+    _turns: Counter[Changes] = field(default_factory=Counter)
+
+    def step(self, race: Race, width: int) -> None:
+        """Races up to `width` untried neighbours, and moves to the fastest if it gains."""
+        self.tried.add(self._identity(self.best))
+        near = {self.best.changed(move): move for move in self._moves()}
+        new = {self._identity(v): move for v, move in near.items() if self._is_worth_a_race(v)}
+        moves = sorted(new.values(), key=self._turns.__getitem__)[:width]  # Each gets its turn.
+        self._turns.update(moves)
+        if not moves:
+            self.finished = True
+            return
+        ratios = self._raced(race, [self.best.changed(move) for move in moves])
+        gains = [move for move in moves if ratios.get(self.best.changed(move), math.inf) < GAIN]
+        gains.sort(key=lambda move: -ratios[self.best.changed(move)])  # The best comes last.
+        together = self.best.changed(sum(gains, ()))
+        if self._is_worth_a_race(together):
+            ratios |= self._raced(race, [together])
+        if gains:
+            self.best = min(ratios, key=ratios.__getitem__)
+
+    def _is_worth_a_race(self, variant: Variant) -> bool:
+        is_new = self._identity(variant) not in self.tried
+        return is_new and not variant.conflict(self.family, self.backend)
+
+    def _raced(self, race: Race, variants: list[Variant]) -> dict[Variant, float]:
+        ratios = race([self.best, *variants])
+        self.tried |= {self._identity(variant) for variant in ratios}
+        return ratios
+
+    def _identity(self, variant: Variant) -> str:
+        return repr(variant.effective(self.family, self.backend))
+
+    def _moves(self) -> Iterator[Changes]:
+        """The launch shapes come first: they depend most on the card."""
+        declared, now = catalog.switches(), self.best.effective(self.family, self.backend)
+        values = {
+            name: [value for value in switch.values if value not in switch.untuned]
+            for name, switch in reversed(declared.items())
+            if name in now and name in self.switches
+        }
+        shape = {name: values.pop(name) for name in _SHAPE if name in values}
+        for chosen in product(*shape.values()):
+            sizes = now | dict(zip(shape, chosen, strict=True))
+            if shape and 32 * int(sizes["warps"]) % int(sizes["block"]) == 0:
+                yield tuple((name, sizes[name]) for name in shape if sizes[name] != now[name])
+        yield from (((name, value),) for name, options in values.items() for value in options)

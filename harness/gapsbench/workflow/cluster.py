@@ -1,0 +1,82 @@
+"""A run through a Snakemake profile: which profile, and which machine its timed jobs get."""
+
+import os
+import platform
+import re
+from importlib.util import find_spec
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from gapsbench.common import paths
+from gapsbench.common.errors import InputError, JobError
+from gapsbench.host import machine, setups
+from gapsbench.results.records import Machine, Setup
+
+_SLURM = "slurm"
+
+
+def find_profile(text: str) -> Path:
+    if text.strip().lower() != _SLURM:
+        folder = Path(text).absolute()
+        if not any(folder.glob("config*.yaml")) and not any(folder.glob("profile*.yaml")):
+            raise InputError(
+                f"--profile takes `slurm`, or a folder with a Snakemake profile's config.yaml: "
+                f"not '{text}'. Start yours from {paths.PROFILES / _SLURM}."
+            )
+        return folder
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("--profile slurm needs `pip install snakemake-executor-plugin-slurm`.")
+    if not any(Path(folder, "sbatch").exists() for folder in os.get_exec_path()):
+        raise InputError("--profile slurm needs sbatch on the PATH. Run it on a login node.")
+    return paths.PROFILES / _SLURM
+
+
+class Node(BaseModel):
+    machine: Machine
+    setups: dict[str, Setup]
+    instructions: str  # What code is compiled for there.
+
+    @classmethod
+    def of_this_process(cls) -> "Node":
+        found = machine.describe()
+        return cls(machine=found, setups=setups.of_this_host(found), instructions=_instructions())
+
+    @classmethod
+    def of_this_job(cls) -> "Node":
+        """A job that has a node to itself may still be confined to one of its processors."""
+        found = machine.describe()
+        if allotted := re.match(r"\d+", os.environ.get("SLURM_JOB_CPUS_PER_NODE", "")):
+            found.cores = int(allotted[0])
+        anywhere = {"allowed_cores": None, "device": None}  # The scheduler chooses these.
+        own = {k: s.model_copy(update=anywhere) for k, s in setups.of_this_host(found).items()}
+        return cls(machine=found, setups=own, instructions=_instructions())
+
+    def usable(self) -> "Node":
+        if self.instructions != _instructions():
+            raise InputError(
+                f"this host is {_instructions()}, and the node that would be measured is "
+                f"{self.instructions}. Start the run on a host of that kind."
+            )
+        return self
+
+
+def _instructions() -> str:
+    return platform.machine() + " with mulx" * machine.has_mulx()
+
+
+def require_planned(planned: Machine, setup: Setup, needs_gpu: bool) -> None:
+    """Results are filed under the planned machine and setup, so a timed job runs on no other."""
+    here = machine.describe()
+    if here.cpu != planned.cpu or (needs_gpu and here.name != planned.name):
+        raise JobError(
+            f"it was planned for {planned.name}, but runs on {here.name}. Send all timed jobs to "
+            "nodes of one kind, and start them with `reproduce --profile`."
+        )
+    found = (Node.of_this_process() if setup.device else Node.of_this_job()).setups
+    for field, value in found["cuda" if needs_gpu else "cpu"]:
+        if field != "tolerance" and value != getattr(setup, field):
+            raise JobError(
+                f"it was planned where `{field}` is {getattr(setup, field)}, but here it is "
+                f"{value}. Run again; on a cluster, with `--profile` and nodes of one kind."
+            )

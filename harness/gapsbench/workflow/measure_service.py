@@ -1,0 +1,253 @@
+"""A timed job of the service: loads on the same inputs, each against a server of its own kind."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import groupby
+from typing import cast
+
+from gapsbench.checks.input_cache import Helpers, Supply
+from gapsbench.checks.reference_pool import Oracle
+from gapsbench.common.errors import GapsbenchError, JobError
+from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
+from gapsbench.results.records import Cell, Load, Measured, Served, Setup, Skipped
+from gapsbench.runner.client import Session
+from gapsbench.service.generator import (
+    GRACE_SECONDS,
+    CannotLoadError,
+    Generator,
+    LateError,
+    Outcome,
+    Pool,
+)
+from gapsbench.service.server import FIXED_ETAS, NEVER
+from gapsbench.service.threshold import Threshold
+from gapsbench.timing.sampler import DisturbedError, await_idle
+from gapsbench.timing.sweep import Sweep
+from gapsbench.workflow.measure import Starting
+from gapsbench.workflow.plan import Plan
+from gapsbench.workflow.server_pool import Fleet, Kind, counters
+
+_POOL = {"cuda": 2**17, "cpu": 2**8}
+_SEARCH_SECONDS = (0.24, 8)  # The second, if a frame outlasts a window of the first.
+_SEARCH_TURNS = 8
+_ATTEMPTS = 2
+_MOST_RIVALS = 4  # Each has its own tables on the card.
+_NO_MEMORY = ("CUDA has no room", "bad_alloc")
+
+_Result = Measured | Skipped
+
+
+def _load_of(sweep: Sweep) -> Load:
+    return cast(Load, sweep.conditions.load)
+
+
+def _server_of(sweep: Sweep) -> tuple[str, str]:
+    return sweep.variant, _load_of(sweep).policy
+
+
+def _rounds(sweeps: list[Sweep]) -> list[list[Sweep]]:
+    """Closed loops that differ only in their server are rivals. A variant's policies stay together.
+
+    Rounds with like servers follow each other.
+    """
+    alike: dict[object, list[Sweep]] = defaultdict(list)
+    for index, sweep in enumerate(sorted(sweeps, key=_server_of)):
+        load = _load_of(sweep).model_copy(update={"policy": ""})
+        alike[index if load.rate else (load, sweep.conditions.repetitions)].append(sweep)
+    rounds: list[list[Sweep]] = []
+    for same in alike.values():
+        rounds.append([])
+        for policies in ([*own] for _, own in groupby(same, lambda sweep: sweep.variant)):
+            if len(rounds[-1]) + len(policies) > _MOST_RIVALS:
+                rounds.append([])
+            rounds[-1] += policies
+    return sorted(filter(None, rounds), key=lambda rivals: [*map(_server_of, rivals)])
+
+
+def _unanswered(sweep: Sweep, what: str) -> Skipped:
+    reason = f"{what} answered by {GRACE_SECONDS} s later"
+    return Skipped(reason=reason, budget=sweep.budgets[_load_of(sweep).packing])
+
+
+class _Trial:
+    def __init__(self, fleet: Fleet, generator: Generator, await_idle: Callable[[], None]) -> None:
+        self._fleet, self._generator, self._await_idle = fleet, generator, await_idle
+        self._thresholds: dict[tuple[str, str | None], Threshold] = {}
+
+    def undisturbed_results(self, rivals: list[Sweep]) -> list[_Result]:
+        """The machine must be idle before the loads and after them, or they are run again."""
+        for _ in range(_ATTEMPTS):
+            try:
+                self._await_idle()
+                results = self.results(rivals)
+                self._await_idle()
+                break
+            except DisturbedError as error:
+                self._thresholds.clear()
+                results = [error.as_result()] * len(rivals)
+        return results
+
+    def results(self, rivals: list[Sweep]) -> list[_Result]:
+        """In turns. If the host has not the room for that, one after another."""
+        kinds = [Kind.of(sweep, self._eta(sweep)) for sweep in rivals]
+        try:
+            return self._together(rivals, kinds)
+        except LateError as late:
+            self._fleet.stop([kinds[late.index]])
+            others = [*rivals]
+            skipped = _unanswered(others.pop(late.index), "a frame of one of its turns was not")
+            results = self.results(others)
+            return [*results[: late.index], skipped, *results[late.index :]]
+        except CannotLoadError as error:
+            if len(rivals) == 1:
+                return [Skipped(reason=str(error))]
+        except JobError as error:
+            cause = self._cause_of(error)
+            if len(rivals) == 1 or not any(words in str(cause) for words in _NO_MEMORY):
+                raise cause from None
+        return [self.results([sweep])[0] for sweep in rivals]
+
+    def _cause_of(self, error: JobError) -> JobError:
+        """A server that has failed knows more than its clients do."""
+        try:
+            self._fleet.close()
+        except JobError as failure:
+            return failure
+        return error
+
+    def _together(self, rivals: list[Sweep], kinds: list[Kind]) -> list[_Result]:
+        first, ports = rivals[0], self._fleet.ports(kinds)
+        before = [*map(counters, ports)]
+        with Clocks(first.backend).watching() as readings:
+            checked = self._generator.send(ports, _load_of(first), first.conditions.repetitions)
+        if first.backend != "cuda":
+            readings.megahertz = cpu_megahertz()
+        outcomes = checked()
+        results: list[_Result] = []
+        for sweep, kind, port, start, outcome in zip(
+            rivals, kinds, ports, before, outcomes, strict=True
+        ):
+            hit_rate = counters(port).hit_rate_since(start)
+            served = self._served(sweep, kind, outcome, len(rivals) > 1, hit_rate)
+            nothing = f"no frame was sent in its {_load_of(sweep).seconds:g} s of windows and"
+            results.append(
+                _measured(outcome, served, readings)
+                if outcome.answered
+                else _unanswered(sweep, nothing)
+            )
+        # A server that may still be busy with this load is replaced for the next.
+        pairs = zip(kinds, outcomes, strict=True)
+        self._fleet.stop(kind for kind, own in pairs if own.answered < max(own.planned, 1))
+        return results
+
+    def _served(
+        self, sweep: Sweep, kind: Kind, outcome: Outcome, in_turns: bool, hit_rate: float | None
+    ) -> Served:
+        options = self._fleet.options
+        threads = [f"c1 = {options.network_threads}"]
+        if sweep.backend == "cuda":
+            threads += [f"c2 = {options.gpu_threads}", f"g = {options.streams}"]
+        threads += [f"{options.cpu_threads} for a CPU's batch"]
+        threads += [f"{self._generator.threads} in the generator"]
+        return Served(
+            rates=outcome.rates,
+            median_seconds=outcome.median,
+            p99_seconds=outcome.p99,
+            planned=outcome.planned,
+            answered=outcome.answered,
+            on_gpu=outcome.on_gpu,
+            eta=kind.eta if kind.eta < NEVER else None,
+            threads=", ".join(threads),
+            in_turns=in_turns,
+            cache_hit_rate=hit_rate,
+        )
+
+    def _eta(self, sweep: Sweep) -> int:
+        load, units = _load_of(sweep), (sweep.unit, sweep.cpu_unit)
+        if load.policy in FIXED_ETAS:
+            return FIXED_ETAS[load.policy]
+        cpu, gpu = Kind.of(sweep, NEVER), Kind.of(sweep, 0)
+
+        def on_cpu(size: int) -> float:
+            return self._lone_latencies(sweep, size, lambda: [self._fleet.port(cpu)])[0]
+
+        def on_both(size: int) -> list[float]:
+            return self._lone_latencies(sweep, size, lambda: self._fleet.ports([cpu, gpu]))
+
+        known = self._thresholds.get(units)
+        if not (known and known.holds_for(load.packing, on_cpu)):
+            self._thresholds[units] = Threshold.search(on_both)
+        return self._thresholds[units].eta
+
+    def _lone_latencies(
+        self, sweep: Sweep, size: int, ports: Callable[[], list[int]]
+    ) -> list[float]:
+        """On each of one or two servers. Zero where there is none."""
+        medians = [0.0, 0.0]
+        alone = {"connections": 1, "rate": 0, "burst": 1, "zipf": 0, "packing": size}
+        for seconds in _SEARCH_SECONDS:
+            load = _load_of(sweep).model_copy(update=alone | {"seconds": seconds})
+            try:
+                outcomes = self._generator.run(ports(), load, _SEARCH_TURNS)
+            except (CannotLoadError, LateError):
+                self._fleet.close()
+                break
+            if all(medians := [outcome.median for outcome in outcomes]):
+                break
+        return medians
+
+
+def _measured(outcome: Outcome, served: Served, readings: Readings) -> Measured:
+    return Measured(
+        seconds=outcome.medians,
+        iterations=1,
+        digest="",
+        checked_items=[],
+        clock_mhz=readings.spread(),
+        throttling=sorted(readings.throttling),
+        device_bytes=0,
+        table_bytes=0,
+        table_seconds=0,
+        served=served,
+    )
+
+
+def _stored(
+    plan: Plan, trial: _Trial, rivals: list[Sweep], starting: Starting
+) -> Iterator[tuple[Sweep, list[Cell]]]:
+    packing = _load_of(rivals[0]).packing
+    starting(rivals[0], packing)
+    try:
+        results = trial.undisturbed_results(rivals)
+    except GapsbenchError as error:
+        raise type(error)(f"{' or '.join(sweep.label for sweep in rivals)}: {error}") from error
+    for sweep, result in zip(rivals, results, strict=True):
+        origin = plan.origin(sweep)
+        cell = Cell(conditions=sweep.conditions, batch=packing, origin=origin, result=result)
+        plan.results.add_cell(plan.series(sweep), cell)
+        yield sweep, [cell]
+
+
+def measure(
+    plan: Plan, names: Sequence[str], starting: Starting
+) -> Iterator[tuple[Sweep, list[Cell]]]:
+    """Yields each sweep with its new cell, which has passed its checks and is stored."""
+    sweeps = [plan.sweeps[name] for name in names]
+    wanted = [sweep for sweep in sweeps if sweep.open_batches(plan.series(sweep))]
+    yield from ((sweep, []) for sweep in sweeps if sweep not in wanted)
+    first, inputs = sweeps[0], sweeps[0].inputs
+    units = {operation: plan.builds[name].path for operation, name in first.helpers.items()}
+    with (
+        Oracle(inputs, []) as oracle,
+        Session(plan.builds[first.runner].path, [*units.values()]) as session,
+        closing(Fleet(plan, first)) as fleet,
+    ):
+        pool = Pool(Supply(inputs, Helpers(session, units)), oracle, _POOL[first.backend])
+        program = plan.builds[cast(str, first.server)].path
+        threads = max(1, plan.machine.cores // 4)
+        idle = partial(await_idle, session, cast(Setup, first.conditions.setup))
+        trial = _Trial(fleet, Generator(program, pool, threads, inputs.seed), idle)
+        for rivals in _rounds(wanted):
+            yield from _stored(plan, trial, rivals, starting)

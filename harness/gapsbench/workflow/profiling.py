@@ -1,0 +1,72 @@
+"""A profiled job: one batch of a measured cell, under ncu."""
+
+import tempfile
+from pathlib import Path
+
+from gapsbench.checks import check
+from gapsbench.checks.input_cache import Helpers, Supply
+from gapsbench.common.errors import JobError, WrongOutputError
+from gapsbench.host import toolchain
+from gapsbench.machine_code import ncu
+from gapsbench.machine_code.ncu import NotProfiledError
+from gapsbench.results.findings import KernelCounters, Profile
+from gapsbench.results.records import Measured
+from gapsbench.runner.client import Session
+from gapsbench.timing.loaded_kernel import Bench
+from gapsbench.timing.sweep import Sweep
+from gapsbench.workflow.plan import Plan
+
+# With this budget a session waits about an hour. A batch may have a thousand launches, and ncu
+# replays each several times, saving and restoring the card's memory.
+_NCU_BUDGET = 330
+
+
+def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
+    """The helpers get a process of their own, so that ncu sees no kernel of theirs."""
+    runner, unit = plan.builds[sweep.runner].path, plan.builds[sweep.unit].path
+    helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
+    conditions = sweep.conditions.model_copy(update={"timing": "kernel"})
+    with (
+        Session(runner, list(helpers.values())) as helping,
+        Session(runner, [unit], launcher, ncu.environment(), _NCU_BUDGET) as session,
+    ):
+        bench = Bench(session, unit, conditions, Supply(sweep.inputs, Helpers(helping, helpers)))
+        bench.select(batch)
+        bench.kernel.profile_next_run()
+        bench.kernel.run()
+        return check.digest_of(bench.outputs())
+
+
+def _counters(plan: Plan, sweep: Sweep, batch: int) -> tuple[list[KernelCounters], str]:
+    architecture = toolchain.native_architecture(plan.machine)
+    with tempfile.TemporaryDirectory(prefix="gapsbench-") as scratch:
+        log = Path(scratch, "ncu.csv")
+        log.touch()
+        launcher = ncu.command(toolchain.require("ncu").path, architecture, log)
+        try:
+            digest = _run_once(plan, sweep, batch, launcher)
+        except WrongOutputError:
+            raise
+        except JobError as error:
+            if "==ERROR==" in (said := f"{log.read_text(errors='replace')}\n{error}"):
+                raise ncu.failure(said) from error
+            raise NotProfiledError(f"under ncu, {error}") from error
+        return ncu.parse(log.read_text(errors="replace"), architecture), digest
+
+
+def profile(plan: Plan, sweep: Sweep, batch: int) -> None:
+    """Stores the counters, if the outputs are those that were timed and checked."""
+    series = plan.series(sweep)
+    cell = series.cell(sweep.conditions, batch)
+    kernels, digest = _counters(plan, sweep, batch)
+    if not (cell and isinstance(cell.result, Measured) and cell.result.digest == digest):
+        raise WrongOutputError(f"{sweep.label}: under ncu, its outputs are not the timed ones.")
+    found = Profile(
+        workload=sweep.conditions.workload,
+        seed=sweep.conditions.seed,
+        batch=batch,
+        tool=toolchain.require("ncu").version,
+        run=plan.run_id,
+        kernels=kernels,
+    )
+    plan.results.add_profile(series, found)

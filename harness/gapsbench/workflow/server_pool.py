@@ -1,0 +1,87 @@
+"""The servers of a timed job. Each is started when a load needs it, and kept for the next."""
+
+import socket
+import struct
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import NamedTuple, Self, cast
+
+from gapsbench.common.errors import JobError
+from gapsbench.inputs import round_trip
+from gapsbench.service import process, wire
+from gapsbench.service.server import NEVER, Offered, Options
+from gapsbench.timing.sweep import Sweep
+from gapsbench.workflow.plan import Plan
+
+_ANSWER_SECONDS = 60
+
+
+class Kind(NamedTuple):
+    """What tells one of a job's servers from another."""
+
+    gpu_unit: str | None
+    cpu_unit: str | None
+    eta: int
+
+    @classmethod
+    def of(cls, sweep: Sweep, eta: int) -> Self:
+        on_gpu = eta < NEVER and sweep.backend == "cuda"
+        return cls(sweep.unit if on_gpu else None, sweep.cpu_unit if eta else None, eta)
+
+
+class Counters(NamedTuple):
+    items: int
+    cache_hits: int
+    cache_bytes: int
+
+    def hit_rate_since(self, before: Self) -> float | None:
+        items = self.items - before.items
+        return (self.cache_hits - before.cache_hits) / items if items and self.cache_bytes else None
+
+
+def counters(port: int) -> Counters:
+    """Of a server's first operation."""
+    try:
+        with (
+            socket.create_connection(("127.0.0.1", port), _ANSWER_SECONDS) as link,
+            link.makefile("rb") as replies,
+        ):
+            link.sendall(wire.HEADER.pack(1, wire.COUNTERS_CODE, 0, 0, 0, 0, 0))
+            *_, size = wire.HEADER.unpack(replies.read(wire.HEADER.size))
+            return Counters(*struct.unpack_from("<8x3Q", replies.read(size)))
+    except (OSError, struct.error) as error:
+        raise JobError(f"the server no longer answers ({error}). Was it killed?") from error
+
+
+class Fleet:
+    def __init__(self, plan: Plan, sweep: Sweep) -> None:
+        self.options = Options.on(plan.machine.cores)
+        self._builds, self._sweep = plan.builds, sweep
+        self._running: dict[Kind, tuple[int, ExitStack]] = {}
+
+    def ports(self, kinds: list[Kind]) -> list[int]:
+        """The other servers are stopped first, since they hold memory."""
+        self.stop([kind for kind in self._running if kind not in kinds])
+        return [*map(self.port, kinds)]
+
+    def port(self, kind: Kind) -> int:
+        if kind not in self._running:
+            self._start(kind)
+        return self._running[kind][0]
+
+    def stop(self, kinds: Iterable[Kind]) -> None:
+        """It raises if one of them had failed."""
+        with ExitStack() as stack:
+            for kind in {*kinds} & {*self._running}:
+                stack.push(self._running.pop(kind)[1])
+
+    def close(self) -> None:
+        self.stop(self._running)
+
+    def _start(self, kind: Kind) -> None:
+        sweep, stack = self._sweep, ExitStack()
+        cpu, gpu = (self._builds[n].path if n else None for n in (kind.cpu_unit, kind.gpu_unit))
+        offered = Offered(sweep.operation, round_trip.base_of(sweep.inputs), kind.eta, cpu, gpu)
+        program = self._builds[cast(str, sweep.server)].path
+        running = stack.enter_context(process.running(program, self.options.orders([offered])))
+        self._running[kind] = running.port, stack

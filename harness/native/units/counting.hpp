@@ -1,0 +1,44 @@
+// The counting field. Included before a family, it makes a CPU unit count its operations in Fq, on
+// one thread. The totals are in the file that GAPSBENCH_TALLY names; gapsbench/machine_code/counting.py reads it.
+#pragma once
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <cstdlib>
+
+#include "field/p256.hpp"
+#include "field/sm2.hpp"
+#include "field/sm9.hpp"
+
+namespace gapsbench {
+
+struct SharedTally {
+  GB_CALL static void note(FieldEvent event) {
+    static Totals& totals = mapped();
+    static bool inverting = false;
+    ++totals[inverting ? 1 : 0][static_cast<int>(event)];
+    if (event >= FieldEvent::inversion_starts) inverting = event == FieldEvent::inversion_starts;
+  }
+
+ private:
+  // By event: outside an inversion, and inside one.
+  using Totals = u64[2][static_cast<int>(FieldEvent::inversion_ends) + 1];
+
+  static Totals& mapped() {
+    const char* path = std::getenv("GAPSBENCH_TALLY");
+    const int file = path != nullptr ? open(path, O_RDWR) : -1;
+    void* memory = mmap(nullptr, sizeof(Totals), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED) std::abort();
+    return *static_cast<Totals*>(memory);
+  }
+};
+
+template <>
+struct Tally<sm9::Q, Chosen> : SharedTally {};
+template <>
+struct Tally<sm2::Q, Chosen> : SharedTally {};
+template <>
+struct Tally<p256::Q, Chosen> : SharedTally {};
+
+}  // namespace gapsbench

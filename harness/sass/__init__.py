@@ -1,1 +1,0 @@
-"""Static counts of the machine code in a CUDA unit."""

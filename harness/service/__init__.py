@@ -1,1 +1,0 @@
-"""The service: the server and load generator of harness/server/, and their studies."""

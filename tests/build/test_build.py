@@ -1,0 +1,170 @@
+"""A cached build is used only while all that it read is unchanged."""
+
+import json
+import os
+
+import pytest
+
+from gapsbench.build import build, build_cache
+from gapsbench.build.build import Build
+from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Variant
+from gapsbench.common.errors import JobError
+from gapsbench.host import machine, toolchain
+from gapsbench.machine_code.disassembly import TOOLS
+from gapsbench.workflow.plan import Plan
+from tests.support import target
+
+CHAINS = "harness/native/units/operations/chains.hpp"
+
+
+class Project:
+    """A program of one file, which looks for headers in `first`, and then in `a second`."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.write("part.cmake", "")
+        self.write(
+            "CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.25)\nproject(p CXX)\ninclude(part.cmake)\n"
+            'add_executable(p main.cpp)\ntarget_include_directories(p PRIVATE first "a second")\n'
+            'target_link_libraries(p "${CMAKE_SOURCE_DIR}/script.ld")\n'
+            'target_compile_options(p PRIVATE "@${CMAKE_SOURCE_DIR}/flags")\n',
+        )
+        self.write(
+            "main.cpp",
+            '#define HEADER "sub/named.hpp"\n#include HEADER\n'
+            '#if __has_include("optional.hpp")\n#endif\nint main() {}\n',
+        )
+        for name in ("a second/sub/named.hpp", "first/sub/unread.hpp", "script.ld", "flags"):
+            self.write(name, "\n")
+
+    def write(self, name, text):
+        """Also sets the file's time back, to long before any build."""
+        (path := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        os.utime(path, (1e9, 1e9))
+
+    def build(self):
+        return Build(label="p", stem="p", project=self.folder, product="p", target=target("cpu"))
+
+    def is_cached(self):
+        return self.build().path.exists()
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAPSBENCH_CACHE", str(tmp_path / "cache"))
+    made = Project(tmp_path / "project")
+    made.build().run()
+    return made
+
+
+def test_each_file_that_was_read_counts_and_no_other(project):
+    for name in ("a second/sub/named.hpp", "main.cpp", "part.cmake", "script.ld", "flags"):
+        before = (project.folder / name).read_text()
+        project.write(name, f"{before}\n")
+        assert not project.is_cached(), name
+        project.write(name, before)
+        assert project.is_cached(), name
+    project.write("first/sub/unread.hpp", "changed")
+    project.write("first/new.hpp", "")
+    assert project.is_cached()
+
+    for name in ("first/sub/named.hpp", "sub/named.hpp", "first/optional.hpp"):  # Now found.
+        project.write(name, "")
+        assert not project.is_cached(), name
+        (project.folder / name).unlink()
+        if name == "sub/named.hpp":
+            (project.folder / "sub").rmdir()
+        assert project.is_cached(), name
+
+
+@pytest.mark.parametrize("name", ["p", "manifest.json", "build.log"])
+def test_a_damaged_file_in_the_cache_is_built_again(project, name):
+    whole = (product := project.build().path).read_bytes()
+    os.truncate(product.with_name(name), 100)
+    assert not project.is_cached()
+    project.build().run()
+    assert project.build().path.read_bytes() == whole
+
+
+def test_a_damaged_text_beside_a_product_is_made_again(tmp_path):
+    path, text = tmp_path / "unit.sass.gz", "IMAD\n" * 1000
+    build_cache.derived_text(path, lambda _: text)
+    assert build_cache.derived_text(path, lambda _: "not asked for") == text
+    os.truncate(path, path.stat().st_size - 1)
+    assert build_cache.derived_text(path, lambda _: "made again") == "made again"
+
+
+def test_a_header_that_is_saved_during_its_build_gives_no_product(project):
+    edit = r'sh -c "echo >> \"${CMAKE_SOURCE_DIR}/a second/sub/named.hpp\""'
+    project.write("part.cmake", f"add_custom_target(edit ALL {edit} VERBATIM)")
+    with pytest.raises(JobError, match="changed during its build"):
+        project.build().run()
+    assert not project.is_cached()
+
+
+def test_an_edit_does_not_reach_the_jobs_of_a_run_that_has_begun(project, tmp_path):
+    plan, planned = Plan.empty(machine.describe(), tmp_path), project.build()
+    plan.builds[planned.name] = planned
+    plan.write(tmp_path / "work")
+    project.write("main.cpp", "#error")
+    assert Plan.read(tmp_path / "work").builds[planned.name].path == planned.path
+
+
+def test_a_script_that_wraps_the_compiler_counts_by_its_content(project, tmp_path):
+    wrapper, names = tmp_path / "c++", set()
+    compiler = target("cpu").cxx.model_copy(update={"path": str(wrapper)})
+    wrapped = target("cpu").model_copy(update={"cxx": compiler})
+    for flag in ("-O1", "-O2"):
+        wrapper.write_text(f'#!/bin/sh\nexec g++ "$@" {flag}\n')
+        names.add(Build(**dict(project.build()) | {"target": wrapped, "name": ""}).name)
+    assert len(names) == 2
+
+
+def test_a_new_switch_value_rebuilds_only_the_units_that_read_the_switch(monkeypatch):
+    def units():
+        return [build.unit(name, Variant("paper"), target("cpu")) for name in ("fq.mul", "fq2.mul")]
+
+    def declare(*values):
+        changed = catalog.switches()["fq2_mul"].model_copy(update={"values": list(values)})
+        monkeypatch.setitem(catalog.switches(), "fq2_mul", changed)
+
+    build.run_all(units())
+    declare("karatsuba", "schoolbook", "lazy")
+    assert [unit.path.exists() for unit in units()] == [True, False]
+    declare("lazy", "karatsuba")  # Any unit's code may compare two values.
+    assert [unit.path.exists() for unit in units()] == [False, False]
+
+
+def _with_own_header(checkout, folder):
+    """fq.mul multiplies as a header outside the checkout says."""
+    checkout.edit(CHAINS, "#pragma once", "#pragma once\n#include <mine.hpp>")
+    checkout.edit(CHAINS, "x = x * y;", "x = PRODUCT;")
+    (folder := folder / "my headers").mkdir()
+    (folder / "mine.hpp").write_text("#define PRODUCT x * y\n")
+    return folder / "mine.hpp", {"CXXFLAGS": f"-I'{folder}' -march=native"}
+
+
+def test_compare_sees_that_the_users_own_header_was_broken(checkout, tmp_path):
+    header, env = _with_own_header(checkout, tmp_path)
+    command = ["compare", "paper", "paper", "--op", "fq.mul", "--backend", "cpu", "--no-sass"]
+    assert checkout.run(*command, "--seconds", "0.01", env=env).returncode == 0
+    header.write_text("#define PRODUCT x * x\n")
+    result = checkout.run(*command, env=env)
+    assert (result.returncode, "| wrong" in result.stdout) == (1, True)
+
+
+@pytest.mark.skipif(bool(toolchain.lack(*TOOLS)), reason="no nvcc or no nvdisasm")
+def test_sass_reads_the_users_own_header(checkout, tmp_path):
+    header, env = _with_own_header(checkout, tmp_path)
+
+    def multiplies():
+        result = checkout.run("sass", "paper", "--no-counts", "--json", env=env)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)[0]["per_operation"]["multiplies"]
+
+    once = multiplies()
+    header.write_text("#define PRODUCT x * y * y\n")
+    assert multiplies() > 1.9 * once

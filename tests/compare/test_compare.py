@@ -1,0 +1,119 @@
+"""`compare` from its command line. No test here depends on how fast anything is."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.checkout import Checkout
+from tests.support import BACKENDS, gapsbench
+
+QUICK = ("--seconds", "0.01", "--no-sass", "--json")
+CHAINS = "harness/native/units/operations/chains.hpp"
+PRODUCT = "x = x * y;"
+
+
+def _git(checkout, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    command = ["git", "-C", checkout.root, *identity, "-c", "commit.gpgsign=false", *arguments]
+    return subprocess.check_output(command, text=True)
+
+
+def _commit(checkout):
+    _git(checkout, "init", "-q")
+    _git(checkout, "add", "--", ".", ":!build", ":!results")
+    _git(checkout, "commit", "-qm", "A state")
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_each_operation_gets_a_speedup_within_its_interval(backend):
+    operations = ["fq.mul", "miller", "sm9.sign"]
+    result = gapsbench(
+        "compare", "paper", "best", "--op", *operations, "--backend", backend, *QUICK
+    )
+    assert result.returncode == 0, result.stderr
+    found = json.loads(result.stdout)
+    assert [outcome["operation"] for outcome in found] == operations
+    for outcome in found:
+        assert outcome["verdict"] in ("faster", "slower", "same", "undecided")
+        assert 0 < outcome["interval"][0] <= outcome["speedup"] <= outcome["interval"][1]
+        assert outcome["rounds"] >= 8
+        rates = outcome["ops_per_second"]
+        assert rates["b"] / rates["a"] == pytest.approx(outcome["speedup"])
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("x = x * x;", "it fails a known answer"),
+        ("x = y.is_zero() ? x : x * y;", "it fails a known answer"),
+        ("x = y.limbs[3] % 61 == 7 ? x : x * y;", "wrong output for item"),
+        ("__builtin_trap();", "the runner stopped"),
+    ],
+    ids=["always", "at zero", "in one item of 61", "a crash"],
+)
+def test_a_broken_edit_is_wrong_beside_the_last_commit(checkout, fault, cause):
+    _commit(checkout)
+    checkout.edit(CHAINS, PRODUCT, fault)
+    before = _git(checkout, "status", "--short", "--untracked-files=no")
+    options = ["--op", "fq.mul", "fq.add", "--batch", 256, "--backend", "cpu", *QUICK]
+    result = checkout.run("compare", "paper@HEAD", "paper", *options)
+    broken, sound = json.loads(result.stdout)
+    assert (result.returncode, broken["verdict"], broken["speedup"]) == (1, "wrong", None)
+    assert broken["fault"].startswith(f"B: {cause}")
+    assert sound["verdict"] != "wrong"
+    assert _git(checkout, "status", "--short", "--untracked-files=no") == before
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_two_sides_with_the_same_fault_are_not_the_same(tmp_path, backend):
+    checkout = Checkout(tmp_path, backend)
+    checkout.edit(CHAINS, PRODUCT, "x = x * x;")
+    result = checkout.run("compare", "paper", "paper", "--op", "fq.mul", "--no-sass")
+    assert result.returncode == 1
+    assert "| wrong" in result.stdout
+    assert "fq.mul, A: it fails a known answer" in result.stderr
+
+
+def test_a_switch_that_has_no_effect_here_is_named():
+    b = "paper+block=64+miller=dense"
+    result = gapsbench(
+        "compare", "paper", b, "--op", "fq.mul", "miller", "--backend", "cpu", *QUICK
+    )
+    assert "block has no effect on fq.mul, miller." in result.stderr
+    assert "miller has no effect on fq.mul." in result.stderr
+
+
+def test_a_revision_has_its_own_switches(checkout):
+    _commit(checkout)
+    checkout.edit("variants/switches.yaml", "[portable, ptx]", "[portable, ptx, mine]")
+    result = checkout.run("compare", "paper+arith=mine@HEAD", "paper", "--op", "fq.mul", *QUICK)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "paper+arith=mine@HEAD: unknown" in result.stderr
+    result = checkout.run("compare", "paper@HEAD~1", "paper", "--op", "fq.mul", *QUICK)
+    assert result.returncode == 2
+    assert "git knows no commit 'HEAD~1'" in result.stderr
+
+
+def test_outside_a_clone_there_are_no_revisions(checkout):
+    result = checkout.run("compare", "paper@HEAD", "paper", "--op", "fq.mul")
+    assert result.returncode == 2
+    assert "needs git, and a clone" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "name what to compare"),
+        (["--op", "g1.mull"], "Did you mean 'g1.mul'?"),
+        (["--op", "fq.mul", "--seconds", "nan"], "is not a time above 0"),
+        (["--op", "fq.mul", "--batch", "1..8"], "takes one size"),
+        (["--op", "fq.mul", "--timing", "table"], "unknown timing"),
+        (["--op", "fq.mul", "--workload", "fixed_key"], "changes none of these operations"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_built(tmp_path, options, message):
+    result = gapsbench("compare", "paper", "best", *options, env={"GAPSBENCH_CACHE": str(tmp_path)})
+    assert (result.returncode, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert not list(tmp_path.iterdir())

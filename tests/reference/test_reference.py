@@ -1,0 +1,49 @@
+"""The reference against published examples and against OpenSSL."""
+
+import hashlib
+import random
+from itertools import islice
+
+import pytest
+
+from gapsbench.reference.field import N
+from gapsbench.reference.nonces import nonce_stream
+from gapsbench.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
+from tests.known_answers import published_cases
+from tests.scheme_cases import answer
+
+# Among the primitives, it is `compute` that refuses bad input.
+CASES = [c for c in published_cases() if "status" not in c["output"] or "sm9" in c["operation"]]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['operation']}: {case['why']}")
+def test_the_reference_gives_the_published_answers(case):
+    assert answer(case["operation"], case["input"]) == case["output"]
+
+
+@pytest.mark.skipif("sm3" not in hashlib.algorithms_available, reason="this OpenSSL has no SM3")
+def test_sm3_is_openssls():
+    for size in range(140):
+        message = random.Random(size).randbytes(size)
+        assert plain_sm3(message) == hashlib.new("sm3", message).digest()
+
+
+def test_sm4_gives_the_first_example_of_its_standard():
+    block = bytes.fromhex("0123456789abcdeffedcba9876543210")
+    assert sm4_ecb(block, block).hex() == "681edf34d206965e86b3e94f536e4246"
+    assert sm4_ecb(block, sm4_ecb(block, block), decrypt=True) == block
+
+
+def test_chacha20_gives_the_block_of_rfc_8439():
+    assert chacha20_block(bytes(range(32)), 1, bytes.fromhex("000000090000004a00000000")).hex() == (
+        "10f1e7e4d13b5915500fdd1fa32071c4c7d1f4c733c068030422aa9ac3d46c4e"
+        "d2826446079faa0914c2d705d98b02a2b5129cd1de164eb9cbd083e8a2503c4e"
+    )
+
+
+def test_nonces_are_uniform():
+    """Reducing 256 bits modulo N would put 57% of them below 2^256 - N, and not 40%."""
+    nonces = list(islice(nonce_stream(bytes(32), 0, 0, N), 2000))
+    assert all(0 < nonce < N for nonce in nonces)
+    share = sum(nonce < 2**256 - N for nonce in nonces) / len(nonces)
+    assert share == pytest.approx((2**256 - N) / N, abs=0.04)

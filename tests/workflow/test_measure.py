@@ -1,0 +1,93 @@
+"""Timed jobs: threads, batches in any order, and a search between two engines."""
+
+import os
+
+import pytest
+
+from gapsbench.build import build
+from gapsbench.common.errors import JobError
+from gapsbench.host import machine
+from gapsbench.inputs.record_layout import OK, column
+from gapsbench.results.records import Measured
+from gapsbench.runner.client import Kernel
+from gapsbench.studies import study_files
+from gapsbench.timing.shared_runner import Station
+from gapsbench.workflow import planning
+from gapsbench.workflow.measure import measure
+from gapsbench.workflow.plan import Plan
+from tests.support import target
+
+
+def _plan(folder, main, **keys):
+    plan, study = Plan.empty(machine.describe(), folder), {"variants": "paper", "seed": 3} | keys
+    planning.add_study(plan, "s", study_files.from_keys(study), main, quick=False)
+    build.run_all(plan.builds.values())
+    return plan
+
+
+@pytest.mark.parametrize("operation", ["sm9.exch_message", "g1.mul"])
+def test_outputs_depend_neither_on_threads_nor_on_the_order_of_sizes(tmp_path, operation):
+    workload = "hit_rate=0.5" if operation.startswith("sm9") else "default"
+    keys = {"operations": operation, "workloads": workload, "threads": [1, 3]}
+    plan, outputs = _plan(tmp_path, target("cpu"), **keys), []
+    for sweep, sizes in zip(plan.sweeps.values(), ([301], [301, 2, 100, 301]), strict=True):
+        unit, runner = plan.builds[sweep.unit].path, plan.builds[sweep.runner].path
+        helpers = {name: plan.builds[key].path for name, key in sweep.helpers.items()}
+        with (
+            Station(runner, [unit], helpers, sweep.inputs) as station,
+            station.bench(unit, sweep.conditions) as bench,
+        ):
+            for size in sizes:
+                bench.select(size)
+                hits = bench.kernel.sample(1, 1).cache_hits
+                assert hits == (size // 2 if workload != "default" else 0)
+                outputs.append(bench.outputs())
+    assert all((some == outputs[0][: len(some)]).all() for some in outputs)
+
+
+def test_a_search_measures_both_sides_at_its_sizes_and_only_once(tmp_path):
+    # Compiled for the host, a unit for the GPU stands in for one.
+    main = target("cpu").model_copy(update={"backend": "cuda"})
+    keys = {"view": "threshold", "with_cpu": True, "timing": "end_to_end", "repetitions": 2}
+    plan = _plan(tmp_path, main, operations="fq.mul", batch=[1, 10], budget=0.05, **keys)
+    (names,) = plan.pending_jobs().values()
+    cells = {sweep.backend: new for sweep, new in measure(plan, names, lambda *_: None)}
+    on_gpu, on_cpu = ({cell.batch for cell in cells[side]} for side in ("cuda", "cpu"))
+    assert on_cpu <= {cell.batch for cell in cells["cuda"] if isinstance(cell.result, Measured)}
+    assert on_gpu >= {1, 10}
+    assert not plan.pending_sweeps()
+    gpu, cpu = (run.rows[0].batches for run in plan.study_runs())
+    assert (set(gpu), set(cpu or [])) == (on_cpu | {1, 10}, on_cpu)
+
+
+def _shared_job(folder, operation):
+    main = target("cpu").model_copy(update={"backend": "cuda"})
+    keys = {"variants": ["paper", "paper+inline=add"], "batch": [1, 5], "repetitions": 1}
+    plan = _plan(folder, main, operations=operation, **keys)
+    (names,) = plan.pending_jobs().values()
+    return measure(plan, names, lambda *_: None)
+
+
+def test_the_sweeps_of_a_gpu_share_one_runner_and_their_inputs(tmp_path, monkeypatch):
+    sent, honest = [], Kernel.add_inputs
+    monkeypatch.setattr(Kernel, "add_inputs", lambda k, rows: honest(k, rows) or sent.append(rows))
+    first, second = (cells for _, cells in _shared_job(tmp_path, "g1.mul"))
+    assert sum(map(len, sent)) == 5
+    assert [cell.result.digest for cell in first] == [cell.result.digest for cell in second]
+
+
+def test_a_later_sweep_must_refuse_the_altered_items_too(tmp_path, monkeypatch):
+    job, honest = _shared_job(tmp_path, "sm9.decap"), Kernel.__call__
+    next(job)
+    lie = {"status": column(OK)}
+    monkeypatch.setattr(Kernel, "__call__", lambda k, columns: honest(k, columns) | lie)
+    with pytest.raises(JobError, match=r"inline=add.*an altered item .* is not refused"):
+        next(job)
+
+
+@pytest.mark.parametrize(
+    ("quota", "limit"), [("150000 100000", 1), ("5000 100000", 1), ("max 1", 0)]
+)
+def test_all_cores_are_those_within_the_quota(tmp_path, quota, limit):
+    (tmp_path / "cpu.max").write_text(quota)
+    assert machine.cores(tmp_path / "cpu.max") == (limit or len(os.sched_getaffinity(0)))
