@@ -46,8 +46,16 @@ def test_the_wheel_adds_one_name_and_has_every_file_of_the_package(installed):
     inside = {str(file) for file in wheel.files if "__pycache__" not in file.parts}
     names = {file.partition("/")[0] for file in inside} - {".."}
     assert names == {"gapsbench", f"gapsbench-{wheel.version}.dist-info"}
-    for part in ("harness", "analysis", "kernels", "baselines", "configs", "variants"):
-        assert {f"gapsbench/{file.relative_to(ROOT)}" for file in _files(ROOT / part)} <= inside
+    for part in (
+        "harness/native",
+        "harness/profiles",
+        "kernels",
+        "baselines",
+        "configs",
+        "variants",
+    ):
+        assert {f"gapsbench/data/{f.relative_to(ROOT)}" for f in _files(ROOT / part)} <= inside
+    assert {f"gapsbench/{f.relative_to(ROOT)}" for f in _files(ROOT / "analysis")} <= inside
 
 
 @pytest.fixture

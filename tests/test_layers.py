@@ -1,11 +1,11 @@
-"""Includes and imports run one way (docs/architecture.md)."""
+"""Includes and imports run one way (CONTRIBUTING.md)."""
 
 import ast
 import re
+from collections import Counter
 from graphlib import TopologicalSorter
 
-import pytest
-
+from gapsbench.common import paths
 from tests.support import ROOT
 
 KERNEL_LAYERS = [
@@ -19,7 +19,12 @@ KERNEL_LAYERS = [
     "pairing",
     "schemes",
 ]
-SHARED = {"__version__", "errors", "files", "findings", "paths", "records"}
+PACKAGES = [
+    *("common", "results", "analysis", "host", "catalog", "reference", "inputs", "build", "runner"),
+    *("checks", "timing", "machine_code", "service", "studies", "workflow", "compare", "tune"),
+    "cli",
+]
+MOST_SOURCES_IN_A_FOLDER = 25
 
 
 def _includes(folder):
@@ -29,22 +34,20 @@ def _includes(folder):
             yield from ((file, used) for used in re.findall(r'#include "(\w+)/', file.read_text()))
 
 
-def _module(file):
-    parts = file.relative_to(ROOT).with_suffix("").parts
-    return ".".join(parts[parts[0] == "gapsbench" :])
-
-
 def _imports():
-    """By module, without the package's name."""
-    files = [*ROOT.glob("gapsbench/*.py"), *ROOT.glob("analysis/*.py")]
-    files = {_module(file): file for file in [*files, *ROOT.glob("harness/**/*.py")]}
+    """What each module imports of gapsbench. All names are without the package's own."""
+    files = {
+        ".".join(file.relative_to(paths.PACKAGE).with_suffix("").parts): file
+        for package in PACKAGES
+        for file in (paths.PACKAGE / package).rglob("*.py")
+    }
 
     def imported(file):
         for node in ast.walk(ast.parse(file.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("gapsbench"):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("gapsbench."):
                 for name in node.names:
                     whole = f"{node.module}.{name.name}".removeprefix("gapsbench.")
-                    yield whole if whole in files else whole.rpartition(".")[0] or whole
+                    yield whole if whole in files else whole.rpartition(".")[0]
 
     return {name: set(imported(file)) for name, file in files.items()}
 
@@ -67,11 +70,25 @@ def test_the_harness_includes_no_baseline_and_the_runner_no_unit():
     assert "units" not in {used for _, used in _includes("harness/native/runner")}
 
 
-@pytest.mark.parametrize("folder", ["harness", "analysis", *sorted(SHARED - {"__version__"})])
-def test_a_part_imports_only_itself_and_the_shared_modules(folder):
-    own = [used for name, used in _imports().items() if name.partition(".")[0] == folder]
-    assert own
-    assert {name.partition(".")[0] for name in set().union(*own)} <= {folder, *SHARED}
+def test_every_package_has_its_place_in_the_order():
+    assert {file.parent.name for file in paths.PACKAGE.glob("*/__init__.py")} == set(PACKAGES)
+
+
+def test_a_package_imports_only_packages_before_it():
+    def place(module):
+        return PACKAGES.index(module.partition(".")[0])
+
+    pairs = [(module, used) for module, imported in _imports().items() for used in imported]
+    assert len(pairs) > len(PACKAGES)
+    assert [(module, used) for module, used in pairs if place(used) > place(module)] == []
+
+
+def test_no_folder_has_too_many_source_files():
+    suffixes = (".py", ".cpp", ".hpp", ".cu", ".cuh")
+    parts = ("analysis", "baselines", "harness", "kernels", "tests")
+    files = (file for part in parts for file in (ROOT / part).rglob("*") if file.suffix in suffixes)
+    sizes = Counter(file.parent for file in files)
+    assert [folder for folder, size in sizes.items() if size > MOST_SOURCES_IN_A_FOLDER] == []
 
 
 def test_imports_have_no_cycle():

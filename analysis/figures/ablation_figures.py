@@ -14,7 +14,7 @@ from gapsbench.analysis.figures.drawing import add_title, finish, label_of, pane
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.tables.ablations import steps, with_arms
 from gapsbench.analysis.tables.notes import device
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 _GAIN, _LOSS, _TOTAL = "#1b7837", "#b2182b", "#607d8b"
 

@@ -12,7 +12,7 @@ from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.tables.bandwidth import LINE, ratios, size_text
 from gapsbench.analysis.tables.notes import device
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 
 def _draw(axes: Axes, cells: pd.DataFrame, lines: list[Any], quantity: str) -> None:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from gapsbench.analysis.figures.drawing import add_title, label_of
 from gapsbench.analysis.tables.notes import device
 from gapsbench.analysis.tables.profiles import WARP, stalls_of
-from gapsbench.results.records import Machine
+from gapsbench.results.schema import Machine
 
 _SHOWN_STALLS = 7
 

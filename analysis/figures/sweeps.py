@@ -10,7 +10,7 @@ from gapsbench.analysis.figures.drawing import add_title, finish_curves, label_o
 from gapsbench.analysis.statistics.cells import PARTS, measured
 from gapsbench.analysis.tables.notes import device, engines
 from gapsbench.analysis.tables.thresholds import estimates
-from gapsbench.results.records import Machine, Published, StudyRun
+from gapsbench.results.schema import Machine, Published, StudyRun
 
 _LINE = ["variant", "workload", "engine", "timing"]
 

@@ -13,7 +13,7 @@ from gapsbench.analysis.statistics.published import keeps_its_buffers, with_publ
 from gapsbench.analysis.tables.notes import device, mixtures
 from gapsbench.analysis.tables.service import with_published_loads
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 Study = tuple[StudyRun, pd.DataFrame]  # Its first run, and all its cells.
 _Row = dict[Hashable, object]

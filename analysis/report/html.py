@@ -12,7 +12,7 @@ from gapsbench import __version__
 from gapsbench.analysis.statistics.cells import LINE, measured
 from gapsbench.analysis.tables.notes import engines
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 _TEMPLATE = Path(__file__).with_name("report.html.jinja")
 

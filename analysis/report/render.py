@@ -35,7 +35,8 @@ from gapsbench.analysis.tables import (
 )
 from gapsbench.common.files import write_whole
 from gapsbench.common.paths import REPORT
-from gapsbench.results.records import Inspection, Machine, MachineFolder, StudyRun
+from gapsbench.results.schema import Inspection, Machine, StudyRun
+from gapsbench.results.store import MachineFolder
 
 Files = dict[str, str | bytes]  # By the endings of their names.
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from gapsbench.results.findings import CEILING, CEILING_MULTIPLIES
-from gapsbench.results.records import Inspection
+from gapsbench.results.schema import Inspection
 
 
 def with_shares(cells: pd.DataFrame, inspection: Inspection | None) -> pd.DataFrame:

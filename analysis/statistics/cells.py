@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from gapsbench.results import records
-from gapsbench.results.records import Cell, MachineFolder, Measured, Series, StudyRun
+from gapsbench.results import store
+from gapsbench.results.schema import Cell, Measured, Series, StudyRun
+from gapsbench.results.store import MachineFolder
 
 IDENTITY = ["operation", "workload", "variant", "backend", "threads", "timing", "batch"]
 LINE = ["backend", "threads", "timing", "operation", "workload", "variant"]  # All but the size.
@@ -90,7 +91,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
     @cache
     def read(path: Path) -> Series | None:
         """A series that a later check found wrong, or that was removed, is simply not measured."""
-        return records.read(path, Series) if path.exists() else None
+        return store.read(path, Series) if path.exists() else None
 
     rows = []
     for run in runs:

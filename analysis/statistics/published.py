@@ -6,7 +6,7 @@ import pandas as pd
 import yaml
 
 from gapsbench.common import paths
-from gapsbench.results.records import Machine, Origin, Published, PublishedRow, StudyRun
+from gapsbench.results.schema import Machine, Origin, Published, PublishedRow, StudyRun
 
 _NUMBERS = (
     "ops_per_second",

@@ -7,7 +7,7 @@ from gapsbench.analysis.statistics.cells import LINE, peaks_of
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.tables.notes import engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 WORK = ["backend", "threads", "timing", "operation", "workload"]  # What a speed-up keeps fixed.
 

@@ -9,7 +9,7 @@ from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.tables.notes import engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import COPY
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 _WORK = ["operation", "workload"]
 LINE = ["operation", "kind", "variant", "on", "timing"]

@@ -8,7 +8,7 @@ import pandas as pd
 from gapsbench.analysis.statistics.verdict import median_interval
 from gapsbench.analysis.tables.notes import notes, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.records import Claim, Machine, Point, StudyRun
+from gapsbench.results.schema import Claim, Machine, Point, StudyRun
 
 _RISK = 0.025  # Of each median.
 

@@ -5,7 +5,7 @@ import pandas as pd
 from gapsbench.analysis.statistics.cells import peaks_of
 from gapsbench.analysis.tables.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 _SM9, _OTHER_CURVE = "SM9 P256", "bn254."
 

@@ -8,7 +8,7 @@ from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.tables.notes import notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import ISSUED_IN_A_LINK
-from gapsbench.results.records import Gpu, Machine, StudyRun
+from gapsbench.results.schema import Gpu, Machine, StudyRun
 
 _WARP = 32
 _SCHEDULERS = 4  # Of a multiprocessor.

@@ -7,7 +7,7 @@ import pandas as pd
 from gapsbench.analysis.statistics.link_checks import disagreement, fq_calls, fq_operations
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import Function, Inspected, MachineCode
-from gapsbench.results.records import Inspection
+from gapsbench.results.schema import Inspection
 
 _Row = dict[str, object]
 

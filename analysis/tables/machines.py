@@ -10,7 +10,7 @@ from gapsbench.analysis.statistics import cells
 from gapsbench.analysis.tables.notes import engines
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.common import paths
-from gapsbench.results.records import MachineFolder
+from gapsbench.results.store import MachineFolder
 
 Folders = dict[str, MachineFolder]
 

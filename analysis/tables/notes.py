@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from gapsbench.analysis.statistics.cells import measured
-from gapsbench.results.records import DEFAULT_TOLERANCE, Machine, Published, Setup, StudyRun
+from gapsbench.results.schema import DEFAULT_TOLERANCE, Machine, Published, Setup, StudyRun
 
 _TIMINGS = {
     "kernel": "kernel time",

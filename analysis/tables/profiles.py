@@ -17,7 +17,7 @@ from gapsbench.results.findings import (
     Profile,
     combine_metrics,
 )
-from gapsbench.results.records import Inspection, Machine, StudyRun
+from gapsbench.results.schema import Inspection, Machine, StudyRun
 
 WARP = 32
 STALL = "stall_"

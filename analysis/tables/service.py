@@ -8,7 +8,7 @@ from gapsbench.analysis.figures import drawing
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.tables.notes import device, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.records import Load, Machine, Published, Served, StudyRun
+from gapsbench.results.schema import Load, Machine, Published, Served, StudyRun
 
 _WORK = ["operation", "variant", "workload"]
 _LOAD = ["policy", "connections", "packing", "rate", "burst", "zipf"]

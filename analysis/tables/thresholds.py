@@ -8,7 +8,7 @@ from gapsbench.analysis.statistics import eta
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.tables.notes import engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table, csv_text
-from gapsbench.results.records import Machine, StudyRun
+from gapsbench.results.schema import Machine, StudyRun
 
 _ENGINE = ["operation", "backend", "threads"]
 _NO_GPU = "no GPU results"

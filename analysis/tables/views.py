@@ -10,7 +10,7 @@ from gapsbench.analysis.statistics.cells import LINE, PARTS, peaks_of
 from gapsbench.analysis.statistics.published import with_published, with_ratios
 from gapsbench.analysis.tables.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.records import Machine, Published, StudyRun, View
+from gapsbench.results.schema import Machine, Published, StudyRun, View
 
 _NEAR_PEAK = 0.9
 _WARP = 32

@@ -14,8 +14,6 @@ def load(path: str | os.PathLike[str] | None = None) -> "pd.DataFrame":
 
     The columns are `machine`, those of summary.csv, and `samples`: see docs/results.md.
     """
-    from gapsbench.analysis.tables import (
-        machines,  # Every job imports this file, and pandas is slow.
-    )
+    from gapsbench.analysis.tables import machines
 
     return machines.load(machines.find([] if path is None else [path]))

@@ -7,8 +7,8 @@ from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.checks import adapters
 from gapsbench.checks.adapters import Adapter, Verdict
-from gapsbench.results import records
-from gapsbench.results.records import Cell, Gpu, Machine, Measured, Origin, Skipped
+from gapsbench.results import store
+from gapsbench.results.schema import Cell, Gpu, Machine, Measured, Origin, Skipped
 from gapsbench.workflow import planning
 from gapsbench.workflow.plan import Plan
 from tests.support import target
@@ -33,7 +33,7 @@ def rendered(tmp_path, monkeypatch):
         machine = Machine(name=name, cpu="Chip", cores=1, gpu=CARD if backend == "cuda" else None)
         plan, where = Plan.empty(machine, tmp_path), {"backend": backend}
         planning.add_study(plan, "s", wanted, target("cpu").model_copy(update=where), quick=False)
-        records.write(plan.results.machine_path, machine)
+        store.write(plan.results.machine_path, machine)
         for sweep in plan.sweeps.values():
             for batch in sweep.budgets:
                 fields = times(sweep, batch)

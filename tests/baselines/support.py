@@ -6,7 +6,7 @@ import pytest
 
 from gapsbench.build import build, libraries
 from gapsbench.checks import adapters
-from gapsbench.results import records
+from gapsbench.results import store
 from tests.support import gapsbench, target
 
 
@@ -25,6 +25,6 @@ def admitted(library, operation="pairing"):
 def reproduce(study, out, env=None):
     result = gapsbench("reproduce", study, "--backend", "cpu", "--out", out, env=env)
     assert result.returncode == 0, result.stderr
-    (folder,) = records.MachineFolder.below(out / "results")
+    (folder,) = store.MachineFolder.below(out / "results")
     with (folder.path / "summary.csv").open() as file:
         return result.stdout, list(csv.DictReader(file)), folder

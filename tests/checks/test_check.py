@@ -2,8 +2,8 @@
 
 import pytest
 
-from gapsbench.results import records
-from gapsbench.results.records import MachineFolder
+from gapsbench.results import store
+from gapsbench.results.store import MachineFolder
 from tests.checkout import Checkout
 from tests.support import BACKENDS
 
@@ -57,14 +57,14 @@ def test_a_wrong_run_that_was_stored_earlier_is_set_aside(checkout):
     assert checkout.reproduce().returncode == 0
     ((path, series),) = MachineFolder(checkout.results).all_series("fq.mul").items()
     series.cells[1].result.digest = "of other outputs"
-    records.write(path, series)
+    store.write(path, series)
     result = checkout.reproduce(timing="end_to_end")
     assert (result.returncode, "but differ from those" in result.stderr) == (1, True)
     assert path.exists()  # It was checked just as well.
 
     for cell in series.cells:  # Now it is as the first release stored it, with four items checked.
         cell.conditions = cell.conditions.model_copy(update={"setup": None})
-    records.write(path, series)
+    store.write(path, series)
     result = checkout.reproduce(timing="end_to_end")
     assert result.returncode == 1
     assert "has a wrong output in the batch of 16" in result.stderr

@@ -18,7 +18,7 @@ from gapsbench.inputs.record_layout import column
 from gapsbench.inputs.seeded_inputs import Inputs
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference.field import Q
-from gapsbench.results.records import Conditions
+from gapsbench.results.schema import Conditions
 from gapsbench.timing.shared_runner import Station
 from tests.support import BACKENDS, target
 

@@ -6,7 +6,7 @@ from gapsbench.common import paths
 from gapsbench.machine_code import ncu
 from gapsbench.machine_code.ncu import NotProfiledError
 from gapsbench.results.findings import INSTRUCTIONS, SECONDS
-from gapsbench.results.records import MachineFolder
+from gapsbench.results.store import MachineFolder
 from tests.support import DATA
 
 ACTIVE_THREADS = "smsp__thread_inst_executed_per_inst_executed.ratio"

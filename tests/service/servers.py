@@ -11,7 +11,7 @@ from gapsbench.checks.reference_pool import Oracle
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.seeded_inputs import Inputs
 from gapsbench.inputs.workload import Workload
-from gapsbench.results.records import Load
+from gapsbench.results.schema import Load
 from gapsbench.runner.client import Session
 from gapsbench.service import process, server, wire
 from gapsbench.service.generator import Generator, Pool

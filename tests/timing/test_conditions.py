@@ -17,7 +17,7 @@ from gapsbench.common.errors import InputError, JobError
 from gapsbench.host import machine, setups
 from gapsbench.host.clocks import Readings
 from gapsbench.host.toolchain import Target
-from gapsbench.results.records import Gpu, Measured
+from gapsbench.results.schema import Gpu, Measured
 from gapsbench.runner.client import Kernel, Session, Usage
 from gapsbench.studies import study_files
 from gapsbench.timing import crossing, sampler

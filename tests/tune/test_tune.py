@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from gapsbench.cli import judging
+from gapsbench.cli import tune as tune_command
 from gapsbench.tune.tuning import Tuning
 from tests.checkout import Checkout
 from tests.support import BACKENDS, gapsbench
@@ -53,7 +53,7 @@ def test_a_preset_saved_during_the_search_is_kept_and_so_is_the_result(
     monkeypatch.chdir(tmp_path)
     file = tmp_path / "presets" / theirs
     monkeypatch.setattr(Tuning, "run", lambda _: file.write_text("base: xie"))
-    judging.tune("paper", op=["fq.mul"], backend="cpu", timing="End to end", seconds="2 min")
+    tune_command.tune("paper", op=["fq.mul"], backend="cpu", timing="End to end", seconds="2 min")
     assert file.read_text() == "base: xie"
     assert yaml.safe_load(file.with_name("tuned_2.yaml").read_text())["base"] == "paper"
     assert "tuned_2 is now a variant" in capsys.readouterr().err

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from gapsbench.results import records
+from gapsbench.results import store
 from tests import mocks
 from tests.support import finish
 
@@ -39,7 +39,7 @@ class Sweep:
         return [int(word) for word in self.mark.read_text().split()]
 
     def cells(self):
-        (series,) = records.MachineFolder(self.checkout.results).all_series("fq.mul").values()
+        (series,) = store.MachineFolder(self.checkout.results).all_series("fq.mul").values()
         return series.cells
 
     def assert_named(self, result, cause):

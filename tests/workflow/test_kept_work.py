@@ -9,7 +9,7 @@ import pytest
 
 from gapsbench import load
 from gapsbench.analysis.report.render import render
-from gapsbench.results.records import MachineFolder
+from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 from gapsbench.workflow import destination
 from tests.support import DATA

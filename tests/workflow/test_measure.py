@@ -8,7 +8,7 @@ from gapsbench.build import build
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine
 from gapsbench.inputs.record_layout import OK, column
-from gapsbench.results.records import Measured
+from gapsbench.results.schema import Measured
 from gapsbench.runner.client import Kernel
 from gapsbench.studies import study_files
 from gapsbench.timing.shared_runner import Station

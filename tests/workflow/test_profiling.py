@@ -9,7 +9,7 @@ import pytest
 from gapsbench.host import machine, setups, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.results.findings import INSTRUCTIONS
-from gapsbench.results.records import Gpu
+from gapsbench.results.schema import Gpu
 from gapsbench.studies import study_files
 from gapsbench.workflow import engine, planning, workflow
 from tests.support import ROOT, gapsbench, needs_gpu

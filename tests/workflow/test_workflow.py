@@ -2,7 +2,7 @@
 
 import pytest
 
-from gapsbench.results import records
+from gapsbench.results import store
 from tests.checkout import Checkout
 from tests.support import BACKENDS
 
@@ -26,7 +26,7 @@ def test_a_study_gives_samples_a_summary_tables_and_figures(tmp_path, backend):
         assert (row["backend"], row["variant"], row["repetitions"]) == (backend, "paper", "3")
         links = int(row["batch"]) * 1024
         assert float(row["ops_per_second"]) == pytest.approx(links / float(row["median_seconds"]))
-    (series,) = records.MachineFolder(checkout.results).all_series("fq.mul").values()
+    (series,) = store.MachineFolder(checkout.results).all_series("fq.mul").values()
     assert [len(cell.result.seconds) for cell in series.cells] == [3] * 4
     assert all({0, cell.batch - 1} <= set(cell.result.checked_items) for cell in series.cells)
     figures = checkout.out / "paper_figs" / checkout.results.name

@@ -15,7 +15,8 @@ from gapsbench.common import paths
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.seeded_inputs import Inputs
-from gapsbench.results.records import Cell, MachineFolder, Measured, Origin
+from gapsbench.results.schema import Cell, Measured, Origin
+from gapsbench.results.store import MachineFolder
 
 _RANDOM_ITEMS = 2
 _SHOWN_BYTES = 512

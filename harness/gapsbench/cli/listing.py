@@ -1,11 +1,15 @@
 """What exists, read from the declarations."""
 
+import shutil
 from collections.abc import Callable
+from typing import Annotated
 
+import typer
 import yaml
 
 from gapsbench.catalog import catalog, presets
-from gapsbench.common.errors import InputError
+from gapsbench.cli.output import print_table
+from gapsbench.common.errors import InputError, choose
 from gapsbench.inputs import workload
 from gapsbench.studies import study_files
 
@@ -84,3 +88,11 @@ TOPICS: dict[str, Callable[[], Rows]] = {
     "presets": _presets,
     "switches": _switches,
 }
+
+
+def list_topics(
+    topic: Annotated[str | None, typer.Argument(help=", ".join(TOPICS))] = None,
+) -> None:
+    """List the studies, operations, workloads, presets and switches."""
+    for name in [choose("topic", topic, TOPICS)] if topic else TOPICS:
+        print_table(TOPICS[name](), shutil.get_terminal_size((120, 24)).columns)

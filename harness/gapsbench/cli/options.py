@@ -21,6 +21,11 @@ Operations = Annotated[
     list[str] | None, typer.Option("--op", metavar="OP...", help="See `list operations`.")
 ]
 WorkloadText = Annotated[str, typer.Option("--workload", help="See `list workloads`.")]
+Batch = Annotated[str | None, typer.Option("--batch", help="Default: a size that fills the card.")]
+TimingText = Annotated[str, typer.Option("--timing", help="kernel or end_to_end.")]
+Seed = Annotated[int, typer.Option("--seed", min=0, max=2**64 - 1, help="Decides the inputs.")]
+
+DEFAULT_VARIANTS = ["paper", "best"]
 
 _LISTS = ("--op", "--arch", "--switch")
 _T = TypeVar("_T")

@@ -16,7 +16,7 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.common.progress import console
 from gapsbench.host import machine, toolchain
 from gapsbench.host.toolchain import Target
-from gapsbench.results.records import POLICIES
+from gapsbench.results.schema import POLICIES
 from gapsbench.service import calibration, server, wire
 from gapsbench.service.keys import MasterKeys
 from gapsbench.service.server import NEVER, PAPER_ETA, Offered, Options

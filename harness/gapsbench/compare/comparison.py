@@ -21,7 +21,7 @@ from gapsbench.host import setups, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
 from gapsbench.machine_code.disassembly import TOOLS, disassemble
-from gapsbench.results.records import Conditions, Machine, Timing
+from gapsbench.results.schema import Conditions, Machine, Timing
 
 
 def _speedup(rounds: Rounds) -> Speedup:

@@ -16,7 +16,7 @@ from gapsbench.checks.reference_pool import Oracle
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.compare.revisions import Built
 from gapsbench.inputs import protocols
-from gapsbench.results.records import Conditions
+from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import OutOfMemoryError, Session
 from gapsbench.timing.loaded_kernel import Bench
 from gapsbench.timing.sampler import DisturbedError, Sampler

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pynvml
 
-from gapsbench.results.records import Gpu, Machine
+from gapsbench.results.schema import Gpu, Machine
 
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from gapsbench.common.errors import InputError
 from gapsbench.host import machine
 from gapsbench.host.clocks import Clocks
-from gapsbench.results.records import DEFAULT_TOLERANCE, Machine, Setup
+from gapsbench.results.schema import DEFAULT_TOLERANCE, Machine, Setup
 
 _LAUNCHER, _TOLERANCE = "GAPSBENCH_LAUNCHER", "GAPSBENCH_TOLERANCE"
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gapsbench.common.errors import InputError, choose
 from gapsbench.host.machine import has_mulx
-from gapsbench.results.records import Gpu, Machine
+from gapsbench.results.schema import Gpu, Machine
 
 BACKENDS = ("cuda", "cpu")
 

@@ -17,7 +17,7 @@ from gapsbench.common.errors import WrongOutputError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.results.findings import FieldCounts
-from gapsbench.results.records import Conditions
+from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import Session
 from gapsbench.timing.loaded_kernel import Bench
 from gapsbench.timing.sweep import inputs_of

@@ -16,7 +16,7 @@ from gapsbench.inputs.workload import Workload
 from gapsbench.machine_code.counting import Counting, is_countable
 from gapsbench.machine_code.disassembly import TOOLS, disassemble
 from gapsbench.results.findings import Inspected
-from gapsbench.results.records import Inspection, Published
+from gapsbench.results.schema import Inspection, Published
 
 Wanted = tuple[str, Variant, Workload, int]  # The first is an operation, the last an architecture.
 

@@ -18,7 +18,7 @@ import numpy as np
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine, setups
 from gapsbench.inputs.record_layout import RECORD_STEP, Column, Columns, Form, column
-from gapsbench.results.records import Timing
+from gapsbench.results.schema import Timing
 from gapsbench.runner import pipes
 
 # A runner that stays silent for longer hangs.

@@ -15,7 +15,7 @@ from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.seeded_inputs import Inputs
 from gapsbench.inputs.workload import Workload
-from gapsbench.results.records import Load
+from gapsbench.results.schema import Load
 from gapsbench.runner.client import Session
 from gapsbench.service import process
 from gapsbench.service.generator import (

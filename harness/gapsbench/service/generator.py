@@ -13,7 +13,7 @@ from gapsbench.checks.input_cache import Supply
 from gapsbench.checks.reference_pool import Oracle, end_with_parent
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.inputs.record_layout import OK, Column, column
-from gapsbench.results.records import Load
+from gapsbench.results.schema import Load
 from gapsbench.service import wire
 from gapsbench.service.kept_replies import KeptReplies
 from gapsbench.service.replay import Drawn, Replay

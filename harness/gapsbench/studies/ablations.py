@@ -15,7 +15,7 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.common.number_parsing import listed
 from gapsbench.common.yaml_values import Keys
 from gapsbench.host.toolchain import BACKENDS
-from gapsbench.results.records import Arm
+from gapsbench.results.schema import Arm
 from gapsbench.studies.study_keys import OneVariant, Operations
 
 _KEYS = ("ladder", "leave_one_out", "each", "grid")

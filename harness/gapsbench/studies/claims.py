@@ -21,7 +21,7 @@ from gapsbench.common.yaml_values import (
     text_of,
     within,
 )
-from gapsbench.results.records import Claim, Point, Timing
+from gapsbench.results.schema import Claim, Point, Timing
 from gapsbench.studies.study_keys import OneOperation, OneVariant
 
 _Size = Annotated[Whole, within(1, MAX_BATCH)]

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.number_parsing import whole_number
 from gapsbench.common.yaml_values import Keys, Real, Seconds, Whole, one_or_more, within
-from gapsbench.results.records import POLICIES, Load
+from gapsbench.results.schema import POLICIES, Load
 from gapsbench.service.wire import MAX_FRAME_ITEMS
 from gapsbench.studies.study_keys import Sizes
 

@@ -11,7 +11,7 @@ from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes
 from gapsbench.common.yaml_values import OR_JUST_ONE, Flag, Keys, Seconds, Text, Whole, within
 from gapsbench.inputs.record_layout import form_of
 from gapsbench.inputs.workload import Workload
-from gapsbench.results.records import Load, Timing
+from gapsbench.results.schema import Load, Timing
 from gapsbench.studies.ablations import Combinations
 from gapsbench.studies.claims import WrittenClaim
 from gapsbench.studies.service_loads import Loads

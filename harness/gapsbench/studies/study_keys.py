@@ -15,7 +15,7 @@ from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes, refuse_octal
 from gapsbench.common.yaml_values import one_or_more, text_of
 from gapsbench.host.toolchain import parse_architecture
 from gapsbench.inputs.workload import Workload
-from gapsbench.results.records import Published, Timing, View
+from gapsbench.results.schema import Published, Timing, View
 
 PUBLISHED = "published.yaml"
 _MAX_THREADS = 1024

@@ -13,7 +13,7 @@ from gapsbench.checks.reference_pool import Oracle
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column, column
-from gapsbench.results.records import Conditions
+from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import Kernel, Session
 
 

@@ -8,7 +8,7 @@ from itertools import count
 from typing import TypeVar, cast
 
 from gapsbench.host.clocks import PERIOD_SECONDS, SUDDEN_SLOWDOWNS, Clocks, Readings
-from gapsbench.results.records import Conditions, Setup, Skipped
+from gapsbench.results.schema import Conditions, Setup, Skipped
 from gapsbench.runner.client import Kernel, Samples, Session, Usage
 
 # A disturbance has stayed once it has outlasted both of these.

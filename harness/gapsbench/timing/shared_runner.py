@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gapsbench.checks.input_cache import Helpers, Supply
 from gapsbench.inputs.seeded_inputs import Inputs
-from gapsbench.results.records import Conditions
+from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import Session
 from gapsbench.timing.loaded_kernel import Bench
 

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from gapsbench.inputs.seeded_inputs import Inputs
 from gapsbench.inputs.workload import Workload
-from gapsbench.results.records import Cell, Conditions, Series, Skipped
+from gapsbench.results.schema import Cell, Conditions, Series, Skipped
 
 
 def inputs_of(operation: str, conditions: Conditions) -> Inputs:

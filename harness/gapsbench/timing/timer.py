@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Generator
 
 from gapsbench.host.clocks import Readings, cpu_megahertz
-from gapsbench.results.records import Measured, Skipped
+from gapsbench.results.schema import Measured, Skipped
 from gapsbench.runner.client import Samples
 from gapsbench.timing.loaded_kernel import Bench
 from gapsbench.timing.sampler import DisturbedError, Sampler

@@ -16,7 +16,7 @@ from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.compare import paired_timing
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
-from gapsbench.results.records import Conditions
+from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import OutOfMemoryError
 from gapsbench.timing.loaded_kernel import Bench
 from gapsbench.timing.sampler import Sampler

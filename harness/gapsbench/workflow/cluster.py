@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.host import machine, setups
-from gapsbench.results.records import Machine, Setup
+from gapsbench.results.schema import Machine, Setup
 
 _SLURM = "slurm"
 

@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import PurePath
 
 from gapsbench.results.findings import CEILING, COPY
-from gapsbench.results.records import Inspection, MachineFolder, StudyRun
+from gapsbench.results.schema import Inspection, StudyRun
+from gapsbench.results.store import MachineFolder
 from gapsbench.studies.study import Study
 
 _Stored = StudyRun | Inspection

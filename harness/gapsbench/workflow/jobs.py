@@ -11,8 +11,8 @@ from gapsbench.checks.check import WrongStoredRunError
 from gapsbench.common.errors import GapsbenchError, explain
 from gapsbench.common.files import write_whole
 from gapsbench.machine_code.ncu import NotProfiledError
-from gapsbench.results import records
-from gapsbench.results.records import Cell, Measured, Skipped
+from gapsbench.results import store
+from gapsbench.results.schema import Cell, Measured, Skipped
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow import cluster, profiling
 from gapsbench.workflow import measure_service as service
@@ -81,7 +81,7 @@ def _outcome(plan: Plan, sweep: Sweep, cells: list[Cell]) -> str:
 
 def _inspect(voice: Voice, plan: Plan, name: str) -> None:
     voice.doing(f"reading the SASS of {name}")
-    records.write(plan.results.inspection_path(name), plan.inspections[name].run(plan.listings()))
+    store.write(plan.results.inspection_path(name), plan.inspections[name].run(plan.listings()))
     voice.done(f"counted the instructions of {name}")
 
 
@@ -100,9 +100,7 @@ def _profile(voice: Voice, plan: Plan, name: str) -> None:
 
 
 def _publish(plan: Plan) -> int:
-    from gapsbench.analysis.report import (
-        render,  # Other jobs need not wait for pandas and matplotlib.
-    )
+    from gapsbench.analysis.report import render
 
     render.write_summary(plan.results)
     return len(render.render(plan.results, plan.figures))
@@ -110,7 +108,7 @@ def _publish(plan: Plan) -> int:
 
 def _report(voice: Voice, plan: Plan) -> None:
     voice.doing("writing the tables and figures")
-    records.write(plan.results.machine_path, plan.machine)
+    store.write(plan.results.machine_path, plan.machine)
     for name in plan.inspections.keys() - {study.run.name for study in plan.studies}:
         plan.results.remove_study(name)  # It may have timed something once.
     for name, runs in groupby(plan.study_runs(), lambda run: run.name):

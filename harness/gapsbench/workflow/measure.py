@@ -8,7 +8,7 @@ from pathlib import Path
 from gapsbench.checks.check import Checker, items_to_check
 from gapsbench.checks.reference_pool import Oracle
 from gapsbench.common.errors import GapsbenchError
-from gapsbench.results.records import Cell, Measured, Skipped
+from gapsbench.results.schema import Cell, Measured, Skipped
 from gapsbench.runner.client import OutOfMemoryError
 from gapsbench.timing import crossing
 from gapsbench.timing.loaded_kernel import Bench

@@ -11,7 +11,7 @@ from gapsbench.checks.input_cache import Helpers, Supply
 from gapsbench.checks.reference_pool import Oracle
 from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
-from gapsbench.results.records import Cell, Load, Measured, Served, Setup, Skipped
+from gapsbench.results.schema import Cell, Load, Measured, Served, Setup, Skipped
 from gapsbench.runner.client import Session
 from gapsbench.service.generator import (
     GRACE_SECONDS,

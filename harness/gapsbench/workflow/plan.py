@@ -23,13 +23,12 @@ from gapsbench.host import toolchain
 from gapsbench.host.machine import identity
 from gapsbench.host.setups import of_this_host
 from gapsbench.machine_code.inspection import PlannedInspection, listing_path
-from gapsbench.results import records
+from gapsbench.results import store
 from gapsbench.results.findings import CEILING
-from gapsbench.results.records import (
+from gapsbench.results.schema import (
     Cell,
     Inspection,
     Machine,
-    MachineFolder,
     Measured,
     Origin,
     Series,
@@ -38,6 +37,7 @@ from gapsbench.results.records import (
     StudyRow,
     StudyRun,
 )
+from gapsbench.results.store import MachineFolder
 from gapsbench.timing import crossing
 from gapsbench.timing.sweep import Search, Sweep
 from gapsbench.workflow.agenda import Agenda
@@ -223,7 +223,7 @@ class Plan(BaseModel):
     def pending_inspections(self) -> list[str]:
         def is_stored(name: str, planned: PlannedInspection) -> bool:
             with suppress(InputError):
-                stored = records.read(self.results.inspection_path(name), Inspection)
+                stored = store.read(self.results.inspection_path(name), Inspection)
                 listed = all(
                     listing_path(self.listings(), r).exists() for r in stored.rows if r.code
                 )

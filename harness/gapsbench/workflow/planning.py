@@ -13,7 +13,7 @@ from gapsbench.inputs.workload import Workload
 from gapsbench.machine_code.disassembly import TOOLS
 from gapsbench.machine_code.inspection import PlannedInspection
 from gapsbench.results.findings import CEILING, COPY
-from gapsbench.results.records import Conditions, Setup, StudyRow, StudyRun
+from gapsbench.results.schema import Conditions, Setup, StudyRow, StudyRun
 from gapsbench.service import server
 from gapsbench.studies.study import Row, Study
 from gapsbench.timing.sweep import Search, Sweep

@@ -10,7 +10,7 @@ from gapsbench.host import toolchain
 from gapsbench.machine_code import ncu
 from gapsbench.machine_code.ncu import NotProfiledError
 from gapsbench.results.findings import KernelCounters, Profile
-from gapsbench.results.records import Measured
+from gapsbench.results.schema import Measured
 from gapsbench.runner.client import Session
 from gapsbench.timing.loaded_kernel import Bench
 from gapsbench.timing.sweep import Sweep

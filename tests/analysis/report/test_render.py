@@ -10,19 +10,19 @@ from gapsbench.cli import main
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.host import toolchain
-from gapsbench.results import records
-from gapsbench.results.records import (
+from gapsbench.results import store
+from gapsbench.results.schema import (
     Cell,
     Conditions,
     Gpu,
     Machine,
-    MachineFolder,
     Measured,
     Origin,
     Skipped,
     StudyRow,
     StudyRun,
 )
+from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 from tests.analysis.page import Page
 from tests.support import ROOT, gapsbench
@@ -37,7 +37,7 @@ def _rendered(tmp_path, table, view, seconds):
     gpu = Gpu(
         name="Card", architecture=90, multiprocessors=136, clock_mhz=1710, memory_bytes=1, driver=""
     )
-    records.write(folder.machine_path, Machine(name="m", cpu="Chip", cores=1, gpu=gpu))
+    store.write(folder.machine_path, Machine(name="m", cpu="Chip", cores=1, gpu=gpu))
     rows = []
     for code, (variant, batches) in enumerate(seconds.items()):
         rows.append(

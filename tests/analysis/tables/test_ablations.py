@@ -5,9 +5,10 @@ import math
 import pytest
 
 from gapsbench.catalog.variant import Variant
-from gapsbench.results import records
+from gapsbench.results import store
 from gapsbench.results.findings import CEILING, FieldCounts, Inspected
-from gapsbench.results.records import Inspection, MachineFolder
+from gapsbench.results.schema import Inspection
+from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 
 GAINS = {("arith", "ptx"): 2, ("unroll", "loops"): 5, ("inline", "fq"): 3}
@@ -54,7 +55,7 @@ def test_each_step_of_a_ladder_has_its_share_of_the_ceiling(rendered, tmp_path):
 
     steps = [counted("original", 300), counted("original+arith=ptx", 120)]
     inspection = Inspection(name="s", title="", sources="", tools="", rows=steps)
-    records.write(MachineFolder(tmp_path / "results" / "m").inspection_path("s"), inspection)
+    store.write(MachineFolder(tmp_path / "results" / "m").inspection_path("s"), inspection)
     rows = rendered(_study(ladder=STEPS[:1], ceiling="true"), times, "cuda")
     rates = [32 * 1024 / 30, 32 * 1024 / 15]
     shares = [100 * rates[0] * 300 / 1e6, 100 * rates[1] * 120 / 1e6]

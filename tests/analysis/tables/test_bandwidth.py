@@ -2,7 +2,7 @@ import pytest
 
 from gapsbench.common.errors import InputError
 from gapsbench.results.findings import COPY
-from gapsbench.results.records import Machine
+from gapsbench.results.schema import Machine
 from gapsbench.studies import study_files
 from gapsbench.workflow import planning
 from gapsbench.workflow.plan import Plan

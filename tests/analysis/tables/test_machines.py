@@ -11,7 +11,7 @@ from gapsbench.analysis.report.render import render, render_comparison
 from gapsbench.analysis.tables import machines
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
-from gapsbench.results.records import MachineFolder
+from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 from tests.support import DATA
 from tests.support import gapsbench as command

@@ -7,7 +7,7 @@ import pytest
 
 from gapsbench.analysis.statistics import published
 from gapsbench.analysis.tables import machines
-from gapsbench.results.records import MachineFolder
+from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 from tests.support import ROOT
 

@@ -5,8 +5,8 @@ import csv
 import pytest
 
 from gapsbench.analysis.report.render import render, write_summary
-from gapsbench.results import records
-from gapsbench.results.records import Cell, Conditions, Gpu, Machine, Measured, StudyRow, StudyRun
+from gapsbench.results import store
+from gapsbench.results.schema import Cell, Conditions, Gpu, Machine, Measured, StudyRow, StudyRun
 from gapsbench.studies import study_files
 from tests.analysis.conftest import ORIGIN, UNUSED
 
@@ -24,8 +24,8 @@ ENGINES = {
 
 
 def _store(path, name, engines, sizes=SIZES):
-    study, folder, runs = study_files.resolve([name])[name], records.MachineFolder(path), {}
-    records.write(folder.machine_path, Machine(name="m", cpu="Chip", cores=4, gpu=GPU))
+    study, folder, runs = study_files.resolve([name])[name], store.MachineFolder(path), {}
+    store.write(folder.machine_path, Machine(name="m", cpu="Chip", cores=4, gpu=GPU))
     for (backend, threads), seconds in engines.items():
         conditions = Conditions(
             timing="end_to_end", threads=threads, links=1, seed=1, repetitions=1

@@ -12,7 +12,7 @@ from gapsbench.build import libraries
 from gapsbench.catalog import catalog
 from gapsbench.common import paths
 from gapsbench.host import machine, toolchain
-from gapsbench.results.records import Gpu, Machine
+from gapsbench.results.schema import Gpu, Machine
 
 
 @dataclass(frozen=True)

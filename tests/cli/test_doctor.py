@@ -4,7 +4,7 @@ import pytest
 
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Tool
-from gapsbench.results.records import Gpu
+from gapsbench.results.schema import Gpu
 from tests import mocks
 from tests.support import gapsbench, needs_nvcc
 

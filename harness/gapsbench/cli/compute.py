@@ -1,0 +1,52 @@
+"""The command `compute`, which runs the kernels on a user's case file."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gapsbench.catalog.variant import Variant
+from gapsbench.checks.compute import agrees, compute
+from gapsbench.cli.options import Backend
+from gapsbench.common.errors import InputError, JobError
+from gapsbench.common.progress import console
+from gapsbench.host import machine, toolchain
+from gapsbench.inputs import cases
+
+
+def compute_cases(
+    file: Annotated[Path, typer.Argument(metavar="CASES.json", help="See docs/compute.md.")],
+    variant: Annotated[str, typer.Option(help="Such as paper+scalar_mul=wnaf.")] = "best",
+    backend: Backend = "auto",
+    check: Annotated[
+        bool, typer.Option("--check", help="Compare with the file's outputs.")
+    ] = False,
+    fixed_key: Annotated[
+        bool, typer.Option("--fixed-key", help="Use the kernels of the workload fixed_key.")
+    ] = False,
+) -> None:
+    """Run the kernels on your inputs, and print one JSON object per case."""
+    chosen, loaded = Variant.parse(variant), cases.load(file)
+    if check and not loaded:
+        raise InputError(f"{file} has no cases, so --check has nothing to compare.")
+    if check and (bare := next((case for case in loaded if case.expected is None), None)):
+        raise InputError(f"{file}: --check needs an output for {bare.label}.")
+    target, fallback = toolchain.choose_target(backend, machine.describe())
+    if fallback:
+        console.print(f"{fallback}: using the CPU back end.")
+    outputs = compute(loaded, chosen, target, fixed_key)
+    print(json.dumps(outputs, indent=1))
+    for case, output in zip(loaded, outputs, strict=True):
+        if case.fault:
+            state = "is invalid" if output == cases.INVALID else "does not verify"
+            console.print(f"{case.label} {state}: {case.fault}.")
+    if check:
+        wrong = [
+            f"{c.label}: the expected {c.expected_fault}" if c.expected_fault else c.label
+            for c, output in zip(loaded, outputs, strict=True)
+            if not agrees(c, output)
+        ]
+        if wrong:
+            raise JobError("\n  ".join([f"{len(wrong)} of {len(loaded)} outputs differ:", *wrong]))
+        console.print(f"All {len(loaded)} cases agree.")

@@ -1,0 +1,31 @@
+"""The command `render`, which writes tables and figures from stored results."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gapsbench.cli.options import Out
+from gapsbench.cli.output import report_missing_fonts
+from gapsbench.common import paths
+
+
+def render(
+    results: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[RESULTS]...", help="Folders. Default: the reference run."),
+    ] = None,
+    out: Out = Path(),
+) -> None:
+    """Write tables, figures and the report from stored results, and compare several machines."""
+    from gapsbench.analysis.report import render as rendering  # Slow to import.
+    from gapsbench.analysis.tables import machines
+
+    folders = machines.find(results or [])
+    ours = all(f.path.resolve().parent == paths.REFERENCE.resolve() for f in folders.values())
+    figures = out / "paper_figs" / ("reference" * ours)
+    for name, folder in folders.items():
+        print(*rendering.render(folder, figures / name), sep="\n")
+        report_missing_fonts("".join(run.title for run in folder.studies()))
+    if len(folders) > 1:
+        print(*rendering.render_comparison(folders, figures), sep="\n")

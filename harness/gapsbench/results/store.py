@@ -1,0 +1,173 @@
+"""Reads and writes the stored results in a machine's folder (docs/results.md)."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from gapsbench.common.errors import InputError
+from gapsbench.common.files import visible_files, write_whole
+from gapsbench.results.findings import Profile
+from gapsbench.results.schema import (
+    FORMAT,
+    Cell,
+    Document,
+    Inspection,
+    LeftOut,
+    Machine,
+    Measured,
+    Series,
+    Skipped,
+    StudyRun,
+)
+
+_D = TypeVar("_D", bound=Document)
+
+
+def read(path: Path, model: type[_D]) -> _D:
+    try:
+        data = path.read_bytes()
+        content = json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
+        if isinstance(content, dict) and content.get("format") != FORMAT:
+            raise InputError(
+                f"{path} has format {content.get('format')}, and this gapsbench reads {FORMAT}."
+            )
+        return model.model_validate(content)
+    except InputError:
+        raise
+    except FileNotFoundError as error:
+        raise InputError(f"{path} is missing. `reproduce` measures it again.") from error
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        cause = "unexpected content" if isinstance(error, ValidationError) else error
+        raise InputError(f"{path} is damaged ({cause}). Remove it to measure again.") from error
+
+
+def write(path: Path, document: Document) -> None:
+    if path.suffix == ".gz":
+        write_whole(path, gzip.compress(document.model_dump_json().encode(), mtime=0))
+    else:
+        write_whole(path, document.model_dump_json(indent=1) + "\n")
+
+
+def _without_copies(found: dict[Path, _D], place_of: Callable[[_D], Path]) -> list[_D]:
+    """A file manager or a program that syncs folders leaves copies under other names."""
+    kept: dict[Path, _D] = {}
+    for path, document in found.items():
+        if (place := place_of(document)) == path or place not in kept:
+            kept[place] = document
+    return list(kept.values())
+
+
+class MachineFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.machine_path = path / "machine.json"
+        self._left_out_path = path / "left_out.json"
+
+    @classmethod
+    def below(cls, path: Path) -> list["MachineFolder"]:
+        """The folder itself if it is one, else those directly inside it."""
+        found = [*path.glob("machine.json")] or visible_files(path, "*/machine.json")
+        return [cls(file.parent) for file in found]
+
+    @classmethod
+    def with_results(cls, path: Path) -> list["MachineFolder"]:
+        """Those at or below a path, or below its results/, that hold a finished study."""
+        folders = cls.below(path) or cls.below(path / "results")
+        if found := [f for f in folders if f._study_files() or f._inspection_files()]:
+            return found
+        raise InputError(f"{path} holds no finished study. `gapsbench reproduce` makes one.")
+
+    def machine(self) -> Machine:
+        return read(self.machine_path, Machine)
+
+    def left_out(self) -> dict[str, str]:
+        return read(self._left_out_path, LeftOut).reasons if self._left_out_path.exists() else {}
+
+    def set_left_out(self, reasons: dict[str, str]) -> None:
+        if reasons:
+            write(self._left_out_path, LeftOut(reasons=reasons))
+        else:
+            self._left_out_path.unlink(missing_ok=True)
+
+    def series_path(self, operation: str, backend: str, code: str) -> Path:
+        return self.path / "samples" / operation / f"{backend}-{code}.json.gz"
+
+    def series(self, operation: str, backend: str, code: str) -> Series:
+        """What is stored so far, which may be nothing."""
+        path = self.series_path(operation, backend, code)
+        if path.exists():
+            return read(path, Series)
+        return Series(operation=operation, backend=backend, code=code)
+
+    def all_series(self, operation: str) -> dict[Path, Series]:
+        paths = visible_files(self.path / "samples" / operation, "*.json.gz")
+        return {path: read(path, Series) for path in paths}
+
+    def add_cell(self, series: Series, cell: Cell) -> Path:
+        """A time gives way to a later time under the same conditions, but not to a skipped cell."""
+        replaced = series.cell(cell.conditions, cell.batch)
+        path = self.series_path(series.operation, series.backend, series.code)
+        if (
+            isinstance(cell.result, Measured)
+            or not replaced
+            or isinstance(replaced.result, Skipped)
+        ):
+            series.cells = [other for other in series.cells if other is not replaced] + [cell]
+            write(path, series)
+        return path
+
+    def add_profile(self, series: Series, profile: Profile) -> None:
+        series.profiles.insert(0, profile)  # The first of its kind is the one that is shown.
+        write(self.series_path(series.operation, series.backend, series.code), series)
+
+    def inspection_path(self, study: str) -> Path:
+        return self.path / "sass" / f"{study}.json.gz"
+
+    def inspections(self) -> list[Inspection]:
+        found = {path: read(path, Inspection) for path in self._inspection_files()}
+        return _without_copies(found, lambda inspection: self.inspection_path(inspection.name))
+
+    def studies(self, name: str | None = None) -> list[StudyRun]:
+        """The runs of all studies, or of one."""
+        files = self._study_files()
+        if name is not None:
+            stem = self.path / "studies" / name
+            files = [file for file in files if str(file).rsplit(".", 2)[0] == str(stem)]
+        return _without_copies({path: read(path, StudyRun) for path in files}, self._study_path)
+
+    def add_study(self, study: StudyRun) -> None:
+        write(self._study_path(study), study)
+
+    def update_study(self, runs: list[StudyRun]) -> None:
+        """Stores one study's runs. Of the other back ends, our own keep theirs; a library does not.
+
+        Runs from before the study's view, steps or claims were edited go too. Their samples stay.
+        A threshold's runs belong together, so they are never replaced by some without the GPU.
+        """
+        fresh, searched = {run.backend for run in runs}, runs[0].view == "threshold"
+        others = [r for r in self.studies(runs[0].name) if r.backend not in fresh]
+        if searched and any((run.backend, run.view) == ("cuda", "threshold") for run in others):
+            return
+        for run in runs:
+            self.add_study(run)
+        for run in others:
+            if run.library or searched or run.shape != runs[0].shape:
+                self._study_path(run).unlink()
+
+    def remove_study(self, name: str) -> None:
+        for run in self.studies(name):
+            self._study_path(run).unlink()
+
+    def _study_files(self) -> list[Path]:
+        return visible_files(self.path / "studies", "**/*.*.json")
+
+    def _inspection_files(self) -> list[Path]:
+        return visible_files(self.path / "sass", "**/*.json.gz")
+
+    def _study_path(self, study: StudyRun) -> Path:
+        return self.path / "studies" / f"{study.name}.{study.backend}.json"
