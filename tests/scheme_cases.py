@@ -9,7 +9,7 @@ from functools import cache
 
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import defaults_of
-from gapsbench.inputs.value_types import KINDS
+from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference import curve, sm9
 from gapsbench.reference.field import N, Q
 from gapsbench.reference.nonces import RefusedError
@@ -28,12 +28,16 @@ def answer(name, fields):
     """A case's output by the reference. Fields that the operation lacks are ignored."""
     operation = catalog.operations()[name]
     kinds = operation.given_fields()
-    values = {field: KINDS[kinds[field]].parse(fields[field]) for field in kinds.keys() & fields}
+    values = {
+        field: VALUE_TYPES[kinds[field]].parse(fields[field]) for field in kinds.keys() & fields
+    }
     try:
         outputs = evaluate(name, defaults_of(name) | values)
     except RefusedError:
         return {"status": "invalid"}
-    return {field: KINDS[kind].show(outputs[field]) for field, kind in operation.output.items()}
+    return {
+        field: VALUE_TYPES[kind].show(outputs[field]) for field, kind in operation.output.items()
+    }
 
 
 def flipped(digits, byte=-1):

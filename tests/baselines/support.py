@@ -17,7 +17,7 @@ def admitted(library, operation="pairing"):
         pytest.skip(f"{library}: {error}")
     runner = build.runner(target("cpu"))
     runner.run()
-    verdict = adapter.verdict() if adapter.is_admitted() else adapter.examine(runner.path)
+    verdict = adapter.report() if adapter.is_admitted() else adapter.examine(runner.path)
     assert verdict.failure is None
     return runner.path, adapter.build.path, verdict
 

@@ -5,7 +5,7 @@ from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import InputError
 from gapsbench.host.toolchain import BACKENDS
-from gapsbench.inputs.value_types import KINDS
+from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference.operations import PRIMITIVES, SCHEMES
 from tests.support import target
 
@@ -93,4 +93,4 @@ def test_the_declarations_fit_together():
     assert all(switch.default in switch.values for switch in catalog.switches().values())
     assert {*PRIMITIVES, *SCHEMES} == {*catalog.measurable_operations(), "ceiling", "copy"}
     for op in catalog.measurable_operations().values():
-        assert {*op.table.values(), *op.input.values(), *op.output.values()} <= set(KINDS)
+        assert {*op.table.values(), *op.input.values(), *op.output.values()} <= set(VALUE_TYPES)

@@ -11,7 +11,7 @@ from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER
 from gapsbench.checks import check, groups, identities
 from gapsbench.checks.identities import identity_of
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.record_layout import column
@@ -19,7 +19,7 @@ from gapsbench.inputs.seeded_inputs import Inputs
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference.field import Q
 from gapsbench.results.schema import Conditions
-from gapsbench.timing.shared_runner import Station
+from gapsbench.timing.shared_runner import SharedRunner
 from tests.support import BACKENDS, target
 
 MEASURED = [*catalog.measurable_operations(), "ceiling", "copy"]
@@ -27,12 +27,12 @@ COVERED = [name for name in MEASURED if identity_of(Inputs(1, name, Workload()))
 TWINNED = [name for name in MEASURED if catalog.operations()[name].plain_twin]
 
 
-def _station(inputs, backend="cpu"):
+def _shared_runner(inputs, backend="cpu"):
     names = [inputs.operation, *protocols.helpers_of(inputs.operation)]
     units = {name: build.unit(name, HELPER, target(backend)) for name in names}
     build.run_all([runner := build.runner(target(backend)), *units.values()])
     paths = {name: unit.path for name, unit in units.items()}
-    return Station(runner.path, [], paths, inputs), paths[inputs.operation]
+    return SharedRunner(runner.path, [], paths, inputs), paths[inputs.operation]
 
 
 def _conditions(inputs, links=None):
@@ -44,11 +44,11 @@ def _outputs(inputs, count):
     """By the kernels, or for what only a library has, by the reference."""
     if catalog.operations()[inputs.operation].library or inputs.operation == "copy":
         return column(b"".join(round_trip.expected(inputs, i) for i in range(count)), count).copy()
-    station, unit = _station(inputs)
-    with station, station.bench(unit, _conditions(inputs)) as bench:
-        bench.select(count)
-        bench.kernel.run()
-        return bench.outputs().copy()
+    runner, unit = _shared_runner(inputs)
+    with runner, runner.load(unit, _conditions(inputs)) as loaded:
+        loaded.select(count)
+        loaded.kernel.run()
+        return loaded.outputs().copy()
 
 
 def test_no_operation_of_ours_is_left_to_the_slow_reference():
@@ -114,39 +114,39 @@ def test_an_operation_without_an_identity_is_computed_in_full(monkeypatch):
 def test_growing_batches_are_checked_in_their_old_items_and_their_new():
     inputs = Inputs(9, "sm4.ctr", Workload())
     right = _outputs(inputs, 20_000)
-    with Oracle(inputs, []) as oracle:
-        check.every_output(oracle, right[:1000])
+    with ReferencePool(inputs, []) as reference:
+        check.every_output(reference, right[:1000])
         for item in (700, 1000, 15_000):
             outputs = right.copy()
             outputs[item, 3] ^= 1
             with pytest.raises(WrongOutputError, match=f"wrong output for item {item} "):
-                check.every_output(oracle, outputs)
-        check.every_output(oracle, right)
+                check.every_output(reference, outputs)
+        check.every_output(reference, right)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("name", TWINNED)
 def test_a_plain_twin_gives_the_same_outputs(name, backend):
     inputs = Inputs(9, name, Workload())
-    station, unit = _station(inputs, backend)
-    with station, station.bench(unit, _conditions(inputs, links=1)) as bench:
-        bench.select(64)
-        bench.kernel.run()
-        twin = station.open(unit, replace(inputs.form, kernel=f"{name}/plain"), b"")
+    runner, unit = _shared_runner(inputs, backend)
+    with runner, runner.load(unit, _conditions(inputs, links=1)) as loaded:
+        loaded.select(64)
+        loaded.kernel.run()
+        twin = runner.open(unit, replace(inputs.form, kernel=f"{name}/plain"), b"")
         (plain,) = twin(round_trip.RoundTrip(inputs, range(64), None).request).values()
-        assert np.array_equal(plain, bench.outputs())
+        assert np.array_equal(plain, loaded.outputs())
         assert plain[0].tobytes() == round_trip.expected(inputs, 0, links=1)
 
 
 def test_a_plain_twin_finds_a_wrong_item():
     inputs = Inputs(9, "ceiling", Workload())
     item = min(set(range(16)) - set(check.items_to_check(inputs, 16)))
-    with Oracle(inputs, []) as oracle:
-        station, unit = _station(inputs)
-        with station, station.bench(unit, _conditions(inputs)) as bench:
-            bench.select(16)
-            bench.kernel.run()
-            bench.check(oracle, outputs := bench.outputs().copy())
+    with ReferencePool(inputs, []) as reference:
+        runner, unit = _shared_runner(inputs)
+        with runner, runner.load(unit, _conditions(inputs)) as loaded:
+            loaded.select(16)
+            loaded.kernel.run()
+            loaded.check(reference, outputs := loaded.outputs().copy())
             outputs[item, 0] ^= 1
             with pytest.raises(WrongOutputError, match=f"item {item} "):
-                bench._compare_with_twin(oracle, outputs)
+                loaded._compare_with_twin(reference, outputs)

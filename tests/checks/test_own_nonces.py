@@ -6,7 +6,7 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog.variant import HELPER
 from gapsbench.checks import own_nonces
-from gapsbench.checks.input_cache import Helpers, Supply
+from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.round_trip import RoundTrip
@@ -19,37 +19,37 @@ ITEMS = range(40)
 
 
 @pytest.fixture(params=["sm2.sign", "ecdsa_p256.sign"])
-def supply(request):
+def input_cache(request):
     units = {n: build.unit(n, HELPER, target("cpu")) for n in protocols.helpers_of(request.param)}
     runner = build.runner(target("cpu"))
     build.run_all([runner, *units.values()])
     paths = {name: unit.path for name, unit in units.items()}
     with Session(runner.path, list(paths.values())) as session:
-        yield Supply(Inputs(1, request.param, Workload()), Helpers(session, paths))
+        yield InputCache(Inputs(1, request.param, Workload()), Helpers(session, paths))
 
 
-def _signed(supply, repeated=False):
-    inputs = supply.inputs
+def _signed(input_cache, repeated=False):
+    inputs = input_cache.inputs
     nonces = inputs.numbers("others", ITEMS).copy()
     nonces[30] = nonces[4 if repeated else 30]
-    request = RoundTrip(inputs, ITEMS, supply.help).request | {"nonce": nonces}
-    return inputs.form.output.pack_columns(supply.help(inputs.operation, request))
+    request = RoundTrip(inputs, ITEMS, input_cache.help).request | {"nonce": nonces}
+    return inputs.form.output.pack_columns(input_cache.help(inputs.operation, request))
 
 
-def test_valid_ones_count_as_those_of_the_default_generator(supply):
-    theirs = _signed(supply)
-    records = own_nonces.canonical(supply, theirs)
+def test_valid_ones_count_as_those_of_the_default_generator(input_cache):
+    theirs = _signed(input_cache)
+    records = own_nonces.canonical(input_cache, theirs)
     assert not np.array_equal(records, theirs)
-    assert records[-1].tobytes() == round_trip.expected(supply.inputs, ITEMS[-1])
+    assert records[-1].tobytes() == round_trip.expected(input_cache.inputs, ITEMS[-1])
 
 
-def test_any_wrong_one_is_named(supply):
-    records = _signed(supply)
+def test_any_wrong_one_is_named(input_cache):
+    records = _signed(input_cache)
     records[35, 40] ^= 1
     with pytest.raises(WrongOutputError, match=r"item 35 .*does not verify"):
-        own_nonces.canonical(supply, records)
+        own_nonces.canonical(input_cache, records)
 
 
-def test_a_nonce_that_is_used_twice_is_named(supply):
+def test_a_nonce_that_is_used_twice_is_named(input_cache):
     with pytest.raises(WrongOutputError, match=r"item 30 .*the nonce of item 4\b"):
-        own_nonces.canonical(supply, _signed(supply, repeated=True))
+        own_nonces.canonical(input_cache, _signed(input_cache, repeated=True))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gapsbench.inputs.seeded_inputs import Inputs
-from gapsbench.inputs.value_types import KINDS, SCALAR
+from gapsbench.inputs.value_types import SCALAR, VALUE_TYPES
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference.field import N, Q
 
@@ -32,4 +32,4 @@ def test_the_derivation_is_the_documented_one():
     stream = hashlib.shake_128(b"5/fq.sqr/default/a/1").digest(32 * 20)
     drawn = [int.from_bytes(stream[i : i + 32]) for i in range(0, len(stream), 32)]
     kept = [number for number in drawn if 0 < number >> 192 < Q >> 192]
-    assert _numbers(5, "fq.sqr", range(1024, 1024 + len(kept)), KINDS["fq"]) == kept
+    assert _numbers(5, "fq.sqr", range(1024, 1024 + len(kept)), VALUE_TYPES["fq"]) == kept

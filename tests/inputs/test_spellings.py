@@ -15,7 +15,7 @@ import pytest
 from asn1crypto import core, pem
 
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
-from gapsbench.inputs.value_types import KINDS, word
+from gapsbench.inputs.value_types import VALUE_TYPES, word
 from gapsbench.reference import curve, prime_curves
 from gapsbench.reference.operations import evaluate
 from gapsbench.service.keys import MasterKeys
@@ -84,12 +84,12 @@ def test_the_keys_of_openssl(openssl, name):
     privates = [secret, with_parameters.decode()]
     for line in ("pkcs8 -topk8 -nocrypt", "ec", "ec -no_public", "ec -param_enc explicit"):
         privates += _spellings(openssl, f"{line} -in key.pem")
-    assert {KINDS[f"{name}_secret"].parse(text) for text in privates} == {scalar}
+    assert {VALUE_TYPES[f"{name}_secret"].parse(text) for text in privates} == {scalar}
 
     publics = [public, *_spellings(openssl, "req -x509 -subj /CN=a -key key.pem")]
     for option in ("", "-conv_form compressed", "-conv_form hybrid", "-param_enc explicit"):
         publics += _spellings(openssl, f"ec -pubout -in key.pem {option}")
-    assert {KINDS[f"{name}_received"].parse(text) for text in publics} == {point}
+    assert {VALUE_TYPES[f"{name}_received"].parse(text) for text in publics} == {point}
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_the_keys_of_openssl(openssl, name):
 def test_a_key_that_cannot_serve_is_named(openssl, make, convert, cause):
     text = openssl(convert, openssl(f"genpkey -algorithm {make}")).decode()
     with pytest.raises(BadValueError, match=cause):
-        KINDS["sm2_signing_key"].parse(text)
+        VALUE_TYPES["sm2_signing_key"].parse(text)
 
 
 @pytest.mark.parametrize(
@@ -148,18 +148,18 @@ def test_the_points_of_gmalg(mode):
             ("g2", curve.P2, center.generate_mpk_sign),
         ):
             point = curve.encode(curve.multiply(curve.decode(generator), secret), len(generator))
-            assert KINDS[kind].parse(make(bytes([secret])).hex()) == point
+            assert VALUE_TYPES[kind].parse(make(bytes([secret])).hex()) == point
 
 
 def test_other_forms_of_a_point():
     x, y = curve.P1[:32].hex(), curve.P1[32:].hex()
-    assert KINDS["g1"].parse(f"(0x{x}, 0x{y})") == curve.P1
-    assert KINDS["g1"].parse(_point(curve.P1).dump().hex()) == curve.P1
-    assert KINDS["g2"].parse("00") == bytes(128)
+    assert VALUE_TYPES["g1"].parse(f"(0x{x}, 0x{y})") == curve.P1
+    assert VALUE_TYPES["g1"].parse(_point(curve.P1).dump().hex()) == curve.P1
+    assert VALUE_TYPES["g2"].parse("00") == bytes(128)
     with pytest.raises(BadValueError, match="not the parity of its y"):
-        KINDS["g1"].parse(f"07{x}{y}")
+        VALUE_TYPES["g1"].parse(f"07{x}{y}")
     with pytest.raises(OutOfRangeError, match="no point of the curve has its x"):
-        KINDS["p256_point"].parse(f"02{1:064x}")
+        VALUE_TYPES["p256_point"].parse(f"02{1:064x}")
 
 
 @pytest.mark.parametrize("first_byte", [2, 4, 0x30])
@@ -170,22 +170,22 @@ def test_a_bare_x_may_begin_like_a_prefix(first_byte):
     bare, rest = curve.encode(point, 64), bytes(range(40))
     compressed = bytes([2 + bare[-1] % 2]) + bare[:32]
     for form in (bare, b"\4" + bare, compressed):
-        assert KINDS["g1"].parse(form.hex()) == bare
-        assert KINDS["ciphertext"].parse((form + rest).hex()) == bare + rest
+        assert VALUE_TYPES["g1"].parse(form.hex()) == bare
+        assert VALUE_TYPES["ciphertext"].parse((form + rest).hex()) == bare + rest
 
 
 def test_the_sm9_keys_of_gmssl(read):
     setup = read("sm9.enc_setup", master_key=GMSSL["master_key"])
     public = evaluate("sm9.enc_setup", setup.values)["master_public"]
     for holder in ("master_public", "master_public_pem", "master_key", "user_key"):
-        assert KINDS["g1_key"].parse(GMSSL[holder]) == public
+        assert VALUE_TYPES["g1_key"].parse(GMSSL[holder]) == public
     keygen = read("sm9.enc_keygen", master_key=GMSSL["master_key"], id={"text": "Bob"})
     user_key = evaluate("sm9.enc_keygen", keygen.values)["key"]
     algorithm = _sequence(core.ObjectIdentifier("1.2.156.10197.1.302.3"), core.Null())
     wrapped = core.OctetString(bytes.fromhex(GMSSL["user_key"]))
     pkcs8 = pem.armor("PRIVATE KEY", _sequence(core.Integer(0), algorithm, wrapped).dump())
     for text in (GMSSL["user_key"], pkcs8.decode()):
-        assert KINDS["g2_user_key"].parse(text) == user_key
+        assert VALUE_TYPES["g2_user_key"].parse(text) == user_key
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ def test_the_sm9_keys_of_gmssl(read):
 )
 def test_one_sm9_key_does_not_pass_for_another(kind, holder, cause):
     with pytest.raises(BadValueError, match=cause):
-        KINDS[kind].parse(GMSSL[holder])
+        VALUE_TYPES[kind].parse(GMSSL[holder])
 
 
 def test_the_key_file_of_the_service(case_file):
@@ -235,7 +235,10 @@ def test_an_sm9_ciphertext_in_der_states_its_cipher(read):
         return read("sm9.decrypt", key=curve.P2.hex(), id="", ciphertext=ciphertext, **more)
 
     assert decrypt(1).values["ciphertext"] == curve.P1 + c3 + c2
-    assert [KINDS["cipher"].show(decrypt(n).values["cipher"]) for n in (0, 1)] == ["stream", "sm4"]
+    assert [VALUE_TYPES["cipher"].show(decrypt(n).values["cipher"]) for n in (0, 1)] == [
+        "stream",
+        "sm4",
+    ]
     assert "states the cipher 'sm4'" in decrypt(1, cipher="stream").fault
     assert "has the EnType 2" in decrypt(2).fault
 

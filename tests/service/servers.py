@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from gapsbench.build import build
 from gapsbench.catalog.variant import HELPER
-from gapsbench.checks.input_cache import Helpers, Supply
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.input_cache import Helpers, InputCache
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.seeded_inputs import Inputs
 from gapsbench.inputs.workload import Workload
@@ -29,9 +29,9 @@ def served(name, *seeds):
     build.run_all([runner, program, *units.values()])
     paths = {n: unit.path for n, unit in units.items()}
     with ExitStack() as stack:
-        oracle = stack.enter_context(Oracle(inputs, []))
+        reference = stack.enter_context(ReferencePool(inputs, []))
         session = stack.enter_context(Session(runner.path, [*paths.values()]))
-        pool, servers = Pool(Supply(inputs, Helpers(session, paths)), oracle, 4), []
+        pool, servers = Pool(InputCache(inputs, Helpers(session, paths)), reference, 4), []
         for seed in seeds:
             base = round_trip.base_of(Inputs(seed, name, Workload()))
             offered = server.Offered(name, base, server.NEVER, paths[name], None)

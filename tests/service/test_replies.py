@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gapsbench.checks.input_cache import Supply
+from gapsbench.checks.input_cache import InputCache
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.service import generator as generating
 from gapsbench.service import kept_replies
@@ -53,13 +53,13 @@ def test_every_byte_of_a_reply_counts_in_any_batch(monkeypatch):
 
 @pytest.mark.parametrize("name", [_SIGNER, "sm9.encap"])
 def test_checking_makes_no_key_again(name, monkeypatch):
-    asked, real = [], Supply.help
+    asked, real = [], InputCache.help
 
-    def noting(supply, operation, columns):
+    def noting(input_cache, operation, columns):
         asked.append(operation)
-        return real(supply, operation, columns)
+        return real(input_cache, operation, columns)
 
-    monkeypatch.setattr(Supply, "help", noting)
+    monkeypatch.setattr(InputCache, "help", noting)
     with served(name) as (generator, _):
         asked.clear()
         generator.pool.check_replies(np.array([2, 2], np.uint32), generator.pool.replies[[2, 2]])

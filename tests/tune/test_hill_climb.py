@@ -6,11 +6,11 @@ import pytest
 
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
-from gapsbench.tune.hill_climb import Search
+from gapsbench.tune.hill_climb import HillClimb
 
 
 def _searched(seconds, width, switches=None):
-    search = Search("g1", "cuda", switches or list(catalog.switches()), Variant("paper"))
+    search = HillClimb("g1", "cuda", switches or list(catalog.switches()), Variant("paper"))
     raced = []
 
     def race(variants):
@@ -61,7 +61,7 @@ def test_it_varies_only_the_switches_that_it_is_given():
 
 def test_it_tries_no_variant_that_cannot_be_built():
     start = Variant.parse("paper+block=1024")
-    search = Search("ec_mul", "cuda", ["batch_inverse"], start)
+    search = HillClimb("ec_mul", "cuda", ["batch_inverse"], start)
     raced = []
 
     def race(variants):

@@ -11,7 +11,7 @@ from gapsbench.inputs.record_layout import OK, column
 from gapsbench.results.schema import Measured
 from gapsbench.runner.client import Kernel
 from gapsbench.studies import study_files
-from gapsbench.timing.shared_runner import Station
+from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.workflow import planning
 from gapsbench.workflow.measure import measure
 from gapsbench.workflow.plan import Plan
@@ -34,14 +34,14 @@ def test_outputs_depend_neither_on_threads_nor_on_the_order_of_sizes(tmp_path, o
         unit, runner = plan.builds[sweep.unit].path, plan.builds[sweep.runner].path
         helpers = {name: plan.builds[key].path for name, key in sweep.helpers.items()}
         with (
-            Station(runner, [unit], helpers, sweep.inputs) as station,
-            station.bench(unit, sweep.conditions) as bench,
+            SharedRunner(runner, [unit], helpers, sweep.inputs) as shared,
+            shared.load(unit, sweep.conditions) as loaded,
         ):
             for size in sizes:
-                bench.select(size)
-                hits = bench.kernel.sample(1, 1).cache_hits
+                loaded.select(size)
+                hits = loaded.kernel.sample(1, 1).cache_hits
                 assert hits == (size // 2 if workload != "default" else 0)
-                outputs.append(bench.outputs())
+                outputs.append(loaded.outputs())
     assert all((some == outputs[0][: len(some)]).all() for some in outputs)
 
 

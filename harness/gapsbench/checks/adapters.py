@@ -18,7 +18,7 @@ from gapsbench.host.toolchain import Target
 from gapsbench.runner.client import Session
 
 
-class Verdict(BaseModel):
+class AdapterReport(BaseModel):
     """Either a failure, or what the adapter says of itself (baselines/common/offer.hpp)."""
 
     failure: str | None = None
@@ -38,35 +38,35 @@ class Adapter(BaseModel):
     source: str
     build: Build
 
-    def verdict(self) -> Verdict | None:
+    def report(self) -> AdapterReport | None:
         with suppress(OSError, ValidationError):
-            return Verdict.model_validate_json(self._verdict_path.read_bytes())
+            return AdapterReport.model_validate_json(self._report_path.read_bytes())
         return None
 
     def is_admitted(self) -> bool:
         """A failure is tried again in every run: its cause may lie outside the build's sources."""
-        verdict = self.verdict()
-        return bool(verdict and not verdict.failure and self.build.path.exists())
+        report = self.report()
+        return bool(report and not report.failure and self.build.path.exists())
 
-    def examine(self, runner: Path) -> Verdict:
+    def examine(self, runner: Path) -> AdapterReport:
         try:
             self.build.run()
             with Session(runner, [self.build.path]) as session:
-                verdict = _verdict(session.about(self.build.path))
-                known_answers.check(session, self.build.path, list(verdict.methods))
+                report = _report(session.about(self.build.path))
+                known_answers.check(session, self.build.path, list(report.methods))
         except JobError as error:
             cause = " ".join(str(error).removeprefix("the runner failed: ").split())
-            verdict = Verdict(failure=cause.rstrip("."))
-        write_whole(self._verdict_path, verdict.model_dump_json())
-        return verdict
+            report = AdapterReport(failure=cause.rstrip("."))
+        write_whole(self._report_path, report.model_dump_json())
+        return report
 
     @property
-    def _verdict_path(self) -> Path:
-        return self.build.path.with_name(f"verdict-{sources.file_hash(paths.STANDARD_CASES)}.json")
+    def _report_path(self) -> Path:
+        return self.build.path.with_name(f"report-{sources.file_hash(paths.STANDARD_CASES)}.json")
 
 
-def _verdict(lines: list[tuple[str, str]]) -> Verdict:
-    return Verdict(
+def _report(lines: list[tuple[str, str]]) -> AdapterReport:
+    return AdapterReport(
         version=dict(lines)["version"],
         notes=[text for key, text in lines if key == "note"],
         one_thread=dict(lines).get("one_thread"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.checks.identities import Identity
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common import paths
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.inputs.record_layout import Column
@@ -58,34 +58,34 @@ def first_difference(a: Column, b: Column) -> int | None:
     return None
 
 
-def against_reference(oracle: Oracle, outputs: Column, items: Sequence[int]) -> None:
-    for index, expected in zip(items, oracle.outputs(items), strict=True):
+def against_reference(reference: ReferencePool, outputs: Column, items: Sequence[int]) -> None:
+    for index, expected in zip(items, reference.outputs(items), strict=True):
         actual = outputs[index].tobytes()
         if actual != expected.ljust(len(actual), b"\0"):  # A text may leave room unused.
             raise WrongOutputError(
                 f"wrong output for item {index} of the batch of {len(outputs)} "
-                f"(seed {oracle.inputs.seed}). Its time was not stored.\n"
+                f"(seed {reference.inputs.seed}). Its time was not stored.\n"
                 f"  reference: {expected[:_SHOWN_BYTES].hex()}\n"
                 f"  kernel:    {actual[:_SHOWN_BYTES].hex()}"
             )
 
 
-def every_output(oracle: Oracle, outputs: Column) -> list[int]:
+def every_output(reference: ReferencePool, outputs: Column) -> list[int]:
     """Checks a few items against the reference, which are returned, and all by their identity."""
-    items = items_to_check(oracle.inputs, len(outputs))
-    against_reference(oracle, outputs, items)
-    if (identity := oracle.identity) and len(items) < len(outputs):
-        confirmed = outputs[:0] if oracle.confirmed is None else oracle.confirmed
+    items = items_to_check(reference.inputs, len(outputs))
+    against_reference(reference, outputs, items)
+    if (identity := reference.identity) and len(items) < len(outputs):
+        confirmed = outputs[:0] if reference.confirmed is None else reference.confirmed
         wrong = first_difference(confirmed[: len(outputs)], outputs[: len(confirmed)])
-        if wrong is None and (run := oracle.broken_run(identity, outputs, len(confirmed))):
+        if wrong is None and (run := reference.broken_run(identity, outputs, len(confirmed))):
             wrong = _first_broken(identity, outputs, run)
         if wrong is not None:
-            against_reference(oracle, outputs, [wrong])
+            against_reference(reference, outputs, [wrong])
             raise WrongOutputError(
-                f"item {wrong} of the batch of {len(outputs)} (seed {oracle.inputs.seed}) does "
+                f"item {wrong} of the batch of {len(outputs)} (seed {reference.inputs.seed}) does "
                 "not pass the check of every output. Its time was not stored."
             )
-        oracle.confirmed = max(confirmed, outputs, key=len)
+        reference.confirmed = max(confirmed, outputs, key=len)
     return items
 
 
@@ -99,8 +99,8 @@ def _first_broken(identity: Identity, outputs: Column, run: range) -> int:
 class Checker:
     """Compares a batch that has passed its own checks with the stored runs of the same inputs."""
 
-    def __init__(self, results: MachineFolder, oracle: Oracle) -> None:
-        self._inputs, self.oracle = oracle.inputs, oracle
+    def __init__(self, results: MachineFolder, reference: ReferencePool) -> None:
+        self._inputs, self.reference = reference.inputs, reference
         self._peers: list[Peer] = []
         self._hashed: dict[int, tuple[Column, str]] = {}
         for folder in [results, *MachineFolder.below(paths.REFERENCE)]:
@@ -136,7 +136,7 @@ class Checker:
         """A stored run is withdrawn only if it was checked less than these outputs were."""
         is_unique = "nonce" not in catalog.operations()[self._inputs.operation].input.values()
         if not is_unique:  # Outputs can pass their round trips, and yet have another nonce.
-            against_reference(self.oracle, outputs, range(min(peer.batch, _SEARCHED_ITEMS)))
+            against_reference(self.reference, outputs, range(min(peer.batch, _SEARCHED_ITEMS)))
         stored = f"the stored run {peer.path} ({peer.origin.library or peer.origin.switches})"
         if peer.is_suspect and (is_unique or peer.batch <= _SEARCHED_ITEMS):
             peer.path.rename(peer.path.with_suffix(".wrong"))

@@ -14,7 +14,7 @@ from gapsbench.inputs import sm2_digests
 from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.cases import INVALID, Case, Output
 from gapsbench.inputs.record_layout import OK, defaults_of, explain, form_of, is_refusal
-from gapsbench.inputs.value_types import KINDS, Group
+from gapsbench.inputs.value_types import VALUE_TYPES, Group
 from gapsbench.reference.operations import evaluate
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
@@ -36,7 +36,7 @@ def _kernel_of(case: Case) -> str:
 def _group_fields(cases: Sequence[Case]) -> Iterator[tuple[Case, str, Group]]:
     for case in cases:
         for field, kind in catalog.operations()[case.operation].given_fields().items():
-            if not case.fault and field in case.values and (group := KINDS[kind].group):
+            if not case.fault and field in case.values and (group := VALUE_TYPES[kind].group):
                 yield case, field, group
 
 
@@ -147,7 +147,7 @@ def agrees(case: Case, output: Output) -> bool:
     canonical = catalog.operations()[case.operation].canonical
     if not canonical or not case.expected or INVALID in (output, case.expected):
         return False
-    kind = KINDS[catalog.operations()[canonical].input["value"]]
+    kind = VALUE_TYPES[catalog.operations()[canonical].input["value"]]
     try:
         ours, theirs = ({"value": kind.parse(side["value"])} for side in (output, case.expected))
     except BadValueError:

@@ -19,7 +19,7 @@ from gapsbench.build.build import Build
 from gapsbench.common import paths
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.record_layout import Column
-from gapsbench.inputs.value_types import KINDS, NUMBER_BYTES, Group
+from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Group
 from gapsbench.reference import bn254, prime_curves
 from gapsbench.reference.field import N, Q
 from gapsbench.reference.operations import PRIMITIVES
@@ -131,7 +131,7 @@ def numbers_in(data: bytes) -> list[int]:
 
 
 def _curve(kind: str, field: FoldGroup, order: int, a: int = 0) -> FoldGroup:
-    group = cast(Group, KINDS[kind].group)
+    group = cast(Group, VALUE_TYPES[kind].group)
     return FoldGroup(
         _Law.CURVE, field.modulus, field.degree, field.multiply, order, a, group.generator
     )

@@ -18,7 +18,14 @@ from gapsbench.checks.groups import GROUPS, LABELS, FoldGroup, folded_exponents,
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.seeded_inputs import Inputs
-from gapsbench.inputs.value_types import BLOCK_BYTES, KINDS, NUMBER_BYTES, SCALAR, Group, Numbers
+from gapsbench.inputs.value_types import (
+    BLOCK_BYTES,
+    NUMBER_BYTES,
+    SCALAR,
+    VALUE_TYPES,
+    Group,
+    Numbers,
+)
 from gapsbench.reference import curve, nonces, sm9, symmetric
 from gapsbench.reference.field import Element, N
 from gapsbench.reference.operations import PRIMITIVES, evaluate
@@ -46,7 +53,7 @@ class Identity(ABC):
 
     def _drawn(self, field: str, items: range) -> Column:
         """An input's numbers. For an element of a group, they are its exponents."""
-        kind = KINDS[self._operation.input[field]]
+        kind = VALUE_TYPES[self._operation.input[field]]
         return self.inputs.numbers(field, items, SCALAR if kind.group else cast(Numbers, kind))
 
 
@@ -100,7 +107,7 @@ class _Powers(_Folded):
         return self._powers(items, self._exponents(items))
 
     def _powers(self, items: range, exponents: list[int]) -> list[bytes]:
-        group, generator = self._group, cast(Group, KINDS[self._kind].group).generator()
+        group, generator = self._group, cast(Group, VALUE_TYPES[self._kind].group).generator()
         return [group.power(generator, e % group.order) for e in folded_exponents(items, exponents)]
 
     def _exponents(self, items: range) -> list[int]:

@@ -36,7 +36,7 @@ class Helpers:
         return self._open[operation](columns)
 
 
-class Supply:
+class InputCache:
     """It keeps the inputs of its largest batch. A smaller one is their start."""
 
     def __init__(self, inputs: Inputs, helpers: Helpers) -> None:

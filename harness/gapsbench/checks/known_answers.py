@@ -10,7 +10,7 @@ from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import cases
 from gapsbench.inputs.edge_cases import edge_inputs
 from gapsbench.inputs.record_layout import OK, Values, defaults_of, form_of
-from gapsbench.inputs.value_types import KINDS
+from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference.curve import T
 from gapsbench.reference.field import N
 from gapsbench.reference.operations import PRIMITIVES, evaluate
@@ -32,7 +32,9 @@ def _answers(name: str, standard: list[cases.Case]) -> Iterator[Answer]:
     examples = [c for c in standard if c.operation == name and c.values.get("hid") == hid]
     yield from ((case.why, case.values, case.expected) for case in examples if case.expected)
     if not examples:
-        groups = {field: KINDS[kind].group for field, kind in operation.given_fields().items()}
+        groups = {
+            field: VALUE_TYPES[kind].group for field, kind in operation.given_fields().items()
+        }
         values = {field: group.generator() if group else _SCALAR for field, group in groups.items()}
         yield "the generator", values, {k: v.hex() for k, v in evaluate(name, values).items()}
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gapsbench.checks import check
-from gapsbench.checks.input_cache import Supply
+from gapsbench.checks.input_cache import InputCache
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs.record_layout import Column, Values, row
 from gapsbench.inputs.round_trip import RoundTrip
@@ -28,25 +28,25 @@ def is_signature(operation: str, values: Values) -> bool:
     return False
 
 
-def canonical(supply: Supply, records: Column) -> Column:
+def canonical(input_cache: InputCache, records: Column) -> Column:
     """Verifies all, and returns the signatures that the default generator gives in their place."""
-    inputs, batch = supply.inputs, len(records)
+    inputs, batch = input_cache.inputs, len(records)
     name, outputs = inputs.operation, inputs.form.output.unpack_columns(records)
-    trip = RoundTrip(inputs, range(batch), supply.help)
-    trip.finish(outputs, lambda request: supply.help(name, request))
+    trip = RoundTrip(inputs, range(batch), input_cache.help)
+    trip.finish(outputs, lambda request: input_cache.help(name, request))
     signed = trip.request | outputs
     for i in check.items_to_check(inputs, batch):
         if not is_signature(name, row(signed, i)):
-            raise _wrong(supply, i, "the reference refuses its signature")
+            raise _wrong(input_cache, i, "the reference refuses its signature")
     seen: dict[int, int] = {}
     for i in range(min(batch, _COMPARED_NONCES)):
         if (other := seen.setdefault(signatures.nonce_of(name, row(signed, i)), i)) != i:
-            raise _wrong(supply, i, f"it has the nonce of item {other}")
-    return inputs.form.output.pack_columns(supply.help(name, trip.request))
+            raise _wrong(input_cache, i, f"it has the nonce of item {other}")
+    return inputs.form.output.pack_columns(input_cache.help(name, trip.request))
 
 
-def _wrong(supply: Supply, item: int, claim: str) -> WrongOutputError:
+def _wrong(input_cache: InputCache, item: int, claim: str) -> WrongOutputError:
     return WrongOutputError(
-        f"wrong output for item {item} (seed {supply.inputs.seed}): {claim}. "
+        f"wrong output for item {item} (seed {input_cache.inputs.seed}): {claim}. "
         "Its time was not stored."
     )

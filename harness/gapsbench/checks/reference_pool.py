@@ -29,7 +29,7 @@ def end_with_parent() -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-class Oracle:
+class ReferencePool:
     """Make it before any runner starts, so that its workers hold none of a runner's pipes."""
 
     def __init__(self, inputs: Inputs, upcoming: Sequence[int]) -> None:
@@ -47,7 +47,7 @@ class Oracle:
         )
         self._pool.submit(int)  # The first task forks them all.
 
-    def __enter__(self) -> "Oracle":
+    def __enter__(self) -> "ReferencePool":
         return self
 
     def __exit__(

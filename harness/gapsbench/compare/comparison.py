@@ -16,7 +16,7 @@ from gapsbench.common.errors import InputError, JobError, WrongOutputError
 from gapsbench.common.progress import console
 from gapsbench.compare import paired_timing
 from gapsbench.compare.paired_timing import Rounds
-from gapsbench.compare.revisions import Built, Side
+from gapsbench.compare.revisions import BuiltSide, Side
 from gapsbench.host import setups, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
@@ -66,8 +66,8 @@ class Comparison:
             for switch, names in idle.items()
         ]
 
-    def _built(self, architecture: int | None, timed: bool) -> list[Built]:
-        def build(side: Side, helpers: bool) -> Built:
+    def _built(self, architecture: int | None, timed: bool) -> list[BuiltSide]:
+        def build(side: Side, helpers: bool) -> BuiltSide:
             return side.build(self.operations, architecture, helpers, runner=timed)
 
         with ThreadPoolExecutor(2) as pool:
@@ -83,10 +83,10 @@ class Comparison:
             setup=setups.of_this_host(self.machine)[self.target.backend],
         )
 
-    def _judged(self, operation: str, a: Built, b: Built) -> Outcome:
+    def _judged(self, operation: str, a: BuiltSide, b: BuiltSide) -> Outcome:
         console.print(f"comparing {operation}")
         conditions = self.conditions(operation)
-        terms = paired_timing.Terms(
+        terms = paired_timing.StoppingRule(
             self.target.backend,
             self.batch,
             self.seconds,

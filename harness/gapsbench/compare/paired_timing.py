@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import cast
 
 from gapsbench.checks import check, known_answers
-from gapsbench.checks.input_cache import Helpers, Supply
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.input_cache import Helpers, InputCache
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
-from gapsbench.compare.revisions import Built
+from gapsbench.compare.revisions import BuiltSide
 from gapsbench.inputs import protocols
 from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import OutOfMemoryError, Session
-from gapsbench.timing.loaded_kernel import Bench
+from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import DisturbedError, Sampler
 from gapsbench.timing.sweep import inputs_of
 
@@ -44,7 +44,7 @@ class Rounds:
 
 
 @dataclass(frozen=True)
-class Terms:
+class StoppingRule:
     backend: str
     batch: int | None
     seconds: float
@@ -70,25 +70,25 @@ def _blaming(side: str) -> Iterator[None]:
 
 
 class _Duel:
-    def __init__(self, benches: list[Bench], samplers: list[Sampler]) -> None:
-        self._benches, self._samplers = list(zip("AAB", benches, strict=True)), samplers
+    def __init__(self, kernels: list[LoadedKernel], samplers: list[Sampler]) -> None:
+        self._kernels, self._samplers = list(zip("AAB", kernels, strict=True)), samplers
 
-    def _each(self, action: Callable[[Bench], float | None]) -> list[float]:
+    def _each(self, action: Callable[[LoadedKernel], float | None]) -> list[float]:
         results = []
-        for side, bench in self._benches:
+        for side, loaded in self._kernels:
             with _blaming(side):
-                results.append(action(bench) or 0)
+                results.append(action(loaded) or 0)
         return results
 
     def warm_up(self, batch: int) -> list[float]:
-        self._each(lambda bench: bench.select(batch))
-        self._each(lambda bench: bench.kernel.run())
-        return self._each(lambda bench: bench.kernel.run())
+        self._each(lambda loaded: loaded.select(batch))
+        self._each(lambda loaded: loaded.kernel.run())
+        return self._each(lambda loaded: loaded.kernel.run())
 
-    def time(self, batch: int, terms: Terms) -> Rounds:
+    def time(self, batch: int, terms: StoppingRule) -> Rounds:
         rounds, shortest = Rounds(batch), min(self.warm_up(batch))
         iterations = min(_MAX_ITERATIONS, math.ceil(_SAMPLE_SECONDS / shortest))
-        self._each(lambda bench: bench.select(batch))  # Poisons the warm-up's outputs.
+        self._each(lambda loaded: loaded.select(batch))  # Poisons the warm-up's outputs.
         turns = list(zip("AAB", self._samplers, (rounds.a, rounds.again, rounds.b), strict=True))
         deadline = time.monotonic() + terms.seconds
         for done in range(1, LOOKS[-1] + 1):
@@ -100,23 +100,23 @@ class _Duel:
                 break
         return rounds
 
-    def check(self, oracle: Oracle) -> None:
+    def check(self, reference: ReferencePool) -> None:
         """Where the two differ, the reference says which is wrong."""
-        (_, a), _, (_, b) = self._benches
+        (_, a), _, (_, b) = self._kernels
         outputs = {}
-        for side, bench in (("A", a), ("B", b)):
+        for side, loaded in (("A", a), ("B", b)):
             with _blaming(side):
-                outputs[side] = bench.outputs()
+                outputs[side] = loaded.outputs()
         if (differing := check.first_difference(outputs["A"], outputs["B"])) is not None:
             for side, records in outputs.items():
                 with _blaming(side):
-                    check.against_reference(oracle, records, [differing])
-        for side, bench in (("A", a), ("B", b)):
+                    check.against_reference(reference, records, [differing])
+        for side, loaded in (("A", a), ("B", b)):
             with _blaming(side):
-                bench.check(oracle, outputs[side])
+                loaded.check(reference, outputs[side])
 
 
-def _undisturbed(duel: _Duel, sessions: list[Session], batch: int, terms: Terms) -> Rounds:
+def _undisturbed(duel: _Duel, sessions: list[Session], batch: int, terms: StoppingRule) -> Rounds:
     """On a CPU all sides get one core, since those of a shared host differ in speed.
 
     If the samples stay disturbed, the rounds start again. On a CPU they then get another core.
@@ -134,24 +134,26 @@ def _undisturbed(duel: _Duel, sessions: list[Session], batch: int, terms: Terms)
     return Rounds(batch, untimed=f"its samples stayed disturbed, as {cause}")
 
 
-def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms) -> Rounds:
+def run(
+    operation: str, conditions: Conditions, a: BuiltSide, b: BuiltSide, terms: StoppingRule
+) -> Rounds:
     """Raises WrongOutputError for a wrong side. A's helpers make the inputs of both."""
     inputs, answers = inputs_of(operation, conditions), known_answers.hard_answers(operation)
     units = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
-    with Oracle(inputs, []) as oracle, ExitStack() as stack:
+    with ReferencePool(inputs, []) as reference, ExitStack() as stack:
 
-        def start(built: Built, loaded: list[Path]) -> Session:
+        def start(built: BuiltSide, loaded: list[Path]) -> Session:
             return stack.enter_context(Session(cast(Path, built.runner), loaded))
 
-        supply = Supply(inputs, Helpers(start(a, list(units.values())), units))
+        input_cache = InputCache(inputs, Helpers(start(a, list(units.values())), units))
         sides = [(built, start(built, [built.units[operation]])) for built in (a, a, b)]
-        benches = []
+        kernels = []
         for i, (built, session) in enumerate(sides):
             with _blaming("AAB"[i]):
                 unit = built.units[operation]
                 known_answers.require(session, unit, operation, [] if i == 1 else answers)
-                benches.append(Bench(session, unit, conditions, supply))
-        duel = _Duel(benches, [Sampler(own.kernel, terms.backend, conditions) for own in benches])
+                kernels.append(LoadedKernel(session, unit, conditions, input_cache))
+        duel = _Duel(kernels, [Sampler(own.kernel, terms.backend, conditions) for own in kernels])
         batch = terms.batch or fitting_batch(terms.backend, lambda n: max(duel.warm_up(n)))
         if terms.untimed:
             rounds = Rounds(batch, untimed=terms.untimed)
@@ -159,5 +161,5 @@ def run(operation: str, conditions: Conditions, a: Built, b: Built, terms: Terms
             rounds = _undisturbed(duel, [session for _, session in sides], batch, terms)
         if rounds.untimed:
             duel.warm_up(batch)  # For the outputs.
-        duel.check(oracle)
+        duel.check(reference)
         return rounds

@@ -17,7 +17,7 @@ from gapsbench.compare import side_builds
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltSide:
     runner: Path | None
     units: dict[str, Path]
     helpers: dict[str, Path]
@@ -81,14 +81,14 @@ class Side:
 
     def build(
         self, operations: list[str], architecture: int | None, helpers: bool, runner: bool = True
-    ) -> Built:
+    ) -> BuiltSide:
         if self.commit:
             request = {"variant": self.variant, "operations": operations, "helpers": helpers}
             found = self._build_there(request | {"architecture": architecture, "runner": runner})
         else:
             found = side_builds.products(self.variant, operations, architecture, helpers, runner)
         made = {key: {k: Path(v) for k, v in group.items()} for key, group in found.items()}
-        return Built(made["runner"].get("runner"), made["units"], made["helpers"])
+        return BuiltSide(made["runner"].get("runner"), made["units"], made["helpers"])
 
     def _build_there(self, request: dict[str, object]) -> dict[str, dict[str, str]]:
         inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))

@@ -12,7 +12,7 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.inputs import signature_formats
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.inputs.record_layout import Values, defaults_of
-from gapsbench.inputs.value_types import KINDS, Ciphertext, Written
+from gapsbench.inputs.value_types import VALUE_TYPES, Ciphertext, Written
 
 Output = dict[str, Written]
 INVALID: Output = {"status": "invalid"}
@@ -91,8 +91,8 @@ def _read_output(case: Case, data: object) -> None:
                 if name == "signature":
                     values |= signature_formats.read(written, kinds)
                 else:
-                    values[name] = KINDS[kinds[name]].read(written)
-        case.expected = {name: KINDS[kind].show(values[name]) for name, kind in kinds.items()}
+                    values[name] = VALUE_TYPES[kinds[name]].read(written)
+        case.expected = {name: VALUE_TYPES[kind].show(values[name]) for name, kind in kinds.items()}
     except BadValueError as error:
         case.expected, case.expected_fault = {}, str(error)
 
@@ -101,7 +101,9 @@ def _input_values(name: str, given: dict[str, object], kinds: dict[str, str]) ->
     """The values that one field of the input holds."""
     if name == "signature":
         return signature_formats.read(given[name], kinds)
-    kind = KINDS[kinds.get(name, "hash")]  # The digest of sm2.verify is no field of its kernel.
+    kind = VALUE_TYPES[
+        kinds.get(name, "hash")
+    ]  # The digest of sm2.verify is no field of its kernel.
     if not isinstance(kind, Ciphertext):
         return {name: kind.parse(given[name])}
     ciphertext, cipher = kind.read_with_cipher(given[name])
@@ -109,7 +111,7 @@ def _input_values(name: str, given: dict[str, object], kinds: dict[str, str]) ->
     if cipher:
         if str(given.get("cipher", cipher)).strip().lower() != cipher:
             raise BadValueError(f"states the cipher '{cipher}', and 'cipher' names another")
-        values["cipher"] = KINDS["cipher"].parse(cipher)
+        values["cipher"] = VALUE_TYPES["cipher"].parse(cipher)
     return values
 
 
@@ -128,7 +130,7 @@ def _read_input(case: Case, data: object) -> None:
         for name in ("id", "message"):
             if isinstance(text := given.get(name), str) and text and not text.startswith("0x"):
                 with suppress(BadValueError):
-                    case.as_text[name] = KINDS[kinds[name]].parse({"text": text})
+                    case.as_text[name] = VALUE_TYPES[kinds[name]].parse({"text": text})
 
 
 def _case(number: int, data: object) -> Case:

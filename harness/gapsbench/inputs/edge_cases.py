@@ -6,14 +6,14 @@ from typing import cast
 
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import Values, defaults_of, form_of
-from gapsbench.inputs.value_types import KINDS, Numbers
+from gapsbench.inputs.value_types import VALUE_TYPES, Numbers
 from gapsbench.reference import curve
 from gapsbench.reference.field import Q
 from gapsbench.reference.operations import PRIMITIVES
 
 
 def _value(name: str, chance: random.Random) -> bytes:
-    kind = cast(Numbers, KINDS[name])
+    kind = cast(Numbers, VALUE_TYPES[name])
     if kind.group:
         return PRIMITIVES[kind.group.fixed_base](kind.group.generator(), _value("scalar", chance))
     m = kind.modulus
@@ -27,7 +27,7 @@ def _value(name: str, chance: random.Random) -> bytes:
 def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
     """Changes to one random input that lead to the exceptional paths."""
     for field, kind in catalog.operations()[name].given_fields().items():
-        numbers = cast(Numbers, KINDS[kind])
+        numbers = cast(Numbers, VALUE_TYPES[kind])
         size, others = numbers.size, []
         if kind.endswith("scalar"):
             n = numbers.modulus  # With n - 2^255, the lower bits give the top bit's negative.

@@ -15,7 +15,7 @@ import numpy as np
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import OK, Column, Columns, column
 from gapsbench.inputs.seeded_inputs import Inputs
-from gapsbench.inputs.value_types import KINDS, Block, Numbers, word
+from gapsbench.inputs.value_types import VALUE_TYPES, Block, Numbers, word
 from gapsbench.reference.signatures import SIGNERS
 
 _ALTERED_ITEMS = 32  # The first of each run of items.
@@ -57,7 +57,7 @@ def _fails(outputs: Columns) -> np.ndarray:
 
 
 def _choice(kind: str, name: str) -> Column:
-    return column(KINDS[kind].parse(name))
+    return column(VALUE_TYPES[kind].parse(name))
 
 
 def _identities(inputs: Inputs, items: range, field: str = "id") -> Column:
@@ -77,7 +77,7 @@ def _alone(inputs: Inputs, items: range) -> Protocol:
     columns: Columns = {}
     own_key = {"key": "block"} if inputs.workload.key_per_block else {}
     for field, name in (catalog.operations()[inputs.operation].input | own_key).items():
-        kind = KINDS[name]
+        kind = VALUE_TYPES[name]
         if kind.group:
             scalars = {"scalar": inputs.numbers(field, items)}
             (columns[field],) = (yield Request(kind.group.fixed_base, scalars)).values()
@@ -107,7 +107,7 @@ def _signature(inputs: Inputs, items: range) -> Protocol:
 
 def _curve_signature(scheme: str, curve: str, inputs: Inputs, items: range) -> Protocol:
     kinds = catalog.operations()[f"{scheme}.sign"].input
-    numbers = {f: cast(Numbers, KINDS[kinds[f]]) for f in ("key", "digest") if f in kinds}
+    numbers = {f: cast(Numbers, VALUE_TYPES[kinds[f]]) for f in ("key", "digest") if f in kinds}
     signed: Columns = {field: inputs.numbers(field, items, kind) for field, kind in numbers.items()}
     signed["public"] = (yield Request(f"{curve}.mul_fixed", {"scalar": signed["key"]}))["point"]
     if "message" in kinds:
@@ -193,6 +193,6 @@ def helpers_of(name: str) -> list[str]:
     if operation.protocol and name not in SIGNERS:  # For those, see own_nonces.py.
         names.remove(name)
     elif not operation.protocol:
-        groups = (KINDS[kind].group for kind in operation.input.values())
+        groups = (VALUE_TYPES[kind].group for kind in operation.input.values())
         names += [group.fixed_base for group in groups if group]
     return list(dict.fromkeys(filter(None, [*names, operation.canonical])))

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from gapsbench.catalog import catalog
 from gapsbench.inputs.value_types import (
-    KINDS,
+    VALUE_TYPES,
     Block,
     Blocks,
-    Kind,
     Numbers,
     OptionalNumber,
     Text,
+    ValueType,
     Word,
     word,
 )
@@ -67,7 +67,9 @@ def row(columns: Columns, index: int) -> Values:
 
 class Layout:
     def __init__(self, fields: Mapping[str, str], padded: bool, status: bool = False) -> None:
-        self.kinds: dict[str, Kind] = {name: KINDS[kind] for name, kind in fields.items()}
+        self.kinds: dict[str, ValueType] = {
+            name: VALUE_TYPES[kind] for name, kind in fields.items()
+        }
         self.has_status = status
         self._step = RECORD_STEP if padded else 1
         self._texts = [name for name, kind in self.kinds.items() if isinstance(kind, Text)]
@@ -142,7 +144,7 @@ def form_of(
         name, shared, own = f"{name}/key_per_block", {}, shared | own
     if prepared_nonces:
         name += "/prepared_nonces"
-    scheme = any(isinstance(KINDS[kind], Text) for kind in own.values())
+    scheme = any(isinstance(VALUE_TYPES[kind], Text) for kind in own.values())
     output = Layout(operation.output, scheme, status=scheme)
     return Form(name, Layout(shared, scheme), Layout(own, scheme), output)
 
@@ -150,7 +152,9 @@ def form_of(
 def defaults_of(name: str) -> Values:
     """The fields that a request may leave out."""
     operation = catalog.operations()[name]
-    kinds = {field: KINDS[kind] for field, kind in (operation.table | operation.input).items()}
+    kinds = {
+        field: VALUE_TYPES[kind] for field, kind in (operation.table | operation.input).items()
+    }
     values = {field: kinds[field].parse(text) for field, text in operation.defaults.items()}
     for field, kind in kinds.items():
         if isinstance(kind, OptionalNumber):

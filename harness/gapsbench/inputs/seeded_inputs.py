@@ -12,7 +12,14 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import Column, Form, Values, column, defaults_of
-from gapsbench.inputs.value_types import BLOCK_BYTES, KINDS, NUMBER_BYTES, SCALAR, Group, Numbers
+from gapsbench.inputs.value_types import (
+    BLOCK_BYTES,
+    NUMBER_BYTES,
+    SCALAR,
+    VALUE_TYPES,
+    Group,
+    Numbers,
+)
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference import curve
 
@@ -62,7 +69,7 @@ class Inputs:
         """The master keys and defaults, for this operation or for one that helps it."""
         values, table = defaults_of(operation), catalog.operations()[operation].table
         values.setdefault("master_key", self.numbers("master_key", range(1)).tobytes())
-        if "master_public" in table and (group := KINDS[table["master_public"]].group):
+        if "master_public" in table and (group := VALUE_TYPES[table["master_public"]].group):
             values["master_public"] = _public(group, values["master_key"])
         for field in (field for field, kind in table.items() if kind == "block"):
             values[field] = self.texts(field, range(1), BLOCK_BYTES).tobytes()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from gapsbench.inputs import der, hex_text, point_formats
 from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.record_layout import Values
-from gapsbench.inputs.value_types import KINDS, NUMBER_BYTES, string
+from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, string
 
 _Pair = tuple[bytes, bytes]
 
@@ -45,7 +45,7 @@ def _from_bytes(data: bytes, is_sm9: bool) -> _Pair:
 def read(written: object, kinds: dict[str, str]) -> Values:
     text, names, is_sm9 = string(written), parts_of(kinds), "h" in kinds
     if parts := hex_text.tuple_parts(text, 2):
-        return {n: KINDS[kinds[n]].read(part) for n, part in zip(names, parts, strict=True)}
+        return {n: VALUE_TYPES[kinds[n]].read(part) for n, part in zip(names, parts, strict=True)}
     if data := der.unarmored(text):
         return dict(zip(names, _from_der(data, is_sm9), strict=True))
     return dict(zip(names, _from_bytes(hex_text.to_bytes(text), is_sm9), strict=True))

@@ -30,7 +30,7 @@ class Group:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind(ABC):
+class ValueType(ABC):
     group: Group | None = None
 
     @abstractmethod
@@ -87,7 +87,7 @@ def _number_or_key(text: str, curve_name: str) -> bytes:
 
 
 @dataclass(frozen=True)
-class Numbers(Kind):
+class Numbers(ValueType):
     """So many big-endian numbers, each below a modulus."""
 
     count: int
@@ -173,7 +173,7 @@ class Point(Numbers):
 
 
 @dataclass(frozen=True)
-class Text(Kind):
+class Text(ValueType):
     """Bytes whose length may differ from item to item."""
 
     limit: int
@@ -225,7 +225,7 @@ class OptionalNumber(Text):
         return _number_or_key(string(written), "SM9")  # The nonce of a set-up is a master key.
 
 
-class Block(Kind):
+class Block(ValueType):
     """One of SM4's."""
 
     size = BLOCK_BYTES
@@ -250,7 +250,7 @@ class Blocks(Block):
         return value
 
 
-class Word(Kind):
+class Word(ValueType):
     """A little-endian number of 32 bits."""
 
 
@@ -316,7 +316,7 @@ _BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn2
 SCALAR = Scalar(modulus=N, curve="SM9")
 
 
-def _of_curve(name: str, title: str, form: PointFormat) -> dict[str, Kind]:
+def _of_curve(name: str, title: str, form: PointFormat) -> dict[str, ValueType]:
     own = prime_curves.CURVES[name]
     generator = prime_curves.encode(own.generator)
     group = Group(f"the curve {title}", lambda: generator, f"{name}.mul_fixed", f"{name}.member")
@@ -330,7 +330,7 @@ def _of_curve(name: str, title: str, form: PointFormat) -> dict[str, Kind]:
     }
 
 
-KINDS: dict[str, Kind] = {
+VALUE_TYPES: dict[str, ValueType] = {
     "scalar": SCALAR,
     "fq": Numbers(1),
     "fq2": Numbers(2),

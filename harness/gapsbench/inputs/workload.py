@@ -12,9 +12,9 @@ from gapsbench.common.number_parsing import whole_number
 from gapsbench.inputs.record_layout import Form, form_of
 from gapsbench.inputs.value_types import (
     BLOCK_BYTES,
-    KINDS,
     MAX_IDENTITY_BYTES,
     MAX_MESSAGE_BYTES,
+    VALUE_TYPES,
     Text,
 )
 
@@ -109,7 +109,7 @@ class Workload:
     def of(self, operation: str) -> "Workload":
         """Without the settings that mean nothing to this operation."""
         declared = catalog.operations()[operation]
-        kind = KINDS[declared.input.get("id", "identity")]
+        kind = VALUE_TYPES[declared.input.get("id", "identity")]
         own = Workload(**{k: v for k, v in self.changes().items() if k in declared.workloads})
         if isinstance(kind, Text) and own.id_bytes > kind.limit:
             raise InputError(f"an identity of {operation} has at most {kind.limit:,} bytes.")

@@ -12,14 +12,14 @@ from gapsbench.build import build, build_cache, sources
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER, Variant
-from gapsbench.checks.input_cache import Helpers, Supply
+from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.results.findings import FieldCounts
 from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import Session
-from gapsbench.timing.loaded_kernel import Bench
+from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sweep import inputs_of
 
 ITEMS = 64
@@ -124,12 +124,12 @@ class Counting(BaseModel):
             totals = np.memmap(file.name, np.int64, "w+", shape=(2, _EVENTS))
             units, tally = [self.unit.path, *helpers.values()], {"GAPSBENCH_TALLY": file.name}
             with Session(self.runner.path, units, environment=tally) as session:
-                supply = Supply(inputs, Helpers(session, helpers))
-                bench = Bench(session, self.unit.path, conditions, supply)
-                bench.select(ITEMS)
+                input_cache = InputCache(inputs, Helpers(session, helpers))
+                loaded = LoadedKernel(session, self.unit.path, conditions, input_cache)
+                loaded.select(ITEMS)
                 totals[:] = 0
-                bench.kernel.run()
-                events, first = np.array(totals), bench.outputs()[0].tobytes()
+                loaded.kernel.run()
+                events, first = np.array(totals), loaded.outputs()[0].tobytes()
         expected = round_trip.expected(inputs, 0, links)
         if first != expected.ljust(len(first), b"\0"):
             raise WrongOutputError(

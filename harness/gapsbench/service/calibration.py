@@ -8,8 +8,8 @@ from pathlib import Path
 from gapsbench.build import build
 from gapsbench.build.build import Build
 from gapsbench.catalog.variant import HELPER
-from gapsbench.checks.input_cache import Helpers, Supply
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.input_cache import Helpers, InputCache
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols, round_trip
@@ -68,9 +68,9 @@ def measured_eta(program: Path, target: Target, options: Options, offered: Offer
     offered = replace(offered, base=round_trip.base_of(inputs))
     options = replace(options, host="127.0.0.1", port=0)
     with ExitStack() as stack:
-        oracle = stack.enter_context(Oracle(inputs, []))
+        reference = stack.enter_context(ReferencePool(inputs, []))
         session = stack.enter_context(Session(build.runner(target).path, [*helpers.values()]))
-        pool = Pool(Supply(inputs, Helpers(session, helpers)), oracle, _POOL_ITEMS)
+        pool = Pool(InputCache(inputs, Helpers(session, helpers)), reference, _POOL_ITEMS)
         sides = replace(offered, eta=NEVER, gpu_unit=None), replace(offered, eta=0, cpu_unit=None)
         servers = [
             stack.enter_context(process.running(program, options.orders([s]))) for s in sides

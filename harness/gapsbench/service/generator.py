@@ -9,8 +9,8 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.checks import check
-from gapsbench.checks.input_cache import Supply
-from gapsbench.checks.reference_pool import Oracle, end_with_parent
+from gapsbench.checks.input_cache import InputCache
+from gapsbench.checks.reference_pool import ReferencePool, end_with_parent
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.inputs.record_layout import OK, Column, column
 from gapsbench.results.schema import Load
@@ -42,16 +42,16 @@ class LateError(Exception):
 class Pool:
     """The first items of a measurement's inputs. Their replies come from the `paper` kernels."""
 
-    def __init__(self, supply: Supply, oracle: Oracle, size: int) -> None:
-        inputs, self.size, self._supply = supply.inputs, size, supply
+    def __init__(self, input_cache: InputCache, reference: ReferencePool, size: int) -> None:
+        inputs, self.size, self._input_cache = input_cache.inputs, size, input_cache
         self.operation = name = inputs.operation
-        self._replay = Replay(inputs, size, supply.help)
+        self._replay = Replay(inputs, size, input_cache.help)
         trip = self._replay.of_pool()
         self.requests = wire.request_of(name).pack(trip.request)
-        outputs = supply.help(name, trip.request)
+        outputs = input_cache.help(name, trip.request)
         records = inputs.form.output.pack_columns(outputs)
-        check.every_output(oracle, records)
-        trip.finish(outputs, lambda request: supply.help(name, request))
+        check.every_output(reference, records)
+        trip.finish(outputs, lambda request: input_cache.help(name, request))
         self.replies = wire.reply_of(name).pack(outputs, status=True)
         self._outputs = outputs
         # The generator compares any other operation's replies with the pool's, as they come.
@@ -65,17 +65,19 @@ class Pool:
             self._check_batch(drawn[start : start + step], replies[start : start + step])
 
     def _check_batch(self, drawn: Drawn, replies: Column) -> None:
-        fields, supply = wire.reply_of(self.operation), self._supply
+        fields, input_cache = wire.reply_of(self.operation), self._input_cache
         outputs, framing = fields.unpack_replies(replies, self._outputs)
         _, due = fields.unpack_replies(self.replies[:1], self._outputs)
         wrong = check.first_difference(framing, np.broadcast_to(due, framing.shape))
         if wrong is not None:
             raise WrongOutputError(
                 f"a reply to item {drawn[wrong]} has a wrong status or length "
-                f"(seed {supply.inputs.seed}). Its time was not stored."
+                f"(seed {input_cache.inputs.seed}). Its time was not stored."
             )
         outputs["status"] = column(OK)
-        self._replay.of(drawn).finish(outputs, lambda request: supply.help(self.operation, request))
+        self._replay.of(drawn).finish(
+            outputs, lambda request: input_cache.help(self.operation, request)
+        )
 
 
 @dataclass(frozen=True)

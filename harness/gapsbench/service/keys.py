@@ -8,7 +8,7 @@ from gapsbench.common import user_json
 from gapsbench.common.errors import InputError
 from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.record_layout import defaults_of, form_of
-from gapsbench.inputs.value_types import KINDS
+from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference import curve
 from gapsbench.reference.field import N
 from gapsbench.reference.operations import PRIMITIVES
@@ -39,7 +39,7 @@ class MasterKeys:
         found = {}
         for use in _GENERATORS:
             try:
-                found[use] = KINDS["secret"].parse(given[use])
+                found[use] = VALUE_TYPES["secret"].parse(given[use])
             except (InputError, BadValueError) as error:
                 raise InputError(f"{path}: '{use}' {str(error).rstrip('.')}.") from error
         if len(set(found.values())) < len(found):

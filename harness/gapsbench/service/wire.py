@@ -10,9 +10,9 @@ from gapsbench.catalog import catalog
 from gapsbench.common.errors import choose
 from gapsbench.inputs.record_layout import Column, Columns, column, form_of
 from gapsbench.inputs.value_types import (
-    KINDS,
     MAX_MESSAGE_BYTES,
     NUMBER_BYTES,
+    VALUE_TYPES,
     Choice,
     Numbers,
     Text,
@@ -57,7 +57,7 @@ class Fields:
     """Numbers, words, the texts' lengths and the texts. A reply's status goes before them."""
 
     def __init__(self, declared: Mapping[str, str]) -> None:
-        kinds = {field: KINDS[kind] for field, kind in declared.items()}
+        kinds = {field: VALUE_TYPES[kind] for field, kind in declared.items()}
         self.numbers = {field: k for field, k in kinds.items() if isinstance(k, Numbers)}
         self.words = {field: k for field, k in kinds.items() if isinstance(k, Word)}
         self.limits = {

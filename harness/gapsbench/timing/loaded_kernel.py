@@ -7,9 +7,9 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.checks import check, own_nonces
-from gapsbench.checks.input_cache import Supply
+from gapsbench.checks.input_cache import InputCache
 from gapsbench.checks.known_answers import UNDO_POWER
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column, column
@@ -17,17 +17,17 @@ from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import Kernel, Session
 
 
-class Bench:
+class LoadedKernel:
     def __init__(
         self,
         session: Session,
         unit: Path,
         conditions: Conditions,
-        supply: Supply,
-        after: "Bench | None" = None,
+        input_cache: InputCache,
+        after: "LoadedKernel | None" = None,
     ) -> None:
         """It takes over the inputs that a closed bench of the same runner and supply has loaded."""
-        self._conditions, self._supply, inputs = conditions, supply, supply.inputs
+        self._conditions, self._input_cache, inputs = conditions, input_cache, input_cache.inputs
         self._session, self._unit = session, unit
         self._loaded: int = after._loaded if after else 0
         self._selected = self._finished = 0
@@ -41,52 +41,54 @@ class Bench:
         self.kernel.seed(inputs.nonce_key)
 
     def select(self, batch: int) -> None:
-        supply, conditions = self._supply, self._conditions
-        if (larger := supply.checkable(batch)) > batch:  # A larger batch was made, but skipped.
+        input_cache, conditions = self._input_cache, self._conditions
+        if (
+            larger := input_cache.checkable(batch)
+        ) > batch:  # A larger batch was made, but skipped.
             self.select(larger)
             self.kernel.run()
             self._finish_round_trips(self.outputs())
-        for records in supply.records(range(self._loaded, batch)):
+        for records in input_cache.records(range(self._loaded, batch)):
             self.kernel.add_inputs(records)
         self._loaded, self._selected = max(self._loaded, batch), batch
-        self.kernel.select(conditions.links, batch * supply.record_bytes, conditions.timing)
-        if self.kernel.cache_bytes and int(batch * (rate := supply.inputs.workload.hit_rate)):
+        self.kernel.select(conditions.links, batch * input_cache.record_bytes, conditions.timing)
+        if self.kernel.cache_bytes and int(batch * (rate := input_cache.inputs.workload.hit_rate)):
             # The hits are spread evenly, so that every batch size has its share of them.
             hits = np.diff(np.floor(np.arange(batch + 1) * rate)) > 0
-            self.kernel.prime(np.concatenate(list(supply.records(range(batch))))[hits])
+            self.kernel.prime(np.concatenate(list(input_cache.records(range(batch))))[hits])
 
     def outputs(self) -> Column:
         """A canonical record per item."""
-        records, help_with = column(self.kernel.outputs(), self._selected), self._supply.help
-        if canonical := catalog.operations()[self._supply.inputs.operation].canonical:
+        records, help_with = column(self.kernel.outputs(), self._selected), self._input_cache.help
+        if canonical := catalog.operations()[self._input_cache.inputs.operation].canonical:
             (records,) = help_with(canonical, {"value": records}).values()
         if self._powered:
             (records,) = help_with(
                 "gt.exp", {"base": records, "scalar": column(UNDO_POWER)}
             ).values()
-        return own_nonces.canonical(self._supply, records) if self._own_nonces else records
+        return own_nonces.canonical(self._input_cache, records) if self._own_nonces else records
 
-    def check(self, oracle: Oracle, outputs: Column) -> list[int]:
+    def check(self, reference: ReferencePool, outputs: Column) -> list[int]:
         """Checks every one of the outputs. Returns the items that the reference has computed."""
-        items = check.every_output(oracle, outputs)
+        items = check.every_output(reference, outputs)
         self._finish_round_trips(outputs)
-        if catalog.operations()[oracle.inputs.operation].plain_twin:
-            self._compare_with_twin(oracle, outputs)
+        if catalog.operations()[reference.inputs.operation].plain_twin:
+            self._compare_with_twin(reference, outputs)
         return items
 
-    def _compare_with_twin(self, oracle: Oracle, outputs: Column) -> None:
-        form = oracle.inputs.form
+    def _compare_with_twin(self, reference: ReferencePool, outputs: Column) -> None:
+        form = reference.inputs.form
         twin = self._session.open(self._unit, replace(form, kernel=f"{form.kernel}/plain"), b"")
-        for records in self._supply.records(range(len(outputs))):
+        for records in self._input_cache.records(range(len(outputs))):
             twin.add_inputs(records)
-        twin.select(self._conditions.links, len(outputs) * self._supply.record_bytes, "kernel")
+        twin.select(self._conditions.links, len(outputs) * self._input_cache.record_bytes, "kernel")
         twin.run()
         index = check.first_difference(outputs, column(twin.outputs(), len(outputs)))
         twin.close()
         if index is not None:
-            check.against_reference(oracle, outputs, [index])
+            check.against_reference(reference, outputs, [index])
             raise WrongOutputError(f"its plain twin has a wrong output for item {index}.")
 
     def _finish_round_trips(self, outputs: Column) -> None:
-        self._supply.finish(outputs, self.kernel, after=self._finished)
+        self._input_cache.finish(outputs, self.kernel, after=self._finished)
         self._finished = max(self._finished, len(outputs))

@@ -59,7 +59,7 @@ class Sweep(BaseModel):
         )
 
 
-class Search(BaseModel):
+class ThresholdSearch(BaseModel):
     """Two sweeps that take the sizes which gapsbench/timing/crossing.py asks for."""
 
     cpu: str

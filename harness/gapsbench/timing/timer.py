@@ -7,11 +7,11 @@ from collections.abc import Callable, Generator
 from gapsbench.host.clocks import Readings, cpu_megahertz
 from gapsbench.results.schema import Measured, Skipped
 from gapsbench.runner.client import Samples
-from gapsbench.timing.loaded_kernel import Bench
+from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import DisturbedError, Sampler
 from gapsbench.timing.sweep import Sweep
 
-Check = Callable[[Bench], tuple[str, list[int]]]
+Check = Callable[[LoadedKernel], tuple[str, list[int]]]
 _Taken = list[tuple[Samples, Readings]]
 
 _WARM_UP_SECONDS = 0.02
@@ -23,15 +23,15 @@ _RAMP = 4  # No batch runs before one of at least a quarter of its size has fitt
 
 
 class Timer:
-    def __init__(self, bench: Bench, sampler: Sampler, check: Check, sweep: Sweep) -> None:
-        self._bench, self._sampler, self._check = bench, sampler, check
+    def __init__(self, loaded: LoadedKernel, sampler: Sampler, check: Check, sweep: Sweep) -> None:
+        self._loaded_kernel, self._sampler, self._check = loaded, sampler, check
         self._repetitions, timing = sweep.conditions.repetitions, sweep.conditions.timing
         self._has_parts = timing == "end_to_end" and sweep.backend == "cuda"
         self._on_gpu, self._threads = sweep.backend == "cuda", sweep.conditions.threads
         self._size = min(sweep.budgets) if timing == "table" else 1
-        bench.select(self._size)
-        bench.kernel.run()  # The first launch also loads the code.
-        self._seconds = bench.kernel.run()
+        loaded.select(self._size)
+        loaded.kernel.run()  # The first launch also loads the code.
+        self._seconds = loaded.kernel.run()
         self._undisturbed_size = 0  # At which `_seconds` is known to be undisturbed.
 
     def cell(self, batch: int, budget: float) -> Generator[None, None, Measured | Skipped]:
@@ -44,7 +44,7 @@ class Timer:
                     budget=budget,
                 )
             for _ in range(min(_MAX_RUNS, int(_WARM_UP_SECONDS / self._seconds))):
-                self._seconds = self._bench.kernel.run()
+                self._seconds = self._loaded_kernel.kernel.run()
             iterations = min(_MAX_RUNS, math.ceil(_SAMPLE_SECONDS / self._seconds))
             if self._on_gpu:
                 taken = self._sample_in_a_row(iterations)
@@ -67,12 +67,12 @@ class Timer:
                 return True
             else:
                 self._size, self._undisturbed_size = min(batch, self._size * _RAMP), 0
-                self._bench.select(self._size)
-                self._seconds = self._bench.kernel.run()
+                self._loaded_kernel.select(self._size)
+                self._seconds = self._loaded_kernel.kernel.run()
 
     def _sample_in_a_row(self, iterations: int) -> _Taken:
         """The outputs are poisoned first, so those checked come from a timed run."""
-        self._bench.kernel.poison()
+        self._loaded_kernel.kernel.poison()
         together = math.ceil(_PROBED_SECONDS / (iterations * self._seconds))
         return [
             self._sampler.take(min(together, self._repetitions - done), iterations)
@@ -81,7 +81,7 @@ class Timer:
 
     def _sample_in_turns(self, iterations: int) -> Generator[None, None, _Taken]:
         """The outputs are poisoned before the last repetition."""
-        kernel, taken = self._bench.kernel, _Taken()
+        kernel, taken = self._loaded_kernel.kernel, _Taken()
         while True:
             if self._threads > 1:
                 time.sleep(_IDLE_SECONDS)
@@ -98,8 +98,8 @@ class Timer:
         readings = Readings([] if self._on_gpu else cpu_megahertz())
         for _, own in taken:
             readings.add(own)
-        digest, checked_items = self._check(self._bench)
-        samples, kernel = [own for own, _ in taken], self._bench.kernel
+        digest, checked_items = self._check(self._loaded_kernel)
+        samples, kernel = [own for own, _ in taken], self._loaded_kernel.kernel
         with_parts = samples if self._has_parts else []
         return Measured(
             seconds=[time for own in samples for time in own.seconds],

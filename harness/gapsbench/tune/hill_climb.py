@@ -17,7 +17,7 @@ _SHAPE = ("block", "warps")  # These only make sense together.
 
 
 @dataclass
-class Search:
+class HillClimb:
     family: str
     backend: str
     switches: list[str]

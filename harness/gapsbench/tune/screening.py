@@ -11,16 +11,16 @@ from gapsbench.build import build
 from gapsbench.build.build import Build
 from gapsbench.catalog.variant import HELPER
 from gapsbench.checks import check
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.compare import paired_timing
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
 from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import OutOfMemoryError
-from gapsbench.timing.loaded_kernel import Bench
+from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
-from gapsbench.timing.shared_runner import Station
+from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import inputs_of
 
 _SAMPLES = {"cuda": 3, "cpu": 9}
@@ -28,7 +28,7 @@ _SAMPLE_SECONDS = 0.003
 
 
 @dataclass
-class Trials:
+class Screening:
     operation: str
     conditions: Conditions
     target: Target
@@ -48,45 +48,49 @@ class Trials:
         helpers = {name: unit.path for name, unit in self._helpers().items()}
         pending = list(units)
         with ExitStack() as stack:
-            oracle = None if self._digest else stack.enter_context(Oracle(inputs, []))
+            reference = None if self._digest else stack.enter_context(ReferencePool(inputs, []))
             while pending:
                 try:
-                    with Station(build.runner(self.target).path, pending, helpers, inputs) as place:
-                        yield from self._each(place, pending, oracle)
+                    with SharedRunner(
+                        build.runner(self.target).path, pending, helpers, inputs
+                    ) as place:
+                        yield from self._each(place, pending, reference)
                 except JobError as error:
                     if not pending or not self._digest:
                         raise
                     del pending[0]
                     yield error
 
-    def _each(self, place: Station, pending: list[Path], oracle: Oracle | None) -> Iterable[float]:
+    def _each(
+        self, place: SharedRunner, pending: list[Path], reference: ReferencePool | None
+    ) -> Iterable[float]:
         while pending:
-            with place.bench(pending[0], self.conditions) as bench:
-                seconds = self._seconds(bench)
-                self._check(bench, oracle)
+            with place.load(pending[0], self.conditions) as loaded:
+                seconds = self._seconds(loaded)
+                self._check(loaded, reference)
             del pending[0]
             yield seconds
 
-    def _seconds(self, bench: Bench) -> float:
+    def _seconds(self, loaded: LoadedKernel) -> float:
         def warm(batch: int) -> float:
-            bench.select(batch)
-            bench.kernel.run()
-            return bench.kernel.run()
+            loaded.select(batch)
+            loaded.kernel.run()
+            return loaded.kernel.run()
 
         backend = self.target.backend
         self.batch = self.batch or paired_timing.fitting_batch(backend, warm)
-        bench.select(self.batch)
-        iterations = math.ceil(_SAMPLE_SECONDS / bench.kernel.run())
-        bench.kernel.poison()
-        sampler = Sampler(bench.kernel, backend, self.conditions)
+        loaded.select(self.batch)
+        iterations = math.ceil(_SAMPLE_SECONDS / loaded.kernel.run())
+        loaded.kernel.poison()
+        sampler = Sampler(loaded.kernel, backend, self.conditions)
         samples = (sampler.take(1, iterations)[0] for _ in range(_SAMPLES[backend]))
         return statistics.median(own.seconds[0] for own in samples)
 
-    def _check(self, bench: Bench, oracle: Oracle | None) -> None:
+    def _check(self, loaded: LoadedKernel, reference: ReferencePool | None) -> None:
         """The first outputs are checked in full. All others must equal them."""
-        outputs = bench.outputs()
-        if oracle and not self._digest:
-            bench.check(oracle, outputs)
+        outputs = loaded.outputs()
+        if reference and not self._digest:
+            loaded.check(reference, outputs)
             self._digest = check.digest_of(outputs)
         elif check.digest_of(outputs) != self._digest:
             raise WrongOutputError(f"its outputs for {self.operation} differ from the start's.")

@@ -25,8 +25,8 @@ from gapsbench.compare.revisions import Side
 from gapsbench.host import machine
 from gapsbench.timing.sampler import DisturbedError
 from gapsbench.tune import screening
-from gapsbench.tune.hill_climb import Search
-from gapsbench.tune.screening import Trials
+from gapsbench.tune.hill_climb import HillClimb
+from gapsbench.tune.screening import Screening
 
 _NARROWEST = 4  # Variants that are built and timed together, on few cores.
 _COLUMNS = [
@@ -42,8 +42,8 @@ _COLUMNS = [
 
 @dataclass
 class _Family:
-    search: Search
-    trials: list[Trials]
+    search: HillClimb
+    trials: list[Screening]
     changes: Settings = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
@@ -63,9 +63,9 @@ class Tuning:
         self.faults: list[str] = []
         for name in terms.operations:
             family = catalog.operations()[name].family
-            search = Search(family, terms.target.backend, switches, self._start)
+            search = HillClimb(family, terms.target.backend, switches, self._start)
             own = self._families.setdefault(family, _Family(search, []))
-            own.trials.append(Trials(name, terms.conditions(name), terms.target, terms.batch))
+            own.trials.append(Screening(name, terms.conditions(name), terms.target, terms.batch))
 
     def run(self) -> None:
         """The families take turns, so that each gets its share of the time."""

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from gapsbench.checks.check import Checker, items_to_check
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import GapsbenchError
 from gapsbench.results.schema import Cell, Measured, Skipped
 from gapsbench.runner.client import OutOfMemoryError
 from gapsbench.timing import crossing
-from gapsbench.timing.loaded_kernel import Bench
+from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
-from gapsbench.timing.shared_runner import Station
+from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import Sweep
 from gapsbench.timing.timer import Timer
 from gapsbench.workflow.plan import Plan, latency
@@ -28,36 +28,36 @@ def _in_turns(tasks: list[Iterator[None]]) -> None:
         tasks = [task for task in tasks if next(task, True) is None]
 
 
-def _station(plan: Plan, sweep: Sweep, units: Sequence[Path]) -> Station:
+def _shared_runner(plan: Plan, sweep: Sweep, units: Sequence[Path]) -> SharedRunner:
     helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
     same = (other for other in plan.sweeps.values() if other.operation == sweep.operation)
     budget = max((seconds for other in same for seconds in other.budgets.values()), default=0)
-    return Station(plan.builds[sweep.runner].path, units, helpers, sweep.inputs, budget)
+    return SharedRunner(plan.builds[sweep.runner].path, units, helpers, sweep.inputs, budget)
 
 
-class _Stations:
+class _SharedRunners:
     """A job's sweeps on the GPU hand one station on. Each on a CPU has its own."""
 
     def __init__(self, plan: Plan, names: Sequence[str]) -> None:
         searched = [search.gpu for search in plan.searches if search.cpu in names]
         sweeps = [plan.sweeps[name] for name in (*names, *searched)]
         self._units = [plan.builds[sweep.unit].path for sweep in sweeps if sweep.backend == "cuda"]
-        self._plan, self._idle = plan, list[tuple[Station, ExitStack]]()
+        self._plan, self._idle = plan, list[tuple[SharedRunner, ExitStack]]()
 
     @contextmanager
-    def bench(self, sweep: Sweep) -> Iterator[Bench]:
+    def load(self, sweep: Sweep) -> Iterator[LoadedKernel]:
         unit, shared = self._plan.builds[sweep.unit].path, sweep.backend == "cuda"
         with ExitStack() as stack:  # A failure ends the station.
             if shared and self._idle:
-                station, its_end = self._idle.pop()
+                runner, its_end = self._idle.pop()
                 stack.push(its_end)
             else:
                 units = self._units if shared else [unit]
-                station = stack.enter_context(_station(self._plan, sweep, units))
-            with station.bench(unit, sweep.conditions) as bench:
-                yield bench
+                runner = stack.enter_context(_shared_runner(self._plan, sweep, units))
+            with runner.load(unit, sweep.conditions) as loaded:
+                yield loaded
             if shared:
-                self._idle.append((station, stack.pop_all()))
+                self._idle.append((runner, stack.pop_all()))
 
     def close(self) -> None:
         while self._idle:
@@ -68,10 +68,15 @@ class _Meter:
     """Gives a sweep's cells, from the store or else by measuring. Its bench lasts till close()."""
 
     def __init__(
-        self, plan: Plan, sweep: Sweep, checker: Checker, stations: _Stations, starting: Starting
+        self,
+        plan: Plan,
+        sweep: Sweep,
+        checker: Checker,
+        runners: _SharedRunners,
+        starting: Starting,
     ) -> None:
         self._plan, self._sweep, self._checker, self._starting = plan, sweep, checker, starting
-        self._stations = stations
+        self._runners = runners
         self._series, self._stack = plan.series(sweep), ExitStack()
         self._timer: Timer | None = None
         self._too_large: tuple[int, Skipped] | None = None
@@ -115,9 +120,9 @@ class _Meter:
             with self._stack as stack:  # A failure ends the runner.
                 timer, self._timer = self._timer, None
                 if timer is None:
-                    bench = stack.enter_context(self._stations.bench(self._sweep))
-                    sampler = Sampler(bench.kernel, self._sweep.backend, self._sweep.conditions)
-                    timer = Timer(bench, sampler, self._check, self._sweep)
+                    loaded = stack.enter_context(self._runners.load(self._sweep))
+                    sampler = Sampler(loaded.kernel, self._sweep.backend, self._sweep.conditions)
+                    timer = Timer(loaded, sampler, self._check, self._sweep)
                 result = yield from timer.cell(batch, budget)
                 self._timer, self._stack = timer, stack.pop_all()
                 return result
@@ -125,9 +130,9 @@ class _Meter:
             self._too_large = batch, Skipped(reason=str(error))
             return self._too_large[1]
 
-    def _check(self, bench: Bench) -> tuple[str, list[int]]:
-        outputs = bench.outputs()
-        items = bench.check(self._checker.oracle, outputs)
+    def _check(self, loaded: LoadedKernel) -> tuple[str, list[int]]:
+        outputs = loaded.outputs()
+        items = loaded.check(self._checker.reference, outputs)
         return self._checker.agreed_digest(outputs), items
 
 
@@ -138,13 +143,13 @@ def measure(
     inputs = plan.sweeps[names[0]].inputs
     sizes = sorted({size for name in names for size in plan.sweeps[name].budgets})
     upcoming = [item for size in sizes for item in items_to_check(inputs, size)]
-    with Oracle(inputs, upcoming) as oracle, ExitStack() as stack:
-        checker, meters = Checker(plan.results, oracle), dict[str, _Meter]()
-        stations = stack.enter_context(closing(_Stations(plan, names)))
+    with ReferencePool(inputs, upcoming) as reference, ExitStack() as stack:
+        checker, meters = Checker(plan.results, reference), dict[str, _Meter]()
+        runners = stack.enter_context(closing(_SharedRunners(plan, names)))
 
         def meter(name: str) -> _Meter:
             if name not in meters:
-                meters[name] = _Meter(plan, plan.sweeps[name], checker, stations, starting)
+                meters[name] = _Meter(plan, plan.sweeps[name], checker, runners, starting)
                 stack.callback(meters[name].close)
             return meters[name]
 

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import groupby
 from typing import cast
 
-from gapsbench.checks.input_cache import Helpers, Supply
-from gapsbench.checks.reference_pool import Oracle
+from gapsbench.checks.input_cache import Helpers, InputCache
+from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
 from gapsbench.results.schema import Cell, Load, Measured, Served, Setup, Skipped
@@ -27,7 +27,7 @@ from gapsbench.timing.sampler import DisturbedError, await_idle
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow.measure import Starting
 from gapsbench.workflow.plan import Plan
-from gapsbench.workflow.server_pool import Fleet, Kind, counters
+from gapsbench.workflow.server_pool import ServerPool, ValueType, counters
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}
 _SEARCH_SECONDS = (0.24, 8)  # The second, if a frame outlasts a window of the first.
@@ -72,8 +72,10 @@ def _unanswered(sweep: Sweep, what: str) -> Skipped:
 
 
 class _Trial:
-    def __init__(self, fleet: Fleet, generator: Generator, await_idle: Callable[[], None]) -> None:
-        self._fleet, self._generator, self._await_idle = fleet, generator, await_idle
+    def __init__(
+        self, servers: ServerPool, generator: Generator, await_idle: Callable[[], None]
+    ) -> None:
+        self._fleet, self._generator, self._await_idle = servers, generator, await_idle
         self._thresholds: dict[tuple[str, str | None], Threshold] = {}
 
     def undisturbed_results(self, rivals: list[Sweep]) -> list[_Result]:
@@ -91,7 +93,7 @@ class _Trial:
 
     def results(self, rivals: list[Sweep]) -> list[_Result]:
         """In turns. If the host has not the room for that, one after another."""
-        kinds = [Kind.of(sweep, self._eta(sweep)) for sweep in rivals]
+        kinds = [ValueType.of(sweep, self._eta(sweep)) for sweep in rivals]
         try:
             return self._together(rivals, kinds)
         except LateError as late:
@@ -117,7 +119,7 @@ class _Trial:
             return failure
         return error
 
-    def _together(self, rivals: list[Sweep], kinds: list[Kind]) -> list[_Result]:
+    def _together(self, rivals: list[Sweep], kinds: list[ValueType]) -> list[_Result]:
         first, ports = rivals[0], self._fleet.ports(kinds)
         before = [*map(counters, ports)]
         with Clocks(first.backend).watching() as readings:
@@ -143,7 +145,12 @@ class _Trial:
         return results
 
     def _served(
-        self, sweep: Sweep, kind: Kind, outcome: Outcome, in_turns: bool, hit_rate: float | None
+        self,
+        sweep: Sweep,
+        kind: ValueType,
+        outcome: Outcome,
+        in_turns: bool,
+        hit_rate: float | None,
     ) -> Served:
         options = self._fleet.options
         threads = [f"c1 = {options.network_threads}"]
@@ -168,7 +175,7 @@ class _Trial:
         load, units = _load_of(sweep), (sweep.unit, sweep.cpu_unit)
         if load.policy in FIXED_ETAS:
             return FIXED_ETAS[load.policy]
-        cpu, gpu = Kind.of(sweep, NEVER), Kind.of(sweep, 0)
+        cpu, gpu = ValueType.of(sweep, NEVER), ValueType.of(sweep, 0)
 
         def on_cpu(size: int) -> float:
             return self._lone_latencies(sweep, size, lambda: [self._fleet.port(cpu)])[0]
@@ -240,14 +247,14 @@ def measure(
     first, inputs = sweeps[0], sweeps[0].inputs
     units = {operation: plan.builds[name].path for operation, name in first.helpers.items()}
     with (
-        Oracle(inputs, []) as oracle,
+        ReferencePool(inputs, []) as reference,
         Session(plan.builds[first.runner].path, [*units.values()]) as session,
-        closing(Fleet(plan, first)) as fleet,
+        closing(ServerPool(plan, first)) as servers,
     ):
-        pool = Pool(Supply(inputs, Helpers(session, units)), oracle, _POOL[first.backend])
+        pool = Pool(InputCache(inputs, Helpers(session, units)), reference, _POOL[first.backend])
         program = plan.builds[cast(str, first.server)].path
         threads = max(1, plan.machine.cores // 4)
         idle = partial(await_idle, session, cast(Setup, first.conditions.setup))
-        trial = _Trial(fleet, Generator(program, pool, threads, inputs.seed), idle)
+        trial = _Trial(servers, Generator(program, pool, threads, inputs.seed), idle)
         for rivals in _rounds(wanted):
             yield from _stored(plan, trial, rivals, starting)

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from gapsbench.build import build, sources
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
-from gapsbench.checks.adapters import Adapter, Verdict
+from gapsbench.checks.adapters import Adapter, AdapterReport
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.common.files import write_whole
@@ -39,7 +39,7 @@ from gapsbench.results.schema import (
 )
 from gapsbench.results.store import MachineFolder
 from gapsbench.timing import crossing
-from gapsbench.timing.sweep import Search, Sweep
+from gapsbench.timing.sweep import Sweep, ThresholdSearch
 from gapsbench.workflow.agenda import Agenda
 
 _FILE = "plan.json"
@@ -49,7 +49,7 @@ _BUILD_KEYS = "build_keys"
 class PlannedRow(BaseModel):
     row: StudyRow  # It waits for the hash of the compiled code, and for a search's sizes.
     sweep: str | None  # None for a library that is absent.
-    searches: list[Search] = []
+    searches: list[ThresholdSearch] = []
 
 
 class PlannedStudy(BaseModel):
@@ -85,7 +85,7 @@ class Plan(BaseModel):
     builds: dict[str, Build] = {}
     adapters: dict[str, Adapter] = {}  # By the name of their build.
     sweeps: dict[str, Sweep] = {}
-    searches: list[Search] = []
+    searches: list[ThresholdSearch] = []
     studies: list[PlannedStudy] = []
     inspections: dict[str, PlannedInspection] = {}  # By study.
     left_out: dict[str, str] = {}  # Studies that cannot run here, and why.
@@ -142,19 +142,19 @@ class Plan(BaseModel):
     def series(self, sweep: Sweep) -> Series:
         return self.results.series(sweep.operation, sweep.backend, self.code(sweep))
 
-    def verdict(self, sweep: Sweep) -> Verdict | None:
-        return self.adapters[sweep.unit].verdict() if sweep.unit in self.adapters else None
+    def report(self, sweep: Sweep) -> AdapterReport | None:
+        return self.adapters[sweep.unit].report() if sweep.unit in self.adapters else None
 
     def obstacle(self, sweep: Sweep) -> str | None:
         """Why a library cannot take this sweep."""
-        verdict = self.verdict(sweep)
+        report = self.report(sweep)
         kernel, threads = sweep.inputs.form.kernel, sweep.conditions.threads
-        return verdict.obstacle(kernel, threads) if verdict else None
+        return report.obstacle(kernel, threads) if report else None
 
     def library(self, sweep: Sweep) -> str | None:
         """Its title and version."""
-        verdict = self.verdict(sweep)
-        return f"{catalog.libraries()[sweep.backend].title} {verdict.version}" if verdict else None
+        report = self.report(sweep)
+        return f"{catalog.libraries()[sweep.backend].title} {report.version}" if report else None
 
     def origin(self, sweep: Sweep) -> Origin:
         unit, library = self.builds[sweep.unit], self.library(sweep)
@@ -279,10 +279,10 @@ class Plan(BaseModel):
                     row.not_profiled = why.read_text() if why.exists() else toolchain.lack("ncu")
             run = study.run.model_copy(update={"rows": rows})
             for sweep in (self.sweeps[row.sweep] for row in study.rows if row.sweep):
-                if (verdict := self.verdict(sweep)) and not verdict.failure:
+                if (report := self.report(sweep)) and not report.failure:
                     run.library = self.library(sweep)
                     source = f"It is {self.adapters[sweep.unit].source}."
-                    run.notes = list(dict.fromkeys([*run.notes, source, *verdict.notes]))
+                    run.notes = list(dict.fromkeys([*run.notes, source, *report.notes]))
             yield run
 
     def _finished(self, planned: PlannedRow) -> StudyRow:
@@ -292,8 +292,8 @@ class Plan(BaseModel):
         if obstacle := self.obstacle(sweep):
             return planned.row.model_copy(update={"not_measured": obstacle})
         row = planned.row.model_copy(update={"code": self.code(sweep)})
-        if verdict := self.verdict(sweep):
-            row.variant = verdict.methods[sweep.inputs.form.kernel]
+        if report := self.report(sweep):
+            row.variant = report.methods[sweep.inputs.form.kernel]
         if planned.searches:
             sizes = set(planned.searches[0].grid if sweep.backend == "cuda" else [])
             possible = (s for s in planned.searches if not self.obstacle(self.sweeps[s.cpu]))
@@ -309,7 +309,7 @@ class Plan(BaseModel):
             if is_ours and isinstance(cell.result, Skipped) and cell.result.disturbed:
                 yield cell.batch
 
-    def _replay(self, search: Search) -> tuple[list[int], bool]:
+    def _replay(self, search: ThresholdSearch) -> tuple[list[int], bool]:
         """The sizes that a search takes from the stored cells, and whether it finds them all."""
         found = []
 

@@ -16,7 +16,7 @@ from gapsbench.results.findings import CEILING, COPY
 from gapsbench.results.schema import Conditions, Setup, StudyRow, StudyRun
 from gapsbench.service import server
 from gapsbench.studies.study import Row, Study
-from gapsbench.timing.sweep import Search, Sweep
+from gapsbench.timing.sweep import Sweep, ThresholdSearch
 from gapsbench.workflow.plan import Plan, PlannedRow, PlannedStudy
 
 _CEILING = Row(CEILING, HELPER, Workload(), "kernel")
@@ -209,7 +209,9 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
 
 def _add_search(plan: Plan, cpu: PlannedRow, gpu: PlannedRow, study: Study) -> None:
     if cpu.sweep and gpu.sweep:
-        search = Search(cpu=cpu.sweep, gpu=gpu.sweep, grid=study.batch, budget=study.budget)
+        search = ThresholdSearch(
+            cpu=cpu.sweep, gpu=gpu.sweep, grid=study.batch, budget=study.budget
+        )
         for searches in (plan.searches, cpu.searches, gpu.searches):
             searches.append(search)
 

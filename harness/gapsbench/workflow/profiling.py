@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from gapsbench.checks import check
-from gapsbench.checks.input_cache import Helpers, Supply
+from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.host import toolchain
 from gapsbench.machine_code import ncu
@@ -12,7 +12,7 @@ from gapsbench.machine_code.ncu import NotProfiledError
 from gapsbench.results.findings import KernelCounters, Profile
 from gapsbench.results.schema import Measured
 from gapsbench.runner.client import Session
-from gapsbench.timing.loaded_kernel import Bench
+from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow.plan import Plan
 
@@ -30,11 +30,13 @@ def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
         Session(runner, list(helpers.values())) as helping,
         Session(runner, [unit], launcher, ncu.environment(), _NCU_BUDGET) as session,
     ):
-        bench = Bench(session, unit, conditions, Supply(sweep.inputs, Helpers(helping, helpers)))
-        bench.select(batch)
-        bench.kernel.profile_next_run()
-        bench.kernel.run()
-        return check.digest_of(bench.outputs())
+        loaded = LoadedKernel(
+            session, unit, conditions, InputCache(sweep.inputs, Helpers(helping, helpers))
+        )
+        loaded.select(batch)
+        loaded.kernel.profile_next_run()
+        loaded.kernel.run()
+        return check.digest_of(loaded.outputs())
 
 
 def _counters(plan: Plan, sweep: Sweep, batch: int) -> tuple[list[KernelCounters], str]:

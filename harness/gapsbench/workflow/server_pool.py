@@ -16,7 +16,7 @@ from gapsbench.workflow.plan import Plan
 _ANSWER_SECONDS = 60
 
 
-class Kind(NamedTuple):
+class ValueType(NamedTuple):
     """What tells one of a job's servers from another."""
 
     gpu_unit: str | None
@@ -53,23 +53,23 @@ def counters(port: int) -> Counters:
         raise JobError(f"the server no longer answers ({error}). Was it killed?") from error
 
 
-class Fleet:
+class ServerPool:
     def __init__(self, plan: Plan, sweep: Sweep) -> None:
         self.options = Options.on(plan.machine.cores)
         self._builds, self._sweep = plan.builds, sweep
-        self._running: dict[Kind, tuple[int, ExitStack]] = {}
+        self._running: dict[ValueType, tuple[int, ExitStack]] = {}
 
-    def ports(self, kinds: list[Kind]) -> list[int]:
+    def ports(self, kinds: list[ValueType]) -> list[int]:
         """The other servers are stopped first, since they hold memory."""
         self.stop([kind for kind in self._running if kind not in kinds])
         return [*map(self.port, kinds)]
 
-    def port(self, kind: Kind) -> int:
+    def port(self, kind: ValueType) -> int:
         if kind not in self._running:
             self._start(kind)
         return self._running[kind][0]
 
-    def stop(self, kinds: Iterable[Kind]) -> None:
+    def stop(self, kinds: Iterable[ValueType]) -> None:
         """It raises if one of them had failed."""
         with ExitStack() as stack:
             for kind in {*kinds} & {*self._running}:
@@ -78,7 +78,7 @@ class Fleet:
     def close(self) -> None:
         self.stop(self._running)
 
-    def _start(self, kind: Kind) -> None:
+    def _start(self, kind: ValueType) -> None:
         sweep, stack = self._sweep, ExitStack()
         cpu, gpu = (self._builds[n].path if n else None for n in (kind.cpu_unit, kind.gpu_unit))
         offered = Offered(sweep.operation, round_trip.base_of(sweep.inputs), kind.eta, cpu, gpu)
