@@ -37,8 +37,8 @@ _ATTEMPTS = 2  # A build during which a source was saved is thrown away.
 class Build(BaseModel):
     """One CMake project with one product.
 
-    Its `name` stands for how it is built, and is known beforehand. Its `key` stands for the files
-    that the build read, and is known once the cache holds a product.
+    `name` stands for how it is built, and `key` for the state of its sources. Once `path` has been
+    read, both are fixed, so an edit during a run does not change what that run's jobs load.
     """
 
     label: str
@@ -51,15 +51,13 @@ class Build(BaseModel):
     name: str = ""
     key: str = ""
 
-    def model_post_init(self, keys: dict[str, str] | None) -> None:
-        """The jobs of a run are given the keys by name, so a later edit does not reach them."""
+    def model_post_init(self, _context: object) -> None:
         self.name = self.name or self._name()
-        self.key = self.key or (keys or {}).get(self.name, "")
 
     @property
     def path(self) -> Path:
-        """Where the product is. While there is no current one, no such file exists."""
-        self.key = self.key or build_cache.find(self._folder)
+        """Where the product is, or where `run` will put it."""
+        self.key = self.key or build_cache.entry_name(self._folder, self.product)
         return self._folder / self.key / self.product
 
     @property
@@ -86,10 +84,10 @@ class Build(BaseModel):
         log = self._folder / "build.log"
         with tempfile.TemporaryDirectory(prefix="gapsbench-") as temporary:
             scratch = Path(temporary).resolve()
-            start, products = scratch.stat().st_ctime_ns, [scratch / self.product, log]
+            start, files = scratch.stat().st_ctime_ns, [log, scratch / self.product]
             if self.settings is not None:
-                products.append(scratch / "switches.hpp")
-                products[-1].write_text(switch_header(self.settings))
+                files.insert(0, scratch / "switches.hpp")
+                files[0].write_text(switch_header(self.settings))
             with log.open("w") as output:
                 if not self._cmake(scratch, output):
                     raise JobError(f"building {self.label} failed: {_cause(log)}\nLog: {log}")
@@ -97,9 +95,8 @@ class Build(BaseModel):
             key = read.key()
             if read.changed_since(start):
                 return False
-            build_cache.add(self._folder / key, read, products, self.settings is not None)
+            build_cache.add(self.path.parent, read, key, files, self.settings is not None)
         log.unlink()
-        self.key = key
         return True
 
     def _cmake(self, folder: Path, output: IO[str]) -> bool:
@@ -202,10 +199,10 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
 
 
 def missing(builds: Iterable[Build]) -> list[Build]:
-    distinct: dict[str, Build] = {}
+    distinct: dict[Path, Build] = {}
     for build in builds:
-        distinct.setdefault(build.name, build)
-    return [build for build in distinct.values() if not build.path.exists()]
+        distinct.setdefault(build.path, build)
+    return [build for path, build in distinct.items() if not path.exists()]
 
 
 def run_all(builds: Iterable[Build], finished: Callable[[Build], None] = lambda _: None) -> None:

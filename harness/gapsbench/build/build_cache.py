@@ -1,18 +1,19 @@
 """The build cache: a folder for each build, and in it one for each state of the build's sources."""
 
 import gzip
+import os
 import shutil
 import tempfile
 import threading
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from gapsbench.build.sources import Sources, file_hash
+from gapsbench.build.sources import Sources, file_hash, fingerprint, hash_of_our_sources
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Value
 from gapsbench.common.files import replacing, write_whole
@@ -22,15 +23,16 @@ _LOCKS: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 class _Manifest(BaseModel):
-    """Written last, so a folder without one is not finished."""
+    """What a cache entry was built from, and what it holds."""
 
     sources: Sources
+    key: str  # The hash of those sources when they were compiled.
     switch_values: dict[str, list[Value]]  # As switches.hpp declared them.
     products: dict[str, str]  # The hash of each file.
 
     def is_current(self, folder: Path) -> bool:
         return (
-            self.sources.key() == folder.name
+            self.sources.key() == self.key
             and all(file_hash(folder / name) == known for name, known in self.products.items())
             and self._switches_have_only_gained_values()
         )
@@ -44,27 +46,31 @@ class _Manifest(BaseModel):
         )
 
 
-def find(build_folder: Path) -> str:
-    """The key of the whole product that was built from the sources as they are, or nothing."""
-    for file in build_folder.glob(f"*/{_MANIFEST}"):
+def entry_name(build_folder: Path, product: str) -> str:
+    """The entry that was built from the sources as they are, or else the name for a new one.
+
+    Only a compiler can list what a build reads, but the workflow must name the product beforehand.
+    So a new entry is named by a hash of all our sources, and of the entries that it must keep.
+    """
+    outdated = sorted(file.parent for file in build_folder.glob(f"*/{product}"))
+    for folder in outdated:
         with suppress(OSError, ValidationError):
-            if _Manifest.model_validate_json(file.read_bytes()).is_current(file.parent):
-                return file.parent.name
-    return ""
+            if _Manifest.model_validate_json((folder / _MANIFEST).read_bytes()).is_current(folder):
+                return folder.name
+    return fingerprint([hash_of_our_sources().encode(), *map(os.fsencode, outdated)])
 
 
-def add(folder: Path, sources: Sources, products: Iterable[Path], has_switches: bool) -> None:
-    """Copies a build's files to the folder that `sources.key()` names, over any damaged ones."""
+def add(folder: Path, sources: Sources, key: str, files: list[Path], has_switches: bool) -> None:
+    """Copies a build's files to its entry. The last file is the product, which completes it."""
     shutil.rmtree(folder, ignore_errors=True)
-    hashes = {}
-    for product in products:
-        with replacing(folder / product.name) as temporary:
-            shutil.copy(product, temporary)
-        hashes[product.name] = file_hash(product)
     switches = catalog.switches().items() if has_switches else ()
     values = {name: switch.values for name, switch in switches if isinstance(switch.default, str)}
-    manifest = _Manifest(sources=sources, switch_values=values, products=hashes)
+    hashes = {file.name: file_hash(file) for file in files}
+    manifest = _Manifest(sources=sources, key=key, switch_values=values, products=hashes)
     write_whole(folder / _MANIFEST, manifest.model_dump_json())
+    for file in files:
+        with replacing(folder / file.name) as temporary:
+            shutil.copy(file, temporary)
 
 
 def derived_text(path: Path, make: Callable[[Path], str]) -> str:

@@ -22,7 +22,7 @@ from gapsbench.host import toolchain
 SEARCH_PATH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 
 _ROOT = str(paths.ROOT)
-_OUR_FOLDERS = tuple(f"{_ROOT}/{name}/" for name in ("harness", "kernels", "baselines"))
+_OUR_FOLDERS = tuple(f"{_ROOT}/{name}/" for name in ("harness/native", "kernels", "baselines"))
 _SEARCH_OPTION = re.compile(r"(?:-I|-L|-isystem|-iquote|-idirafter)=?(.*)")
 _DEFAULT_FOLDERS = re.compile(r'_IMPLICIT_INCLUDE_DIRECTORIES "(.*)"')
 _OPTIONAL_HEADER = re.compile(rb'__has_include\w*\s*\(\s*["<]([^">]+)')
@@ -47,6 +47,13 @@ def file_hash(path: str | Path) -> str:
         return _hash_of_version(str(path), found.st_ino, found.st_size, found.st_ctime_ns)
     except OSError:
         return ""
+
+
+def hash_of_our_sources() -> str:
+    """A hash of this checkout's C++ and CMake files, with their paths."""
+    walks = (os.walk(folder) for folder in _OUR_FOLDERS)
+    files = sorted(f"{top}/{name}" for walk in walks for top, _, names in walk for name in names)
+    return fingerprint(os.fsencode(f"{file} {file_hash(file)}") for file in files)
 
 
 def portable(path: str) -> str:

@@ -19,7 +19,7 @@ from gapsbench.workflow import measure_service as service
 from gapsbench.workflow.agenda import Agenda
 from gapsbench.workflow.measure import measure
 from gapsbench.workflow.news import Voice
-from gapsbench.workflow.plan import Plan, pin
+from gapsbench.workflow.plan import Plan
 
 
 def _build(voice: Voice, plan: Plan, work: Path, name: str) -> None:
@@ -32,7 +32,6 @@ def _build(voice: Voice, plan: Plan, work: Path, name: str) -> None:
         failure = adapter.examine(runner.path).failure
     else:
         wanted.run()
-    pin(adapter.build if adapter else wanted, work)
     built = f"built {wanted.label} in {time.monotonic() - start:.0f} s"
     voice.done(f"left out {wanted.label}: {failure}" if failure else built)
 

@@ -43,7 +43,6 @@ from gapsbench.timing.sweep import Sweep, ThresholdSearch
 from gapsbench.workflow.agenda import Agenda
 
 _FILE = "plan.json"
-_BUILD_KEYS = "build_keys"
 
 
 class PlannedRow(BaseModel):
@@ -60,12 +59,6 @@ class PlannedStudy(BaseModel):
 def latency(cell: Cell | None) -> float | None:
     measured = cell.result if cell else None
     return statistics.median(measured.seconds) if isinstance(measured, Measured) else None
-
-
-def pin(built: Build, work: Path) -> None:
-    """Has the later jobs of a run take this very product, whatever is edited meanwhile."""
-    if built.path.exists():
-        (work / _BUILD_KEYS / built.name).write_text(built.key)
 
 
 @cache
@@ -101,13 +94,12 @@ class Plan(BaseModel):
 
     @classmethod
     def read(cls, work: Path) -> "Plan":
-        keys = {file.name: file.read_text() for file in (work / _BUILD_KEYS).iterdir()}
-        return cls.model_validate_json((work / _FILE).read_bytes(), context=keys)
+        return cls.model_validate_json((work / _FILE).read_bytes())
 
     def write(self, work: Path) -> None:
-        (work / _BUILD_KEYS).mkdir(parents=True, exist_ok=True)
-        for planned in self.builds.values():
-            pin(planned, work)
+        build.missing(
+            [*self.builds.values(), *(b for i in self.inspections.values() for b in i.builds())]
+        )
         write_whole(work / _FILE, self.model_dump_json())
 
     def why_left_out(self) -> list[str]:
