@@ -53,7 +53,8 @@ def _imports():
 
 
 def test_a_kernel_includes_only_layers_below_it():
-    pairs = {(file.parent.name, used) for file, used in _includes("kernels")}
+    kernels = ROOT / "kernels"
+    pairs = {(file.relative_to(kernels).parts[0], used) for file, used in _includes("kernels")}
     assert len(pairs) > len(KERNEL_LAYERS)
     assert [
         pair for pair in pairs if pair != tuple(sorted(pair, key=KERNEL_LAYERS.index))[::-1]

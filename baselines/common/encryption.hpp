@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/scheme_parts.hpp"
-#include "units/operations/sm9_receive.hpp"
-#include "units/operations/sm9_send.hpp"
+#include "units/operations/sm9/receive.hpp"
+#include "units/operations/sm9/send.hpp"
 
 namespace gapsbench::baselines {
 

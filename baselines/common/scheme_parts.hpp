@@ -4,7 +4,7 @@
 #include "common/library.hpp"
 #include "common/window_table.hpp"
 #include "schemes/sm9_hashes.hpp"
-#include "units/operations/scheme_support.hpp"
+#include "units/operations/sm9/support.hpp"
 
 namespace gapsbench::baselines {
 

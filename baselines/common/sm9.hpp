@@ -3,8 +3,8 @@
 
 #include "common/encryption.hpp"
 #include "common/exchange.hpp"
-#include "common/offer.hpp"
 #include "common/primitives.hpp"
+#include "common/registry.hpp"
 #include "common/signature.hpp"
 
 namespace gapsbench::baselines {

@@ -4,9 +4,9 @@
 //   hash(text, digest)
 #pragma once
 
-#include "common/offer.hpp"
-#include "units/operations/hash.hpp"
-#include "units/operations/sm4_records.hpp"
+#include "common/registry.hpp"
+#include "units/operations/symmetric/sm3.hpp"
+#include "units/operations/symmetric/sm4_records.hpp"
 
 namespace gapsbench::baselines {
 

@@ -2,7 +2,7 @@
 // in the words of a number: 3.1 has eight, each half used, and 3.2 has four.
 #pragma once
 
-#include "base/text.hpp"
+#include "base/byte_span.hpp"
 #include "common/symbols.hpp"
 
 namespace gapsbench::baselines::gmssl {

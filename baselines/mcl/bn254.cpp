@@ -1,7 +1,7 @@
 // MCL on BN254, the curve that it is tuned for. It is not SM9's, so its operations have own names.
 
-#include "common/offer.hpp"
 #include "common/primitives.hpp"
+#include "common/registry.hpp"
 #include "mcl/groups.hpp"
 
 namespace gapsbench::baselines {

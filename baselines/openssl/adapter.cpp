@@ -1,8 +1,8 @@
 // OpenSSL 3: point multiplication and ECDSA on P-256 and SM2's curve, and the SM2 signature.
 
-#include "common/offer.hpp"
+#include "common/registry.hpp"
 #include "openssl/curve.hpp"
-#include "units/operations/ec_records.hpp"
+#include "units/operations/ec/records.hpp"
 
 namespace gapsbench::baselines {
 namespace openssl {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "base/text.hpp"
+#include "base/byte_span.hpp"
 #include "common/symbols.hpp"
 
 namespace gapsbench::baselines::openssl {

@@ -3,7 +3,7 @@
 // A Box has substitute(word), which is the standard's tau, and mixed(x, word) = x ^ L(tau(word)).
 #pragma once
 
-#include "base/text.hpp"
+#include "base/byte_span.hpp"
 
 namespace gapsbench {
 namespace sm4 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "curve/equation.hpp"
-#include "curve/mul_binary.hpp"
+#include "curve/scalar_mul/binary.hpp"
 #include "tower/fp12.hpp"
 
 namespace gapsbench {

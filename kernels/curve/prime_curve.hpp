@@ -3,9 +3,9 @@
 #pragma once
 
 #include "curve/equation.hpp"
-#include "curve/flat_doubling.hpp"
+#include "curve/formulas/flat_doubling.hpp"
+#include "curve/formulas/guess.hpp"
 #include "curve/group.hpp"
-#include "curve/lean_formulas.hpp"
 #include "field/fp.hpp"
 
 namespace gapsbench {

@@ -1,7 +1,7 @@
 // Short bases for SM9's endomorphisms. Both have determinant +-N.
 #pragma once
 
-#include "curve/decomposition.hpp"
+#include "curve/scalar_mul/decomposition.hpp"
 #include "field/sm9.hpp"
 
 namespace gapsbench::sm9 {

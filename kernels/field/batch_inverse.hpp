@@ -1,7 +1,7 @@
 // Montgomery's trick: one inversion for many, and three multiplications for each.
 #pragma once
 
-#include "base/crew.hpp"
+#include "base/thread_block.hpp"
 #include "switches.hpp"
 
 namespace gapsbench {

@@ -7,8 +7,8 @@
 #include "base/bytes.hpp"
 #include "field/divsteps.hpp"
 #include "field/limbs.hpp"
+#include "field/operation_counter.hpp"
 #include "field/sparse_primes.hpp"
-#include "field/tally.hpp"
 
 namespace gapsbench {
 

@@ -2,8 +2,8 @@
 // Messages are below 4 GiB. A copy continues on its own.
 #pragma once
 
+#include "base/byte_span.hpp"
 #include "base/bytes.hpp"
-#include "base/text.hpp"
 
 namespace gapsbench {
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/digits.hpp"
-#include "base/unison.hpp"
+#include "base/team.hpp"
 #include "tower/cyclotomic.hpp"
 
 namespace gapsbench {

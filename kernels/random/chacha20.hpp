@@ -1,7 +1,7 @@
 // The ChaCha20 block function (RFC 8439, section 2.3), on little-endian words.
 #pragma once
 
-#include "base/text.hpp"
+#include "base/byte_span.hpp"
 
 namespace gapsbench {
 

@@ -1,9 +1,9 @@
 // The public point of an identity, [h1]P + Ppub, and its multiples.
 #pragma once
 
-#include "base/jobs.hpp"
-#include "base/lanes.hpp"
-#include "curve/known_base.hpp"
+#include "base/active_lanes.hpp"
+#include "base/fill_job.hpp"
+#include "curve/scalar_mul/known_base.hpp"
 #include "curve/sm9_g1.hpp"
 #include "schemes/identity_cache.hpp"
 

@@ -1,7 +1,7 @@
 // Master and user keys in G1 or G2 (GM/T 0044.2 to 0044.4-2016).
 #pragma once
 
-#include "curve/known_base.hpp"
+#include "curve/scalar_mul/known_base.hpp"
 #include "schemes/sm9_hashes.hpp"
 #include "schemes/status.hpp"
 

@@ -1,7 +1,7 @@
 // The steps of SM9's signature that are not plain group operations (GM/T 0044.2-2016).
 #pragma once
 
-#include "curve/known_base.hpp"
+#include "curve/scalar_mul/known_base.hpp"
 #include "curve/sm9_gt.hpp"
 #include "random/nonces.hpp"
 #include "schemes/sm9_hashes.hpp"

@@ -4,7 +4,7 @@
 // does far less.
 #pragma once
 
-#include "base/unison.hpp"
+#include "base/team.hpp"
 #include "tower/fp12.hpp"
 
 namespace gapsbench {

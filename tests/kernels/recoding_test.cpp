@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "curve/fixed_base.hpp"
-#include "curve/scalar_mul.hpp"
+#include "curve/scalar_mul/fixed_base.hpp"
+#include "curve/scalar_mul/variable_base.hpp"
 #include "curve/sm9_lattices.hpp"
 #include "support.hpp"
 

@@ -19,7 +19,7 @@ from gapsbench.runner.client import Session
 
 
 class AdapterReport(BaseModel):
-    """Either a failure, or what the adapter says of itself (baselines/common/offer.hpp)."""
+    """Either a failure, or what the adapter says of itself (baselines/common/registry.hpp)."""
 
     failure: str | None = None
     version: str = ""

@@ -102,7 +102,7 @@ class Session:
             os.sched_setaffinity(self._process.pid, {core})
 
     def about(self, unit: Path) -> list[tuple[str, str]]:
-        """An adapter's keys and texts (baselines/common/offer.hpp). Our own units have none."""
+        """An adapter's keys and texts (baselines/common/registry.hpp). Our own units have none."""
         text = bytes(self.receive(int(self.request("about", self._units.index(unit))[0])))
         return [line.partition(" ")[::2] for line in text.decode(errors="replace").splitlines()]
 

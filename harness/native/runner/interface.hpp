@@ -102,5 +102,5 @@ inline Operation as_copies(Operation operation) {
 extern "C" __attribute__((visibility("default"))) void gapsbench_operations(
     std::span<const gapsbench::Operation>& operations);
 
-// A unit may also describe itself, in the lines of baselines/common/offer.hpp.
+// A unit may also describe itself, in the lines of baselines/common/registry.hpp.
 extern "C" __attribute__((visibility("default"))) const char* gapsbench_about();

@@ -8,9 +8,9 @@
 //   work(step)       how that step's threads may work together
 #pragma once
 
+#include "base/byte_span.hpp"
 #include "base/bytes.hpp"
-#include "base/text.hpp"
-#include "base/unison.hpp"
+#include "base/team.hpp"
 #include "runner/interface.hpp"
 
 namespace gapsbench {

@@ -1,6 +1,6 @@
-#include "units/operations/ec_field.hpp"
 #include "field/p256.hpp"
 #include "field/sm2.hpp"
+#include "units/operations/ec/field.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

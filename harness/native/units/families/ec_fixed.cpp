@@ -1,6 +1,6 @@
 #include "curve/p256.hpp"
 #include "curve/sm2.hpp"
-#include "units/operations/ec_mul.hpp"
+#include "units/operations/ec/mul.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

@@ -1,6 +1,6 @@
-#include "units/operations/ec_sign.hpp"
 #include "curve/p256.hpp"
 #include "curve/sm2.hpp"
+#include "units/operations/ec/sign.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

@@ -1,5 +1,5 @@
 #include "curve/sm9_g2.hpp"
-#include "units/operations/sm9_keys.hpp"
+#include "units/operations/sm9/keys.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

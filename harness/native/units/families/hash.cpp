@@ -1,5 +1,5 @@
-#include "units/operations/hash.hpp"
-#include "units/operations/hash_drbg.hpp"
+#include "units/operations/symmetric/hash_drbg.hpp"
+#include "units/operations/symmetric/sm3.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

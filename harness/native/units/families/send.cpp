@@ -1,4 +1,4 @@
-#include "units/operations/sm9_send.hpp"
+#include "units/operations/sm9/send.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

@@ -1,4 +1,4 @@
-#include "units/operations/sm9_sign.hpp"
+#include "units/operations/sm9/sign.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

@@ -1,4 +1,4 @@
-#include "units/operations/sm4.hpp"
+#include "units/operations/symmetric/sm4.hpp"
 
 #include "units/unit.hpp"
 

@@ -1,4 +1,4 @@
-#include "units/operations/sm9_verify.hpp"
+#include "units/operations/sm9/verify.hpp"
 #include "units/unit.hpp"
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {

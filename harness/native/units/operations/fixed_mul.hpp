@@ -1,7 +1,7 @@
 // Scalar multiplication, or exponentiation, from a table built beforehand.
 #pragma once
 
-#include "curve/known_base.hpp"
+#include "curve/scalar_mul/known_base.hpp"
 #include "units/operation.hpp"
 
 namespace gapsbench {

@@ -1,7 +1,7 @@
 // Scalar multiplication, or exponentiation, with a different base for every item.
 #pragma once
 
-#include "curve/scalar_mul.hpp"
+#include "curve/scalar_mul/variable_base.hpp"
 #include "units/operation.hpp"
 
 namespace gapsbench {

@@ -5,10 +5,10 @@
 // which interleaves the lanes word by word.
 #pragma once
 
-#include "curve/mul_binary.hpp"
-#include "curve/mul_naf.hpp"
-#include "curve/mul_sac.hpp"
-#include "curve/mul_wnaf.hpp"
+#include "curve/scalar_mul/binary.hpp"
+#include "curve/scalar_mul/glv_sac.hpp"
+#include "curve/scalar_mul/naf.hpp"
+#include "curve/scalar_mul/wnaf.hpp"
 
 namespace gapsbench {
 

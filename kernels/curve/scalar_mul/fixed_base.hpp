@@ -5,7 +5,7 @@
 // zero, so no entry is the identity and no lane branches on one.
 #pragma once
 
-#include "curve/odd_digits.hpp"
+#include "curve/scalar_mul/odd_digits.hpp"
 #include "switches.hpp"
 
 namespace gapsbench {

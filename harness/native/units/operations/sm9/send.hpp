@@ -5,7 +5,7 @@
 #include "schemes/sm9_encryption.hpp"
 #include "schemes/sm9_hashes.hpp"
 #include "schemes/sm9_identities.hpp"
-#include "units/operations/scheme_support.hpp"
+#include "units/operations/sm9/support.hpp"
 
 namespace gapsbench::sm9 {
 

@@ -1,8 +1,8 @@
 // [k]P by fixed windows, for curves without an endomorphism. All lanes add at the same places.
 #pragma once
 
-#include "curve/multiples.hpp"
-#include "curve/odd_digits.hpp"
+#include "curve/scalar_mul/multiples.hpp"
+#include "curve/scalar_mul/odd_digits.hpp"
 
 namespace gapsbench {
 

@@ -5,7 +5,7 @@
 #include "pairing/miller.hpp"
 #include "schemes/sm9_identities.hpp"
 #include "schemes/sm9_signature.hpp"
-#include "units/operations/scheme_support.hpp"
+#include "units/operations/sm9/support.hpp"
 
 namespace gapsbench::sm9 {
 

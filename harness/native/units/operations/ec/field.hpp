@@ -2,7 +2,7 @@
 #pragma once
 
 #include "field/doubles.hpp"
-#include "field/on_lanes.hpp"
+#include "field/multi_lane.hpp"
 #include "units/operations/chains.hpp"
 
 namespace gapsbench {

@@ -3,8 +3,8 @@
 
 #include "random/nonces.hpp"
 #include "schemes/signatures.hpp"
-#include "units/operations/ec_records.hpp"
-#include "units/operations/point_stages.hpp"
+#include "units/operations/ec/point_stages.hpp"
+#include "units/operations/ec/records.hpp"
 
 namespace gapsbench {
 

@@ -1,8 +1,8 @@
 // SM4 in ECB and CTR.
 #pragma once
 
-#include "cipher/sm4_boxes.hpp"
-#include "units/operations/sm4_records.hpp"
+#include "cipher/sm4_sbox_choice.hpp"
+#include "units/operations/symmetric/sm4_records.hpp"
 
 namespace gapsbench::sm4 {
 

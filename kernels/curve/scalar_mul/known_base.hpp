@@ -1,9 +1,9 @@
 // [k]P for a P that many items share: from a table, or like any other point. k is below the order.
 #pragma once
 
-#include "curve/comb.hpp"
-#include "curve/fixed_base.hpp"
-#include "curve/scalar_mul.hpp"
+#include "curve/scalar_mul/comb.hpp"
+#include "curve/scalar_mul/fixed_base.hpp"
+#include "curve/scalar_mul/variable_base.hpp"
 
 namespace gapsbench {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/uint.hpp"
-#include "curve/multiples.hpp"
+#include "curve/scalar_mul/multiples.hpp"
 
 namespace gapsbench {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "schemes/sm9_keys.hpp"
-#include "units/operations/scheme_support.hpp"
+#include "units/operations/sm9/support.hpp"
 
 namespace gapsbench::sm9 {
 

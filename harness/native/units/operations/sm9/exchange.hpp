@@ -1,11 +1,11 @@
 // One party's key and confirmations in a key exchange, in either role.
 #pragma once
 
-#include "base/jobs.hpp"
-#include "curve/known_base.hpp"
+#include "base/fill_job.hpp"
+#include "curve/scalar_mul/known_base.hpp"
 #include "curve/sm9_gt.hpp"
 #include "schemes/sm9_exchange.hpp"
-#include "units/operations/sm9_private_pairing.hpp"
+#include "units/operations/sm9/private_pairing.hpp"
 #include "units/operations/variable_mul.hpp"
 
 namespace gapsbench::sm9 {

@@ -2,9 +2,9 @@
 // Faz-Hernandez, Longa and Sanchez, 2014. Every lane doubles and adds at the same steps.
 #pragma once
 
-#include "base/unison.hpp"
-#include "curve/decomposition.hpp"
-#include "curve/multiples.hpp"
+#include "base/team.hpp"
+#include "curve/scalar_mul/decomposition.hpp"
+#include "curve/scalar_mul/multiples.hpp"
 
 namespace gapsbench {
 

@@ -1,7 +1,7 @@
 // Scalar multiplication on SM2's curve or P-256.
 #pragma once
 
-#include "units/operations/point_stages.hpp"
+#include "units/operations/ec/point_stages.hpp"
 
 namespace gapsbench {
 

@@ -3,7 +3,7 @@
 
 #include "curve/sm9_gt.hpp"
 #include "schemes/sm9_encryption.hpp"
-#include "units/operations/sm9_private_pairing.hpp"
+#include "units/operations/sm9/private_pairing.hpp"
 
 namespace gapsbench::sm9 {
 

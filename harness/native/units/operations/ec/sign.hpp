@@ -3,9 +3,9 @@
 
 #include "random/drbg_nonces.hpp"
 #include "schemes/signatures.hpp"
-#include "units/operations/ec_records.hpp"
+#include "units/operations/ec/point_stages.hpp"
+#include "units/operations/ec/records.hpp"
 #include "units/operations/nonce_key.hpp"
-#include "units/operations/point_stages.hpp"
 
 namespace gapsbench {
 

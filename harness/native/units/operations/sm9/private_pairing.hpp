@@ -4,7 +4,7 @@
 #include "curve/sm9_g1.hpp"
 #include "pairing/final_exp.hpp"
 #include "pairing/known_g2.hpp"
-#include "units/operations/scheme_support.hpp"
+#include "units/operations/sm9/support.hpp"
 
 namespace gapsbench::sm9 {
 

@@ -2,12 +2,12 @@
 // then what each item does alone in Jacobian coordinates, and then the inversion of z.
 #pragma once
 
-#include "curve/batch_affine.hpp"
-#include "curve/fixed_base.hpp"
-#include "curve/mul_naf.hpp"
-#include "curve/mul_windows.hpp"
-#include "curve/xyzz.hpp"
-#include "units/operations/inversion.hpp"
+#include "curve/formulas/xyzz.hpp"
+#include "curve/scalar_mul/batch_affine.hpp"
+#include "curve/scalar_mul/fixed_base.hpp"
+#include "curve/scalar_mul/naf.hpp"
+#include "curve/scalar_mul/windows.hpp"
+#include "units/operations/ec/inversion.hpp"
 
 namespace gapsbench {
 

@@ -3,9 +3,9 @@
 // inversions. An item whose bit is zero computes its sum too, and drops it.
 #pragma once
 
-#include "base/numbers.hpp"
-#include "curve/affine_formulas.hpp"
-#include "curve/power_table.hpp"
+#include "base/number_array.hpp"
+#include "curve/formulas/affine.hpp"
+#include "curve/scalar_mul/power_table.hpp"
 #include "field/batch_inverse.hpp"
 
 namespace gapsbench {

@@ -3,7 +3,7 @@
 // a limb.
 #pragma once
 
-#include "base/unison.hpp"
+#include "base/team.hpp"
 #include "field/fp.hpp"
 
 namespace gapsbench {

@@ -1,10 +1,10 @@
 // Signing, with a key in each item or one for all.
 #pragma once
 
-#include "base/jobs.hpp"
+#include "base/fill_job.hpp"
 #include "curve/sm9_g1.hpp"
 #include "schemes/sm9_signature.hpp"
-#include "units/operations/scheme_support.hpp"
+#include "units/operations/sm9/support.hpp"
 
 namespace gapsbench::sm9 {
 
