@@ -14,7 +14,7 @@ from tests.checkout import Checkout
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
-paths.confine_tools()  # So the tests' own caches share one list of fonts.
+paths.redirect_tool_caches()  # So the tests' own caches share one list of fonts.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin in every new process.
 
 _OPT_IN = {"exhaustive": "slow", "slurm": "starts a Slurm of its own, as root"}

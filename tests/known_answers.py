@@ -7,7 +7,7 @@ from gapsbench.catalog import catalog
 from gapsbench.common import paths
 from gapsbench.inputs.edge_cases import edge_inputs
 from gapsbench.inputs.value_types import VALUE_TYPES
-from gapsbench.reference import curve
+from gapsbench.reference import sm9_curve
 from gapsbench.reference.operations import PRIMITIVES, evaluate
 from tests.scheme_cases import scheme_cases
 from tests.signature_cases import carry_cases, signature_cases
@@ -37,7 +37,7 @@ def family_cases(family):
     """All cases for a family. The published ones also serve the fixed-base operations, but for
     multiples only where their base is a generator or GT's first: each other would cost a table."""
     published = published_cases()
-    bases = {curve.P1.hex(), curve.P2.hex(), VALUE_TYPES["gt"].group.generator().hex()}
+    bases = {sm9_curve.P1.hex(), sm9_curve.P2.hex(), VALUE_TYPES["gt"].group.generator().hex()}
     bases.add(next(case["input"]["base"] for case in published if case["operation"] == "gt.exp"))
     cases = []
     for name, operation in catalog.public_operations().items():

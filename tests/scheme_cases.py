@@ -10,10 +10,10 @@ from functools import cache
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import defaults_of
 from gapsbench.inputs.value_types import VALUE_TYPES
-from gapsbench.reference import curve, sm9
-from gapsbench.reference.field import N, Q
+from gapsbench.reference import sm9, sm9_curve
 from gapsbench.reference.nonces import RefusedError
 from gapsbench.reference.operations import evaluate
+from gapsbench.reference.sm9_field import N, Q
 from gapsbench.reference.symmetric import sm3, sm4_ecb
 
 SIGN_MASTER = "000130e78459d78545cb54c587e02cf480ce0b66340f319f348a1d5b1f2dc5f4"
@@ -157,7 +157,7 @@ class _Inputs:
             peer["peer_point"] = own["point"]
         confirmation = answer("sm9.exch_key", b)["confirmation"]
         yield from (a | {"peer_confirmation": c} for c in (confirmation, flipped(confirmation)))
-        yield from (b | {"peer_point": point} for point in [*BAD_POINTS, curve.P1.hex()])
+        yield from (b | {"peer_point": point} for point in [*BAD_POINTS, sm9_curve.P1.hex()])
         yield b
 
 

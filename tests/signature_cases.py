@@ -44,7 +44,7 @@ class _Inputs:
         if self._scheme == "sm2":
             yield from (self._request(None, *sizes) for sizes in ((0, 0), (53, 23), (8191, 200)))
         else:
-            r = self._curve.x_of(int(good["nonce"], 16))
+            r = self._curve.x_of_sum(int(good["nonce"], 16))
             zero_s = -r * int(good["key"], 16) % n
             yield from (good | {"digest": number(e)} for e in (0, zero_s, n, 2**256 - 1))
         yield good
@@ -71,7 +71,7 @@ class _Inputs:
 
     def _forged(self, public, u1, u2):
         """Any digest may be given, so u1 and u2 can be chosen."""
-        r = (self._curve.x_of(u1 % self._n, u2, public) or 1) % self._n
+        r = (self._curve.x_of_sum(u1 % self._n, u2, public) or 1) % self._n
         s = r * pow(u2, -1, self._n) % self._n
         numbers = {"digest": u1 * s % self._n, "r": r, "s": s}
         return {"public": encode(public).hex()} | {f: number(x) for f, x in numbers.items()}

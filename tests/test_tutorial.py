@@ -34,7 +34,7 @@ def _follow_edits(root):
     return created, lines, commands
 
 
-@pytest.mark.skipif(bool(toolchain.lack(*TOOLS)), reason="no nvcc or no nvdisasm")
+@pytest.mark.skipif(bool(toolchain.why_missing(*TOOLS)), reason="no nvcc or no nvdisasm")
 def test_the_tutorial_works_as_written(checkout):
     (header,), lines, (sass, compare, _) = _follow_edits(checkout.root)
     assert lines <= 10

@@ -33,7 +33,7 @@ from gapsbench.analysis.tables import (
     thresholds,
     views,
 )
-from gapsbench.common.files import write_whole
+from gapsbench.common.files import write_atomically
 from gapsbench.common.paths import REPORT
 from gapsbench.results.schema import Inspection, Machine, StudyRun
 from gapsbench.results.store import MachineFolder
@@ -73,10 +73,12 @@ def write_summary(folder: MachineFolder) -> None:
     frame = cells.latest(folder)
     summary = cells.measured(frame)[[*cells.IDENTITY, *cells.MEASURED]]
     skipped = frame[frame.skipped.notna()][[*cells.IDENTITY, "skipped", "load"]]
-    write_whole(folder.path / "summary.csv", table.csv_text(summary))
-    write_whole(folder.path / "skipped.csv", table.csv_text(skipped))
+    write_atomically(folder.path / "summary.csv", table.csv_text(summary))
+    write_atomically(folder.path / "skipped.csv", table.csv_text(skipped))
     if runs := _by_name(folder).get(_THRESHOLD_STUDY):
-        write_whole(folder.path / "eta.csv", thresholds.scheduler_csv(cells.load(folder, runs)))
+        write_atomically(
+            folder.path / "eta.csv", thresholds.scheduler_csv(cells.load(folder, runs))
+        )
 
 
 def _forms(shown: table.Table, ending: str = "") -> Files:
@@ -122,8 +124,8 @@ def _replace(stem: Path, files: Files) -> list[Path]:
         stem.with_name(stem.name + ending).unlink(missing_ok=True)
     written = [stem.with_name(stem.name + ending) for ending in files]
     for path, content in zip(written, files.values(), strict=True):
-        write_whole(path, content)
-    write_whole(register, "\n".join(files))
+        write_atomically(path, content)
+    write_atomically(register, "\n".join(files))
     return written
 
 
@@ -157,7 +159,7 @@ def _render_report(folder: MachineFolder, out: Path, chapters: list[html.Chapter
     main = headline.table(machine, [(c.runs[0], c.cells) for c in chapters if c.cells is not None])
     files = _forms(main) | _images({"": headline.figure(main)}) if main else {}
     first = _chapter("", [main], files) if main else None
-    write_whole(out / REPORT, html.page(machine, first, chapters, folder.left_out()))
+    write_atomically(out / REPORT, html.page(machine, first, chapters, folder.left_out()))
     return [*_replace(out / "report" / "headline", files), out / REPORT]
 
 

@@ -19,7 +19,7 @@ def find(places: Sequence[str | os.PathLike[str]]) -> Folders:
     """By their names. Two machines of one kind stay apart, as NAME and NAME-2."""
     found = {
         folder.path.resolve(): folder
-        for place in places or [paths.REFERENCE]
+        for place in places or [paths.REFERENCE_RUN]
         for folder in MachineFolder.with_results(Path(place).expanduser())
     }
     named: Folders = {}

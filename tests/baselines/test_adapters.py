@@ -9,7 +9,7 @@ from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks import known_answers
 from gapsbench.common.errors import JobError
-from gapsbench.inputs.record_layout import OK, form_of
+from gapsbench.inputs.record_layout import OK, kernel_layout
 from gapsbench.reference.operations import evaluate
 from gapsbench.runner.client import Session
 from tests.baselines.support import admitted, reproduce
@@ -43,12 +43,12 @@ def test_it_gives_the_known_answers_of_every_operation(library):
 def test_it_refuses_what_was_altered(library, operation, field, load_cases):
     runner, unit, _ = admitted(library)
     (case,) = load_cases([next(c for c in published_cases() if c["operation"] == operation)])
-    form, good = form_of(operation), case.values[field]
+    layout, good = kernel_layout(operation), case.values[field]
     altered = [good[:-1] + bytes([good[-1] ^ 1]), bytes(len(good)), b"\xff" * len(good)]
-    inputs = [form.input.pack(case.values | {field: value}) for value in [good, *altered]]
+    inputs = [layout.input.pack(case.values | {field: value}) for value in [good, *altered]]
     with Session(runner, [unit]) as session:
-        outputs = session.open(unit, form, form.pack_base(case.values)).serve(inputs)
-    verdicts = [form.output.unpack(record) for record in outputs]
+        outputs = session.open(unit, layout, layout.pack_base(case.values)).serve(inputs)
+    verdicts = [layout.output.unpack(record) for record in outputs]
     accepted = [v["status"] == OK and any(v.get("valid", b"yes")) for v in verdicts]
     assert accepted == [True, False, False, False]
 
@@ -61,7 +61,7 @@ def test_a_wrong_known_answer_is_named(monkeypatch):
 
 
 def test_the_bn254_reference_gives_the_vector_that_mcl_publishes():
-    kinds = form_of("bn254.pairing").input.kinds.items()
+    kinds = kernel_layout("bn254.pairing").input.types.items()
     value = evaluate("bn254.pairing", {name: kind.group.generator() for name, kind in kinds})[
         "value"
     ]

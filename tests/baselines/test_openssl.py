@@ -4,7 +4,7 @@ import pytest
 
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
-from gapsbench.inputs.record_layout import form_of
+from gapsbench.inputs.record_layout import kernel_layout
 from gapsbench.runner.client import Session
 from tests.baselines.support import admitted, reproduce
 from tests.known_answers import family_cases
@@ -20,12 +20,12 @@ def _by_openssl(cases):
     runner, unit, verdict = admitted("openssl", name)
     if name not in verdict.methods:
         pytest.skip("this OpenSSL was built without SM2")
-    form = form_of(name)
+    layout = kernel_layout(name)
     with Session(runner, [unit]) as session:
-        kernel = session.open(unit, form, form.pack_base(cases[0].values))
-        records = kernel.serve([form.input.pack(case.values) for case in cases])
-    kinds = form.output.kinds.items()
-    return [{f: kind.show(form.output.unpack(r)[f]) for f, kind in kinds} for r in records]
+        kernel = session.open(unit, layout, layout.pack_base(cases[0].values))
+        records = kernel.serve([layout.input.pack(case.values) for case in cases])
+    kinds = layout.output.types.items()
+    return [{f: kind.show(layout.output.unpack(r)[f]) for f, kind in kinds} for r in records]
 
 
 def _is_within_its_limit(entry):
@@ -38,7 +38,7 @@ def _is_within_its_limit(entry):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_each_verifies_the_others_signatures(scheme, variant, backend, load_cases):
     def run(engine, action, inputs):
-        fields = form_of(f"{scheme}.{action}").input.kinds.keys() - {"nonce"}
+        fields = kernel_layout(f"{scheme}.{action}").input.types.keys() - {"nonce"}
         own = ({f: value for f, value in given.items() if f in fields} for given in inputs)
         return engine(load_cases([{"operation": f"{scheme}.{action}", "input": i} for i in own]))
 

@@ -156,7 +156,7 @@ def test_compare_sees_that_the_users_own_header_was_broken(checkout, tmp_path):
     assert (result.returncode, "| wrong" in result.stdout) == (1, True)
 
 
-@pytest.mark.skipif(bool(toolchain.lack(*TOOLS)), reason="no nvcc or no nvdisasm")
+@pytest.mark.skipif(bool(toolchain.why_missing(*TOOLS)), reason="no nvcc or no nvdisasm")
 def test_sass_reads_the_users_own_header(checkout, tmp_path):
     header, env = _with_own_header(checkout, tmp_path)
 

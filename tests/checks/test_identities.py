@@ -8,28 +8,28 @@ import pytest
 
 from gapsbench.build import build
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import HELPER
+from gapsbench.catalog.variant import HELPER_VARIANT
 from gapsbench.checks import check, groups, identities
 from gapsbench.checks.identities import identity_of
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.record_layout import column
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
-from gapsbench.reference.field import Q
+from gapsbench.reference.sm9_field import Q
 from gapsbench.results.schema import Conditions
 from gapsbench.timing.shared_runner import SharedRunner
 from tests.support import BACKENDS, target
 
 MEASURED = [*catalog.measurable_operations(), "ceiling", "copy"]
-COVERED = [name for name in MEASURED if identity_of(Inputs(1, name, Workload()))]
+COVERED = [name for name in MEASURED if identity_of(SeededInputs(1, name, Workload()))]
 TWINNED = [name for name in MEASURED if catalog.operations()[name].plain_twin]
 
 
 def _shared_runner(inputs, backend="cpu"):
     names = [inputs.operation, *protocols.helpers_of(inputs.operation)]
-    units = {name: build.unit(name, HELPER, target(backend)) for name in names}
+    units = {name: build.unit(name, HELPER_VARIANT, target(backend)) for name in names}
     build.run_all([runner := build.runner(target(backend)), *units.values()])
     paths = {name: unit.path for name, unit in units.items()}
     return SharedRunner(runner.path, [], paths, inputs), paths[inputs.operation]
@@ -43,7 +43,9 @@ def _conditions(inputs, links=None):
 def _outputs(inputs, count):
     """By the kernels, or for what only a library has, by the reference."""
     if catalog.operations()[inputs.operation].library or inputs.operation == "copy":
-        return column(b"".join(round_trip.expected(inputs, i) for i in range(count)), count).copy()
+        return column(
+            b"".join(round_trip.expected_output(inputs, i) for i in range(count)), count
+        ).copy()
     runner, unit = _shared_runner(inputs)
     with runner, runner.load(unit, _conditions(inputs)) as loaded:
         loaded.select(count)
@@ -52,7 +54,7 @@ def _outputs(inputs, count):
 
 
 def test_no_operation_of_ours_is_left_to_the_slow_reference():
-    kinds = {type(identity_of(Inputs(1, name, Workload()))) for name in COVERED}
+    kinds = {type(identity_of(SeededInputs(1, name, Workload()))) for name in COVERED}
     assert kinds == set(identities._IDENTITIES.values())
 
 
@@ -61,7 +63,7 @@ def test_no_operation_of_ours_is_left_to_the_slow_reference():
     [*((name, "default") for name in COVERED), ("sm4.ecb_decrypt", "key_per_block")],
 )
 def test_a_changed_bit_or_two_exchanged_items_break_the_identity(name, workload):
-    inputs, items = Inputs(9, name, Workload.parse(workload)), range(1, 3)
+    inputs, items = SeededInputs(9, name, Workload.parse(workload)), range(1, 3)
     identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
     assert identity.observed(items, right) == (due := identity.predicted(items))
     assert identity.observed(items, right[::-1].copy()) != due
@@ -80,7 +82,7 @@ def test_a_changed_bit_or_two_exchanged_items_break_the_identity(name, workload)
     ids=["signs", "cube roots of one", "not reduced", "signs in GT"],
 )
 def test_several_errors_of_small_order_do_not_cancel(name, wrong):
-    inputs, items, chance = Inputs(9, name, Workload()), range(7, 600), random.Random(name)
+    inputs, items, chance = SeededInputs(9, name, Workload()), range(7, 600), random.Random(name)
     identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
     assert identity.observed(items, right) == (due := identity.predicted(items))
     for count in [1, 2, 2, 3, 6] * 4:
@@ -93,7 +95,7 @@ def test_several_errors_of_small_order_do_not_cancel(name, wrong):
 
 @pytest.mark.parametrize("name", ["sm9.enc_setup", "sm9.enc_keygen"])
 def test_a_key_of_zeros_or_of_another_item_is_wrong(name):
-    inputs, items = Inputs(9, name, Workload()), range(3, 600)
+    inputs, items = SeededInputs(9, name, Workload()), range(3, 600)
     identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
     assert identity.observed(items, right) == (due := identity.predicted(items))
     for other in (0, right[5]):
@@ -104,7 +106,7 @@ def test_a_key_of_zeros_or_of_another_item_is_wrong(name):
 
 def test_an_operation_without_an_identity_is_computed_in_full(monkeypatch):
     monkeypatch.delitem(identities._IDENTITIES, "sm3.hash")
-    inputs = Inputs(9, "sm3.hash", Workload())
+    inputs = SeededInputs(9, "sm3.hash", Workload())
     outputs = _outputs(inputs, 20)
     assert identity_of(inputs).holds(range(20), outputs)
     outputs[7, 0] ^= 1
@@ -112,7 +114,7 @@ def test_an_operation_without_an_identity_is_computed_in_full(monkeypatch):
 
 
 def test_growing_batches_are_checked_in_their_old_items_and_their_new():
-    inputs = Inputs(9, "sm4.ctr", Workload())
+    inputs = SeededInputs(9, "sm4.ctr", Workload())
     right = _outputs(inputs, 20_000)
     with ReferencePool(inputs, []) as reference:
         check.every_output(reference, right[:1000])
@@ -127,19 +129,19 @@ def test_growing_batches_are_checked_in_their_old_items_and_their_new():
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("name", TWINNED)
 def test_a_plain_twin_gives_the_same_outputs(name, backend):
-    inputs = Inputs(9, name, Workload())
+    inputs = SeededInputs(9, name, Workload())
     runner, unit = _shared_runner(inputs, backend)
     with runner, runner.load(unit, _conditions(inputs, links=1)) as loaded:
         loaded.select(64)
         loaded.kernel.run()
-        twin = runner.open(unit, replace(inputs.form, kernel=f"{name}/plain"), b"")
+        twin = runner.open(unit, replace(inputs.layout, kernel=f"{name}/plain"), b"")
         (plain,) = twin(round_trip.RoundTrip(inputs, range(64), None).request).values()
         assert np.array_equal(plain, loaded.outputs())
-        assert plain[0].tobytes() == round_trip.expected(inputs, 0, links=1)
+        assert plain[0].tobytes() == round_trip.expected_output(inputs, 0, links=1)
 
 
 def test_a_plain_twin_finds_a_wrong_item():
-    inputs = Inputs(9, "ceiling", Workload())
+    inputs = SeededInputs(9, "ceiling", Workload())
     item = min(set(range(16)) - set(check.items_to_check(inputs, 16)))
     with ReferencePool(inputs, []) as reference:
         runner, unit = _shared_runner(inputs)

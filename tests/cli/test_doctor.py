@@ -40,7 +40,9 @@ def test_a_toolkit_must_fit_the_driver_and_the_card(
     nvcc.chmod(0o755)
     sizes = dict.fromkeys(["multiprocessors", "clock_mhz", "memory_bytes"], 1)
     card = Gpu(name="Card", architecture=architecture, driver=driver, **sizes)
-    why = toolchain.misfit(Tool(path=str(nvcc), version=f"tools, release {release}, V1"), card)
+    why = toolchain.why_incompatible(
+        Tool(path=str(nvcc), version=f"tools, release {release}, V1"), card
+    )
     assert advice in why if advice else why is None
 
 

@@ -7,7 +7,7 @@ from gapsbench.checks.check import items_to_check
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine
 from gapsbench.inputs.record_layout import OK, column
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import word
 from gapsbench.inputs.workload import Workload
 from gapsbench.runner.client import Kernel
@@ -84,7 +84,7 @@ def test_a_timed_table_is_checked_through_a_batch(measured, backend):
 def test_a_wrong_item_that_the_reference_does_not_sample(
     measured, monkeypatch, operation, byte, message
 ):
-    sampled = items_to_check(Inputs(5, operation, Workload()), 12)
+    sampled = items_to_check(SeededInputs(5, operation, Workload()), 12)
     item, honest = min(set(range(12)) - set(sampled)), Kernel.outputs
 
     def planted(kernel):

@@ -3,14 +3,14 @@ import hashlib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import SCALAR, VALUE_TYPES
 from gapsbench.inputs.workload import Workload
-from gapsbench.reference.field import N, Q
+from gapsbench.reference.sm9_field import N, Q
 
 
 def _numbers(seed, operation, items, kind=SCALAR):
-    column = Inputs(seed, operation, Workload()).numbers("a", items, kind)
+    column = SeededInputs(seed, operation, Workload()).numbers("a", items, kind)
     return [int.from_bytes(row.tobytes()) for row in column]
 
 
@@ -18,7 +18,7 @@ def _numbers(seed, operation, items, kind=SCALAR):
 def test_an_item_does_not_depend_on_its_batch(start, count, width):
     part, whole = range(start, start + count), range(start + count)
     assert _numbers(1, "fq.mul", part) == _numbers(1, "fq.mul", whole)[start:]
-    texts, last = Inputs(1, "sm3.hash", Workload()).texts, start % 20
+    texts, last = SeededInputs(1, "sm3.hash", Workload()).byte_strings, start % 20
     assert (texts("m", range(last, last + 1), width) == texts("m", range(20), width)[last]).all()
 
 

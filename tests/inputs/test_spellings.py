@@ -16,7 +16,7 @@ from asn1crypto import core, pem
 
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.inputs.value_types import VALUE_TYPES, word
-from gapsbench.reference import curve, prime_curves
+from gapsbench.reference import prime_curves, sm9_curve
 from gapsbench.reference.operations import evaluate
 from gapsbench.service.keys import MasterKeys
 from tests.known_answers import published_cases
@@ -144,17 +144,19 @@ def test_the_points_of_gmalg(mode):
     for secret in range(1, 9):  # Enough for both parities of y.
         center = gmalg.SM9KGC(pc_mode=mode)
         for kind, generator, make in (
-            ("g1", curve.P1, center.generate_mpk_encrypt),
-            ("g2", curve.P2, center.generate_mpk_sign),
+            ("g1", sm9_curve.P1, center.generate_mpk_encrypt),
+            ("g2", sm9_curve.P2, center.generate_mpk_sign),
         ):
-            point = curve.encode(curve.multiply(curve.decode(generator), secret), len(generator))
+            point = sm9_curve.encode(
+                sm9_curve.multiply(sm9_curve.decode(generator), secret), len(generator)
+            )
             assert VALUE_TYPES[kind].parse(make(bytes([secret])).hex()) == point
 
 
 def test_other_forms_of_a_point():
-    x, y = curve.P1[:32].hex(), curve.P1[32:].hex()
-    assert VALUE_TYPES["g1"].parse(f"(0x{x}, 0x{y})") == curve.P1
-    assert VALUE_TYPES["g1"].parse(_point(curve.P1).dump().hex()) == curve.P1
+    x, y = sm9_curve.P1[:32].hex(), sm9_curve.P1[32:].hex()
+    assert VALUE_TYPES["g1"].parse(f"(0x{x}, 0x{y})") == sm9_curve.P1
+    assert VALUE_TYPES["g1"].parse(_point(sm9_curve.P1).dump().hex()) == sm9_curve.P1
     assert VALUE_TYPES["g2"].parse("00") == bytes(128)
     with pytest.raises(BadValueError, match="not the parity of its y"):
         VALUE_TYPES["g1"].parse(f"07{x}{y}")
@@ -164,10 +166,10 @@ def test_other_forms_of_a_point():
 
 @pytest.mark.parametrize("first_byte", [2, 4, 0x30])
 def test_a_bare_x_may_begin_like_a_prefix(first_byte):
-    generator, point = curve.decode(curve.P1), None
-    while curve.encode(point, 64)[0] != first_byte:
-        point = curve.add(point, generator)
-    bare, rest = curve.encode(point, 64), bytes(range(40))
+    generator, point = sm9_curve.decode(sm9_curve.P1), None
+    while sm9_curve.encode(point, 64)[0] != first_byte:
+        point = sm9_curve.add(point, generator)
+    bare, rest = sm9_curve.encode(point, 64), bytes(range(40))
     compressed = bytes([2 + bare[-1] % 2]) + bare[:32]
     for form in (bare, b"\4" + bare, compressed):
         assert VALUE_TYPES["g1"].parse(form.hex()) == bare
@@ -230,11 +232,11 @@ def test_an_sm9_ciphertext_in_der_states_its_cipher(read):
     c3, c2 = bytes(range(32)), bytes(range(16))
 
     def decrypt(en_type, **more):
-        members = _point(curve.P1), core.OctetString(c3), core.OctetString(c2)
+        members = _point(sm9_curve.P1), core.OctetString(c3), core.OctetString(c2)
         ciphertext = _sequence(core.Integer(en_type), *members).dump().hex()
-        return read("sm9.decrypt", key=curve.P2.hex(), id="", ciphertext=ciphertext, **more)
+        return read("sm9.decrypt", key=sm9_curve.P2.hex(), id="", ciphertext=ciphertext, **more)
 
-    assert decrypt(1).values["ciphertext"] == curve.P1 + c3 + c2
+    assert decrypt(1).values["ciphertext"] == sm9_curve.P1 + c3 + c2
     assert [VALUE_TYPES["cipher"].show(decrypt(n).values["cipher"]) for n in (0, 1)] == [
         "stream",
         "sm4",
@@ -247,8 +249,10 @@ def test_expected_outputs_are_read_like_inputs(load_cases):
     def expecting(point):
         return {"operation": "g1.mul_fixed", "input": {"scalar": "1"}, "output": {"point": point}}
 
-    good, cut = load_cases([expecting("02" + curve.P1[:32].hex()), expecting(curve.P1[1:].hex())])
-    assert good.expected == {"point": curve.P1.hex()}
+    good, cut = load_cases(
+        [expecting("02" + sm9_curve.P1[:32].hex()), expecting(sm9_curve.P1[1:].hex())]
+    )
+    assert good.expected == {"point": sm9_curve.P1.hex()}
     assert "'point' has 63 bytes" in cut.expected_fault
 
 

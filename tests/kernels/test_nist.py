@@ -9,7 +9,7 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
-from gapsbench.inputs.record_layout import OK, form_of
+from gapsbench.inputs.record_layout import OK, kernel_layout
 from gapsbench.runner.client import Session
 from tests.support import BACKENDS, target
 
@@ -44,14 +44,14 @@ def test_ecdsa(backend, variant, load_cases):
 
 
 def test_hash_drbg(backend):
-    cases, form = _read("hash_drbg_sha256")["cases"], form_of("hash_drbg")
+    cases, layout = _read("hash_drbg_sha256")["cases"], kernel_layout("hash_drbg")
     runner = build.runner(target(backend))
     unit = build.unit("hash_drbg", Variant("paper"), target(backend))
     build.run_all([runner, unit])
-    inputs = [{f: bytes.fromhex(case.get(f, "")) for f in form.input.kinds} for case in cases]
+    inputs = [{f: bytes.fromhex(case.get(f, "")) for f in layout.input.types} for case in cases]
     with Session(runner.path, [unit.path]) as session:
-        records = session.open(unit.path, form, b"").serve(list(map(form.input.pack, inputs)))
+        records = session.open(unit.path, layout, b"").serve(list(map(layout.input.pack, inputs)))
     assert records
-    assert list(map(form.output.unpack, records)) == [
+    assert list(map(layout.output.unpack, records)) == [
         {"returned_bits": bytes.fromhex(case["returned_bits"]), "status": OK} for case in cases
     ]

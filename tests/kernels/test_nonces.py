@@ -5,9 +5,9 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
-from gapsbench.inputs.record_layout import OK, defaults_of, form_of
-from gapsbench.reference.field import N
+from gapsbench.inputs.record_layout import OK, defaults_of, kernel_layout
 from gapsbench.reference.nonces import nonce_stream
+from gapsbench.reference.sm9_field import N
 from gapsbench.runner.client import Session
 from tests.scheme_cases import ENC_MASTER, answer
 from tests.support import BACKENDS, target
@@ -24,13 +24,13 @@ def _batches(backend, operation, fields, sizes, key=None):
         build.unit(operation, Variant("best"), target(backend)),
     )
     build.run_all([runner, unit])
-    form, values = form_of(operation), defaults_of(operation) | fields
+    layout, values = kernel_layout(operation), defaults_of(operation) | fields
     with Session(runner.path, [unit.path]) as session:
-        kernel = session.open(unit.path, form, form.pack_base(values))
+        kernel = session.open(unit.path, layout, layout.pack_base(values))
         if key:
             kernel.seed(key)
-        served = [kernel.serve([form.input.pack(values)] * size) for size in sizes]
-    return served, form.output.unpack
+        served = [kernel.serve([layout.input.pack(values)] * size) for size in sizes]
+    return served, layout.output.unpack
 
 
 def _nonces(backend, sizes, key=None):

@@ -9,7 +9,7 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
-from gapsbench.inputs.record_layout import OK, defaults_of, form_of
+from gapsbench.inputs.record_layout import OK, defaults_of, kernel_layout
 from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.prime_curves import P256, SM2, encode
 from gapsbench.reference.signatures import SIGNERS, nonce_of
@@ -34,14 +34,14 @@ def _kernel(backend, operation, variant):
     unit = build.unit(operation, Variant.parse(variant), target(backend))
     build.run_all([runner, unit])
     with Session(runner.path, [unit.path]) as session:
-        form = form_of(operation)
-        yield session.open(unit.path, form, form.pack_base(defaults_of(operation)))
+        layout = kernel_layout(operation)
+        yield session.open(unit.path, layout, layout.pack_base(defaults_of(operation)))
 
 
 def _nonces(kernel, operation, size, **changes):
     """Those that the signatures of a batch were made with."""
-    form, values = form_of(operation), defaults_of(operation) | REQUEST | changes
-    outputs = [form.output.unpack(r) for r in kernel.serve([form.input.pack(values)] * size)]
+    layout, values = kernel_layout(operation), defaults_of(operation) | REQUEST | changes
+    outputs = [layout.output.unpack(r) for r in kernel.serve([layout.input.pack(values)] * size)]
     assert {output["status"] for output in outputs} == {OK}
     return [nonce_of(operation, values | output) for output in outputs]
 
@@ -83,7 +83,7 @@ def _drbg_nonce(item):
 def test_a_nonce_that_gives_no_s_is_drawn_again(backend, variant):
     streams = _drbg_nonce if variant == "guess" else lambda i: nonce_stream(KEY, 0, i, P256.n)
     first, second = zip(*(islice(streams(item), 2) for item in range(5)), strict=True)
-    digest = (-P256.x_of(first[2]) % P256.n).to_bytes(32)
+    digest = (-P256.x_of_sum(first[2]) % P256.n).to_bytes(32)
     with _kernel(backend, ECDSA, variant) as kernel:
         kernel.seed(KEY)
         assert _nonces(kernel, ECDSA, 5, digest=digest) == [*first[:2], second[2], *first[3:]]
@@ -94,12 +94,12 @@ def test_a_nonce_that_gives_no_s_is_drawn_again(backend, variant):
 def test_bad_items_spoil_none_that_share_their_thread(backend, name, variant, load_cases):
     family = "ec_mul" if name == "sm2.mul" else "ec_verify"
     entries = [case for case in family_cases(family) if case["operation"] == name]
-    form, cases = form_of(name), load_cases(entries)
-    records = [form.input.pack(case.values) for case in cases]
+    layout, cases = kernel_layout(name), load_cases(entries)
+    records = [layout.input.pack(case.values) for case in cases]
     copies = (150_000 if backend == "cuda" else 300) // len(records)
     with _kernel(backend, name, variant) as kernel:
         outputs = kernel.serve(records * copies)
-    ((field, kind),) = form.output.kinds.items()
+    ((field, kind),) = layout.output.types.items()
     assert outputs == [kind.parse(entry["output"][field]) for entry in entries] * copies
 
 

@@ -8,7 +8,7 @@ import pytest
 from gapsbench.build import build, libraries
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
-from gapsbench.inputs.record_layout import column, form_of
+from gapsbench.inputs.record_layout import column, kernel_layout
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
 from tests.support import BACKENDS, needs_gpu, target
@@ -49,7 +49,8 @@ def _ours(name, requests, variant, backend):
     session, unit = _session(variant, backend)
     with session:
         return [
-            out["data"] for out in untimed_requests.answers(session, unit, form_of(name), requests)
+            out["data"]
+            for out in untimed_requests.answers(session, unit, kernel_layout(name), requests)
         ]
 
 
@@ -92,18 +93,18 @@ def test_random_lengths_agree_with_openssl(variant, backend, load_cases):
 @pytest.mark.parametrize("bits", [32, 64, 128])
 def test_a_counter_carries_across_chunks(bits, backend, variant):
     """The carry comes in the first chunk, exactly at the middle, and at the last block."""
-    chance, blocks, form = (
+    chance, blocks, layout = (
         random.Random(bits),
         2**20 if backend == "cuda" else 2**12,
-        form_of("sm4.ctr"),
+        kernel_layout("sm4.ctr"),
     )
     key, data = chance.randbytes(16), chance.randbytes(16 * blocks)
     session, unit = _session(variant, backend)
     with session:
         for before in (1, blocks // 2, blocks - 1):
             counter = ((chance.getrandbits(128) | 2**bits - 1) + 1 - before).to_bytes(16)
-            base = form.pack_base({"key": key, "counter": counter})
-            kernel = session.open(unit, form, base, threads=2)
+            base = layout.pack_base({"key": key, "counter": counter})
+            kernel = session.open(unit, layout, base, threads=2)
             ours = kernel({"data": column(data, blocks)})["data"].tobytes()
             assert ours == openssl("CTR", key, data, counter)
 
@@ -116,7 +117,7 @@ def test_each_block_can_have_its_own_key(name, variant, backend):
     keys, blocks = ([chance.randbytes(16) for _ in range(count)] for _ in range(2))
     session, unit = _session(variant, backend)
     with session:
-        kernel = session.open(unit, form_of(name, key_per_block=True), b"")
+        kernel = session.open(unit, kernel_layout(name, key_per_block=True), b"")
         ours = kernel.serve(list(map(bytes.__add__, keys, blocks)))
     pairs = zip(keys, blocks, strict=True)
     assert ours == [openssl("ECB", key, block, encrypt=name == "sm4.ecb") for key, block in pairs]

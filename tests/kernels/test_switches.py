@@ -162,7 +162,7 @@ def test_nvcc_parses_device_code_without_warnings(family, variant, tmp_path):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-@pytest.mark.skipif(bool(toolchain.lack(*disassembly.TOOLS)), reason="no tools for SASS")
+@pytest.mark.skipif(bool(toolchain.why_missing(*disassembly.TOOLS)), reason="no tools for SASS")
 @pytest.mark.parametrize(
     "family",
     [

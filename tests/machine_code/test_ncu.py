@@ -67,7 +67,7 @@ def test_without_a_table_the_error_repeats_what_ncu_said():
 
 
 def test_a_real_card_knew_every_metric_that_is_asked_for():
-    folder = MachineFolder.below(paths.REFERENCE)[0]
+    folder = MachineFolder.below(paths.REFERENCE_RUN)[0]
     profiles = [p for series in folder.all_series("sm9.verify").values() for p in series.profiles]
     assert profiles
     for kernel in (kernel for profile in profiles for kernel in profile.kernels):

@@ -16,7 +16,9 @@ from gapsbench.machine_code.disassembly import TOOLS, disassemble
 from gapsbench.results.findings import ISSUED_IN_A_LINK
 from tests.support import gapsbench
 
-needs_tools = pytest.mark.skipif(bool(toolchain.lack(*TOOLS)), reason="no nvcc or no nvdisasm")
+needs_tools = pytest.mark.skipif(
+    bool(toolchain.why_missing(*TOOLS)), reason="no nvcc or no nvdisasm"
+)
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
-from gapsbench.inputs.record_layout import OK, form_of
+from gapsbench.inputs.record_layout import OK, kernel_layout
 from gapsbench.reference.symmetric import sm3
 from gapsbench.runner.client import Session
 from tests.support import needs_gpu, target
@@ -16,16 +16,16 @@ from tests.support import needs_gpu, target
 @pytest.mark.parametrize("buffers", ["per_batch", "pooled"])
 @pytest.mark.parametrize("transfer", ["pageable", "pinned", "streams"])
 def test_every_item_comes_back_in_its_place_on_cuda(buffers, transfer):
-    chance, form = random.Random(3), form_of("sm3.hash")
+    chance, layout = random.Random(3), kernel_layout("sm3.hash")
     messages = [chance.randbytes(size) for size in range(200)]
-    requests = [form.input.pack({"message": message}) for message in messages]
-    answers = [form.output.pack({"digest": sm3(message), "status": OK}) for message in messages]
+    requests = [layout.input.pack({"message": message}) for message in messages]
+    answers = [layout.output.pack({"digest": sm3(message), "status": OK}) for message in messages]
 
     variant = Variant.parse(f"paper+buffers={buffers}+transfer={transfer}")
     runner, unit = build.runner(target("cuda")), build.unit("sm3.hash", variant, target("cuda"))
     build.run_all([runner, unit])
     with Session(runner.path, [unit.path]) as session:
-        kernel = session.open(unit.path, form, b"")
+        kernel = session.open(unit.path, layout, b"")
         for size in (3, 1_200_001, 1000):
             picks = chance.choices(range(len(messages)), k=size)
             assert kernel.serve([requests[i] for i in picks]) == [answers[i] for i in picks]

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
 from gapsbench.build import build
-from gapsbench.catalog.variant import HELPER
+from gapsbench.catalog.variant import HELPER_VARIANT
 from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.inputs import protocols, round_trip
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Load
 from gapsbench.runner.client import Session
@@ -23,8 +23,8 @@ LONE = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, sec
 @contextmanager
 def served(name, *seeds):
     """A generator for seed 1, and a server with the master key of each seed."""
-    cpu, inputs = target("cpu"), Inputs(1, name, Workload())
-    units = {n: build.unit(n, HELPER, cpu) for n in [name, *protocols.helpers_of(name)]}
+    cpu, inputs = target("cpu"), SeededInputs(1, name, Workload())
+    units = {n: build.unit(n, HELPER_VARIANT, cpu) for n in [name, *protocols.helpers_of(name)]}
     runner, program = build.runner(cpu), server.program(cpu)
     build.run_all([runner, program, *units.values()])
     paths = {n: unit.path for n, unit in units.items()}
@@ -33,7 +33,7 @@ def served(name, *seeds):
         session = stack.enter_context(Session(runner.path, [*paths.values()]))
         pool, servers = Pool(InputCache(inputs, Helpers(session, paths)), reference, 4), []
         for seed in seeds:
-            base = round_trip.base_of(Inputs(seed, name, Workload()))
+            base = round_trip.packed_base(SeededInputs(seed, name, Workload()))
             offered = server.Offered(name, base, server.NEVER, paths[name], None)
             orders = server.Options(1, 1).orders([offered])
             servers.append(stack.enter_context(process.running(program.path, orders)))

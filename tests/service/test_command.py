@@ -10,7 +10,7 @@ import pytest
 
 from gapsbench.inputs import protocols
 from gapsbench.inputs.record_layout import column, defaults_of, row
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import word
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference.operations import evaluate
@@ -48,7 +48,10 @@ def _ask(client, name, columns):
 
 
 def _converse(client, name, workload):
-    protocol, seen = protocols.start(Inputs(1, name, Workload.parse(workload)), range(3)), set()
+    protocol, seen = (
+        protocols.start(SeededInputs(1, name, Workload.parse(workload)), range(3)),
+        set(),
+    )
     request = next(protocol)
     with suppress(StopIteration):
         while True:

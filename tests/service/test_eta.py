@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from gapsbench.build import build
-from gapsbench.catalog.variant import HELPER
+from gapsbench.catalog.variant import HELPER_VARIANT
 from gapsbench.cli import serve as command
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.host import machine, toolchain
@@ -22,7 +22,11 @@ _HEADING = "operation,cpu_backend,threads,eta,low,high"
 def serve(monkeypatch, tmp_path):
     """Runs the command up to its last step, and gives (options, offered) of each of its servers."""
     cpu, started = target("cpu"), []
-    program, runner, unit = server.program(cpu), build.runner(cpu), build.unit(_NAME, HELPER, cpu)
+    program, runner, unit = (
+        server.program(cpu),
+        build.runner(cpu),
+        build.unit(_NAME, HELPER_VARIANT, cpu),
+    )
     orders = server.Options.orders
 
     def noting(options, offered, *keys):

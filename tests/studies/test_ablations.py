@@ -94,15 +94,17 @@ def test_a_claim_that_cannot_be_tested_is_refused(study_file, keys, message):
 
 def test_claims_measure_just_the_cells_that_they_name(study_file):
     study = study_files.load(study_file(CLAIM % "over: best, over_batch: 4, at_least: 1"))
-    cells = {str(row.variant): study.own_batches(row) for row in study.rows()}
+    cells = {str(row.variant): study.fixed_batches(row) for row in study.rows()}
     assert cells == {"paper": [32], "best": [4]}
 
 
 def test_a_claim_gets_its_size_and_enough_repetitions_in_any_run(study_file):
     text = "claims: {text: t, operations: g1.mul, batch: 2^21, over: best, at_least: 1}"
     study = study_files.load(study_file(text))
-    assert [study.sized("cuda", False).own_batches(row) for row in study.rows()] == [[2**21]] * 2
-    assert study.sized("cuda", quick=True).repetitions == 10
+    assert [study.for_backend("cuda", False).fixed_batches(row) for row in study.rows()] == [
+        [2**21]
+    ] * 2
+    assert study.for_backend("cuda", quick=True).repetitions == 10
     with pytest.raises(InputError, match="at least 7 `repetitions:`"):
         study_files.load(study_file(f"{text}\nrepetitions: 6"))
 

@@ -146,9 +146,9 @@ def test_names_resolve(study_file, tmp_path):
 
 def test_the_cpu_and_quick_runs_are_smaller():
     table4 = study_files.resolve(["gaps/table4"])["gaps/table4"]
-    assert table4.sized("cuda", quick=False).batch == [2**i for i in range(21)]
-    assert max(table4.sized("cpu", quick=False).batch) == 128
-    quick = table4.sized("cuda", quick=True)
+    assert table4.for_backend("cuda", quick=False).batch == [2**i for i in range(21)]
+    assert max(table4.for_backend("cpu", quick=False).batch) == 128
+    quick = table4.for_backend("cuda", quick=True)
     assert (quick.batch, quick.repetitions) == ([1, 16, 256, 4096, 65536], 3)
 
 

@@ -132,7 +132,7 @@ from gapsbench.harness.inputs import Inputs
 from gapsbench.harness.oracle import Oracle
 from gapsbench.harness.workload import Workload
 def die(*_): os.kill(os.getpid(), signal.SIGKILL)
-round_trip.expected = die
+round_trip.expected_output = die
 with Oracle(Inputs(1, "fq.mul", Workload()), []) as oracle: oracle.outputs([0])
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

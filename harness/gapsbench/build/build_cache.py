@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 from gapsbench.build.sources import Sources, file_hash, fingerprint, hash_of_our_sources
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Value
-from gapsbench.common.files import replacing, write_whole
+from gapsbench.common.files import replacing, write_atomically
 
 _MANIFEST = "manifest.json"
 _LOCKS: dict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -67,7 +67,7 @@ def add(folder: Path, sources: Sources, key: str, files: list[Path], has_switche
     values = {name: switch.values for name, switch in switches if isinstance(switch.default, str)}
     hashes = {file.name: file_hash(file) for file in files}
     manifest = _Manifest(sources=sources, key=key, switch_values=values, products=hashes)
-    write_whole(folder / _MANIFEST, manifest.model_dump_json())
+    write_atomically(folder / _MANIFEST, manifest.model_dump_json())
     for file in files:
         with replacing(folder / file.name) as temporary:
             shutil.copy(file, temporary)
@@ -84,5 +84,5 @@ def derived_text(path: Path, make: Callable[[Path], str]) -> str:
                 return text
         with tempfile.TemporaryDirectory(prefix="gapsbench-") as scratch:
             text = make(Path(scratch))
-        write_whole(path, gzip.compress(text.encode(), compresslevel=1))
+        write_atomically(path, gzip.compress(text.encode(), compresslevel=1))
         return text

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gapsbench.build import sources
 from gapsbench.common import paths
-from gapsbench.common.files import write_whole
+from gapsbench.common.files import write_atomically
 
 _CACHE = "CMakeCache.txt"
 # Its entries for tools such as nm, for its own version, and the one that makes CMake trust it.
@@ -29,7 +29,7 @@ class Detection:
         except (OSError, ValueError):
             return False
         for name, text in files.items():
-            write_whole(folder / name, text)
+            write_atomically(folder / name, text)
         return True
 
     def keep(self, folder: Path) -> None:
@@ -37,4 +37,4 @@ class Detection:
         found = folder.glob("CMakeFiles/[0-9]*/CMake*.cmake")
         files = {str(file.relative_to(folder)): file.read_text("utf-8") for file in found}
         files[_CACHE] = "".join(_DETECTED.findall((folder / _CACHE).read_text("utf-8")))
-        write_whole(self._path, json.dumps(files))
+        write_atomically(self._path, json.dumps(files))

@@ -25,14 +25,16 @@ class Finding:
 
 def _tool(name: str, required: bool = True) -> Finding:
     tool = toolchain.find(name)
-    return Finding(name, bool(tool), tool.version if tool else toolchain.HINTS[name], required)
+    return Finding(
+        name, bool(tool), tool.version if tool else toolchain.INSTALL_HINTS[name], required
+    )
 
 
 def _speaks_cxx20(compiler: toolchain.Tool) -> Finding:
     source = "#include <span>\ntemplate <class T> concept Any = true;\nstd::span<int> s;\n"
     command = [compiler.path, "-std=c++20", "-fsyntax-only", "-x", "c++", "-"]
     works = subprocess.run(command, input=source, text=True, capture_output=True).returncode == 0
-    return Finding("C++20", works, "supported" if works else toolchain.HINTS["c++"])
+    return Finding("C++20", works, "supported" if works else toolchain.INSTALL_HINTS["c++"])
 
 
 def _library(title: str, package: str, debian: str) -> Finding:
@@ -89,7 +91,7 @@ def _builds_cuda(nvcc: toolchain.Tool, architecture: int) -> str | None:
 
 def _fit(nvcc: toolchain.Tool, here: Machine) -> Finding:
     """With a card at hand, a toolkit that does not fit would stop every run."""
-    why = here.gpu and toolchain.misfit(nvcc, here.gpu)
+    why = here.gpu and toolchain.why_incompatible(nvcc, here.gpu)
     why = why or _builds_cuda(nvcc, toolchain.native_architecture(here))
     fits = "fits the driver, the card and the compiler" if here.gpu else "fits the compiler"
     return Finding("fitting toolkit", not why, why or fits, required=bool(here.gpu))

@@ -32,7 +32,7 @@ def parse_changes(terms: list[str], whole: str) -> Changes:
     return tuple(changes.items())
 
 
-def spelled(changes: Changes) -> str:
+def format_changes(changes: Changes) -> str:
     return "+".join(f"{name}={value}" for name, value in changes)
 
 
@@ -55,7 +55,7 @@ class Variant:
         return cls(preset, parse_changes(terms, f"variant '{text}'"))
 
     def __str__(self) -> str:
-        return "+".join(filter(None, [self.preset, spelled(self.changes)]))
+        return "+".join(filter(None, [self.preset, format_changes(self.changes)]))
 
     def changed(self, changes: Changes) -> "Variant":
         return Variant(self.preset, tuple((dict(self.changes) | dict(changes)).items()))
@@ -74,9 +74,9 @@ class Variant:
     def effect(self, operation: str) -> list[Settings]:
         """All that it means to an operation, on either back end."""
         family = catalog.operations()[operation].family
-        return [self.effective(family, backend) for backend in BACKENDS]
+        return [self.effective_settings(family, backend) for backend in BACKENDS]
 
-    def effective(self, family: str, backend: str) -> Settings:
+    def effective_settings(self, family: str, backend: str) -> Settings:
         """Its settings, without those whose `needs` are not met."""
         settings, declared = self._values(family, backend), catalog.switches()
 
@@ -116,4 +116,4 @@ class Variant:
         return {k: v for k, v in settings.items() if declared[k].is_read(family, backend)}
 
 
-HELPER = Variant("paper")  # Its kernels make the inputs and finish the round trips.
+HELPER_VARIANT = Variant("paper")  # Its kernels make the inputs and finish the round trips.

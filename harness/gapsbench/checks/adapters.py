@@ -13,7 +13,7 @@ from gapsbench.catalog import catalog
 from gapsbench.checks import known_answers
 from gapsbench.common import paths
 from gapsbench.common.errors import JobError
-from gapsbench.common.files import write_whole
+from gapsbench.common.files import write_atomically
 from gapsbench.host.toolchain import Target
 from gapsbench.runner.client import Session
 
@@ -57,7 +57,7 @@ class Adapter(BaseModel):
         except JobError as error:
             cause = " ".join(str(error).removeprefix("the runner failed: ").split())
             report = AdapterReport(failure=cause.rstrip("."))
-        write_whole(self._report_path, report.model_dump_json())
+        write_atomically(self._report_path, report.model_dump_json())
         return report
 
     @property

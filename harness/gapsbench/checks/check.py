@@ -14,7 +14,7 @@ from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common import paths
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.inputs.record_layout import Column
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.results.schema import Cell, Measured, Origin
 from gapsbench.results.store import MachineFolder
 
@@ -39,7 +39,7 @@ class Peer:
     is_suspect: bool  # It may be withdrawn.
 
 
-def items_to_check(inputs: Inputs, batch: int) -> list[int]:
+def items_to_check(inputs: SeededInputs, batch: int) -> list[int]:
     chance = random.Random(f"{inputs.seed}/{inputs.operation}/{batch}")
     return sorted({0, batch - 1, *(chance.randrange(batch) for _ in range(_RANDOM_ITEMS))})
 
@@ -103,7 +103,7 @@ class Checker:
         self._inputs, self.reference = reference.inputs, reference
         self._peers: list[Peer] = []
         self._hashed: dict[int, tuple[Column, str]] = {}
-        for folder in [results, *MachineFolder.below(paths.REFERENCE)]:
+        for folder in [results, *MachineFolder.below(paths.REFERENCE_RUN)]:
             for path, series in folder.all_series(self._inputs.operation).items():
                 for cell in series.cells:
                     self.remember(path, cell, is_users=folder is results)

@@ -13,7 +13,13 @@ from gapsbench.host.toolchain import Target
 from gapsbench.inputs import sm2_digests
 from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.cases import INVALID, Case, Output
-from gapsbench.inputs.record_layout import OK, defaults_of, explain, form_of, is_refusal
+from gapsbench.inputs.record_layout import (
+    OK,
+    defaults_of,
+    explain_status,
+    is_refusal,
+    kernel_layout,
+)
 from gapsbench.inputs.value_types import VALUE_TYPES, Group
 from gapsbench.reference.operations import evaluate
 from gapsbench.runner import untimed_requests
@@ -57,7 +63,7 @@ def _mark_outsiders(cases: Sequence[Case], session: Session, units: dict[str, Bu
     for group, fields in by_group.items():
         values = list(dict.fromkeys(case.values[field] for case, field in fields))
         unit = units[f"check {group.membership}"]
-        test = session.open(unit.path, form_of(group.membership), b"")
+        test = session.open(unit.path, kernel_layout(group.membership), b"")
         is_member = dict(zip(values, map(any, test.serve(values)), strict=True))
         for case, field in fields:
             if not is_member[case.values[field]] and not case.fault:
@@ -67,8 +73,8 @@ def _mark_outsiders(cases: Sequence[Case], session: Session, units: dict[str, Bu
 def _match_key_pairs(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
     """Derives each signer's public key, which must be the case's own if it gives one."""
     if pairs := [case for case in cases if case.operation == _WITH_KEY_PAIR and not case.fault]:
-        form, unit = form_of(_PUBLIC_KEYS), units[f"check {_PUBLIC_KEYS}"]
-        kernel = session.open(unit.path, form, form.pack_base(defaults_of(_PUBLIC_KEYS)))
+        layout, unit = kernel_layout(_PUBLIC_KEYS), units[f"check {_PUBLIC_KEYS}"]
+        kernel = session.open(unit.path, layout, layout.pack_base(defaults_of(_PUBLIC_KEYS)))
         for case, public in zip(pairs, kernel.serve([c.values["key"] for c in pairs]), strict=True):
             if public != case.values.setdefault("public", public):
                 case.fault = "'public' is not the public key of 'key'"
@@ -84,18 +90,18 @@ def _outputs(
 
     outputs: dict[int, Output] = {}
     for name, batch in batches.items():
-        form = form_of(name, fixed_key)
+        layout = kernel_layout(name, fixed_key)
         requests = [
             sm2_digests.as_ecdsa(case.values) if _has_sm2_digest(case) else case.values
             for case in batch
         ]
-        answers = untimed_requests.answers(session, units[name].path, form, requests)
+        answers = untimed_requests.answers(session, units[name].path, layout, requests)
         for case, values in zip(batch, answers, strict=True):
             if values.get("status", OK) == OK:
-                kinds = form.output.kinds.items()
+                kinds = layout.output.types.items()
                 outputs[case.number] = {field: kind.show(values[field]) for field, kind in kinds}
             elif is_refusal(values["status"]):
-                case.fault = explain(values["status"])
+                case.fault = explain_status(values["status"])
             else:
                 raise JobError(f"the kernel gave no answer for {case.label}.")
     return outputs

@@ -21,8 +21,8 @@ from gapsbench.host.toolchain import Target
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Group
 from gapsbench.reference import bn254, prime_curves
-from gapsbench.reference.field import N, Q
 from gapsbench.reference.operations import PRIMITIVES
+from gapsbench.reference.sm9_field import N, Q
 
 LABELS = 251
 _FOLDS = LABELS.bit_length()

@@ -17,7 +17,7 @@ from gapsbench.checks import groups
 from gapsbench.checks.groups import GROUPS, LABELS, FoldGroup, folded_exponents, numbers_in
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import (
     BLOCK_BYTES,
     NUMBER_BYTES,
@@ -26,14 +26,14 @@ from gapsbench.inputs.value_types import (
     Group,
     Numbers,
 )
-from gapsbench.reference import curve, nonces, sm9, symmetric
-from gapsbench.reference.field import Element, N
+from gapsbench.reference import nonces, sm9, sm9_curve, symmetric
 from gapsbench.reference.operations import PRIMITIVES, evaluate
+from gapsbench.reference.sm9_field import Element, N
 
 
 @dataclass(frozen=True)
 class Identity(ABC):
-    inputs: Inputs
+    inputs: SeededInputs
 
     @abstractmethod
     def predicted(self, items: range) -> list[bytes]: ...
@@ -49,7 +49,7 @@ class Identity(ABC):
         return catalog.operations()[self.inputs.operation]
 
     def _last_output(self, records: Column) -> Column:
-        return self.inputs.form.output.unpack_columns(records)[[*self._operation.output][-1]]
+        return self.inputs.layout.output.unpack_columns(records)[[*self._operation.output][-1]]
 
     def _drawn(self, field: str, items: range) -> Column:
         """An input's numbers. For an element of a group, they are its exponents."""
@@ -97,7 +97,9 @@ class _Sums(_Homomorphism):
 
 class _FinalExponentiation(_Homomorphism):
     def _result(self, a: bytes, b: bytes = b"") -> bytes:
-        return self._group.power(curve.easy_part(Element.decode(a)).encode(), curve.HARD_EXPONENT)
+        return self._group.power(
+            sm9_curve.easy_part(Element.decode(a)).encode(), sm9_curve.HARD_EXPONENT
+        )
 
 
 class _Powers(_Folded):
@@ -123,7 +125,7 @@ class _UserKeys(_Powers):
         """The items of one label are summed as a fraction, which takes a single inversion."""
         shared = self.inputs.shared(self.inputs.operation)
         master, sums = int.from_bytes(shared["master_key"]), []
-        identities = _rows(self.inputs.texts("id", items, self.inputs.workload.id_bytes))
+        identities = _rows(self.inputs.byte_strings("id", items, self.inputs.workload.id_bytes))
         for first in range(min(LABELS, len(items))):
             above, below = 0, 1
             for identity in identities[first::LABELS]:
@@ -141,7 +143,7 @@ class _MasterKeys(_Powers):
         return [b"".join(key.to_bytes(NUMBER_BYTES) for key in keys), *self._powers(items, keys)]
 
     def observed(self, items: range, records: Column) -> list[bytes]:
-        keys = self.inputs.form.output.unpack_columns(records)["master_key"]
+        keys = self.inputs.layout.output.unpack_columns(records)["master_key"]
         return [keys.tobytes(), *super().observed(items, records)]
 
 
@@ -149,7 +151,7 @@ class _Recomputed(Identity):
     """The reference computes each item, which is slow. It serves an operation that was added."""
 
     def predicted(self, items: range) -> list[bytes]:
-        return [round_trip.expected(self.inputs, index).rstrip(b"\0") for index in items]
+        return [round_trip.expected_output(self.inputs, index).rstrip(b"\0") for index in items]
 
     def observed(self, items: range, records: Column) -> list[bytes]:
         return [record.rstrip(b"\0") for record in _rows(records)]  # A text may leave room unused.
@@ -164,18 +166,18 @@ class _Bulk(Identity):
 
 class _Digests(_Bulk):
     def predicted(self, items: range) -> list[bytes]:
-        messages = self.inputs.texts("message", items, self.inputs.workload.message_bytes)
+        messages = self.inputs.byte_strings("message", items, self.inputs.workload.message_bytes)
         return [b"".join(map(symmetric.sm3, _rows(messages)))]
 
 
 class _Blocks(_Bulk):
     def predicted(self, items: range) -> list[bytes]:
         inputs, values = self.inputs, self.inputs.shared(self.inputs.operation)
-        values["data"] = inputs.texts("data", items, BLOCK_BYTES).tobytes()
+        values["data"] = inputs.byte_strings("data", items, BLOCK_BYTES).tobytes()
         if inputs.workload.key_per_block:
-            values["key"] = inputs.texts("key", items, BLOCK_BYTES).tobytes()
+            values["key"] = inputs.byte_strings("key", items, BLOCK_BYTES).tobytes()
         if "counter" in values:
-            values["counter"] = symmetric.advanced(values["counter"], items.start)
+            values["counter"] = symmetric.advance_counter(values["counter"], items.start)
         return [evaluate(inputs.operation, values)["data"]]
 
 
@@ -193,7 +195,7 @@ _EXPONENTS: dict[str, Callable[..., Iterable[int]]] = {
     **{f"{name}_fixed": lambda _, a: a for name in ("mul", "exp", "pairing", "miller")},
     "add": lambda links, a, b: (x + links * y for x, y in zip(a, b, strict=True)),
     "dbl": lambda links, a: _times(pow(2, links, N), a),
-    "hard_part": lambda _, a: _times(curve.HARD_EXPONENT % N, a),
+    "hard_part": lambda _, a: _times(sm9_curve.HARD_EXPONENT % N, a),
 }
 
 _FIELDS, _CURVES = ("fq", "fq2", "fq6", "fq12"), ("g1", "g2", "sm2", "p256", "bn254.g1", "bn254.g2")
@@ -216,7 +218,7 @@ _IDENTITIES: dict[str, type[Identity]] = {
 }
 
 
-def identity_of(inputs: Inputs) -> Identity | None:
+def identity_of(inputs: SeededInputs) -> Identity | None:
     """None where other kernels check every output: by a round trip, or as a plain twin."""
     operation = catalog.operations()[inputs.operation]
     if operation.protocol or operation.plain_twin:

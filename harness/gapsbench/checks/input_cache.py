@@ -9,9 +9,9 @@ import numpy as np
 from gapsbench.catalog import catalog
 from gapsbench.checks.check import first_difference
 from gapsbench.common.errors import WrongOutputError
-from gapsbench.inputs.record_layout import Column, Columns, form_of
+from gapsbench.inputs.record_layout import Column, Columns, kernel_layout
 from gapsbench.inputs.round_trip import RoundTrip
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.runner.client import Kernel, OutOfMemoryError, Session
 
 Measured = Callable[[Columns], Columns]
@@ -27,11 +27,11 @@ class Helpers:
         self._session, self._units = session, units
         self._open: dict[str, Kernel] = {}
 
-    def run(self, inputs: Inputs, operation: str, columns: Columns) -> Columns:
+    def run(self, inputs: SeededInputs, operation: str, columns: Columns) -> Columns:
         if operation not in self._open:
-            form = form_of(operation)
-            base = form.pack_base(inputs.shared(operation))
-            self._open[operation] = self._session.open(self._units[operation], form, base)
+            layout = kernel_layout(operation)
+            base = layout.pack_base(inputs.shared(operation))
+            self._open[operation] = self._session.open(self._units[operation], layout, base)
             self._open[operation].seed(inputs.nonce_key)
         return self._open[operation](columns)
 
@@ -39,7 +39,7 @@ class Helpers:
 class InputCache:
     """It keeps the inputs of its largest batch. A smaller one is their start."""
 
-    def __init__(self, inputs: Inputs, helpers: Helpers) -> None:
+    def __init__(self, inputs: SeededInputs, helpers: Helpers) -> None:
         self.inputs, self._helpers = inputs, helpers
         self.size = self.record_bytes = 0
         self._parts: list[tuple[range, Column]] = []
@@ -88,7 +88,7 @@ class InputCache:
             return answer
 
         records = outputs[trip.items.start : trip.items.stop]
-        trip.finish(self.inputs.form.output.unpack_columns(records), recorded)
+        trip.finish(self.inputs.layout.output.unpack_columns(records), recorded)
 
     def _require_same(self, items: range, found: Columns, answer: Columns) -> None:
         if not all(np.array_equal(found[field], rows) for field, rows in answer.items()):
@@ -102,14 +102,14 @@ class InputCache:
         if _HOST_COPIES * batch * self._item_bytes() > memory:
             raise OutOfMemoryError("out of memory (the batch does not fit the host)")
         trip = RoundTrip(self.inputs, range(self.size, batch), self.help)
-        records = self.inputs.form.input.pack_columns(trip.request)
+        records = self.inputs.layout.input.pack_columns(trip.request)
         self.size, self.record_bytes = batch, records.shape[1]
         shape = len(trip.items), self.record_bytes
         self._parts.append((trip.items, np.broadcast_to(records, shape)))
         self._unfinished.append(trip)
 
     def _item_bytes(self) -> int:
-        form, workload = self.inputs.form, self.inputs.workload
-        size = form.input.head_bytes + form.output.head_bytes
+        layout, workload = self.inputs.layout, self.inputs.workload
+        size = layout.input.head_bytes + layout.output.head_bytes
         size += 2 * (workload.id_bytes + workload.message_bytes + workload.key_bytes)
         return size + _PROTOCOL_BYTES * bool(catalog.operations()[self.inputs.operation].protocol)

@@ -9,11 +9,11 @@ from gapsbench.common import paths
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import cases
 from gapsbench.inputs.edge_cases import edge_inputs
-from gapsbench.inputs.record_layout import OK, Values, defaults_of, form_of
+from gapsbench.inputs.record_layout import OK, Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES
-from gapsbench.reference.curve import T
-from gapsbench.reference.field import N
 from gapsbench.reference.operations import PRIMITIVES, evaluate
+from gapsbench.reference.sm9_curve import T
+from gapsbench.reference.sm9_field import N
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
 
@@ -50,16 +50,20 @@ def hard_answers(name: str) -> list[Answer]:
 
 
 def require(session: Session, unit: Path, name: str, answers: Iterable[Answer]) -> None:
-    form, canonical, known = form_of(name), catalog.operations()[name].canonical, list(answers)
+    layout, canonical, known = (
+        kernel_layout(name),
+        catalog.operations()[name].canonical,
+        list(answers),
+    )
     powered = name == "pairing" and "pairing_power" in dict(session.about(unit))
     any_nonce = own_nonces.draws_its_own(session, unit, name)
-    outputs = untimed_requests.answers(session, unit, form, [values for _, values, _ in known])
+    outputs = untimed_requests.answers(session, unit, layout, [values for _, values, _ in known])
     for (why, values, expected), output in zip(known, outputs, strict=True):
         if powered:
             output["value"] = PRIMITIVES["gt.exp"](output["value"], UNDO_POWER)
         if canonical and any(output["value"]):
             output["value"] = PRIMITIVES[canonical](output["value"])
-        shown = {key: kind.show(output[key]) for key, kind in form.output.kinds.items()}
+        shown = {key: kind.show(output[key]) for key, kind in layout.output.types.items()}
         right = own_nonces.is_signature(name, values | output) if any_nonce else shown == expected
         if output.get("status", OK) != OK or not right:
             raise WrongOutputError(f"it fails a known answer of {name} ({why})")

@@ -16,7 +16,7 @@ from gapsbench.common.errors import JobError
 from gapsbench.host import machine
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 
 _MAX_WORKERS = 16
 _SHORTEST_RUN = 4096  # Items. Each run has a fixed cost.
@@ -32,12 +32,12 @@ def end_with_parent() -> None:
 class ReferencePool:
     """Make it before any runner starts, so that its workers hold none of a runner's pipes."""
 
-    def __init__(self, inputs: Inputs, upcoming: Sequence[int]) -> None:
+    def __init__(self, inputs: SeededInputs, upcoming: Sequence[int]) -> None:
         self.inputs, self.identity = inputs, identity_of(inputs)
         self.confirmed: Column | None = None  # The largest batch that the identity has covered.
-        self._expected = partial(round_trip.expected, inputs)
+        self._expected = partial(round_trip.expected_output, inputs)
         self._upcoming = list(dict.fromkeys(upcoming))
-        round_trip.base_of(inputs)  # The workers inherit the pairing that this caches.
+        round_trip.packed_base(inputs)  # The workers inherit the pairing that this caches.
         if self.identity:
             groups.library()
         self._known: dict[int, bytes] = {}

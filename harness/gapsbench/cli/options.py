@@ -8,7 +8,7 @@ import typer
 
 from gapsbench.catalog import presets
 from gapsbench.common.errors import InputError
-from gapsbench.common.number_parsing import batch_sizes, listed
+from gapsbench.common.number_parsing import batch_sizes, split_list
 from gapsbench.inputs.workload import Workload
 
 Backend = Annotated[str, typer.Option(help="auto, cuda or cpu.")]
@@ -48,7 +48,7 @@ def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
 
 def each(words: Iterable[str], parse: Callable[[str], _T]) -> list[_T]:
     """Commas separate too."""
-    return list(dict.fromkeys(map(parse, listed(list(words)))))
+    return list(dict.fromkeys(map(parse, split_list(list(words)))))
 
 
 def one_batch(text: str) -> int:
@@ -60,7 +60,7 @@ def one_batch(text: str) -> int:
 
 def workload_for(text: str, operations: list[str]) -> Workload:
     workload = Workload.parse(text)
-    used = {setting for name in operations for setting in workload.of(name).changes()}
+    used = {setting for name in operations for setting in workload.restricted_to(name).changes()}
     if idle := next((setting for setting in workload.changes() if setting not in used), None):
         raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
     return workload

@@ -44,7 +44,7 @@ def profile(
     else:
         studies, sources = study_files.resolve(["gaps/profile", "gaps/wnaf"]), {}
     if machine.find_gpu() is None:
-        also = f" Also, {lack}" if (lack := toolchain.lack("ncu")) else ""
+        also = f" Also, {lack}" if (lack := toolchain.why_missing("ncu")) else ""
         raise InputError(
             "profile needs an NVIDIA GPU, and the CUDA driver shows none. `sass` needs no GPU, and "
             f"`render` writes the profiles of the reference run.{also}"

@@ -22,7 +22,7 @@ def render(
     from gapsbench.analysis.tables import machines
 
     folders = machines.find(results or [])
-    ours = all(f.path.resolve().parent == paths.REFERENCE.resolve() for f in folders.values())
+    ours = all(f.path.resolve().parent == paths.REFERENCE_RUN.resolve() for f in folders.values())
     figures = out / "paper_figs" / ("reference" * ours)
     for name, folder in folders.items():
         print(*rendering.render(folder, figures / name), sep="\n")

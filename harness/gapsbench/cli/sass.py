@@ -46,9 +46,11 @@ def sass(
     if listing and as_json:
         raise InputError("give --listing or --json, not both.")
     counted = counts and not listing
-    if (lack := toolchain.lack(*TOOLS)) and not counted:
+    if (lack := toolchain.why_missing(*TOOLS)) and not counted:
         raise InputError(lack)
-    wanted = [(o, v, work.of(o), a) for o, a, v in product(operations, architectures, chosen)]
+    wanted = [
+        (o, v, work.restricted_to(o), a) for o, a, v in product(operations, architectures, chosen)
+    ]
     planned = PlannedInspection.of("sass", "Machine code", wanted, counted)
     build.run_shown(planned.builds())
     folder = paths.cache() / "listings"

@@ -67,7 +67,7 @@ def _become(program: Path, orders: bytes) -> None:
         file.write(orders)
         file.seek(0)
         os.dup2(file.fileno(), 0)
-    os.execve(program, [str(program), "serve"], os.environ | machine.one_card())
+    os.execve(program, [str(program), "serve"], os.environ | machine.one_gpu_environment())
 
 
 def serve(

@@ -46,7 +46,7 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 
@@ -55,7 +55,7 @@ def write_new(path: Path, content: str) -> None:
     """Writes a file whole, or raises FileExistsError if its name is taken."""
     path.touch(exist_ok=False)
     try:
-        write_whole(path, content)
+        write_atomically(path, content)
     except OSError:
         path.unlink()
         raise

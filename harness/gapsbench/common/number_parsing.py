@@ -25,7 +25,7 @@ def _may_be_thousands(run: str, largest: int) -> bool:
     return not ascends and any(int(pair) <= largest for pair in pairs)
 
 
-def listed(written: object, largest: int = 0) -> list[str]:
+def split_list(written: object, largest: int = 0) -> list[str]:
     """The items of a list or of a text, in both of which commas separate.
 
     A comma is refused where it could be the thousands separator of a number up to `largest`.
@@ -79,7 +79,7 @@ def _size(written: object) -> int:
 def batch_sizes(written: object) -> list[int]:
     """A size, a range `low..high` that doubles and ends with `high`, or a list of those."""
     sizes: set[int] = set()
-    for term in listed(written, MAX_BATCH):
+    for term in split_list(written, MAX_BATCH):
         first, dots, last = term.partition("..")
         size, high = _size(first), _size(last if dots else first)
         if size > high:

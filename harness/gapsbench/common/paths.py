@@ -12,7 +12,7 @@ KERNELS = ROOT / "kernels"
 BASELINES = ROOT / "baselines"
 VARIANTS = ROOT / "variants"
 CONFIGS = ROOT / "configs"
-REFERENCE = ROOT / "results" / "reference"
+REFERENCE_RUN = ROOT / "results" / "reference"
 NATIVE = ROOT / "harness" / "native"
 PROFILES = ROOT / "harness" / "profiles"
 SNAKEFILE = ROOT / "Snakefile"
@@ -29,7 +29,7 @@ def cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gapsbench"
 
 
-def confine_tools() -> None:
+def redirect_tool_caches() -> None:
     """Matplotlib, Snakemake and the CUDA driver would each keep files in the home folder."""
     os.environ["GAPSBENCH_CACHE"] = str(cache())
     tools = cache() / "tools"

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, model_validator
 
 from gapsbench.common.errors import InputError, unknown
-from gapsbench.common.number_parsing import listed, refuse_octal, whole_number
+from gapsbench.common.number_parsing import refuse_octal, split_list, whole_number
 from gapsbench.common.user_yaml import NOTHING, WrittenMapping
 
 MAX_LISTED = 1024
@@ -35,7 +35,7 @@ def one_or_more(parse: Callable[[str], object], largest: int = 0) -> BeforeValid
     """Reads a list without its repeats. For a list of numbers, give the `largest` valid one."""
 
     def each(value: object) -> list[object]:
-        items = listed(value, largest)
+        items = split_list(value, largest)
         if len(items) > MAX_LISTED:
             raise InputError(f"it lists {len(items):,}, and the limit is {MAX_LISTED:,}.")
         return list(dict.fromkeys(map(parse, items)))

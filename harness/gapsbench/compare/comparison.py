@@ -58,7 +58,7 @@ class Comparison:
         backend, idle = self.target.backend, dict[str, dict[str, None]]()
         variants = [Variant.parse(side.variant) for side in (self.a, self.b) if not side.commit]
         for variant, name in product(variants, self.operations):
-            effective = variant.effective(catalog.operations()[name].family, backend)
+            effective = variant.effective_settings(catalog.operations()[name].family, backend)
             for switch in (switch for switch, _ in variant.changes if switch not in effective):
                 idle.setdefault(switch, {})[name] = None
         return [
@@ -75,7 +75,7 @@ class Comparison:
 
     def conditions(self, operation: str) -> Conditions:
         return Conditions(
-            workload=str(self.workload.of(operation)),
+            workload=str(self.workload.restricted_to(operation)),
             timing=self.timing,
             links=catalog.operations()[operation].chain,
             seed=self.seed,
@@ -107,14 +107,14 @@ class Comparison:
 
     def _add_code(self, found: list[Outcome]) -> str:
         """Returns a note. The verdicts stand even if there is no SASS to be had."""
-        if lack := toolchain.lack(*TOOLS):
+        if lack := toolchain.why_missing(*TOOLS):
             return f"There is no SASS: {lack}"
         architecture = toolchain.native_architecture(self.machine)
         try:
             sides = list(zip((self.a, self.b), self._built(architecture, timed=False), strict=True))
             for outcome in found:
                 name = outcome.operation
-                kernel = self.workload.of(name).form(name).kernel
+                kernel = self.workload.restricted_to(name).layout(name).kernel
                 a, b = (disassemble(built.units[name], kernel, s.root).code for s, built in sides)
                 outcome.code = a, b
         except (JobError, InputError) as error:

@@ -81,7 +81,7 @@ def _driver_version(cuda: ctypes.CDLL) -> str:
         return supports
 
 
-def one_card() -> dict[str, str]:
+def one_gpu_environment() -> dict[str, str]:
     """The environment in which a process sees the first visible card alone."""
     return {_VISIBLE: os.environ.get(_VISIBLE, "0").partition(",")[0]}
 
@@ -131,13 +131,13 @@ def _installation() -> str:
     return ""
 
 
-def identity(backend: str) -> str:
+def device_id(backend: str) -> str:
     """Tells one card, or one host, from another of its model, without naming it."""
     unique = gpu_uuid() if backend == "cuda" else platform.node() + _installation()
     return hashlib.sha256(str(unique).encode()).hexdigest()[:8]
 
 
-def with_card(architecture: int) -> Machine:
+def with_planned_gpu(architecture: int) -> Machine:
     """For planning builds, which depend on no other fact of a card."""
     unknown = dict.fromkeys(["multiprocessors", "clock_mhz", "memory_bytes"], 1)
     gpu = Gpu(name="", architecture=architecture, driver="", **unknown)

@@ -55,8 +55,8 @@ def of_this_host(here: Machine) -> dict[str, Setup]:
         cpu=here.cpu,
         cores=here.cores,
         allowed_cores=_allowed_cores(),
-        device=machine.identity("cpu"),
+        device=machine.device_id("cpu"),
         tolerance=tolerance(),
     )
-    card = {"gpu": here.gpu, "device": machine.identity("cuda")} | Clocks("cuda").card_settings()
+    card = {"gpu": here.gpu, "device": machine.device_id("cuda")} | Clocks("cuda").card_settings()
     return {"cpu": on_cpu, "cuda": on_cpu.model_copy(update=card)}

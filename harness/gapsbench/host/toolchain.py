@@ -18,7 +18,7 @@ from gapsbench.results.schema import Gpu, Machine
 
 BACKENDS = ("cuda", "cpu")
 
-HINTS = {
+INSTALL_HINTS = {
     "c++": "Install g++ 11 or newer (Debian, Ubuntu: apt install g++), or set CXX.",
     "cmake": "Install it with `pip install cmake`, or start gapsbench through ./run.",
     "ninja": "Install it with `pip install ninja`, or start gapsbench through ./run.",
@@ -67,19 +67,19 @@ def find(name: str) -> Tool | None:
     return None
 
 
-def lack(*names: str) -> str | None:
+def why_missing(*names: str) -> str | None:
     """Which of these tools is missing, and how to get it."""
     for name in (name for name in names if not find(name)):
         variable = _VARIABLES.get(name, "")
         chosen = f" ({variable} is '{os.environ[variable]}')" if os.environ.get(variable) else ""
-        return f"no working {name} was found{chosen}. {HINTS[name]}"
+        return f"no working {name} was found{chosen}. {INSTALL_HINTS[name]}"
     return None
 
 
 def require(name: str) -> Tool:
     if tool := find(name):
         return tool
-    raise InputError(lack(name))
+    raise InputError(why_missing(name))
 
 
 def is_yes(name: str, written: object) -> bool:
@@ -125,12 +125,12 @@ def require_architectures(wanted: Iterable[int]) -> None:
         raise InputError(f"this nvcc does not compile for sm_{other}. Valid: {valid}.")
 
 
-def require_for(backend: str) -> None:
+def require_build_tools(backend: str) -> None:
     for name in ["cmake", "ninja", "c++"] + ["nvcc"] * (backend == "cuda"):
         require(name)
 
 
-def misfit(nvcc: Tool, gpu: Gpu) -> str | None:
+def why_incompatible(nvcc: Tool, gpu: Gpu) -> str | None:
     """Why this toolkit's code would not run on that card, and what to do about it."""
     release = re.search(r"release (\d+)\.\d+", nvcc.version)
     driver = re.search(r"CUDA (\d+)\.\d+", gpu.driver)
@@ -187,7 +187,7 @@ class Target(BaseModel, frozen=True):
 def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:
     """The target for `auto`, `cuda` or `cpu`, and why `auto` fell back to the CPU, if it did."""
     backend = choose("back end", backend, ["auto", *BACKENDS])
-    require_for("cpu")
+    require_build_tools("cpu")
     if backend == "cpu":
         return Target.cpu(), None
     if machine.gpu is None:
@@ -199,6 +199,6 @@ def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:
         return Target.cpu(), "No GPU found"
     if backend == "auto" and find("nvcc") is None:
         return Target.cpu(), "A GPU is here, but no nvcc (see `gapsbench doctor`)"
-    if why := misfit(require("nvcc"), machine.gpu):
+    if why := why_incompatible(require("nvcc"), machine.gpu):
         raise InputError(f"{why} Or use --backend cpu.")
     return Target.cuda(machine.gpu.architecture), None

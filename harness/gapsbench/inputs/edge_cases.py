@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import cast
 
 from gapsbench.catalog import catalog
-from gapsbench.inputs.record_layout import Values, defaults_of, form_of
+from gapsbench.inputs.record_layout import Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES, Numbers
-from gapsbench.reference import curve
-from gapsbench.reference.field import Q
+from gapsbench.reference import sm9_curve
 from gapsbench.reference.operations import PRIMITIVES
+from gapsbench.reference.sm9_field import Q
 
 
 def _value(name: str, chance: random.Random) -> bytes:
@@ -37,9 +37,13 @@ def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
             others = [(1).to_bytes(size)]
         elif not numbers.nonzero:
             others = [bytes(size)]
-        if field == "b" and name in ("g1.add", "g2.add") and (point := curve.decode(fields["a"])):
+        if (
+            field == "b"
+            and name in ("g1.add", "g2.add")
+            and (point := sm9_curve.decode(fields["a"]))
+        ):
             x, y = point
-            others += [fields["a"], curve.encode((x, y.scaled(Q - 1)), size)]
+            others += [fields["a"], sm9_curve.encode((x, y.scaled(Q - 1)), size)]
         yield from (fields | {field: other} for other in others)
 
 
@@ -57,7 +61,7 @@ def _block_inputs(has_counter: bool, chance: random.Random) -> list[Values]:
 def edge_inputs(name: str) -> list[Values]:
     """A scheme has none."""
     operation, chance = catalog.operations()[name], random.Random(name)
-    if form_of(name).has_blocks:
+    if kernel_layout(name).has_blocks:
         return _block_inputs("counter" in operation.table, chance)
     if name not in PRIMITIVES:
         return []

@@ -6,7 +6,7 @@ from functools import partial
 
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.reference import prime_curves
-from gapsbench.reference.field import Element
+from gapsbench.reference.sm9_field import Element
 
 _INFINITY = b"\0"
 _COMPRESSED = (b"\2", b"\3")

@@ -14,8 +14,8 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import OK, Column, Columns, column
-from gapsbench.inputs.seeded_inputs import Inputs
-from gapsbench.inputs.value_types import VALUE_TYPES, Block, Numbers, word
+from gapsbench.inputs.seeded_inputs import SeededInputs
+from gapsbench.inputs.value_types import VALUE_TYPES, Numbers, Sm4Block, word
 from gapsbench.reference.signatures import SIGNERS
 
 _ALTERED_ITEMS = 32  # The first of each run of items.
@@ -60,19 +60,19 @@ def _choice(kind: str, name: str) -> Column:
     return column(VALUE_TYPES[kind].parse(name))
 
 
-def _identities(inputs: Inputs, items: range, field: str = "id") -> Column:
-    return inputs.texts(field, items, inputs.workload.id_bytes)
+def _identities(inputs: SeededInputs, items: range, field: str = "id") -> Column:
+    return inputs.byte_strings(field, items, inputs.workload.id_bytes)
 
 
-def _users(inputs: Inputs, items: range) -> Columns:
+def _users(inputs: SeededInputs, items: range) -> Columns:
     return {"id": _identities(inputs, range(1) if inputs.workload.fixed_key else items)}
 
 
-def _messages(inputs: Inputs, items: range) -> Columns:
-    return {"message": inputs.texts("message", items, inputs.workload.message_bytes)}
+def _messages(inputs: SeededInputs, items: range) -> Columns:
+    return {"message": inputs.byte_strings("message", items, inputs.workload.message_bytes)}
 
 
-def _alone(inputs: Inputs, items: range) -> Protocol:
+def _alone(inputs: SeededInputs, items: range) -> Protocol:
     """Random numbers and texts. A member of a group is its generator times a random scalar."""
     columns: Columns = {}
     own_key = {"key": "block"} if inputs.workload.key_per_block else {}
@@ -83,8 +83,8 @@ def _alone(inputs: Inputs, items: range) -> Protocol:
             (columns[field],) = (yield Request(kind.group.fixed_base, scalars)).values()
         elif isinstance(kind, Numbers):
             columns[field] = inputs.numbers(field, items, kind)
-        elif isinstance(kind, Block):
-            columns[field] = inputs.texts(field, items, kind.size)
+        elif isinstance(kind, Sm4Block):
+            columns[field] = inputs.byte_strings(field, items, kind.size)
         elif name != "nonce":
             columns |= {"identity": _users, "message": _messages}[name](inputs, items)
     yield Request(inputs.operation, columns)
@@ -98,14 +98,14 @@ def _verification(verify: str, signed: Columns, altered: tuple[str, ...]) -> Pro
         _require(_equal(verdicts["valid"], column(word(False))), f"an altered '{field}' verifies")
 
 
-def _signature(inputs: Inputs, items: range) -> Protocol:
+def _signature(inputs: SeededInputs, items: range) -> Protocol:
     signers, messages = _users(inputs, items), _messages(inputs, items)
     keys = yield Request("sm9.sign_keygen", signers)
     signed = signers | messages | (yield Request("sm9.sign", keys | messages))
     yield from _verification("sm9.verify", signed, ("message", "h"))
 
 
-def _curve_signature(scheme: str, curve: str, inputs: Inputs, items: range) -> Protocol:
+def _curve_signature(scheme: str, curve: str, inputs: SeededInputs, items: range) -> Protocol:
     kinds = catalog.operations()[f"{scheme}.sign"].input
     numbers = {f: cast(Numbers, VALUE_TYPES[kinds[f]]) for f in ("key", "digest") if f in kinds}
     signed: Columns = {field: inputs.numbers(field, items, kind) for field, kind in numbers.items()}
@@ -117,7 +117,7 @@ def _curve_signature(scheme: str, curve: str, inputs: Inputs, items: range) -> P
     yield from _verification(f"{scheme}.verify", signed, (content, "s"))
 
 
-def _encapsulation(inputs: Inputs, items: range) -> Protocol:
+def _encapsulation(inputs: SeededInputs, items: range) -> Protocol:
     users = _users(inputs, items)
     wanted = users | {"key_bytes": column(word(inputs.workload.key_bytes))}
     sent = yield Request("sm9.encap", wanted)
@@ -128,7 +128,7 @@ def _encapsulation(inputs: Inputs, items: range) -> Protocol:
     _require(_fails(keys), "an altered ciphertext is accepted")
 
 
-def _encryption(inputs: Inputs, items: range) -> Protocol:
+def _encryption(inputs: SeededInputs, items: range) -> Protocol:
     users, messages = _users(inputs, items), _messages(inputs, items)
     known = users | {"cipher": _choice("cipher", inputs.workload.cipher)}
     sent = yield Request("sm9.encrypt", known | messages)
@@ -144,7 +144,7 @@ def _party(role: str, own: Columns, peer: Columns) -> Columns:
     return own | heard | {"role": _choice("role", role)}
 
 
-def _exchange(inputs: Inputs, items: range) -> Protocol:
+def _exchange(inputs: SeededInputs, items: range) -> Protocol:
     """One responder, B, and many initiators. B's side comes first, so it is the one measured."""
     length = {"key_bytes": column(word(inputs.workload.key_bytes))}
     a = length | {"id": _identities(inputs, items, "peer_id")}
@@ -166,7 +166,7 @@ def _exchange(inputs: Inputs, items: range) -> Protocol:
 
 
 # With the operations of their unaltered requests.
-_PROTOCOLS: dict[str | None, tuple[Callable[[Inputs, range], Protocol], list[str]]] = {
+_PROTOCOLS: dict[str | None, tuple[Callable[[SeededInputs, range], Protocol], list[str]]] = {
     None: (_alone, []),
     "signature": (_signature, ["sm9.sign_keygen", "sm9.sign", "sm9.verify"]),
     "encapsulation": (_encapsulation, ["sm9.encap", "sm9.enc_keygen", "sm9.decap"]),
@@ -182,7 +182,7 @@ _PROTOCOLS: dict[str | None, tuple[Callable[[Inputs, range], Protocol], list[str
 }
 
 
-def start(inputs: Inputs, items: range) -> Protocol:
+def start(inputs: SeededInputs, items: range) -> Protocol:
     return _PROTOCOLS[catalog.operations()[inputs.operation].protocol][0](inputs, items)
 
 

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from gapsbench.catalog import catalog
 from gapsbench.inputs.value_types import (
     VALUE_TYPES,
-    Block,
-    Blocks,
+    ByteString,
     Numbers,
     OptionalNumber,
-    Text,
+    Sm4Block,
+    Sm4Blocks,
     ValueType,
     Word,
     word,
@@ -52,7 +52,7 @@ def is_refusal(status: bytes) -> bool:
     return int.from_bytes(OK, "little") < int.from_bytes(status, "little") < len(STATUSES)
 
 
-def explain(status: bytes) -> str:
+def explain_status(status: bytes) -> str:
     sentences = dict(enumerate(STATUSES.values()))
     return sentences.get(int.from_bytes(status, "little"), STATUSES["unwritten"])
 
@@ -65,17 +65,19 @@ def row(columns: Columns, index: int) -> Values:
     return {name: rows[index % len(rows)].tobytes() for name, rows in columns.items()}
 
 
-class Layout:
+class RecordLayout:
     def __init__(self, fields: Mapping[str, str], padded: bool, status: bool = False) -> None:
-        self.kinds: dict[str, ValueType] = {
+        self.types: dict[str, ValueType] = {
             name: VALUE_TYPES[kind] for name, kind in fields.items()
         }
         self.has_status = status
         self._step = RECORD_STEP if padded else 1
-        self._texts = [name for name, kind in self.kinds.items() if isinstance(kind, Text)]
-        self._widths = {n: k.size for n, k in self.kinds.items() if isinstance(k, Numbers | Block)}
+        self._texts = [name for name, kind in self.types.items() if isinstance(kind, ByteString)]
+        self._widths = {
+            n: k.size for n, k in self.types.items() if isinstance(k, Numbers | Sm4Block)
+        }
         self._widths |= {"status": 4} if status else {}
-        self._widths |= {name: 4 for name, kind in self.kinds.items() if isinstance(kind, Word)}
+        self._widths |= {name: 4 for name, kind in self.types.items() if isinstance(kind, Word)}
         self._lengths_at = sum(self._widths.values())
         self.head_bytes = self._rounded(self._lengths_at + 4 * len(self._texts))
 
@@ -113,28 +115,28 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Form:
+class KernelLayout:
     """One of an operation's kernels, and its records."""
 
     kernel: str
-    base: Layout
-    input: Layout
-    output: Layout
+    base: RecordLayout
+    input: RecordLayout
+    output: RecordLayout
 
     @property
     def has_blocks(self) -> bool:
         """Whether the items are the blocks of one `data`."""
-        return isinstance(self.input.kinds.get("data"), Blocks)
+        return isinstance(self.input.types.get("data"), Sm4Blocks)
 
     def pack_base(self, values: Values) -> bytes:
-        derived = {"g": sm9.g_of(values["master_public"])} if "g" in self.base.kinds else {}
+        derived = {"g": sm9.g_of(values["master_public"])} if "g" in self.base.types else {}
         return self.base.pack(values | derived)
 
 
 @cache
-def form_of(
+def kernel_layout(
     name: str, fixed_key: bool = False, prepared_nonces: bool = False, key_per_block: bool = False
-) -> Form:
+) -> KernelLayout:
     """With `fixed_key`, an operation that can takes the user's key once, not in every item."""
     operation = catalog.operations()[name]
     shared, own = operation.table, dict(operation.input)
@@ -144,9 +146,9 @@ def form_of(
         name, shared, own = f"{name}/key_per_block", {}, shared | own
     if prepared_nonces:
         name += "/prepared_nonces"
-    scheme = any(isinstance(VALUE_TYPES[kind], Text) for kind in own.values())
-    output = Layout(operation.output, scheme, status=scheme)
-    return Form(name, Layout(shared, scheme), Layout(own, scheme), output)
+    scheme = any(isinstance(VALUE_TYPES[kind], ByteString) for kind in own.values())
+    output = RecordLayout(operation.output, scheme, status=scheme)
+    return KernelLayout(name, RecordLayout(shared, scheme), RecordLayout(own, scheme), output)
 
 
 def defaults_of(name: str) -> Values:

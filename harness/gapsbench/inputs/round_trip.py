@@ -9,11 +9,19 @@ from gapsbench.catalog import catalog
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import protocols
 from gapsbench.inputs.protocols import BrokenItemError, Request
-from gapsbench.inputs.record_layout import OK, Columns, Values, column, defaults_of, explain, row
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.record_layout import (
+    OK,
+    Columns,
+    Values,
+    column,
+    defaults_of,
+    explain_status,
+    row,
+)
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.operations import evaluate, order_of
-from gapsbench.reference.symmetric import advanced
+from gapsbench.reference.symmetric import advance_counter
 
 Helper = Callable[[str, Columns], Columns]
 
@@ -21,7 +29,7 @@ Helper = Callable[[str, Columns], Columns]
 class RoundTrip:
     """`request` holds the measured operation's inputs."""
 
-    def __init__(self, inputs: Inputs, items: range, helper: Helper) -> None:
+    def __init__(self, inputs: SeededInputs, items: range, helper: Helper) -> None:
         self._inputs, self.items, self._helper = inputs, items, helper
         self._protocol = protocols.start(inputs, items)
         self._nonces_drawn = 0
@@ -56,7 +64,7 @@ class RoundTrip:
     def _require_ok(self, operation: str, outputs: Columns) -> None:
         if "status" in outputs and (bad := (outputs["status"] != column(OK)).any(axis=1)).any():
             offset = int(np.argmax(bad))
-            why = explain(outputs["status"][offset].tobytes())
+            why = explain_status(outputs["status"][offset].tobytes())
             raise self._failure(offset, f"{operation} refuses it, as {why}")
 
     def _failure(self, offset: int, claim: str) -> WrongOutputError:
@@ -71,7 +79,7 @@ def _completed(request: Request) -> Columns:
     return {field: column(value) for field, value in defaults} | request.columns
 
 
-def _by_reference(inputs: Inputs, index: int) -> Values:
+def _by_reference(inputs: SeededInputs, index: int) -> Values:
     """An item's input, with the reference as the helper."""
 
     def helper(operation: str, columns: Columns) -> Columns:
@@ -82,19 +90,19 @@ def _by_reference(inputs: Inputs, index: int) -> Values:
     return inputs.shared(inputs.operation) | row(request, 0)
 
 
-def base_of(inputs: Inputs) -> bytes:
+def packed_base(inputs: SeededInputs) -> bytes:
     """What all items of the measured operation share."""
     fixed_key = inputs.workload.fixed_key
     values = _by_reference(inputs, 0) if fixed_key else inputs.shared(inputs.operation)
-    return inputs.form.pack_base(values)
+    return inputs.layout.pack_base(values)
 
 
-def expected(inputs: Inputs, index: int, links: int | None = None) -> bytes:
+def expected_output(inputs: SeededInputs, index: int, links: int | None = None) -> bytes:
     """An item's canonical output record, without any kernel's help."""
     links = links or catalog.operations()[inputs.operation].chain
     stream = nonce_stream(inputs.nonce_key, 0, index, order_of(inputs.operation))
     values = _by_reference(inputs, index)
     if "counter" in values:
-        values["counter"] = advanced(values["counter"], index)
+        values["counter"] = advance_counter(values["counter"], index)
     outputs = evaluate(inputs.operation, values, links, stream)
-    return inputs.form.output.pack(outputs | {"status": OK})
+    return inputs.layout.output.pack(outputs | {"status": OK})

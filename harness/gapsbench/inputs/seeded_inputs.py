@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from gapsbench.catalog import catalog
-from gapsbench.inputs.record_layout import Column, Form, Values, column, defaults_of
+from gapsbench.inputs.record_layout import Column, KernelLayout, Values, column, defaults_of
 from gapsbench.inputs.value_types import (
     BLOCK_BYTES,
     NUMBER_BYTES,
@@ -21,7 +21,7 @@ from gapsbench.inputs.value_types import (
     Numbers,
 )
 from gapsbench.inputs.workload import Workload
-from gapsbench.reference import curve
+from gapsbench.reference import sm9_curve
 
 _BLOCK = 1024  # Items drawn from one stream.
 _BLOCK_BYTES = 2**16  # Of long texts, a stream gives fewer.
@@ -47,19 +47,19 @@ def _numbers(label: str, kind: Numbers) -> Column:
 @cache
 def _public(group: Group, secret: bytes) -> bytes:
     generator = group.generator()
-    point = curve.multiply(curve.decode(generator), int.from_bytes(secret))
-    return curve.encode(point, len(generator))
+    point = sm9_curve.multiply(sm9_curve.decode(generator), int.from_bytes(secret))
+    return sm9_curve.encode(point, len(generator))
 
 
 @dataclass(frozen=True)
-class Inputs:
+class SeededInputs:
     seed: int
     operation: str
     workload: Workload
 
     @property
-    def form(self) -> Form:
-        return self.workload.form(self.operation)
+    def layout(self) -> KernelLayout:
+        return self.workload.layout(self.operation)
 
     @property
     def nonce_key(self) -> bytes:
@@ -72,13 +72,13 @@ class Inputs:
         if "master_public" in table and (group := VALUE_TYPES[table["master_public"]].group):
             values["master_public"] = _public(group, values["master_key"])
         for field in (field for field, kind in table.items() if kind == "block"):
-            values[field] = self.texts(field, range(1), BLOCK_BYTES).tobytes()
+            values[field] = self.byte_strings(field, range(1), BLOCK_BYTES).tobytes()
         return values
 
     def numbers(self, field: str, items: range, kind: Numbers = SCALAR) -> Column:
         return self._blocks(field, items, _BLOCK, lambda label: _numbers(label, kind))
 
-    def texts(self, field: str, items: range, width: int) -> Column:
+    def byte_strings(self, field: str, items: range, width: int) -> Column:
         rows = max(1, min(_BLOCK, _BLOCK_BYTES // width))
         return self._blocks(field, items, rows, lambda at: column(_stream(at, rows * width), rows))
 

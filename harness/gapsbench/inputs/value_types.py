@@ -8,8 +8,8 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.inputs import der, hex_text, point_formats
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.inputs.point_formats import PointFormat
-from gapsbench.reference import bn254, curve, prime_curves, sm9
-from gapsbench.reference.field import N, Q
+from gapsbench.reference import bn254, prime_curves, sm9, sm9_curve
+from gapsbench.reference.sm9_field import N, Q
 
 NUMBER_BYTES = hex_text.NUMBER_BYTES
 BLOCK_BYTES = 16
@@ -173,7 +173,7 @@ class Point(Numbers):
 
 
 @dataclass(frozen=True)
-class Text(ValueType):
+class ByteString(ValueType):
     """Bytes whose length may differ from item to item."""
 
     limit: int
@@ -187,7 +187,7 @@ class Text(ValueType):
         return value
 
 
-class Sm2Identity(Text):
+class Sm2Identity(ByteString):
     def read(self, written: object) -> bytes:
         if isinstance(written, str) and written.strip() == _SM2_DEFAULT_ID:
             raise BadValueError(
@@ -197,7 +197,7 @@ class Sm2Identity(Text):
         return super().read(written)
 
 
-class Ciphertext(Text):
+class Ciphertext(ByteString):
     """The C1, C3 and C2 of SM9's encryption."""
 
     def read(self, written: object) -> bytes:
@@ -216,7 +216,7 @@ class Ciphertext(Text):
 
 
 @dataclass(frozen=True)
-class OptionalNumber(Text):
+class OptionalNumber(ByteString):
     """Empty if a case leaves it out. The kernel checks its value."""
 
     limit: int = NUMBER_BYTES
@@ -225,7 +225,7 @@ class OptionalNumber(Text):
         return _number_or_key(string(written), "SM9")  # The nonce of a set-up is a master key.
 
 
-class Block(ValueType):
+class Sm4Block(ValueType):
     """One of SM4's."""
 
     size = BLOCK_BYTES
@@ -238,13 +238,13 @@ class Block(ValueType):
 
 
 @dataclass(frozen=True)
-class Blocks(Block):
+class Sm4Blocks(Sm4Block):
     """A case may have any number, each of which is an item."""
 
     whole: bool
 
     def checked(self, value: bytes) -> bytes:
-        Text(MAX_MESSAGE_BYTES).checked(value)
+        ByteString(MAX_MESSAGE_BYTES).checked(value)
         if self.whole and len(value) % self.size:
             raise BadValueError(f"has {len(value):,} bytes, which is not whole blocks of 16")
         return value
@@ -282,7 +282,7 @@ class Length(Word):
         return int.from_bytes(value, "little")
 
 
-class Verdict(Word):
+class Boolean(Word):
     def read(self, written: object) -> bytes:
         if (name := str(written).strip().lower()) not in ("true", "false"):
             raise InputError("must be true or false.")
@@ -306,9 +306,9 @@ class Choice(Word):
         return self.names[int.from_bytes(value, "little")]
 
 
-_G1 = Group("G1", lambda: curve.P1, "g1.mul_fixed", "g1.member")
-_G2 = Group("G2", lambda: curve.P2, "g2.mul_fixed", "g2.member")
-_GT = Group("GT", lambda: sm9.g_of(curve.P1), "gt.exp_fixed", "gt.member")
+_G1 = Group("G1", lambda: sm9_curve.P1, "g1.mul_fixed", "g1.member")
+_G2 = Group("G2", lambda: sm9_curve.P2, "g2.mul_fixed", "g2.member")
+_GT = Group("GT", lambda: sm9.g_of(sm9_curve.P1), "gt.exp_fixed", "gt.member")
 _BN254_G1 = Group("G1 of BN254", lambda: bn254.P1, "bn254.g1.mul_fixed")
 _BN254_G2 = Group("G2 of BN254", lambda: bn254.P2, "bn254.g2.mul_fixed")
 _BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn254.gt.exp_fixed")
@@ -355,23 +355,23 @@ VALUE_TYPES: dict[str, ValueType] = {
         modulus=prime_curves.SM2.n - 1, nonzero=True, bound="N - 1", curve="SM2"
     ),
     "sm2_identity": Sm2Identity(2**13 - 1),  # Z_A has its length in bits, as two bytes.
-    "block": Block(),
-    "blocks": Blocks(whole=True),
-    "stream": Blocks(whole=False),
+    "block": Sm4Block(),
+    "blocks": Sm4Blocks(whole=True),
+    "stream": Sm4Blocks(whole=False),
     "words": Numbers(2, modulus=2**256),
     "drbg_bits": Numbers(4, modulus=2**256),
     # What a scheme receives from outside is for its kernel to check.
     "point_received": Point(2, modulus=2**256, format=point_formats.G1),
     "hash": Numbers(1, modulus=2**256),
     "digest": Digest(1, modulus=2**256),
-    "identity": Text(MAX_IDENTITY_BYTES),
-    "message": Text(MAX_MESSAGE_BYTES),
+    "identity": ByteString(MAX_IDENTITY_BYTES),
+    "message": ByteString(MAX_MESSAGE_BYTES),
     "ciphertext": Ciphertext(MAX_MESSAGE_BYTES + 112),  # C1, C3 and a block of padding.
     "nonce": OptionalNumber(),
     "confirmation": OptionalNumber(),
     "hid": Byte(),
     "length": Length(),
-    "verdict": Verdict(),
+    "verdict": Boolean(),
     "cipher": Choice(("stream", "sm4")),
     "role": Choice(("initiator", "responder")),
 }

@@ -9,13 +9,13 @@ from typing import Any
 from gapsbench.catalog import catalog
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.number_parsing import whole_number
-from gapsbench.inputs.record_layout import Form, form_of
+from gapsbench.inputs.record_layout import KernelLayout, kernel_layout
 from gapsbench.inputs.value_types import (
     BLOCK_BYTES,
     MAX_IDENTITY_BYTES,
     MAX_MESSAGE_BYTES,
     VALUE_TYPES,
-    Text,
+    ByteString,
 )
 
 # Shorter identities would repeat, and shorter keys would sometimes be all zero.
@@ -97,20 +97,20 @@ class Workload:
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
 
-    def form(self, operation: str) -> Form:
-        return form_of(operation, self.fixed_key, self.prepared_nonces, self.key_per_block)
+    def layout(self, operation: str) -> KernelLayout:
+        return kernel_layout(operation, self.fixed_key, self.prepared_nonces, self.key_per_block)
 
     def payload_bytes(self, operation: str) -> int | None:
         """What an item encrypts or hashes, if the operation has such a thing."""
         if "message_bytes" in catalog.operations()[operation].workloads:
             return self.message_bytes
-        return BLOCK_BYTES if form_of(operation).has_blocks else None
+        return BLOCK_BYTES if kernel_layout(operation).has_blocks else None
 
-    def of(self, operation: str) -> "Workload":
+    def restricted_to(self, operation: str) -> "Workload":
         """Without the settings that mean nothing to this operation."""
         declared = catalog.operations()[operation]
         kind = VALUE_TYPES[declared.input.get("id", "identity")]
         own = Workload(**{k: v for k, v in self.changes().items() if k in declared.workloads})
-        if isinstance(kind, Text) and own.id_bytes > kind.limit:
+        if isinstance(kind, ByteString) and own.id_bytes > kind.limit:
             raise InputError(f"an identity of {operation} has at most {kind.limit:,} bytes.")
         return own

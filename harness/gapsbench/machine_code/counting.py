@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from gapsbench.build import build, build_cache, sources
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import HELPER, Variant
+from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.host.toolchain import Target
@@ -85,7 +85,7 @@ class Counting(BaseModel):
             workload=workload,
             runner=build.runner(Target.cpu()),
             unit=_unit(operation, variant),
-            helpers={name: build.unit(name, HELPER, Target.cpu()) for name in helpers},
+            helpers={name: build.unit(name, HELPER_VARIANT, Target.cpu()) for name in helpers},
         )
 
     def builds(self) -> Iterator[Build]:
@@ -130,7 +130,7 @@ class Counting(BaseModel):
                 totals[:] = 0
                 loaded.kernel.run()
                 events, first = np.array(totals), loaded.outputs()[0].tobytes()
-        expected = round_trip.expected(inputs, 0, links)
+        expected = round_trip.expected_output(inputs, 0, links)
         if first != expected.ljust(len(first), b"\0"):
             raise WrongOutputError(
                 f"{self.unit.label} gives a wrong output for {self.operation}. "

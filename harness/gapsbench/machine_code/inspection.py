@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from gapsbench.build import build, sources
 from gapsbench.build.build import Build
 from gapsbench.catalog.variant import Variant
-from gapsbench.common.files import write_whole
+from gapsbench.common.files import write_atomically
 from gapsbench.host import machine, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
@@ -54,7 +54,7 @@ def _subject(wanted: Wanted, has_tools: bool, counted: bool) -> Subject:
     counted = counted and not workload.hit_rate and is_countable(operation, variant)
     return Subject(
         row=row,
-        kernel=workload.form(operation).kernel,
+        kernel=workload.layout(operation).kernel,
         unit=unit,
         counting=Counting.of(operation, variant, str(workload)) if counted else None,
     )
@@ -73,7 +73,7 @@ class PlannedInspection(BaseModel):
     def of(
         cls, name: str, title: str, wanted: Iterable[Wanted], counted: bool = True
     ) -> "PlannedInspection":
-        rows, lack = list(dict.fromkeys(wanted)), toolchain.lack(*TOOLS)
+        rows, lack = list(dict.fromkeys(wanted)), toolchain.why_missing(*TOOLS)
         remarks = [f"There is no SASS: {lack}"] if lack else []
         if not lack:
             toolchain.require_architectures(architecture for *_, architecture in rows)
@@ -106,7 +106,7 @@ class PlannedInspection(BaseModel):
             row = subject.row.model_copy()
             if subject.unit:
                 found = disassemble(subject.unit.path, subject.kernel)
-                write_whole(listing_path(listings, row), found.listing)
+                write_atomically(listing_path(listings, row), found.listing)
                 row.code = found.code
             return row
 

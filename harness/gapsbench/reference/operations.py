@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from gapsbench.catalog import catalog
-from gapsbench.reference import bn254, curve, issue_rates, signatures, sm9
-from gapsbench.reference.field import Element, N, Q
+from gapsbench.reference import bn254, issue_rates, signatures, sm9, sm9_curve
 from gapsbench.reference.nonces import Nonces, given_nonce
 from gapsbench.reference.prime_curves import CURVES
+from gapsbench.reference.sm9_field import Element, N, Q
 from gapsbench.reference.symmetric import sm3, sm4_ctr, sm4_ecb
 
 
@@ -20,11 +20,13 @@ def _multiply(a: bytes, b: bytes) -> bytes:
 
 
 def _add_points(a: bytes, b: bytes) -> bytes:
-    return curve.encode(curve.add(curve.decode(a), curve.decode(b)), len(a))
+    return sm9_curve.encode(sm9_curve.add(sm9_curve.decode(a), sm9_curve.decode(b)), len(a))
 
 
 def _multiply_point(point: bytes, scalar: bytes) -> bytes:
-    return curve.encode(curve.multiply(curve.decode(point), int.from_bytes(scalar)), len(point))
+    return sm9_curve.encode(
+        sm9_curve.multiply(sm9_curve.decode(point), int.from_bytes(scalar)), len(point)
+    )
 
 
 def _power(base: bytes, scalar: bytes) -> bytes:
@@ -32,7 +34,7 @@ def _power(base: bytes, scalar: bytes) -> bytes:
 
 
 def _pairing(g1: bytes, g2: bytes) -> bytes:
-    return curve.pairing(curve.decode(g1), curve.decode(g2)).encode()
+    return sm9_curve.pairing(sm9_curve.decode(g1), sm9_curve.decode(g2)).encode()
 
 
 def _multiply_adds(a: bytes) -> bytes:
@@ -58,8 +60,8 @@ PRIMITIVES: dict[str, Callable[..., bytes]] = {
     "gt.exp": _power,
     "gt.exp_fixed": _power,
     "miller": _pairing,  # Its canonical form: after the final exponentiation.
-    "final_exp": lambda value: curve.final_exponentiation(Element.decode(value)).encode(),
-    "hard_part": lambda value: curve.hard_part(Element.decode(value)).encode(),
+    "final_exp": lambda value: sm9_curve.final_exponentiation(Element.decode(value)).encode(),
+    "hard_part": lambda value: sm9_curve.hard_part(Element.decode(value)).encode(),
     "pairing": _pairing,
     **dict.fromkeys(["miller_fixed", "pairing_fixed"], lambda g2, g1: _pairing(g1, g2)),
     **{f"bn254.{group}.{mul}": bn254.multiply for group in _CURVES for mul in ("mul", "mul_fixed")},
@@ -78,11 +80,11 @@ SCHEMES: dict[str, Callable[..., sm9.Values]] = {
     "sm4.ecb": lambda key, data: {"data": sm4_ecb(key, data)},
     "sm4.ecb_decrypt": lambda key, data: {"data": sm4_ecb(key, data, decrypt=True)},
     "sm4.ctr": lambda key, counter, data: {"data": sm4_ctr(key, counter, data)},
-    "sm9.sign_setup": partial(sm9.setup, curve.P2),
-    "sm9.enc_setup": partial(sm9.setup, curve.P1),
-    "sm9.sign_keygen": partial(sm9.keygen, curve.P1),
-    "sm9.enc_keygen": partial(sm9.keygen, curve.P2),
-    "sm9.exch_keygen": partial(sm9.keygen, curve.P2),
+    "sm9.sign_setup": partial(sm9.setup, sm9_curve.P2),
+    "sm9.enc_setup": partial(sm9.setup, sm9_curve.P1),
+    "sm9.sign_keygen": partial(sm9.keygen, sm9_curve.P1),
+    "sm9.enc_keygen": partial(sm9.keygen, sm9_curve.P2),
+    "sm9.exch_keygen": partial(sm9.keygen, sm9_curve.P2),
     "sm9.sign": sm9.sign,
     "sm9.verify": sm9.verify,
     "sm9.encap": sm9.encap,

@@ -47,7 +47,7 @@ class Curve:
     def multiply(self, point: Point, scalar: int) -> Point:
         return double_and_add.multiply(self.add, None, point, scalar)
 
-    def x_of(self, u: int, v: int = 0, point: Point = None) -> int | None:
+    def x_of_sum(self, u: int, v: int = 0, point: Point = None) -> int | None:
         """That of [u]G + [v]P, unless it is infinity."""
         total = self.add(self.multiply(self.generator, u), self.multiply(point, v))
         return total[0] if total else None

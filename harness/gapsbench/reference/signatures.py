@@ -22,7 +22,7 @@ def _admissible(curve: Curve, public: bytes, *numbers: bytes) -> bool:
 
 def ecdsa_sign(curve: Curve, key: bytes, digest: bytes, nonces: Nonces) -> Values:
     for k in nonces:
-        r = (curve.x_of(k) or 0) % curve.n
+        r = (curve.x_of_sum(k) or 0) % curve.n
         s = pow(k, -1, curve.n) * (int.from_bytes(digest) + r * int.from_bytes(key)) % curve.n
         if r and s:
             return {"r": r.to_bytes(32), "s": s.to_bytes(32)}
@@ -34,7 +34,7 @@ def ecdsa_verify(curve: Curve, public: bytes, digest: bytes, r: bytes, s: bytes)
         return _verdict(False)
     w = pow(int.from_bytes(s), -1, curve.n)
     u1, u2 = (int.from_bytes(x) * w % curve.n for x in (digest, r))
-    x = curve.x_of(u1, u2, decode(public))
+    x = curve.x_of_sum(u1, u2, decode(public))
     return _verdict(x is not None and x % curve.n == int.from_bytes(r))
 
 
@@ -47,7 +47,7 @@ def sm2_digest(public: bytes, identity: bytes, message: bytes) -> int:
 def sm2_sign(key: bytes, public: bytes, id: bytes, message: bytes, nonces: Nonces) -> Values:
     d, e, n = int.from_bytes(key), sm2_digest(public, id, message), SM2.n
     for k in nonces:
-        r = (e + (SM2.x_of(k) or 0)) % n
+        r = (e + (SM2.x_of_sum(k) or 0)) % n
         s = pow(1 + d, -1, n) * (k - r * d) % n
         if r and r + k != n and s:
             return {"r": r.to_bytes(32), "s": s.to_bytes(32)}
@@ -58,7 +58,7 @@ def sm2_verify(public: bytes, id: bytes, message: bytes, r: bytes, s: bytes) -> 
     t = (int.from_bytes(r) + int.from_bytes(s)) % SM2.n
     if not (t and _admissible(SM2, public, r, s)):
         return _verdict(False)
-    x = SM2.x_of(int.from_bytes(s), t, decode(public))
+    x = SM2.x_of_sum(int.from_bytes(s), t, decode(public))
     e = sm2_digest(public, id, message)
     return _verdict(x is not None and (e + x) % SM2.n == int.from_bytes(r))
 

@@ -5,9 +5,9 @@ Parameters and results are the fields of operations.yaml. `nonces` yields the se
 
 from functools import cache
 
-from gapsbench.reference import curve
-from gapsbench.reference.field import Element, N, Q
+from gapsbench.reference import sm9_curve
 from gapsbench.reference.nonces import Nonces, RefusedError
+from gapsbench.reference.sm9_field import Element, N, Q
 from gapsbench.reference.symmetric import sm3, sm4_ecb
 
 Values = dict[str, bytes]
@@ -30,18 +30,18 @@ def _number(word: bytes) -> int:
 
 
 def _times(scalar: int, point: bytes) -> bytes:
-    return curve.encode(curve.multiply(curve.decode(point), scalar), len(point))
+    return sm9_curve.encode(sm9_curve.multiply(sm9_curve.decode(point), scalar), len(point))
 
 
 def _pair(g1: bytes, g2: bytes) -> Element:
-    return curve.pairing(curve.decode(g1), curve.decode(g2))
+    return sm9_curve.pairing(sm9_curve.decode(g1), sm9_curve.decode(g2))
 
 
 @cache
 def g_of(master_public: bytes) -> bytes:
-    if len(master_public) == len(curve.P1):
-        return _pair(master_public, curve.P2).encode()
-    return _pair(curve.P1, master_public).encode()
+    if len(master_public) == len(sm9_curve.P1):
+        return _pair(master_public, sm9_curve.P2).encode()
+    return _pair(sm9_curve.P1, master_public).encode()
 
 
 def _power_of_g(master_public: bytes, exponent: int) -> Element:
@@ -49,9 +49,11 @@ def _power_of_g(master_public: bytes, exponent: int) -> Element:
 
 
 def _point_of(master_public: bytes, identity: bytes, hid: bytes) -> bytes:
-    generator = curve.P1 if len(master_public) == len(curve.P1) else curve.P2
-    multiple = curve.multiply(curve.decode(generator), h1(identity, hid))
-    return curve.encode(curve.add(multiple, curve.decode(master_public)), len(generator))
+    generator = sm9_curve.P1 if len(master_public) == len(sm9_curve.P1) else sm9_curve.P2
+    multiple = sm9_curve.multiply(sm9_curve.decode(generator), h1(identity, hid))
+    return sm9_curve.encode(
+        sm9_curve.add(multiple, sm9_curve.decode(master_public)), len(generator)
+    )
 
 
 def _addressed(r: int, master_public: bytes, identity: bytes, hid: bytes) -> bytes:

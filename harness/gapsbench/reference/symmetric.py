@@ -102,12 +102,14 @@ def sm4_ecb(key: bytes, data: bytes, decrypt: bool = False) -> bytes:
     return np.stack(list(reversed(last)), axis=1).astype(">u4").tobytes()
 
 
-def advanced(counter: bytes, blocks: int) -> bytes:
+def advance_counter(counter: bytes, blocks: int) -> bytes:
     return ((int.from_bytes(counter) + blocks) % 2**128).to_bytes(16)
 
 
 def sm4_ctr(key: bytes, counter: bytes, data: bytes) -> bytes:
-    stream = sm4_ecb(key, b"".join(advanced(counter, i) for i in range((len(data) + 15) // 16)))
+    stream = sm4_ecb(
+        key, b"".join(advance_counter(counter, i) for i in range((len(data) + 15) // 16))
+    )
     return (int.from_bytes(data) ^ int.from_bytes(stream[: len(data)])).to_bytes(len(data))
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from gapsbench.common.errors import InputError
-from gapsbench.common.files import visible_files, write_whole
+from gapsbench.common.files import visible_files, write_atomically
 from gapsbench.results.findings import Profile
 from gapsbench.results.schema import (
     FORMAT,
@@ -48,9 +48,9 @@ def read(path: Path, model: type[_D]) -> _D:
 
 def write(path: Path, document: Document) -> None:
     if path.suffix == ".gz":
-        write_whole(path, gzip.compress(document.model_dump_json().encode(), mtime=0))
+        write_atomically(path, gzip.compress(document.model_dump_json().encode(), mtime=0))
     else:
-        write_whole(path, document.model_dump_json(indent=1) + "\n")
+        write_atomically(path, document.model_dump_json(indent=1) + "\n")
 
 
 def _without_copies(found: dict[Path, _D], place_of: Callable[[_D], Path]) -> list[_D]:

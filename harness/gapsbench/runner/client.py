@@ -17,7 +17,7 @@ import numpy as np
 
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine, setups
-from gapsbench.inputs.record_layout import RECORD_STEP, Column, Columns, Form, column
+from gapsbench.inputs.record_layout import RECORD_STEP, Column, Columns, KernelLayout, column
 from gapsbench.results.schema import Timing
 from gapsbench.runner import pipes
 
@@ -78,7 +78,7 @@ class Session:
                 stdin=stdin,
                 stdout=stdout,
                 stderr=self._stderr,
-                env=inherited | machine.one_card() | dict(environment or {}),
+                env=inherited | machine.one_gpu_environment() | dict(environment or {}),
             )
 
     def __enter__(self) -> Self:
@@ -112,7 +112,7 @@ class Session:
     def open(
         self,
         unit: Path,
-        form: Form,
+        layout: KernelLayout,
         base: bytes,
         replace: bool = False,
         threads: int = 1,
@@ -120,7 +120,7 @@ class Session:
     ) -> "Kernel":
         """It replaces the kernel opened last, or the one of `slot`, and keeps that one's inputs."""
         self._slots += not replace and slot is None
-        return Kernel(self, slot or self._slots, self._units.index(unit), form, base, threads)
+        return Kernel(self, slot or self._slots, self._units.index(unit), layout, base, threads)
 
     def request(
         self, *words: object, data: bytes | memoryview | None = None, items: int = 0
@@ -202,14 +202,20 @@ class Kernel:
     """An operation that is open in a session."""
 
     def __init__(
-        self, session: Session, slot: int, unit: int, form: Form, base: bytes, threads: int
+        self,
+        session: Session,
+        slot: int,
+        unit: int,
+        layout: KernelLayout,
+        base: bytes,
+        threads: int,
     ) -> None:
-        self._session, self.slot, self._form = session, slot, form
-        *sizes, seconds = session.request("open", slot, unit, form.kernel, threads, data=base)
+        self._session, self.slot, self._form = session, slot, layout
+        *sizes, seconds = session.request("open", slot, unit, layout.kernel, threads, data=base)
         input_bytes, output_bytes, self.cache_bytes, self.table_bytes = map(int, sizes)
         self.table_seconds = float(seconds)
-        if (input_bytes, output_bytes) != (form.input.head_bytes, form.output.head_bytes):
-            raise JobError(f"the records of {form.kernel} do not match variants/operations.yaml.")
+        if (input_bytes, output_bytes) != (layout.input.head_bytes, layout.output.head_bytes):
+            raise JobError(f"the records of {layout.kernel} do not match variants/operations.yaml.")
 
     def seed(self, key: bytes) -> None:
         """Every batch then draws the same nonces, as a measurement needs."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from gapsbench.inputs.record_layout import Form, Values, column
+from gapsbench.inputs.record_layout import KernelLayout, Values, column
 from gapsbench.inputs.value_types import BLOCK_BYTES
 from gapsbench.runner.client import Kernel, Session
 
@@ -19,16 +19,23 @@ def _blocks(kernel: Kernel, request: Values) -> Values:
     return {"data": kernel(columns)["data"].tobytes()[: len(data)]}
 
 
-def answers(session: Session, unit: Path, form: Form, requests: Sequence[Values]) -> list[Values]:
+def answers(
+    session: Session, unit: Path, layout: KernelLayout, requests: Sequence[Values]
+) -> list[Values]:
     by_base: dict[bytes, list[int]] = defaultdict(list)
     for index, request in enumerate(requests):
-        by_base[form.pack_base(request)].append(index)
+        by_base[layout.pack_base(request)].append(index)
     found: dict[int, Values] = {}
     for base, indices in by_base.items():
-        kernel, batch = session.open(unit, form, base, replace=True), [requests[i] for i in indices]
-        if form.has_blocks:
+        kernel, batch = (
+            session.open(unit, layout, base, replace=True),
+            [requests[i] for i in indices],
+        )
+        if layout.has_blocks:
             outputs = [_blocks(kernel, request) for request in batch]
         else:
-            outputs = list(map(form.output.unpack, kernel.serve([*map(form.input.pack, batch)])))
+            outputs = list(
+                map(layout.output.unpack, kernel.serve([*map(layout.input.pack, batch)]))
+            )
         found.update(zip(indices, outputs, strict=True))
     return [found[index] for index in range(len(requests))]

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from gapsbench.build import build
 from gapsbench.build.build import Build
-from gapsbench.catalog.variant import HELPER
+from gapsbench.catalog.variant import HELPER_VARIANT
 from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols, round_trip
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Load
 from gapsbench.runner.client import Session
@@ -38,7 +38,7 @@ _TURNS = 4
 def builds(operation: str, target: Target) -> dict[str, Build]:
     """The helper kernels that make an operation's requests and check its replies."""
     names = [operation, *protocols.helpers_of(operation)]
-    return {name: build.unit(name, HELPER, target) for name in names}
+    return {name: build.unit(name, HELPER_VARIANT, target) for name in names}
 
 
 def _lone_latencies(generator: Generator, ports: list[int], size: int) -> list[float]:
@@ -63,9 +63,9 @@ def _lone_latencies(generator: Generator, ports: list[int], size: int) -> list[f
 
 def measured_eta(program: Path, target: Target, options: Options, offered: Offered) -> int:
     """Its servers have throwaway master keys, and listen on loopback whatever `options` says."""
-    inputs = Inputs(_SEED, offered.operation, Workload())
+    inputs = SeededInputs(_SEED, offered.operation, Workload())
     helpers = {name: unit.path for name, unit in builds(offered.operation, target).items()}
-    offered = replace(offered, base=round_trip.base_of(inputs))
+    offered = replace(offered, base=round_trip.packed_base(inputs))
     options = replace(options, host="127.0.0.1", port=0)
     with ExitStack() as stack:
         reference = stack.enter_context(ReferencePool(inputs, []))

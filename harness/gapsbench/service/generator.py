@@ -49,7 +49,7 @@ class Pool:
         trip = self._replay.of_pool()
         self.requests = wire.request_of(name).pack(trip.request)
         outputs = input_cache.help(name, trip.request)
-        records = inputs.form.output.pack_columns(outputs)
+        records = inputs.layout.output.pack_columns(outputs)
         check.every_output(reference, records)
         trip.finish(outputs, lambda request: input_cache.help(name, request))
         self.replies = wire.reply_of(name).pack(outputs, status=True)

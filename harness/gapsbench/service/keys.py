@@ -7,13 +7,13 @@ from pathlib import Path
 from gapsbench.common import user_json
 from gapsbench.common.errors import InputError
 from gapsbench.inputs.bad_values import BadValueError
-from gapsbench.inputs.record_layout import defaults_of, form_of
+from gapsbench.inputs.record_layout import defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES
-from gapsbench.reference import curve
-from gapsbench.reference.field import N
+from gapsbench.reference import sm9_curve
 from gapsbench.reference.operations import PRIMITIVES
+from gapsbench.reference.sm9_field import N
 
-_GENERATORS = {"signing": curve.P2, "encryption": curve.P1, "exchange": curve.P1}
+_GENERATORS = {"signing": sm9_curve.P2, "encryption": sm9_curve.P1, "exchange": sm9_curve.P1}
 
 
 def _purpose(operation: str) -> str:
@@ -55,4 +55,4 @@ class MasterKeys:
     def base(self, operation: str) -> bytes:
         use = _purpose(operation)
         own = {"master_key": self.secret[use], "master_public": self.public(use)}
-        return form_of(operation).pack_base(defaults_of(operation) | own)
+        return kernel_layout(operation).pack_base(defaults_of(operation) | own)

@@ -34,7 +34,7 @@ def running(program: Path, orders: bytes) -> Iterator[Running]:
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env=os.environ | machine.one_card(),
+            env=os.environ | machine.one_gpu_environment(),
             preexec_fn=end_with_parent,
         ) as process:
             try:

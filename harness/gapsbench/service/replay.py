@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gapsbench.inputs.record_layout import Column, Columns
 from gapsbench.inputs.round_trip import Helper, RoundTrip
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import SCALAR, Numbers
 
 Drawn = NDArray[np.uint32]  # Items of the pool, by their numbers. One may come many times.
@@ -22,17 +22,19 @@ def _rows(of_pool: Column, drawn: Drawn) -> Column:
 
 
 @dataclass(frozen=True, eq=False)
-class _PoolInputs(Inputs):
+class _PoolInputs(SeededInputs):
     """Inputs that derive each field once for the whole pool, and then look items up."""
 
     pool: range
     derived: Columns
 
     def numbers(self, field: str, items: range | Drawn, kind: Numbers = SCALAR) -> Column:
-        return self._look_up(field, items, lambda own: Inputs.numbers(self, field, own, kind))
+        return self._look_up(field, items, lambda own: SeededInputs.numbers(self, field, own, kind))
 
-    def texts(self, field: str, items: range | Drawn, width: int) -> Column:
-        return self._look_up(field, items, lambda own: Inputs.texts(self, field, own, width))
+    def byte_strings(self, field: str, items: range | Drawn, width: int) -> Column:
+        return self._look_up(
+            field, items, lambda own: SeededInputs.byte_strings(self, field, own, width)
+        )
 
     def _look_up(
         self, field: str, items: range | Drawn, derive: Callable[[range], Column]
@@ -47,7 +49,7 @@ class _PoolInputs(Inputs):
 class Replay:
     """Makes round trips whose keys come from the pool. `helper` computes all other steps."""
 
-    def __init__(self, inputs: Inputs, size: int, helper: Helper) -> None:
+    def __init__(self, inputs: SeededInputs, size: int, helper: Helper) -> None:
         self._inputs = _PoolInputs(inputs.seed, inputs.operation, inputs.workload, range(size), {})
         self._helper = helper
         self._keys: list[Columns] = []  # The outputs of each step that makes keys, in order.

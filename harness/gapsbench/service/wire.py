@@ -8,14 +8,14 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.common.errors import choose
-from gapsbench.inputs.record_layout import Column, Columns, column, form_of
+from gapsbench.inputs.record_layout import Column, Columns, column, kernel_layout
 from gapsbench.inputs.value_types import (
     MAX_MESSAGE_BYTES,
     NUMBER_BYTES,
     VALUE_TYPES,
+    ByteString,
     Choice,
     Numbers,
-    Text,
     Word,
     word,
 )
@@ -63,7 +63,7 @@ class Fields:
         self.limits = {
             field: k.limit * (declared[field] != "nonce")
             for field, k in kinds.items()
-            if isinstance(k, Text)
+            if isinstance(k, ByteString)
         }
         self.texts = [field for field, limit in self.limits.items() if limit]
 
@@ -109,4 +109,4 @@ def shapes(name: str) -> Iterator[Order]:
         yield from (0, len(own.names) - 1) if isinstance(own, Choice) else (1, MAX_MESSAGE_BYTES)
     yield from (len(request.limits), *request.limits.values())
     yield from (sum(kind.size for kind in reply.numbers.values()), len(reply.words))
-    yield from (len(reply.texts), int(form_of(name).output.has_status))
+    yield from (len(reply.texts), int(kernel_layout(name).output.has_status))

@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, model_validator
 
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Value
-from gapsbench.catalog.variant import Changes, Variant, parse_changes, setting, spelled
+from gapsbench.catalog.variant import Changes, Variant, format_changes, parse_changes, setting
 from gapsbench.common.errors import InputError, choose
-from gapsbench.common.number_parsing import listed
+from gapsbench.common.number_parsing import split_list
 from gapsbench.common.yaml_values import Keys
 from gapsbench.host.toolchain import BACKENDS
 from gapsbench.results.schema import Arm
@@ -30,7 +30,7 @@ def _steps(written: object) -> list[object]:
     entries = written if isinstance(written, list) else [written]
     if any(isinstance(entry, list | dict) for entry in entries):
         raise InputError("give a list of steps, such as [arith=ptx, unroll=fq].")
-    items = listed(entries)
+    items = split_list(entries)
     if len(items) > _MAX_STEPS:
         raise InputError(f"it has {len(items):,} steps, and the limit is {_MAX_STEPS}.")
     return [step(item) for item in items]
@@ -38,15 +38,15 @@ def _steps(written: object) -> list[object]:
 
 def _axes(written: object) -> dict[str, list[Value]]:
     """Switches with all their values, or a mapping from each to some of them or to `all`."""
-    chosen = written if isinstance(written, dict) else dict.fromkeys(listed(written), "all")
+    chosen = written if isinstance(written, dict) else dict.fromkeys(split_list(written), "all")
     axes = {}
     for name, some in chosen.items():
         switch = choose("switch", name, catalog.switches())
         if not some:
             raise InputError(f"give {switch} at least one value.")
-        if [value.lower() for value in listed(some)] == ["all"]:
+        if [value.lower() for value in split_list(some)] == ["all"]:
             some = catalog.switches()[switch].values
-        axes[switch] = list(dict.fromkeys(setting(switch, value)[1] for value in listed(some)))
+        axes[switch] = list(dict.fromkeys(setting(switch, value)[1] for value in split_list(some)))
     return axes
 
 
@@ -142,14 +142,14 @@ class Combinations(Keys):
         elif not self._differs(before, after):
             why = f"{before} has it already"
         if why:
-            raise InputError(f"{spelled(step)} changes nothing: {why}.")
+            raise InputError(f"{format_changes(step)} changes nothing: {why}.")
 
     def _ladder(self) -> Iterator[_Arm]:
         variant = self.base
         yield from [_Arm("ladder", str(variant), variant)] if self.ladder else []
         for step in self.ladder:
             self._require_effect(step, variant)
-            yield _Arm("ladder", f"and {spelled(step)}", variant.changed(step), variant)
+            yield _Arm("ladder", f"and {format_changes(step)}", variant.changed(step), variant)
             variant = variant.changed(step)
 
     def _leave_one_out(self) -> Iterator[_Arm]:
@@ -162,17 +162,17 @@ class Combinations(Keys):
         for step in steps:
             rest = self.base.changed(sum((other for other in steps if other != step), ()))
             self._require_effect(step, rest)
-            yield _Arm("leave_one_out", f"without {spelled(step)}", rest, whole)
+            yield _Arm("leave_one_out", f"without {format_changes(step)}", rest, whole)
 
     def _each(self) -> Iterator[_Arm]:
         for switch, values in self.each.items():
             steps: list[Changes] = [((switch, value),) for value in values]
             others = [step for step in steps if self._differs(self.base, self.base.changed(step))]
             self._require_effect((others or steps)[0], self.base)
-            own = "".join(f" ({spelled(step)})" for step in steps if step not in others)
+            own = "".join(f" ({format_changes(step)})" for step in steps if step not in others)
             yield _Arm(switch, f"{self.base}{own}", self.base)
             for step in others:
-                yield _Arm(switch, spelled(step), self.base.changed(step), self.base)
+                yield _Arm(switch, format_changes(step), self.base.changed(step), self.base)
 
     def _grid(self) -> tuple[list[_Arm], list[str]]:
         """Where a switch has no effect, it is dropped, so that its values give one variant."""
@@ -191,6 +191,6 @@ class Combinations(Keys):
         others = [c for c in kept if self._differs(self.base, self.base.changed(c))]
         if not others:
             raise InputError(f"the grid changes nothing: {self.base} has all of it already.")
-        own = "".join(f" ({spelled(changes)})" for changes in kept if changes not in others)
-        arms = [_Arm("grid", spelled(c), self.base.changed(c), self.base) for c in others]
+        own = "".join(f" ({format_changes(changes)})" for changes in kept if changes not in others)
+        arms = [_Arm("grid", format_changes(c), self.base.changed(c), self.base) for c in others]
         return [_Arm("grid", f"{self.base}{own}", self.base), *arms], list(refused)

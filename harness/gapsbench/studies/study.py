@@ -9,7 +9,7 @@ from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes
 from gapsbench.common.yaml_values import OR_JUST_ONE, Flag, Keys, Seconds, Text, Whole, within
-from gapsbench.inputs.record_layout import form_of
+from gapsbench.inputs.record_layout import kernel_layout
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Load, Timing
 from gapsbench.studies.ablations import Combinations
@@ -68,10 +68,12 @@ class Group(Keys):
         for name, workload, variant, timing, load in product(
             self.operations, workloads, self.variants, timings, loads or [None]
         ):
-            row = Row(name, variant, workload.of(name), "service" if load else timing, load)
+            row = Row(
+                name, variant, workload.restricted_to(name), "service" if load else timing, load
+            )
             baseline = None
             if other := self.against:
-                shared = row.workload.of(other.operation)
+                shared = row.workload.restricted_to(other.operation)
                 baseline = Row(other.operation, other.variant, shared, timing)
             yield row, baseline
 
@@ -124,7 +126,7 @@ class Study(Combinations):
                         point.batch,
                     )
 
-    def own_batches(self, row: Row) -> list[int] | None:
+    def fixed_batches(self, row: Row) -> list[int] | None:
         """Claims name their sizes. The study's largest is their limit."""
         if row.load:
             return [row.load.packing]
@@ -137,7 +139,7 @@ class Study(Combinations):
         limits = [limit for limit in asked if limit]
         return every.intersection(*limits) or set(limits[0])
 
-    def inspected(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
+    def sass_rows(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
         """What it wants the SASS of, each with an architecture."""
         own = self.sass or ([None] if self.view == "sass" or self.ceiling else [])
         for group in self._groups():
@@ -176,13 +178,13 @@ class Study(Combinations):
 
     def has_copy_ceiling(self) -> bool:
         timed = (row.operation for row in self.rows() if row.timing == "end_to_end")
-        return self.view == "bandwidth" and any(form_of(name).has_blocks for name in timed)
+        return self.view == "bandwidth" and any(kernel_layout(name).has_blocks for name in timed)
 
     def thread_counts(self, backend: str, cores: int) -> list[int]:
         counts = [cores if count == "all" else count for count in self.threads]
         return [1] if backend == "cuda" else list(dict.fromkeys(counts))
 
-    def sized(self, backend: str, quick: bool) -> "Study":
+    def for_backend(self, backend: str, quick: bool) -> "Study":
         """The study as it runs on a back end."""
         backend = backend if backend == "cuda" else "cpu"
         batch = self.cpu_batch if backend == "cpu" and self.cpu_batch else self.batch

@@ -142,8 +142,8 @@ class CheckedStudy(Study):
         if idle := next((s for w in asked for s in w.changes() if s not in used), None):
             raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
         for row, against in rows.items():
-            form = row.workload.form(row.operation)
-            if row.timing == "table" and (form.has_blocks or not form.base.kinds):
+            layout = row.workload.layout(row.operation)
+            if row.timing == "table" and (layout.has_blocks or not layout.base.types):
                 raise InputError(f"{row.operation} has no table to time.")
             library = catalog.operations()[row.operation].library
             if library and library not in self.libraries:

@@ -35,9 +35,9 @@ class LoadedKernel:
             session.about(unit)
         )
         self._own_nonces = own_nonces.draws_its_own(session, unit, inputs.operation)
-        base, threads = round_trip.base_of(inputs), conditions.threads
+        base, threads = round_trip.packed_base(inputs), conditions.threads
         slot: int | None = after.kernel.slot if after else None
-        self.kernel: Kernel = session.open(unit, inputs.form, base, threads=threads, slot=slot)
+        self.kernel: Kernel = session.open(unit, inputs.layout, base, threads=threads, slot=slot)
         self.kernel.seed(inputs.nonce_key)
 
     def select(self, batch: int) -> None:
@@ -77,8 +77,8 @@ class LoadedKernel:
         return items
 
     def _compare_with_twin(self, reference: ReferencePool, outputs: Column) -> None:
-        form = reference.inputs.form
-        twin = self._session.open(self._unit, replace(form, kernel=f"{form.kernel}/plain"), b"")
+        layout = reference.inputs.layout
+        twin = self._session.open(self._unit, replace(layout, kernel=f"{layout.kernel}/plain"), b"")
         for records in self._input_cache.records(range(len(outputs))):
             twin.add_inputs(records)
         twin.select(self._conditions.links, len(outputs) * self._input_cache.record_bytes, "kernel")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gapsbench.checks.input_cache import Helpers, InputCache
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import Session
 from gapsbench.timing.loaded_kernel import LoadedKernel
@@ -19,7 +19,7 @@ class SharedRunner(Session):
         runner: Path,
         units: Sequence[Path],
         helpers: dict[str, Path],
-        inputs: Inputs,
+        inputs: SeededInputs,
         budget: float = 0,
     ) -> None:
         super().__init__(runner, [*units, *helpers.values()], budget=budget)

@@ -2,13 +2,13 @@
 
 from pydantic import BaseModel
 
-from gapsbench.inputs.seeded_inputs import Inputs
+from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Cell, Conditions, Series, Skipped
 
 
-def inputs_of(operation: str, conditions: Conditions) -> Inputs:
-    return Inputs(conditions.seed, operation, Workload.parse(conditions.workload))
+def inputs_of(operation: str, conditions: Conditions) -> SeededInputs:
+    return SeededInputs(conditions.seed, operation, Workload.parse(conditions.workload))
 
 
 class Sweep(BaseModel):
@@ -27,7 +27,7 @@ class Sweep(BaseModel):
     run: str | None = None  # If set, the cells of other runs do not count.
 
     @property
-    def inputs(self) -> Inputs:
+    def inputs(self) -> SeededInputs:
         return inputs_of(self.operation, self.conditions)
 
     @property

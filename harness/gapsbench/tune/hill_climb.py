@@ -55,11 +55,11 @@ class HillClimb:
         return ratios
 
     def _identity(self, variant: Variant) -> str:
-        return repr(variant.effective(self.family, self.backend))
+        return repr(variant.effective_settings(self.family, self.backend))
 
     def _moves(self) -> Iterator[Changes]:
         """The launch shapes come first: they depend most on the card."""
-        declared, now = catalog.switches(), self.best.effective(self.family, self.backend)
+        declared, now = catalog.switches(), self.best.effective_settings(self.family, self.backend)
         values = {
             name: [value for value in switch.values if value not in switch.untuned]
             for name, switch in reversed(declared.items())

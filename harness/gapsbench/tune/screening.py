@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gapsbench.build import build
 from gapsbench.build.build import Build
-from gapsbench.catalog.variant import HELPER
+from gapsbench.catalog.variant import HELPER_VARIANT
 from gapsbench.checks import check
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
@@ -97,7 +97,7 @@ class Screening:
 
     def _helpers(self) -> dict[str, Build]:
         names = protocols.helpers_of(self.operation)
-        return {name: build.unit(name, HELPER, self.target) for name in names}
+        return {name: build.unit(name, HELPER_VARIANT, self.target) for name in names}
 
 
 def is_fault(error: JobError) -> bool:

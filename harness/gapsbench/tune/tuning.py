@@ -17,7 +17,7 @@ from gapsbench.build import build
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Preset, Rule, Settings
-from gapsbench.catalog.variant import Variant, spelled
+from gapsbench.catalog.variant import Variant, format_changes
 from gapsbench.common.errors import JobError
 from gapsbench.common.progress import console
 from gapsbench.compare.comparison import Comparison
@@ -96,7 +96,7 @@ class Tuning:
             {
                 "operation": trial.operation,
                 "tried": len(family.search.tried) - 1,
-                "found": spelled(tuple(family.changes.items())) or "nothing faster",
+                "found": format_changes(tuple(family.changes.items())) or "nothing faster",
                 "verdict": (outcome := family.outcomes.get(trial.operation)) and outcome.verdict,
                 "speedup": outcome and outcome.speedup and outcome.speedup.value,
                 "batch": trial.batch,

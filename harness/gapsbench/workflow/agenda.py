@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from gapsbench.common import paths
-from gapsbench.common.files import write_whole
+from gapsbench.common.files import write_atomically
 
 VARIABLE = "GAPSBENCH_WORK"  # Names the work folder to a Snakemake that is not to plan anew.
 _FILE = "agenda.json"
@@ -35,7 +35,7 @@ class Agenda(BaseModel):
         return cls.model_validate_json((work / _FILE).read_bytes())
 
     def write(self) -> None:
-        write_whole(self.work / _FILE, self.model_dump_json())
+        write_atomically(self.work / _FILE, self.model_dump_json())
 
     @property
     def logs(self) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gapsbench.checks.check import WrongStoredRunError
 from gapsbench.common.errors import GapsbenchError, explain
-from gapsbench.common.files import write_whole
+from gapsbench.common.files import write_atomically
 from gapsbench.machine_code.ncu import NotProfiledError
 from gapsbench.results import store
 from gapsbench.results.schema import Cell, Measured, Skipped
@@ -94,7 +94,7 @@ def _profile(voice: Voice, plan: Plan, name: str) -> None:
         voice.done(f"{'profiled' if batches else 'nothing new to profile in'} {sweep.label}")
     except NotProfiledError as error:
         reason = " ".join(str(error).split())
-        write_whole(plan.why_not_profiled(name), reason)
+        write_atomically(plan.why_not_profiled(name), reason)
         voice.done(f"did not profile {sweep.label}: {reason}")
 
 
@@ -123,7 +123,7 @@ def _report(voice: Voice, plan: Plan) -> None:
 def _detect(voice: Voice, jobs: Agenda) -> None:
     voice.doing("examining the node")
     node = cluster.Node.of_this_job()
-    write_whole(jobs.node, node.model_dump_json())
+    write_atomically(jobs.node, node.model_dump_json())
     voice.done(f"found {node.machine.name}, with {node.machine.cores} cores")
 
 

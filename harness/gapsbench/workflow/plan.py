@@ -18,9 +18,9 @@ from gapsbench.catalog import catalog
 from gapsbench.checks.adapters import Adapter, AdapterReport
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
-from gapsbench.common.files import write_whole
+from gapsbench.common.files import write_atomically
 from gapsbench.host import toolchain
-from gapsbench.host.machine import identity
+from gapsbench.host.machine import device_id
 from gapsbench.host.setups import of_this_host
 from gapsbench.machine_code.inspection import PlannedInspection, listing_path
 from gapsbench.results import store
@@ -100,7 +100,7 @@ class Plan(BaseModel):
         build.missing(
             [*self.builds.values(), *(b for i in self.inspections.values() for b in i.builds())]
         )
-        write_whole(work / _FILE, self.model_dump_json())
+        write_atomically(work / _FILE, self.model_dump_json())
 
     def why_left_out(self) -> list[str]:
         return [f"{name} is left out: {why}" for name, why in self.left_out.items()]
@@ -140,7 +140,7 @@ class Plan(BaseModel):
     def obstacle(self, sweep: Sweep) -> str | None:
         """Why a library cannot take this sweep."""
         report = self.report(sweep)
-        kernel, threads = sweep.inputs.form.kernel, sweep.conditions.threads
+        kernel, threads = sweep.inputs.layout.kernel, sweep.conditions.threads
         return report.obstacle(kernel, threads) if report else None
 
     def library(self, sweep: Sweep) -> str | None:
@@ -159,7 +159,7 @@ class Plan(BaseModel):
             library=library and f"{library} ({self.adapters[unit.name].source})",
             commit=self.commit,
             run=self.run_id,
-            device=identity(sweep.backend),
+            device=device_id(sweep.backend),
         )
 
     def agenda(self) -> Agenda:
@@ -244,7 +244,7 @@ class Plan(BaseModel):
         return {n for n in largest if n and not is_profiled(n)}
 
     def pending_profiles(self) -> list[str]:
-        if not (names := dict(self._profiled())) or toolchain.lack("ncu"):
+        if not (names := dict(self._profiled())) or toolchain.why_missing("ncu"):
             return []
         untimed = self.pending_sweeps()
         return [name for name in names if name in untimed or self.profiled_batches(name)]
@@ -268,7 +268,9 @@ class Plan(BaseModel):
                     and self.profiled_batches(planned.sweep)
                 ):
                     why = self.why_not_profiled(planned.sweep)
-                    row.not_profiled = why.read_text() if why.exists() else toolchain.lack("ncu")
+                    row.not_profiled = (
+                        why.read_text() if why.exists() else toolchain.why_missing("ncu")
+                    )
             run = study.run.model_copy(update={"rows": rows})
             for sweep in (self.sweeps[row.sweep] for row in study.rows if row.sweep):
                 if (report := self.report(sweep)) and not report.failure:
@@ -285,7 +287,7 @@ class Plan(BaseModel):
             return planned.row.model_copy(update={"not_measured": obstacle})
         row = planned.row.model_copy(update={"code": self.code(sweep)})
         if report := self.report(sweep):
-            row.variant = report.methods[sweep.inputs.form.kernel]
+            row.variant = report.methods[sweep.inputs.layout.kernel]
         if planned.searches:
             sizes = set(planned.searches[0].grid if sweep.backend == "cuda" else [])
             possible = (s for s in planned.searches if not self.obstacle(self.sweeps[s.cpu]))

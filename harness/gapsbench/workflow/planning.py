@@ -4,7 +4,7 @@ from gapsbench.build import build, sources
 from gapsbench.build.build import Build
 from gapsbench.build.libraries import UnavailableError
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import HELPER
+from gapsbench.catalog.variant import HELPER_VARIANT
 from gapsbench.checks import adapters, groups
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Target
@@ -19,8 +19,8 @@ from gapsbench.studies.study import Row, Study
 from gapsbench.timing.sweep import Sweep, ThresholdSearch
 from gapsbench.workflow.plan import Plan, PlannedRow, PlannedStudy
 
-_CEILING = Row(CEILING, HELPER, Workload(), "kernel")
-_COPY = Row(COPY, HELPER, Workload(), "end_to_end")
+_CEILING = Row(CEILING, HELPER_VARIANT, Workload(), "kernel")
+_COPY = Row(COPY, HELPER_VARIANT, Workload(), "end_to_end")
 _CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
 _CEILING_BUDGET = 60
 _OF_A_GPU = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
@@ -39,7 +39,7 @@ def add_study(
         study = study.model_copy(update={"ceiling": False})
     remarks = _add_inspection(plan, name, study, quick, source)
     for backend in study.backends(target.backend):
-        sized = study.sized(backend, quick)
+        sized = study.for_backend(backend, quick)
         kept = study.kept_operations(backend != "cuda", quick)
         planned = PlannedStudy(run=_empty_run(name, sized, backend, quick))
         planned.run.source = source
@@ -50,7 +50,7 @@ def add_study(
         rows |= {_CEILING: None} if study.ceiling and backend == "cuda" else {}
         rows |= {_COPY: None} if study.has_copy_ceiling() and backend == "cuda" else {}
         for row, against in rows.items():
-            is_wanted = row.operation in kept and sized.own_batches(row) != []
+            is_wanted = row.operation in kept and sized.fixed_batches(row) != []
             if not is_wanted and row not in (_CEILING, _COPY):
                 continue
             for threads in sized.thread_counts(backend, plan.machine.cores):
@@ -62,7 +62,7 @@ def add_study(
                 if backend == "cuda" and study.view == "threshold":
                     rivals[row.operation] = new
                 if backend != "cuda" and rivals:
-                    _add_search(plan, new, rivals[row.operation], study.sized("cuda", quick))
+                    _add_search(plan, new, rivals[row.operation], study.for_backend("cuda", quick))
                 elif sweep:
                     budgets = plan.sweeps[sweep].budgets
                     budget = _CEILING_BUDGET if row == _CEILING else study.budget
@@ -83,8 +83,8 @@ def _add_inspection(
     """Returns why there is none, if the study wants one."""
     kept = study.kept_operations(False, quick)
     native = toolchain.native_architecture(plan.machine)
-    wanted = [row for row in study.inspected(native) if row[0] in kept]
-    lack = toolchain.lack(*TOOLS)
+    wanted = [row for row in study.sass_rows(native) if row[0] in kept]
+    lack = toolchain.why_missing(*TOOLS)
     if wanted and lack and not study.ceiling:  # A share of that still needs the counts in Fq.
         if study.view == "sass":
             plan.left_out[name] = lack
@@ -111,7 +111,9 @@ def renew_ceiling(plan: Plan) -> None:
     The copies, and the sweeps that are set against them, are measured all in one run.
     """
     on_gpu = [sweep for sweep in plan.sweeps.values() if sweep.backend == "cuda"]
-    linked = [s for s in on_gpu if s.conditions.timing == "end_to_end" and s.inputs.form.has_blocks]
+    linked = [
+        s for s in on_gpu if s.conditions.timing == "end_to_end" and s.inputs.layout.has_blocks
+    ]
     pending = [plan.sweeps[name] for name in plan.pending_sweeps()]
     renewed = [sweep for sweep in on_gpu if sweep.operation == CEILING]
     if any(sweep.operation == COPY for sweep in linked) and any(s in linked for s in pending):
@@ -151,7 +153,7 @@ def _stored_row(
         load=row.load,
         setup=setup,
     )
-    batches = [_TABLE_CHECK_ITEMS] if row.timing == "table" else study.own_batches(row)
+    batches = [_TABLE_CHECK_ITEMS] if row.timing == "table" else study.fixed_batches(row)
     return StudyRow(
         operation=row.operation,
         variant="" if backend in catalog.libraries() else str(row.variant),
@@ -180,7 +182,7 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
 
     def helper(name: str) -> str:
         theirs = catalog.operations()[name].library
-        return unit if theirs else _add(plan, build.unit(name, HELPER, target))
+        return unit if theirs else _add(plan, build.unit(name, HELPER_VARIANT, target))
 
     program = cpu_unit = None
     if row.load:

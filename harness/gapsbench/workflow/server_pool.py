@@ -81,7 +81,7 @@ class ServerPool:
     def _start(self, kind: ValueType) -> None:
         sweep, stack = self._sweep, ExitStack()
         cpu, gpu = (self._builds[n].path if n else None for n in (kind.cpu_unit, kind.gpu_unit))
-        offered = Offered(sweep.operation, round_trip.base_of(sweep.inputs), kind.eta, cpu, gpu)
+        offered = Offered(sweep.operation, round_trip.packed_base(sweep.inputs), kind.eta, cpu, gpu)
         program = self._builds[cast(str, sweep.server)].path
         running = stack.enter_context(process.running(program, self.options.orders([offered])))
         self._running[kind] = running.port, stack

@@ -88,7 +88,7 @@ def _locate(request: Request) -> tuple[Node, Target]:
     backend, node = request.backend, Node.of_this_process()
     if request.profile:
         backend = "cpu" if backend == "cpu" else "cuda"
-        toolchain.require_for(backend)  # Before the wait in a queue.
+        toolchain.require_build_tools(backend)  # Before the wait in a queue.
         node = _detect(request)
     if request.architecture:
         backend, gpu = "cuda", node.machine.gpu
@@ -108,8 +108,8 @@ def prepare(request: Request) -> tuple[Plan, Agenda]:
     plan = _plan_beside_stored_results(request, *_locate(request))
     for line in plan.why_left_out():
         console.print(line)
-    if any(study.run.view == "profile" for study in plan.studies) and toolchain.lack("ncu"):
-        console.print(f"There will be no counters: {toolchain.lack('ncu')}")
+    if any(study.run.view == "profile" for study in plan.studies) and toolchain.why_missing("ncu"):
+        console.print(f"There will be no counters: {toolchain.why_missing('ncu')}")
     engine.claim(plan.folder)
     if request.fresh:
         planning.renew_all(plan)
@@ -123,9 +123,9 @@ def prepare(request: Request) -> tuple[Plan, Agenda]:
 def build(request: Request) -> None:
     """Compiles all that a run needs. Given the architecture, it asks for no GPU."""
     if architecture := request.architecture:
-        toolchain.require_for("cuda")
+        toolchain.require_build_tools("cuda")
         toolchain.require_architectures([architecture])
-        measured, target = machine.with_card(architecture), Target.cuda(architecture)
+        measured, target = machine.with_planned_gpu(architecture), Target.cuda(architecture)
     else:
         node, target = _locate(request)
         measured = node.machine

@@ -116,7 +116,7 @@ def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
 @pytest.fixture
 def reference_copy(tmp_path):
     return MachineFolder(
-        shutil.copytree(MachineFolder.below(paths.REFERENCE)[0].path, tmp_path / "m")
+        shutil.copytree(MachineFolder.below(paths.REFERENCE_RUN)[0].path, tmp_path / "m")
     )
 
 

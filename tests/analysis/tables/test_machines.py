@@ -30,7 +30,7 @@ def test_stored_results_of_format_1_open_whole(tmp_path):
 
 
 def test_load_takes_the_reference_run_or_says_what_is_missing(tmp_path):
-    (folder,) = paths.REFERENCE.iterdir()
+    (folder,) = paths.REFERENCE_RUN.iterdir()
     frame = gapsbench.load()
     assert set(frame.machine) == {folder.name}
     assert len(frame) == len(pd.read_csv(folder / "summary.csv"))

@@ -1,7 +1,7 @@
 """Affine points of y^2 = x^3 + b, and SM9's pairing as the standard defines it."""
 
 from gapsbench.reference import double_and_add
-from gapsbench.reference.field import Element, N, Q
+from gapsbench.reference.sm9_field import Element, N, Q
 
 T = 0x600000000058F98A
 HARD_EXPONENT = (Q**4 - Q**2 + 1) // N
