@@ -6,7 +6,7 @@ import shutil
 
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks import groups
+from gapsbench.checks import folding
 from tests.support import ROOT, finish, start, target
 
 _PARTS = (
@@ -27,7 +27,7 @@ class Checkout:
         self.cache = self.root / "build"
         ready = [
             build.runner(target(backend)),
-            groups.library_build(),
+            folding.library_build(),
             build.unit("fq.mul", Variant("paper"), target(backend)),
         ]
         build.run_all(ready)

@@ -9,7 +9,7 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER_VARIANT
-from gapsbench.checks import check, groups, identities
+from gapsbench.checks import check, folding, identities
 from gapsbench.checks.identities import identity_of
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
@@ -88,7 +88,7 @@ def test_several_errors_of_small_order_do_not_cancel(name, wrong):
     for count in [1, 2, 2, 3, 6] * 4:
         outputs = right.copy()
         for item in chance.sample(range(251), count):
-            numbers = map(wrong, groups.numbers_in(right[item].tobytes()))
+            numbers = map(wrong, folding.numbers_in(right[item].tobytes()))
             outputs[item] = column(b"".join(number.to_bytes(32) for number in numbers))
         assert identity.observed(items, outputs) != due
 

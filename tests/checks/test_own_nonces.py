@@ -34,8 +34,8 @@ def _signed(input_cache, repeated=False):
     inputs = input_cache.inputs
     nonces = inputs.numbers("others", ITEMS).copy()
     nonces[30] = nonces[4 if repeated else 30]
-    request = RoundTrip(inputs, ITEMS, input_cache.help).request | {"nonce": nonces}
-    return inputs.layout.output.pack_columns(input_cache.help(inputs.operation, request))
+    request = RoundTrip(inputs, ITEMS, input_cache.run_helper).request | {"nonce": nonces}
+    return inputs.layout.output.pack_columns(input_cache.run_helper(inputs.operation, request))
 
 
 def test_valid_ones_count_as_those_of_the_default_generator(input_cache):

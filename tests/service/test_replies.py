@@ -53,13 +53,13 @@ def test_every_byte_of_a_reply_counts_in_any_batch(monkeypatch):
 
 @pytest.mark.parametrize("name", [_SIGNER, "sm9.encap"])
 def test_checking_makes_no_key_again(name, monkeypatch):
-    asked, real = [], InputCache.help
+    asked, real = [], InputCache.run_helper
 
     def noting(input_cache, operation, columns):
         asked.append(operation)
         return real(input_cache, operation, columns)
 
-    monkeypatch.setattr(InputCache, "help", noting)
+    monkeypatch.setattr(InputCache, "run_helper", noting)
     with served(name) as (generator, _):
         asked.clear()
         generator.pool.check_replies(np.array([2, 2], np.uint32), generator.pool.replies[[2, 2]])

@@ -13,8 +13,8 @@ from typing import cast
 import numpy as np
 
 from gapsbench.catalog import catalog
-from gapsbench.checks import groups
-from gapsbench.checks.groups import GROUPS, LABELS, FoldGroup, folded_exponents, numbers_in
+from gapsbench.checks import folding
+from gapsbench.checks.folding import GROUPS, LABELS, FoldGroup, folded_exponents, numbers_in
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.seeded_inputs import SeededInputs
@@ -92,7 +92,7 @@ class _Homomorphism(_Folded):
 class _Sums(_Homomorphism):
     @property
     def _group(self) -> FoldGroup:
-        return groups.additive(GROUPS[self._kind])
+        return folding.additive(GROUPS[self._kind])
 
 
 class _FinalExponentiation(_Homomorphism):

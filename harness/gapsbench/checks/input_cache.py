@@ -47,7 +47,7 @@ class InputCache:
         self._passed: Column | None = None
         self._refusals: list[tuple[range, Columns, Columns]] = []  # Altered items, and answers.
 
-    def help(self, operation: str, columns: Columns) -> Columns:
+    def run_helper(self, operation: str, columns: Columns) -> Columns:
         return self._helpers.run(self.inputs, operation, columns)
 
     def records(self, items: range) -> Iterator[Column]:
@@ -101,7 +101,7 @@ class InputCache:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
         if _HOST_COPIES * batch * self._item_bytes() > memory:
             raise OutOfMemoryError("out of memory (the batch does not fit the host)")
-        trip = RoundTrip(self.inputs, range(self.size, batch), self.help)
+        trip = RoundTrip(self.inputs, range(self.size, batch), self.run_helper)
         records = self.inputs.layout.input.pack_columns(trip.request)
         self.size, self.record_bytes = batch, records.shape[1]
         shape = len(trip.items), self.record_bytes

@@ -39,7 +39,7 @@ def _answers(name: str, standard: list[cases.Case]) -> Iterator[Answer]:
         yield "the generator", values, {k: v.hex() for k, v in evaluate(name, values).items()}
 
 
-def hard_answers(name: str) -> list[Answer]:
+def edge_case_answers(name: str) -> list[Answer]:
     """All of the standard's examples, and the reference's answers for the edge cases."""
     standard = (case for case in cases.load(paths.STANDARD_CASES) if case.operation == name)
     answers = [(case.why, case.values, case.expected) for case in standard if case.expected]

@@ -32,8 +32,8 @@ def canonical(input_cache: InputCache, records: Column) -> Column:
     """Verifies all, and returns the signatures that the default generator gives in their place."""
     inputs, batch = input_cache.inputs, len(records)
     name, outputs = inputs.operation, inputs.layout.output.unpack_columns(records)
-    trip = RoundTrip(inputs, range(batch), input_cache.help)
-    trip.finish(outputs, lambda request: input_cache.help(name, request))
+    trip = RoundTrip(inputs, range(batch), input_cache.run_helper)
+    trip.finish(outputs, lambda request: input_cache.run_helper(name, request))
     signed = trip.request | outputs
     for i in check.items_to_check(inputs, batch):
         if not is_signature(name, row(signed, i)):
@@ -42,7 +42,7 @@ def canonical(input_cache: InputCache, records: Column) -> Column:
     for i in range(min(batch, _COMPARED_NONCES)):
         if (other := seen.setdefault(signatures.nonce_of(name, row(signed, i)), i)) != i:
             raise _wrong(input_cache, i, f"it has the nonce of item {other}")
-    return inputs.layout.output.pack_columns(input_cache.help(name, trip.request))
+    return inputs.layout.output.pack_columns(input_cache.run_helper(name, trip.request))
 
 
 def _wrong(input_cache: InputCache, item: int, claim: str) -> WrongOutputError:

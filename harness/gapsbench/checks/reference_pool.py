@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from types import TracebackType
 
-from gapsbench.checks import groups
+from gapsbench.checks import folding
 from gapsbench.checks.identities import Identity, identity_of
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine
@@ -39,7 +39,7 @@ class ReferencePool:
         self._upcoming = list(dict.fromkeys(upcoming))
         round_trip.packed_base(inputs)  # The workers inherit the pairing that this caches.
         if self.identity:
-            groups.library()
+            folding.library()
         self._known: dict[int, bytes] = {}
         self._workers = min(_MAX_WORKERS, machine.cores())
         self._pool = ProcessPoolExecutor(

@@ -138,7 +138,7 @@ def run(
     operation: str, conditions: Conditions, a: BuiltSide, b: BuiltSide, terms: StoppingRule
 ) -> Rounds:
     """Raises WrongOutputError for a wrong side. A's helpers make the inputs of both."""
-    inputs, answers = inputs_of(operation, conditions), known_answers.hard_answers(operation)
+    inputs, answers = inputs_of(operation, conditions), known_answers.edge_case_answers(operation)
     units = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
     with ReferencePool(inputs, []) as reference, ExitStack() as stack:
 

@@ -45,13 +45,13 @@ class Pool:
     def __init__(self, input_cache: InputCache, reference: ReferencePool, size: int) -> None:
         inputs, self.size, self._input_cache = input_cache.inputs, size, input_cache
         self.operation = name = inputs.operation
-        self._replay = Replay(inputs, size, input_cache.help)
+        self._replay = Replay(inputs, size, input_cache.run_helper)
         trip = self._replay.of_pool()
         self.requests = wire.request_of(name).pack(trip.request)
-        outputs = input_cache.help(name, trip.request)
+        outputs = input_cache.run_helper(name, trip.request)
         records = inputs.layout.output.pack_columns(outputs)
         check.every_output(reference, records)
-        trip.finish(outputs, lambda request: input_cache.help(name, request))
+        trip.finish(outputs, lambda request: input_cache.run_helper(name, request))
         self.replies = wire.reply_of(name).pack(outputs, status=True)
         self._outputs = outputs
         # The generator compares any other operation's replies with the pool's, as they come.
@@ -76,7 +76,7 @@ class Pool:
             )
         outputs["status"] = column(OK)
         self._replay.of(drawn).finish(
-            outputs, lambda request: input_cache.help(self.operation, request)
+            outputs, lambda request: input_cache.run_helper(self.operation, request)
         )
 
 

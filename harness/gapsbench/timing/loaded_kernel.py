@@ -59,7 +59,10 @@ class LoadedKernel:
 
     def outputs(self) -> Column:
         """A canonical record per item."""
-        records, help_with = column(self.kernel.outputs(), self._selected), self._input_cache.help
+        records, help_with = (
+            column(self.kernel.outputs(), self._selected),
+            self._input_cache.run_helper,
+        )
         if canonical := catalog.operations()[self._input_cache.inputs.operation].canonical:
             (records,) = help_with(canonical, {"value": records}).values()
         if self._powered:

@@ -7,7 +7,7 @@ import traceback
 from itertools import groupby
 from pathlib import Path
 
-from gapsbench.checks.check import WrongStoredRunError
+from gapsbench.checks.stored_runs import WrongStoredRunError
 from gapsbench.common.errors import GapsbenchError, explain
 from gapsbench.common.files import write_atomically
 from gapsbench.machine_code.ncu import NotProfiledError

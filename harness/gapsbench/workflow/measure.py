@@ -5,8 +5,9 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from gapsbench.checks.check import Checker, items_to_check
+from gapsbench.checks.check import items_to_check
 from gapsbench.checks.reference_pool import ReferencePool
+from gapsbench.checks.stored_runs import StoredRuns
 from gapsbench.common.errors import GapsbenchError
 from gapsbench.results.schema import Cell, Measured, Skipped
 from gapsbench.runner.client import OutOfMemoryError
@@ -71,7 +72,7 @@ class _Meter:
         self,
         plan: Plan,
         sweep: Sweep,
-        checker: Checker,
+        checker: StoredRuns,
         runners: _SharedRunners,
         starting: Starting,
     ) -> None:
@@ -144,7 +145,7 @@ def measure(
     sizes = sorted({size for name in names for size in plan.sweeps[name].budgets})
     upcoming = [item for size in sizes for item in items_to_check(inputs, size)]
     with ReferencePool(inputs, upcoming) as reference, ExitStack() as stack:
-        checker, meters = Checker(plan.results, reference), dict[str, _Meter]()
+        checker, meters = StoredRuns(plan.results, reference), dict[str, _Meter]()
         runners = stack.enter_context(closing(_SharedRunners(plan, names)))
 
         def meter(name: str) -> _Meter:

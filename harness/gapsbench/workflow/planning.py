@@ -5,7 +5,7 @@ from gapsbench.build.build import Build
 from gapsbench.build.libraries import UnavailableError
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER_VARIANT
-from gapsbench.checks import adapters, groups
+from gapsbench.checks import adapters, folding
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
@@ -194,7 +194,7 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
     identity = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
     key = f"{row.operation}-{sources.fingerprint(identity)}"
     if key not in plan.sweeps:
-        _add(plan, groups.library_build())
+        _add(plan, folding.library_build())
         plan.sweeps[key] = Sweep(
             operation=row.operation,
             variant=stored.variant,

@@ -1,4 +1,4 @@
-# The library behind gapsbench/checks/groups.py. It includes nothing of kernels/.
+# The library behind gapsbench/checks/folding.py. It includes nothing of kernels/.
 cmake_minimum_required(VERSION 3.25)
 project(gapsbench_fold CXX)
 

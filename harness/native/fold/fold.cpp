@@ -1,4 +1,4 @@
-// Folds a batch of group elements into a few, and raises one to a power, for gapsbench/checks/groups.py.
+// Folds a batch of group elements into a few, and raises one to a power, for checks/folding.py.
 
 #include <algorithm>
 #include <vector>
@@ -10,7 +10,7 @@ namespace {
 
 using Bytes = std::span<const std::uint8_t>;
 
-// These two mirror _Law and _Description of gapsbench/checks/groups.py.
+// These two mirror _Law and _Description of gapsbench/checks/folding.py.
 enum class Law : std::int32_t { sum, product, curve };  // NOLINT(performance-enum-size)
 
 struct Description {
