@@ -10,7 +10,7 @@ import sys
 sys.path.insert(0, f"{workflow.basedir}/harness")
 
 from gapsbench.workflow.agenda import job_command
-from gapsbench.workflow.workflow import agenda_for
+from gapsbench.workflow.reproduce import agenda_for
 
 JOBS = agenda_for(config, workflow.config_settings.config_args)
 JOB = job_command()

@@ -13,7 +13,7 @@ from gapsbench.inputs.workload import Workload
 from gapsbench.runner.client import Kernel
 from gapsbench.studies import study_files
 from gapsbench.workflow import planning
-from gapsbench.workflow.measure import measure
+from gapsbench.workflow.jobs.time_kernels import measure
 from gapsbench.workflow.plan import Plan
 from tests.support import BACKENDS, target
 

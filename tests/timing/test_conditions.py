@@ -23,7 +23,7 @@ from gapsbench.studies import study_files
 from gapsbench.timing import crossing, sampler
 from gapsbench.timing.sampler import ClockHistory, DisturbedError
 from gapsbench.workflow import cluster, planning
-from gapsbench.workflow.measure import measure
+from gapsbench.workflow.jobs.time_kernels import measure
 from gapsbench.workflow.plan import Plan
 from tests.checkout import Checkout
 from tests.support import gapsbench, needs_gpu, target

@@ -11,7 +11,8 @@ from gapsbench.host.toolchain import Target
 from gapsbench.results.findings import INSTRUCTIONS
 from gapsbench.results.schema import Gpu
 from gapsbench.studies import study_files
-from gapsbench.workflow import engine, planning, workflow
+from gapsbench.workflow import engine, planning
+from gapsbench.workflow import reproduce as workflow
 from tests.support import ROOT, gapsbench, needs_gpu
 
 STUDY = {"view": "profile", "operations": "fq.mul", "variants": "paper", "batch": ["1", "2"]}

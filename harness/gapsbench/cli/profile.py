@@ -18,7 +18,7 @@ from gapsbench.cli.options import (
 from gapsbench.common.errors import InputError
 from gapsbench.host import machine, toolchain
 from gapsbench.studies import study_files
-from gapsbench.workflow import workflow
+from gapsbench.workflow import reproduce as workflow
 
 
 def profile(

@@ -12,7 +12,8 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.common.progress import console
 from gapsbench.host import toolchain
 from gapsbench.studies import study_files
-from gapsbench.workflow import cluster, workflow
+from gapsbench.workflow import cluster
+from gapsbench.workflow import reproduce as workflow
 
 
 def reproduce(

@@ -52,7 +52,7 @@ def _end_group(leader: subprocess.Popen[bytes]) -> None:
 
 def _snakemake(jobs: Agenda, profile: Path | None) -> Generator[bytes, None, None]:
     """Its output, and at last a CalledProcessError if it failed."""
-    command = [sys.executable, "-P", "-m", "gapsbench.workflow.lifeline"]
+    command = [sys.executable, "-P", "-m", "gapsbench.workflow.snakemake_process"]
     command += ["--snakefile", str(paths.SNAKEFILE.resolve()), "--scheduler", "greedy", "--nolock"]
     command += ["--profile", str(profile or "none")]
     command += [] if profile else ["--cores", str(machine.cores())]

@@ -16,7 +16,7 @@ from gapsbench.workflow.plan import Plan
 _ANSWER_SECONDS = 60
 
 
-class ValueType(NamedTuple):
+class ServerKind(NamedTuple):
     """What tells one of a job's servers from another."""
 
     gpu_unit: str | None
@@ -57,19 +57,19 @@ class ServerPool:
     def __init__(self, plan: Plan, sweep: Sweep) -> None:
         self.options = Options.on(plan.machine.cores)
         self._builds, self._sweep = plan.builds, sweep
-        self._running: dict[ValueType, tuple[int, ExitStack]] = {}
+        self._running: dict[ServerKind, tuple[int, ExitStack]] = {}
 
-    def ports(self, kinds: list[ValueType]) -> list[int]:
+    def ports(self, kinds: list[ServerKind]) -> list[int]:
         """The other servers are stopped first, since they hold memory."""
         self.stop([kind for kind in self._running if kind not in kinds])
         return [*map(self.port, kinds)]
 
-    def port(self, kind: ValueType) -> int:
+    def port(self, kind: ServerKind) -> int:
         if kind not in self._running:
             self._start(kind)
         return self._running[kind][0]
 
-    def stop(self, kinds: Iterable[ValueType]) -> None:
+    def stop(self, kinds: Iterable[ServerKind]) -> None:
         """It raises if one of them had failed."""
         with ExitStack() as stack:
             for kind in {*kinds} & {*self._running}:
@@ -78,7 +78,7 @@ class ServerPool:
     def close(self) -> None:
         self.stop(self._running)
 
-    def _start(self, kind: ValueType) -> None:
+    def _start(self, kind: ServerKind) -> None:
         sweep, stack = self._sweep, ExitStack()
         cpu, gpu = (self._builds[n].path if n else None for n in (kind.cpu_unit, kind.gpu_unit))
         offered = Offered(sweep.operation, round_trip.packed_base(sweep.inputs), kind.eta, cpu, gpu)

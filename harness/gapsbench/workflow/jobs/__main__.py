@@ -14,10 +14,11 @@ from gapsbench.machine_code.ncu import NotProfiledError
 from gapsbench.results import store
 from gapsbench.results.schema import Cell, Measured, Skipped
 from gapsbench.timing.sweep import Sweep
-from gapsbench.workflow import cluster, profiling
-from gapsbench.workflow import measure_service as service
+from gapsbench.workflow import cluster
 from gapsbench.workflow.agenda import Agenda
-from gapsbench.workflow.measure import measure
+from gapsbench.workflow.jobs import profile as profiling
+from gapsbench.workflow.jobs import time_service as service
+from gapsbench.workflow.jobs.time_kernels import measure
 from gapsbench.workflow.news import Voice
 from gapsbench.workflow.plan import Plan
 

@@ -25,9 +25,9 @@ from gapsbench.service.server import FIXED_ETAS, NEVER
 from gapsbench.service.threshold import Threshold
 from gapsbench.timing.sampler import DisturbedError, await_idle
 from gapsbench.timing.sweep import Sweep
-from gapsbench.workflow.measure import Starting
+from gapsbench.workflow.jobs.server_pool import ServerKind, ServerPool, counters
+from gapsbench.workflow.jobs.time_kernels import Starting
 from gapsbench.workflow.plan import Plan
-from gapsbench.workflow.server_pool import ServerPool, ValueType, counters
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}
 _SEARCH_SECONDS = (0.24, 8)  # The second, if a frame outlasts a window of the first.
@@ -93,7 +93,7 @@ class _Trial:
 
     def results(self, rivals: list[Sweep]) -> list[_Result]:
         """In turns. If the host has not the room for that, one after another."""
-        kinds = [ValueType.of(sweep, self._eta(sweep)) for sweep in rivals]
+        kinds = [ServerKind.of(sweep, self._eta(sweep)) for sweep in rivals]
         try:
             return self._together(rivals, kinds)
         except LateError as late:
@@ -119,7 +119,7 @@ class _Trial:
             return failure
         return error
 
-    def _together(self, rivals: list[Sweep], kinds: list[ValueType]) -> list[_Result]:
+    def _together(self, rivals: list[Sweep], kinds: list[ServerKind]) -> list[_Result]:
         first, ports = rivals[0], self._fleet.ports(kinds)
         before = [*map(counters, ports)]
         with Clocks(first.backend).watching() as readings:
@@ -147,7 +147,7 @@ class _Trial:
     def _served(
         self,
         sweep: Sweep,
-        kind: ValueType,
+        kind: ServerKind,
         outcome: Outcome,
         in_turns: bool,
         hit_rate: float | None,
@@ -175,7 +175,7 @@ class _Trial:
         load, units = _load_of(sweep), (sweep.unit, sweep.cpu_unit)
         if load.policy in FIXED_ETAS:
             return FIXED_ETAS[load.policy]
-        cpu, gpu = ValueType.of(sweep, NEVER), ValueType.of(sweep, 0)
+        cpu, gpu = ServerKind.of(sweep, NEVER), ServerKind.of(sweep, 0)
 
         def on_cpu(size: int) -> float:
             return self._lone_latencies(sweep, size, lambda: [self._fleet.port(cpu)])[0]
