@@ -10,12 +10,12 @@ namespace gapsbench::baselines {
 using KemSecret = sm9::KemSecret<sm9::G1<Chosen>, sm9::Gt<Chosen>>;
 
 // Use is sm9::Encapsulation or sm9::Encryption.
-template <class L, class Use>
-struct Send : Like<sm9::Send<Chosen, Use>> {
+template <class L, class KeyUse>
+struct Send : WithRecordsOf<sm9::Send<Chosen, KeyUse>> {
   using Recipients = IdentityPoints<L, typename L::G1>;
   using Cache = typename Recipients::Cache;
 
-  struct Table : OneJob {
+  struct Table : SingleFillJob {
     SystemBase<L, typename L::Gt> g;
     Recipients recipients;
   };
@@ -33,15 +33,15 @@ struct Send : Like<sm9::Send<Chosen, Use>> {
       const KemSecret secret{L::G1::encode(L::G1::multiply(recipient, r)),
                              L::Gt::encode(item.table().g.multiply(r))};
       Kdf kdf;
-      secret.start(kdf, item.text(0));
-      item.out.status = Use::take(item, secret.c, kdf) ? Status::ok : Status::zero_key;
+      secret.start(kdf, item.variable_input(0));
+      item.out.status = KeyUse::use_key(item, secret.c, kdf) ? Status::ok : Status::zero_key;
     }
   }
 };
 
 // Fails if C is not in G1.
 template <class L>
-bool start_receiving(Kdf& kdf, const G1Bytes& c, const G2Bytes& key, Text id) {
+bool start_receiving(Kdf& kdf, const G1Bytes& c, const G2Bytes& key, ByteSpan id) {
   typename L::G1::Value point;
   if (!decode_received<typename L::G1>(c, point)) return false;
   KemSecret{c, L::Gt::encode(standard_pairing<L>(point, L::G2::decode(key)))}.start(kdf, id);
@@ -49,12 +49,12 @@ bool start_receiving(Kdf& kdf, const G1Bytes& c, const G2Bytes& key, Text id) {
 }
 
 template <class L>
-struct Decapsulate : Like<sm9::Decapsulate<Chosen, false>> {
+struct Decapsulate : WithRecordsOf<sm9::Decapsulate<Chosen, false>> {
   static void step(Index<0> /*only*/, const Item<Decapsulate>& item) {
     Kdf kdf;
-    if (!start_receiving<L>(kdf, item.in.ciphertext, item.in.key, item.text(0))) {
+    if (!start_receiving<L>(kdf, item.in.ciphertext, item.in.key, item.variable_input(0))) {
       item.out.status = Status::bad_point;
-    } else if (kdf.read(item.output_text(), item.in.key_bytes)) {
+    } else if (kdf.read(item.variable_output(), item.in.key_bytes)) {
       item.out = {Status::ok, item.in.key_bytes};
     } else {
       item.out.status = Status::zero_key;
@@ -63,19 +63,19 @@ struct Decapsulate : Like<sm9::Decapsulate<Chosen, false>> {
 };
 
 template <class L>
-struct Decrypt : Like<sm9::Decrypt<Chosen, false>> {
+struct Decrypt : WithRecordsOf<sm9::Decrypt<Chosen, false>> {
   static void step(Index<0> /*only*/, const Item<Decrypt>& item) {
     using sm9::Envelope;
-    const Text whole = item.text(0);
+    const ByteSpan whole = item.variable_input(0);
     item.out.status = Status::bad_length;
     if (whole.size < Envelope::head_bytes) return;
-    const Text c2 = whole.from(Envelope::head_bytes);
+    const ByteSpan c2 = whole.subspan(Envelope::head_bytes);
     if (!Envelope::can_have_size(item.in.cipher, c2.size)) return;
     const auto& [c1, c3] = *reinterpret_cast<const Envelope::Head<G1Bytes>*>(whole.data);
     Kdf kdf;
-    item.out.status = start_receiving<L>(kdf, c1, item.in.key, item.text(1))
-                          ? Envelope::open(kdf, item.in.cipher, c2, c3.decode(), item.output_text(),
-                                           item.out.length)
+    item.out.status = start_receiving<L>(kdf, c1, item.in.key, item.variable_input(1))
+                          ? Envelope::open(kdf, item.in.cipher, c2, c3.decode(),
+                                           item.variable_output(), item.out.length)
                           : Status::bad_point;
   }
 };

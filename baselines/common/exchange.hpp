@@ -8,11 +8,11 @@
 namespace gapsbench::baselines {
 
 template <class L>
-struct ExchangeMessage : Like<sm9::ExchangeMessage<Chosen>> {
+struct ExchangeMessage : WithRecordsOf<sm9::ExchangeMessage<Chosen>> {
   using Peers = IdentityPoints<L, typename L::G1>;
   using Cache = typename Peers::Cache;
 
-  struct Table : OneJob, Peers {};
+  struct Table : SingleFillJob, Peers {};
 
   static void fill(Table& table, const Base& base, int /*job*/) { table.fill(base.master_public); }
 
@@ -26,10 +26,10 @@ struct ExchangeMessage : Like<sm9::ExchangeMessage<Chosen>> {
 };
 
 template <class L>
-struct ExchangeKey : Like<sm9::ExchangeKey<Chosen, false>> {
+struct ExchangeKey : WithRecordsOf<sm9::ExchangeKey<Chosen, false>> {
   using Gt = typename L::Gt;
 
-  struct Table : OneJob {
+  struct Table : SingleFillJob {
     SystemBase<L, Gt> g;
   };
 

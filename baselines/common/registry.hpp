@@ -18,15 +18,15 @@
 
 namespace gapsbench::baselines {
 
-class Offer {
+class Registry {
  public:
-  explicit Offer(const std::string& version, void (*enter_thread)() = nullptr)
+  explicit Registry(const std::string& version, void (*enter_thread)() = nullptr)
       : enter_thread_(enter_thread) {
-    say("version", version);
-    say("digest", library_digest);
+    add_info("version", version);
+    add_info("digest", library_digest);
   }
 
-  void say(const std::string& key, const std::string& text = "") {
+  void add_info(const std::string& key, const std::string& text = "") {
     about_ += key + ' ' + text + '\n';
   }
 
@@ -37,7 +37,7 @@ class Offer {
     if (std::ranges::any_of(operations_, same)) return;
     operations_.push_back(describe<Op>(name));
     operations_.back().enter_thread = enter_thread_;
-    say(native ? "native" : "composed", name);
+    add_info(native ? "native" : "composed", name);
   }
 
   std::span<const Operation> operations() const { return operations_; }
@@ -50,10 +50,10 @@ class Offer {
 };
 
 // Each adapter defines this. It throws if the library is unsuitable, with the reason.
-Offer make_offer();
+Registry make_registry();
 
-inline const Offer& offer() {
-  static const Offer made = make_offer();
+inline const Registry& registry() {
+  static const Registry made = make_registry();
   return made;
 }
 
@@ -61,8 +61,8 @@ inline const Offer& offer() {
 
 // NOLINTBEGIN(misc-definitions-in-headers): an adapter is one source file.
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
-  operations = gapsbench::baselines::offer().operations();
+  operations = gapsbench::baselines::registry().operations();
 }
 
-const char* gapsbench_about() { return gapsbench::baselines::offer().about(); }
+const char* gapsbench_about() { return gapsbench::baselines::registry().about(); }
 // NOLINTEND(misc-definitions-in-headers)

@@ -10,15 +10,15 @@ namespace gapsbench::baselines {
 
 // A scheme in one step, with the records of one of ours.
 template <class Ours>
-struct Like : Scheme {
+struct WithRecordsOf : Scheme {
   using Base = typename Ours::Base;
   using Input = typename Ours::Input;
   using Output = typename Ours::Output;
 
-  static u32 text_bytes(const Input& in) { return Ours::text_bytes(in); }
+  static u32 variable_output_bytes(const Input& in) { return Ours::variable_output_bytes(in); }
 };
 
-struct OneJob {
+struct SingleFillJob {
   static constexpr int jobs = 1;
 };
 
@@ -41,7 +41,7 @@ class IdentityPoints {
 
   template <class Op>
   Value of(const Item<Op>& item) const {
-    const U256 h1 = sm9::hash_identity(item.text(0), item.base().hid);
+    const U256 h1 = sm9::hash_identity(item.variable_input(0), item.base().hid);
     Value point;
     if constexpr (L::precomputes) {
       if (item.cache()->find(h1, point, sm9::cache_time(item.launch))) return point;

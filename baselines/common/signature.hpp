@@ -13,27 +13,27 @@ using OurGroup = std::conditional_t<std::is_same_v<typename G::Bytes, G1Bytes>, 
                                     sm9::G2<Chosen>>;
 
 template <class L, class G>
-struct KeyGeneration : Like<sm9::KeyGeneration<OurGroup<G>>> {
-  struct Table : OneJob, SystemBase<L, G> {};
+struct KeyGeneration : WithRecordsOf<sm9::KeyGeneration<OurGroup<G>>> {
+  struct Table : SingleFillJob, SystemBase<L, G> {};
 
   static void fill(Table& table, const auto& /*base*/, int /*job*/) { table.fill(generator<G>()); }
 
   static void step(Index<0> /*only*/, const auto& item) {
     const U256 s = item.base().master_key.decode();
-    const U256 h1 = sm9::hash_identity(item.text(0), item.base().hid);
+    const U256 h1 = sm9::hash_identity(item.variable_input(0), item.base().hid);
     const U256 sum = minus_mod_n(h1, sm9::N::value - s);
     item.out.status = sum.is_zero() ? Status::no_user_key : Status::ok;
     if (!sum.is_zero()) item.out.key = G::encode(item.table().multiply(L::quotient(s, sum)));
   }
 };
 
-inline U256 hash_message(Text message, const GtBytes& w) {
+inline U256 hash_message(ByteSpan message, const GtBytes& w) {
   return sm9::hash_to_range(2, message, bytes_of(w));
 }
 
 template <class L>
-struct Sign : Like<sm9::Sign<Chosen, false>> {
-  struct Table : OneJob {
+struct Sign : WithRecordsOf<sm9::Sign<Chosen, false>> {
+  struct Table : SingleFillJob {
     SystemBase<L, typename L::Gt> g;
   };
 
@@ -45,7 +45,8 @@ struct Sign : Like<sm9::Sign<Chosen, false>> {
     auto nonces = sm9::nonces_of(item, 1);
     item.out.status = Status::bad_nonce;
     for (U256 r; item.out.status != Status::ok && nonces.next(r);) {
-      const U256 h = hash_message(item.text(0), L::Gt::encode(item.table().g.multiply(r)));
+      const U256 h =
+          hash_message(item.variable_input(0), L::Gt::encode(item.table().g.multiply(r)));
       if (h == r) continue;
       item.out.h = Bytes32::encode(h);
       item.out.s = L::G1::encode(L::G1::multiply(L::G1::decode(item.in.key), minus_mod_n(r, h)));
@@ -55,11 +56,11 @@ struct Sign : Like<sm9::Sign<Chosen, false>> {
 };
 
 template <class L>
-struct Verify : Like<sm9::Verify<Chosen>> {
+struct Verify : WithRecordsOf<sm9::Verify<Chosen>> {
   using Signers = IdentityPoints<L, typename L::G2>;
   using Cache = typename Signers::Cache;
 
-  struct Table : OneJob {
+  struct Table : SingleFillJob {
     SystemBase<L, typename L::Gt> g;
     Signers signers;
   };
@@ -76,7 +77,7 @@ struct Verify : Like<sm9::Verify<Chosen>> {
     if (!in_range<sm9::N>(h) || !decode_received<typename L::G1>(item.in.s, s)) return;
     auto w = standard_pairing<L>(s, item.table().signers.of(item));
     L::Gt::add(w, item.table().g.multiply(h));
-    item.out.valid = hash_message(item.text(1), L::Gt::encode(w)) == h ? 1 : 0;
+    item.out.valid = hash_message(item.variable_input(1), L::Gt::encode(w)) == h ? 1 : 0;
   }
 };
 

@@ -21,7 +21,7 @@ struct Sm4With : sm4::Records<M> {
   static sm4::Block first_counter(const sm4::Key& /*base*/, u32 /*item*/) { return {}; }
 
   static sm4::Block first_counter(const sm4::KeyAndCounter& base, u32 item) {
-    return sm4::Block::encode(sm4::advanced(base.counter.decode(), item));
+    return sm4::Block::encode(sm4::counter_plus(base.counter.decode(), item));
   }
 };
 
@@ -31,16 +31,16 @@ struct Sm3With : Scheme {
   using Output = Sm3Hash::Output;
 
   static void step(Index<0> /*only*/, const Item<Sm3With>& item) {
-    if (L::hash(item.text(0), item.out.digest)) item.out.status = Status::ok;
+    if (L::hash(item.variable_input(0), item.out.digest)) item.out.status = Status::ok;
   }
 };
 
 template <class L>
-void offer_symmetric(Offer& offer) {
-  offer.add<Sm4With<L, sm4::Mode::encrypt>>("sm4.ecb", true);
-  offer.add<Sm4With<L, sm4::Mode::decrypt>>("sm4.ecb_decrypt", true);
-  offer.add<Sm4With<L, sm4::Mode::counter>>("sm4.ctr", true);
-  offer.add<Sm3With<L>>("sm3.hash", true);
+void register_symmetric(Registry& registry) {
+  registry.add<Sm4With<L, sm4::Mode::encrypt>>("sm4.ecb", true);
+  registry.add<Sm4With<L, sm4::Mode::decrypt>>("sm4.ecb_decrypt", true);
+  registry.add<Sm4With<L, sm4::Mode::counter>>("sm4.ctr", true);
+  registry.add<Sm3With<L>>("sm3.hash", true);
 }
 
 }  // namespace gapsbench::baselines

@@ -10,39 +10,41 @@ namespace {
 // Its encryption is left out: the tag is an HMAC, which the standard's is not. So is its key
 // exchange's second step, which includes the first and has no confirmation.
 template <class L, class Api = typename L::Api>
-void offer_all(Offer& offer) {
+void register_all(Registry& registry) {
   using G1 = typename L::G1;
   using G2 = typename L::G2;
   const Api& api = Api::get();
   if (api.sign_keygen) {
-    offer.add<KeyGeneration<L, G2, G1, &Api::sign_keygen>>("sm9.sign_keygen", true);
+    registry.add<KeyGeneration<L, G2, G1, &Api::sign_keygen>>("sm9.sign_keygen", true);
   }
-  if (api.enc_keygen) offer.add<KeyGeneration<L, G1, G2, &Api::enc_keygen>>("sm9.enc_keygen", true);
+  if (api.enc_keygen)
+    registry.add<KeyGeneration<L, G1, G2, &Api::enc_keygen>>("sm9.enc_keygen", true);
   if (api.exch_keygen) {
-    offer.add<KeyGeneration<L, G1, G2, &Api::exch_keygen>>("sm9.exch_keygen", true);
+    registry.add<KeyGeneration<L, G1, G2, &Api::exch_keygen>>("sm9.exch_keygen", true);
   }
-  if (api.sign) offer.add<Sign<L>>("sm9.sign", true);
-  if (api.verify) offer.add<Verify<L>>("sm9.verify", true);
-  if (api.encap) offer.add<Encapsulate<L>>("sm9.encap", true);
-  if (api.decap) offer.add<Decapsulate<L>>("sm9.decap", true);
-  if (api.exch_message) offer.add<ExchangeMessage<L>>("sm9.exch_message", true);
-  offer_sm9<L>(offer);
+  if (api.sign) registry.add<Sign<L>>("sm9.sign", true);
+  if (api.verify) registry.add<Verify<L>>("sm9.verify", true);
+  if (api.encap) registry.add<Encapsulate<L>>("sm9.encap", true);
+  if (api.decap) registry.add<Decapsulate<L>>("sm9.decap", true);
+  if (api.exch_message) registry.add<ExchangeMessage<L>>("sm9.exch_message", true);
+  register_sm9<L>(registry);
 }
 
 }  // namespace
 }  // namespace gmssl
 
-Offer make_offer() {
-  Offer offer(gmssl::version());
+Registry make_registry() {
+  Registry registry(gmssl::version());
   if (gmssl::has_z256()) {
-    gmssl::offer_all<gmssl::Library<4>>(offer);
+    gmssl::register_all<gmssl::Library<4>>(registry);
   } else {
-    gmssl::offer_all<gmssl::Library<8>>(offer);
+    gmssl::register_all<gmssl::Library<8>>(registry);
   }
-  offer.say("note",
-            "Its own schemes compute g by a pairing in every call. Composed ones are given g, and "
-            "have no tables but the library's.");
-  return offer;
+  registry.add_info(
+      "note",
+      "Its own schemes compute g by a pairing in every call. Composed ones are given g, and "
+      "have no tables but the library's.");
+  return registry;
 }
 
 }  // namespace gapsbench::baselines
@@ -55,7 +57,7 @@ extern "C" [[gnu::visibility("default")]] int rand_bytes(std::uint8_t* out, std:
   U256 nonce;
   if (size < sizeof nonce || nonces == nullptr || !nonces->next(nonce)) return -1;
   const Bytes32 big_endian = Bytes32::encode(nonce);
-  const Text bytes = baselines::gmssl::has_z256() ? bytes_of(nonce) : bytes_of(big_endian);
+  const ByteSpan bytes = baselines::gmssl::has_z256() ? bytes_of(nonce) : bytes_of(big_endian);
   std::memcpy(out, bytes.data, bytes.size);
   return 1;
 }

@@ -33,12 +33,12 @@ struct Library {
     using Value = Point;
     using Bytes = Ours;
 
-    static const auto& call() { return Api::get().*Functions; }
+    static const auto& functions() { return Api::get().*Functions; }
 
     static bool decode_checked(const Bytes& in, Value& p) {
       u8 octets[1 + sizeof in] = {4};
       std::memcpy(octets + 1, &in, sizeof in);
-      return call().from_octets(&p, octets) == 1;
+      return functions().from_octets(&p, octets) == 1;
     }
 
     static Value decode(const Bytes& in) {
@@ -49,18 +49,18 @@ struct Library {
 
     static Bytes encode(const Value& p) {
       u8 octets[1 + sizeof(Bytes)];
-      call().to_octets(&p, octets);
+      functions().to_octets(&p, octets);
       Bytes out;
       std::memcpy(static_cast<void*>(&out), octets + 1, sizeof out);
       return out;
     }
 
-    static void add(Value& p, const Value& q) { call().add(&p, &p, &q); }
+    static void add(Value& p, const Value& q) { functions().add(&p, &p, &q); }
 
     static Value multiply(const Value& p, const U256& k) {
       const Number n = number(k);
       Value r;
-      call().mul(&r, &n, &p);
+      functions().mul(&r, &n, &p);
       return r;
     }
 
@@ -79,7 +79,7 @@ struct Library {
         if (!is_generator) return Curve::multiply(base, k);
         const Number n = number(k);
         Value r;
-        call().mul_generator(&r, &n);
+        functions().mul_generator(&r, &n);
         return r;
       }
     };

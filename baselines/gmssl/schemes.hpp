@@ -20,8 +20,8 @@ bool with_nonces(const Item<Op>& item, const Call& call) {
 
 // The table of a scheme that needs only the master public key, which is in G.
 template <class L, class G, class Ours>
-struct WithMasterKey : Like<Ours> {
-  struct Table : OneJob {
+struct WithMasterKey : WithRecordsOf<Ours> {
+  struct Table : SingleFillJob {
     typename L::Api::template Key<typename G::Value, typename L::Number> master;
   };
 
@@ -32,14 +32,14 @@ struct WithMasterKey : Like<Ours> {
 
 // The master public key is only copied into the user's, so it may stay unset.
 template <class L, class Public, class G, auto Extract>
-struct KeyGeneration : Like<sm9::KeyGeneration<OurGroup<G>>> {
+struct KeyGeneration : WithRecordsOf<sm9::KeyGeneration<OurGroup<G>>> {
   template <class Secret>
   using Key = typename L::Api::template Key<typename Public::Value, Secret>;
 
   static void step(Index<0> /*only*/, const Item<KeyGeneration>& item) {
     Key<typename L::Number> master{{}, L::number(item.base().master_key)};
     Key<typename G::Value> key;
-    const Text id = item.text(0);
+    const ByteSpan id = item.variable_input(0);
     const bool made = (L::Api::get().*Extract)(&master, id.data, id.size, &key) == 1;
     item.out.status = made ? Status::ok : Status::no_user_key;
     if (made) item.out.key = G::encode(key.secret);
@@ -47,7 +47,7 @@ struct KeyGeneration : Like<sm9::KeyGeneration<OurGroup<G>>> {
 };
 
 template <class Api>
-typename Api::Sm3Context start_h2(Text message) {
+typename Api::Sm3Context start_h2(ByteSpan message) {
   const u8 prefix = 2;
   typename Api::Sm3Context hash;
   Api::get().sm3_init(&hash);
@@ -61,7 +61,7 @@ struct Sign : WithMasterKey<L, typename L::G2, sm9::Sign<Chosen, false>> {
   static void step(Index<0> /*only*/, const Item<Sign>& item) {
     const typename Api::template Key<typename Api::TwistPoint, typename Api::Point> key{
         item.table().master.master_public, L::G1::decode(item.in.key)};
-    const auto hash = start_h2<Api>(item.text(0));
+    const auto hash = start_h2<Api>(item.variable_input(0));
     typename Api::Signature signature;
     item.out.status = Status::bad_nonce;
     if (!with_nonces(item, [&] { return Api::get().sign(&key, &hash, &signature); })) return;
@@ -78,22 +78,21 @@ struct Verify : WithMasterKey<L, typename L::G2, sm9::Verify<Chosen>> {
     typename Api::Signature signature{L::number(item.in.h), {}};
     if (!in_range<sm9::N>(item.in.h.decode())) return;
     if (!decode_received<typename L::G1>(item.in.s, signature.s)) return;
-    const auto hash = start_h2<Api>(item.text(1));
-    const Text id = item.text(0);
-    const int verdict =
-        Api::get().verify(&item.table().master, id.data, id.size, &hash, &signature);
-    item.out.valid = verdict == 1 ? 1 : 0;
+    const auto hash = start_h2<Api>(item.variable_input(1));
+    const ByteSpan id = item.variable_input(0);
+    const int result = Api::get().verify(&item.table().master, id.data, id.size, &hash, &signature);
+    item.out.valid = result == 1 ? 1 : 0;
   }
 };
 
 template <class L, class Api = typename L::Api>
 struct Encapsulate : WithMasterKey<L, typename L::G1, sm9::Send<Chosen, sm9::Encapsulation>> {
   static void step(Index<0> /*only*/, const Item<Encapsulate>& item) {
-    const Text id = item.text(0);
+    const ByteSpan id = item.variable_input(0);
     typename Api::Point c;
     const bool made = with_nonces(item, [&] {
       return Api::get().encap(&item.table().master, id.data, id.size, item.in.key_bytes,
-                              item.output_text(), &c);
+                              item.variable_output(), &c);
     });
     item.out.status = made ? Status::ok : Status::bad_nonce;
     if (!made) return;
@@ -103,16 +102,16 @@ struct Encapsulate : WithMasterKey<L, typename L::G1, sm9::Send<Chosen, sm9::Enc
 };
 
 template <class L, class Api = typename L::Api>
-struct Decapsulate : Like<sm9::Decapsulate<Chosen, false>> {
+struct Decapsulate : WithRecordsOf<sm9::Decapsulate<Chosen, false>> {
   static void step(Index<0> /*only*/, const Item<Decapsulate>& item) {
     const typename Api::template Key<typename Api::Point, typename Api::TwistPoint> key{
         {}, L::G2::decode(item.in.key)};
-    const Text id = item.text(0);
+    const ByteSpan id = item.variable_input(0);
     const u32 size = item.in.key_bytes;
     typename Api::Point c;
     if (!decode_received<typename L::G1>(item.in.ciphertext, c)) {
       item.out.status = Status::bad_point;
-    } else if (Api::get().decap(&key, id.data, id.size, &c, size, item.output_text()) == 1) {
+    } else if (Api::get().decap(&key, id.data, id.size, &c, size, item.variable_output()) == 1) {
       item.out = {Status::ok, size};
     } else {
       item.out.status = Status::zero_key;
@@ -123,7 +122,7 @@ struct Decapsulate : Like<sm9::Decapsulate<Chosen, false>> {
 template <class L, class Api = typename L::Api>
 struct ExchangeMessage : WithMasterKey<L, typename L::G1, sm9::ExchangeMessage<Chosen>> {
   static void step(Index<0> /*only*/, const Item<ExchangeMessage>& item) {
-    const Text id = item.text(0);
+    const ByteSpan id = item.variable_input(0);
     typename Api::Point point;
     typename Api::Number r;
     const bool made = with_nonces(item, [&] {

@@ -25,18 +25,18 @@ class Gmssl {
     }
   }
 
-  static bool hash(Text text, Bytes32& digest) {
+  static bool hash(ByteSpan message, Bytes32& digest) {
     const Api& api = Api::get();
     Context context;
     api.init(&context);
-    api.update(&context, text.data, text.size);
+    api.update(&context, message.data, message.size);
     api.finish(&context, &digest);
     return true;
   }
 
   // Larger than its SM4_KEY and its SM3_CTX.
   struct Context {
-    alignas(32) std::byte room[256];
+    alignas(32) std::byte bytes[256];
   };
 
   struct Api {
@@ -58,11 +58,11 @@ class Gmssl {
 
 }  // namespace
 
-Offer make_offer() {
+Registry make_registry() {
   Gmssl::Api::get();
-  Offer offer(gmssl::version());
-  offer_symmetric<Gmssl>(offer);
-  return offer;
+  Registry registry(gmssl::version());
+  register_symmetric<Gmssl>(registry);
+  return registry;
 }
 
 }  // namespace gapsbench::baselines

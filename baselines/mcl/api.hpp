@@ -78,7 +78,7 @@ inline void read(u64* x, const Bytes32& in) {
   api().fq_read(x, &value, sizeof value);
 }
 
-inline Bytes32 written(const u64* x) {
+inline Bytes32 to_bytes(const u64* x) {
   U256 value{};
   api().fq_write(&value, sizeof value, x);
   return Bytes32::encode(value);

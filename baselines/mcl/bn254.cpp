@@ -16,7 +16,7 @@ struct OwnTower {
   }
 
   static Fq2Bytes coordinate(const Numbers<6>& p, int which) {
-    return {written(p.at(2 * which + 1)), written(p.at(2 * which))};
+    return {to_bytes(p.at(2 * which + 1)), to_bytes(p.at(2 * which))};
   }
 
   static void read_coefficient(Numbers<12>& f, int k, const Fq2Bytes& in) {
@@ -25,26 +25,27 @@ struct OwnTower {
   }
 
   static Fq2Bytes coefficient(const Numbers<12>& f, int k) {
-    return {written(f.at(place_of(k) + 1)), written(f.at(place_of(k)))};
+    return {to_bytes(f.at(place_of(k) + 1)), to_bytes(f.at(place_of(k)))};
   }
 };
 
 }  // namespace
 }  // namespace mcl
 
-Offer make_offer() {
+Registry make_registry() {
   using L = mcl::Library<mcl::OwnTower>;
   mcl::api();
-  Offer offer(mcl::version());
-  offer.say("note", "BN254 is another curve than SM9's, with a 254-bit prime and a sparser t.");
-  offer.add<Pairing<L>>("bn254.pairing", true);
-  offer.add<Multiply<L::G1>>("bn254.g1.mul", true);
-  offer.add<Multiply<L::G2>>("bn254.g2.mul", true);
-  offer.add<Multiply<L::Gt>>("bn254.gt.exp", true);
-  offer.add<MultiplyFixed<L::G1>>("bn254.g1.mul_fixed", false);
-  offer.add<MultiplyFixed<L::G2>>("bn254.g2.mul_fixed", false);
-  offer.add<MultiplyFixed<L::Gt>>("bn254.gt.exp_fixed", false);
-  return offer;
+  Registry registry(mcl::version());
+  registry.add_info("note",
+                    "BN254 is another curve than SM9's, with a 254-bit prime and a sparser t.");
+  registry.add<Pairing<L>>("bn254.pairing", true);
+  registry.add<Multiply<L::G1>>("bn254.g1.mul", true);
+  registry.add<Multiply<L::G2>>("bn254.g2.mul", true);
+  registry.add<Multiply<L::Gt>>("bn254.gt.exp", true);
+  registry.add<MultiplyFixed<L::G1>>("bn254.g1.mul_fixed", false);
+  registry.add<MultiplyFixed<L::G2>>("bn254.g2.mul_fixed", false);
+  registry.add<MultiplyFixed<L::Gt>>("bn254.gt.exp_fixed", false);
+  return registry;
 }
 
 }  // namespace gapsbench::baselines

@@ -15,7 +15,7 @@ struct Curve {
   using Bytes = std::conditional_t<Degree == 1, G1Bytes, G2Bytes>;
   using Fixed = WindowTable<Curve>;
 
-  static const CurveApi& call() { return Degree == 1 ? api().g1 : api().g2; }
+  static const CurveApi& functions() { return Degree == 1 ? api().g1 : api().g2; }
 
   static Value decode(const Bytes& in) {
     Value p{};
@@ -32,25 +32,25 @@ struct Curve {
 
   static bool decode_checked(const Bytes& in, Value& p) {
     p = decode(in);
-    return call().is_valid(p.word) != 0;
+    return functions().is_valid(p.word) != 0;
   }
 
   static Bytes encode(Value p) {
     normalize(p);
     if constexpr (Degree == 1) {
-      return {written(p.at(0)), written(p.at(1))};
+      return {to_bytes(p.at(0)), to_bytes(p.at(1))};
     } else {
       return {Tower::coordinate(p, 0), Tower::coordinate(p, 1)};
     }
   }
 
-  static void normalize(Value& p) { call().normalize(p.word, p.word); }
-  static void add(Value& p, const Value& q) { call().add(p.word, p.word, q.word); }
-  static void twice(Value& p) { call().dbl(p.word, p.word); }
+  static void normalize(Value& p) { functions().normalize(p.word, p.word); }
+  static void add(Value& p, const Value& q) { functions().add(p.word, p.word, q.word); }
+  static void twice(Value& p) { functions().dbl(p.word, p.word); }
 
   static Value multiply(const Value& p, const U256& k) {
     Value r;
-    call().mul(r.word, p.word, scalar(k).word);
+    functions().mul(r.word, p.word, scalar(k).word);
     return r;
   }
 };

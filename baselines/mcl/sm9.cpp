@@ -29,10 +29,10 @@ struct Fq : Numbers<1> {
 };
 
 // One of our coefficients is one of MCL's, up to a factor.
-class Image {
+class CoefficientMap {
  public:
-  Image() = default;
-  Image(int place, const Fq& factor) : place_(place), to_(factor), back_(Fq(1) / factor) {}
+  CoefficientMap() = default;
+  CoefficientMap(int place, const Fq& factor) : place_(place), to_(factor), back_(Fq(1) / factor) {}
 
   void put(auto& value, const Bytes32& in) const {
     read(value.at(place_), in);
@@ -42,7 +42,7 @@ class Image {
   Bytes32 get(const auto& value) const {
     Fq x;
     api().fq_mul(x.word, value.at(place_), back_.word);
-    return written(x.word);
+    return to_bytes(x.word);
   }
 
  private:
@@ -50,11 +50,11 @@ class Image {
   Fq to_{}, back_{};
 };
 
-struct Images {
-  Image of_twist[2][2];
-  Image of_fq12[6][2];
+struct CoefficientMaps {
+  CoefficientMap of_twist[2][2];
+  CoefficientMap of_fq12[6][2];
 
-  Images() {
+  CoefficientMaps() {
     Fq l{};
     read(l.word, Bytes32::encode(
                      from_hex("27266f4c7b52317d16034e34cbeebe0dc1f289b832d8dd650feb5fb993d96508")));
@@ -80,31 +80,31 @@ struct Images {
 class IsomorphicTower {
  public:
   static void read_coordinate(Numbers<6>& p, int which, const Fq2Bytes& in) {
-    put(p, images().of_twist[which], in);
+    put(p, maps().of_twist[which], in);
   }
 
   static Fq2Bytes coordinate(const Numbers<6>& p, int which) {
-    return get(p, images().of_twist[which]);
+    return get(p, maps().of_twist[which]);
   }
 
   static void read_coefficient(Numbers<12>& f, int k, const Fq2Bytes& in) {
-    put(f, images().of_fq12[k], in);
+    put(f, maps().of_fq12[k], in);
   }
 
-  static Fq2Bytes coefficient(const Numbers<12>& f, int k) { return get(f, images().of_fq12[k]); }
+  static Fq2Bytes coefficient(const Numbers<12>& f, int k) { return get(f, maps().of_fq12[k]); }
 
  private:
-  static const Images& images() {
-    static const Images made;
+  static const CoefficientMaps& maps() {
+    static const CoefficientMaps made;
     return made;
   }
 
-  static void put(auto& value, const Image (&pair)[2], const Fq2Bytes& in) {
+  static void put(auto& value, const CoefficientMap (&pair)[2], const Fq2Bytes& in) {
     pair[0].put(value, in.c0);
     pair[1].put(value, in.c1);
   }
 
-  static Fq2Bytes get(const auto& value, const Image (&pair)[2]) {
+  static Fq2Bytes get(const auto& value, const CoefficientMap (&pair)[2]) {
     return {pair[1].get(value), pair[0].get(value)};
   }
 };
@@ -130,7 +130,7 @@ void set_curve() {
 }
 
 // MCL takes either cube root of unity for GLV, and only one of them fits its lattice.
-void settle_cube_root() {
+void fix_cube_root() {
   constexpr int bit = 200;
   const auto p = generator<Sm9::G1>();
   auto doubled = p;
@@ -147,15 +147,15 @@ void settle_cube_root() {
 }  // namespace
 }  // namespace mcl
 
-Offer make_offer() {
+Registry make_registry() {
   mcl::set_curve();
-  mcl::settle_cube_root();
-  Offer offer(mcl::version());
-  offer.say("note",
-            "SM9 is not a curve that MCL supports. It runs in an isomorphic tower, and the "
-            "conversions are timed.");
-  offer_sm9<mcl::Sm9>(offer);
-  return offer;
+  mcl::fix_cube_root();
+  Registry registry(mcl::version());
+  registry.add_info("note",
+                    "SM9 is not a curve that MCL supports. It runs in an isomorphic tower, and the "
+                    "conversions are timed.");
+  register_sm9<mcl::Sm9>(registry);
+  return registry;
 }
 
 }  // namespace gapsbench::baselines

@@ -21,7 +21,7 @@ struct Multiply : Primitive {
   };
 
   static Output run(const Item<Multiply>& item) {
-    return Curve<Nid>::here().multiply(item.in.point, item.in.scalar, false);
+    return Curve<Nid>::for_this_thread().multiply(item.in.point, item.in.scalar, false);
   }
 };
 
@@ -32,12 +32,12 @@ struct MultiplyFixed : Primitive {
   using Base = Point;
 
   static Output run(const Item<MultiplyFixed>& item) {
-    return Curve<Nid>::here().multiply(item.base(), item.in, true);
+    return Curve<Nid>::for_this_thread().multiply(item.base(), item.in, true);
   }
 };
 
 // Without a signature, the status stays `unwritten`.
-void write(Object made, Records::Signed& out) {
+void write(Object made, Records::SignResult& out) {
   const Owned signature(made, api().ECDSA_SIG_free);
   if (!signature) return;
   Object r = nullptr;
@@ -48,7 +48,7 @@ void write(Object made, Records::Signed& out) {
   out.status = Status::ok;
 }
 
-u32 verdict(bool valid) {
+u32 valid_flag(bool valid) {
   if (!valid) api().ERR_clear_error();
   return valid ? 1 : 0;
 }
@@ -56,10 +56,10 @@ u32 verdict(bool valid) {
 template <int Nid>
 struct EcdsaSign : Scheme {
   using Input = Records::SignDigest;
-  using Output = Records::Signed;
+  using Output = Records::SignResult;
 
   static void step(Index<0> /*only*/, const Item<EcdsaSign>& item) {
-    const auto& curve = Curve<Nid>::here();
+    const auto& curve = Curve<Nid>::for_this_thread();
     if (!curve.set_private(item.in.key)) return;
     write(api().ECDSA_do_sign(&item.in.digest, sizeof item.in.digest, curve.key()), item.out);
   }
@@ -71,20 +71,20 @@ struct EcdsaVerify : Primitive {
   using Output = u32;
 
   static Output run(const Item<EcdsaVerify>& item) {
-    const auto& curve = Curve<Nid>::here();
+    const auto& curve = Curve<Nid>::for_this_thread();
     const Input& in = item.in;
-    return verdict(curve.set_public(in.public_key) &&
-                   api().ECDSA_do_verify(&in.digest, sizeof in.digest,
-                                         signature_of(in.r, in.s).get(), curve.key()) == 1);
+    return valid_flag(curve.set_public(in.public_key) &&
+                      api().ECDSA_do_verify(&in.digest, sizeof in.digest,
+                                            signature_of(in.r, in.s).get(), curve.key()) == 1);
   }
 };
 
 // The SM2 signature is only in the EVP interface. Null if it refuses the key or the identity.
-Owned sm2_context(decltype(Api::EVP_DigestSignInit) start, Text id) {
+Owned sm2_context(decltype(Api::EVP_DigestSignInit) start, ByteSpan id) {
   const Owned key(api().EVP_PKEY_new(), api().EVP_PKEY_free);
   Owned context(api().EVP_MD_CTX_new(), api().EVP_MD_CTX_free);
   Object inner = nullptr;
-  if (api().EVP_PKEY_set1_EC_KEY(key.get(), Curve<nid_sm2>::here().key()) != 1 ||
+  if (api().EVP_PKEY_set1_EC_KEY(key.get(), Curve<nid_sm2>::for_this_thread().key()) != 1 ||
       start(context.get(), &inner, api().EVP_get_digestbyname("SM3"), nullptr, key.get()) != 1 ||
       api().EVP_PKEY_CTX_set1_id(inner, id.data, static_cast<int>(id.size)) != 1) {
     context.reset();
@@ -94,13 +94,13 @@ Owned sm2_context(decltype(Api::EVP_DigestSignInit) start, Text id) {
 
 struct Sm2Sign : Scheme {
   using Input = Records::SignMessage;
-  using Output = Records::Signed;
+  using Output = Records::SignResult;
 
   static void step(Index<0> /*only*/, const Item<Sm2Sign>& item) {
-    const auto& curve = Curve<nid_sm2>::here();
+    const auto& curve = Curve<nid_sm2>::for_this_thread();
     if (!curve.set_private(item.in.key) || !curve.set_public(item.in.public_key)) return;
-    const Owned context = sm2_context(api().EVP_DigestSignInit, item.text(0));
-    const Text message = item.text(1);
+    const Owned context = sm2_context(api().EVP_DigestSignInit, item.variable_input(0));
+    const ByteSpan message = item.variable_input(1);
     u8 der[der_bytes];
     std::size_t size = sizeof der;
     if (context &&
@@ -113,16 +113,16 @@ struct Sm2Sign : Scheme {
 
 struct Sm2Verify : Scheme {
   using Input = Records::VerifyMessage;
-  using Output = Records::Answer;
+  using Output = Records::VerifyResult;
 
   static void step(Index<0> /*only*/, const Item<Sm2Verify>& item) {
-    item.out = {Status::ok, verdict(is_valid(item))};
+    item.out = {Status::ok, valid_flag(is_valid(item))};
   }
 
   static bool is_valid(const Item<Sm2Verify>& item) {
-    if (!Curve<nid_sm2>::here().set_public(item.in.public_key)) return false;
-    const Owned context = sm2_context(api().EVP_DigestVerifyInit, item.text(0));
-    const Text message = item.text(1);
+    if (!Curve<nid_sm2>::for_this_thread().set_public(item.in.public_key)) return false;
+    const Owned context = sm2_context(api().EVP_DigestVerifyInit, item.variable_input(0));
+    const ByteSpan message = item.variable_input(1);
     u8 der[der_bytes];
     u8* end = der;
     const int size = api().i2d_ECDSA_SIG(signature_of(item.in.r, item.in.s).get(), &end);
@@ -134,24 +134,25 @@ struct Sm2Verify : Scheme {
 }  // namespace
 }  // namespace openssl
 
-Offer make_offer() {
+Registry make_registry() {
   using namespace openssl;
-  Offer offer(version());
-  offer.add<Multiply<nid_p256>>("p256.mul", true);
-  offer.add<MultiplyFixed<nid_p256>>("p256.mul_fixed", true);
-  offer.add<EcdsaSign<nid_p256>>("ecdsa_p256.sign", true);
-  offer.add<EcdsaVerify<nid_p256>>("ecdsa_p256.verify", true);
-  if (Curve<nid_sm2>::here().key() != nullptr) {  // Some distributions leave it out.
-    offer.add<Multiply<nid_sm2>>("sm2.mul", true);
-    offer.add<MultiplyFixed<nid_sm2>>("sm2.mul_fixed", true);
-    offer.add<EcdsaSign<nid_sm2>>("ecdsa_sm2.sign", true);
-    offer.add<EcdsaVerify<nid_sm2>>("ecdsa_sm2.verify", true);
-    offer.add<Sm2Sign>("sm2.sign", true);
-    offer.add<Sm2Verify>("sm2.verify", true);
+  Registry registry(version());
+  registry.add<Multiply<nid_p256>>("p256.mul", true);
+  registry.add<MultiplyFixed<nid_p256>>("p256.mul_fixed", true);
+  registry.add<EcdsaSign<nid_p256>>("ecdsa_p256.sign", true);
+  registry.add<EcdsaVerify<nid_p256>>("ecdsa_p256.verify", true);
+  if (Curve<nid_sm2>::for_this_thread().key() != nullptr) {  // Some distributions leave it out.
+    registry.add<Multiply<nid_sm2>>("sm2.mul", true);
+    registry.add<MultiplyFixed<nid_sm2>>("sm2.mul_fixed", true);
+    registry.add<EcdsaSign<nid_sm2>>("ecdsa_sm2.sign", true);
+    registry.add<EcdsaVerify<nid_sm2>>("ecdsa_sm2.verify", true);
+    registry.add<Sm2Sign>("sm2.sign", true);
+    registry.add<Sm2Verify>("sm2.verify", true);
   }
-  offer.say("own_nonces");
-  offer.say("note", "It draws its own nonces. Each item's key is loaded inside the timing.");
-  return offer;
+  registry.add_info("own_nonces");
+  registry.add_info("note",
+                    "It draws its own nonces. Each item's key is loaded inside the timing.");
+  return registry;
 }
 
 }  // namespace gapsbench::baselines

@@ -27,7 +27,7 @@ inline Owned signature_of(const Bytes32& r, const Bytes32& s) {
 template <int Nid>
 class Curve {
  public:
-  static Curve& here() {
+  static Curve& for_this_thread() {
     thread_local Curve own;
     return own;
   }
@@ -51,12 +51,13 @@ class Curve {
     if (!point) return {};
     const bool tabled =
         known && api().EC_POINT_cmp(group(), point.get(), api().EC_GROUP_get0_generator(group()),
-                                    room_.get()) == 0;
+                                    bn_context_.get()) == 0;
     api().EC_POINT_mul(group(), product.get(), tabled ? k.get() : nullptr,
-                       tabled ? nullptr : point.get(), tabled ? nullptr : k.get(), room_.get());
+                       tabled ? nullptr : point.get(), tabled ? nullptr : k.get(),
+                       bn_context_.get());
     Octets octets{};
     api().EC_POINT_point2oct(group(), product.get(), uncompressed, octets.data(), octets.size(),
-                             room_.get());
+                             bn_context_.get());
     Point result;
     std::memcpy(static_cast<void*>(&result), &octets[1], sizeof result);
     return result;
@@ -72,15 +73,15 @@ class Curve {
     Octets octets{uncompressed};
     std::memcpy(&octets[1], &p, sizeof p);
     Owned point(api().EC_POINT_new(group()), api().EC_POINT_free);
-    if (api().EC_POINT_oct2point(group(), point.get(), octets.data(), octets.size(), room_.get()) !=
-        1) {
+    if (api().EC_POINT_oct2point(group(), point.get(), octets.data(), octets.size(),
+                                 bn_context_.get()) != 1) {
       point.reset();
     }
     return point;
   }
 
   Owned key_{api().EC_KEY_new_by_curve_name(Nid), api().EC_KEY_free};
-  Owned room_{api().BN_CTX_new(), api().BN_CTX_free};
+  Owned bn_context_{api().BN_CTX_new(), api().BN_CTX_free};
 };
 
 }  // namespace gapsbench::baselines::openssl

@@ -36,10 +36,10 @@ struct Openssl {
     }
   }
 
-  static bool hash(Text text, Bytes32& digest) {
+  static bool hash(ByteSpan message, Bytes32& digest) {
     static thread_local const Owned context(api().EVP_MD_CTX_new(), api().EVP_MD_CTX_free);
     return api().EVP_DigestInit_ex(context.get(), Algorithms::get().sm3, nullptr) == 1 &&
-           api().EVP_DigestUpdate(context.get(), text.data, text.size) == 1 &&
+           api().EVP_DigestUpdate(context.get(), message.data, message.size) == 1 &&
            api().EVP_DigestFinal_ex(context.get(), &digest, nullptr) == 1;
   }
 };
@@ -47,14 +47,14 @@ struct Openssl {
 }  // namespace
 }  // namespace openssl
 
-Offer make_offer() {
+Registry make_registry() {
   const auto& found = openssl::Algorithms::get();
   if (found.ecb == nullptr || found.ctr == nullptr || found.sm3 == nullptr) {
     throw std::runtime_error("it was built without SM4 or SM3");
   }
-  Offer offer(openssl::version());
-  offer_symmetric<openssl::Openssl>(offer);
-  return offer;
+  Registry registry(openssl::version());
+  register_symmetric<openssl::Openssl>(registry);
+  return registry;
 }
 
 }  // namespace gapsbench::baselines

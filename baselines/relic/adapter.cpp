@@ -208,18 +208,19 @@ std::string build_note() {
 
 }  // namespace
 
-Offer make_offer() {
+Registry make_registry() {
   enter_thread();
   if (core_get() == nullptr || err_get_code() != RLC_OK || ep_param_get() != SM9_P256) {
     throw std::runtime_error("it cannot set up the curve SM9_P256");
   }
-  Offer offer(RLC_VERSION, enter_thread);
+  Registry registry(RLC_VERSION, enter_thread);
 #ifndef MULTI
-  offer.say("one_thread", "it was built without MULTI, so its threads would share one context");
+  registry.add_info("one_thread",
+                    "it was built without MULTI, so its threads would share one context");
 #endif
-  offer.say("note", build_note());
-  offer_sm9<Relic>(offer);
-  return offer;
+  registry.add_info("note", build_note());
+  register_sm9<Relic>(registry);
+  return registry;
 }
 
 }  // namespace gapsbench::baselines

@@ -5,19 +5,19 @@
 
 namespace gapsbench {
 
-class Lanes {
+class ActiveLanes {
  public:
   // Every one of them must call rejoin.
 #ifdef __CUDA_ARCH__
-  GB_INLINE static Lanes here() { return Lanes(__activemask()); }
-  GB_INLINE void rejoin() const { __syncwarp(mask_); }
+  GB_INLINE static ActiveLanes current() { return ActiveLanes(__activemask()); }
+  GB_INLINE void reconverge() const { __syncwarp(mask_); }
 #else
-  GB_INLINE static Lanes here() { return Lanes(1); }
-  GB_INLINE void rejoin() const {}
+  GB_INLINE static ActiveLanes current() { return ActiveLanes(1); }
+  GB_INLINE void reconverge() const {}
 #endif
 
  private:
-  GB_INLINE explicit Lanes(u32 mask) : mask_(mask) {}
+  GB_INLINE explicit ActiveLanes(u32 mask) : mask_(mask) {}
   [[maybe_unused]] u32 mask_;
 };
 

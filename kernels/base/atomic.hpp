@@ -5,17 +5,19 @@
 
 namespace gapsbench {
 
-class SharedWord {
+class AtomicWord {
  public:
-  // exchange_if returns the value that it found.
+  // compare_and_swap returns the value that it found.
 #ifdef __CUDA_ARCH__
   GB_INLINE u64 load() const { return *static_cast<const volatile Word*>(&word_); }
   GB_INLINE void increment() { atomicAdd(&word_, Word{1}); }
-  GB_INLINE u64 exchange_if(u64 expected, u64 next) { return atomicCAS(&word_, expected, next); }
+  GB_INLINE u64 compare_and_swap(u64 expected, u64 next) {
+    return atomicCAS(&word_, expected, next);
+  }
 #else
   GB_INLINE u64 load() const { return __atomic_load_n(&word_, __ATOMIC_RELAXED); }
   GB_INLINE void increment() { __atomic_fetch_add(&word_, 1, __ATOMIC_RELAXED); }
-  GB_INLINE u64 exchange_if(u64 expected, u64 next) {
+  GB_INLINE u64 compare_and_swap(u64 expected, u64 next) {
     return __sync_val_compare_and_swap(&word_, expected, next);
   }
 #endif

@@ -7,15 +7,15 @@ namespace gapsbench {
 
 using u8 = std::uint8_t;
 
-struct Text {
+struct ByteSpan {
   const u8* data;
   u32 size;
 
-  GB_INLINE Text from(u32 first) const { return {data + first, size - first}; }
+  GB_INLINE ByteSpan subspan(u32 first) const { return {data + first, size - first}; }
 };
 
 template <class T>
-GB_INLINE Text bytes_of(const T& value) {
+GB_INLINE ByteSpan bytes_of(const T& value) {
   return {reinterpret_cast<const u8*>(&value), sizeof value};
 }
 

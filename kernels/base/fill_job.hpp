@@ -6,12 +6,12 @@
 
 namespace gapsbench {
 
-class Job {
+class FillJob {
  public:
-  GB_INLINE explicit Job(int number) : number_(number) {}
+  GB_INLINE explicit FillJob(int number) : number_(number) {}
 
   template <class Part, class... Base>
-  GB_INLINE void offer(Part& part, const Base&... base) {
+  GB_INLINE void run_if_in(Part& part, const Base&... base) {
     if (number_ >= 0 && number_ < Part::jobs) part.fill(base..., number_);
     number_ -= Part::jobs;
   }

@@ -7,20 +7,20 @@ namespace gapsbench {
 
 // In columns, each limb has an array of its own. In rows, an item's Together numbers are one
 // record.
-template <bool Columns, int Together = 1>
-class Numbers {
+template <bool Columns, int PerRecord = 1>
+class NumberArray {
  public:
   // `room` holds Together numbers for each of `count` items.
-  GB_INLINE Numbers(U256* room, u32 count, int which = 0)
-      : first_(room + std::size_t{Columns ? count : 1} * which), count_(count) {}
+  GB_INLINE NumberArray(U256* workspace, u32 count, int which = 0)
+      : first_(workspace + std::size_t{Columns ? count : 1} * which), count_(count) {}
 
   GB_INLINE u32 limb(u32 item, int i) const {
     if constexpr (Columns) return column(i)[item];
-    return first_[std::size_t{Together} * item][i];
+    return first_[std::size_t{PerRecord} * item][i];
   }
 
   GB_INLINE U256 get(u32 item) const {
-    if constexpr (!Columns) return first_[std::size_t{Together} * item];
+    if constexpr (!Columns) return first_[std::size_t{PerRecord} * item];
     U256 x;
     repeat<8>([&](int i) GB_LAMBDA { x[i] = limb(item, i); });
     return x;
@@ -30,7 +30,7 @@ class Numbers {
     if constexpr (Columns) {
       repeat<8>([&](int i) GB_LAMBDA { column(i)[item] = x[i]; });
     } else {
-      first_[std::size_t{Together} * item] = x;
+      first_[std::size_t{PerRecord} * item] = x;
     }
   }
 

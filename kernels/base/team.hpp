@@ -4,22 +4,8 @@
 #include <cstring>
 
 #include "base/uint.hpp"
-#include "switches.hpp"
 
 namespace gapsbench {
-
-// Only some families have the switch, and only on a GPU.
-template <class Config>
-concept InLockstep = Config::lockstep == Lockstep::on;
-
-// Nothing is exchanged at this barrier. It keeps a block's warps at the same instructions, so that
-// one fetch serves them all: a pairing's loops do not fit the instruction cache.
-template <class Config>
-GB_INLINE void keep_pace() {
-#ifdef __CUDA_ARCH__
-  if constexpr (InLockstep<Config>) __syncthreads();
-#endif
-}
 
 // Neighbouring lanes that share an item. A warp's last two lanes mirror its first two.
 inline constexpr int team_lanes = 6;
@@ -34,12 +20,12 @@ __device__ __forceinline__ unsigned team_in_warp() {
 // A value of which each lane of a team holds one part. A CPU holds all, and plays the lanes in
 // turn.
 template <class T, int Width = team_lanes>
-class Spread {
+class PerLane {
  public:
   // Each lane's part is make(lane).
   template <class Make>
-  GB_INLINE static Spread of(const Make& make) {
-    Spread r;
+  GB_INLINE static PerLane of(const Make& make) {
+    PerLane r;
 #ifdef __CUDA_ARCH__
     r.part_[0] = make(static_cast<int>(threadIdx.x % 32 % Width));
 #else

@@ -6,18 +6,18 @@
 namespace gapsbench {
 
 template <int Width>
-struct Crew {
+struct ThreadBlock {
   static constexpr int width = Width;
-  static constexpr int played = on_device ? 1 : Width;
+  static constexpr int local_threads = on_device ? 1 : Width;
 
   // A thread's items are first(thread), and from there every stride().
 #ifdef __CUDA_ARCH__
-  GB_INLINE static u32 first(int thread) { return blockIdx.x * Width + thread; }
+  GB_INLINE static u32 first_item(int thread) { return blockIdx.x * Width + thread; }
   GB_INLINE static u32 stride() { return gridDim.x * Width; }
-  GB_INLINE static void meet() { __syncthreads(); }
+  GB_INLINE static void sync() { __syncthreads(); }
 
   template <class Body>
-  GB_INLINE static void each(const Body& body) {
+  GB_INLINE static void for_each_thread(const Body& body) {
     body(static_cast<int>(threadIdx.x));
   }
 
@@ -27,12 +27,12 @@ struct Crew {
     return values;
   }
 #else
-  GB_INLINE static u32 first(int thread) { return thread; }
+  GB_INLINE static u32 first_item(int thread) { return thread; }
   GB_INLINE static u32 stride() { return Width; }
-  GB_INLINE static void meet() {}
+  GB_INLINE static void sync() {}
 
   template <class Body>
-  GB_INLINE static void each(const Body& body) {
+  GB_INLINE static void for_each_thread(const Body& body) {
     repeat<Width, false>(body);
   }
 

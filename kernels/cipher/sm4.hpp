@@ -9,10 +9,10 @@ namespace gapsbench {
 namespace sm4 {
 
 // S(x) = A (A x + C)^-1 + C in GF(2)[x] / (x^8 + x^7 + x^6 + x^5 + x^4 + x^2 + 1), A circulant.
-struct Substitution {
+struct SboxTable {
   u8 at[256] = {};
 
-  constexpr Substitution() {
+  constexpr SboxTable() {
     u32 power[255] = {1};  // Of x, which generates the field's units.
     u32 inverse[256] = {};
     for (int i = 1; i < 255; ++i) power[i] = power[i - 1] << 1 ^ (power[i - 1] >> 7) * 0x1f5;
@@ -27,19 +27,19 @@ struct Substitution {
   }
 };
 
-inline constexpr Substitution substitution;
+inline constexpr SboxTable sbox_table;
 
 // The standard's L.
-GB_INLINE constexpr u32 diffuse(u32 b) {
+GB_INLINE constexpr u32 linear_transform(u32 b) {
   return b ^ rotate_left(b, 2) ^ rotate_left(b, 10) ^ rotate_left(b, 18) ^ rotate_left(b, 24);
 }
 
-struct ByteBox {
+struct ByteSbox {
   const u8* at;
 
   // On a GPU it is in global memory.
-  GB_INLINE static ByteBox plain() {
-    static constexpr Substitution copy = substitution;
+  GB_INLINE static ByteSbox global() {
+    static constexpr SboxTable copy = sbox_table;
     return {copy.at};
   }
 
@@ -49,7 +49,9 @@ struct ByteBox {
     return r;
   }
 
-  GB_INLINE u32 mixed(u32 x, u32 word) const { return x ^ diffuse(substitute(word)); }
+  GB_INLINE u32 round_function(u32 x, u32 word) const {
+    return x ^ linear_transform(substitute(word));
+  }
 };
 
 // A block or a key, as the standard's four numbers.
@@ -57,34 +59,35 @@ struct Words {
   u32 at[4];
 
   GB_INLINE void shift_in(u32 next) { *this = {{at[1], at[2], at[3], next}}; }
-  GB_INLINE u32 upper_sum() const { return at[1] ^ at[2] ^ at[3]; }
+  GB_INLINE u32 xor_of_last_three() const { return at[1] ^ at[2] ^ at[3]; }
 };
 
 struct RoundKeys {
   u32 at[32];
 };
 
-template <bool Unrolled, class Box>
-GB_INLINE void expand(RoundKeys& keys, const Words& key, const Box& box) {
+template <bool Unrolled, class Lookup>
+GB_INLINE void expand_key(RoundKeys& keys, const Words& key, const Lookup& lookup) {
   Words k{{0xa3b1bac6, 0x56aa3350, 0x677d9197, 0xb27022dc}};
   repeat<4>([&](int i) GB_LAMBDA { k.at[i] ^= key.at[i]; });
   repeat<32, Unrolled>([&](int i) GB_LAMBDA {
     u32 constant = 0;
     repeat<4>([&](int j) GB_LAMBDA { constant = constant << 8 | ((4 * i + j) * 7 & 0xff); });
-    const u32 b = box.substitute(k.upper_sum() ^ constant);
+    const u32 b = lookup.substitute(k.xor_of_last_three() ^ constant);
     k.shift_in(k.at[0] ^ b ^ rotate_left(b, 13) ^ rotate_left(b, 23));
     keys.at[i] = k.at[3];
   });
 }
 
 // Several blocks take their rounds in turns, so that one's lookups hide another's.
-template <bool Unrolled, int Ways, class Box>
-GB_INLINE void crypt(Words (&blocks)[Ways], const RoundKeys& keys, bool decrypt, const Box& box) {
+template <bool Unrolled, int Ways, class Lookup>
+GB_INLINE void crypt(Words (&blocks)[Ways], const RoundKeys& keys, bool decrypt,
+                     const Lookup& lookup) {
   const int first = decrypt ? 31 : 0;
   repeat<32, Unrolled>([&](int i) GB_LAMBDA {
     repeat<Ways>([&](int way) GB_LAMBDA {
       Words& x = blocks[way];
-      x.shift_in(box.mixed(x.at[0], x.upper_sum() ^ keys.at[i ^ first]));
+      x.shift_in(lookup.round_function(x.at[0], x.xor_of_last_three() ^ keys.at[i ^ first]));
     });
   });
   repeat<Ways>([&](int way) GB_LAMBDA {
@@ -101,7 +104,7 @@ class Sm4 {
   static constexpr u32 block_bytes = 16;
 
   GB_CALL void set_key(const u8* key) {
-    sm4::expand<false>(keys_, load(key), sm4::ByteBox::plain());
+    sm4::expand_key<false>(keys_, load(key), sm4::ByteSbox::global());
   }
 
   // One block, in place.
@@ -117,7 +120,7 @@ class Sm4 {
 
   GB_CALL void crypt(u8* block, bool decrypt) const {
     sm4::Words x[] = {load(block)};
-    sm4::crypt<false>(x, keys_, decrypt, sm4::ByteBox::plain());
+    sm4::crypt<false>(x, keys_, decrypt, sm4::ByteSbox::global());
     repeat<4>([&](int i) GB_LAMBDA { store_big_endian(&block[std::size_t{4} * i], x[0].at[i]); });
   }
 

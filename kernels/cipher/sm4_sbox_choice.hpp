@@ -10,7 +10,7 @@ namespace gapsbench::sm4 {
 
 #ifdef __CUDACC__
 
-static __constant__ Substitution in_constant_memory = substitution;
+static __constant__ SboxTable in_constant_memory = sbox_table;
 
 // A block can have 64 KB of shared memory on sm_75, 99 KB on sm_86, sm_89 and sm_12x, and else 163.
 constexpr int most_tables(int architecture) {
@@ -19,33 +19,32 @@ constexpr int most_tables(int architecture) {
 }
 
 template <class Config>
-struct Boxes {
+struct SboxChoice {
   using Tables = TTables<std::min(Config::t_tables, most_tables(__CUDA_ARCH_LIST__)), 32>;
   static constexpr u32 table_words = Config::sbox == Sbox::t_tables ? Tables::words : 0;
   static constexpr bool is_shared = table_words != 0 || Config::sbox == Sbox::shared;
-  static constexpr u32 shared_bytes =
-      is_shared ? sizeof(u32) * table_words + sizeof(Substitution) : 0;
+  static constexpr u32 shared_bytes = is_shared ? sizeof(u32) * table_words + sizeof(SboxTable) : 0;
 
   // All threads of a block call it.
-  __device__ __forceinline__ static auto enter() {
+  __device__ __forceinline__ static auto load() {
     if constexpr (is_shared) {
-      extern __shared__ uint4 room[];
-      const u8* sbox = ByteBox::plain().at;
-      auto* bytes = reinterpret_cast<u8*>(room + table_words / 4);
-      for (u32 i = threadIdx.x; i < sizeof(Substitution); i += Config::block) bytes[i] = sbox[i];
+      extern __shared__ uint4 shared_memory[];
+      const u8* sbox = ByteSbox::global().at;
+      auto* bytes = reinterpret_cast<u8*>(shared_memory + table_words / 4);
+      for (u32 i = threadIdx.x; i < sizeof(SboxTable); i += Config::block) bytes[i] = sbox[i];
       if constexpr (table_words != 0) {
         for (u32 i = threadIdx.x; i < table_words / 4; i += Config::block) {
           const u32 entry = Tables::entry(4 * i, sbox);
-          room[i] = {entry, entry, entry, entry};
+          shared_memory[i] = {entry, entry, entry, entry};
         }
         __syncthreads();
-        return Tables(reinterpret_cast<const u32*>(room), threadIdx.x % 32, {bytes});
+        return Tables(reinterpret_cast<const u32*>(shared_memory), threadIdx.x % 32, {bytes});
       } else {
         __syncthreads();
-        return ByteBox{bytes};
+        return ByteSbox{bytes};
       }
     } else {
-      return Config::sbox == Sbox::constant ? ByteBox{in_constant_memory.at} : ByteBox::plain();
+      return Config::sbox == Sbox::constant ? ByteSbox{in_constant_memory.at} : ByteSbox::global();
     }
   }
 };
@@ -54,22 +53,22 @@ struct Boxes {
 
 // A CPU has one kind of memory, and no banks.
 template <class Config>
-struct Boxes {
+struct SboxChoice {
   using Tables = TTables<Config::t_tables, 1>;
 
   struct Entries {
     u32 at[Tables::words] = {};
     constexpr Entries() {
-      for (u32 i = 0; i < Tables::words; ++i) at[i] = Tables::entry(i, substitution.at);
+      for (u32 i = 0; i < Tables::words; ++i) at[i] = Tables::entry(i, sbox_table.at);
     }
   };
 
-  GB_INLINE static auto enter() {
+  GB_INLINE static auto load() {
     if constexpr (Config::sbox == Sbox::t_tables) {
       static constexpr Entries entries;
-      return Tables(entries.at, 0, ByteBox::plain());
+      return Tables(entries.at, 0, ByteSbox::global());
     } else {
-      return ByteBox::plain();
+      return ByteSbox::global();
     }
   }
 };

@@ -10,25 +10,25 @@ namespace gapsbench::sm4 {
 // 256 bytes, so that one PRMT makes an address from a byte and the lane.
 template <int Count, int Copies>
 class TTables {
-  static constexpr u32 in_a_row = Count > 1 ? 2 : 1;
-  static constexpr u32 row_words = in_a_row * Copies;
+  static constexpr u32 tables_per_row = Count > 1 ? 2 : 1;
+  static constexpr u32 row_words = tables_per_row * Copies;
 
  public:
   static constexpr u32 words = 256 * Count * Copies;
 
   GB_INLINE static constexpr u32 entry(u32 word, const u8* sbox) {
     const u32 row = word / row_words;
-    const u32 table = row / 256 * in_a_row + word / Copies % in_a_row;
-    return diffuse(u32{sbox[row % 256]} << (8 * table));
+    const u32 table = row / 256 * tables_per_row + word / Copies % tables_per_row;
+    return linear_transform(u32{sbox[row % 256]} << (8 * table));
   }
 
   // `bytes` serves the key schedule, whose linear layer is another.
-  GB_INLINE TTables(const u32* tables, u32 copy, ByteBox bytes)
+  GB_INLINE TTables(const u32* tables, u32 copy, ByteSbox bytes)
       : tables_(tables), copy_bytes_(4 * copy), bytes_(bytes) {}
 
   GB_INLINE u32 substitute(u32 word) const { return bytes_.substitute(word); }
 
-  GB_INLINE u32 mixed(u32 x, u32 word) const {
+  GB_INLINE u32 round_function(u32 x, u32 word) const {
     repeat<4 / Count>([&](int turn) GB_LAMBDA {
       u32 sum = 0;
       repeat<Count>([&](int t) GB_LAMBDA { sum ^= look_up(t, word, Count * turn + t); });
@@ -46,14 +46,14 @@ class TTables {
   }
 
   GB_INLINE u32 look_up(u32 table, u32 word, int byte) const {
-    const u32 start = table / in_a_row * 256 * row_words + table % in_a_row * Copies;
+    const u32 start = table / tables_per_row * 256 * row_words + table % tables_per_row * Copies;
     return *reinterpret_cast<const u32*>(reinterpret_cast<const u8*>(tables_ + start) +
                                          offset(word, byte));
   }
 
   const u32* tables_;
   u32 copy_bytes_;
-  ByteBox bytes_;
+  ByteSbox bytes_;
 };
 
 }  // namespace gapsbench::sm4

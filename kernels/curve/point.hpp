@@ -52,11 +52,11 @@ inline constexpr bool a_is_minus_three = false;
 
 // Only a CPU has the switch.
 template <class Config>
-concept HalvedDoubling = Config::doubling == Doubling::halved;
+concept UsesHalvedDoubling = Config::doubling == Doubling::halved;
 
 // The end of a doubling with z halved. m is half of 3 x^2 + a z^4.
 template <class F>
-GB_INLINE Jacobian<F> tangent(const Jacobian<F>& p, const F& m, const F& z) {
+GB_INLINE Jacobian<F> finish_doubling(const Jacobian<F>& p, const F& m, const F& z) {
   const F yy = p.y.square();
   const F s = p.x * yy;
   const F x = m.square() - s - s;
@@ -71,10 +71,10 @@ GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
     const F zz = p.z.square();
     const F z = p.y * p.z;
     const F third = (p.x - zz) * (p.x + zz);
-    return tangent(p, third.half() + third, z);
-  } else if constexpr (HalvedDoubling<typename F::Config>) {
+    return finish_doubling(p, third.half() + third, z);
+  } else if constexpr (UsesHalvedDoubling<typename F::Config>) {
     const F xx = p.x.square();
-    return tangent(p, xx.half() + xx, p.y * p.z);
+    return finish_doubling(p, xx.half() + xx, p.y * p.z);
   } else {
     const F z = (p.y * p.z).twice();
     const F yy2 = p.y.square().twice();
@@ -90,7 +90,7 @@ GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
 // The end of both additions (Cohen, Miyaji and Ono, 1998). u and s are the first point's x and y
 // over the common denominator z; h and r are the second point's, less those.
 template <class F>
-GB_INLINE Jacobian<F> chord(const F& u, const F& s, const F& z, const F& h, const F& r) {
+GB_INLINE Jacobian<F> finish_addition(const F& u, const F& s, const F& z, const F& h, const F& r) {
   const F z3 = z * h;  // Zero for opposite points.
   const F hh = h.square();
   const F hhh = hh * h;
@@ -108,7 +108,7 @@ GB_CALL Jacobian<F> add_affine(Arg<Jacobian<F>> p, Arg<Affine<F>> q) {
   const F h = q.x * zz - p.x;
   const F r = q.y * (zz * p.z) - p.y;
   if (h.is_zero() && r.is_zero()) return double_point<F>(p);
-  return chord(p.x, p.y, p.z, h, r);
+  return finish_addition(p.x, p.y, p.z, h, r);
 }
 
 // 12 products and 4 squarings.
@@ -124,7 +124,7 @@ GB_CALL Jacobian<F> add_points(Arg<Jacobian<F>> p, Arg<Jacobian<F>> q) {
   const F r = q.y * (pzz * p.z) - s;
   const F z = p.z * q.z;
   if (h.is_zero() && r.is_zero()) return double_point<F>({u, s, z});
-  return chord(u, s, z, h, r);
+  return finish_addition(u, s, z, h, r);
 }
 
 }  // namespace gapsbench

@@ -11,10 +11,10 @@
 namespace gapsbench {
 
 template <class Config>
-concept LeanFormulas = Config::formulas == Formulas::guess;
+concept UsesGuessFormulas = Config::formulas == Formulas::guess;
 
 template <class Config>
-concept FlatDoubling = Config::formulas == Formulas::flat;
+concept UsesFlatDoubling = Config::formulas == Formulas::flat;
 
 template <class Curve, class Config>
 struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
@@ -25,9 +25,9 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
   static_assert(a_is_minus_three<F>);
 
   GB_INLINE static void twice(Jacobian<F>& p) {
-    if constexpr (LeanFormulas<Config>) {
-      p = lean_double<F>(p);
-    } else if constexpr (FlatDoubling<Config>) {
+    if constexpr (UsesGuessFormulas<Config>) {
+      p = guess_double<F>(p);
+    } else if constexpr (UsesFlatDoubling<Config>) {
       p = flat_double(p);
     } else {
       CurveGroup<F>::twice(p);
@@ -36,8 +36,8 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
 
   template <class Point>
   GB_INLINE static void add(Jacobian<F>& p, const Point& q) {
-    if constexpr (LeanFormulas<Config>) {
-      p = lean_add<F>(p, q);
+    if constexpr (UsesGuessFormulas<Config>) {
+      p = guess_add<F>(p, q);
     } else {
       CurveGroup<F>::add(p, q);
     }

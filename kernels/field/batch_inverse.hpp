@@ -8,7 +8,7 @@ namespace gapsbench {
 
 // A few threads on a CPU are enough to give the tree every shape of node.
 template <class Config, bool Gathered>
-GB_INLINE constexpr int crew_width() {
+GB_INLINE constexpr int block_threads() {
   if constexpr (on_device) {
     return Config::block;
   } else {
@@ -16,31 +16,31 @@ GB_INLINE constexpr int crew_width() {
   }
 }
 
-// body(item), for the items that a thread of a Trick has.
+// body(item), for the items that a thread of a BatchInverter has.
 template <class Config, class Body>
 GB_INLINE void for_items(u32 count, const Body& body) {
-  using Block = Crew<crew_width<Config, false>()>;
-  Block::each([&](int thread) GB_LAMBDA {
+  using Block = ThreadBlock<block_threads<Config, false>()>;
+  Block::for_each_thread([&](int thread) GB_LAMBDA {
     GB_ROLLED
-    for (u32 i = Block::first(thread); i < count; i += Block::stride()) body(i);
+    for (u32 i = Block::first_item(thread); i < count; i += Block::stride()) body(i);
   });
 }
 
 // Passes over a batch, with invert() between them. Each thread multiplies up its own items. If
 // Gathered, a block then shares one inversion: gather, apply and scatter (gECC, section 3.2).
 template <class F, bool Gathered>
-class Trick {
-  using Block = Crew<crew_width<typename F::Config, Gathered>()>;
+class BatchInverter {
+  using Block = ThreadBlock<block_threads<typename F::Config, Gathered>()>;
 
  public:
-  GB_INLINE explicit Trick(u32 count) : count_(count) {}
+  GB_INLINE explicit BatchInverter(u32 count) : count_(count) {}
 
   // body(item, inverse, product). `inverse` starts as that of the last pass's product, for a pass
   // in the other direction to unwind. `product` starts as one, and must never become zero.
   template <class Body>
   GB_INLINE void pass(bool backward, const Body& body) {
-    Block::each([&](int thread) GB_LAMBDA {
-      const u32 first = Block::first(thread);
+    Block::for_each_thread([&](int thread) GB_LAMBDA {
+      const u32 first = Block::first_item(thread);
       const u32 items = (count_ + Block::stride() - 1 - first) / Block::stride();
       F inverse = own(thread);
       F product = F::one();
@@ -58,22 +58,24 @@ class Trick {
       static_assert(Block::width <= 512,
                     "a block that shares an inversion has at most 512 threads");
       F* node = Block::template shared<F, 2 * Block::width>();
-      Block::each([&](int thread) GB_LAMBDA { node[Block::width + thread] = own(thread); });
+      Block::for_each_thread([&](int thread)
+                                 GB_LAMBDA { node[Block::width + thread] = own(thread); });
       invert_leaves(node);
-      Block::each([&](int thread) GB_LAMBDA { own(thread) = node[Block::width + thread]; });
+      Block::for_each_thread([&](int thread)
+                                 GB_LAMBDA { own(thread) = node[Block::width + thread]; });
     } else {
-      Block::each([&](int thread) GB_LAMBDA { own(thread) = own(thread).inverse(); });
+      Block::for_each_thread([&](int thread) GB_LAMBDA { own(thread) = own(thread).inverse(); });
     }
   }
 
  private:
-  GB_INLINE F& own(int thread) { return own_[thread % Block::played]; }
+  GB_INLINE F& own(int thread) { return own_[thread % Block::local_threads]; }
 
   // Node j of the tree has the children 2j and 2j + 1.
   GB_INLINE static void invert_leaves(F* node) {
     const auto level = [&](int start, const auto& visit) GB_LAMBDA {
-      Block::meet();
-      Block::each([&](int thread) GB_LAMBDA {
+      Block::sync();
+      Block::for_each_thread([&](int thread) GB_LAMBDA {
         const int j = start + thread;
         if (thread < start && j < Block::width) visit(node[j], node[2L * j], node[2L * j + 1]);
       });
@@ -95,27 +97,27 @@ class Trick {
         right = F::multiply_cold(parent, product);
       });
     }
-    Block::meet();
+    Block::sync();
   }
 
   u32 count_;
-  F own_[Block::played]{};
+  F own_[Block::local_threads]{};
 };
 
 // Replaces each value(i) by its inverse, with spare(i) as room. A zero stays zero, and spoils no
 // other.
-template <class F, bool Gathered, class Value, class Spare>
-GB_INLINE void invert_all(u32 count, const Value& value, const Spare& spare) {
-  Trick<F, Gathered> trick(count);
-  trick.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
+template <class F, bool Gathered, class Value, class Prefix>
+GB_INLINE void invert_all(u32 count, const Value& value, const Prefix& prefix) {
+  BatchInverter<F, Gathered> inverter(count);
+  inverter.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
     const F x = value(i);
-    spare(i) = product;
+    prefix(i) = product;
     product = product * select(x.is_zero(), F::one(), x);
   });
-  trick.invert();
-  trick.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
+  inverter.invert();
+  inverter.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
     const F x = value(i);
-    value(i) = select(x.is_zero(), x, inverse * spare(i));
+    value(i) = select(x.is_zero(), x, inverse * prefix(i));
     inverse = inverse * select(x.is_zero(), F::one(), x);
   });
 }

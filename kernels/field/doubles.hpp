@@ -11,11 +11,11 @@
 namespace gapsbench {
 
 template <class F>
-class InDoubles {
+class DoubleLimbElement {
  public:
   static constexpr int lanes = 1;
 
-  GB_INLINE explicit InDoubles(F x) {
+  GB_INLINE explicit DoubleLimbElement(F x) {
     repeat<4>([&](int /*bit*/) GB_LAMBDA { x = x.twice(); });
     repeat<5>([&](int i) GB_LAMBDA { limb_[i] = to_double(limb_of(x.limbs, i)); });
   }
@@ -33,7 +33,7 @@ class InDoubles {
     return x;
   }
 
-  GB_INLINE InDoubles operator*(const InDoubles& b) const {
+  GB_INLINE DoubleLimbElement operator*(const DoubleLimbElement& b) const {
     constexpr U256 m = F::Constants::modulus;
     u64 column[10] = {};
     repeat<25>([&](int i) GB_LAMBDA {
@@ -46,7 +46,7 @@ class InDoubles {
       });
       column[i + 1] += column[i] >> 52;
     });
-    InDoubles r = *this;
+    DoubleLimbElement r = *this;
     repeat<5>([&](int i) GB_LAMBDA {
       r.limb_[i] = to_double(column[5 + i] & mask);
       if (i < 4) column[6 + i] += column[5 + i] >> 52;

@@ -14,14 +14,16 @@ namespace gapsbench {
 
 // Only some families have the switch.
 template <class Modulus, class Config>
-concept ReducedByAdding = Config::reduction != Reduction::generic && SparsePrime<Modulus>::fits;
+concept UsesAdditiveReduction =
+    Config::reduction != Reduction::generic && SparsePrime<Modulus>::is_sparse;
 
 template <class Modulus, class Config>
-concept AddedInChains =
-    ReducedByAdding<Modulus, Config> && std::is_same_v<Limbs<Config>, LimbChains>;
+concept UsesAdditiveReductionInPtx =
+    UsesAdditiveReduction<Modulus, Config> && std::is_same_v<Limbs<Config>, LimbChains>;
 
 template <class Modulus, class Config>
-concept Factored = AddedInChains<Modulus, Config> && Config::reduction == Reduction::factored;
+concept UsesFactoredReduction =
+    UsesAdditiveReductionInPtx<Modulus, Config> && Config::reduction == Reduction::factored;
 
 template <class Modulus, class Switches>
 struct Fp {
@@ -57,7 +59,7 @@ struct Fp {
   GB_INLINE friend bool operator==(const Fp& a, const Fp& b) { return a.limbs == b.limbs; }
 
   GB_INLINE friend Fp select(bool first, const Fp& a, const Fp& b) {
-    if constexpr (HostLimbs<Config>) {
+    if constexpr (UsesHostLimbs<Config>) {
       return {HostLoops::masked_choice(first, a.limbs, b.limbs)};
     } else {
       return {select(first, a.limbs, b.limbs)};
@@ -65,7 +67,7 @@ struct Fp {
   }
 
   GB_INLINE Fp operator+(const Fp& b) const {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     return call<inline_add, &add>(*this, b);
   }
 
@@ -77,9 +79,9 @@ struct Fp {
   GB_INLINE Fp square() const { return call<inline_mul, &square_of>(*this); }
 
   GB_INLINE Fp inverse() const {
-    note(FieldEvent::inversion_starts);
+    record(FieldEvent::inversion_starts);
     const Fp r = call<false, &invert>(*this);
-    note(FieldEvent::inversion_ends);
+    record(FieldEvent::inversion_ends);
     return r;
   }
 
@@ -93,8 +95,8 @@ struct Fp {
 
   // The parts of lazy reduction. They are always inlined: a call would cost what they save.
   GB_INLINE static Wide product(const Fp& a, const Fp& b) {
-    note(FieldEvent::product);
-    if constexpr (AddedInChains<Modulus, Config>) {
+    record(FieldEvent::product);
+    if constexpr (UsesAdditiveReductionInPtx<Modulus, Config>) {
       return {L::product_at_once(a.limbs, b.limbs)};
     } else {
       return {L::product(a.limbs, b.limbs)};
@@ -102,12 +104,12 @@ struct Fp {
   }
 
   GB_INLINE static Wide wide_square(const Fp& a) {
-    note(FieldEvent::square);
+    record(FieldEvent::square);
     return {L::square(a.limbs)};
   }
 
   GB_INLINE static Wide difference(Wide a, const Wide& b) {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
     U256 high = a.limbs.template slice<8, 8>();
     L::template add_modulus_if<Modulus>(borrow, high);
@@ -117,12 +119,12 @@ struct Fp {
 
   template <bool OfProduct = false>
   GB_INLINE static Fp reduce(const Wide& t) {
-    if constexpr (Factored<Modulus, Config>) {
-      note(FieldEvent::sparse_reduction);
+    if constexpr (UsesFactoredReduction<Modulus, Config>) {
+      record(FieldEvent::sparse_reduction);
       return {FactoredReduction<Modulus, OfProduct>::reduce(t.limbs)};
     } else {
-      const U256 folded = fold(t.limbs.template slice<8>());
-      return add({t.limbs.template slice<8, 8>()}, {folded});
+      const U256 reduced_low = reduce_low_half(t.limbs.template slice<8>());
+      return add({t.limbs.template slice<8, 8>()}, {reduced_low});
     }
   }
 
@@ -132,7 +134,9 @@ struct Fp {
   static constexpr bool inline_add = Config::inline_ >= Inline::add;
   static constexpr bool inline_mul = Config::inline_ >= Inline::fq;
 
-  GB_INLINE static void note(FieldEvent event) { Tally<Modulus, Config>::note(event); }
+  GB_INLINE static void record(FieldEvent event) {
+    OperationCounter<Modulus, Config>::record(event);
+  }
 
   GB_INLINE static Fp add(Fp a, const Fp& b) {
     const u32 carry = L::add(a.limbs, b.limbs);
@@ -141,7 +145,7 @@ struct Fp {
   }
 
   GB_INLINE static Fp subtract(Fp a, const Fp& b) {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
     L::template add_modulus_if<Modulus>(borrow, a.limbs);
     return a;
@@ -149,7 +153,7 @@ struct Fp {
 
   // Of an odd a, it is (a - 1) / 2 + (m + 1) / 2, which is below m.
   GB_INLINE static Fp halve(const Fp& a) {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     constexpr U256 half_of_one = Modulus::value.half() + U256::from(1);
     Fp r{HostLoops::shifted_right(a.limbs)};
     L::add(r.limbs, HostLoops::masked_choice(a.limbs.bit(0) != 0, half_of_one, {}));
@@ -160,18 +164,18 @@ struct Fp {
 
   GB_INLINE static Fp square_of(const Fp& a) { return reduce<true>(wide_square(a)); }
 
-  GB_INLINE static U256 fold(const U256& low) {
-    if constexpr (ReducedByAdding<Modulus, Config>) {
-      note(FieldEvent::sparse_reduction);
-      return fold_by_additions<Modulus, L>(low);
+  GB_INLINE static U256 reduce_low_half(const U256& low) {
+    if constexpr (UsesAdditiveReduction<Modulus, Config>) {
+      record(FieldEvent::sparse_reduction);
+      return reduce_low_half_by_additions<Modulus, L>(low);
     } else {
-      note(FieldEvent::reduction);
-      return L::template fold<Modulus>(low);
+      record(FieldEvent::reduction);
+      return L::template reduce_low_half<Modulus>(low);
     }
   }
 
   // fold gives m only for a nonzero multiple of m, which no element is.
-  GB_INLINE static U256 leave_montgomery(const Fp& a) { return fold(a.limbs); }
+  GB_INLINE static U256 leave_montgomery(const Fp& a) { return reduce_low_half(a.limbs); }
 
   GB_INLINE static Fp invert(const Fp& a) {
     if constexpr (Config::inverse == Inverse::divsteps) {

@@ -41,7 +41,7 @@ class LimbChains {
   }
 
   GB_INLINE static U512 product(const U256& a, const U256& b) {
-    Columns t{};
+    EvenOddSum t{};
     repeat<8>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
     return total<1>(t);
   }
@@ -50,7 +50,7 @@ class LimbChains {
   // is zero. If additions wait for the low limbs, ptxas otherwise hurries those, opens more chains
   // than there are predicates, and spills the carries.
   GB_INLINE static U512 product_at_once(const U256& a, const U256& b) {
-    Columns t{};
+    EvenOddSum t{};
     repeat<7>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
     Ptx ptx;
     chain<7, 1>(ptx, t, a, b[7]);
@@ -63,7 +63,7 @@ class LimbChains {
 
   // The 28 products below the diagonal, doubled, plus the 8 on it.
   GB_INLINE static U512 square(const U256& a) {
-    Columns t{};
+    EvenOddSum t{};
     repeat<7>([&](auto i) GB_LAMBDA {
       constexpr int row = decltype(i)::value;
       add_row<row, row + 1>(t, a, a[i]);
@@ -79,24 +79,24 @@ class LimbChains {
   }
 
   template <class Modulus>
-  GB_INLINE static U256 fold(const U256& low) {
-    return total<8>(folded<Modulus>(low)).template slice<8, 8>();
+  GB_INLINE static U256 reduce_low_half(const U256& low) {
+    return total<8>(plus_multiple_of_modulus<Modulus>(low)).template slice<8, 8>();
   }
 
  protected:
   // A sum in two parts: part[0] takes the products that start at an even limb, part[1] the others.
   // Each product then lands on an aligned register pair, and ptxas fuses its two halves into one
   // IMAD.WIDE (gECC, section 4.1).
-  struct Columns {
+  struct EvenOddSum {
     U512 part[2];
   };
 
   // low + k m, whose limbs below the eighth are to be ignored.
   template <class Modulus>
-  GB_INLINE static Columns folded(const U256& low) {
+  GB_INLINE static EvenOddSum plus_multiple_of_modulus(const U256& low) {
     constexpr U256 m = Modulus::value;
     constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
-    Columns t{{low.slice<16>(), {}}};
+    EvenOddSum t{{low.slice<16>(), {}}};
     add_row<0>(t, m, low[0] * minus_inverse);
     repeat<7>([&](auto previous) GB_LAMBDA {
       constexpr int i = decltype(previous)::value + 1;
@@ -106,19 +106,19 @@ class LimbChains {
       limb = ptx.add_cc(limb, t.part[1 - i % 2][i]);
       const u32 factor = limb * minus_inverse;
       chain<i, 1, true>(ptx, t, m, factor);
-      lower_chain<i, 0>(t, m, factor);
+      even_chain<i, 0>(t, m, factor);
     });
     return t;
   }
 
   // t += y * (a[First], a[First + 2], ...), shifted by Row limbs.
   template <int Row, int First, bool CarryIn = false>
-  GB_INLINE static void chain(Ptx& ptx, Columns& t, const U256& a, u32 y) {
+  GB_INLINE static void chain(Ptx& ptx, EvenOddSum& t, const U256& a, u32 y) {
     U512& part = t.part[(Row + First) % 2];
-    repeat<(9 - First) / 2>([&](int link) GB_LAMBDA {
-      const int j = First + 2 * link;
+    repeat<(9 - First) / 2>([&](int pair) GB_LAMBDA {
+      const int j = First + 2 * pair;
       const int k = Row + j;
-      part[k] = link == 0 && !CarryIn ? ptx.mad_lo_cc(a[j], y, part[k])
+      part[k] = pair == 0 && !CarryIn ? ptx.mad_lo_cc(a[j], y, part[k])
                                       : ptx.madc_lo_cc(a[j], y, part[k]);
       part[k + 1] = ptx.madc_hi_cc(a[j], y, part[k + 1]);
     });
@@ -127,7 +127,7 @@ class LimbChains {
   // The chain that ends with a[6]. After this row the whole sum is below 2^(32 (Row + 9)), so its
   // carry fits the other part's top limb, and the chain that ends with a[7] has none.
   template <int Row, int First>
-  GB_INLINE static void lower_chain(Columns& t, const U256& a, u32 y) {
+  GB_INLINE static void even_chain(EvenOddSum& t, const U256& a, u32 y) {
     Ptx ptx;
     chain<Row, First>(ptx, t, a, y);
     u32& top = t.part[1 - Row % 2][Row + 8];
@@ -136,15 +136,15 @@ class LimbChains {
 
   // t += y * (the limbs of a from First on), shifted by Row limbs.
   template <int Row, int First = 0>
-  GB_INLINE static void add_row(Columns& t, const U256& a, u32 y) {
+  GB_INLINE static void add_row(EvenOddSum& t, const U256& a, u32 y) {
     Ptx ptx;
     chain<Row, First + 1 - First % 2>(ptx, t, a, y);
-    if constexpr (First < 7) lower_chain<Row, First + First % 2>(t, a, y);
+    if constexpr (First < 7) even_chain<Row, First + First % 2>(t, a, y);
   }
 
   // The sum of both parts from limb First on. Below it, only one part counts.
   template <int First>
-  GB_INLINE static U512 total(const Columns& t) {
+  GB_INLINE static U512 total(const EvenOddSum& t) {
     Ptx ptx;
     U512 r;
     repeat<16>([&](int i) GB_LAMBDA {

@@ -84,7 +84,7 @@ class LimbLoops {
   }
 
   template <class Modulus>
-  GB_INLINE static U256 fold(const U256& low) {
+  GB_INLINE static U256 reduce_low_half(const U256& low) {
     static constexpr U256 m = Modulus::value;
     constexpr auto factor = static_cast<Word>(Montgomery<Modulus>::minus_inverse);
     U512 t = low.slice<16>();

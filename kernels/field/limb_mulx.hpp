@@ -121,7 +121,7 @@ class LimbMulx {
   }
 
   template <class Modulus>
-  GB_INLINE static U256 fold(const U256& low) {
+  GB_INLINE static U256 reduce_low_half(const U256& low) {
     Words t = words(low);
     repeat<4>([&](int /*row*/) GB_LAMBDA {
       add_row(t, modulus<Modulus>, t.w0 * Montgomery<Modulus>::minus_inverse);

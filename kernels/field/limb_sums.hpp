@@ -53,7 +53,7 @@ struct LimbSums {
     using Nearest = NearestMultiple<Modulus>;
     constexpr U256 m = Modulus::value;
     constexpr U256 offset = Nearest::offset;
-    const U256 low = L::template fold<Modulus>(t.slice<8>());
+    const U256 low = L::template reduce_low_half<Modulus>(t.slice<8>());
     U256 r = t.slice<8, 8>() + low + offset + U256::from(Nearest::factor(t, low[7])) * m;
     L::template add_modulus_if<Modulus>(-(r[7] >> 31), r);
     return r;
@@ -67,7 +67,7 @@ class LimbSums<LimbChains> : public LimbChains {
   // which cannot overflow.
   template <int Count>
   GB_INLINE static U544 dot(const U256 (&a)[Count], const U256 (&b)[Count]) {
-    Columns t{};
+    EvenOddSum t{};
     u32 top = 0;
     repeat<8>([&](auto i) GB_LAMBDA {
       constexpr int row = decltype(i)::value;
@@ -97,24 +97,24 @@ class LimbSums<LimbChains> : public LimbChains {
     constexpr U256 offset = Nearest::offset;
     U256 r = t.slice<8, 8>();
     add(r, offset);
-    Columns columns = folded<Modulus>(t.slice<8>());
-    add_top_row(columns, m, Nearest::factor(t, columns.part[0][15]));
-    add(r, total<8>(columns).slice<8, 8>());
+    EvenOddSum sum = plus_multiple_of_modulus<Modulus>(t.slice<8>());
+    add_top_row(sum, m, Nearest::factor(t, sum.part[0][15]));
+    add(r, total<8>(sum).slice<8, 8>());
     add_modulus_if<Modulus>(r[7] >> 31, r);
     return r;
   }
 
  private:
   // t += y a 2^256, wrapping.
-  GB_INLINE static void add_top_row(Columns& t, const U256& a, u32 y) {
+  GB_INLINE static void add_top_row(EvenOddSum& t, const U256& a, u32 y) {
     Ptx ptx;
     chain<8, 0>(ptx, t, a, y);
     U512& odd = t.part[1];
     const u32 last = a[7] * y;
-    repeat<3>([&](int link) GB_LAMBDA {
-      const int j = 2 * link + 1;
+    repeat<3>([&](int pair) GB_LAMBDA {
+      const int j = 2 * pair + 1;
       odd[8 + j] =
-          link == 0 ? ptx.mad_lo_cc(a[j], y, odd[8 + j]) : ptx.madc_lo_cc(a[j], y, odd[8 + j]);
+          pair == 0 ? ptx.mad_lo_cc(a[j], y, odd[8 + j]) : ptx.madc_lo_cc(a[j], y, odd[8 + j]);
       odd[9 + j] = ptx.madc_hi_cc(a[j], y, odd[9 + j]);
     });
     odd[15] = ptx.addc(last, odd[15]);

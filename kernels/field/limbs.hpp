@@ -18,19 +18,19 @@ namespace gapsbench {
 
 // A CUDA unit has no such switch.
 template <class Config>
-concept HostLimbs = Config::cpu_limbs == 64;
+concept UsesHostLimbs = Config::cpu_limbs == 64;
 
 template <class Config>
-concept MulxLimbs = has_mulx && HostLimbs<Config> && Config::cpu_mul == CpuMul::mulx;
+concept UsesMulx = has_mulx && UsesHostLimbs<Config> && Config::cpu_mul == CpuMul::mulx;
 
 template <class Config>
 GB_INLINE auto choose_limbs() {
   constexpr bool unrolled = Config::unroll != Unroll::off;
   if constexpr (Config::arith == Arith::portable) {
     return LimbLoops<PortableWord, unrolled>{};
-  } else if constexpr (MulxLimbs<Config> && unrolled) {
-    return std::enable_if_t<MulxLimbs<Config>, LimbMulx>{};
-  } else if constexpr (HostLimbs<Config>) {
+  } else if constexpr (UsesMulx<Config> && unrolled) {
+    return std::enable_if_t<UsesMulx<Config>, LimbMulx>{};
+  } else if constexpr (UsesHostLimbs<Config>) {
     return LimbLoops<HostWord, unrolled>{};
   } else if constexpr (unrolled) {
     return LimbChains{};

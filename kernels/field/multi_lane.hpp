@@ -9,16 +9,16 @@
 namespace gapsbench {
 
 template <class F, int Count>
-class OnLanes {
+class MultiLaneElement {
   static constexpr int n = 8 / Count;
   template <class T>
-  using Each = Spread<T, Count>;
+  using Lanewise = PerLane<T, Count>;
   using Part = UInt<n>;
 
  public:
   static constexpr int lanes = Count;
 
-  GB_INLINE explicit OnLanes(const F& x) : parts_(split(x.limbs)) {}
+  GB_INLINE explicit MultiLaneElement(const F& x) : parts_(split(x.limbs)) {}
 
   GB_INLINE F whole() const {
     F x;
@@ -29,16 +29,16 @@ class OnLanes {
     return x;
   }
 
-  GB_INLINE OnLanes operator*(const OnLanes& b) const {
+  GB_INLINE MultiLaneElement operator*(const MultiLaneElement& b) const {
     constexpr U256 modulus = F::Constants::modulus;
-    const Each<Part> m = split(modulus);
-    auto t = Each<Sum>::of([](int /*lane*/) GB_LAMBDA { return Sum{}; });
+    const Lanewise<Part> m = split(modulus);
+    auto t = Lanewise<Sum>::of([](int /*lane*/) GB_LAMBDA { return Sum{}; });
     repeat<8>([&](int i) GB_LAMBDA {
       t = with_row<true>(t, parts_, limb(b.parts_, i % n).at(i / n));
       t = with_row<false>(t, m, lowest(t).at(0) * static_cast<u32>(F::Constants::minus_inverse));
       t = shifted(t);
     });
-    OnLanes r = *this;
+    MultiLaneElement r = *this;
     r.parts_ = reduced(t, m);
     return r;
   }
@@ -57,8 +57,8 @@ class OnLanes {
     bool carries;
   };
 
-  GB_INLINE static Each<Part> split(const U256& x) {
-    return Each<Part>::of([&](int lane) GB_LAMBDA {
+  GB_INLINE static Lanewise<Part> split(const U256& x) {
+    return Lanewise<Part>::of([&](int lane) GB_LAMBDA {
       Part part{};
       repeat<8>([&](int i) GB_LAMBDA { part[i % n] = i / n == lane ? x[i] : part[i % n]; });
       return part;
@@ -66,34 +66,35 @@ class OnLanes {
   }
 
   template <class T>
-  GB_INLINE static Each<u32> limb(const Each<T>& x, int i) {
-    return Each<u32>::of([&](int lane) GB_LAMBDA { return x.own(lane)[i]; });
+  GB_INLINE static Lanewise<u32> limb(const Lanewise<T>& x, int i) {
+    return Lanewise<u32>::of([&](int lane) GB_LAMBDA { return x.own(lane)[i]; });
   }
 
-  GB_INLINE static Each<u32> lowest(const Each<Sum>& t) {
-    return Each<u32>::of([&](int lane) GB_LAMBDA { return t.own(lane).even[0]; });
+  GB_INLINE static Lanewise<u32> lowest(const Lanewise<Sum>& t) {
+    return Lanewise<u32>::of([&](int lane) GB_LAMBDA { return t.own(lane).even[0]; });
   }
 
   // t += y (a[First], a[First + 2], ...)
   template <int First, bool CarryIn>
   GB_INLINE static void chain(Ptx& ptx, UInt<n + 1>& t, const Part& a, u32 y) {
-    repeat<n / 2>([&](int link) GB_LAMBDA {
-      const int j = 2 * link;
+    repeat<n / 2>([&](int pair) GB_LAMBDA {
+      const int j = 2 * pair;
       const u32 x = a[j + First];
-      t[j] = link == 0 && !CarryIn ? ptx.mad_lo_cc(x, y, t[j]) : ptx.madc_lo_cc(x, y, t[j]);
+      t[j] = pair == 0 && !CarryIn ? ptx.mad_lo_cc(x, y, t[j]) : ptx.madc_lo_cc(x, y, t[j]);
       t[j + 1] = ptx.madc_hi_cc(x, y, t[j + 1]);
     });
     t[n] = ptx.addc(t[n], 0);
   }
 
   // If it Joins, the row also takes up the stray limb.
-  template <bool Joins>
-  GB_INLINE static Each<Sum> with_row(const Each<Sum>& before, const Each<Part>& x, u32 y) {
-    return Each<Sum>::of([&](int lane) GB_LAMBDA {
+  template <bool AddsStray>
+  GB_INLINE static Lanewise<Sum> with_row(const Lanewise<Sum>& before, const Lanewise<Part>& x,
+                                          u32 y) {
+    return Lanewise<Sum>::of([&](int lane) GB_LAMBDA {
       Sum t = before.own(lane);
       Ptx ptx;
-      if constexpr (Joins) t.even[0] = ptx.add_cc(t.even[0], t.stray);
-      chain<1, Joins>(ptx, t.odd, x.own(lane), y);
+      if constexpr (AddsStray) t.even[0] = ptx.add_cc(t.even[0], t.stray);
+      chain<1, AddsStray>(ptx, t.odd, x.own(lane), y);
       chain<0, false>(ptx, t.even, x.own(lane), y);
       return Sum{t.even, t.odd, 0};
     });
@@ -101,9 +102,9 @@ class OnLanes {
 
   // Down by a limb, so the two parts change places. The top lane takes the bottom one's limb, which
   // is zero.
-  GB_INLINE static Each<Sum> shifted(const Each<Sum>& t) {
-    const Each<u32> leaving = lowest(t);
-    return Each<Sum>::of([&](int lane) GB_LAMBDA {
+  GB_INLINE static Lanewise<Sum> shifted(const Lanewise<Sum>& t) {
+    const Lanewise<u32> leaving = lowest(t);
+    return Lanewise<Sum>::of([&](int lane) GB_LAMBDA {
       const Sum& old = t.own(lane);
       Sum r{old.odd, old.even.template slice<n + 1, 2>(), old.even[1]};
       if constexpr (Count > 1) {
@@ -124,7 +125,7 @@ class OnLanes {
   }
 
   // Bit i is the carry into lane i. A lane whose part is `passing` hands on what it gets.
-  GB_INLINE static u32 ripple(const Each<Pending>& x, const Part& passing) {
+  GB_INLINE static u32 ripple(const Lanewise<Pending>& x, const Part& passing) {
     const u32 made = x.ballot([](const Pending& own) GB_LAMBDA { return own.carries; });
     if constexpr (Count == 1) return made << 1;
     const u32 passed = x.ballot([&](const Pending& own) GB_LAMBDA { return own.part == passing; });
@@ -132,31 +133,32 @@ class OnLanes {
   }
 
   // From below 2m to below m.
-  GB_INLINE static Each<Part> reduced(const Each<Sum>& sum, const Each<Part>& m) {
-    const auto t = Each<UInt<n + 1>>::of([&](int lane) GB_LAMBDA { return joined(sum.own(lane)); });
-    const Each<u32> over = limb(t, n);
-    const auto sums = Each<Pending>::of([&](int lane) GB_LAMBDA {
+  GB_INLINE static Lanewise<Part> reduced(const Lanewise<Sum>& sum, const Lanewise<Part>& m) {
+    const auto t =
+        Lanewise<UInt<n + 1>>::of([&](int lane) GB_LAMBDA { return joined(sum.own(lane)); });
+    const Lanewise<u32> over = limb(t, n);
+    const auto sums = Lanewise<Pending>::of([&](int lane) GB_LAMBDA {
       const u32 below = over.at((lane + Count - 1) % Count);
       Part part = t.own(lane).template slice<n>();
       const bool carries = Count > 1 && LimbChains::add(part, Part{lane > 0 ? below : 0}) != 0;
       return Pending{part, carries};
     });
     const u32 carries = ripple(sums, -Part{1});
-    const auto x = Each<Part>::of(
+    const auto x = Lanewise<Part>::of(
         [&](int lane) GB_LAMBDA { return sums.own(lane).part + Part{carries >> lane & 1}; });
-    const auto less = Each<Pending>::of([&](int lane) GB_LAMBDA {
+    const auto less = Lanewise<Pending>::of([&](int lane) GB_LAMBDA {
       Part part = x.own(lane);
       const bool borrows = LimbChains::sub(part, m.own(lane)) != 0;
       return Pending{part, borrows};
     });
     const u32 borrows = ripple(less, Part{});
     const bool fits = over.at(Count - 1) + (carries >> Count) >= (borrows >> Count);
-    return Each<Part>::of([&](int lane) GB_LAMBDA {
+    return Lanewise<Part>::of([&](int lane) GB_LAMBDA {
       return select(fits, less.own(lane).part - Part{borrows >> lane & 1}, x.own(lane));
     });
   }
 
-  Each<Part> parts_;
+  Lanewise<Part> parts_;
 };
 
 }  // namespace gapsbench

@@ -12,7 +12,7 @@ enum class FieldEvent : std::uint8_t {
   product,
   square,
   reduction,
-  row,               // Eight multiplies more, in the reduction of a sum.
+  extra_row,         // Eight multiplies more, in the reduction of a sum.
   sparse_reduction,  // By additions alone.
   addition,
   inversion_starts,
@@ -20,8 +20,8 @@ enum class FieldEvent : std::uint8_t {
 };
 
 template <class Modulus, class Config>
-struct Tally {
-  GB_INLINE static void note(FieldEvent /*event*/) {}
+struct OperationCounter {
+  GB_INLINE static void record(FieldEvent /*event*/) {}
 };
 
 }  // namespace gapsbench

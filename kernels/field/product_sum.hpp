@@ -21,7 +21,7 @@ class ProductSum<Fp<Modulus, Config>> {
   ProductSum() = default;
 
   GB_INLINE static ProductSum product(const F& a, const F& b) {
-    note(FieldEvent::product);
+    record(FieldEvent::product);
     return ProductSum(Limbs<Config>::product(a.limbs, b.limbs).template slice<17>());
   }
 
@@ -30,7 +30,7 @@ class ProductSum<Fp<Modulus, Config>> {
     U256 x[Count];
     U256 y[Count];
     repeat<Count>([&](int i) GB_LAMBDA {
-      note(FieldEvent::product);
+      record(FieldEvent::product);
       x[i] = a[i].limbs;
       y[i] = b[i].limbs;
     });
@@ -38,13 +38,13 @@ class ProductSum<Fp<Modulus, Config>> {
   }
 
   GB_INLINE friend ProductSum operator+(ProductSum a, const ProductSum& b) {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     L::add(a.limbs_, b.limbs_);
     return a;
   }
 
   GB_INLINE friend ProductSum operator-(ProductSum a, const ProductSum& b) {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     L::sub(a.limbs_, b.limbs_);
     return a;
   }
@@ -63,24 +63,26 @@ class ProductSum<Fp<Modulus, Config>> {
   }
 
   GB_INLINE ProductSum twice() const {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     U544 r;
     repeat<17>([&](int i) GB_LAMBDA { r[i] = limbs_[i] << 1 | (i > 0 ? limbs_[i - 1] >> 31 : 0); });
     return ProductSum(r);
   }
 
   GB_INLINE F reduce() const {
-    note(FieldEvent::reduction);
-    note(FieldEvent::row);
+    record(FieldEvent::reduction);
+    record(FieldEvent::extra_row);
     return {L::template reduce<Modulus>(limbs_)};
   }
 
  private:
   GB_INLINE explicit ProductSum(const U544& limbs) : limbs_(limbs) {}
-  GB_INLINE static void note(FieldEvent event) { Tally<Modulus, Config>::note(event); }
+  GB_INLINE static void record(FieldEvent event) {
+    OperationCounter<Modulus, Config>::record(event);
+  }
 
   GB_INLINE ProductSum with_high(const UInt<9>& high) const {
-    note(FieldEvent::addition);
+    record(FieldEvent::addition);
     ProductSum r = *this;
     repeat<9>([&](int i) GB_LAMBDA { r.limbs_[8 + i] = high[i]; });
     return r;

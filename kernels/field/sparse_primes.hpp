@@ -22,24 +22,24 @@ struct SparsePrime {
     return static_cast<int>(rest[i]);
   }
 
-  static constexpr int lowest = [] {
+  static constexpr int lowest_nonzero = [] {
     int i = 0;
     while (digit(i) == 0) ++i;
     return i;
   }();
 
-  static constexpr bool fits = [] {
+  static constexpr bool is_sparse = [] {
     for (int i = 0; i <= 8; ++i) {
       if (digit(i) < -1 || digit(i) > 1) return false;
     }
-    return lowest >= 2;
+    return lowest_nonzero >= 2;
   }();
 };
 
 // gECC, section 4.2: four rounds, each of which builds 64 bits of k times (m + 1) / 2^64 by one
 // subtraction, and adds it. This is L's `fold`.
 template <class Modulus, class L>
-GB_INLINE U256 fold_by_additions(U256 low) {
+GB_INLINE U256 reduce_low_half_by_additions(U256 low) {
   repeat<4>([&](int /*round*/) GB_LAMBDA {
     U256 plus{};
     U256 minus{};
@@ -72,9 +72,10 @@ class FactoredReduction {
     // Each pass makes `lowest` more limbs of k right. PTX has one carry flag, so a chain cannot
     // wait for them: it starts over. ptxas merges the links that repeat, and drops the unused ones.
     U256 k = t.slice<8>();
-    repeat<7 / Prime::lowest>([&](int pass) GB_LAMBDA {
+    repeat<7 / Prime::lowest_nonzero>([&](int pass) GB_LAMBDA {
       const UInt<17> s = sum(t, k);
-      repeat<8>([&](int i) GB_LAMBDA { k[i] = i / Prime::lowest == pass + 1 ? s[i] : k[i]; });
+      repeat<8>([&](int i)
+                    GB_LAMBDA { k[i] = i / Prime::lowest_nonzero == pass + 1 ? s[i] : k[i]; });
     });
     const UInt<17> s = sum(t, k);
     U256 r = s.slice<8, 8>();

@@ -17,29 +17,29 @@ class BlockHash {
   }
 
   // The digest of a text that starts at a multiple of 16 bytes. Whole blocks are read as vectors.
-  GB_INLINE static U256 of_aligned(Text text) {
+  GB_INLINE static U256 of_aligned(ByteSpan message) {
     BlockHash hash;
     u32 state[8];
     repeat<8>([&](int i) GB_LAMBDA { state[i] = hash.state_[i]; });
-    hash.length_ = text.size / 64 * 64;
+    hash.length_ = message.size / 64 * 64;
     GB_ROLLED
-    for (u32 first = 0; first < text.size / 64; ++first) {
-      const UInt<16> loaded = reinterpret_cast<const UInt<16>*>(text.data)[first];
+    for (u32 first = 0; first < message.size / 64; ++first) {
+      const UInt<16> loaded = reinterpret_cast<const UInt<16>*>(message.data)[first];
       u32 block[16];
       repeat<16>([&](int i) GB_LAMBDA { block[i] = swap_bytes(loaded[i]); });
       Rounds::compress(state, block);
     }
     repeat<8>([&](int i) GB_LAMBDA { hash.state_[i] = state[i]; });
-    hash.update(text.from(hash.length_));
+    hash.update(message.subspan(hash.length_));
     return hash.finish();
   }
 
-  GB_CALL void update(Text text) {
+  GB_CALL void update(ByteSpan message) {
     u32 i = 0;
     GB_ROLLED
-    for (; i + 4 <= text.size; i += 4) push(load_big_endian(text.data + i), 4);
+    for (; i + 4 <= message.size; i += 4) push(load_big_endian(message.data + i), 4);
     GB_ROLLED
-    for (; i < text.size; ++i) push(text.data[i], 1);
+    for (; i < message.size; ++i) push(message.data[i], 1);
   }
 
   // The low `bytes` bytes of `value`, big-endian.

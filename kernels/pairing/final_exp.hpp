@@ -29,7 +29,7 @@ class FinalExponentiation {
 
  public:
   GB_CALL static void apply(F12& f) {
-    keep_pace<Config>();
+    lockstep_barrier<Config>();
     easy_part(f);
     hard_part(f);
   }

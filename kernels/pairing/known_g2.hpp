@@ -10,7 +10,7 @@ template <class Config, bool Stored>
 class KnownG2 {
   using F = Fq<Config>;
   using F2 = Fq2<Config>;
-  using Count = MillerCount<Config>;
+  using Count = MillerLoopCount<Config>;
 
  public:
   static constexpr int jobs = 1;

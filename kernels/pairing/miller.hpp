@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/digits.hpp"
+#include "base/lockstep.hpp"
 #include "curve/sm9_g2.hpp"
 #include "pairing/steps.hpp"
 #include "pairing/steps_team.hpp"
@@ -9,7 +10,7 @@
 namespace gapsbench::sm9 {
 
 template <class Config>
-struct MillerCount {
+struct MillerLoopCount {
   static constexpr Digits value = Config::miller_loop == MillerLoop::signed_
                                       ? signed_digits(in_t({6, 2}))
                                       : binary_digits(in_t({6, 2}));
@@ -41,7 +42,7 @@ template <class Config, int Lanes = 1>
 class MillerFunction {
   using F2 = Fq2<Config>;
   using F12 = Fq12On<Config, Lanes>;
-  using Count = MillerCount<Config>;
+  using Count = MillerLoopCount<Config>;
   static constexpr bool sparse = Config::miller == Miller::sparse;
   static constexpr bool by_sums = sparse && (Lanes > 1 || Config::sparse_mul == SparseMul::sums);
 
@@ -58,7 +59,7 @@ class MillerFunction {
     static_assert(Count::value[Count::value.length - 2] == 0);
     f = F12(lines.tangent().dense());
     walk_digits<Count, Config::unroll == Unroll::loops, 2>([&](int digit) GB_LAMBDA {
-      keep_pace<Config>();
+      lockstep_barrier<Config>();
       if (digit == 0) {
         doubling(f, lines);
       } else {

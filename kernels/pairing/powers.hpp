@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/digits.hpp"
-#include "base/team.hpp"
+#include "base/lockstep.hpp"
 #include "tower/cyclotomic.hpp"
 
 namespace gapsbench {
@@ -21,7 +21,7 @@ GB_CALL void power_by_digits(F12& f) {
       sign = digit;
     }
     if (digit != 0) {
-      keep_pace<typename F12::Config>();
+      lockstep_barrier<typename F12::Config>();
       f *= base;
     }
   });
@@ -74,7 +74,7 @@ GB_CALL void power_by_windows(F12& f) {
     constexpr int squarings = std::countr_zero(gap);
     static_assert(gap == 1U << squarings);
     square_repeatedly(odd[k + 1], squarings);
-    keep_pace<typename F12::Config>();
+    lockstep_barrier<typename F12::Config>();
     odd[k + 1] *= odd[k];
   });
 
@@ -84,7 +84,7 @@ GB_CALL void power_by_windows(F12& f) {
   for (int i = 1; i < 6; ++i) {
     square_repeatedly(f, e.term[i - 1].position - e.term[i].position);
     if (e.term[i].sign != e.term[i - 1].sign) f.conjugate();
-    keep_pace<typename F12::Config>();
+    lockstep_barrier<typename F12::Config>();
     f *= odd[e.term[i].index];
   }
   square_repeatedly(f, e.term[5].position);

@@ -70,8 +70,8 @@ class TeamMillerPoint {
   };
 
   template <int Count>
-  GB_INLINE static Spread<F2> products(const Factors (&all)[Count]) {
-    return Spread<F2>::of([&](int lane) GB_LAMBDA {
+  GB_INLINE static PerLane<F2> products(const Factors (&all)[Count]) {
+    return PerLane<F2>::of([&](int lane) GB_LAMBDA {
       Factors own = all[0];
       repeat<Count - 1>([&](int i) GB_LAMBDA {
         const bool mine = lane == i + 1;

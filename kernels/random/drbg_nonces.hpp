@@ -11,10 +11,10 @@ namespace gapsbench {
 template <class Order>
 class DrbgNonces {
  public:
-  GB_INLINE DrbgNonces(const NonceKey& key, u32 item, Text given)
+  GB_INLINE DrbgNonces(const NonceKey& key, u32 item, ByteSpan given)
       : given_(key, item, given), is_given_(given.size != 0) {
     if (!is_given_)
-      v_ = HashDrbg::first_seed(bytes_of(key.key), bytes_of(key.batch), bytes_of(item));
+      v_ = HashDrbg::initial_v(bytes_of(key.key), bytes_of(key.batch), bytes_of(item));
   }
 
   GB_INLINE bool next(U256& nonce) {

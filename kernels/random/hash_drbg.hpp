@@ -10,12 +10,12 @@ class HashDrbg {
  public:
   using Seed = UInt<14>;  // Only its low 440 bits are ever read.
 
-  GB_INLINE HashDrbg(Text entropy, Text nonce, Text personalization) {
-    set(first_seed(entropy, nonce, personalization));
+  GB_INLINE HashDrbg(ByteSpan entropy, ByteSpan nonce, ByteSpan personalization) {
+    set(initial_v(entropy, nonce, personalization));
   }
 
-  GB_INLINE void reseed(Text entropy, Text additional) {
-    set(derive([&](Sha256& hash) GB_LAMBDA {
+  GB_INLINE void reseed(ByteSpan entropy, ByteSpan additional) {
+    set(hash_df([&](Sha256& hash) GB_LAMBDA {
       update_with_v(hash, 1);
       hash.update(entropy);
       hash.update(additional);
@@ -24,16 +24,16 @@ class HashDrbg {
 
   // take(i, block) for so many blocks of 256 bits.
   template <class Take>
-  GB_INLINE void generate(u32 blocks, Text additional, const Take& take) {
-    if (additional.size != 0) v_ = v_ + mixed(2, additional);
+  GB_INLINE void generate(u32 blocks, ByteSpan additional, const Take& take) {
+    if (additional.size != 0) v_ = v_ + hash_of_v(2, additional);
     GB_ROLLED
     for (u32 i = 0; i < blocks; ++i) take(i, block(v_, i));
-    v_ = v_ + mixed(3, {}) + c_ + Seed::from(++requests_);
+    v_ = v_ + hash_of_v(3, {}) + c_ + Seed::from(++requests_);
   }
 
   // V of a new instance. With block(), it gives the first request's output, which needs no C.
-  GB_INLINE static Seed first_seed(Text entropy, Text nonce, Text personalization) {
-    return derive([&](Sha256& hash) GB_LAMBDA {
+  GB_INLINE static Seed initial_v(ByteSpan entropy, ByteSpan nonce, ByteSpan personalization) {
+    return hash_df([&](Sha256& hash) GB_LAMBDA {
       hash.update(entropy);
       hash.update(nonce);
       hash.update(personalization);
@@ -52,7 +52,7 @@ class HashDrbg {
 
   // Hash_df: the first 440 bits of two digests.
   template <class Feed>
-  GB_INLINE static Seed derive(const Feed& feed) {
+  GB_INLINE static Seed hash_df(const Feed& feed) {
     U512 both{};
     repeat<2, false>([&](int i) GB_LAMBDA {
       Sha256 hash;
@@ -81,7 +81,7 @@ class HashDrbg {
     update(hash, v_);
   }
 
-  GB_INLINE Seed mixed(u32 prefix, Text more) const {
+  GB_INLINE Seed hash_of_v(u32 prefix, ByteSpan more) const {
     Sha256 hash;
     update_with_v(hash, prefix);
     hash.update(more);
@@ -90,7 +90,7 @@ class HashDrbg {
 
   GB_INLINE void set(const Seed& v) {
     v_ = v;
-    c_ = derive([&](Sha256& hash) GB_LAMBDA { update_with_v(hash, 0); });
+    c_ = hash_df([&](Sha256& hash) GB_LAMBDA { update_with_v(hash, 0); });
     requests_ = 0;
   }
 

@@ -21,7 +21,7 @@ template <class Order>
 class Nonces {
  public:
   // `given` is empty, or 32 bytes that take the stream's place.
-  GB_INLINE Nonces(const NonceKey& key, u32 item, Text given)
+  GB_INLINE Nonces(const NonceKey& key, u32 item, ByteSpan given)
       : key_(key), given_(given), item_(item) {}
 
   // Fails only with a given nonce: one that is out of range, or has been tried.
@@ -42,7 +42,7 @@ class Nonces {
 
  private:
   NonceKey key_;
-  Text given_;
+  ByteSpan given_;
   u32 item_;
   u32 block_ = 0;
 };

@@ -21,7 +21,7 @@ class IdentityCache {
   static constexpr int ways = 16;
 
  public:
-  SharedWord hits;  // First, for the executor to read.
+  AtomicWord hits;  // First, for the executor to read.
 
   GB_CALL bool find(const U256& key, Value& value, const CacheTime& time) {
     const u32 set = key[0] % Sets;
@@ -29,9 +29,10 @@ class IdentityCache {
     GB_ROLLED
     for (int way = 0; way < ways; ++way) {
       const u64 seen = stamps_[set][way].load();
-      const bool alike = (seen ^ read_now) >> print_shift == 0;
-      if (!alike || batch_of(seen) <= time.forgotten || seen == (read_now | written)) continue;
-      const u64 found = stamps_[set][way].exchange_if(seen, read_now);
+      const bool same_fingerprint = (seen ^ read_now) >> fingerprint_shift == 0;
+      if (!same_fingerprint || batch_of(seen) <= time.forgotten || seen == (read_now | written))
+        continue;
+      const u64 found = stamps_[set][way].compare_and_swap(seen, read_now);
       if ((found == seen || found == read_now) && entries_[set][way].key == key) {
         value = entries_[set][way].value;
         hits.increment();
@@ -58,7 +59,7 @@ class IdentityCache {
         }
       }
       if (oldest == written_now) return;
-      if (stamps_[set][victim].exchange_if(oldest, written_now) == oldest) {
+      if (stamps_[set][victim].compare_and_swap(oldest, written_now) == oldest) {
         entries_[set][victim] = {key, value};
         return;
       }
@@ -67,20 +68,22 @@ class IdentityCache {
 
  private:
   // A stamp holds 24 bits of the key, 39 of the batch, and whether that batch wrote the entry.
-  static constexpr int print_shift = 40;
+  static constexpr int fingerprint_shift = 40;
   static constexpr u64 written = 1;
 
   GB_INLINE static u64 stamp(const U256& key, u64 batch) {
-    return u64{key[1]} << print_shift | batch << 1;
+    return u64{key[1]} << fingerprint_shift | batch << 1;
   }
-  GB_INLINE static u64 batch_of(u64 stamp) { return (stamp & ((u64{1} << print_shift) - 1)) >> 1; }
+  GB_INLINE static u64 batch_of(u64 stamp) {
+    return (stamp & ((u64{1} << fingerprint_shift) - 1)) >> 1;
+  }
 
   struct Entry {
     U256 key;
     Value value;
   };
 
-  alignas(16) SharedWord stamps_[Sets][ways];
+  alignas(16) AtomicWord stamps_[Sets][ways];
   Entry entries_[Sets][ways];
 };
 

@@ -45,7 +45,7 @@ class Ecdsa : PlainScalars<G> {
 
  public:
   using Group = G;
-  static constexpr bool hashes = false;
+  static constexpr bool hashes_message = false;
 
   GB_INLINE static Scalar divisor(const U256& /*d*/, const U256& k) {
     return Scalar::from_integer(k);
@@ -74,10 +74,10 @@ class Sm2Signature : PlainScalars<G> {
 
  public:
   using Group = G;
-  static constexpr bool hashes = true;
+  static constexpr bool hashes_message = true;
 
   // SM3(Z_A || message). The identity is shorter than 8,192 bytes.
-  GB_INLINE static U256 digest(const typename G::Entry::Bytes& key, Text id, Text message) {
+  GB_INLINE static U256 digest(const typename G::Entry::Bytes& key, ByteSpan id, ByteSpan message) {
     using Curve = typename G::Parameters;
     static constexpr U256 curve[] = {Curve::Q::value - U256::from(3), Curve::b, Curve::x, Curve::y};
     Sm3 z;

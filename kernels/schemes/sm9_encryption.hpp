@@ -13,7 +13,7 @@ struct KemSecret {
   typename G1::Entry::Bytes c;
   typename Gt::Entry::Bytes w;
 
-  GB_INLINE void start(Kdf& kdf, Text id) const {
+  GB_INLINE void start(Kdf& kdf, ByteSpan id) const {
     kdf.z.update(bytes_of(*this));
     kdf.z.update(id);
   }
@@ -43,7 +43,7 @@ class Envelope {
   }
 
   // Fails if K1 is all zero, and then writes nothing of the message.
-  GB_CALL static bool seal(Kdf& kdf, Cipher cipher, Text message, u8* c2, Bytes32& c3) {
+  GB_CALL static bool seal(Kdf& kdf, Cipher cipher, ByteSpan message, u8* c2, Bytes32& c3) {
     const u32 size = sealed_size(cipher, message.size);
     if (cipher == Cipher::stream) {
       if (!kdf.read(c2, size)) return false;
@@ -60,7 +60,7 @@ class Envelope {
   }
 
   // `message` has room for C2's bytes. On failure they are all zero.
-  GB_CALL static Status open(Kdf& kdf, Cipher cipher, Text c2, const U256& c3, u8* message,
+  GB_CALL static Status open(Kdf& kdf, Cipher cipher, ByteSpan c2, const U256& c3, u8* message,
                              u32& size) {
     const Status status = decrypt(kdf, cipher, c2, c3, message, size);
     if (status != Status::ok) size = 0;
@@ -71,7 +71,7 @@ class Envelope {
  private:
   static constexpr u32 block = Sm4::block_bytes;
 
-  GB_INLINE static Status decrypt(Kdf& kdf, Cipher cipher, Text c2, const U256& c3, u8* message,
+  GB_INLINE static Status decrypt(Kdf& kdf, Cipher cipher, ByteSpan c2, const U256& c3, u8* message,
                                   u32& size) {
     Sm4 sm4;
     const bool stream = cipher == Cipher::stream;
@@ -98,7 +98,7 @@ class Envelope {
     return usable;
   }
 
-  GB_INLINE static U256 tag(Kdf& kdf, Text c2) {
+  GB_INLINE static U256 tag(Kdf& kdf, ByteSpan c2) {
     u8 k2[32];
     kdf.read(k2, sizeof k2);
     Sm3 hash;

@@ -10,13 +10,13 @@ enum class Role : u32 { initiator, responder };
 
 // What one party brings: its identity, R = [r]Q of the other, and g^r.
 struct Party {
-  Text id, point, power;
+  ByteSpan id, point, power;
 };
 
 // A starts. g1 = g^rA, g2 = g^rB and g3 = g^(rA rB).
 struct Transcript {
   Party a, b;
-  Text g3;
+  ByteSpan g3;
 
   // KDF(ID_A || ID_B || R_A || R_B || g1 || g2 || g3)
   GB_CALL void derive(u8* key, u32 size) const {

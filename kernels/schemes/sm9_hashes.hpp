@@ -7,7 +7,7 @@
 namespace gapsbench::sm9 {
 
 // wide mod (N - 1), plus 1. Barrett's quotient from the top 96 bits is at most one too small.
-GB_INLINE U256 onto_range(const UInt<10>& wide) {
+GB_INLINE U256 reduce_to_range(const UInt<10>& wide) {
   constexpr UInt<9> modulus = (N::value - U256::from(1)).slice<9>();
   constexpr U256 reciprocal = [] {
     UInt<12> power{};
@@ -20,7 +20,7 @@ GB_INLINE U256 onto_range(const UInt<10>& wide) {
 }
 
 // From the first 320 bits of KDF(prefix || first || second).
-GB_CALL inline U256 hash_to_range(u32 prefix, Text first, Text second) {
+GB_CALL inline U256 hash_to_range(u32 prefix, ByteSpan first, ByteSpan second) {
   Kdf kdf;
   kdf.z.update_number(prefix, 1);
   kdf.z.update(first);
@@ -28,13 +28,13 @@ GB_CALL inline U256 hash_to_range(u32 prefix, Text first, Text second) {
   const U256 high = kdf.block(1);
   UInt<10> wide = kdf.block(2).slice<10, 6>();
   repeat<8>([&](int i) GB_LAMBDA { wide[2 + i] = high[i]; });
-  return onto_range(wide);
+  return reduce_to_range(wide);
 }
 
-GB_INLINE U256 hash_identity(Text id, u8 hid) { return hash_to_range(1, id, bytes_of(hid)); }
+GB_INLINE U256 hash_identity(ByteSpan id, u8 hid) { return hash_to_range(1, id, bytes_of(hid)); }
 
 template <class F12>
-GB_INLINE U256 hash_message(Text message, const F12& w) {
+GB_INLINE U256 hash_message(ByteSpan message, const F12& w) {
   const typename F12::Bytes bytes = w.encode();
   return hash_to_range(2, message, bytes_of(bytes));
 }

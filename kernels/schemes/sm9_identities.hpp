@@ -28,15 +28,15 @@ class IdentityPoints {
   GB_INLINE Entry of(const U256& h1, Cache* cache, const CacheTime& time, Scratch& scratch) const {
     if constexpr (cached) {
       // Lanes that part in a loop around an atomic stay apart, and all later work runs twice.
-      const Lanes lanes = Lanes::here();
+      const ActiveLanes lanes = ActiveLanes::current();
       Entry point;
       const bool found = cache->find(h1, point, time);
-      lanes.rejoin();
+      lanes.reconverge();
       if (!found) {
         point = computed(h1, scratch);
         cache->insert(h1, point, time);
       }
-      lanes.rejoin();
+      lanes.reconverge();
       return point;
     } else {
       return computed(h1, scratch);
@@ -93,9 +93,9 @@ class RecipientsByTables {
   static constexpr int jobs = SystemBase<G>::jobs + FixedBase<G>::jobs;
 
   GB_INLINE void fill(const typename G::Entry& master_public, int number) {
-    Job job(number);
-    job.offer(generator_, G::generator());
-    job.offer(master_public_, master_public);
+    FillJob job(number);
+    job.run_if_in(generator_, G::generator());
+    job.run_if_in(master_public_, master_public);
   }
 
   GB_INLINE typename G::Element multiple(const U256& h1, const U256& r, Cache* /*cache*/,

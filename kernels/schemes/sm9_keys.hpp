@@ -8,7 +8,7 @@
 namespace gapsbench::sm9 {
 
 template <class G>
-class KeyCenter {
+class KeyGenerationCenter {
   using Scalar = Fn<typename G::Config>;
   using Point = typename G::Entry::Bytes;
 
@@ -23,7 +23,7 @@ class KeyCenter {
   }
 
   // [s / (H1(id || hid) + s)]P
-  GB_INLINE Status user_key(Point& key, const U256& master_key, Text id, u8 hid,
+  GB_INLINE Status user_key(Point& key, const U256& master_key, ByteSpan id, u8 hid,
                             Scratch& scratch) const {
     const Scalar t1 =
         Scalar::from_integer(hash_identity(id, hid)) + Scalar::from_integer(master_key);

@@ -15,7 +15,7 @@ struct Challenge {
 
 // w = g^r, h = H2(M || w) and l = r - h, with the next r while l is zero. Fails if r runs out.
 template <class Base, class Source>
-GB_INLINE bool make_challenge(Challenge& out, const Base& g, Text message, Source& nonces,
+GB_INLINE bool make_challenge(Challenge& out, const Base& g, ByteSpan message, Source& nonces,
                               typename Base::Scratch& scratch) {
   constexpr U256 order = N::value;
   U256 r;
@@ -29,7 +29,7 @@ GB_INLINE bool make_challenge(Challenge& out, const Base& g, Text message, Sourc
 
 // Whether h = H2(M || u t), for u = e(S, [h1]P2 + Ppub) and t = g^h.
 template <class F12>
-GB_INLINE bool meets_challenge(const U256& h, Text message, const F12& u, const F12& t) {
+GB_INLINE bool meets_challenge(const U256& h, ByteSpan message, const F12& u, const F12& t) {
   F12 w = u;
   w *= t;
   return hash_message(message, w) == h;

@@ -20,12 +20,13 @@ GB_CALL Fp4<F2> square_fp4(Arg<F2> a, Arg<F2> b) {
 // 3 s - 2 (x - y w^3) for s = (a + b w^3)^2, with four reductions. If `turned`, its second part
 // takes xi times that of s.
 template <class F2>
-GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F2& y, bool turned) {
+GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F2& y,
+                                  bool times_xi_in_second) {
   using Sum = Fp2Sum<F2>;
   Sum v = Sum::product(a, b);
   const Sum s = (Sum::product(a - b, a.minus_xi(b)) + v).plus_xi(v);
   const F2 first = ((s - x).twice() + s).reduce();
-  if (turned) v = v.times_xi();
+  if (times_xi_in_second) v = v.times_xi();
   return {first, (v.twice() + v + y).twice().reduce()};
 }
 
@@ -72,11 +73,11 @@ GB_CALL void decompress(Fp12<F2>& f) {
   const F2& g3 = f.c0.c2;
   const F2& g4 = f.c0.c1;
   const F2& g5 = f.c1.c2;
-  const bool rare = g2.is_zero();
+  const bool g2_is_zero = g2.is_zero();
   const F2 g44 = g4.square();
   const F2 usual = ((g44 - g3).twice() + g44).plus_xi(g5.square());
-  const F2 g1 =
-      select(rare, (g4 * g5).twice(), usual) * select(rare, g3, g2.twice().twice()).inverse();
+  const F2 g1 = select(g2_is_zero, (g4 * g5).twice(), usual) *
+                select(g2_is_zero, g3, g2.twice().twice()).inverse();
   const F2 g34 = g3 * g4;
   f.c0.c0 = F2::one().plus_xi((g1.square() - g34).twice() + g2 * g5 - g34);
   f.c1.c1 = g1;

@@ -18,7 +18,7 @@ GB_INLINE F2 lane_product(const F2& a, const F2& b) {
 template <class F2>
 class Fp12Team {
   using Sum = Fp2Sum<F2>;
-  using Parts = Spread<F2>;
+  using Parts = PerLane<F2>;
 
  public:
   using Config = typename F2::Config;

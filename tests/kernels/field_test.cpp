@@ -4,7 +4,7 @@ namespace gapsbench {
 namespace {
 
 template <Arith A, Unroll U, int Limb, Inverse I, CpuMul M = CpuMul::plain>
-struct With : Compact {
+struct With : QuickConfig {
   static constexpr auto arith = A;
   static constexpr auto unroll = U;
   static constexpr int cpu_limbs = Limb;
@@ -30,7 +30,7 @@ template <class F>
 class Field : public testing::Test {
  protected:
   static constexpr U256 m = F::Constants::modulus;
-  Values values;
+  RandomValues values;
 };
 
 using Fields =

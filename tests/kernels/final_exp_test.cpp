@@ -16,7 +16,7 @@ constexpr Integer q = sm9::Q::value.slice<28>();
 
 template <FinalExp Chain, TPower Power>
 struct Exponent {
-  struct Config : Compact {
+  struct Config : QuickConfig {
     static constexpr auto final_exp = Chain;
     static constexpr auto t_power = Power;
   };

@@ -6,7 +6,7 @@
 namespace gapsbench {
 namespace {
 
-using G = sm9::G1<Compact>;
+using G = sm9::G1<QuickConfig>;
 using F = G::F;
 
 void expect_same(const Jacobian<F>& a, const Jacobian<F>& b) {

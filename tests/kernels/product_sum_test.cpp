@@ -6,7 +6,7 @@ namespace gapsbench {
 namespace {
 
 template <int Limb>
-struct With : Compact {
+struct With : QuickConfig {
   static constexpr int cpu_limbs = Limb;
 };
 
@@ -19,7 +19,7 @@ TYPED_TEST_SUITE(ProductSums, Fields, );
 TYPED_TEST(ProductSums, EqualTheReducedProducts) {
   using F = TypeParam;
   using Sum = ProductSum<F>;
-  Values values;
+  RandomValues values;
   for (int i = 0; i < 5000; ++i) {
     const F a[] = {values.element<F>(), values.element<F>(), values.element<F>()};
     const F b[] = {values.element<F>(), values.element<F>(), values.element<F>()};
@@ -34,7 +34,7 @@ TYPED_TEST(ProductSums, EqualTheReducedProducts) {
 TYPED_TEST(ProductSums, ReachTheirStatedBoundOnEitherSide) {
   using F = TypeParam;
   using Sum = ProductSum<F>;
-  Values values;
+  RandomValues values;
   for (int i = 0; i < 200; ++i) {
     const F a{sm9::Q::value - U256::from(1)};
     const F b = i == 0 ? a : values.element<F>();

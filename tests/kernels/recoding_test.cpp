@@ -10,10 +10,10 @@
 namespace gapsbench {
 namespace {
 
-using Fn = sm9::Fn<Compact>;
+using Fn = sm9::Fn<QuickConfig>;
 
 template <ScalarMul Method, int Window, FixedDigits Digit>
-struct With : Compact {
+struct With : QuickConfig {
   static constexpr auto scalar_mul = Method;
   static constexpr int glv_window = Window;
   static constexpr int gls_window = Window;
@@ -60,7 +60,7 @@ TYPED_TEST_SUITE(Recoding, Groups, );
 
 TYPED_TEST(Recoding, VariableBaseGivesTheProduct) {
   using Method = VariableBase<TypeParam>;
-  Values values;
+  RandomValues values;
   const auto scratch = std::make_unique<typename Method::Scratch>();
   for (int i = 0; i < 3000; ++i) {
     const Fn base = values.element<Fn>();
@@ -72,7 +72,7 @@ TYPED_TEST(Recoding, VariableBaseGivesTheProduct) {
 }
 
 TYPED_TEST(Recoding, FixedBaseGivesTheProduct) {
-  Values values;
+  RandomValues values;
   const Fn base = Fn::from_integer(U256::from(7));
   const auto table = std::make_unique<FixedBase<TypeParam>>();
   for (int job = 0; job < FixedBase<TypeParam>::jobs; ++job) table->fill(base, job);

@@ -14,12 +14,12 @@ class OneSet {
  public:
   void next_batch() { ++time_.now; }
   void forget() { time_.forgotten = time_.now++; }
-  void insert(u32 key, u32 twin = 0) { cache_->insert({{0, key, twin}}, key + twin, time_); }
+  void insert(u32 key, u32 suffix = 0) { cache_->insert({{0, key, suffix}}, key + suffix, time_); }
 
-  bool holds(u32 key, u32 twin = 0) {
+  bool holds(u32 key, u32 suffix = 0) {
     u32 value = 0;
-    const bool found = cache_->find({{0, key, twin}}, value, time_);
-    EXPECT_EQ(value, found ? key + twin : 0);
+    const bool found = cache_->find({{0, key, suffix}}, value, time_);
+    EXPECT_EQ(value, found ? key + suffix : 0);
     return found;
   }
 
@@ -62,7 +62,7 @@ TEST(IdentityCache, ComparesWholeKeysAndForgets) {
 }
 
 TEST(Hashes, ReduceLikeLongDivision) {
-  Values values;
+  RandomValues values;
   const auto modulus = (sm9::N::value - U256::from(1)).slice<11>();
   for (int i = 0; i < 3000; ++i) {
     // A multiple of the modulus and its neighbours, where the estimated quotient matters.
@@ -70,7 +70,7 @@ TEST(Hashes, ReduceLikeLongDivision) {
     wide = wide + values.below(sm9::N::value).slice<11>() - UInt<11>::from(i % 2);
     wide[10] = 0;
     const U256 expected = divide(wide, modulus).remainder.slice<8>() + U256::from(1);
-    ASSERT_EQ(sm9::onto_range(wide.slice<10>()), expected);
+    ASSERT_EQ(sm9::reduce_to_range(wide.slice<10>()), expected);
   }
 }
 
@@ -78,11 +78,11 @@ TEST(Hashes, ReduceLikeLongDivision) {
 struct ConstantPower {
   using Scratch = None;
   static auto multiply(const U256& /*r*/, Scratch& /*scratch*/) {
-    return sm9::Fq12<Compact>::one();
+    return sm9::Fq12<QuickConfig>::one();
   }
 };
 
-struct Listed {
+struct ListedNonces {
   std::vector<U256> left;
 
   bool next(U256& nonce) {
@@ -94,10 +94,10 @@ struct Listed {
 };
 
 TEST(Signature, DrawsAgainWhileLIsZero) {
-  const U256 h = sm9::hash_message({}, sm9::Fq12<Compact>::one());
+  const U256 h = sm9::hash_message({}, sm9::Fq12<QuickConfig>::one());
   sm9::Challenge challenge{};
   None scratch;
-  Listed nonces{{h + U256::from(7), h, h}};
+  ListedNonces nonces{{h + U256::from(7), h, h}};
   ASSERT_TRUE(sm9::make_challenge(challenge, ConstantPower{}, {}, nonces, scratch));
   EXPECT_EQ(challenge.l, U256::from(7));
   nonces = {{h}};

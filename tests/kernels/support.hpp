@@ -12,19 +12,19 @@
 namespace gapsbench {
 
 // Quick to compile.
-struct Compact : Chosen {
+struct QuickConfig : Chosen {
   static constexpr auto inline_ = Inline::off;
   static constexpr auto unroll = Unroll::fq;
 };
 
-class Values {
+class RandomValues {
  public:
   // Below the modulus. Every other value has limbs at which carries begin and end.
   U256 below(const U256& modulus) {
     constexpr std::array<u32, 6> edges{0, 1, 0x7fffffff, 0x80000000, 0xfffffffe, 0xffffffff};
-    const bool edgy = engine_() % 2 == 0;
+    const bool at_edges = engine_() % 2 == 0;
     U256 x{};
-    for (u32& limb : x.limb) limb = edgy ? edges.at(engine_() % edges.size()) : engine_();
+    for (u32& limb : x.limb) limb = at_edges ? edges.at(engine_() % edges.size()) : engine_();
     switch (engine_() % 16) {
       case 0:
         return modulus - U256::from(1 + engine_() % 3);

@@ -13,15 +13,15 @@ namespace {
 template <int Count>
 void expect_each_lane_reads_only_its_bank() {
   using Tables = TTables<Count, 32>;
-  std::mt19937 chance(Count);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 engine(Count);  // NOLINT(bugprone-random-generator-seed)
   for (u32 lane = 0; lane < 32; ++lane) {
     std::vector<u32> words(Tables::words);
-    for (u32 i = lane; i < Tables::words; i += 32) words[i] = Tables::entry(i, substitution.at);
-    const Tables tables(words.data(), lane, ByteBox::plain());
-    for (int trial = 0; trial < 1000; ++trial) {
-      const u32 x = chance();
-      const u32 word = chance();
-      ASSERT_EQ(tables.mixed(x, word), ByteBox::plain().mixed(x, word));
+    for (u32 i = lane; i < Tables::words; i += 32) words[i] = Tables::entry(i, sbox_table.at);
+    const Tables tables(words.data(), lane, ByteSbox::global());
+    for (int repetition = 0; repetition < 1000; ++repetition) {
+      const u32 x = engine();
+      const u32 word = engine();
+      ASSERT_EQ(tables.round_function(x, word), ByteSbox::global().round_function(x, word));
     }
   }
 }

@@ -6,11 +6,11 @@
 namespace gapsbench {
 namespace {
 
-using F2 = sm9::Fq2<Compact>;
-using F12 = sm9::Fq12<Compact>;
+using F2 = sm9::Fq2<QuickConfig>;
+using F12 = sm9::Fq12<QuickConfig>;
 using Team = Fp12Team<F2>;
 
-struct Lazy : Compact {
+struct Lazy : QuickConfig {
   static constexpr auto fq6_mul = Fq6Mul::lazy;
   static constexpr int cpu_limbs = 32;
 };
@@ -29,7 +29,7 @@ F12 power(const F12& base, const U256& exponent) {
   return r;
 }
 
-F12 cyclotomic(Values& values) {
+F12 cyclotomic(RandomValues& values) {
   F12 f = values.element<F12>();
   F12 g = f;
   g.invert();
@@ -41,7 +41,7 @@ F12 cyclotomic(Values& values) {
 }
 
 TEST(Tower, SquaresAndInverts) {
-  Values values;
+  RandomValues values;
   for (int i = 0; i < 200; ++i) {
     const F12 a = values.element<F12>();
     F12 square = a;
@@ -55,7 +55,7 @@ TEST(Tower, SquaresAndInverts) {
 }
 
 TEST(Tower, FrobeniusIsThePowerQ) {
-  Values values;
+  RandomValues values;
   const F12 a = values.element<F12>();
   F12 once = a;
   once.frobenius();
@@ -66,7 +66,7 @@ TEST(Tower, FrobeniusIsThePowerQ) {
 }
 
 TEST(Tower, CyclotomicSquareEqualsPlain) {
-  Values values;
+  RandomValues values;
   for (int i = 0; i < 100; ++i) {
     const F12 a = cyclotomic(values);
     F12 square = a;
@@ -76,7 +76,7 @@ TEST(Tower, CyclotomicSquareEqualsPlain) {
 }
 
 TEST(Tower, SparseProductsEqualDense) {
-  Values values;
+  RandomValues values;
   const auto line = [&] {
     return Line<F2>{values.element<F2>(), values.element<F2>(), values.element<F2>()};
   };
@@ -98,7 +98,7 @@ TEST(Tower, SparseProductsEqualDense) {
 }
 
 TEST(Tower, CompressedSquaringsLoseNothing) {
-  Values values;
+  RandomValues values;
   for (int i = 0; i < 50; ++i) {
     F12 plain = i == 0 ? F12::one() : cyclotomic(values);
     F12 compressed = plain;
@@ -113,7 +113,7 @@ TEST(Tower, CompressedSquaringsLoseNothing) {
 
 TEST(Tower, LazyReductionChangesNoResult) {
   using Lazy12 = sm9::Fq12<Lazy>;
-  Values values;
+  RandomValues values;
   for (int i = 0; i < 200; ++i) {
     const F12 a = values.element<F12>();
     const F12 b = values.element<F12>();
@@ -130,7 +130,7 @@ TEST(Tower, LazyReductionChangesNoResult) {
 }
 
 TEST(Tower, ATeamAgreesWithOneLane) {
-  Values values;
+  RandomValues values;
   for (int i = 0; i < 100; ++i) {
     const F12 a = values.element<F12>();
     const F12 b = values.element<F12>();

@@ -13,25 +13,26 @@
 namespace gapsbench {
 
 template <class Op>
-typename Op::Common common_of(const Launch& launch) {
-  if constexpr (std::is_same_v<typename Op::Common, None>) {
+typename Op::LaunchConstants constants_of(const Launch& launch) {
+  if constexpr (std::is_same_v<typename Op::LaunchConstants, None>) {
     return {};
   } else {
-    return Op::common(*static_cast<const typename Op::Base*>(launch.host_base));
+    return Op::constants(*static_cast<const typename Op::Base*>(launch.host_base));
   }
 }
 
 // From `first` on, in steps of `stride`. A thread's items lie `apart` from each other.
 template <class Op, class Tables>
-GB_INLINE void run_ways(const Launch& launch, const typename Op::Common& common,
-                        const Tables& tables, u32 first, u32 apart, u32 stride) {
+GB_INLINE void run_interleaved(const Launch& launch, const typename Op::LaunchConstants& constants,
+                               const Tables& tables, u32 first, u32 spacing, u32 stride) {
   GB_ROLLED
   for (u32 i = first; i < launch.count; i += stride) {
     u32 item[Op::ways];
     repeat<Op::ways>([&](int way) GB_LAMBDA {
-      item[way] = way == 0 || i + way * apart < launch.count ? i + way * apart : launch.count - 1;
+      item[way] =
+          way == 0 || i + way * spacing < launch.count ? i + way * spacing : launch.count - 1;
     });
-    Op::run(launch, common, tables, item);
+    Op::run(launch, constants, tables, item);
   }
 }
 

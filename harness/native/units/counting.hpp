@@ -1,5 +1,6 @@
 // The counting field. Included before a family, it makes a CPU unit count its operations in Fq, on
-// one thread. The totals are in the file that GAPSBENCH_TALLY names; gapsbench/machine_code/counting.py reads it.
+// one thread. The totals are in the file that GAPSBENCH_TALLY names;
+// gapsbench/machine_code/counting.py reads it.
 #pragma once
 
 #include <fcntl.h>
@@ -13,8 +14,8 @@
 
 namespace gapsbench {
 
-struct SharedTally {
-  GB_CALL static void note(FieldEvent event) {
+struct MappedCounter {
+  GB_CALL static void record(FieldEvent event) {
     static Totals& totals = mapped();
     static bool inverting = false;
     ++totals[inverting ? 1 : 0][static_cast<int>(event)];
@@ -35,10 +36,10 @@ struct SharedTally {
 };
 
 template <>
-struct Tally<sm9::Q, Chosen> : SharedTally {};
+struct OperationCounter<sm9::Q, Chosen> : MappedCounter {};
 template <>
-struct Tally<sm2::Q, Chosen> : SharedTally {};
+struct OperationCounter<sm2::Q, Chosen> : MappedCounter {};
 template <>
-struct Tally<p256::Q, Chosen> : SharedTally {};
+struct OperationCounter<p256::Q, Chosen> : MappedCounter {};
 
 }  // namespace gapsbench

@@ -10,7 +10,7 @@ void run_bulk(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
   if constexpr (requires { Op::run_all(launch); }) {
     Op::run_all(launch);
   } else {
-    run_ways<Op>(launch, common_of<Op>(launch), Op::Room::enter(), 0, 1, Op::ways);
+    run_interleaved<Op>(launch, constants_of<Op>(launch), Op::LookupTables::load(), 0, 1, Op::ways);
   }
 }
 

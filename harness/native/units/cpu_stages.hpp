@@ -8,7 +8,7 @@ namespace gapsbench {
 
 // It stays in the cache, and still makes a shared inversion cheap.
 template <class Op>
-struct StageRoom {
+struct StageBuffers {
   static constexpr u32 items = 256;
   typename Op::State states[items];
   U256 work[items * work_bytes_of<Op> / sizeof(U256) + 1];
@@ -17,23 +17,23 @@ struct StageRoom {
 
 template <class Op>
 void run_stages(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
-  auto& room = *static_cast<StageRoom<Op>*>(launch.scratch);
-  for (u32 first = 0; first < launch.count; first += room.items) {
+  auto& buffers = *static_cast<StageBuffers<Op>*>(launch.scratch);
+  for (u32 first = 0; first < launch.count; first += buffers.items) {
     auto* prepared = static_cast<typename Op::State*>(launch.states);
-    auto* states = launch.part == Part::whole ? room.states : prepared + first;
-    Launch some = launch;
-    some.count = launch.count - first < room.items ? launch.count - first : room.items;
-    some.states = states;
-    some.work = room.work;
+    auto* states = launch.part == Part::whole ? buffers.states : prepared + first;
+    Launch chunk = launch;
+    chunk.count = launch.count - first < buffers.items ? launch.count - first : buffers.items;
+    chunk.states = states;
+    chunk.work = buffers.work;
     repeat<Op::steps>([&](auto index) GB_LAMBDA {
       constexpr int step = decltype(index)::value;
       using Stage = StageOf<Op, step>;
-      if (!is_in<Op>(launch.part, step)) return;
-      if constexpr (IsTogether<Stage>) {
-        for (int call = 0; call < Stage::calls; ++call) Stage::run(some, call);
-      } else if constexpr (std::is_same_v<Stage, OfItems>) {
-        for (u32 i = 0; i < some.count; ++i) {
-          run_steps<Op, step, step>(launch, first + i, states[i], room.scratch);
+      if (!part_has_step<Op>(launch.part, step)) return;
+      if constexpr (IsBatchStage<Stage>) {
+        for (int call = 0; call < Stage::calls; ++call) Stage::run(chunk, call);
+      } else if constexpr (std::is_same_v<Stage, PerItemStage>) {
+        for (u32 i = 0; i < chunk.count; ++i) {
+          run_steps<Op, step, step>(launch, first + i, states[i], buffers.scratch);
         }
       }
     });
@@ -44,7 +44,7 @@ template <class Op>
 void add_stages(Operation& operation) {
   operation.kernels[operation.kernel_count++].launch = run_stages<Op>;
   operation.sizes.state = sizeof(typename Op::State);
-  operation.sizes.scratch = sizeof(StageRoom<Op>);
+  operation.sizes.scratch = sizeof(StageBuffers<Op>);
 }
 
 }  // namespace gapsbench

@@ -12,19 +12,19 @@ namespace gapsbench {
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
     run_bulk(const __grid_constant__ Launch launch,
-             const __grid_constant__ typename Op::Common common) {
-  constexpr u32 in_a_block = Chosen::block * Op::ways;
-  run_ways<Op>(launch, common, Op::Room::enter(), blockIdx.x * in_a_block + threadIdx.x,
-               Chosen::block, gridDim.x * in_a_block);
+             const __grid_constant__ typename Op::LaunchConstants constants) {
+  constexpr u32 items_per_block = Chosen::block * Op::ways;
+  run_interleaved<Op>(launch, constants, Op::LookupTables::load(),
+                      blockIdx.x * items_per_block + threadIdx.x, Chosen::block,
+                      gridDim.x * items_per_block);
 }
 
 template <class Op>
 void launch_bulk(const Launch& launch, unsigned blocks, void* stream) {
-  constexpr u32 in_a_block = Chosen::block * Op::ways;
-  blocks = std::min(blocks, (launch.count + in_a_block - 1) / in_a_block);
-  run_bulk<Op, 0, 0>
-      <<<blocks, Chosen::block, Op::Room::shared_bytes, static_cast<cudaStream_t>(stream)>>>(
-          launch, common_of<Op>(launch));
+  constexpr u32 items_per_block = Chosen::block * Op::ways;
+  blocks = std::min(blocks, (launch.count + items_per_block - 1) / items_per_block);
+  run_bulk<Op, 0, 0><<<blocks, Chosen::block, Op::LookupTables::shared_bytes,
+                       static_cast<cudaStream_t>(stream)>>>(launch, constants_of<Op>(launch));
   check(cudaGetLastError());
 }
 
@@ -32,7 +32,7 @@ void launch_bulk(const Launch& launch, unsigned blocks, void* stream) {
 template <class Op>
 int bulk_blocks() {
   const auto kernel = run_bulk<Op, 0, 0>;
-  constexpr int bytes = Op::Room::shared_bytes;
+  constexpr int bytes = Op::LookupTables::shared_bytes;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   int blocks = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, Chosen::block, bytes));

@@ -17,7 +17,7 @@ constexpr int resident_blocks() {
 }
 
 template <class Op, int Step>
-concept Paced = Op::work(Step) != Work::alone && InLockstep<Chosen>;
+concept HasBarriers = Op::cooperation(Step) != Cooperation::none && InLockstep<Chosen>;
 
 // The state is a thread's own if one kernel has all steps.
 template <class Op, int First, int Last, int Lanes>
@@ -38,7 +38,7 @@ template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
     run_items(const __grid_constant__ Launch launch) {
   const unsigned thread = blockIdx.x * Chosen::block + threadIdx.x;
-  const unsigned lane = Paced<Op, First> || Op::lanes > 1 ? threadIdx.x % 32 / Op::lanes : 0;
+  const unsigned lane = HasBarriers<Op, First> || Op::lanes > 1 ? threadIdx.x % 32 / Op::lanes : 0;
   auto* scratch = static_cast<typename Op::Scratch*>(launch.scratch) + thread;
   GB_ROLLED
   for (unsigned i = thread / Op::lanes - lane; i < launch.count;
@@ -76,7 +76,7 @@ void fill_table(void* table, const void* base) {
 }
 
 // Two waves of teams take about as long as one item on one lane.
-inline bool is_small(const Launch& launch) {
+inline bool is_small_batch(const Launch& launch) {
   const unsigned limit = 4 * teams_per_block * device_attribute<cudaDevAttrMultiProcessorCount>();
   return launch.first_item + launch.count <= limit;
 }
@@ -84,12 +84,13 @@ inline bool is_small(const Launch& launch) {
 template <class Op, int First, int Last>
 void launch_items(const Launch& launch, unsigned blocks, void* stream) {
   auto* const on = static_cast<cudaStream_t>(stream);
-  const bool in_teams = AlwaysTeamed<Op, First> || (Teamed<Op, First> && is_small(launch));
-  if constexpr (Teamed<Op, First>) {
+  const bool in_teams =
+      AlwaysInTeams<Op, First> || (HasTeamKernel<Op, First> && is_small_batch(launch));
+  if constexpr (HasTeamKernel<Op, First>) {
     const unsigned needed = (launch.count + teams_per_block - 1) / teams_per_block;
     if (in_teams) run_teams<Op, First, Last><<<needed, team_block, 0, on>>>(launch);
   }
-  if constexpr (!AlwaysTeamed<Op, First>) {
+  if constexpr (!AlwaysInTeams<Op, First>) {
     if (!in_teams) run_items<Op, First, Last><<<blocks, Chosen::block, 0, on>>>(launch);
   }
   check(cudaGetLastError());
@@ -98,7 +99,7 @@ void launch_items(const Launch& launch, unsigned blocks, void* stream) {
 template <class Op, int First, int Last>
 int blocks_per_multiprocessor() {
   int blocks = resident_blocks<Op, First, Last>();
-  if constexpr (!AlwaysTeamed<Op, First>) {
+  if constexpr (!AlwaysInTeams<Op, First>) {
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, run_items<Op, First, Last>,
                                                         Chosen::block, 0));
   }
@@ -113,11 +114,12 @@ void add_kernel(Operation& operation) {
 
 // A step that is paced or teamed needs a kernel of its own.
 template <class Op, int Step = Op::steps - 1>
-constexpr bool works_together() {
+constexpr bool needs_separate_kernels() {
   if constexpr (Step < 0) {
     return false;
   } else {
-    return Paced<Op, Step> || Teamed<Op, Step> || works_together<Op, Step - 1>();
+    return HasBarriers<Op, Step> || HasTeamKernel<Op, Step> ||
+           needs_separate_kernels<Op, Step - 1>();
   }
 }
 
@@ -141,11 +143,12 @@ GpuOptions gpu_options() {
 }
 
 template <class Op, class Config>
-concept Split = Op::steps > 1 && (Config::steps != Steps::fused || works_together<Op>());
+concept KernelPerStep =
+    Op::steps > 1 && (Config::steps != Steps::fused || needs_separate_kernels<Op>());
 
 template <class Op, class Config = Chosen>
 void add_kernels(Operation& operation) {
-  if constexpr (Split<Op, Config>) {
+  if constexpr (KernelPerStep<Op, Config>) {
     static_assert(Op::steps <= Operation::max_kernels);
     [&]<int... Step>(std::integer_sequence<int, Step...> /*steps*/) {
       (add_kernel<Op, Step, Step>(operation), ...);

@@ -19,18 +19,18 @@ __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last
 // As much of the window as the cache's part for it can hold.
 inline cudaLaunchAttribute persisting_window(void* start, std::size_t bytes) {
   bytes = std::min<std::size_t>(bytes, device_attribute<cudaDevAttrMaxAccessPolicyWindowSize>());
-  const auto room = static_cast<float>(device_attribute<cudaDevAttrMaxPersistingL2CacheSize>());
+  const auto capacity = static_cast<float>(device_attribute<cudaDevAttrMaxPersistingL2CacheSize>());
   cudaLaunchAttribute attribute{};
   attribute.id = cudaLaunchAttributeAccessPolicyWindow;
   attribute.val.accessPolicyWindow = {start, bytes,
-                                      std::min(1.0F, room / static_cast<float>(bytes)),
+                                      std::min(1.0F, capacity / static_cast<float>(bytes)),
                                       cudaAccessPropertyPersisting, cudaAccessPropertyNormal};
   return attribute;
 }
 
 // No more threads than `warps` asks for: the fewer there are, the more items share an inversion.
 template <class Op, int Step>
-void launch_together(const Launch& launch, unsigned blocks, cudaStream_t stream) {
+void launch_batch_stage(const Launch& launch, unsigned blocks, cudaStream_t stream) {
   using Stage = StageOf<Op, Step>;
   const unsigned resident =
       resident_blocks<Op, Step, Step>() * device_attribute<cudaDevAttrMultiProcessorCount>();
@@ -51,9 +51,9 @@ void launch_together(const Launch& launch, unsigned blocks, cudaStream_t stream)
 
 template <class Op, int Step>
 void launch_stage(const Launch& launch, unsigned blocks, void* stream) {
-  if (!is_in<Op>(launch.part, Step)) return;
-  if constexpr (IsTogether<StageOf<Op, Step>>) {
-    launch_together<Op, Step>(launch, blocks, static_cast<cudaStream_t>(stream));
+  if (!part_has_step<Op>(launch.part, Step)) return;
+  if constexpr (IsBatchStage<StageOf<Op, Step>>) {
+    launch_batch_stage<Op, Step>(launch, blocks, static_cast<cudaStream_t>(stream));
   } else {
     launch_items<Op, Step, Step>(launch, blocks, stream);
   }
@@ -62,12 +62,12 @@ void launch_stage(const Launch& launch, unsigned blocks, void* stream) {
 template <class Op, int Step>
 void add_stage(Operation& operation) {
   using Stage = StageOf<Op, Step>;
-  if constexpr (IsTogether<Stage>) {
+  if constexpr (IsBatchStage<Stage>) {
     operation.kernels[operation.kernel_count++] = {launch_stage<Op, Step>,
                                                    resident_blocks<Op, Step, Step>};
     operation.gpu.persisting |= Stage::persisting_bytes != 0;
     if (Stage::on_host) operation.sizes.host_work = Stage::work_bytes;
-  } else if constexpr (std::is_same_v<Stage, OfItems>) {
+  } else if constexpr (std::is_same_v<Stage, PerItemStage>) {
     operation.kernels[operation.kernel_count++] = {launch_stage<Op, Step>,
                                                    blocks_per_multiprocessor<Op, Step, Step>};
   }

@@ -31,7 +31,7 @@ struct WithHostLimbs : Config {
   static constexpr auto reduction = Reduction::generic;
 };
 
-inline std::mutex host_turn;  // Several streams share the workers.
+inline std::mutex host_workers_mutex;  // Several streams share the workers.
 
 inline Workers& host_workers() {
   static Workers workers([] {
@@ -45,18 +45,18 @@ inline Workers& host_workers() {
 template <class F>
 void invert_on_all_cores(std::span<F> values) {
   constexpr std::size_t piece = 1024;
-  const std::scoped_lock turn(host_turn);
+  const std::scoped_lock lock(host_workers_mutex);
   const std::size_t pieces = (values.size() + piece - 1) / piece;
   std::atomic<std::size_t> next = 0;
   host_workers().run(std::min<std::size_t>(host_workers().size(), pieces),
                      [&](unsigned /*worker*/) {
-                       F spare[piece];
+                       F prefix[piece];
                        for (auto first = next.fetch_add(piece); first < values.size();
                             first = next.fetch_add(piece)) {
                          invert_all<F, false>(
                              std::min(piece, values.size() - first),
                              [&](u32 i) -> F& { return values[first + i]; },
-                             [&](u32 i) -> F& { return spare[i]; });
+                             [&](u32 i) -> F& { return prefix[i]; });
                        }
                      });
 }

@@ -12,21 +12,22 @@ inline constexpr bool is_scheme = std::is_base_of_v<Scheme, Op>;
 
 // Whether a step has a form for teams. Only some families have the switch.
 template <class Op, int Step, class Config = Chosen>
-concept Teamed = Op::work(Step) == Work::in_teams && Config::team != Team::never;
+concept HasTeamKernel = Op::cooperation(Step) == Cooperation::teams && Config::team != Team::never;
 
 template <class Op, int Step, class Config = Chosen>
-concept AlwaysTeamed = Teamed<Op, Step> && Config::team == Team::always;
+concept AlwaysInTeams = HasTeamKernel<Op, Step> && Config::team == Team::always;
 
 template <class Op>
-Place measure(const std::byte* record) {
+Place record_sizes_of(const std::byte* record) {
   const auto& in = *reinterpret_cast<const typename Op::Input*>(record);
   static_assert(sizeof in % record_step == 0 && sizeof(typename Op::Output) % record_step == 0);
   const auto steps = [](u64 bytes) {
     return static_cast<u32>((bytes + record_step - 1) / record_step);
   };
-  u64 text = 0;
-  for (const u32 length : in.length) text += length;
-  return {steps(sizeof in + text), steps(sizeof(typename Op::Output) + u64{Op::text_bytes(in)})};
+  u64 variable_bytes = 0;
+  for (const u32 length : in.length) variable_bytes += length;
+  return {steps(sizeof in + variable_bytes),
+          steps(sizeof(typename Op::Output) + u64{Op::variable_output_bytes(in)})};
 }
 
 // Steps First to Last of item i.

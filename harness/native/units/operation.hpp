@@ -10,17 +10,18 @@
 
 #include "base/byte_span.hpp"
 #include "base/bytes.hpp"
+#include "base/lockstep.hpp"
 #include "base/team.hpp"
 #include "runner/interface.hpp"
 
 namespace gapsbench {
 
 // A step that is not `alone` may wait for its whole block, so it asks may_skip before it leaves
-// early. Spare lanes repeat an item, and write the same bytes. One `in_teams` also takes an Item
+// early. Spare lanes repeat an item, and write the same bytes. One `teams` also takes an Item
 // with several lanes, which has no Scratch. Neither is the last step of a scheme.
-enum class Work : std::uint8_t { alone, paced, in_teams };
+enum class Cooperation : std::uint8_t { none, lockstep, teams };
 
-struct Defaults {
+struct OperationDefaults {
   using Base = None;
   using Table = None;
   using Scratch = None;
@@ -31,14 +32,14 @@ struct Defaults {
   static constexpr int lanes = 1;        // Of a GPU, that all run each item. It divides 32.
   static constexpr bool forked = false;
   static constexpr int power_step = -1;  // The one for which `power_warps` counts.
-  static constexpr Work work(int /*step*/) { return Work::alone; }
+  static constexpr Cooperation cooperation(int /*step*/) { return Cooperation::none; }
 };
 
 // Records of one size, and `Output run(item)`, or the steps of stages.hpp.
-struct Primitive : Defaults {};
+struct Primitive : OperationDefaults {};
 
 // Records of one size, and the members of bulk.hpp.
-struct Bulk : Defaults {};
+struct Bulk : OperationDefaults {};
 
 // Records that go on with text, and `void step(Index<i>, item)` for each i below `steps`. Steps may
 // be separate kernels, so they share only the State, and no member of Scratch while they overlap.
@@ -46,10 +47,10 @@ struct Bulk : Defaults {};
 // finds zeroed.
 //
 // An Input ends with `u32 length[]`, one for each of its texts. An Output has a `status`, and room
-// for text_bytes(input) after it.
-struct Scheme : Defaults {
+// for variable_output_bytes(input) after it.
+struct Scheme : OperationDefaults {
   template <class Input>
-  static u32 text_bytes(const Input& /*in*/) {
+  static u32 variable_output_bytes(const Input& /*in*/) {
     return 0;
   }
 };
@@ -76,13 +77,13 @@ struct Item {
   }
   GB_INLINE auto* cache() const { return static_cast<typename Op::Cache*>(launch.cache); }
 
-  GB_INLINE Text text(int which) const {
+  GB_INLINE ByteSpan variable_input(int which) const {
     const auto* data = reinterpret_cast<const u8*>(&in + 1);
     for (int i = 0; i < which; ++i) data += in.length[i];
     return {data, in.length[which]};
   }
 
-  GB_INLINE u8* output_text() const { return reinterpret_cast<u8*>(&out + 1); }
+  GB_INLINE u8* variable_output() const { return reinterpret_cast<u8*>(&out + 1); }
 };
 
 }  // namespace gapsbench

@@ -1,7 +1,7 @@
 // Operations in which items help each other, as by sharing an inversion. Such a one lists its
 // `Stages` in a tuple, and has as many `steps`. Each stage is one of:
 //
-//   OfItems     Op::step(Index<i>, item), as in operation.hpp
+//   PerItemStage     Op::step(Index<i>, item), as in operation.hpp
 //   None        left out by the switches
 //   a Together  run(launch, call), for each call below `calls`, by all threads. It finds the items'
 //               States in launch.states.
@@ -16,9 +16,9 @@
 
 namespace gapsbench {
 
-struct OfItems {};
+struct PerItemStage {};
 
-struct Together {
+struct BatchStage {
   static constexpr int calls = 1;
   static constexpr std::size_t work_bytes = 0;        // Of launch.work, for each item.
   static constexpr std::size_t persisting_bytes = 0;  // Those at its start that L2 should keep.
@@ -35,10 +35,10 @@ template <class Op, int Step>
 using StageOf = std::tuple_element_t<Step, typename Op::Stages>;
 
 template <class Stage>
-concept IsTogether = std::is_base_of_v<Together, Stage>;
+concept IsBatchStage = std::is_base_of_v<BatchStage, Stage>;
 
 template <class Op>
-constexpr bool is_in(Part part, int step) {
+constexpr bool part_has_step(Part part, int step) {
   return part == Part::whole || (part == Part::ahead) == (step < Op::steps_ahead);
 }
 
@@ -46,7 +46,7 @@ constexpr bool is_in(Part part, int step) {
 template <class Op>
 inline constexpr std::size_t work_bytes_of = std::apply(
     []<class... Stage>(Stage... /*stages*/) {
-      return std::max({std::conditional_t<IsTogether<Stage>, Stage, Together>::work_bytes...});
+      return std::max({std::conditional_t<IsBatchStage<Stage>, Stage, BatchStage>::work_bytes...});
     },
     typename Op::Stages{});
 

@@ -14,7 +14,7 @@ namespace gapsbench {
 
 // A struct of nothing but empty members counts as empty.
 template <class T>
-inline constexpr std::size_t space_for = sizeof(T) < record_step ? 0 : sizeof(T);
+inline constexpr std::size_t bytes_for = sizeof(T) < record_step ? 0 : sizeof(T);
 
 template <class Op>
 Operation describe(const char* name) {
@@ -22,12 +22,12 @@ Operation describe(const char* name) {
   operation.name = name;
   operation.sizes.input = sizeof(typename Op::Input);
   operation.sizes.output = sizeof(typename Op::Output);
-  operation.sizes.base = space_for<typename Op::Base>;
-  operation.sizes.table = space_for<typename Op::Table>;
-  operation.sizes.cache = space_for<typename Op::Cache>;
-  operation.sizes.scratch = space_for<typename Op::Scratch>;
-  if constexpr (is_scheme<Op>) operation.measure = measure<Op>;
-  if constexpr (space_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
+  operation.sizes.base = bytes_for<typename Op::Base>;
+  operation.sizes.table = bytes_for<typename Op::Table>;
+  operation.sizes.cache = bytes_for<typename Op::Cache>;
+  operation.sizes.scratch = bytes_for<typename Op::Scratch>;
+  if constexpr (is_scheme<Op>) operation.measure = record_sizes_of<Op>;
+  if constexpr (bytes_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
   if constexpr (Staged<Op>) {
     add_stages<Op>(operation);
     operation.works_ahead = Op::steps_ahead > 0;

@@ -12,35 +12,37 @@ template <class F>
 struct AffineFormulas {
   using Point = Affine<F>;
 
-  GB_INLINE static F tangent_run(const F& y) { return select(y.is_zero(), F::one(), y.twice()); }
+  GB_INLINE static F tangent_denominator(const F& y) {
+    return select(y.is_zero(), F::one(), y.twice());
+  }
 
   // Of sum + p. Only equal x need p's y.
   template <class Y>
-  GB_INLINE static F chord_run(const F& sum_x, const F& p_x, const Y& p_y) {
-    const F run = p_x - sum_x;
-    if (run.is_zero()) return tangent_run(p_y());
-    return run;
+  GB_INLINE static F chord_denominator(const F& sum_x, const F& p_x, const Y& p_y) {
+    const F denominator = p_x - sum_x;
+    if (denominator.is_zero()) return tangent_denominator(p_y());
+    return denominator;
   }
 
   GB_INLINE static Point twice(const Point& p, const F& inverse) {
     if (p.is_infinity()) return p;
     const F third = p.x.square() - F::one();
-    return along(p, p.x, (third.twice() + third) * inverse);
+    return sum_with_slope(p, p.x, (third.twice() + third) * inverse);
   }
 
   GB_INLINE static Point add(const Point& sum, const Point& p, const F& inverse) {
-    if (p.is_infinity() || p.x == sum.x) return add_rare(sum, p, inverse);
-    const Point r = along(sum, p.x, (p.y - sum.y) * inverse);
+    if (p.is_infinity() || p.x == sum.x) return add_special_cases(sum, p, inverse);
+    const Point r = sum_with_slope(sum, p.x, (p.y - sum.y) * inverse);
     return {select(sum.is_infinity(), p.x, r.x), select(sum.is_infinity(), p.y, r.y)};
   }
 
  private:
-  GB_INLINE static Point along(const Point& p, const F& other_x, const F& slope) {
+  GB_INLINE static Point sum_with_slope(const Point& p, const F& other_x, const F& slope) {
     const F x = slope.square() - p.x - other_x;
     return {x, slope * (p.x - x) - p.y};
   }
 
-  GB_CALL static Point add_rare(Arg<Point> sum, Arg<Point> p, Arg<F> inverse) {
+  GB_CALL static Point add_special_cases(Arg<Point> sum, Arg<Point> p, Arg<F> inverse) {
     if (p.is_infinity()) return sum;
     if (sum.is_infinity()) return p;
     return p.y == sum.y ? twice(p, inverse) : Point{};

@@ -24,12 +24,13 @@ class AffineBatch {
 
  public:
   // Numbers per item. The first are those of Montgomery's trick, which the L2 window covers.
-  static constexpr int kept = recomputes ? 1 : 2 * slopes;
-  static constexpr int numbers = kept + (Fixed ? 3 : 5);
+  static constexpr int inversion_numbers = recomputes ? 1 : 2 * slopes;
+  static constexpr int numbers_per_item = inversion_numbers + (Fixed ? 3 : 5);
   // Calls of advance. Without fusion, each is one round.
   static constexpr int calls = fused ? 1 : (Fixed ? 1 : 2) * 256;
 
-  GB_INLINE AffineBatch(U256* room, u32 count) : room_(room), count_(count), trick_(count) {}
+  GB_INLINE AffineBatch(U256* workspace, u32 count)
+      : workspace_(workspace), count_(count), inverter_(count) {}
 
   GB_INLINE void start(u32 i, const Point& sum, const U256& k) const {
     sums().put(i, sum);
@@ -43,7 +44,7 @@ class AffineBatch {
     if constexpr (fused) {
       add_all(powers);
     } else {
-      add(call, Shared{powers[call]});
+      add(call, SharedPoint{powers[call]});
     }
   }
 
@@ -59,7 +60,7 @@ class AffineBatch {
 
  private:
   struct Points {
-    Numbers<columns, 2> xs, ys;
+    NumberArray<columns, 2> xs, ys;
 
     GB_INLINE F x(u32 i) const { return {xs.get(i)}; }
     GB_INLINE F y(u32 i) const { return {ys.get(i)}; }
@@ -71,7 +72,7 @@ class AffineBatch {
   };
 
   // The same point for all items.
-  struct Shared {
+  struct SharedPoint {
     const Point& point;
 
     GB_INLINE F x(u32 /*item*/) const { return point.x; }
@@ -79,17 +80,17 @@ class AffineBatch {
     GB_INLINE Point get(u32 /*item*/) const { return point; }
   };
 
-  GB_INLINE U256* room(int number) const { return room_ + std::size_t{count_} * number; }
-  GB_INLINE Numbers<columns> array(int number) const { return {room(number), count_}; }
+  GB_INLINE U256* workspace(int number) const { return workspace_ + std::size_t{count_} * number; }
+  GB_INLINE NumberArray<columns> array(int number) const { return {workspace(number), count_}; }
   GB_INLINE Points pairs(int first) const {
-    return {{room(first), count_, 0}, {room(first), count_, 1}};
+    return {{workspace(first), count_, 0}, {workspace(first), count_, 1}};
   }
 
-  GB_INLINE Numbers<columns> products(int slope) const { return array(slope); }
-  GB_INLINE Numbers<columns> runs(int slope) const { return array(slopes + slope); }
-  GB_INLINE Numbers<columns> scalars() const { return array(kept); }
-  GB_INLINE Points sums() const { return pairs(kept + 1); }
-  GB_INLINE Points points() const { return pairs(kept + 3); }
+  GB_INLINE NumberArray<columns> products(int slope) const { return array(slope); }
+  GB_INLINE NumberArray<columns> denominators(int slope) const { return array(slopes + slope); }
+  GB_INLINE NumberArray<columns> scalars() const { return array(inversion_numbers); }
+  GB_INLINE Points sums() const { return pairs(inversion_numbers + 1); }
+  GB_INLINE Points points() const { return pairs(inversion_numbers + 3); }
 
   GB_INLINE bool has_bit(u32 i, int bit) const {
     return (scalars().limb(i, bit / 32) >> (bit % 32) & 1) != 0;
@@ -97,42 +98,42 @@ class AffineBatch {
 
   // The compress step, for one of an item's slopes.
   template <int Slope>
-  GB_INLINE void push(u32 i, F& product, const F& run) const {
+  GB_INLINE void push(u32 i, F& product, const F& denominator) const {
     if constexpr (Slope == 0 || !recomputes) products(Slope).put(i, product.limbs);
-    if constexpr (!recomputes) runs(Slope).put(i, run.limbs);
-    product = product * run;
+    if constexpr (!recomputes) denominators(Slope).put(i, denominator.limbs);
+    product = product * denominator;
   }
 
   template <int Slope>
-  GB_INLINE F run_of(u32 i, const F& recomputed) const {
+  GB_INLINE F denominator_of(u32 i, const F& recomputed) const {
     if constexpr (recomputes) return recomputed;
-    return {runs(Slope).get(i)};
+    return {denominators(Slope).get(i)};
   }
 
   // The decompress step: the run's inverse.
-  GB_INLINE static F pop(F& inverse, const F& product, const F& run) {
+  GB_INLINE static F pop(F& inverse, const F& product, const F& denominator) {
     const F own = inverse * product;
-    inverse = inverse * run;
+    inverse = inverse * denominator;
     return own;
   }
 
-  GB_INLINE static F chord_run(const Point& sum, const Point& p) {
-    return Formulas::chord_run(sum.x, p.x, [&]() GB_LAMBDA { return p.y; });
+  GB_INLINE static F chord_denominator(const Point& sum, const Point& p) {
+    return Formulas::chord_denominator(sum.x, p.x, [&]() GB_LAMBDA { return p.y; });
   }
 
   // It reads only the x coordinates.
   template <int Slope, class Addends>
   GB_INLINE void push_chord(u32 i, F& product, const Addends& addends) const {
     const auto y = [&]() GB_LAMBDA { return addends.y(i); };
-    push<Slope>(i, product, Formulas::chord_run(sums().x(i), addends.x(i), y));
+    push<Slope>(i, product, Formulas::chord_denominator(sums().x(i), addends.x(i), y));
   }
 
   // Returns the item's sum as it then stands.
   template <int Slope>
   GB_INLINE Point pop_chord(u32 i, int bit, F& inverse, const F& product, const Point& p) const {
     const Point old = sum(i);
-    const F run = run_of<Slope>(i, chord_run(old, p));
-    const Point next = Formulas::add(old, p, pop(inverse, product, run));
+    const F denominator = denominator_of<Slope>(i, chord_denominator(old, p));
+    const Point next = Formulas::add(old, p, pop(inverse, product, denominator));
     const bool taken = has_bit(i, bit);
     if (taken) sums().put(i, next);
     return {select(taken, next.x, old.x), select(taken, next.y, old.y)};
@@ -140,62 +141,62 @@ class AffineBatch {
 
   template <class Addends>
   GB_INLINE void compress(const Addends& addends) {
-    trick_.pass(false, [&](u32 i, const F& /*inverse*/, F& product)
-                           GB_LAMBDA { push_chord<0>(i, product, addends); });
+    inverter_.pass(false, [&](u32 i, const F& /*inverse*/, F& product)
+                              GB_LAMBDA { push_chord<0>(i, product, addends); });
   }
 
   template <class Addends>
   GB_INLINE void add(int bit, const Addends& addends) {
     compress(addends);
-    trick_.invert();
-    trick_.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
+    inverter_.invert();
+    inverter_.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
       pop_chord<0>(i, bit, inverse, {products(0).get(i)}, addends.get(i));
     });
   }
 
   GB_INLINE void twice() {
-    trick_.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
-      push<0>(i, product, Formulas::tangent_run(points().y(i)));
+    inverter_.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
+      push<0>(i, product, Formulas::tangent_denominator(points().y(i)));
     });
-    trick_.invert();
-    trick_.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
+    inverter_.invert();
+    inverter_.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
       const Point p = points().get(i);
-      const F run = run_of<0>(i, Formulas::tangent_run(p.y));
-      points().put(i, Formulas::twice(p, pop(inverse, {products(0).get(i)}, run)));
+      const F denominator = denominator_of<0>(i, Formulas::tangent_denominator(p.y));
+      points().put(i, Formulas::twice(p, pop(inverse, {products(0).get(i)}, denominator)));
     });
   }
 
   // Algorithm 3: the two slopes share the passes and the inversion.
   GB_INLINE void add_and_double(int bit) {
-    trick_.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
-      push<0>(i, product, Formulas::tangent_run(points().y(i)));
+    inverter_.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
+      push<0>(i, product, Formulas::tangent_denominator(points().y(i)));
       push_chord<1>(i, product, points());
     });
-    trick_.invert();
-    trick_.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
+    inverter_.invert();
+    inverter_.pass(true, [&](u32 i, F& inverse, const F& /*product*/) GB_LAMBDA {
       const Point p = points().get(i);
-      const F run = run_of<0>(i, Formulas::tangent_run(p.y));
+      const F denominator = denominator_of<0>(i, Formulas::tangent_denominator(p.y));
       const F first{products(0).get(i)};
-      pop_chord<1>(i, bit, inverse, recomputes ? first * run : F{products(1).get(i)}, p);
-      points().put(i, Formulas::twice(p, pop(inverse, first, run)));
+      pop_chord<1>(i, bit, inverse, recomputes ? first * denominator : F{products(1).get(i)}, p);
+      points().put(i, Formulas::twice(p, pop(inverse, first, denominator)));
     });
   }
 
   // A pass finishes one addition and begins the next, while the sum is in registers.
   GB_INLINE void add_all(const PowerTable<G>& powers) {
-    compress(Shared{powers[0]});
+    compress(SharedPoint{powers[0]});
     repeat<256, false>([&](int bit) GB_LAMBDA {
-      trick_.invert();
-      trick_.pass(bit % 2 == 0, [&](u32 i, F& inverse, F& product) GB_LAMBDA {
+      inverter_.invert();
+      inverter_.pass(bit % 2 == 0, [&](u32 i, F& inverse, F& product) GB_LAMBDA {
         const Point now = pop_chord<0>(i, bit, inverse, {products(0).get(i)}, powers[bit]);
-        push<0>(i, product, chord_run(now, powers[bit + 1]));
+        push<0>(i, product, chord_denominator(now, powers[bit + 1]));
       });
     });
   }
 
-  U256* room_;
+  U256* workspace_;
   u32 count_;
-  Trick<F, Config::batch_inverse != BatchInverse::thread> trick_;
+  BatchInverter<F, Config::batch_inverse != BatchInverse::thread> inverter_;
 };
 
 }  // namespace gapsbench

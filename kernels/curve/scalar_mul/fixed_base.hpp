@@ -12,13 +12,13 @@ namespace gapsbench {
 
 // Only points over Fq are small enough for it, and only a GPU has the switch.
 template <class G>
-concept WideTable =
+concept UsesWideTable =
     sizeof(typename G::Entry) == 2 * sizeof(U256) && G::Config::g1_table == G1Table::wide;
 
 template <class G>
 class FixedBase {
   static constexpr auto build = G::Config::table_build;
-  static constexpr int window = WideTable<G> ? 20 : G::Config::fixed_window;
+  static constexpr int window = UsesWideTable<G> ? 20 : G::Config::fixed_window;
   static constexpr int windows = (255 + window) / window;
   static constexpr bool signs =
       G::Config::fixed_digits == FixedDigits::signed_ && build == TableBuild::runs;

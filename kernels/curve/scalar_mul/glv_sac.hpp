@@ -2,7 +2,7 @@
 // Faz-Hernandez, Longa and Sanchez, 2014. Every lane doubles and adds at the same steps.
 #pragma once
 
-#include "base/team.hpp"
+#include "base/lockstep.hpp"
 #include "curve/scalar_mul/decomposition.hpp"
 #include "curve/scalar_mul/multiples.hpp"
 
@@ -61,7 +61,7 @@ class SacColumns {
 
 // Algorithm 4. For a window of w columns the table has 2^(n w - 1) entries. If Paced, the whole
 // block must call it.
-template <class G, bool Paced = false>
+template <class G, bool WithBarriers = false>
 class SacMul {
   static constexpr int n = G::Lattice::dimension;
   static constexpr int window = G::Lattice::template window<typename G::Config>;
@@ -82,7 +82,7 @@ class SacMul {
     GB_ROLLED
     for (int i = Columns::windows - 2; i >= 0; --i) {
       repeat<window, false>([&](int /*column*/) GB_LAMBDA { G::twice(sum); });
-      if constexpr (Paced) keep_pace<typename G::Config>();
+      if constexpr (WithBarriers) lockstep_barrier<typename G::Config>();
       const auto digit = columns.digit(i);
       G::add(sum, G::negated_if(digit.negative, table[digit.index]));
     }

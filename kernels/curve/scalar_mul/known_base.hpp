@@ -8,11 +8,11 @@
 namespace gapsbench {
 
 template <class G>
-concept Combed = G::multiplicative && G::Config::gt_table == GtTable::comb;
+concept UsesComb = G::multiplicative && G::Config::gt_table == GtTable::comb;
 
 template <class G, bool Tabled>
 class KnownBase {
-  using Table = std::conditional_t<Combed<G>, Comb<G>, FixedBase<G>>;
+  using Table = std::conditional_t<UsesComb<G>, Comb<G>, FixedBase<G>>;
 
  public:
   using Scratch = None;

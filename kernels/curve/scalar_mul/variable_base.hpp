@@ -13,26 +13,26 @@
 namespace gapsbench {
 
 template <class G>
-concept RaisedByNaf = G::multiplicative && G::Config::gt_exp == GtExp::naf;
+concept UsesNafInGt = G::multiplicative && G::Config::gt_exp == GtExp::naf;
 
 // Whether every lane takes the same path.
 template <class G>
-concept Regular = !RaisedByNaf<G> && G::Config::scalar_mul == ScalarMul::glv_sac;
+concept IsRegularMul = !UsesNafInGt<G> && G::Config::scalar_mul == ScalarMul::glv_sac;
 
-template <class G, bool Paced>
+template <class G, bool WithBarriers>
 GB_INLINE auto choose_scalar_mul() {
-  if constexpr (RaisedByNaf<G>) {
+  if constexpr (UsesNafInGt<G>) {
     return NafMul<G>{};
   } else if constexpr (G::Config::scalar_mul == ScalarMul::binary) {
     return BinaryMul<G>{};
   } else if constexpr (G::Config::scalar_mul == ScalarMul::wnaf) {
     return WnafMul<G>{};
   } else {
-    return SacMul<G, Paced>{};
+    return SacMul<G, WithBarriers>{};
   }
 }
 
-template <class G, bool Paced = false>
-using VariableBase = decltype(choose_scalar_mul<G, Paced>());
+template <class G, bool WithBarriers = false>
+using VariableBase = decltype(choose_scalar_mul<G, WithBarriers>());
 
 }  // namespace gapsbench

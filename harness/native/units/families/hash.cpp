@@ -6,7 +6,7 @@ void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {
   using namespace gapsbench;
   static const Operation all[] = {
       describe<Sm3Hash>("sm3.hash"),
-      describe<DrbgTrial>("hash_drbg"),
+      describe<DrbgTestVector>("hash_drbg"),
   };
   operations = all;
 }

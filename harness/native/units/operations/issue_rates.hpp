@@ -69,8 +69,8 @@ struct MultiplyStream : WordStream {
     for (int chain = 0; chain < 2; ++chain) {
       const u32 first_factor = x[1];
       u32 carry = 0;
-      for (int link = 0; link < 4; ++link) {
-        const int low = Dependent ? 0 : 2 * link;
+      for (int pair = 0; pair < 4; ++pair) {
+        const int low = Dependent ? 0 : 2 * pair;
         add_product(x[low], x[low + 1], carry, b[low], Dependent ? x[1] : first_factor);
       }
     }

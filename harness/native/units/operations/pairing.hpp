@@ -7,12 +7,12 @@
 
 namespace gapsbench::sm9 {
 
-struct InFq12 : Primitive {
-  static constexpr Work work(int /*step*/) { return Work::in_teams; }
+struct Fq12Primitive : Primitive {
+  static constexpr Cooperation cooperation(int /*step*/) { return Cooperation::teams; }
 };
 
 template <class Config, bool WithFinalExp>
-struct Pairing : InFq12 {
+struct Pairing : Fq12Primitive {
   using P = Affine<Fq<Config>>;
   using Q = Affine<Fq2<Config>>;
   using Output = typename Fq12<Config>::Bytes;
@@ -33,7 +33,7 @@ struct Pairing : InFq12 {
 };
 
 template <class Config, bool WithFinalExp>
-struct FixedPairing : InFq12 {
+struct FixedPairing : Fq12Primitive {
   using P = Affine<Fq<Config>>;
   using Q = Affine<Fq2<Config>>;
   using Input = typename P::Bytes;
@@ -56,7 +56,7 @@ struct FixedPairing : InFq12 {
 };
 
 template <class Config, bool WithEasyPart>
-struct FinalExpAlone : InFq12 {
+struct FinalExpAlone : Fq12Primitive {
   using Input = typename Fq12<Config>::Bytes;
   using Output = Input;
 

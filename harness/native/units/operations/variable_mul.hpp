@@ -12,9 +12,10 @@ concept FitsTeams = G::multiplicative && G::Config::gls_window == 1;
 
 // The same as a step that the whole block takes together.
 template <class G>
-struct JointMul {
-  static constexpr Work together = FitsTeams<G> ? Work::in_teams : Work::paced;
-  static constexpr Work work = Regular<G> ? together : Work::alone;
+struct CooperativeMul {
+  static constexpr Cooperation if_regular =
+      FitsTeams<G> ? Cooperation::teams : Cooperation::lockstep;
+  static constexpr Cooperation cooperation = IsRegularMul<G> ? if_regular : Cooperation::none;
   using Scratch = typename VariableBase<G>::Scratch;
   using Bytes = typename G::Entry::Bytes;
 
@@ -23,7 +24,7 @@ struct JointMul {
   }
 
   GB_INLINE static Bytes in_team(const typename G::Entry& base, const U256& k) {
-    using OnTeam = JointMul<typename G::Team>;
+    using OnTeam = CooperativeMul<typename G::Team>;
     typename OnTeam::Scratch table;
     return OnTeam::of(typename G::Team::Entry(base), k, table);
   }
@@ -31,9 +32,9 @@ struct JointMul {
 
 template <class G>
 struct VariableMul : Primitive {
-  using Output = typename JointMul<G>::Bytes;
-  using Scratch = typename JointMul<G>::Scratch;
-  static constexpr Work work(int /*step*/) { return JointMul<G>::work; }
+  using Output = typename CooperativeMul<G>::Bytes;
+  using Scratch = typename CooperativeMul<G>::Scratch;
+  static constexpr Cooperation cooperation(int /*step*/) { return CooperativeMul<G>::cooperation; }
 
   struct Input {
     Output base;
@@ -45,9 +46,9 @@ struct VariableMul : Primitive {
     const auto base = G::Entry::decode(item.in.base);
     const U256 k = item.in.scalar.decode();
     if constexpr (Lanes == 1) {
-      return JointMul<G>::of(base, k, item.scratch);
+      return CooperativeMul<G>::of(base, k, item.scratch);
     } else {
-      return JointMul<G>::in_team(base, k);
+      return CooperativeMul<G>::in_team(base, k);
     }
   }
 };

@@ -22,11 +22,11 @@ auto choose_product() {
   if constexpr (number == Number::limbs) {
     return Product<F>{};
   } else if constexpr (number == Number::doubles) {
-    return ProductIn<F, InDoubles<F>>{};
+    return ProductIn<F, DoubleLimbElement<F>>{};
   } else if constexpr (number == Number::lanes1) {
-    return ProductIn<F, OnLanes<F, 1>>{};
+    return ProductIn<F, MultiLaneElement<F, 1>>{};
   } else {
-    return ProductIn<F, OnLanes<F, number == Number::lanes2 ? 2 : 4>>{};
+    return ProductIn<F, MultiLaneElement<F, number == Number::lanes2 ? 2 : 4>>{};
   }
 }
 

@@ -8,11 +8,11 @@ namespace gapsbench {
 
 template <class F>
 struct Invertible {
-  F value, spare;
+  F value, prefix;
 };
 
 template <class State, auto Member>
-struct Inversion : Together {
+struct Inversion : BatchStage {
   using Field = decltype((std::declval<State>().*Member).value);
   static constexpr auto how = Field::Config::batch_inverse;
 #ifdef __CUDACC__
@@ -24,7 +24,7 @@ struct Inversion : Together {
   GB_INLINE static void run(const Launch& launch, int call) {
     auto* states = static_cast<State*>(launch.states);
     const auto value = [&](u32 i) GB_LAMBDA -> Field& { return (states[i].*Member).value; };
-    const auto spare = [&](u32 i) GB_LAMBDA -> Field& { return (states[i].*Member).spare; };
+    const auto prefix = [&](u32 i) GB_LAMBDA -> Field& { return (states[i].*Member).prefix; };
     if constexpr (on_host) {
       auto* gathered = static_cast<Field*>(launch.work);
       for_items<typename Field::Config>(launch.count, [&](u32 i) GB_LAMBDA {
@@ -34,7 +34,7 @@ struct Inversion : Together {
       for_items<typename Field::Config>(launch.count,
                                         [&](u32 i) GB_LAMBDA { value(i) = value(i).inverse(); });
     } else {
-      invert_all<Field, how == BatchInverse::block>(launch.count, value, spare);
+      invert_all<Field, how == BatchInverse::block>(launch.count, value, prefix);
     }
   }
 };

@@ -21,8 +21,8 @@ struct UnknownPointMul : Primitive {
     U256 v;
   };
 
-  using Stages = std::tuple<OfItems, typename Term::template Rounds<State>,
-                            When<!Term::batched, Inversion<State, &State::z>>, OfItems>;
+  using Stages = std::tuple<PerItemStage, typename Term::template Rounds<State>,
+                            When<!Term::batched, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
 
   GB_INLINE static void step(Index<0> /*multiply*/, const Item<UnknownPointMul>& item) {
@@ -32,7 +32,7 @@ struct UnknownPointMul : Primitive {
       item.state.point = point;
       item.state.v = v;
     }
-    item.state.set(Term::alone(point, v, item.scratch));
+    item.state.set(Term::per_item(point, v, item.scratch));
   }
 
   GB_INLINE static void step(Index<3> /*encode*/, const Item<UnknownPointMul>& item) {
@@ -52,8 +52,8 @@ struct FixedPointMul : Primitive {
     U256 u;
   };
 
-  using Stages = std::tuple<OfItems, typename Term::template Rounds<State>,
-                            When<!Term::batched, Inversion<State, &State::z>>, OfItems>;
+  using Stages = std::tuple<PerItemStage, typename Term::template Rounds<State>,
+                            When<!Term::batched, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
 
   GB_INLINE static void fill(Table& table, const Base& base, int job) {
@@ -63,7 +63,7 @@ struct FixedPointMul : Primitive {
   GB_INLINE static void step(Index<0> /*multiply*/, const Item<FixedPointMul>& item) {
     const U256 u = item.in.decode();
     if constexpr (Term::batched) item.state.u = u;
-    item.state.set(Term::alone(item.table(), u));
+    item.state.set(Term::per_item(item.table(), u));
   }
 
   GB_INLINE static void step(Index<3> /*encode*/, const Item<FixedPointMul>& item) {

@@ -34,15 +34,15 @@ struct PointSum {
 };
 
 template <class Config>
-concept WithL2Window = Config::l2_window == L2Window::on;
+concept UsesL2Window = Config::l2_window == L2Window::on;
 
 template <class G, class State, bool Fixed>
-struct AffineRounds : Together {
+struct AffineRounds : BatchStage {
   using Batch = AffineBatch<G, Fixed>;
   static constexpr int calls = Batch::calls;
-  static constexpr std::size_t work_bytes = Batch::numbers * sizeof(U256);
+  static constexpr std::size_t work_bytes = Batch::numbers_per_item * sizeof(U256);
   static constexpr std::size_t persisting_bytes =
-      WithL2Window<typename G::Config> ? Batch::kept * sizeof(U256) : 0;
+      UsesL2Window<typename G::Config> ? Batch::inversion_numbers * sizeof(U256) : 0;
 
   GB_INLINE static void run(const Launch& launch, int call) {
     auto* states = static_cast<State*>(launch.states);
@@ -83,7 +83,7 @@ struct KnownTerm {
   using Rounds = When<batched, AffineRounds<G, State, true>>;
 
   // Infinity, if the rounds add it.
-  GB_INLINE static typename G::Element alone(const Table& table, const U256& u) {
+  GB_INLINE static typename G::Element per_item(const Table& table, const U256& u) {
     if constexpr (batched) {
       return G::identity();
     } else if constexpr (method == FixedPoint::windows && G::Config::fixed_sum == FixedSum::xyzz) {
@@ -107,8 +107,8 @@ struct UnknownTerm {
   template <class State>
   using Rounds = When<batched, AffineRounds<G, State, false>>;
 
-  GB_INLINE static typename G::Element alone(const typename G::Entry& p, const U256& v,
-                                             Scratch& scratch) {
+  GB_INLINE static typename G::Element per_item(const typename G::Entry& p, const U256& v,
+                                                Scratch& scratch) {
     if constexpr (batched) {
       return G::identity();
     } else {

@@ -19,7 +19,7 @@ struct Records {
     u32 length[3];  // id, message, nonce
   };
 
-  struct Signed {
+  struct SignResult {
     Bytes32 r, s;
     Status status;
   };
@@ -36,7 +36,7 @@ struct Records {
     u32 length[2];  // id, message
   };
 
-  struct alignas(16) Answer {
+  struct alignas(16) VerifyResult {
     Status status;
     u32 valid;
   };

@@ -15,9 +15,9 @@ struct EcSign : Scheme {
   using Term = KnownTerm<G>;
   using Table = typename Term::Table;
   using Records = ec::Records<typename G::Entry::Bytes>;
-  using Input =
-      std::conditional_t<S::hashes, typename Records::SignMessage, typename Records::SignDigest>;
-  using Output = typename Records::Signed;
+  using Input = std::conditional_t<S::hashes_message, typename Records::SignMessage,
+                                   typename Records::SignDigest>;
+  using Output = typename Records::SignResult;
 
   struct State : PointSum<G> {
     Invertible<typename G::Scalar> divisor;
@@ -25,11 +25,12 @@ struct EcSign : Scheme {
   };
 
   // ECDSA's divisor is the nonce, and SM2's comes from the key.
-  using Stages = std::tuple<OfItems, typename Term::template Rounds<State>,
+  using Stages = std::tuple<PerItemStage, typename Term::template Rounds<State>,
                             When<!Term::batched, Inversion<State, &State::z>>,
-                            When<S::hashes, OfItems>, Inversion<State, &State::divisor>, OfItems>;
+                            When<S::hashes_message, PerItemStage>,
+                            Inversion<State, &State::divisor>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
-  static constexpr int steps_ahead = S::hashes ? 3 : 5;
+  static constexpr int steps_ahead = S::hashes_message ? 3 : 5;
 
   GB_INLINE static void fill(Table& table, const None& /*base*/, int job) {
     table.fill(G::generator(), job);
@@ -39,8 +40,8 @@ struct EcSign : Scheme {
     U256 k;
     if (!nonces_of(item).next(k)) k = {};
     item.state.u = k;
-    if constexpr (!S::hashes) item.state.divisor.value = S::divisor({}, k);
-    item.state.set(Term::alone(item.table(), k));
+    if constexpr (!S::hashes_message) item.state.divisor.value = S::divisor({}, k);
+    item.state.set(Term::per_item(item.table(), k));
   }
 
   GB_INLINE static void step(Index<3> /*divisor*/, const Item<EcSign>& item) {
@@ -53,20 +54,20 @@ struct EcSign : Scheme {
     const U256 e = digest_of(item);
     const U256 k = state.u;
     state.u = {};
-    const bool overruled = item.launch.part == Part::rest && given_nonce(item).size != 0;
-    if (!k.is_zero() && !overruled &&
+    const bool nonce_is_given = item.launch.part == Part::rest && given_nonce(item).size != 0;
+    if (!k.is_zero() && !nonce_is_given &&
         write(S::sign(d, e, k, state.x(), state.divisor.value), item.out)) {
       return;
     }
-    sign_alone(nonces_of(item), item.table(), d, e, item.out);
+    sign_without_stages(nonces_of(item), item.table(), d, e, item.out);
   }
 
  private:
   using Stream = std::conditional_t<G::Config::nonce_source == NonceSource::hash_drbg,
                                     DrbgNonces<typename G::Order>, Nonces<typename G::Order>>;
 
-  GB_INLINE static Text given_nonce(const Item<EcSign>& item) {
-    return item.text(S::hashes ? 2 : 0);
+  GB_INLINE static ByteSpan given_nonce(const Item<EcSign>& item) {
+    return item.variable_input(S::hashes_message ? 2 : 0);
   }
 
   GB_INLINE static Stream nonces_of(const Item<EcSign>& item) {
@@ -74,8 +75,8 @@ struct EcSign : Scheme {
   }
 
   GB_INLINE static U256 digest_of(const Item<EcSign>& item) {
-    if constexpr (S::hashes) {
-      return S::digest(item.in.public_key, item.text(0), item.text(1));
+    if constexpr (S::hashes_message) {
+      return S::digest(item.in.public_key, item.variable_input(0), item.variable_input(1));
     } else {
       return item.in.digest.decode();
     }
@@ -90,8 +91,8 @@ struct EcSign : Scheme {
   }
 
   // The standards' loop, for the rare item that the stages could not serve.
-  GB_INLINE static void sign_alone(Stream nonces, const Table& table, const U256& d, const U256& e,
-                                   Output& out) {
+  GB_INLINE static void sign_without_stages(Stream nonces, const Table& table, const U256& d,
+                                            const U256& e, Output& out) {
     out.status = Status::bad_nonce;
     for (U256 k; nonces.next(k);) {
       const U256 x = G::to_entry(table.multiply(k)).x.to_integer();

@@ -9,16 +9,16 @@
 namespace gapsbench {
 
 template <class S>
-struct EcVerify : std::conditional_t<S::hashes, Scheme, Primitive> {
+struct EcVerify : std::conditional_t<S::hashes_message, Scheme, Primitive> {
   using G = typename S::Group;
   using Known = KnownTerm<G>;
   using Unknown = UnknownTerm<G>;
   using Table = typename Known::Table;
   using Scratch = typename Unknown::Scratch;
   using Records = ec::Records<typename G::Entry::Bytes>;
-  using Input = std::conditional_t<S::hashes, typename Records::VerifyMessage,
+  using Input = std::conditional_t<S::hashes_message, typename Records::VerifyMessage,
                                    typename Records::VerifyDigest>;
-  using Output = std::conditional_t<S::hashes, typename Records::Answer, u32>;
+  using Output = std::conditional_t<S::hashes_message, typename Records::VerifyResult, u32>;
 
   // An item that is refused has zero scalars and no key, so that its sum is infinity.
   struct State : PointSum<G> {
@@ -28,10 +28,11 @@ struct EcVerify : std::conditional_t<S::hashes, Scheme, Primitive> {
   };
 
   static constexpr bool jacobian = !Known::batched || !Unknown::batched;
-  using Stages =
-      std::tuple<When<!S::hashes, OfItems>, When<!S::hashes, Inversion<State, &State::w>>, OfItems,
-                 typename Known::template Rounds<State>, typename Unknown::template Rounds<State>,
-                 When<jacobian, OfItems>, When<jacobian, Inversion<State, &State::z>>, OfItems>;
+  using Stages = std::tuple<When<!S::hashes_message, PerItemStage>,
+                            When<!S::hashes_message, Inversion<State, &State::w>>, PerItemStage,
+                            typename Known::template Rounds<State>,
+                            typename Unknown::template Rounds<State>, When<jacobian, PerItemStage>,
+                            When<jacobian, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
 
   GB_INLINE static void fill(Table& table, const None& /*base*/, int job) {
@@ -50,7 +51,7 @@ struct EcVerify : std::conditional_t<S::hashes, Scheme, Primitive> {
     ScalarPair scalars{};
     if (in_range<Order>(signature.r) && in_range<Order>(signature.s) &&
         G::decode_checked(item.in.public_key, key)) {
-      if constexpr (S::hashes) {
+      if constexpr (S::hashes_message) {
         scalars = S::scalars(signature);
       } else {
         scalars = S::scalars(item.in.digest.decode(), signature, state.w.value);
@@ -65,16 +66,17 @@ struct EcVerify : std::conditional_t<S::hashes, Scheme, Primitive> {
 
   GB_INLINE static void step(Index<5> /*multiply*/, const Item<EcVerify>& item) {
     State& state = item.state;
-    auto sum = Unknown::batched ? state.get() : Unknown::alone(state.point, state.v, item.scratch);
-    const auto known = Known::batched ? state.get() : Known::alone(item.table(), state.u);
+    auto sum =
+        Unknown::batched ? state.get() : Unknown::per_item(state.point, state.v, item.scratch);
+    const auto known = Known::batched ? state.get() : Known::per_item(item.table(), state.u);
     G::add(sum, known);
     state.set(sum);
   }
 
   GB_INLINE static void step(Index<7> /*compare*/, const Item<EcVerify>& item) {
     const bool finite = !item.state.z.value.is_zero();
-    if constexpr (S::hashes) {
-      const U256 e = S::digest(item.in.public_key, item.text(0), item.text(1));
+    if constexpr (S::hashes_message) {
+      const U256 e = S::digest(item.in.public_key, item.variable_input(0), item.variable_input(1));
       item.out.valid = finite && S::matches(e, item.in.r.decode(), item.state.x()) ? 1 : 0;
       item.out.status = Status::ok;
     } else {

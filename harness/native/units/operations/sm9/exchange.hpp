@@ -16,13 +16,13 @@ GB_INLINE void finish_exchange(const Item<Op>& item, const Power& own_power,
                                const Power& peer_power, const Power& joint_power) {
   const auto& in = item.in;
   auto& out = item.out;
-  const Party self{item.text(0), bytes_of(in.point), bytes_of(own_power)};
-  const Party peer{item.text(1), bytes_of(in.peer_point), bytes_of(peer_power)};
+  const Party self{item.variable_input(0), bytes_of(in.point), bytes_of(own_power)};
+  const Party peer{item.variable_input(1), bytes_of(in.peer_point), bytes_of(peer_power)};
   const bool first = in.role == Role::initiator;
   const Transcript transcript{first ? self : peer, first ? peer : self, bytes_of(joint_power)};
   const Bytes32 inner = transcript.inner_hash();
   const U256 expected = transcript.confirmation(first ? Role::responder : Role::initiator, inner);
-  const Text received = item.text(2);
+  const ByteSpan received = item.variable_input(2);
   if (received.size != 0 && (received.size != 32 || load_number(received.data) != expected)) {
     out.status = Status::bad_confirmation;
     return;
@@ -31,7 +31,7 @@ GB_INLINE void finish_exchange(const Item<Op>& item, const Power& own_power,
   out.confirmation = Bytes32::encode(transcript.confirmation(in.role, inner));
   out.peer_confirmation = Bytes32::encode(expected);
   out.key_length = in.key_bytes;
-  transcript.derive(item.output_text(), in.key_bytes);
+  transcript.derive(item.variable_output(), in.key_bytes);
 }
 
 template <class Config, bool FixedKey>
@@ -43,9 +43,9 @@ struct ExchangeKey : Scheme {
   static constexpr int steps = 5;
   static constexpr bool forked = true;
 
-  static constexpr Work work(int step) {
-    if (step == 2) return JointMul<G>::work;
-    return step < 2 ? Work::in_teams : Work::alone;
+  static constexpr Cooperation cooperation(int step) {
+    if (step == 2) return CooperativeMul<G>::cooperation;
+    return step < 2 ? Cooperation::teams : Cooperation::none;
   }
 
   struct Base : Paired::InBase {
@@ -61,7 +61,7 @@ struct ExchangeKey : Scheme {
 
   struct Scratch {
     typename SystemBase<G>::Scratch own;
-    typename JointMul<G>::Scratch joint;
+    typename CooperativeMul<G>::Scratch joint;
   };
 
   struct Input : Paired::InItem {
@@ -84,12 +84,12 @@ struct ExchangeKey : Scheme {
     u32 key_length;
   };
 
-  static u32 text_bytes(const Input& in) { return in.key_bytes; }
+  static u32 variable_output_bytes(const Input& in) { return in.key_bytes; }
 
   GB_INLINE static void fill(Table& table, const Base& base, int number) {
-    Job job(number);
-    job.offer(table.g, G::Entry::decode(base.g));
-    if constexpr (FixedKey) job.offer(table.key, Paired::Key::decode(base.key));
+    FillJob job(number);
+    job.run_if_in(table.g, G::Entry::decode(base.g));
+    if constexpr (FixedKey) job.run_if_in(table.key, Paired::Key::decode(base.key));
   }
 
   template <int Lanes>
@@ -108,9 +108,9 @@ struct ExchangeKey : Scheme {
     if (may_skip<Config, Lanes> && state.peer.status != Status::ok) return;
     const U256 r = item.in.nonce.decode();
     if constexpr (Lanes == 1) {
-      state.joint = JointMul<G>::of(state.peer.value, r, item.scratch.joint);
+      state.joint = CooperativeMul<G>::of(state.peer.value, r, item.scratch.joint);
     } else {
-      state.joint = JointMul<G>::in_team(state.peer.value, r);
+      state.joint = CooperativeMul<G>::in_team(state.peer.value, r);
     }
   }
 

@@ -8,7 +8,7 @@ namespace gapsbench::sm9 {
 
 template <class G>
 struct Setup : Scheme {
-  using Table = KeyCenter<G>;
+  using Table = KeyGenerationCenter<G>;
   using Scratch = typename Table::Scratch;
 
   struct alignas(16) Input {
@@ -34,7 +34,7 @@ struct Setup : Scheme {
 
 template <class G>
 struct KeyGeneration : Scheme {
-  using Table = KeyCenter<G>;
+  using Table = KeyGenerationCenter<G>;
   using Scratch = typename Table::Scratch;
 
   struct Base {
@@ -55,8 +55,8 @@ struct KeyGeneration : Scheme {
 
   GB_INLINE static void step(Index<0> /*only*/, const Item<KeyGeneration>& item) {
     const auto& [master_key, hid] = item.base();
-    item.out.status =
-        item.table().user_key(item.out.key, master_key.decode(), item.text(0), hid, item.scratch);
+    item.out.status = item.table().user_key(item.out.key, master_key.decode(),
+                                            item.variable_input(0), hid, item.scratch);
   }
 };
 

@@ -14,7 +14,9 @@ struct Receive : Scheme {
   using Base = typename State::InBase;
   using Table = std::conditional_t<FixedKey, typename State::Table, None>;
   static constexpr int steps = 3;
-  static constexpr Work work(int step) { return step < 2 ? Work::in_teams : Work::alone; }
+  static constexpr Cooperation cooperation(int step) {
+    return step < 2 ? Cooperation::teams : Cooperation::none;
+  }
 
   struct alignas(16) Output {
     Status status;
@@ -31,26 +33,26 @@ struct Receive : Scheme {
                                       static_cast<const typename State::Table*>(item.launch.table));
   }
 
-  GB_INLINE static void start(Kdf& kdf, const Point& c, const State& state, Text id) {
+  GB_INLINE static void start(Kdf& kdf, const Point& c, const State& state, ByteSpan id) {
     KemSecret<G1<Config>, Gt<Config>>{c, state.value.encode()}.start(kdf, id);
   }
 };
 
 template <class Config, bool FixedKey>
 struct Decapsulate : Receive<Config, FixedKey> {
-  using Common = Receive<Config, FixedKey>;
+  using Parent = Receive<Config, FixedKey>;
 
-  struct Input : Common::State::InItem {
-    typename Common::Point ciphertext;
+  struct Input : Parent::State::InItem {
+    typename Parent::Point ciphertext;
     u32 key_bytes;
     u32 length[1];  // id
   };
 
-  static u32 text_bytes(const Input& in) { return in.key_bytes; }
+  static u32 variable_output_bytes(const Input& in) { return in.key_bytes; }
 
   template <int Lanes>
   GB_INLINE static void step(Index<0> /*miller*/, const Item<Decapsulate, Lanes>& item) {
-    Common::pair_with(&item.in.ciphertext, item);
+    Parent::pair_with(&item.in.ciphertext, item);
   }
 
   template <int Lanes>
@@ -62,8 +64,8 @@ struct Decapsulate : Receive<Config, FixedKey> {
     item.out.status = item.state.status;
     if (item.state.status != Status::ok) return;
     Kdf kdf;
-    Common::start(kdf, item.in.ciphertext, item.state, item.text(0));
-    if (kdf.read(item.output_text(), item.in.key_bytes)) {
+    Parent::start(kdf, item.in.ciphertext, item.state, item.variable_input(0));
+    if (kdf.read(item.variable_output(), item.in.key_bytes)) {
       item.out.length = item.in.key_bytes;
     } else {
       item.out.status = Status::zero_key;
@@ -73,23 +75,23 @@ struct Decapsulate : Receive<Config, FixedKey> {
 
 template <class Config, bool FixedKey>
 struct Decrypt : Receive<Config, FixedKey> {
-  using Common = Receive<Config, FixedKey>;
+  using Parent = Receive<Config, FixedKey>;
 
-  struct alignas(16) Input : Common::State::InItem {
+  struct alignas(16) Input : Parent::State::InItem {
     Cipher cipher;
     u32 length[2];  // ciphertext, which being first is aligned, and id
   };
 
-  GB_INLINE static u32 text_bytes(const Input& in) {
+  GB_INLINE static u32 variable_output_bytes(const Input& in) {
     return in.length[0] < Envelope::head_bytes ? 0 : in.length[0] - Envelope::head_bytes;
   }
 
   template <int Lanes>
   GB_INLINE static void step(Index<0> /*miller*/, const Item<Decrypt, Lanes>& item) {
     const Input& in = item.in;
-    const bool fits =
-        in.length[0] >= Envelope::head_bytes && Envelope::can_have_size(in.cipher, text_bytes(in));
-    Common::pair_with(fits ? &head(item).c1 : nullptr, item);
+    const bool fits = in.length[0] >= Envelope::head_bytes &&
+                      Envelope::can_have_size(in.cipher, variable_output_bytes(in));
+    Parent::pair_with(fits ? &head(item).c1 : nullptr, item);
   }
 
   template <int Lanes>
@@ -101,15 +103,17 @@ struct Decrypt : Receive<Config, FixedKey> {
     item.out.status = item.state.status;
     if (item.state.status != Status::ok) return;
     Kdf kdf;
-    Common::start(kdf, head(item).c1, item.state, item.text(1));
-    item.out.status = Envelope::open(kdf, item.in.cipher, item.text(0).from(Envelope::head_bytes),
-                                     head(item).c3.decode(), item.output_text(), item.out.length);
+    Parent::start(kdf, head(item).c1, item.state, item.variable_input(1));
+    item.out.status =
+        Envelope::open(kdf, item.in.cipher, item.variable_input(0).subspan(Envelope::head_bytes),
+                       head(item).c3.decode(), item.variable_output(), item.out.length);
   }
 
  private:
   template <int Lanes>
   GB_INLINE static const auto& head(const Item<Decrypt, Lanes>& item) {
-    return *reinterpret_cast<const Envelope::Head<typename Common::Point>*>(item.text(0).data);
+    return *reinterpret_cast<const Envelope::Head<typename Parent::Point>*>(
+        item.variable_input(0).data);
   }
 };
 

@@ -11,9 +11,10 @@ namespace gapsbench::sm9 {
 
 // [r]Q for the item's first text. It is infinity only for an identity that can have no key.
 template <class Op, class Recipients>
-GB_INLINE Status address(typename Op::Point& out, const U256& r, const Item<Op>& item,
-                         const Recipients& recipients, typename Recipients::Scratch& scratch) {
-  const U256 h1 = hash_identity(item.text(0), item.base().hid);
+GB_INLINE Status multiply_recipient(typename Op::Point& out, const U256& r, const Item<Op>& item,
+                                    const Recipients& recipients,
+                                    typename Recipients::Scratch& scratch) {
+  const U256 h1 = hash_identity(item.variable_input(0), item.base().hid);
   const auto point = recipients.multiple(h1, r, item.cache(), cache_time(item.launch), scratch);
   if (point.is_infinity()) return Status::no_user_key;
   out = point.to_affine().encode();
@@ -50,19 +51,19 @@ struct ExchangeMessage : Scheme {
     U256 r;
     Output& out = item.out;
     out.status = nonces_of(item, 1).next(r)
-                     ? address(out.point, r, item, item.table(), item.scratch)
+                     ? multiply_recipient(out.point, r, item, item.table(), item.scratch)
                      : Status::bad_nonce;
     if (out.status == Status::ok) out.nonce = Bytes32::encode(r);
   }
 };
 
-// Use has the Input, whose texts start with id and nonce, the Output, text_bytes, and
+// Use has the Input, whose texts start with id and nonce, the Output, variable_output_bytes, and
 // take(item, c, kdf), which fails on an all-zero key.
-template <class Config, class Use>
+template <class Config, class KeyUse>
 struct Send : Scheme {
   using Point = typename G1<Config>::Entry::Bytes;
-  using Input = typename Use::Input;
-  using Output = typename Use::template Output<Point>;
+  using Input = typename KeyUse::Input;
+  using Output = typename KeyUse::template Output<Point>;
   using Cache = typename Recipients<Config>::Cache;
   static constexpr int steps = 3;
   static constexpr bool forked = true;
@@ -90,12 +91,12 @@ struct Send : Scheme {
     Status status;
   };
 
-  static u32 text_bytes(const Input& in) { return Use::text_bytes(in); }
+  static u32 variable_output_bytes(const Input& in) { return KeyUse::variable_output_bytes(in); }
 
   GB_INLINE static void fill(Table& table, const Base& base, int number) {
-    Job job(number);
-    job.offer(table.g, Fq12<Config>::decode(base.g));
-    job.offer(table.recipients, G1<Config>::Entry::decode(base.master_public));
+    FillJob job(number);
+    job.run_if_in(table.g, Fq12<Config>::decode(base.g));
+    job.run_if_in(table.recipients, G1<Config>::Entry::decode(base.master_public));
   }
 
   GB_INLINE static void step(Index<0> /*point*/, const Item<Send>& item) {
@@ -110,31 +111,32 @@ struct Send : Scheme {
 
   GB_INLINE static void step(Index<2> /*derive*/, const Item<Send>& item) {
     item.out.status = item.state.status;
-    if (item.state.status != Status::ok || take(item)) return;
+    if (item.state.status != Status::ok || use_key(item)) return;
     auto nonces = nonces_of(item, 1);
     U256 r;
     nonces.next(r);  // The one that has just failed.
     while (nonces.next(r)) {
       make_point(r, item);
       make_power(r, item);
-      if (take(item)) return;
+      if (use_key(item)) return;
     }
     item.out.status = Status::zero_key;
   }
 
  private:
   GB_CALL static Status make_point(const U256& r, const Item<Send>& item) {
-    return address(item.state.secret.c, r, item, item.table().recipients, item.scratch.point);
+    return multiply_recipient(item.state.secret.c, r, item, item.table().recipients,
+                              item.scratch.point);
   }
 
   GB_CALL static void make_power(const U256& r, const Item<Send>& item) {
     item.state.secret.w = item.table().g.multiply(r, item.scratch.power).encode();
   }
 
-  GB_CALL static bool take(const Item<Send>& item) {
+  GB_CALL static bool use_key(const Item<Send>& item) {
     Kdf kdf;
-    item.state.secret.start(kdf, item.text(0));
-    return Use::take(item, item.state.secret.c, kdf);
+    item.state.secret.start(kdf, item.variable_input(0));
+    return KeyUse::use_key(item, item.state.secret.c, kdf);
   }
 };
 
@@ -151,11 +153,11 @@ struct Encapsulation {
     u32 key_length;
   };
 
-  static u32 text_bytes(const Input& in) { return in.key_bytes; }
+  static u32 variable_output_bytes(const Input& in) { return in.key_bytes; }
 
   template <class Op, class Point>
-  GB_INLINE static bool take(const Item<Op>& item, const Point& c, Kdf& kdf) {
-    if (!kdf.read(item.output_text(), item.in.key_bytes)) return false;
+  GB_INLINE static bool use_key(const Item<Op>& item, const Point& c, Kdf& kdf) {
+    if (!kdf.read(item.variable_output(), item.in.key_bytes)) return false;
     item.out.ciphertext = c;
     item.out.key_length = item.in.key_bytes;
     return true;
@@ -174,17 +176,17 @@ struct Encryption {
     u32 ciphertext_length;
   };
 
-  GB_INLINE static u32 text_bytes(const Input& in) {
+  GB_INLINE static u32 variable_output_bytes(const Input& in) {
     return Envelope::head_bytes + Envelope::sealed_size(in.cipher, in.length[2]);
   }
 
   template <class Op, class Point>
-  GB_INLINE static bool take(const Item<Op>& item, const Point& c, Kdf& kdf) {
-    auto& head = *reinterpret_cast<Envelope::Head<Point>*>(item.output_text());
-    u8* c2 = item.output_text() + sizeof head;
-    if (!Envelope::seal(kdf, item.in.cipher, item.text(2), c2, head.c3)) return false;
+  GB_INLINE static bool use_key(const Item<Op>& item, const Point& c, Kdf& kdf) {
+    auto& head = *reinterpret_cast<Envelope::Head<Point>*>(item.variable_output());
+    u8* c2 = item.variable_output() + sizeof head;
+    if (!Envelope::seal(kdf, item.in.cipher, item.variable_input(2), c2, head.c3)) return false;
     head.c1 = c;
-    item.out.ciphertext_length = text_bytes(item.in);
+    item.out.ciphertext_length = variable_output_bytes(item.in);
     return true;
   }
 };

@@ -48,15 +48,15 @@ struct Sign : Scheme {
   };
 
   GB_INLINE static void fill(Table& table, const Base& base, int number) {
-    Job job(number);
-    job.offer(table.g, Fq12<Config>::decode(base.g));
-    if constexpr (FixedKey) job.offer(table.key, G::Entry::decode(base.key));
+    FillJob job(number);
+    job.run_if_in(table.g, Fq12<Config>::decode(base.g));
+    if constexpr (FixedKey) job.run_if_in(table.key, G::Entry::decode(base.key));
   }
 
   GB_INLINE static void step(Index<0> /*challenge*/, const Item<Sign>& item) {
     auto nonces = nonces_of(item, 1);
-    item.state.made = make_challenge(item.state.challenge, item.table().g, item.text(0), nonces,
-                                     item.scratch.power);
+    item.state.made = make_challenge(item.state.challenge, item.table().g, item.variable_input(0),
+                                     nonces, item.scratch.power);
   }
 
   GB_INLINE static void step(Index<1> /*response*/, const Item<Sign>& item) {

@@ -11,8 +11,8 @@ namespace gapsbench::sm9 {
 
 // Each call starts the item's stream afresh, so separate steps draw the same nonce.
 template <class Op>
-GB_INLINE Nonces<N> nonces_of(const Item<Op>& item, int text) {
-  return {nonce_key_of(item.launch), item.index, item.text(text)};
+GB_INLINE Nonces<N> nonces_of(const Item<Op>& item, int nonce_field) {
+  return {nonce_key_of(item.launch), item.index, item.variable_input(nonce_field)};
 }
 
 GB_INLINE CacheTime cache_time(const Launch& launch) {

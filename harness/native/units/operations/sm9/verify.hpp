@@ -16,8 +16,8 @@ struct Verify : Scheme {
   using Cache = typename Signers::Cache;
   static constexpr int steps = 5;
   static constexpr bool forked = true;
-  static constexpr Work work(int step) {
-    return step == 1 || step == 2 ? Work::in_teams : Work::alone;
+  static constexpr Cooperation cooperation(int step) {
+    return step == 1 || step == 2 ? Cooperation::teams : Cooperation::none;
   }
 
   struct Base {
@@ -56,9 +56,9 @@ struct Verify : Scheme {
   };
 
   GB_INLINE static void fill(Table& table, const Base& base, int number) {
-    Job job(number);
-    job.offer(table.g, F12::decode(base.g));
-    job.offer(table.signers, G2<Config>::Entry::decode(base.master_public));
+    FillJob job(number);
+    job.run_if_in(table.g, F12::decode(base.g));
+    job.run_if_in(table.signers, G2<Config>::Entry::decode(base.master_public));
   }
 
   GB_INLINE static void step(Index<0> /*signer*/, const Item<Verify>& item) {
@@ -70,7 +70,7 @@ struct Verify : Scheme {
       state.p = {};
       return;
     }
-    const U256 h1 = hash_identity(item.text(0), item.base().hid);
+    const U256 h1 = hash_identity(item.variable_input(0), item.base().hid);
     state.p =
         item.table().signers.of(h1, item.cache(), cache_time(item.launch), item.scratch.point);
   }
@@ -99,7 +99,8 @@ struct Verify : Scheme {
   GB_INLINE static void step(Index<4> /*compare*/, const Item<Verify>& item) {
     const State& state = item.state;
     item.out.status = Status::ok;
-    if (state.well_formed && meets_challenge(item.in.h.decode(), item.text(1), state.u, state.t)) {
+    if (state.well_formed &&
+        meets_challenge(item.in.h.decode(), item.variable_input(1), state.u, state.t)) {
       item.out.valid = 1;
     }
   }

@@ -7,7 +7,7 @@
 
 namespace gapsbench {
 
-struct DrbgTrial : Scheme {
+struct DrbgTestVector : Scheme {
   static constexpr u32 blocks = 4;
 
   struct alignas(16) Input {
@@ -19,13 +19,14 @@ struct DrbgTrial : Scheme {
     Status status;
   };
 
-  GB_INLINE static void step(Index<0> /*only*/, const Item<DrbgTrial>& item) {
-    HashDrbg drbg(item.text(0), item.text(1), item.text(2));
-    if (item.text(3).size != 0) drbg.reseed(item.text(3), item.text(4));
+  GB_INLINE static void step(Index<0> /*only*/, const Item<DrbgTestVector>& item) {
+    HashDrbg drbg(item.variable_input(0), item.variable_input(1), item.variable_input(2));
+    if (item.variable_input(3).size != 0)
+      drbg.reseed(item.variable_input(3), item.variable_input(4));
     repeat<2, false>([&](int request) GB_LAMBDA {
-      drbg.generate(blocks, item.text(5 + request), [&](u32 i, const U256& block) GB_LAMBDA {
-        item.out.bits[i] = Bytes32::encode(block);
-      });
+      drbg.generate(blocks, item.variable_input(5 + request),
+                    [&](u32 i, const U256& block)
+                        GB_LAMBDA { item.out.bits[i] = Bytes32::encode(block); });
     });
     item.out.status = Status::ok;
   }

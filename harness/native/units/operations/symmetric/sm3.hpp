@@ -18,7 +18,7 @@ struct Sm3Hash : Scheme {
   };
 
   GB_INLINE static void step(Index<0> /*only*/, const Item<Sm3Hash>& item) {
-    item.out.digest = Bytes32::encode(Sm3::of_aligned(item.text(0)));
+    item.out.digest = Bytes32::encode(Sm3::of_aligned(item.variable_input(0)));
     item.out.status = Status::ok;
   }
 };

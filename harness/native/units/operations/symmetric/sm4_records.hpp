@@ -28,7 +28,7 @@ class Block {
 };
 
 // Modulo 2^128.
-GB_INLINE Words advanced(const Words& counter, u32 blocks) {
+GB_INLINE Words counter_plus(const Words& counter, u32 blocks) {
   Words sum;
   u64 carry = blocks;
   repeat<4>([&](int i) GB_LAMBDA {
