@@ -11,10 +11,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from gapsbench.analysis.figures.drawing import add_title, finish, label_of, panels_of, style
+from gapsbench.analysis.statistics import ceiling
 from gapsbench.analysis.statistics.cells import measured
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.ablations import steps, with_arms
 from gapsbench.analysis.tables.notes import device
-from gapsbench.results.schema import Machine, StudyRun
+from gapsbench.results.schema import Machine
 
 _GAIN, _LOSS, _TOTAL = "#1b7837", "#b2182b", "#607d8b"
 
@@ -113,8 +115,13 @@ def _over_batch(machine: Machine, title: str, cells: pd.DataFrame) -> Figure:
     return finish(figure, f"{title}. Throughput over that of {base.step.iloc[0]}", "speed-up")
 
 
-def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
+def figures(study: StudyResults) -> dict[str, Figure]:
     """By the ending of their file names."""
+    machine, runs, cells = (
+        study.machine,
+        study.runs,
+        ceiling.with_shares(study.cells, study.inspection),
+    )
     figures, run = {}, runs[0]
     lines = with_arms(runs, measured(cells[cells.timing != "table"]))
     for section, rows in steps(runs, cells).groupby("section", sort=False):

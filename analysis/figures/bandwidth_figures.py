@@ -10,9 +10,10 @@ from matplotlib.ticker import LogLocator
 from gapsbench.analysis.figures import drawing
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.bandwidth import LINE, ratios, size_text
 from gapsbench.analysis.tables.notes import device
-from gapsbench.results.schema import Machine, StudyRun
+from gapsbench.results.schema import StudyRun
 
 
 def _draw(axes: Axes, cells: pd.DataFrame, lines: list[Any], quantity: str) -> None:
@@ -62,7 +63,8 @@ def _speedups(
     return figure
 
 
-def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
+def figures(study: StudyResults) -> dict[str, Figure]:
+    machine, runs, cells = study.machine, study.runs, study.cells
     own, rivals = ratios(cells)
     own = measured(own)
     if own.bytes.nunique() < 2:

@@ -5,9 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gapsbench.analysis.figures.drawing import add_title, label_of
+from gapsbench.analysis.statistics import ceiling
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import device
-from gapsbench.analysis.tables.profiles import WARP, stalls_of
-from gapsbench.results.schema import Machine
+from gapsbench.analysis.tables.profiles import WARP, rows, stalls_of
 
 _SHOWN_STALLS = 7
 
@@ -61,7 +62,8 @@ def _stalls(data: pd.DataFrame, title: str) -> Figure:
     return figure
 
 
-def of_study(machine: Machine, title: str, data: pd.DataFrame) -> dict[str, Figure]:
-    """By the ending of their file names. `data` holds the rows of the table."""
-    data, title = data[data.executed.notna()], f"{title} ({device(machine, 'cuda')})"
+def figures(study: StudyResults) -> dict[str, Figure]:
+    data = rows(ceiling.with_shares(study.cells, study.inspection), study.inspection)
+    data = data[data.executed.notna()]
+    title = f"{study.runs[0].title} ({device(study.machine, 'cuda')})"
     return {"work": _work(data, title), "stalls": _stalls(data, title)} if len(data) else {}

@@ -10,12 +10,12 @@ from matplotlib.ticker import EngFormatter
 from gapsbench.analysis.figures.drawing import add_title, label_of
 from gapsbench.analysis.statistics.cells import measured, peaks_of
 from gapsbench.analysis.statistics.published import keeps_its_buffers, with_published, with_ratios
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import device, mixtures
 from gapsbench.analysis.tables.service import with_published_loads
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Machine, StudyRun
 
-Study = tuple[StudyRun, pd.DataFrame]  # Its first run, and all its cells.
 _Row = dict[Hashable, object]
 
 _WORK = ["operation", "workload", "timing"]
@@ -134,11 +134,12 @@ def _notes(data: pd.DataFrame) -> Iterator[str]:
         yield f"The published figures are from other hardware: {theirs}."
 
 
-def table(machine: Machine, studies: Sequence[Study]) -> Table | None:
+def table(machine: Machine, results: Sequence[StudyResults]) -> Table | None:
     """From the tables of peaks or, where there is none, from any study.
 
     If a paper's peaks stand beside some rows, it has only those.
     """
+    studies = [(study.runs[0], study.cells) for study in results]
     backend = "cuda" if any(run.backend == "cuda" for run, _ in studies) else "cpu"
     own = [study for study in studies if study[0].backend == backend and not study[0].claims]
     own = [study for study in own if _has_peaks(study[0])] or own

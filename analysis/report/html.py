@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -10,29 +10,32 @@ from jinja2 import Environment, StrictUndefined
 
 from gapsbench import __version__
 from gapsbench.analysis.statistics.cells import LINE, measured
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import engines
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Machine, StudyRun
+from gapsbench.results.schema import Machine
 
 _TEMPLATE = Path(__file__).with_name("report.html.jinja")
 
 
 @dataclass
 class Chapter:
-    name: str
     tables: list[Table]
-    images: dict[str, bytes] = field(default_factory=dict)  # PNG, by name.
-    runs: list[StudyRun] = field(default_factory=list)
-    cells: pd.DataFrame | None = None
+    images: dict[str, bytes]  # The figures as PNG, by name.
 
 
-def _skipped(chapter: Chapter) -> Iterator[tuple[str, str]]:
-    """What, and why."""
-    yield from (
-        ("", remark) for remark in dict.fromkeys(r for u in chapter.runs for r in u.remarks)
-    )
-    if (cells := chapter.cells) is None:
+@dataclass
+class StudyChapter(Chapter):
+    study: StudyResults
+
+
+def _skipped(study: StudyResults) -> Iterator[tuple[str, str]]:
+    """Yields each thing that a study left out, with the reason."""
+    for remark in dict.fromkeys(remark for run in study.runs for remark in run.remarks):
+        yield "", remark
+    if not study.runs:
         return
+    cells = study.cells
     cells = cells.assign(on=engines(cells))
     for (on, why), rows in cells.groupby(["on", "not_measured"], sort=False):
         yield f"{on}: {', '.join(rows.operation.unique())}", str(why)
@@ -45,17 +48,17 @@ def _skipped(chapter: Chapter) -> Iterator[tuple[str, str]]:
         yield f"{row['operation']} ({', '.join(facts)}), {where}", row["skipped"]
 
 
-def _skipped_table(chapters: Sequence[Chapter], left_out: dict[str, str]) -> Table:
+def _skipped_table(chapters: Sequence[StudyChapter], left_out: dict[str, str]) -> Table:
     rows = [(name, "All of it", why) for name, why in left_out.items()]
-    rows += [(chapter.name, *found) for chapter in chapters for found in _skipped(chapter)]
+    rows += [(c.study.name, *found) for c in chapters for found in _skipped(c.study)]
     columns = [Column("study", "Study"), Column("what", "What"), Column("why", "Why")]
     return Table("", columns, pd.DataFrame(rows, columns=[c.key for c in columns]), [])
 
 
-def _lines(chapters: Sequence[Chapter]) -> list[list[dict[str, object]]]:
+def _lines(chapters: Sequence[StudyChapter]) -> list[list[dict[str, object]]]:
     """Every measured cell once, with the other sizes of the same code and conditions."""
     lines: dict[str, dict[int, dict[str, object]]] = {}
-    for cells in (chapter.cells for chapter in chapters if chapter.cells is not None):
+    for cells in (chapter.study.cells for chapter in chapters):
         for cell in measured(cells).to_dict("records"):
             facts = {str(key): value for key, value in cell.items()}
             lines.setdefault(cell["sources"][0].line, {}).setdefault(cell["batch"], facts)
@@ -65,14 +68,14 @@ def _lines(chapters: Sequence[Chapter]) -> list[list[dict[str, object]]]:
 def page(
     machine: Machine,
     headline: Chapter | None,
-    chapters: Sequence[Chapter],
+    chapters: Sequence[StudyChapter],
     left_out: dict[str, str],
 ) -> str:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    claims_first = sorted(chapters, key=lambda c: not any(run.claims for run in c.runs))
+    claims_first = sorted(chapters, key=lambda c: not any(run.claims for run in c.study.runs))
     return environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
         version=__version__,
         machine=machine,

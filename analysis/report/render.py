@@ -1,183 +1,187 @@
-"""Writes a machine's summary, tables, figures and report from its stored results."""
+"""Writes a machine's summary, tables, figures and report from its stored results.
+
+Every file is written whole, and each study has files of its own, so several processes may render
+different studies at once. Matplotlib and Jinja are slow to import, and are imported where needed.
+"""
 
 import multiprocessing
 import os
-from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
-from matplotlib.figure import Figure
-
-from gapsbench.analysis.figures import (
-    ablation_figures,
-    bandwidth_figures,
-    drawing,
-    profile_figures,
-    sweeps,
-)
-from gapsbench.analysis.report import headline, html
-from gapsbench.analysis.statistics import ceiling, cells, published
-from gapsbench.analysis.tables import (
-    ablations,
-    bandwidth,
-    claims,
-    comparisons,
-    issue_rates,
-    machine_code,
-    machines,
-    profiles,
-    service,
-    table,
-    thresholds,
-    views,
-)
+from gapsbench.analysis.statistics import cells, study_results
+from gapsbench.analysis.statistics.study_results import StudyResults
+from gapsbench.analysis.tables import machine_code, machines, table, thresholds
+from gapsbench.analysis.tables.table import Table
+from gapsbench.analysis.views import VIEWS
+from gapsbench.common.errors import InputError
 from gapsbench.common.files import write_atomically
 from gapsbench.common.paths import REPORT
-from gapsbench.results.schema import Inspection, Machine, StudyRun
 from gapsbench.results.store import MachineFolder
 
-Files = dict[str, str | bytes]  # By the endings of their names.
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# The contents of a study's files, by the suffix that follows the study's name, such as "_sass.md".
+Files = dict[str, str | bytes]
 
 _THRESHOLD_STUDY = "gaps/fig5"
 _MAX_WORKERS = 8
-_TABLES = {
-    "threshold": thresholds.table,
-    "engines": comparisons.engines_table,
-    "related": comparisons.related_table,
-    "ladder": ablations.ladder_table,
-    "ablation": ablations.ablation_table,
-    "claims": claims.table,
-    "issue": issue_rates.table,
-    "bandwidth": bandwidth.table,
-    "service": service.table,
-}
-_FIGURES = {
-    "ladder": ablation_figures.of_study,
-    "ablation": ablation_figures.of_study,
-    "bandwidth": bandwidth_figures.of_study,
-    "service": service.figures,
-}
 
 
-def _by_name(folder: MachineFolder) -> dict[str, list[StudyRun]]:
-    """A study's runs: the GPU's, our CPU's, then the libraries'."""
-    studies = defaultdict(list)
-    for run in sorted(folder.studies(), key=lambda run: (run.backend != "cuda", bool(run.library))):
-        studies[run.name].append(published.up_to_date(run))
-    return dict(studies)
-
-
-def write_summary(folder: MachineFolder) -> None:
-    frame = cells.latest(folder)
-    summary = cells.measured(frame)[[*cells.IDENTITY, *cells.MEASURED]]
-    skipped = frame[frame.skipped.notna()][[*cells.IDENTITY, "skipped", "load"]]
-    write_atomically(folder.path / "summary.csv", table.csv_text(summary))
-    write_atomically(folder.path / "skipped.csv", table.csv_text(skipped))
-    if runs := _by_name(folder).get(_THRESHOLD_STUDY):
-        write_atomically(
-            folder.path / "eta.csv", thresholds.scheduler_csv(cells.load(folder, runs))
-        )
-
-
-def _forms(shown: table.Table, ending: str = "") -> Files:
+def _table_files(shown: Table, suffix: str = "") -> Files:
     writers = {"md": table.markdown, "csv": table.csv, "tex": table.latex}
-    return {f"{ending}.{kind}": write(shown) for kind, write in writers.items()}
+    return {f"{suffix}.{extension}": write(shown) for extension, write in writers.items()}
 
 
-def _images(drawn: dict[str, Figure]) -> Files:
-    return {
-        f"{ending}.{kind}": drawing.image(figure, kind)
-        for ending, figure in drawn.items()
-        for kind in ("png", "pdf")
-    }
+def _figure_files(figure: "Figure", suffix: str = "") -> Files:
+    from gapsbench.analysis.figures import drawing
+
+    return {f"{suffix}.{kind}": drawing.image(figure, kind) for kind in ("png", "pdf")}
 
 
-def _chapter(name: str, shown: list[table.Table], files: Files) -> html.Chapter:
-    images = {
-        ending.removesuffix(".png").strip("_"): content
-        for ending, content in files.items()
-        if ending.endswith(".png") and isinstance(content, bytes)
-    }
-    return html.Chapter(name, shown, images)
+def _path(stem: Path, suffix: str) -> Path:
+    return stem.with_name(stem.name + suffix)
 
 
-def _view(
-    machine: Machine, runs: list[StudyRun], frame: pd.DataFrame, inspection: Inspection | None
-) -> tuple[table.Table, dict[str, Figure]]:
-    view = runs[0].view
-    if view in ("profile", "ladder", "ablation"):
-        frame = ceiling.with_shares(frame, inspection)
-    if view == "profile":
-        shown = profiles.table(machine, runs, frame, inspection)
-        return shown, profile_figures.of_study(machine, runs[0].title, shown.data)
-    draw = _FIGURES.get(view, sweeps.of_study)
-    return _TABLES.get(view, views.table)(machine, runs, frame), draw(machine, runs, frame)
+def _index_path(stem: Path) -> Path:
+    """Returns the hidden file that lists the suffixes of the files last written for `stem`."""
+    return stem.with_name(f".{stem.name}.files")
 
 
-def _replace(stem: Path, files: Files) -> list[Path]:
-    """Writes a study's files by their endings, and removes those that only an earlier one had."""
-    register = stem.with_name(f".{stem.name}.files")
-    earlier = register.read_text(encoding="utf-8").split() if register.exists() else []
-    for ending in set(earlier) - files.keys():
-        stem.with_name(stem.name + ending).unlink(missing_ok=True)
-    written = [stem.with_name(stem.name + ending) for ending in files]
-    for path, content in zip(written, files.values(), strict=True):
-        write_atomically(path, content)
-    write_atomically(register, "\n".join(files))
-    return written
+def _written_suffixes(stem: Path) -> list[str]:
+    index = _index_path(stem)
+    return index.read_text(encoding="utf-8").split() if index.exists() else []
 
 
-def _as_measured(machine: Machine, runs: list[StudyRun]) -> Machine:
-    """A later run may have described the machine with other cores, or another part of its card."""
-    for setup in filter(None, (row.conditions.setup for run in runs for row in run.rows)):
-        return machine.model_copy(update={"cores": setup.cores, "gpu": setup.gpu or machine.gpu})
-    return machine
+def _replace_files(stem: Path, files: Files) -> list[Path]:
+    """Writes a study's files, and removes those that only an earlier version of the study had."""
+    for suffix in set(_written_suffixes(stem)) - files.keys():
+        _path(stem, suffix).unlink(missing_ok=True)
+    for suffix, content in files.items():
+        write_atomically(_path(stem, suffix), content)
+    write_atomically(_index_path(stem), "\n".join(files))
+    return [_path(stem, suffix) for suffix in files]
 
 
-def _render_study(
-    folder: MachineFolder, out: Path, name: str, runs: list[StudyRun], inspection: Inspection | None
-) -> tuple[list[Path], html.Chapter]:
-    frame, tables, files = cells.load(folder, runs), [], Files()
-    if runs:
-        shown, drawn = _view(_as_measured(folder.machine(), runs), runs, frame, inspection)
-        tables.append(shown)
-        files |= _forms(shown) | _images({f"_{key}": figure for key, figure in drawn.items()})
-    if inspection:
-        title = inspection.title + " (machine code)" * bool(runs)
-        tables.append(machine_code.table(inspection, title))
-        files |= _forms(tables[-1], "_sass" * bool(runs))
+def _read_figures(stem: Path) -> dict[str, bytes]:
+    """Reads the PNG files that were written for `stem`, by the figures' names."""
+    suffixes = [suffix for suffix in _written_suffixes(stem) if suffix.endswith(".png")]
+    return {s.removesuffix(".png").strip("_"): _path(stem, s).read_bytes() for s in suffixes}
+
+
+def _tables(study: StudyResults) -> dict[str, Table]:
+    """Makes a study's tables of times and of machine code, by the suffix of their files."""
+    tables = {"": VIEWS[study.runs[0].view].table(study)} if study.runs else {}
+    if inspection := study.inspection:
+        suffix, remark = ("_sass", " (machine code)") if study.runs else ("", "")
+        tables[suffix] = machine_code.table(inspection, inspection.title + remark)
+    return tables
+
+
+def _write_study(study: StudyResults, tables: dict[str, Table], out: Path) -> list[Path]:
+    files = Files()
+    if study.runs:
+        files |= _table_files(tables[""])
+        for name, figure in VIEWS[study.runs[0].view].figures(study).items():
+            files |= _figure_files(figure, f"_{name}")
+    if inspection := study.inspection:
+        suffix = "_sass" if study.runs else ""
+        files |= _table_files(tables[suffix], suffix)
         if any(row.code for row in inspection.rows):
             files["_functions.csv"] = table.csv_text(machine_code.functions(inspection))
-    chapter = replace(_chapter(name, tables, files), runs=runs, cells=frame if runs else None)
-    return _replace(out / name, files), chapter
+    return _replace_files(out / study.name, files)
 
 
-def _render_report(folder: MachineFolder, out: Path, chapters: list[html.Chapter]) -> list[Path]:
-    machine = folder.machine()
-    main = headline.table(machine, [(c.runs[0], c.cells) for c in chapters if c.cells is not None])
-    files = _forms(main) | _images({"": headline.figure(main)}) if main else {}
-    first = _chapter("", [main], files) if main else None
+def _is_up_to_date(stem: Path, tables: dict[str, Table]) -> bool:
+    """Tells whether all of a study's files exist, and its CSV files hold these very tables."""
+    suffixes = _written_suffixes(stem)
+    return all(_path(stem, suffix).exists() for suffix in suffixes) and all(
+        f"{suffix}.csv" in suffixes
+        and _path(stem, f"{suffix}.csv").read_bytes() == table.csv(shown).encode()
+        for suffix, shown in tables.items()
+    )
+
+
+def _load_all(folder: MachineFolder) -> list[StudyResults]:
+    runs, inspections = folder.studies(), {found.name: found for found in folder.inspections()}
+    return [
+        study_results.load(folder, name, [r for r in runs if r.name == name], inspections.get(name))
+        for name in sorted({*(run.name for run in runs), *inspections})
+    ]
+
+
+def _write_report(
+    folder: MachineFolder, studies: list[StudyResults], tables: list[dict[str, Table]], out: Path
+) -> list[Path]:
+    """Writes the headline and report.html, which embeds the studies' figures from their files."""
+    from gapsbench.analysis.report import headline, html
+
+    machine, stem = folder.machine(), out / "report" / "headline"
+    main = headline.table(machine, [study for study in studies if study.runs])
+    files = _table_files(main) | _figure_files(headline.figure(main)) if main else {}
+    written = _replace_files(stem, files)
+    first = html.Chapter([main], _read_figures(stem)) if main else None
+    chapters = [
+        html.StudyChapter(list(own.values()), _read_figures(out / study.name), study)
+        for study, own in zip(studies, tables, strict=True)
+    ]
     write_atomically(out / REPORT, html.page(machine, first, chapters, folder.left_out()))
-    return [*_replace(out / "report" / "headline", files), out / REPORT]
+    return [*written, out / REPORT]
+
+
+def render_study(folder: MachineFolder, out: Path, name: str) -> list[Path]:
+    """Writes out/NAME.md, .csv and .tex, and beside them the study's figures and other tables."""
+    runs, inspection = folder.studies(name), folder.inspection(name)
+    if not runs and not inspection:
+        raise InputError(f"{folder.path} holds no results of {name}. `reproduce` measures it.")
+    study = study_results.load(folder, name, runs, inspection)
+    return _write_study(study, _tables(study), out)
+
+
+def render_report(folder: MachineFolder, out: Path) -> list[Path]:
+    """Writes out/report.html and out/report/headline.*, which cover every stored study.
+
+    The figures are those that render_study wrote. A study of an earlier run is rendered again if
+    its files are missing, or if its numbers changed because it shares samples with a later study.
+    """
+    studies = _load_all(folder)
+    tables, written = [_tables(study) for study in studies], []
+    for study, own in zip(studies, tables, strict=True):
+        if not _is_up_to_date(out / study.name, own):
+            written += _write_study(study, own, out)
+    return written + _write_report(folder, studies, tables, out)
 
 
 def render(folder: MachineFolder, out: Path) -> list[Path]:
-    studies, inspections = _by_name(folder), {found.name: found for found in folder.inspections()}
-    tasks = [
-        (folder, out, name, studies.get(name, []), inspections.get(name))
-        for name in sorted({*studies, *inspections})
-    ]
-    workers = min(len(tasks), len(os.sched_getaffinity(0)), _MAX_WORKERS)
+    """Writes the files of every stored study, on several cores, and then the report."""
+    studies = _load_all(folder)
+    tables = [_tables(study) for study in studies]
+    arguments = studies, tables, [out] * len(studies)
+    workers = min(len(studies), len(os.sched_getaffinity(0)), _MAX_WORKERS)
     if workers < 2:
-        done = [_render_study(*task) for task in tasks]
+        written = list(map(_write_study, *arguments))
     else:
         with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-            done = [job.result() for job in [pool.submit(_render_study, *task) for task in tasks]]
-    written = [path for files, _ in done for path in files]
-    return written + _render_report(folder, out, [chapter for _, chapter in done])
+            written = list(pool.map(_write_study, *arguments))
+    report = _write_report(folder, studies, tables, out)
+    return [path for paths in written for path in paths] + report
 
 
 def render_comparison(folders: machines.Folders, out: Path) -> list[Path]:
-    return _replace(out / "machines", _forms(machines.table(folders)))
+    """Writes out/machines.*, the table that compares several machines."""
+    return _replace_files(out / "machines", _table_files(machines.table(folders)))
+
+
+def write_summary(folder: MachineFolder) -> None:
+    """Writes summary.csv, skipped.csv and eta.csv into the folder of the results."""
+    latest = cells.latest(folder)
+    summary = cells.measured(latest)[[*cells.IDENTITY, *cells.MEASURED]]
+    skipped = latest[latest.skipped.notna()][[*cells.IDENTITY, "skipped", "load"]]
+    write_atomically(folder.path / "summary.csv", table.csv_text(summary))
+    write_atomically(folder.path / "skipped.csv", table.csv_text(skipped))
+    if runs := study_results.ordered_runs(folder.studies(_THRESHOLD_STUDY)):
+        write_atomically(
+            folder.path / "eta.csv", thresholds.scheduler_csv(cells.load(folder, runs))
+        )

@@ -20,6 +20,7 @@ _NUMBERS = (
     "gain",
     "overall",
 )
+_YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # The first is faster, but optional.
 _SAME = ["variant", "backend", "threads", "timing", "batch"]
 
 
@@ -27,7 +28,7 @@ _SAME = ["variant", "backend", "threads", "timing", "batch"]
 def _by_source() -> dict[str, Published]:
     found = {}
     for path in paths.CONFIGS.glob("*/published.yaml"):
-        paper = yaml.safe_load(path.read_bytes())
+        paper = yaml.load(path.read_bytes(), _YAML_LOADER)
         for table in paper["tables"].values():
             found[table["source"]] = Published.model_validate(paper["machine"] | table)
     return found

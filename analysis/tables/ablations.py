@@ -5,6 +5,7 @@ import pandas as pd
 from gapsbench.analysis.statistics import ceiling
 from gapsbench.analysis.statistics.cells import LINE, peaks_of
 from gapsbench.analysis.statistics.published import with_published
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Machine, StudyRun
@@ -91,7 +92,12 @@ def _notes(
     ]
 
 
-def ladder_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def ladder_table(study: StudyResults) -> Table:
+    machine, runs, cells = (
+        study.machine,
+        study.runs,
+        ceiling.with_shares(study.cells, study.inspection),
+    )
     rows, swept = steps(runs, cells), cells.batch.nunique() > 1
     columns = [
         Column("batch", "N" * swept, "{:,.0f}"),
@@ -117,7 +123,12 @@ def ladder_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) ->
     return Table(title(runs), _framed(cells, columns), rows, said)
 
 
-def ablation_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def ablation_table(study: StudyResults) -> Table:
+    machine, runs, cells = (
+        study.machine,
+        study.runs,
+        ceiling.with_shares(study.cells, study.inspection),
+    )
     rows, swept = steps(runs, cells), cells.batch.nunique() > 1
     columns = [
         Column("ops_per_second", "Peak (op/s)" if swept else "Measured (op/s)", "{:,.0f}"),

@@ -6,10 +6,10 @@ import pandas as pd
 
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import COPY
-from gapsbench.results.schema import Machine, StudyRun
 
 _WORK = ["operation", "workload"]
 LINE = ["operation", "kind", "variant", "on", "timing"]
@@ -90,7 +90,8 @@ def _legend(cells: pd.DataFrame, data: pd.DataFrame, rivals: dict[str, str]) -> 
             yield "Some copies and rates are from different runs, and a link's speed can vary."
 
 
-def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def table(study: StudyResults) -> Table:
+    machine, runs, cells = study.machine, study.runs, study.cells
     own, rivals = ratios(cells)
     on_gpu = own.backend == "cuda"
     data = with_published(own, runs[0].published).assign(

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import median_interval
 from gapsbench.analysis.tables.notes import notes, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Claim, Machine, Point, StudyRun
+from gapsbench.results.schema import Claim, Point
 
 _RISK = 0.025  # Of each median.
 
@@ -102,8 +103,9 @@ def _row(claim: Claim, cells: pd.DataFrame, on_gpu: bool) -> dict[str, object]:
     }
 
 
-def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def table(study: StudyResults) -> Table:
     """From the GPU's cells. Without any, a CPU's ratios are shown, but decide nothing."""
+    machine, runs, cells = study.machine, study.runs, study.cells
     run = runs[0]
     cells = cells[cells.backend == run.backend]
     data = pd.DataFrame([_row(claim, cells, run.backend == "cuda") for claim in run.claims])

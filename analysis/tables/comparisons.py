@@ -3,9 +3,9 @@
 import pandas as pd
 
 from gapsbench.analysis.statistics.cells import peaks_of
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Machine, StudyRun
 
 _SM9, _OTHER_CURVE = "SM9 P256", "bn254."
 
@@ -23,8 +23,9 @@ def _peaks(cells: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def engines_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def engines_table(study: StudyResults) -> Table:
     """Each operation's engines, one below the other."""
+    machine, runs, cells = study.machine, study.runs, study.cells
     peaks, work = _peaks(cells), ["operation", "workload", "timing"]
     data = pd.concat(rows for _, rows in peaks.groupby(work, sort=False))
     data = data.assign(microseconds=1e6 / data.ops_per_second)
@@ -50,8 +51,9 @@ def engines_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -
     return Table(title(runs), columns, data, [legend, *notes(machine, runs, cells)])
 
 
-def related_table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def related_table(study: StudyResults) -> Table:
     """What a paper quotes, and apart from it, what was measured here."""
+    machine, runs, cells = study.machine, study.runs, study.cells
     peaks, published = _peaks(cells), runs[0].published
     ours = peaks.library.isna()
     rows = peaks.assign(

@@ -2,19 +2,19 @@
 
 from typing import cast
 
-import pandas as pd
-
 from gapsbench.analysis.statistics.published import with_published
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import ISSUED_IN_A_LINK
-from gapsbench.results.schema import Gpu, Machine, StudyRun
+from gapsbench.results.schema import Gpu
 
 _WARP = 32
 _SCHEDULERS = 4  # Of a multiprocessor.
 
 
-def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def table(study: StudyResults) -> Table:
+    machine, runs, cells = study.machine, study.runs, study.cells
     gpu = cast(Gpu, machine.gpu)
     clock = cells.clock_mhz.astype(float).fillna(gpu.clock_mhz)
     cycles = cells.median_seconds * clock * 1e6 / (cells.links * ISSUED_IN_A_LINK)

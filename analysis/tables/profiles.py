@@ -8,6 +8,7 @@ import pandas as pd
 
 from gapsbench.analysis.statistics import ceiling
 from gapsbench.analysis.statistics.cells import LINE, measured
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import (
@@ -17,7 +18,7 @@ from gapsbench.results.findings import (
     Profile,
     combine_metrics,
 )
-from gapsbench.results.schema import Inspection, Machine, StudyRun
+from gapsbench.results.schema import Inspection
 
 WARP = 32
 STALL = "stall_"
@@ -95,9 +96,9 @@ def _notes(cells: pd.DataFrame, data: pd.DataFrame) -> Iterator[str]:
         yield f"There are no counters{scope}: {reason}"
 
 
-def table(
-    machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, inspection: Inspection | None
-) -> Table:
+def table(study: StudyResults) -> Table:
+    machine, runs, inspection = study.machine, study.runs, study.inspection
+    cells = ceiling.with_shares(study.cells, inspection)
     data = rows(cells, inspection)
     stalls = stalls_of(data)
     data["stalls"] = [

@@ -1,42 +1,33 @@
 """The view `service`: throughput and latency under each load."""
 
 import pandas as pd
-from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter
 
-from gapsbench.analysis.figures import drawing
-from gapsbench.analysis.statistics.cells import measured
-from gapsbench.analysis.tables.notes import device, notes, statuses, title
+from gapsbench.analysis.statistics.study_results import StudyResults
+from gapsbench.analysis.tables.notes import notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Load, Machine, Published, Served, StudyRun
+from gapsbench.results.schema import Load, Published, Served
 
-_WORK = ["operation", "variant", "workload"]
-_LOAD = ["policy", "connections", "packing", "rate", "burst", "zipf"]
+WORK = ["operation", "variant", "workload"]
+LOAD = ["policy", "connections", "packing", "rate", "burst", "zipf"]
 _SERVED = ["p99_seconds", "planned", "answered", "on_gpu", "eta", "in_turns"]
-_DRAWN_SHARE = 0.99  # Of frames answered. With fewer, a latency shows only when the wait ended.
-_AXES = {
-    "rate": "offered items per second",
-    "connections": "connections",
-    "packing": "items in a frame",
-}
 
 
-def _spread(cells: pd.DataFrame) -> pd.DataFrame:
+def with_load_columns(cells: pd.DataFrame) -> pd.DataFrame:
     """With a column for each part of the load, and of what was served."""
     loads = [dict(own) if isinstance(own, Load) else {} for own in cells.given]
     served = [dict(own) if isinstance(own, Served) else {} for own in cells.served]
-    data = cells.assign(**pd.DataFrame(loads, cells.index)[_LOAD])
+    data = cells.assign(**pd.DataFrame(loads, cells.index)[LOAD])
     data = data.assign(**pd.DataFrame(served, cells.index, _SERVED).astype(float))
     lone = data[(data.connections == 1) & (data.rate == 0)]
     pure = lone.median_seconds.where(lone.policy.isin(["cpu", "gpu"]))
-    groups = pure.groupby([lone[key] for key in (*_WORK, "packing", "zipf")])
+    groups = pure.groupby([lone[key] for key in (*WORK, "packing", "zipf")])
     better = groups.transform("min").where(~lone.policy.isin(["cpu", "gpu"]))
     return data.assign(over_better=lone.median_seconds / better)
 
 
 def with_published_loads(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
     """A paper's figures stand beside the loads that have its packing and connections."""
-    data = _spread(cells)
+    data = with_load_columns(cells)
     rows = {
         (row.operation, row.connections, row.batch): row
         for row in (published.rows if published else [])
@@ -51,7 +42,8 @@ def with_published_loads(cells: pd.DataFrame, published: Published | None) -> pd
     return data.assign(**columns)
 
 
-def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def table(study: StudyResults) -> Table:
+    machine, runs, cells = study.machine, study.runs, study.cells
     data = with_published_loads(cells, runs[0].published)
     has_gpu = bool((data.backend == "cuda").any())
     data = data.assign(
@@ -114,46 +106,3 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
     threads = {own.threads for own in cells.served if isinstance(own, Served)}
     legend += [f"Threads: {text}." for text in sorted(threads)]
     return Table(title(runs), columns, data, [" ".join(legend), *notes(machine, runs, cells)])
-
-
-def _figure(data: pd.DataFrame, axis: str, heading: str) -> Figure:
-    keys = [key for key in (*_WORK, *_LOAD) if key != axis]
-    named = [key for key in keys if data[key].nunique() > 1] or ["variant"]
-    lines = data.groupby(keys, sort=False)
-    figure = Figure(figsize=(11, 4 + 0.1 * lines.ngroups), layout="constrained")
-    quantities = {"ops_per_second": "items per second", "median_seconds": "median latency"}
-    quantities["p99_seconds"] = "99th percentile"
-    for axes, (quantity, label) in zip(figure.subplots(1, 3), quantities.items(), strict=True):
-        for number, (_, line) in enumerate(lines):
-            facts = ((key, line[key].iloc[0]) for key in named)
-            name = ", ".join(value if key in _WORK else f"{key} {value}" for key, value in facts)
-            is_whole = line.answered >= _DRAWN_SHARE * line.planned * (quantity != "ops_per_second")
-            axes.plot(
-                line[axis],
-                line[quantity].where(is_whole & (line[quantity] > 0)),
-                **drawing.style(number),
-                label=name,
-            )
-        drawing.scale_values(axes, "s" * (quantity != "ops_per_second"))
-        axes.set_title(label)
-    drawing.finish(figure, heading, "")
-    for axes in figure.axes:
-        axes.set(xlabel=_AXES[axis], xscale="log")
-        axes.xaxis.set_major_formatter(EngFormatter())
-        if data[axis].max() < 100 * data[axis].min():
-            axes.set_xticks(sorted(data[axis].unique()))
-        axes.minorticks_off()
-    return figure
-
-
-def figures(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
-    """One for each of rate, connections and packing that some line sweeps."""
-    data, drawn = measured(_spread(cells)), {}
-    heading = f"{runs[0].title} ({device(machine, 'cuda') if machine.gpu else machine.cpu})"
-    for axis in _AXES:
-        others = [data[key] for key in (*_WORK, *_LOAD) if key != axis]
-        swept = (data[axis].groupby(others).transform("nunique") > 1) & (data[axis] > 0)
-        if swept.any():
-            drawn[axis] = _figure(data[swept].sort_values(axis, kind="stable"), axis, heading)
-        data = data[~swept]
-    return drawn

@@ -6,9 +6,9 @@ import pandas as pd
 
 from gapsbench.analysis.statistics import eta
 from gapsbench.analysis.statistics.cells import measured
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table, csv_text
-from gapsbench.results.schema import Machine, StudyRun
 
 _ENGINE = ["operation", "backend", "threads"]
 _NO_GPU = "no GPU results"
@@ -56,7 +56,8 @@ def scheduler_csv(cells: pd.DataFrame) -> str:
     return csv_text(found[["operation", "cpu_backend", "threads", "eta", "low", "high"]])
 
 
-def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def table(study: StudyResults) -> Table:
+    machine, runs, cells = study.machine, study.runs, study.cells
     data, published = estimates(cells), runs[0].published
     theirs = {row.operation: row.batch for row in published.rows} if published else {}
     interval = [

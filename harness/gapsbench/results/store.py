@@ -128,6 +128,10 @@ class MachineFolder:
     def inspection_path(self, study: str) -> Path:
         return self.path / "sass" / f"{study}.json.gz"
 
+    def inspection(self, study: str) -> Inspection | None:
+        path = self.inspection_path(study)
+        return read(path, Inspection) if path.exists() else None
+
     def inspections(self) -> list[Inspection]:
         found = {path: read(path, Inspection) for path in self._inspection_files()}
         return _without_copies(found, lambda inspection: self.inspection_path(inspection.name))

@@ -1,11 +1,13 @@
 import csv
 import gzip
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from gapsbench.analysis.figures import drawing
-from gapsbench.analysis.report.render import render, write_summary
+from gapsbench.analysis.report.render import render, render_report, render_study, write_summary
 from gapsbench.cli import main
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
@@ -141,3 +143,40 @@ def test_an_unreadable_sample_file_is_named(reference_copy, tmp_path, content, m
     with pytest.raises(InputError, match=message) as error:
         render(reference_copy, tmp_path)
     assert file.name in str(error.value)
+
+
+def test_a_study_without_figures_reads_only_its_own_results_and_imports_no_matplotlib(
+    reference_copy, tmp_path
+):
+    own = {
+        reference_copy.series_path(row.operation, run.backend, row.code)
+        for run in reference_copy.studies("gaps/table5")
+        for row in run.rows
+    }
+    for file in reference_copy.path.glob("s*/*/*.json*"):
+        if file not in own and not file.match("gaps/table5.*"):
+            file.write_text("damaged")
+    script = (
+        "import sys; from pathlib import Path; from gapsbench.analysis.report import render;"
+        "render.render_study(render.MachineFolder(Path('m')), Path(), 'gaps/table5');"
+        "assert 'matplotlib' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    (committed,) = ROOT.glob("paper_figs/reference/*/gaps/table5.md")
+    assert (tmp_path / "gaps" / "table5.md").read_text() == committed.read_text()
+    with pytest.raises(InputError, match="no results of gaps/absent"):
+        render_study(reference_copy, tmp_path, "gaps/absent")
+
+
+def test_the_report_renders_a_study_again_only_if_its_files_are_missing_or_outdated(tmp_path):
+    _rendered(tmp_path, "gaps/table4", "peak", {"paper": {32: [1e-3] * 3}})
+    folder, figure = MachineFolder(tmp_path / "results"), tmp_path / "t_throughput.png"
+    page = (tmp_path / "report.html").read_text()
+    assert figure not in render_report(folder, tmp_path)
+    assert (tmp_path / "report.html").read_text() == page
+    figure.unlink()
+    assert figure in render_report(folder, tmp_path)
+    series = folder.series("g1.mul", "cuda", "0")
+    series.cells[0].result.seconds = [2e-3] * 3
+    folder.add_cell(series, series.cells[0])
+    assert figure in render_report(folder, tmp_path)

@@ -8,6 +8,7 @@ from matplotlib.ticker import LogLocator
 
 from gapsbench.analysis.figures.drawing import add_title, finish_curves, label_of, panels_of, style
 from gapsbench.analysis.statistics.cells import PARTS, measured
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import device, engines
 from gapsbench.analysis.tables.thresholds import estimates
 from gapsbench.results.schema import Machine, Published, StudyRun
@@ -103,17 +104,29 @@ def _shares(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figu
     return figure
 
 
-def of_study(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> dict[str, Figure]:
-    """By the ending of their file names."""
-    view, cells = runs[0].view, measured(cells[cells.timing != "table"])
-    if view == "breakdown":
-        split = cells[cells.kernel_seconds.notna()]
-        return {"shares": _shares(machine, runs, split)} if len(split) else {}
-    if view in ("latency", "engines", "related", "claims", "issue") or cells.empty:
+def _timed_cells(study: StudyResults) -> pd.DataFrame:
+    """Returns the measured cells, without the times that it took to build tables."""
+    return measured(study.cells[study.cells.timing != "table"])
+
+
+def throughput(study: StudyResults) -> dict[str, Figure]:
+    if (cells := _timed_cells(study)).empty:
         return {}
-    if view == "threshold":
-        return {"latency": _crossings(machine, runs, cells)}
-    figures = {"throughput": _curves(machine, runs, cells, "ops_per_second")}
-    if view == "scaling":
-        figures["latency"] = _curves(machine, runs, cells, "median_seconds")
-    return figures
+    return {"throughput": _curves(study.machine, study.runs, cells, "ops_per_second")}
+
+
+def throughput_and_latency(study: StudyResults) -> dict[str, Figure]:
+    if (cells := _timed_cells(study)).empty:
+        return {}
+    latency = _curves(study.machine, study.runs, cells, "median_seconds")
+    return throughput(study) | {"latency": latency}
+
+
+def crossings(study: StudyResults) -> dict[str, Figure]:
+    cells = _timed_cells(study)
+    return {"latency": _crossings(study.machine, study.runs, cells)} if len(cells) else {}
+
+
+def time_shares(study: StudyResults) -> dict[str, Figure]:
+    cells = _timed_cells(study).dropna(subset="kernel_seconds")
+    return {"shares": _shares(study.machine, study.runs, cells)} if len(cells) else {}

@@ -8,9 +8,10 @@ import pandas as pd
 
 from gapsbench.analysis.statistics.cells import LINE, PARTS, peaks_of
 from gapsbench.analysis.statistics.published import with_published, with_ratios
+from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import device, engines, notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Machine, Published, StudyRun, View
+from gapsbench.results.schema import Machine, Published
 
 _NEAR_PEAK = 0.9
 _WARP = 32
@@ -167,18 +168,11 @@ def _latency(cells: pd.DataFrame, machine: Machine, published: Published | None)
     return _View(cells.assign(speedup=_speedups(cells)), columns, legend)
 
 
-_VIEWS: dict[View, Callable[[pd.DataFrame, Machine, Published | None], _View]] = {
-    "sweep": _sweep,
-    "peak": _peak,
-    "latency": _latency,
-    "scaling": _scaling,
-    "breakdown": _breakdown,
-}
-
-
-def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
+def _table(
+    study: StudyResults, make: Callable[[pd.DataFrame, Machine, Published | None], _View]
+) -> Table:
     """One study's table, with the rows of every back end that it ran on."""
-    study = runs[0]
+    machine, runs, cells = study.machine, study.runs, study.cells
     joined = with_published(cells, study.published)
     prepared = joined.assign(
         milliseconds=joined.median_seconds * 1e3,
@@ -189,7 +183,7 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
         on=engines(joined),
         status=statuses(joined),
     )
-    view = _VIEWS[study.view](prepared, machine, study.published)
+    view = make(prepared, machine, study.published)
     columns = [
         Column("label", "In the paper"),
         Column("operation", "Operation"),
@@ -207,3 +201,23 @@ def table(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Table:
     return Table(
         title(runs), columns, data, [view.legend, *notes(machine, runs, cells)], view.brief
     )
+
+
+def sweep_table(study: StudyResults) -> Table:
+    return _table(study, _sweep)
+
+
+def peak_table(study: StudyResults) -> Table:
+    return _table(study, _peak)
+
+
+def latency_table(study: StudyResults) -> Table:
+    return _table(study, _latency)
+
+
+def scaling_table(study: StudyResults) -> Table:
+    return _table(study, _scaling)
+
+
+def breakdown_table(study: StudyResults) -> Table:
+    return _table(study, _breakdown)

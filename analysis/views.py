@@ -1,0 +1,64 @@
+"""The registry of views. A view is a kind of table, with its figures, that a study chooses.
+
+To add a view, write its table in tables/ and its figures in figures/, enter them in VIEWS below,
+and add its name to `View` in gapsbench/results/schema.py, which lists what a study may ask for.
+"""
+
+import pkgutil
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from gapsbench.analysis.statistics.study_results import StudyResults
+from gapsbench.analysis.tables import (
+    ablations,
+    bandwidth,
+    claims,
+    comparisons,
+    issue_rates,
+    profiles,
+    service,
+    sweeps,
+    thresholds,
+)
+from gapsbench.analysis.tables.table import Table
+from gapsbench.results.schema import View
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Renderer(NamedTuple):
+    """The functions that make a view's table and its figures from a study's results."""
+
+    table: Callable[[StudyResults], Table]
+    # MODULE:FUNCTION in figures/. It is a string so that Matplotlib, which is slow to import, is
+    # imported only when there is something to draw.
+    figure_function: str | None = None
+
+    def figures(self, study: StudyResults) -> dict[str, "Figure"]:
+        """Returns the figures by name. The figure NAME of a study is saved as STUDY_NAME.png."""
+        if self.figure_function is None:
+            return {}
+        draw = pkgutil.resolve_name(f"gapsbench.analysis.figures.{self.figure_function}")
+        return dict(draw(study))
+
+
+# The view `sass` is absent because it times nothing. Its table, from tables/machine_code.py, is
+# written for every study that reads machine code.
+VIEWS: dict[View, Renderer] = {
+    "sweep": Renderer(sweeps.sweep_table, "sweep_figures:throughput"),
+    "peak": Renderer(sweeps.peak_table, "sweep_figures:throughput"),
+    "latency": Renderer(sweeps.latency_table),
+    "scaling": Renderer(sweeps.scaling_table, "sweep_figures:throughput_and_latency"),
+    "breakdown": Renderer(sweeps.breakdown_table, "sweep_figures:time_shares"),
+    "threshold": Renderer(thresholds.table, "sweep_figures:crossings"),
+    "engines": Renderer(comparisons.engines_table),
+    "related": Renderer(comparisons.related_table),
+    "ladder": Renderer(ablations.ladder_table, "ablation_figures:figures"),
+    "ablation": Renderer(ablations.ablation_table, "ablation_figures:figures"),
+    "claims": Renderer(claims.table),
+    "profile": Renderer(profiles.table, "profile_figures:figures"),
+    "issue": Renderer(issue_rates.table),
+    "bandwidth": Renderer(bandwidth.table, "bandwidth_figures:figures"),
+    "service": Renderer(service.table, "service_figures:figures"),
+}
