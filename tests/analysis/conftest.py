@@ -6,7 +6,7 @@ from gapsbench.analysis.report.render import render
 from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.checks import adapters
-from gapsbench.checks.adapters import Adapter, Verdict
+from gapsbench.checks.adapters import Adapter, AdapterReport
 from gapsbench.results import store
 from gapsbench.results.schema import Cell, Gpu, Machine, Measured, Origin, Skipped
 from gapsbench.workflow import planning
@@ -24,7 +24,7 @@ def rendered(tmp_path, monkeypatch):
     """Renders a study from made-up times as tmp_path/s.*, and returns the rows of its CSV."""
     monkeypatch.setattr(Plan, "code", lambda _, sweep: sweep.unit)
     methods = dict.fromkeys(catalog.operations(), "composed") | {"sm9.exch_message": "native"}
-    monkeypatch.setattr(Adapter, "verdict", lambda _: Verdict(version="9", methods=methods))
+    monkeypatch.setattr(Adapter, "report", lambda _: AdapterReport(version="9", methods=methods))
     adapter = Adapter(library="mcl", source="made up", build=build.runner(target("cpu")))
     monkeypatch.setattr(adapters, "adapter", lambda *_: adapter)
 

@@ -8,7 +8,7 @@ import pytest
 
 from gapsbench.analysis.figures import drawing
 from gapsbench.analysis.report.render import render, render_report, render_study, write_summary
-from gapsbench.cli import main
+from gapsbench.cli import render as render_command
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.host import toolchain
@@ -99,7 +99,7 @@ def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
     else:  # The figures are put together, but not drawn, which takes most of the time.
         monkeypatch.setattr(drawing, "image", lambda *_: b"")
         monkeypatch.setattr(toolchain, "find", lambda _: None)
-        main.render(out=tmp_path)
+        render_command.render(out=tmp_path)
     files = ROOT.glob("paper_figs/reference/**/[!.]*.*")
     committed = sorted(file.relative_to(ROOT) for file in files if file.suffix != ".html")
     for report in list(tmp_path.rglob("*.html")):  # Too large to commit.
