@@ -18,7 +18,7 @@ from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.inputs.value_types import VALUE_TYPES, word
 from gapsbench.reference import prime_curves, sm9_curve
 from gapsbench.reference.operations import evaluate
-from gapsbench.service.keys import MasterKeys
+from gapsbench.service.master_keys import MasterKeys
 from tests.known_answers import published_cases
 from tests.support import DATA
 

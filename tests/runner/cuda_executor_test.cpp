@@ -68,7 +68,7 @@ TEST_F(CudaExecutorTest, AnItemOnSeveralThreadsGetsThemAllAndTheirScratch) {
 
 TEST_F(CudaExecutorTest, AWaveIsTheItemsThatFillTheCardOnce) {
   operation.gpu.threads_per_item = 4;
-  operation.gpu.cut = Cut::waves;
+  operation.gpu.chunking = Chunking::waves;
   open(1001, "end_to_end").run();
   constexpr unsigned blocks = mock_cuda::multiprocessors * resident_blocks;
   EXPECT_EQ(launches.at(0).blocks, blocks);

@@ -13,8 +13,8 @@ from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Load
 from gapsbench.runner.client import Session
-from gapsbench.service import process, server, wire
-from gapsbench.service.generator import Generator, Pool
+from gapsbench.service import server, server_process, wire
+from gapsbench.service.load_generator import LoadGenerator, RequestPool
 from tests.support import target
 
 LONE = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
@@ -31,13 +31,13 @@ def served(name, *seeds):
     with ExitStack() as stack:
         reference = stack.enter_context(ReferencePool(inputs, []))
         session = stack.enter_context(Session(runner.path, [*paths.values()]))
-        pool, servers = Pool(InputCache(inputs, Helpers(session, paths)), reference, 4), []
+        pool, servers = RequestPool(InputCache(inputs, Helpers(session, paths)), reference, 4), []
         for seed in seeds:
             base = round_trip.packed_base(SeededInputs(seed, name, Workload()))
-            offered = server.Offered(name, base, server.NEVER, paths[name], None)
-            orders = server.Options(1, 1).orders([offered])
-            servers.append(stack.enter_context(process.running(program.path, orders)))
-        yield Generator(program.path, pool, 1, 1, warm_up_seconds=0.01), servers
+            offered = server.ServedOperation(name, base, server.CPU_ONLY_ETA, paths[name], None)
+            config = server.ServerOptions(1, 1).config([offered])
+            servers.append(stack.enter_context(server_process.running(program.path, config)))
+        yield LoadGenerator(program.path, pool, 1, 1, warm_up_seconds=0.01), servers
 
 
 def _frame(stream):

@@ -10,7 +10,7 @@ from gapsbench.cli import serve as command
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.host import machine, toolchain
 from gapsbench.service import calibration, server
-from gapsbench.service.generator import Generator, LateError
+from gapsbench.service.load_generator import LateServerError, LoadGenerator
 from gapsbench.timing import crossing
 from tests.support import target
 
@@ -27,11 +27,11 @@ def serve(monkeypatch, tmp_path):
         build.runner(cpu),
         build.unit(_NAME, HELPER_VARIANT, cpu),
     )
-    orders = server.Options.orders
+    config = server.ServerOptions.config
 
     def noting(options, offered, *keys):
         started.append((options, *offered))
-        return orders(options, offered, *keys)
+        return config(options, offered, *keys)
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
@@ -40,7 +40,7 @@ def serve(monkeypatch, tmp_path):
     monkeypatch.setattr(server, "program", lambda _: program)
     monkeypatch.setattr(build, "runner", lambda _: runner)
     monkeypatch.setattr(build, "unit", lambda *_: unit)
-    monkeypatch.setattr(server.Options, "orders", noting)
+    monkeypatch.setattr(server.ServerOptions, "config", noting)
     monkeypatch.setattr(command, "_become", lambda *_: None)
     monkeypatch.setattr(calibration, "_POOL_ITEMS", 16)
 
@@ -79,9 +79,9 @@ def test_the_search_ends_at_the_largest_frame(serve, monkeypatch):
 
 def test_a_search_without_an_answer_names_the_way_out(serve, monkeypatch):
     def late(*_):
-        raise LateError(0)
+        raise LateServerError(0)
 
-    monkeypatch.setattr(Generator, "run", late)
+    monkeypatch.setattr(LoadGenerator, "run", late)
     with pytest.raises(JobError, match=r"cannot measure eta for sm9\.sign_keygen.*Give --eta"):
         serve()
 
@@ -109,7 +109,7 @@ def test_a_given_file_says_if_its_row_is_for_other_threads(
 def test_a_file_gives_the_row_with_the_nearest_thread_count(encoding, end, study_file):
     rows = [_HEADING, "a,cpu,1,8,,", "a,cpu,16,97,,", "a,mcl,12,3,,", "b,cpu,1,,,"]
     path = study_file(end.join(rows).encode(encoding))
-    assert server.read_etas(path, 12) == {"a": (16, 97), "b": (1, server.NEVER)}
+    assert server.read_etas(path, 12) == {"a": (16, 97), "b": (1, server.CPU_ONLY_ETA)}
     assert server.read_etas(path, 2)["a"].eta == 8
 
 

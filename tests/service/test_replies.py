@@ -5,9 +5,8 @@ import pytest
 
 from gapsbench.checks.input_cache import InputCache
 from gapsbench.common.errors import WrongOutputError
-from gapsbench.service import generator as generating
-from gapsbench.service import kept_replies
-from gapsbench.service.generator import CannotLoadError, Pool
+from gapsbench.service import kept_replies, load_generator
+from gapsbench.service.load_generator import CannotLoadError, RequestPool
 from tests.service.servers import LONE, served, spoiling
 
 _SHORT = LONE.model_copy(update={"seconds": 0.05})
@@ -40,7 +39,7 @@ def test_a_wrong_reply_is_found_in_a_late_window_of_a_second_server():
 
 
 def test_every_byte_of_a_reply_counts_in_any_batch(monkeypatch):
-    monkeypatch.setattr(generating, "_CHECKED_BYTES", 400)  # Two or three items.
+    monkeypatch.setattr(load_generator, "_CHECKED_BYTES", 400)  # Two or three items.
     with served("sm9.encap") as (generator, _):
         pool, drawn = generator.pool, np.array([3, 3, 0, 2, 1], np.uint32)
         pool.check_replies(drawn, pool.replies[drawn])
@@ -69,7 +68,9 @@ def test_checking_makes_no_key_again(name, monkeypatch):
 def test_a_load_that_outgrows_its_memory_runs_again_and_keeps_all(monkeypatch):
     monkeypatch.setattr(kept_replies, "_FIRST_BYTES", 10)
     checked = []
-    monkeypatch.setattr(Pool, "check_replies", lambda _, drawn, __: checked.append(len(drawn)))
+    monkeypatch.setattr(
+        RequestPool, "check_replies", lambda _, drawn, __: checked.append(len(drawn))
+    )
     load = _SHORT.model_copy(update={"connections": 3})
     with served(_SIGNER, 1) as (generator, (running,)):
         assert generator.pool.kept.capacity == 1

@@ -18,8 +18,8 @@ from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import JobError
 from gapsbench.reference.operations import evaluate
 from gapsbench.reference.prime_curves import CURVES, encode
-from gapsbench.service import process, server
-from gapsbench.service.keys import MasterKeys
+from gapsbench.service import server, server_process
+from gapsbench.service.master_keys import MasterKeys
 from tests.service.client import (
     BAD_HEADER,
     BUSY,
@@ -66,13 +66,17 @@ def start(request):
     said = subprocess.run([program.path], capture_output=True, text=True).stderr
     if flags and "say serve or load" not in said:
         pytest.skip(f"this sanitizer does not start here: {said[:200]}")
-    offered = [server.Offered(n, MASTERS.base(n), ETA, *(u.path for u in units[n])) for n in names]
+    offered = [
+        server.ServedOperation(n, MASTERS.base(n), ETA, *(u.path for u in units[n])) for n in names
+    ]
 
     @contextmanager
     def started(**changes):
         """It must end cleanly: a sanitizer's report is a failure."""
-        options = replace(server.Options(2, 2, gpu_threads=3, streams=2, nonces=64), **changes)
-        with process.running(program.path, options.orders(offered, b"keys")) as running:
+        options = replace(
+            server.ServerOptions(2, 2, gpu_threads=3, streams=2, nonces=64), **changes
+        )
+        with server_process.running(program.path, options.config(offered, b"keys")) as running:
             yield running
             running.process.terminate()
             assert running.process.wait(120) == 0
@@ -244,11 +248,11 @@ def test_a_second_signal_ends_it_at_once():
         build.unit("sm2.verify", Variant("best"), target("cpu")),
     )
     build.run_all([program, unit])
-    offered = server.Offered("sm2.verify", b"", server.NEVER, unit.path, None)
-    orders = server.Options(1, 1, patience=3600).orders([offered])
+    offered = server.ServedOperation("sm2.verify", b"", server.CPU_ONLY_ETA, unit.path, None)
+    config = server.ServerOptions(1, 1, patience=3600).config([offered])
     with (
         pytest.raises(JobError, match="status is -15"),
-        process.running(program.path, orders) as running,
+        server_process.running(program.path, config) as running,
         Client(running.port) as idle,
     ):
         assert idle.ask(KEYS, []).status == OK

@@ -4,7 +4,7 @@ import statistics
 import pytest
 
 from gapsbench.common.errors import InputError, WrongOutputError
-from gapsbench.service.generator import LateError
+from gapsbench.service.load_generator import LateServerError
 from gapsbench.studies import study_files
 from tests.baselines.support import reproduce
 from tests.service.servers import LONE, served
@@ -48,7 +48,7 @@ def test_closed_loops_take_turns_and_the_cache_is_counted(study_file, tmp_path):
 def test_a_server_that_is_late_for_its_turn_is_named():
     with served("sm9.sign_keygen", 1, 1) as (generator, servers):
         servers[1].process.send_signal(signal.SIGSTOP)
-        with pytest.raises(LateError) as late:
+        with pytest.raises(LateServerError) as late:
             generator.run([one.port for one in servers], LONE, 4)
     assert late.value.index == 1
 

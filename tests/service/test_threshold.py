@@ -25,9 +25,11 @@ def test_a_size_without_an_answer_is_not_the_cpus():
 
 @pytest.mark.parametrize(("now", "holds"), [(0.5, False), (0.85, True), (1.1, False), (0, False)])
 def test_a_change_of_the_hosts_speed_outdates_it(now, holds):
-    assert _found(_cpu(0.9)).holds_for(24, _cpu(now)) == holds
+    assert _found(_cpu(0.9)).still_holds_for(24, _cpu(now)) == holds
 
 
 @pytest.mark.parametrize(("milliseconds", "packing"), [(0.9, 1), (0.9, 256), (3, 1)])
 def test_the_cpu_is_not_timed_for_a_frame_far_from_it(milliseconds, packing):
-    assert _found(_cpu(milliseconds)).holds_for(packing, lambda _: pytest.fail("it was timed"))
+    assert _found(_cpu(milliseconds)).still_holds_for(
+        packing, lambda _: pytest.fail("it was timed")
+    )

@@ -18,10 +18,10 @@ from gapsbench.host import machine, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.results.schema import POLICIES
 from gapsbench.service import calibration, server, wire
-from gapsbench.service.keys import MasterKeys
-from gapsbench.service.server import NEVER, PAPER_ETA, Offered, Options
+from gapsbench.service.master_keys import MasterKeys
+from gapsbench.service.server import CPU_ONLY_ETA, PAPER_ETA, ServedOperation, ServerOptions
 
-_DEFAULT = Options.on(1)
+_DEFAULT = ServerOptions.for_cores(1)
 
 
 def _count(text: str, most: int, least: int = 1) -> Any:  # noqa: ANN401 (what Typer returns)
@@ -37,7 +37,7 @@ def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) ->
     if eta is None:
         return {}
     if eta.isascii() and eta.isdecimal():
-        return dict.fromkeys(names, min(int(eta[:20]), NEVER))
+        return dict.fromkeys(names, min(int(eta[:20]), CPU_ONLY_ETA))
     found = server.read_etas(Path(eta), threads)
     for name in names:
         if name not in found:
@@ -51,8 +51,8 @@ def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) ->
 
 
 def _with_measured_etas(
-    offered: list[Offered], program: Path, target: Target, settled: Options
-) -> Iterator[Offered]:
+    offered: list[ServedOperation], program: Path, target: Target, settled: ServerOptions
+) -> Iterator[ServedOperation]:
     helpers = [calibration.builds(one.operation, target).values() for one in offered]
     build.run_shown(chain([build.runner(target)], *helpers))
     for one in offered:
@@ -61,10 +61,10 @@ def _with_measured_etas(
         yield replace(one, eta=eta)
 
 
-def _become(program: Path, orders: bytes) -> None:
+def _become(program: Path, config: bytes) -> None:
     """So that signals reach the server itself."""
-    with open(os.memfd_create("orders"), "w+b") as file:
-        file.write(orders)
+    with open(os.memfd_create("config"), "w+b") as file:
+        file.write(config)
         file.seek(0)
         os.dup2(file.fileno(), 0)
     os.execve(program, [str(program), "serve"], os.environ | machine.one_gpu_environment())
@@ -97,12 +97,15 @@ def serve(
     patience: Annotated[int, _count("Seconds that a client may stall.", 86400)] = 10,
 ) -> None:
     """Answer requests over TCP, for measuring. See docs/service.md."""
-    names, chosen = options.each(op or wire.SERVED, wire.served), Variant.parse(variant)
+    names, chosen = options.each(op or wire.SERVED, wire.served_operation), Variant.parse(variant)
     policy, here = choose("policy", policy, POLICIES), machine.describe()
-    masters, usual = MasterKeys.load(keys) if keys else MasterKeys.fresh(), Options.on(here.cores)
+    masters, usual = (
+        MasterKeys.load(keys) if keys else MasterKeys.fresh(),
+        ServerOptions.for_cores(here.cores),
+    )
     if gpu_threads and gpu_threads < streams:
         raise InputError(f"{streams} --streams need at least as many --gpu-threads.")
-    settled = Options(
+    settled = ServerOptions(
         network_threads=network_threads or usual.network_threads,
         cpu_threads=cpu_threads or usual.cpu_threads,
         host=host,
@@ -132,7 +135,7 @@ def serve(
     on_gpu = {n: build.unit(n, chosen, target) for n in names if policy != "cpu"}
     build.run_shown([program, *on_cpu.values(), *on_gpu.values()])
     offered = [
-        Offered(
+        ServedOperation(
             name,
             masters.base(name),
             etas.get(name, 0),
@@ -142,4 +145,4 @@ def serve(
     ]
     if not etas:
         offered = [*_with_measured_etas(offered, program.path, target, settled)]
-    _become(program.path, settled.orders(offered, masters.all_public()))
+    _become(program.path, settled.config(offered, masters.all_public()))

@@ -19,7 +19,7 @@ from gapsbench.common.errors import JobError
 from gapsbench.host import machine, setups
 from gapsbench.inputs.record_layout import RECORD_STEP, Column, Columns, KernelLayout, column
 from gapsbench.results.schema import Timing
-from gapsbench.runner import pipes
+from gapsbench.runner import timeout
 
 # A runner that stays silent for longer hangs.
 _PATIENCE_SECONDS = 300
@@ -65,13 +65,13 @@ class Session:
         self._slots = 0
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in __exit__)
         launcher = launcher or setups.launcher()
-        self._chosen_patience = pipes.chosen_patience()
+        self._timeout_from_environment = timeout.from_environment()
         self._base_patience, self._items = _PATIENCE_SECONDS + _BUDGETS * budget, 0
         # Google Benchmark takes options from the environment, such as dropping samples.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("BENCHMARK_")}
         (its_input, requests), (replies, its_output) = os.pipe(), os.pipe()
-        self._requests = BufferedWriter(pipes.PatientPipe(requests, "w", self._patience))
-        self._replies = BufferedReader(pipes.PatientPipe(replies, "r", self._patience))
+        self._requests = BufferedWriter(timeout.PatientPipe(requests, "w", self._patience))
+        self._replies = BufferedReader(timeout.PatientPipe(replies, "r", self._patience))
         with open(its_input, "rb") as stdin, open(its_output, "wb") as stdout:
             self._process = subprocess.Popen(
                 [*launcher, runner, *self._units],
@@ -151,7 +151,7 @@ class Session:
         return data
 
     def _patience(self) -> float:
-        return self._chosen_patience or self._base_patience + _ITEM_SECONDS * self._items
+        return self._timeout_from_environment or self._base_patience + _ITEM_SECONDS * self._items
 
     @contextmanager
     def _noticing_a_hang(self) -> Iterator[None]:
@@ -161,7 +161,7 @@ class Session:
             self._kill()
             raise JobError(
                 f"the runner hung: it was silent for {self._patience():g} s, and was stopped. If "
-                f"it is only slow, set {pipes.VARIABLE} to more seconds."
+                f"it is only slow, set {timeout.VARIABLE} to more seconds."
             ) from error
 
     def _kill(self) -> None:

@@ -17,15 +17,15 @@ from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Load
 from gapsbench.runner.client import Session
-from gapsbench.service import process
-from gapsbench.service.generator import (
+from gapsbench.service import server_process
+from gapsbench.service.load_generator import (
     GRACE_SECONDS,
     FrameTooLargeError,
-    Generator,
-    LateError,
-    Pool,
+    LateServerError,
+    LoadGenerator,
+    RequestPool,
 )
-from gapsbench.service.server import NEVER, Offered, Options
+from gapsbench.service.server import CPU_ONLY_ETA, ServedOperation, ServerOptions
 from gapsbench.service.threshold import Threshold
 
 _SEED = 1
@@ -41,7 +41,7 @@ def builds(operation: str, target: Target) -> dict[str, Build]:
     return {name: build.unit(name, HELPER_VARIANT, target) for name in names}
 
 
-def _lone_latencies(generator: Generator, ports: list[int], size: int) -> list[float]:
+def _lone_latencies(generator: LoadGenerator, ports: list[int], size: int) -> list[float]:
     """Each server's median for one frame at a time. Zero if so many items do not fit a frame."""
     for seconds in _SECONDS:
         load = Load(
@@ -51,7 +51,7 @@ def _lone_latencies(generator: Generator, ports: list[int], size: int) -> list[f
             medians = [outcome.median for outcome in generator.run(ports, load, _TURNS)]
         except FrameTooLargeError:
             return [0, 0]
-        except LateError:
+        except LateServerError:
             break
         if all(medians):
             return medians
@@ -61,7 +61,9 @@ def _lone_latencies(generator: Generator, ports: list[int], size: int) -> list[f
     )
 
 
-def measured_eta(program: Path, target: Target, options: Options, offered: Offered) -> int:
+def measured_eta(
+    program: Path, target: Target, options: ServerOptions, offered: ServedOperation
+) -> int:
     """Its servers have throwaway master keys, and listen on loopback whatever `options` says."""
     inputs = SeededInputs(_SEED, offered.operation, Workload())
     helpers = {name: unit.path for name, unit in builds(offered.operation, target).items()}
@@ -70,11 +72,14 @@ def measured_eta(program: Path, target: Target, options: Options, offered: Offer
     with ExitStack() as stack:
         reference = stack.enter_context(ReferencePool(inputs, []))
         session = stack.enter_context(Session(build.runner(target).path, [*helpers.values()]))
-        pool = Pool(InputCache(inputs, Helpers(session, helpers)), reference, _POOL_ITEMS)
-        sides = replace(offered, eta=NEVER, gpu_unit=None), replace(offered, eta=0, cpu_unit=None)
+        pool = RequestPool(InputCache(inputs, Helpers(session, helpers)), reference, _POOL_ITEMS)
+        sides = (
+            replace(offered, eta=CPU_ONLY_ETA, gpu_unit=None),
+            replace(offered, eta=0, cpu_unit=None),
+        )
         servers = [
-            stack.enter_context(process.running(program, options.orders([s]))) for s in sides
+            stack.enter_context(server_process.running(program, options.config([s]))) for s in sides
         ]
-        generator = Generator(program, pool, 1, _SEED, _WARM_UP_SECONDS)
+        generator = LoadGenerator(program, pool, 1, _SEED, _WARM_UP_SECONDS)
         ports = [running.port for running in servers]
         return Threshold.search(partial(_lone_latencies, generator, ports)).eta

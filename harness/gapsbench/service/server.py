@@ -1,4 +1,4 @@
-"""The server's builds, its options, and the orders that start it."""
+"""The server's builds, its options, and the config that start it."""
 
 import csv
 import io
@@ -18,8 +18,8 @@ from gapsbench.service import wire
 from gapsbench.service.wire import Order
 
 PAPER_ETA = 20
-NEVER = 2**62  # As an eta: the GPU gets nothing.
-FIXED_ETAS = {"cpu": NEVER, "gpu": 0, "paper": PAPER_ETA}  # By policy.
+CPU_ONLY_ETA = 2**62  # As an eta: the GPU gets nothing.
+FIXED_ETAS = {"cpu": CPU_ONLY_ETA, "gpu": 0, "paper": PAPER_ETA}  # By policy.
 
 _CPU_ITEMS = 32  # For each thread, in a batch or of nonces. More would only make others wait.
 
@@ -36,21 +36,21 @@ def program(target: Target, flags: str = "") -> Build:
 
 
 @dataclass(frozen=True)
-class Offered:
+class ServedOperation:
     operation: str
     base: bytes
     eta: int
     cpu_unit: Path | None
     gpu_unit: Path | None
 
-    def orders(self) -> Iterator[Order]:
+    def config(self) -> Iterator[Order]:
         yield from (wire.code_of(self.operation), self.eta, self.operation)
         yield from (str(self.cpu_unit or ""), str(self.gpu_unit or ""), self.base)
         yield from wire.shapes(self.operation)
 
 
 @dataclass(frozen=True)
-class Options:
+class ServerOptions:
     network_threads: int
     cpu_threads: int
     host: str = "127.0.0.1"
@@ -65,11 +65,11 @@ class Options:
     patience: float = 10
 
     @classmethod
-    def on(cls, cores: int) -> "Options":
+    def on(cls, cores: int) -> "ServerOptions":
         """Half of the cores compute, a quarter move bytes, and the rest wait for the GPU."""
         return cls(network_threads=max(1, cores // 4), cpu_threads=max(1, cores // 2))
 
-    def orders(self, offered: Sequence[Offered], public_keys: bytes = b"") -> bytes:
+    def config(self, offered: Sequence[ServedOperation], public_keys: bytes = b"") -> bytes:
         """As harness/native/server/serve.cpp reads them."""
         few = _CPU_ITEMS * self.cpu_threads
         return wire.orders(
@@ -77,7 +77,7 @@ class Options:
             *(self.cpu_threads, min(self.batch, few), min(self.nonces, few)),
             *(self.gpu_threads, self.streams, self.batch, self.nonces),
             *(self.queue, self.memory, self.patience, public_keys, len(offered)),
-            *(part for one in offered for part in one.orders()),
+            *(part for one in offered for part in one.config()),
         )
 
 
@@ -92,12 +92,15 @@ def read_etas(path: Path, cpu_threads: int) -> dict[str, StoredEta]:
     try:
         text = data.decode(json.detect_encoding(data))  # UTF-8, or a spreadsheet's UTF-16.
         rows = [
-            (row["operation"], StoredEta(int(row["threads"]), int(row["eta"].strip() or NEVER)))
+            (
+                row["operation"],
+                StoredEta(int(row["threads"]), int(row["eta"].strip() or CPU_ONLY_ETA)),
+            )
             for row in csv.DictReader(io.StringIO(text, newline=""), restval="")
             if row["cpu_backend"] == "cpu"
         ]
     except (KeyError, ValueError, csv.Error) as error:
         raise InputError(f"{path} is no eta.csv of `reproduce gaps/fig5` ({error}).") from error
-    if not all(0 <= row.eta <= NEVER for _, row in rows):
-        raise InputError(f"{path} has an eta below 0, or past {NEVER}.")
+    if not all(0 <= row.eta <= CPU_ONLY_ETA for _, row in rows):
+        raise InputError(f"{path} has an eta below 0, or past {CPU_ONLY_ETA}.")
     return dict(sorted(rows, key=lambda row: abs(row[1].threads - cpu_threads), reverse=True))

@@ -25,7 +25,7 @@ class Threshold:
         eta = max((n for n in sizes if 0 < at(n)[0] <= at(n)[1]), default=0)
         return cls(eta, at(eta)[0] if eta else 0)
 
-    def holds_for(self, packing: int, cpu_latency: Callable[[int], float]) -> bool:
+    def still_holds_for(self, packing: int, cpu_latency: Callable[[int], float]) -> bool:
         """False if frames of that size could go either way, and the CPU's speed has changed."""
         if not self.eta / _NEAR <= packing <= self.eta * _NEAR:
             return True

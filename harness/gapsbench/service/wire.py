@@ -37,7 +37,7 @@ SERVED = (
 Order = int | float | str | bytes
 
 
-def served(text: object) -> str:
+def served_operation(text: object) -> str:
     return choose("operation of the service", text, SERVED)
 
 
@@ -46,7 +46,7 @@ def code_of(name: str) -> int:
 
 
 def orders(*parts: Order) -> bytes:
-    """As harness/native/server/orders.hpp reads them."""
+    """As harness/native/server/config.hpp reads them."""
     encoded = (
         part.encode(errors="surrogateescape") if isinstance(part, str) else part for part in parts
     )

@@ -7,7 +7,7 @@ from pydantic import model_validator
 from gapsbench.catalog import catalog
 from gapsbench.common.errors import InputError
 from gapsbench.common.number_parsing import MAX_BATCH
-from gapsbench.service.wire import served
+from gapsbench.service.wire import served_operation
 from gapsbench.studies.study import Group, Study
 
 MAX_VARIANTS = 1024
@@ -91,7 +91,7 @@ class CheckedStudy(Study):
             raise InputError(f"`service:` has its own view, not {self.view}.")
         self.view = "service"
         for row in self.rows():
-            served(row.operation)
+            served_operation(row.operation)
             if not row.load:
                 raise InputError("if one part of a study has `service:`, all need it.")
             if other := row.workload.changes().keys() & {

@@ -12,7 +12,7 @@ from gapsbench.common.errors import InputError, unknown
 from gapsbench.common.progress import console
 from gapsbench.host import machine, setups, toolchain
 from gapsbench.host.toolchain import Target
-from gapsbench.runner import pipes
+from gapsbench.runner import timeout
 from gapsbench.studies import study_files
 from gapsbench.studies.study import Study
 from gapsbench.workflow import agenda, destination, engine, planning
@@ -104,7 +104,7 @@ def _locate(request: Request) -> tuple[Node, Target]:
 
 def prepare(request: Request) -> tuple[Plan, Agenda]:
     """Refuses bad input before anything is built or written."""
-    pipes.chosen_patience()
+    timeout.from_environment()
     plan = _plan_beside_stored_results(request, *_locate(request))
     for line in plan.why_left_out():
         console.print(line)

@@ -15,7 +15,7 @@ inline constexpr std::byte poison{0xff};
 class Batch {
  public:
   Batch(const Operation& operation, std::pmr::memory_resource* memory)
-      : inputs(memory), outputs(memory), places(memory), operation_(&operation) {}
+      : inputs(memory), outputs(memory), offsets(memory), operation_(&operation) {}
 
   Batch(const Operation& operation, std::span<const std::byte> records, int chain_links,
         std::pmr::memory_resource* memory)
@@ -29,28 +29,29 @@ class Batch {
     operation_ = &operation;
     inputs.clear();
     outputs.clear();
-    places.clear();
+    offsets.clear();
     count = 0;
   }
 
   void append(std::span<const std::byte> records) {
     inputs.insert(inputs.end(), records.begin(), records.end());
-    if (operation_->measure != nullptr) find_places();
-    count = places.empty() ? inputs.size() / operation_->sizes.input : places.size() - 1;
+    if (operation_->record_sizes != nullptr) find_places();
+    count = offsets.empty() ? inputs.size() / operation_->sizes.input : offsets.size() - 1;
     if (count == 0 || input_offset(count) != inputs.size()) throw malformed();
     outputs.resize(output_offset(count), poison);
   }
 
   std::size_t input_offset(std::size_t item) const {
-    return places.empty() ? item * operation_->sizes.input : places[item].input * record_step;
+    return offsets.empty() ? item * operation_->sizes.input : offsets[item].input * record_step;
   }
 
   std::size_t output_offset(std::size_t item) const {
-    return places.empty() ? item * operation_->sizes.output : places[item].output * record_step;
+    return offsets.empty() ? item * operation_->sizes.output : offsets[item].output * record_step;
   }
 
   std::pmr::vector<std::byte> inputs, outputs;
-  std::pmr::vector<Place> places;  // Part of the request, as an index is of any such format.
+  std::pmr::vector<RecordOffsets>
+      offsets;  // Part of the request, as an index is of any such format.
   std::size_t count = 0;
   int links = 1;
 
@@ -61,17 +62,17 @@ class Batch {
 
   // They are gathered first, since pinned memory is slow to grow.
   void find_places() {
-    std::vector<Place> found(places.empty() ? 1 : 0);
-    Place start = places.empty() ? Place{} : places.back();
+    std::vector<RecordOffsets> found(offsets.empty() ? 1 : 0);
+    RecordOffsets start = offsets.empty() ? RecordOffsets{} : offsets.back();
     while (start.input * record_step + operation_->sizes.input <= inputs.size()) {
-      const Place size = operation_->measure(&inputs[start.input * record_step]);
+      const RecordOffsets size = operation_->record_sizes(&inputs[start.input * record_step]);
       found.push_back({start.input + size.input, start.output + size.output});
       if (found.back().input < start.input || found.back().output < start.output) {
-        throw std::bad_alloc();  // Past the 64 GiB that a Place can count.
+        throw std::bad_alloc();  // Past the 64 GiB that a RecordOffsets can count.
       }
       start = found.back();
     }
-    places.insert(places.end(), found.begin(), found.end());
+    offsets.insert(offsets.end(), found.begin(), found.end());
   }
 
   const Operation* operation_;

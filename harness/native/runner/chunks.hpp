@@ -15,8 +15,8 @@ inline std::size_t chunk_items(const GpuOptions& gpu, const Batch& batch, std::s
   constexpr double fixed_cost = 1 << 18;
   const auto bytes = static_cast<double>(std::max(batch.inputs.size(), batch.outputs.size()));
   const auto balanced = static_cast<std::size_t>(std::max(1.0, std::sqrt(bytes / fixed_cost)));
-  const std::size_t chunks = gpu.cut == Cut::balanced ? balanced : gpu.streams;
-  return gpu.cut == Cut::waves ? wave : (batch.count + chunks - 1) / chunks;
+  const std::size_t chunks = gpu.chunking == Chunking::balanced ? balanced : gpu.streams;
+  return gpu.chunking == Chunking::waves ? wave : (batch.count + chunks - 1) / chunks;
 }
 
 }  // namespace gapsbench

@@ -95,7 +95,7 @@ class CpuExecutor final : public Executor {
         Launch launch = common;
         launch.inputs = &batch.inputs[batch.input_offset(first)];
         launch.outputs = &batch.outputs[batch.output_offset(first)];
-        launch.places = batch.places.empty() ? nullptr : &batch.places[first];
+        launch.offsets = batch.offsets.empty() ? nullptr : &batch.offsets[first];
         if (common.part != Part::whole) {
           launch.states = static_cast<std::byte*>(common.states) + first * operation().sizes.state;
         }

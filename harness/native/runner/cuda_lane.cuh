@@ -44,7 +44,7 @@ class Lane {
     const std::size_t most = std::ranges::max(limits_.blocks) * operation_.gpu.block;
     buffers_.inputs.reserve(input_bytes(batch, chunk));
     buffers_.outputs.reserve(output_bytes(batch, chunk));
-    buffers_.places.reserve(place_bytes(batch, chunk));
+    buffers_.offsets.reserve(place_bytes(batch, chunk));
     buffers_.states.reserve(chunk.count * operation_.sizes.state);
     buffers_.work.reserve(chunk.count * operation_.sizes.work);
     buffers_.host_work.reserve(chunk.count * operation_.sizes.host_work);
@@ -65,8 +65,8 @@ class Lane {
   std::byte* states() const { return buffers_.states.data(); }
 
   std::size_t bytes() const {
-    const auto& [inputs, outputs, places, states, scratch, work, host_work] = buffers_;
-    return inputs.size() + outputs.size() + places.size() + states.size() + scratch.size() +
+    const auto& [inputs, outputs, offsets, states, scratch, work, host_work] = buffers_;
+    return inputs.size() + outputs.size() + offsets.size() + states.size() + scratch.size() +
            work.size();
   }
 
@@ -74,15 +74,15 @@ class Lane {
   void upload(const Batch& batch, Chunk chunk) const {
     main_.copy(buffers_.inputs.data(), &batch.inputs[batch.input_offset(chunk.first)],
                input_bytes(batch, chunk), cudaMemcpyHostToDevice);
-    if (batch.places.empty()) return;
-    main_.copy(buffers_.places.data(), &batch.places[chunk.first], place_bytes(batch, chunk),
+    if (batch.offsets.empty()) return;
+    main_.copy(buffers_.offsets.data(), &batch.offsets[chunk.first], place_bytes(batch, chunk),
                cudaMemcpyHostToDevice);
   }
 
   void compute(Launch launch, Chunk chunk, const Interval& interval) const {
     launch.inputs = buffers_.inputs.data();
     launch.outputs = buffers_.outputs.data();
-    launch.places = reinterpret_cast<const Place*>(buffers_.places.data());
+    launch.offsets = reinterpret_cast<const RecordOffsets*>(buffers_.offsets.data());
     launch.states = launch.part == Part::rest ? static_cast<std::byte*>(launch.states) +
                                                     chunk.first * operation_.sizes.state
                                               : states();
@@ -109,7 +109,7 @@ class Lane {
     return batch.output_offset(chunk.first + chunk.count) - batch.output_offset(chunk.first);
   }
   static std::size_t place_bytes(const Batch& batch, Chunk chunk) {
-    return batch.places.empty() ? 0 : (chunk.count + 1) * sizeof(Place);
+    return batch.offsets.empty() ? 0 : (chunk.count + 1) * sizeof(RecordOffsets);
   }
 
   void launch_all(const Launch& launch, const Event& uploaded) const {
@@ -128,7 +128,7 @@ class Lane {
   }
 
   struct Buffers {
-    DeviceBuffer inputs, outputs, places, states, scratch, work;
+    DeviceBuffer inputs, outputs, offsets, states, scratch, work;
     PinnedBuffer host_work;
   };
 

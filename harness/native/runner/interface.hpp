@@ -8,11 +8,11 @@
 
 namespace gapsbench {
 
-// Records of varying size start at multiples of this many bytes, and Place counts in them.
+// Records of varying size start at multiples of this many bytes, and RecordOffsets counts in them.
 inline constexpr std::size_t record_step = 16;
 
 // Where an item's input and output records start.
-struct Place {
+struct RecordOffsets {
   std::uint32_t input, output;
 };
 
@@ -23,9 +23,10 @@ enum class Part : std::uint8_t { whole, ahead, rest };
 struct Launch {
   const std::byte* inputs;
   std::byte* outputs;
-  const Place* places;  // count + 1, from any origin. Null if all records have the fixed size.
-  void* states;         // One per item.
-  void* scratch;        // One per thread.
+  const RecordOffsets*
+      offsets;    // count + 1, from any origin. Null if all records have the fixed size.
+  void* states;   // One per item.
+  void* scratch;  // One per thread.
   const void* base;
   const void* table;
   void* cache;
@@ -53,13 +54,13 @@ struct Kernel {
 };
 
 // How a batch is divided, end to end. The switch `chunks` describes the last three.
-enum class Cut : std::uint8_t { whole, waves, shares, balanced };
+enum class Chunking : std::uint8_t { whole, waves, shares, balanced };
 
 struct GpuOptions {
   unsigned block = 0;             // Zero in a unit for the CPU.
   unsigned threads_per_item = 1;  // It divides a warp.
   bool resident_grid = false, pooled = false, pinned = false;
-  Cut cut = Cut::whole;
+  Chunking chunking = Chunking::none;
   unsigned streams = 1;
   bool persisting = false;   // A part of the L2 cache is to be set aside.
   bool copies_only = false;  // No kernel runs: see copy_executor.cuh.
@@ -73,7 +74,7 @@ struct Operation {
   const char* name;
   Sizes sizes;
   // An item's whole record sizes, in steps. Null if they are fixed.
-  Place (*measure)(const std::byte* input);
+  RecordOffsets (*record_sizes)(const std::byte* input);
   // Returns once the work is done, or on a GPU launched on the default stream.
   void (*fill_table)(void* table, const void* base);
   // On a CPU, called once by each thread that will run a kernel. May be null.

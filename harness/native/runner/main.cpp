@@ -130,7 +130,7 @@ void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
   } else if (verb == "serve") {
     Batch batch(slot.executor().operation(), receive(request), 1, slot.executor().host_memory());
     slot.executor().serve(batch);
-    send(batch.outputs, batch.places);
+    send(batch.outputs, batch.offsets);
   } else {
     throw std::invalid_argument("unknown request " + verb);
   }

@@ -157,10 +157,10 @@ class Connection {
   }
 
   static std::size_t output_bytes(const Operation& operation, const Job& job) {
-    if (operation.measure == nullptr) return job.header.count * (operation.sizes.output + 4);
+    if (operation.record_sizes == nullptr) return job.header.count * (operation.sizes.output + 4);
     std::size_t total = 0;
     for (std::size_t at = 0; at < job.bytes.size();) {
-      const Place size = operation.measure(&job.bytes[at]);
+      const RecordOffsets size = operation.record_sizes(&job.bytes[at]);
       at += size.input * record_step;
       total += size.output * record_step;
     }

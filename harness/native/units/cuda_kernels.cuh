@@ -123,10 +123,10 @@ constexpr bool needs_separate_kernels() {
   }
 }
 
-constexpr Cut chosen_cut() {
-  if (Chosen::transfer != Transfer::streams) return Cut::whole;
-  if (Chosen::chunks == Chunks::waves) return Cut::waves;
-  return Chosen::chunks == Chunks::shares ? Cut::shares : Cut::balanced;
+constexpr Chunking chosen_chunking() {
+  if (Chosen::transfer != Transfer::streams) return Chunking::none;
+  if (Chosen::chunks == Chunks::waves) return Chunking::waves;
+  return Chosen::chunks == Chunks::shares ? Chunking::shares : Chunking::balanced;
 }
 
 template <class Op>
@@ -137,8 +137,8 @@ GpuOptions gpu_options() {
       .resident_grid = Chosen::grid == Grid::resident,
       .pooled = Chosen::buffers == Buffers::pooled,
       .pinned = Chosen::transfer != Transfer::pageable,
-      .cut = chosen_cut(),
-      .streams = chosen_cut() == Cut::whole ? 1 : Chosen::streams,
+      .chunking = chosen_chunking(),
+      .streams = chosen_chunking() == Chunking::none ? 1 : Chosen::streams,
   };
 }
 

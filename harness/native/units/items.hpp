@@ -18,7 +18,7 @@ template <class Op, int Step, class Config = Chosen>
 concept AlwaysInTeams = HasTeamKernel<Op, Step> && Config::team == Team::always;
 
 template <class Op>
-Place record_sizes_of(const std::byte* record) {
+RecordOffsets record_sizes_of(const std::byte* record) {
   const auto& in = *reinterpret_cast<const typename Op::Input*>(record);
   static_assert(sizeof in % record_step == 0 && sizeof(typename Op::Output) % record_step == 0);
   const auto steps = [](u64 bytes) {
@@ -37,9 +37,9 @@ GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
   using Input = typename Op::Input;
   using Output = typename Op::Output;
   if constexpr (is_scheme<Op>) {
-    const Place* places = launch.places;
-    const std::byte* in = launch.inputs + (places[i].input - places[0].input) * record_step;
-    std::byte* out = launch.outputs + (places[i].output - places[0].output) * record_step;
+    const RecordOffsets* offsets = launch.offsets;
+    const std::byte* in = launch.inputs + (offsets[i].input - offsets[0].input) * record_step;
+    std::byte* out = launch.outputs + (offsets[i].output - offsets[0].output) * record_step;
     const Item<Op, Lanes> item{*reinterpret_cast<const Input*>(in),
                                *reinterpret_cast<Output*>(out),
                                state,
@@ -49,7 +49,7 @@ GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
     repeat<Last - First + 1>([&](auto offset) GB_LAMBDA {
       constexpr int step = First + decltype(offset)::value;
       if constexpr (step == Op::steps - 1) {
-        const u32 size = places[i + 1].output - places[i].output;
+        const u32 size = offsets[i + 1].output - offsets[i].output;
         for (u32 j = 0; j < size; ++j) {
           std::memset(__builtin_assume_aligned(out + j * record_step, record_step), 0, record_step);
         }

@@ -26,7 +26,7 @@ Operation describe(const char* name) {
   operation.sizes.table = bytes_for<typename Op::Table>;
   operation.sizes.cache = bytes_for<typename Op::Cache>;
   operation.sizes.scratch = bytes_for<typename Op::Scratch>;
-  if constexpr (is_scheme<Op>) operation.measure = record_sizes_of<Op>;
+  if constexpr (is_scheme<Op>) operation.record_sizes = record_sizes_of<Op>;
   if constexpr (bytes_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
   if constexpr (Staged<Op>) {
     add_stages<Op>(operation);

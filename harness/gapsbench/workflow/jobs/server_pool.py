@@ -8,8 +8,8 @@ from typing import NamedTuple, Self, cast
 
 from gapsbench.common.errors import JobError
 from gapsbench.inputs import round_trip
-from gapsbench.service import process, wire
-from gapsbench.service.server import NEVER, Offered, Options
+from gapsbench.service import server_process, wire
+from gapsbench.service.server import CPU_ONLY_ETA, ServedOperation, ServerOptions
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow.plan import Plan
 
@@ -25,7 +25,7 @@ class ServerKind(NamedTuple):
 
     @classmethod
     def of(cls, sweep: Sweep, eta: int) -> Self:
-        on_gpu = eta < NEVER and sweep.backend == "cuda"
+        on_gpu = eta < CPU_ONLY_ETA and sweep.backend == "cuda"
         return cls(sweep.unit if on_gpu else None, sweep.cpu_unit if eta else None, eta)
 
 
@@ -55,7 +55,7 @@ def counters(port: int) -> Counters:
 
 class ServerPool:
     def __init__(self, plan: Plan, sweep: Sweep) -> None:
-        self.options = Options.on(plan.machine.cores)
+        self.options = ServerOptions.for_cores(plan.machine.cores)
         self._builds, self._sweep = plan.builds, sweep
         self._running: dict[ServerKind, tuple[int, ExitStack]] = {}
 
@@ -81,7 +81,11 @@ class ServerPool:
     def _start(self, kind: ServerKind) -> None:
         sweep, stack = self._sweep, ExitStack()
         cpu, gpu = (self._builds[n].path if n else None for n in (kind.cpu_unit, kind.gpu_unit))
-        offered = Offered(sweep.operation, round_trip.packed_base(sweep.inputs), kind.eta, cpu, gpu)
+        offered = ServedOperation(
+            sweep.operation, round_trip.packed_base(sweep.inputs), kind.eta, cpu, gpu
+        )
         program = self._builds[cast(str, sweep.server)].path
-        running = stack.enter_context(process.running(program, self.options.orders([offered])))
+        running = stack.enter_context(
+            server_process.running(program, self.options.config([offered]))
+        )
         self._running[kind] = running.port, stack

@@ -13,15 +13,15 @@ from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
 from gapsbench.results.schema import Cell, Load, Measured, Served, Setup, Skipped
 from gapsbench.runner.client import Session
-from gapsbench.service.generator import (
+from gapsbench.service.load_generator import (
     GRACE_SECONDS,
     CannotLoadError,
-    Generator,
-    LateError,
-    Outcome,
-    Pool,
+    LateServerError,
+    LoadGenerator,
+    LoadResult,
+    RequestPool,
 )
-from gapsbench.service.server import FIXED_ETAS, NEVER
+from gapsbench.service.server import CPU_ONLY_ETA, FIXED_ETAS
 from gapsbench.service.threshold import Threshold
 from gapsbench.timing.sampler import DisturbedError, await_idle
 from gapsbench.timing.sweep import Sweep
@@ -73,7 +73,7 @@ def _unanswered(sweep: Sweep, what: str) -> Skipped:
 
 class _Trial:
     def __init__(
-        self, servers: ServerPool, generator: Generator, await_idle: Callable[[], None]
+        self, servers: ServerPool, generator: LoadGenerator, await_idle: Callable[[], None]
     ) -> None:
         self._fleet, self._generator, self._await_idle = servers, generator, await_idle
         self._thresholds: dict[tuple[str, str | None], Threshold] = {}
@@ -96,7 +96,7 @@ class _Trial:
         kinds = [ServerKind.of(sweep, self._eta(sweep)) for sweep in rivals]
         try:
             return self._together(rivals, kinds)
-        except LateError as late:
+        except LateServerError as late:
             self._fleet.stop([kinds[late.index]])
             others = [*rivals]
             skipped = _unanswered(others.pop(late.index), "a frame of one of its turns was not")
@@ -148,7 +148,7 @@ class _Trial:
         self,
         sweep: Sweep,
         kind: ServerKind,
-        outcome: Outcome,
+        outcome: LoadResult,
         in_turns: bool,
         hit_rate: float | None,
     ) -> Served:
@@ -165,7 +165,7 @@ class _Trial:
             planned=outcome.planned,
             answered=outcome.answered,
             on_gpu=outcome.on_gpu,
-            eta=kind.eta if kind.eta < NEVER else None,
+            eta=kind.eta if kind.eta < CPU_ONLY_ETA else None,
             threads=", ".join(threads),
             in_turns=in_turns,
             cache_hit_rate=hit_rate,
@@ -175,7 +175,7 @@ class _Trial:
         load, units = _load_of(sweep), (sweep.unit, sweep.cpu_unit)
         if load.policy in FIXED_ETAS:
             return FIXED_ETAS[load.policy]
-        cpu, gpu = ServerKind.of(sweep, NEVER), ServerKind.of(sweep, 0)
+        cpu, gpu = ServerKind.of(sweep, CPU_ONLY_ETA), ServerKind.of(sweep, 0)
 
         def on_cpu(size: int) -> float:
             return self._lone_latencies(sweep, size, lambda: [self._fleet.port(cpu)])[0]
@@ -184,7 +184,7 @@ class _Trial:
             return self._lone_latencies(sweep, size, lambda: self._fleet.ports([cpu, gpu]))
 
         known = self._thresholds.get(units)
-        if not (known and known.holds_for(load.packing, on_cpu)):
+        if not (known and known.still_holds_for(load.packing, on_cpu)):
             self._thresholds[units] = Threshold.search(on_both)
         return self._thresholds[units].eta
 
@@ -198,7 +198,7 @@ class _Trial:
             load = _load_of(sweep).model_copy(update=alone | {"seconds": seconds})
             try:
                 outcomes = self._generator.run(ports(), load, _SEARCH_TURNS)
-            except (CannotLoadError, LateError):
+            except (CannotLoadError, LateServerError):
                 self._fleet.close()
                 break
             if all(medians := [outcome.median for outcome in outcomes]):
@@ -206,7 +206,7 @@ class _Trial:
         return medians
 
 
-def _measured(outcome: Outcome, served: Served, readings: Readings) -> Measured:
+def _measured(outcome: LoadResult, served: Served, readings: Readings) -> Measured:
     return Measured(
         seconds=outcome.medians,
         iterations=1,
@@ -251,10 +251,12 @@ def measure(
         Session(plan.builds[first.runner].path, [*units.values()]) as session,
         closing(ServerPool(plan, first)) as servers,
     ):
-        pool = Pool(InputCache(inputs, Helpers(session, units)), reference, _POOL[first.backend])
+        pool = RequestPool(
+            InputCache(inputs, Helpers(session, units)), reference, _POOL[first.backend]
+        )
         program = plan.builds[cast(str, first.server)].path
         threads = max(1, plan.machine.cores // 4)
         idle = partial(await_idle, session, cast(Setup, first.conditions.setup))
-        trial = _Trial(servers, Generator(program, pool, threads, inputs.seed), idle)
+        trial = _Trial(servers, LoadGenerator(program, pool, threads, inputs.seed), idle)
         for rivals in _rounds(wanted):
             yield from _stored(plan, trial, rivals, starting)

@@ -19,7 +19,7 @@ _PIPE_BYTES = 2**20  # A batch can be hundreds of megabytes.
 _LONGEST_SECONDS = 2e6  # That poll() takes.
 
 
-def chosen_patience() -> float | None:
+def from_environment() -> float | None:
     """The user's seconds, if any."""
     if not (text := os.environ.get(VARIABLE, "").strip()):
         return None

@@ -31,7 +31,7 @@ class FrameTooLargeError(CannotLoadError):
     """The protocol has no frame for so many of these items."""
 
 
-class LateError(Exception):
+class LateServerError(Exception):
     """One of the servers that take turns had not answered by the end of its grace."""
 
     def __init__(self, index: int) -> None:
@@ -39,7 +39,7 @@ class LateError(Exception):
         self.index = index
 
 
-class Pool:
+class RequestPool:
     """The first items of a measurement's inputs. Their replies come from the `paper` kernels."""
 
     def __init__(self, input_cache: InputCache, reference: ReferencePool, size: int) -> None:
@@ -81,7 +81,7 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class LoadResult:
     rates: list[float]  # These two by window.
     medians: list[float]
     planned: int
@@ -91,10 +91,10 @@ class Outcome:
     p99: float
 
 
-def _outcome(output: str, load: Load, windows: int) -> Outcome:
+def _outcome(output: str, load: Load, windows: int) -> LoadResult:
     *of_windows, of_all = (line.split()[1:] for line in output.splitlines())
     planned, answered, on_gpu, median, p99 = of_all
-    return Outcome(
+    return LoadResult(
         [float(items) * windows / load.seconds for items, *_ in of_windows],
         [float(own) for _, own, _ in of_windows if float(own)],
         *(int(planned), int(answered), int(on_gpu)),
@@ -103,18 +103,20 @@ def _outcome(output: str, load: Load, windows: int) -> Outcome:
 
 
 @dataclass(frozen=True)
-class Generator:
+class LoadGenerator:
     program: Path
-    pool: Pool
+    pool: RequestPool
     threads: int
     seed: int
     warm_up_seconds: float = 0.2
 
-    def run(self, ports: Sequence[int], load: Load, windows: int) -> list[Outcome]:
+    def run(self, ports: Sequence[int], load: Load, windows: int) -> list[LoadResult]:
         """Several servers take turns, a window each. Every reply is checked."""
         return self.send(ports, load, windows)()
 
-    def send(self, ports: Sequence[int], load: Load, windows: int) -> Callable[[], list[Outcome]]:
+    def send(
+        self, ports: Sequence[int], load: Load, windows: int
+    ) -> Callable[[], list[LoadResult]]:
         """Runs the load. What it returns checks the replies: call that before the next load."""
         kept = self.pool.kept
         while (output := self._output(ports, load, windows)) == "full\n" and kept:
@@ -124,10 +126,10 @@ class Generator:
                     f"{kept.size / 1e6:,.0f} MB, a quarter of the memory. Lower `seconds:`"
                 )
         if output.startswith("late "):
-            raise LateError(int(output.split()[1]))
+            raise LateServerError(int(output.split()[1]))
         *parts, last = output.split("end\n")
 
-        def checked() -> list[Outcome]:
+        def checked() -> list[LoadResult]:
             if kept:
                 self.pool.check_replies(*kept.read(int(last.removeprefix("kept "))))
             return [_outcome(part, load, windows) for part in parts]
@@ -139,7 +141,7 @@ class Generator:
         item_bytes = max(pool.requests.shape[1], pool.replies.shape[1] + 32)
         if load.packing > min(wire.MAX_FRAME_ITEMS, wire.MAX_FRAME_BYTES // item_bytes):
             raise FrameTooLargeError(f"{load.packing:,} of these items do not fit a frame")
-        orders = wire.orders(
+        config = wire.orders(
             len(ports),
             *map(str, ports),
             *(self.threads, self.warm_up_seconds, load.seconds, GRACE_SECONDS, windows),
@@ -151,7 +153,7 @@ class Generator:
         try:
             result = subprocess.run(
                 [self.program, "load"],
-                input=orders,
+                input=config,
                 capture_output=True,
                 pass_fds=[kept.descriptor] if kept else [],
                 timeout=len(ports) * (2 * load.seconds + windows * GRACE_SECONDS)

@@ -18,16 +18,16 @@ _START_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Running:
+class RunningServer:
     process: subprocess.Popen[bytes]
     port: int
 
 
 @contextmanager
-def running(program: Path, orders: bytes) -> Iterator[Running]:
+def running(program: Path, config: bytes) -> Iterator[RunningServer]:
     """In the end it is killed, unless it has stopped: nobody waits for what it still computes."""
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
-        stdin.write(orders)
+        stdin.write(config)
         stdin.seek(0)
         with subprocess.Popen(
             [program, "serve"],
@@ -41,7 +41,7 @@ def running(program: Path, orders: bytes) -> Iterator[Running]:
                 out = process.stdout
                 ready = out and select.select([out], [], [], _START_SECONDS)[0] and out.readline()
                 if ready:
-                    yield Running(process, int(ready.split()[-1]))
+                    yield RunningServer(process, int(ready.split()[-1]))
             finally:
                 process.kill()
                 status = process.wait()
