@@ -65,7 +65,7 @@ class ServerOptions:
     patience: float = 10
 
     @classmethod
-    def on(cls, cores: int) -> "ServerOptions":
+    def for_cores(cls, cores: int) -> "ServerOptions":
         """Half of the cores compute, a quarter move bytes, and the rest wait for the GPU."""
         return cls(network_threads=max(1, cores // 4), cpu_threads=max(1, cores // 2))
 

@@ -54,7 +54,7 @@ struct Kernel {
 };
 
 // How a batch is divided, end to end. The switch `chunks` describes the last three.
-enum class Chunking : std::uint8_t { whole, waves, shares, balanced };
+enum class Chunking : std::uint8_t { none, waves, shares, balanced };
 
 struct GpuOptions {
   unsigned block = 0;             // Zero in a unit for the CPU.
