@@ -13,7 +13,7 @@ from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference import sm9, sm9_curve
 from gapsbench.reference.nonces import RefusedError
 from gapsbench.reference.operations import evaluate
-from gapsbench.reference.sm9_field import N, Q
+from gapsbench.reference.sm9_curve import N, Q
 from gapsbench.reference.symmetric import sm3, sm4_ecb
 
 SIGN_MASTER = "000130e78459d78545cb54c587e02cf480ce0b66340f319f348a1d5b1f2dc5f4"

@@ -15,7 +15,7 @@ def number(value):
 def point_from(curve, start):
     """The first whose x is at least `start`. Both primes are 3 mod 4."""
     points = ((x, pow(x**3 - 3 * x + curve.b, (curve.q + 1) // 4, curve.q)) for x in count(start))
-    return next(filter(curve.holds, points))
+    return next(filter(curve.contains, points))
 
 
 class _Inputs:

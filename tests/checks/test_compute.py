@@ -7,8 +7,7 @@ from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import agrees, compute
 from gapsbench.common.errors import InputError
 from gapsbench.inputs import cases
-from gapsbench.reference.sm9_curve import P1, P2
-from gapsbench.reference.sm9_field import N, Q
+from gapsbench.reference.sm9_curve import P1, P2, N, Q
 from tests.known_answers import published_cases
 from tests.scheme_cases import ENC_MASTER, answer
 from tests.support import DATA, gapsbench, target

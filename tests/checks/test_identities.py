@@ -17,7 +17,7 @@ from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.record_layout import column
 from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
-from gapsbench.reference.sm9_field import Q
+from gapsbench.reference.sm9_curve import Q
 from gapsbench.results.schema import Conditions
 from gapsbench.timing.shared_runner import SharedRunner
 from tests.support import BACKENDS, target

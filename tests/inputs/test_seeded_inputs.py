@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import SCALAR, VALUE_TYPES
 from gapsbench.inputs.workload import Workload
-from gapsbench.reference.sm9_field import N, Q
+from gapsbench.reference.sm9_curve import N, Q
 
 
 def _numbers(seed, operation, items, kind=SCALAR):

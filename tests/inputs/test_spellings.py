@@ -147,9 +147,7 @@ def test_the_points_of_gmalg(mode):
             ("g1", sm9_curve.P1, center.generate_mpk_encrypt),
             ("g2", sm9_curve.P2, center.generate_mpk_sign),
         ):
-            point = sm9_curve.encode(
-                sm9_curve.multiply(sm9_curve.decode(generator), secret), len(generator)
-            )
+            point = sm9_curve.SM9.multiply_point(generator, secret)
             assert VALUE_TYPES[kind].parse(make(bytes([secret])).hex()) == point
 
 
@@ -166,10 +164,9 @@ def test_other_forms_of_a_point():
 
 @pytest.mark.parametrize("first_byte", [2, 4, 0x30])
 def test_a_bare_x_may_begin_like_a_prefix(first_byte):
-    generator, point = sm9_curve.decode(sm9_curve.P1), None
-    while sm9_curve.encode(point, 64)[0] != first_byte:
-        point = sm9_curve.add(point, generator)
-    bare, rest = sm9_curve.encode(point, 64), bytes(range(40))
+    bare, rest = sm9_curve.P1, bytes(range(40))
+    while bare[0] != first_byte:
+        bare = sm9_curve.SM9.add_points(bare, sm9_curve.P1)
     compressed = bytes([2 + bare[-1] % 2]) + bare[:32]
     for form in (bare, b"\4" + bare, compressed):
         assert VALUE_TYPES["g1"].parse(form.hex()) == bare

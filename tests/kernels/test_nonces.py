@@ -7,7 +7,7 @@ from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
 from gapsbench.inputs.record_layout import OK, defaults_of, kernel_layout
 from gapsbench.reference.nonces import nonce_stream
-from gapsbench.reference.sm9_field import N
+from gapsbench.reference.sm9_curve import N
 from gapsbench.runner.client import Session
 from tests.scheme_cases import ENC_MASTER, answer
 from tests.support import BACKENDS, target

@@ -7,7 +7,7 @@ import pytest
 
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
-from gapsbench.reference.sm9_field import N
+from gapsbench.reference.sm9_curve import N
 from tests.support import BACKENDS, target
 
 pytestmark = [

@@ -5,7 +5,7 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
 from gapsbench.machine_code.counting import Counting
-from gapsbench.reference.sm9_field import Q
+from gapsbench.reference.sm9_curve import Q
 
 
 def _counts(operation, variant="paper"):

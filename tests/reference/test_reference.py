@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from gapsbench.reference.nonces import nonce_stream
-from gapsbench.reference.sm9_field import N
+from gapsbench.reference.sm9_curve import N
 from gapsbench.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
 from tests.known_answers import published_cases
 from tests.scheme_cases import answer

@@ -20,9 +20,10 @@ from gapsbench.common import paths
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Group
-from gapsbench.reference import bn254, prime_curves
+from gapsbench.reference import prime_curves
+from gapsbench.reference.bn254 import BN254
 from gapsbench.reference.operations import PRIMITIVES
-from gapsbench.reference.sm9_field import N, Q
+from gapsbench.reference.sm9_curve import N, Q
 
 LABELS = 251
 _FOLDS = LABELS.bit_length()
@@ -147,9 +148,9 @@ def _by_kind() -> dict[str, FoldGroup]:
     for kind, field in (("g1", "fq"), ("g2", "fq2")):
         own = _curve(kind, found[field], N)
         found |= dict.fromkeys([kind, f"{kind}_key", f"{kind}_user_key"], own)
-    found["bn254_gt"] = _field(bn254.Q, 12, bn254.product, bn254.N)
+    found["bn254_gt"] = _field(BN254.q, 12, BN254.product, BN254.n)
     for kind, degree in (("bn254_g1", 1), ("bn254_g2", 2)):
-        found[kind] = _curve(kind, _field(bn254.Q, degree, bn254.product), bn254.N)
+        found[kind] = _curve(kind, _field(BN254.q, degree, BN254.product), BN254.n)
     for name, curve in prime_curves.CURVES.items():
         found[f"{name}_fq"] = field_of_curve = _field(curve.q, 1, curve.product)
         found[f"{name}_point"] = _curve(f"{name}_point", field_of_curve, curve.n, a=-3)

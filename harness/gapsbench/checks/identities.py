@@ -26,9 +26,9 @@ from gapsbench.inputs.value_types import (
     Group,
     Numbers,
 )
-from gapsbench.reference import nonces, sm9, sm9_curve, symmetric
+from gapsbench.reference import nonces, sm9, symmetric
 from gapsbench.reference.operations import PRIMITIVES, evaluate
-from gapsbench.reference.sm9_field import Element, N
+from gapsbench.reference.sm9_curve import SM9, N
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,7 @@ class _Sums(_Homomorphism):
 
 class _FinalExponentiation(_Homomorphism):
     def _result(self, a: bytes, b: bytes = b"") -> bytes:
-        return self._group.power(
-            sm9_curve.easy_part(Element.decode(a)).encode(), sm9_curve.HARD_EXPONENT
-        )
+        return self._group.power(SM9.easy_part(a), SM9.hard_exponent)
 
 
 class _Powers(_Folded):
@@ -195,7 +193,7 @@ _EXPONENTS: dict[str, Callable[..., Iterable[int]]] = {
     **{f"{name}_fixed": lambda _, a: a for name in ("mul", "exp", "pairing", "miller")},
     "add": lambda links, a, b: (x + links * y for x, y in zip(a, b, strict=True)),
     "dbl": lambda links, a: _times(pow(2, links, N), a),
-    "hard_part": lambda _, a: _times(sm9_curve.HARD_EXPONENT % N, a),
+    "hard_part": lambda _, a: _times(SM9.hard_exponent % N, a),
 }
 
 _FIELDS, _CURVES = ("fq", "fq2", "fq6", "fq12"), ("g1", "g2", "sm2", "p256", "bn254.g1", "bn254.g2")

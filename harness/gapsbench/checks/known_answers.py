@@ -12,13 +12,12 @@ from gapsbench.inputs.edge_cases import edge_inputs
 from gapsbench.inputs.record_layout import OK, Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference.operations import PRIMITIVES, evaluate
-from gapsbench.reference.sm9_curve import T
-from gapsbench.reference.sm9_field import N
+from gapsbench.reference.sm9_curve import SM9, N
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
 
 # Takes the pairing of MCL, or of RELIC up to 0.6, to the standard's.
-UNDO_POWER = pow(2 * T * (6 * T**2 + 3 * T + 1), -1, N).to_bytes(32)
+UNDO_POWER = pow(2 * SM9.t * (6 * SM9.t**2 + 3 * SM9.t + 1), -1, N).to_bytes(32)
 
 Answer = tuple[str, Values, cases.Output]  # The first says where it comes from.
 

@@ -7,9 +7,8 @@ from typing import cast
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES, Numbers
-from gapsbench.reference import sm9_curve
 from gapsbench.reference.operations import PRIMITIVES
-from gapsbench.reference.sm9_field import Q
+from gapsbench.reference.sm9_curve import SM9, N
 
 
 def _value(name: str, chance: random.Random) -> bytes:
@@ -37,13 +36,8 @@ def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
             others = [(1).to_bytes(size)]
         elif not numbers.nonzero:
             others = [bytes(size)]
-        if (
-            field == "b"
-            and name in ("g1.add", "g2.add")
-            and (point := sm9_curve.decode(fields["a"]))
-        ):
-            x, y = point
-            others += [fields["a"], sm9_curve.encode((x, y.scaled(Q - 1)), size)]
+        if field == "b" and name in ("g1.add", "g2.add"):
+            others += [fields["a"], SM9.multiply_point(fields["a"], N - 1)]
         yield from (fields | {field: other} for other in others)
 
 

@@ -6,7 +6,8 @@ from functools import partial
 
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.reference import prime_curves
-from gapsbench.reference.sm9_field import Element
+from gapsbench.reference.sm9_curve import SM9
+from gapsbench.reference.tower import Element
 
 _INFINITY = b"\0"
 _COMPRESSED = (b"\2", b"\3")
@@ -45,7 +46,7 @@ class PointFormat:
 
 
 def _sm9_ys(b: Element, x_bytes: bytes) -> list[bytes]:
-    x = Element.decode(x_bytes)
+    x = SM9.tower.decode(x_bytes)
     y = (x * x * x + b).square_root()
     return [y.encode(), y.scaled(-1).encode()] if y else []
 
@@ -55,8 +56,8 @@ def _prime_curve_ys(curve: prime_curves.Curve, x: bytes) -> list[bytes]:
     return [y.to_bytes(32), (curve.q - y).to_bytes(32)] if y else []
 
 
-G1 = PointFormat("SM9", 32, partial(_sm9_ys, Element((5,))))
-G2 = PointFormat("SM9", 64, partial(_sm9_ys, Element((0, 5))))
+G1 = PointFormat("SM9", 32, partial(_sm9_ys, SM9.tower.element(1, 5)))
+G2 = PointFormat("SM9", 64, partial(_sm9_ys, SM9.tower.element(2, 0, 5)))
 SM2 = PointFormat("SM2", 32, partial(_prime_curve_ys, prime_curves.SM2))
 P256 = PointFormat("P-256", 32, partial(_prime_curve_ys, prime_curves.P256))
 

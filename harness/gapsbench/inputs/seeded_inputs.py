@@ -21,7 +21,7 @@ from gapsbench.inputs.value_types import (
     Numbers,
 )
 from gapsbench.inputs.workload import Workload
-from gapsbench.reference import sm9_curve
+from gapsbench.reference.sm9_curve import SM9
 
 _BLOCK = 1024  # Items drawn from one stream.
 _BLOCK_BYTES = 2**16  # Of long texts, a stream gives fewer.
@@ -46,9 +46,7 @@ def _numbers(label: str, kind: Numbers) -> Column:
 
 @cache
 def _public(group: Group, secret: bytes) -> bytes:
-    generator = group.generator()
-    point = sm9_curve.multiply(sm9_curve.decode(generator), int.from_bytes(secret))
-    return sm9_curve.encode(point, len(generator))
+    return SM9.multiply_point(group.generator(), int.from_bytes(secret))
 
 
 @dataclass(frozen=True)

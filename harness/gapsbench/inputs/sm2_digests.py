@@ -25,6 +25,6 @@ def as_ecdsa(values: Values) -> Values:
         return _BAD
     if (r - e) % n == 0:  # ECDSA refuses an r' of zero, so the reference decides this one.
         point = decode(public)
-        return _GOOD if SM2.holds(point) and SM2.x_of_sum(s, r + s, point) in (0, n) else _BAD
+        return _GOOD if SM2.contains(point) and SM2.x_of_sum(s, r + s, point) in (0, n) else _BAD
     ecdsa_s = (r - e) * pow(r + s, -1, n)
     return _request(public, s * ecdsa_s, r - e, ecdsa_s)

@@ -9,7 +9,7 @@ from gapsbench.inputs import der, hex_text, point_formats
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.inputs.point_formats import PointFormat
 from gapsbench.reference import bn254, prime_curves, sm9, sm9_curve
-from gapsbench.reference.sm9_field import N, Q
+from gapsbench.reference.sm9_curve import N, Q
 
 NUMBER_BYTES = hex_text.NUMBER_BYTES
 BLOCK_BYTES = 16
@@ -340,9 +340,9 @@ VALUE_TYPES: dict[str, ValueType] = {
     "g1": Point(2, group=_G1, format=point_formats.G1),
     "g2": Point(4, group=_G2, format=point_formats.G2),
     "gt": Numbers(12, group=_GT),
-    "bn254_g1": Numbers(2, modulus=bn254.Q, group=_BN254_G1),
-    "bn254_g2": Numbers(4, modulus=bn254.Q, group=_BN254_G2),
-    "bn254_gt": Numbers(12, modulus=bn254.Q, group=_BN254_GT),
+    "bn254_g1": Numbers(2, modulus=bn254.BN254.q, group=_BN254_G1),
+    "bn254_g2": Numbers(4, modulus=bn254.BN254.q, group=_BN254_G2),
+    "bn254_gt": Numbers(12, modulus=bn254.BN254.q, group=_BN254_GT),
     "secret": Scalar(modulus=N, nonzero=True, curve="SM9"),
     "g1_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1),
     "g2_key": Point(4, nonzero=True, group=_G2, format=point_formats.G2),

@@ -1,4 +1,4 @@
-"""Scalar multiplication, or exponentiation, in any group."""
+"""Multiplies an element of any group by a scalar, one bit at a time."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -8,7 +8,7 @@ E = TypeVar("E")
 
 def multiply(add: Callable[[E, E], E], identity: E, element: E, scalar: int) -> E:
     result = element if scalar else identity
-    for bit in bin(scalar)[3:]:
+    for bit in f"{scalar:b}"[1:]:
         result = add(result, result)
         if bit == "1":
             result = add(result, element)

@@ -1,22 +1,27 @@
-"""What a link of harness/native/units/operations/issue_rates.hpp computes."""
+"""Computes one link of the chains that time machine instructions: `issue.*` and `ceiling`.
+
+The kernels are in issue_rates.hpp and ceiling.hpp. A `dependent` chain makes each instruction wait
+for the one before it.
+"""
 
 from collections.abc import Callable
 from functools import partial
 
+from gapsbench.reference.sm9_curve import Q
 from gapsbench.results.findings import ISSUED_IN_A_LINK
 
-Words = list[int]  # Eight, least significant first.
+Words = list[int]  # Eight words of 32 bits, the least significant first.
 
 _MASK = 2**32 - 1
 
 
-def _doubles(fused: bool, dependent: bool, x: Words, b: Words, count: int) -> Words:
+def _double_precision(fused: bool, dependent: bool, x: Words, b: Words, count: int) -> Words:
     step = b[0] % 256 * (b[1] % 256 if fused else 1)
     return [x[0] + step * count, *x[1:]] if dependent else [w + step * count // 8 for w in x]
 
 
-def _multiplies(dependent: bool, x: Words, b: Words, count: int) -> Words:
-    """A carry chain has four links."""
+def _multiply_adds(dependent: bool, x: Words, b: Words, count: int) -> Words:
+    """Wide multiply-adds, of which every four form one carry chain."""
     total = sum(word << 32 * i for i, word in enumerate(x))
     if dependent:
         pair = carry = total % 2**64
@@ -36,10 +41,10 @@ def _additions(dependent: bool, x: Words, b: Words, count: int) -> Words:
     return x
 
 
-_STREAMS: dict[str, Callable[[bool, Words, Words, int], Words]] = {
-    "dfma": partial(_doubles, True),
-    "dadd": partial(_doubles, False),
-    "imad": _multiplies,
+_INSTRUCTIONS: dict[str, Callable[[bool, Words, Words, int], Words]] = {
+    "dfma": partial(_double_precision, True),
+    "dadd": partial(_double_precision, False),
+    "imad": _multiply_adds,
     "iadd3": _additions,
 }
 
@@ -49,11 +54,19 @@ def _words(number: bytes) -> Words:
 
 
 def link(name: str, a: bytes, b: bytes) -> bytes:
-    """The name's first instruction changes the first 32 bytes, and a second one the others."""
-    streams = name.removeprefix("issue.").removesuffix("_dependent").split("_")
-    halves, count = [a[:32], a[32:]], ISSUED_IN_A_LINK // len(streams)
-    for i, stream in enumerate(streams):
+    """`issue.X_Y` runs the instruction X on the first 32 bytes of `a`, and Y on the last 32."""
+    instructions = name.removeprefix("issue.").removesuffix("_dependent").split("_")
+    halves, count = [a[:32], a[32:]], ISSUED_IN_A_LINK // len(instructions)
+    for i, instruction in enumerate(instructions):
         x, y = _words(halves[i]), _words(b[32 * i : 32 * i + 32])
-        words = _STREAMS[stream](name.endswith("_dependent"), x, y, count)
+        words = _INSTRUCTIONS[instruction](name.endswith("_dependent"), x, y, count)
         halves[i] = b"".join((word & _MASK).to_bytes(4) for word in reversed(words))
     return b"".join(halves)
+
+
+def ceiling_link(a: bytes) -> bytes:
+    """Sixteen times, adds the product of the even limbs of q and the second limb of the sum."""
+    total, even_limbs = int.from_bytes(a), Q & sum(_MASK << 64 * i for i in range(4))
+    for _ in range(16):
+        total += even_limbs * (total >> 32 & _MASK)
+    return (total % 2**256).to_bytes(32)

@@ -1,4 +1,4 @@
-"""The secret numbers that a scheme tries: an item's stream, or the one that a case gives."""
+"""Yields the nonces that a scheme tries: an item's ChaCha20 stream, or the one of a case file."""
 
 import itertools
 import struct
@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator
 from gapsbench.reference.symmetric import chacha20_block
 
 Nonces = Iterator[int]
+Values = dict[str, bytes]  # The fields of one item, by their names in operations.yaml.
 
 
 class RefusedError(Exception):
-    """The standard says to report an error. The argument is the name of a status."""
+    """A scheme's standard says to report an error. The argument is the name of the status."""
 
 
 def _candidates(key: bytes, batch: int, items: Iterable[int], counter: int, order: int) -> Nonces:
-    """Each item's ChaCha20 block gives the first of its two halves that is in range, or else 0."""
+    """For each item, the first half of its ChaCha20 block that is in range, or 0 if neither is."""
     positions = b"".join(struct.pack("<IQ", item, batch) for item in items)
     for halves in struct.iter_unpack("32s32s", chacha20_block(key, counter, positions)):
         numbers = (int.from_bytes(half, "little") for half in halves)
@@ -27,7 +28,7 @@ def nonce_stream(key: bytes, batch: int, item: int, order: int) -> Nonces:
 
 
 def first_nonces(key: bytes, items: range, order: int) -> list[int]:
-    """The start of each item's stream in batch 0."""
+    """The first nonce of each item's stream in batch 0, computed for all items at once."""
     found, counter = dict.fromkeys(items, 0), 0
     while lacking := [item for item, nonce in found.items() if not nonce]:
         found.update(zip(lacking, _candidates(key, 0, lacking, counter, order), strict=True))

@@ -1,10 +1,10 @@
-"""SM2's curve (GB/T 32918.5-2017) and P-256 (FIPS 186-4), in affine coordinates."""
+"""SM2's curve (GB/T 32918.5-2017) and P-256 (FIPS 186-4), with arithmetic on affine points."""
 
 from dataclasses import dataclass
 
 from gapsbench.reference import double_and_add
 
-Point = tuple[int, int] | None
+Point = tuple[int, int] | None  # None is the point at infinity.
 
 
 def decode(data: bytes) -> Point:
@@ -17,22 +17,22 @@ def encode(point: Point) -> bytes:
 
 @dataclass(frozen=True)
 class Curve:
-    """y^2 = x^3 - 3x + b modulo q, with n points."""
+    """The curve y^2 = x^3 - 3x + b modulo q, which has n points."""
 
     q: int
     n: int
     b: int
     generator: tuple[int, int]
 
-    def holds(self, point: Point) -> bool:
-        """Infinity is not on it."""
+    def contains(self, point: Point) -> bool:
+        """Whether the point satisfies the curve's equation. False for infinity."""
         x, y = point or (0, 0)
         return max(x, y) < self.q and (x**3 - 3 * x + self.b - y * y) % self.q == 0
 
     def y_at(self, x: int) -> int | None:
         """The y of one of the two points with this x, if there are any. Here q is 3 mod 4."""
         y = pow(x**3 - 3 * x + self.b, (self.q + 1) // 4, self.q)
-        return y if self.holds((x, y)) else None
+        return y if self.contains((x, y)) else None
 
     def add(self, a: Point, b: Point) -> Point:
         if a is None or b is None:
@@ -48,14 +48,16 @@ class Curve:
         return double_and_add.multiply(self.add, None, point, scalar)
 
     def x_of_sum(self, u: int, v: int = 0, point: Point = None) -> int | None:
-        """That of [u]G + [v]P, unless it is infinity."""
+        """The x of [u]G + [v]P, for the generator G and this point P. None for infinity."""
         total = self.add(self.multiply(self.generator, u), self.multiply(point, v))
         return total[0] if total else None
 
     def product(self, a: bytes, b: bytes) -> bytes:
+        """The product in Fq, on canonical bytes."""
         return (int.from_bytes(a) * int.from_bytes(b) % self.q).to_bytes(32)
 
     def multiple(self, point: bytes, scalar: bytes) -> bytes:
+        """`multiply`, on canonical bytes."""
         return encode(self.multiply(decode(point), int.from_bytes(scalar)))
 
 

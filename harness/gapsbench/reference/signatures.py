@@ -1,23 +1,22 @@
 """ECDSA (FIPS 186-4) and the SM2 signature (GB/T 32918.2-2016), step by step, on bytes.
 
-Parameters and results are the fields of operations.yaml.
+Parameters and results have the names of the fields in operations.yaml.
 """
 
-from gapsbench.reference.nonces import Nonces, RefusedError
+from gapsbench.reference.nonces import Nonces, RefusedError, Values
 from gapsbench.reference.prime_curves import CURVES, SM2, Curve, decode, encode
 from gapsbench.reference.symmetric import sm3
 
-Values = dict[str, bytes]
-
+# The curve of each operation that signs.
 SIGNERS = {"sm2.sign": SM2} | {f"ecdsa_{name}.sign": curve for name, curve in CURVES.items()}
 
 
-def _verdict(valid: bool) -> Values:
+def _valid(valid: bool) -> Values:
     return {"valid": valid.to_bytes(4, "little")}
 
 
-def _admissible(curve: Curve, public: bytes, *numbers: bytes) -> bool:
-    return curve.holds(decode(public)) and all(0 < int.from_bytes(x) < curve.n for x in numbers)
+def _are_in_range(curve: Curve, public: bytes, *numbers: bytes) -> bool:
+    return curve.contains(decode(public)) and all(0 < int.from_bytes(x) < curve.n for x in numbers)
 
 
 def ecdsa_sign(curve: Curve, key: bytes, digest: bytes, nonces: Nonces) -> Values:
@@ -30,12 +29,12 @@ def ecdsa_sign(curve: Curve, key: bytes, digest: bytes, nonces: Nonces) -> Value
 
 
 def ecdsa_verify(curve: Curve, public: bytes, digest: bytes, r: bytes, s: bytes) -> Values:
-    if not _admissible(curve, public, r, s):
-        return _verdict(False)
+    if not _are_in_range(curve, public, r, s):
+        return _valid(False)
     w = pow(int.from_bytes(s), -1, curve.n)
     u1, u2 = (int.from_bytes(x) * w % curve.n for x in (digest, r))
     x = curve.x_of_sum(u1, u2, decode(public))
-    return _verdict(x is not None and x % curve.n == int.from_bytes(r))
+    return _valid(x is not None and x % curve.n == int.from_bytes(r))
 
 
 def sm2_digest(public: bytes, identity: bytes, message: bytes) -> int:
@@ -56,15 +55,15 @@ def sm2_sign(key: bytes, public: bytes, id: bytes, message: bytes, nonces: Nonce
 
 def sm2_verify(public: bytes, id: bytes, message: bytes, r: bytes, s: bytes) -> Values:
     t = (int.from_bytes(r) + int.from_bytes(s)) % SM2.n
-    if not (t and _admissible(SM2, public, r, s)):
-        return _verdict(False)
+    if not (t and _are_in_range(SM2, public, r, s)):
+        return _valid(False)
     x = SM2.x_of_sum(int.from_bytes(s), t, decode(public))
     e = sm2_digest(public, id, message)
-    return _verdict(x is not None and (e + x) % SM2.n == int.from_bytes(r))
+    return _valid(x is not None and (e + x) % SM2.n == int.from_bytes(r))
 
 
 def nonce_of(signer: str, values: Values) -> int:
-    """The only one with which the key can have made this r and s. Zero if there is none."""
+    """Recovers the nonce of a signature from its private key. Zero if no nonce fits."""
     n = SIGNERS[signer].n
     d, r, s = (int.from_bytes(values[field]) for field in ("key", "r", "s"))
     if signer == "sm2.sign":

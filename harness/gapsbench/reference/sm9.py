@@ -1,16 +1,13 @@
 """SM9's algorithms, step by step as GM/T 0044-2016 has them, on bytes.
 
-Parameters and results are the fields of operations.yaml. `nonces` yields the secret numbers to try.
+Parameters and results have the names of the fields in operations.yaml.
 """
 
 from functools import cache
 
-from gapsbench.reference import sm9_curve
-from gapsbench.reference.nonces import Nonces, RefusedError
-from gapsbench.reference.sm9_field import Element, N, Q
+from gapsbench.reference.nonces import Nonces, RefusedError, Values
+from gapsbench.reference.sm9_curve import P1, P2, SM9, N, Q
 from gapsbench.reference.symmetric import sm3, sm4_ecb
-
-Values = dict[str, bytes]
 
 
 def kdf(z: bytes, size: int) -> bytes:
@@ -25,39 +22,29 @@ def h1(identity: bytes, hid: bytes) -> int:
     return _hash(1, identity + hid[:1])
 
 
-def _number(word: bytes) -> int:
-    return int.from_bytes(word, "little")
-
-
-def _times(scalar: int, point: bytes) -> bytes:
-    return sm9_curve.encode(sm9_curve.multiply(sm9_curve.decode(point), scalar), len(point))
-
-
-def _pair(g1: bytes, g2: bytes) -> Element:
-    return sm9_curve.pairing(sm9_curve.decode(g1), sm9_curve.decode(g2))
+def _word(value: bytes) -> int:
+    return int.from_bytes(value, "little")
 
 
 @cache
 def g_of(master_public: bytes) -> bytes:
-    if len(master_public) == len(sm9_curve.P1):
-        return _pair(master_public, sm9_curve.P2).encode()
-    return _pair(sm9_curve.P1, master_public).encode()
+    """The standard's g: the pairing of the master public key with the other group's generator."""
+    if len(master_public) == len(P1):
+        return SM9.pairing(master_public, P2)
+    return SM9.pairing(P1, master_public)
 
 
-def _power_of_g(master_public: bytes, exponent: int) -> Element:
-    return Element.decode(g_of(master_public)) ** exponent
+def _power_of_g(master_public: bytes, exponent: int) -> bytes:
+    return SM9.power(g_of(master_public), exponent)
 
 
-def _point_of(master_public: bytes, identity: bytes, hid: bytes) -> bytes:
-    generator = sm9_curve.P1 if len(master_public) == len(sm9_curve.P1) else sm9_curve.P2
-    multiple = sm9_curve.multiply(sm9_curve.decode(generator), h1(identity, hid))
-    return sm9_curve.encode(
-        sm9_curve.add(multiple, sm9_curve.decode(master_public)), len(generator)
-    )
+def _user_public_key(master_public: bytes, identity: bytes, hid: bytes) -> bytes:
+    generator = P1 if len(master_public) == len(P1) else P2
+    return SM9.add_points(SM9.multiply_point(generator, h1(identity, hid)), master_public)
 
 
-def _addressed(r: int, master_public: bytes, identity: bytes, hid: bytes) -> bytes:
-    point = _times(r, _point_of(master_public, identity, hid))
+def _point_to_send(r: int, master_public: bytes, recipient: bytes, hid: bytes) -> bytes:
+    point = SM9.multiply_point(_user_public_key(master_public, recipient, hid), r)
     if not any(point):
         raise RefusedError("no_user_key")
     return point
@@ -68,29 +55,32 @@ def _in_g1(point: bytes) -> bool:
     return x < Q and y < Q and (y**2 - x**3 - 5) % Q == 0
 
 
-def _received_pairing(point: bytes, key: bytes) -> Element:
+def _received_pairing(point: bytes, key: bytes) -> bytes:
     if not _in_g1(point):
         raise RefusedError("bad_point")
-    return _pair(point, key)
+    return SM9.pairing(point, key)
 
 
 def setup(generator: bytes, nonces: Nonces) -> Values:
     secret = next(nonces)
-    return {"master_key": secret.to_bytes(32), "master_public": _times(secret, generator)}
+    return {
+        "master_key": secret.to_bytes(32),
+        "master_public": SM9.multiply_point(generator, secret),
+    }
 
 
 def keygen(generator: bytes, master_key: bytes, hid: bytes, id: bytes) -> Values:
     t1 = (h1(id, hid) + int.from_bytes(master_key)) % N
     if t1 == 0:
         raise RefusedError("no_user_key")
-    return {"key": _times(int.from_bytes(master_key) * pow(t1, -1, N) % N, generator)}
+    return {"key": SM9.multiply_point(generator, int.from_bytes(master_key) * pow(t1, -1, N) % N)}
 
 
 def sign(master_public: bytes, key: bytes, message: bytes, nonces: Nonces) -> Values:
     for r in nonces:
-        h = _hash(2, message + _power_of_g(master_public, r).encode())
+        h = _hash(2, message + _power_of_g(master_public, r))
         if r != h:
-            return {"h": h.to_bytes(32), "s": _times((r - h) % N, key)}
+            return {"h": h.to_bytes(32), "s": SM9.multiply_point(key, (r - h) % N)}
     raise RefusedError("bad_nonce")
 
 
@@ -100,42 +90,42 @@ def verify(
     claimed = int.from_bytes(h)
     valid = 0 < claimed < N and _in_g1(s)
     if valid:
-        w = _pair(s, _point_of(master_public, id, hid)) * _power_of_g(master_public, claimed)
-        valid = _hash(2, message + w.encode()) == claimed
+        u = SM9.pairing(s, _user_public_key(master_public, id, hid))
+        valid = _hash(2, message + SM9.product(u, _power_of_g(master_public, claimed))) == claimed
     return {"valid": int(valid).to_bytes(4, "little")}
 
 
 def _is_zero(key: bytes) -> bool:
-    """An empty message's empty key is not: no nonce could mend that."""
+    """False for the empty key of an empty message, which no other nonce would change."""
     return bool(key) and not any(key)
 
 
 def _send(
     master_public: bytes, hid: bytes, identity: bytes, sizes: tuple[int, int], nonces: Nonces
 ) -> tuple[bytes, bytes, bytes]:
-    """C, K1 and K2."""
+    """The sender's point C, and the derived keys K1 and K2, which have these sizes."""
     for r in nonces:
-        c = _addressed(r, master_public, identity, hid)
-        key = kdf(c + _power_of_g(master_public, r).encode() + identity, sum(sizes))
+        c = _point_to_send(r, master_public, identity, hid)
+        key = kdf(c + _power_of_g(master_public, r) + identity, sum(sizes))
         if not _is_zero(key[: sizes[0]]):
             return c, key[: sizes[0]], key[sizes[0] :]
     raise RefusedError("zero_key")
 
 
 def _receive(key: bytes, identity: bytes, c: bytes, sizes: tuple[int, int]) -> tuple[bytes, bytes]:
-    derived = kdf(c + _received_pairing(c, key).encode() + identity, sum(sizes))
+    derived = kdf(c + _received_pairing(c, key) + identity, sum(sizes))
     if _is_zero(derived[: sizes[0]]):
         raise RefusedError("zero_key")
     return derived[: sizes[0]], derived[sizes[0] :]
 
 
 def encap(master_public: bytes, hid: bytes, id: bytes, key_bytes: bytes, nonces: Nonces) -> Values:
-    c, key, _ = _send(master_public, hid, id, (_number(key_bytes), 0), nonces)
+    c, key, _ = _send(master_public, hid, id, (_word(key_bytes), 0), nonces)
     return {"key": key, "ciphertext": c}
 
 
 def decap(key: bytes, id: bytes, ciphertext: bytes, key_bytes: bytes) -> Values:
-    return {"key": _receive(key, id, ciphertext, (_number(key_bytes), 0))[0]}
+    return {"key": _receive(key, id, ciphertext, (_word(key_bytes), 0))[0]}
 
 
 def _xor(a: bytes, b: bytes) -> bytes:
@@ -145,14 +135,14 @@ def _xor(a: bytes, b: bytes) -> bytes:
 def encrypt(
     master_public: bytes, hid: bytes, id: bytes, message: bytes, cipher: bytes, nonces: Nonces
 ) -> Values:
-    sm4, padding = _number(cipher), 16 - len(message) % 16
+    sm4, padding = _word(cipher), 16 - len(message) % 16
     c1, k1, k2 = _send(master_public, hid, id, (16 if sm4 else len(message), 32), nonces)
     c2 = sm4_ecb(k1, message + bytes([padding]) * padding) if sm4 else _xor(message, k1)
     return {"ciphertext": c1 + sm3(c2 + k2) + c2}
 
 
 def decrypt(key: bytes, ciphertext: bytes, id: bytes, cipher: bytes) -> Values:
-    sm4, c1, c3, c2 = _number(cipher), ciphertext[:64], ciphertext[64:96], ciphertext[96:]
+    sm4, c1, c3, c2 = _word(cipher), ciphertext[:64], ciphertext[64:96], ciphertext[96:]
     if len(c3) < 32 or (sm4 and (not c2 or len(c2) % 16)):
         raise RefusedError("bad_length")
     k1, k2 = _receive(key, id, c1, (16 if sm4 else len(c2), 32))
@@ -168,7 +158,7 @@ def decrypt(key: bytes, ciphertext: bytes, id: bytes, cipher: bytes) -> Values:
 
 def exch_message(master_public: bytes, hid: bytes, peer_id: bytes, nonces: Nonces) -> Values:
     r = next(nonces)
-    return {"nonce": r.to_bytes(32), "point": _addressed(r, master_public, peer_id, hid)}
+    return {"nonce": r.to_bytes(32), "point": _point_to_send(r, master_public, peer_id, hid)}
 
 
 def exch_key(
@@ -184,14 +174,16 @@ def exch_key(
     peer_confirmation: bytes,
     key_bytes: bytes,
 ) -> Values:
-    r, theirs = int.from_bytes(nonce), _received_pairing(peer_point, key)
-    a_then_b = -1 if _number(role) else 1
-    g1, g2 = (_power_of_g(master_public, r).encode(), theirs.encode())[::a_then_b]
-    g3 = (theirs**r).encode()
-    messages = b"".join((id, peer_id)[::a_then_b] + (point, peer_point)[::a_then_b])
-    inner = sm3(g2 + g3 + messages)
-    sent, expected = (sm3(b"\x83" + g1 + inner), sm3(b"\x82" + g1 + inner))[::a_then_b]
+    r, paired = int.from_bytes(nonce), _received_pairing(peer_point, key)
+    g_to_r, g3 = _power_of_g(master_public, r), SM9.power(paired, r)
+    if _word(role):  # The responder, whom the standard calls B.
+        g1, g2, messages = paired, g_to_r, peer_id + id + peer_point + point
+        tags = b"\x82", b"\x83"
+    else:
+        g1, g2, messages = g_to_r, paired, id + peer_id + point + peer_point
+        tags = b"\x83", b"\x82"
+    sent, expected = (sm3(tag + g1 + sm3(g2 + g3 + messages)) for tag in tags)
     if peer_confirmation not in (b"", expected):
         raise RefusedError("bad_confirmation")
-    shared = kdf(messages + g1 + g2 + g3, _number(key_bytes))
+    shared = kdf(messages + g1 + g2 + g3, _word(key_bytes))
     return {"key": shared, "confirmation": sent, "peer_confirmation": expected}

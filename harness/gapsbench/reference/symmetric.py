@@ -1,4 +1,4 @@
-"""SM3 (GB/T 32905-2016), SM4 (GB/T 32907-2016) and ChaCha20's block (RFC 8439), by the book."""
+"""SM3 (GB/T 32905-2016), SM4 (GB/T 32907-2016) and the block function of ChaCha20 (RFC 8439)."""
 
 import hashlib
 import struct
@@ -35,7 +35,7 @@ def _all_rotated(words: Words, bits: int) -> Words:
     return words << np.uint32(bits) | words >> np.uint32(32 - bits)
 
 
-def _mixed(x: int, *rotations: int) -> int:
+def _xor_rotations(x: int, *rotations: int) -> int:
     result = x & _MASK
     for bits in rotations:
         result ^= _rotated(x, bits)
@@ -45,7 +45,7 @@ def _mixed(x: int, *rotations: int) -> int:
 def _sm3_compress(state: tuple[int, ...], block: bytes) -> tuple[int, ...]:
     w = list(struct.unpack(">16I", block))
     for j in range(16, 68):
-        early = _mixed(w[j - 16] ^ w[j - 9] ^ _rotated(w[j - 3], 15), 15, 23)
+        early = _xor_rotations(w[j - 16] ^ w[j - 9] ^ _rotated(w[j - 3], 15), 15, 23)
         w.append(early ^ _rotated(w[j - 13], 7) ^ w[j - 6])
     a, b, c, d, e, f, g, h = state
     for j in range(64):
@@ -57,7 +57,7 @@ def _sm3_compress(state: tuple[int, ...], block: bytes) -> tuple[int, ...]:
         tt1 = ff + d + (ss1 ^ _rotated(a, 12)) + (w[j] ^ w[j + 4])
         tt2 = gg + h + ss1 + w[j]
         a, b, c, d = tt1 & _MASK, a, _rotated(b, 9), c
-        e, f, g, h = _mixed(tt2, 9, 17), e, _rotated(f, 19), g
+        e, f, g, h = _xor_rotations(tt2, 9, 17), e, _rotated(f, 19), g
     return tuple(x ^ y for x, y in zip(state, (a, b, c, d, e, f, g, h), strict=True))
 
 
@@ -70,7 +70,7 @@ def plain_sm3(message: bytes) -> bytes:
 
 
 def sm3(message: bytes) -> bytes:
-    """OpenSSL's where it has one: the plain one takes seconds for a megabyte."""
+    """Uses OpenSSL if it has SM3, since `plain_sm3` takes seconds for a megabyte."""
     try:
         return hashlib.new("sm3", message).digest()
     except ValueError:
@@ -78,7 +78,7 @@ def sm3(message: bytes) -> bytes:
 
 
 def _sm4_rounds(words: list[Words], keys: Iterable[Words], *rotations: int) -> Iterator[Words]:
-    """Yields the word that each round makes, of all blocks at once."""
+    """Yields the new word of each round, for all blocks at once."""
     for key in keys:
         mixed = (words[1] ^ words[2] ^ words[3] ^ key).tobytes().translate(_SM4_SBOX)
         substituted = np.frombuffer(mixed, np.uint32)
@@ -94,10 +94,12 @@ def _columns(blocks: bytes) -> list[Words]:
 
 
 def sm4_ecb(key: bytes, data: bytes, decrypt: bool = False) -> bytes:
-    """`key` is one key, or one for each block."""
+    """Encrypts or decrypts whole blocks. `key` holds one key, or one for each block."""
     constants = np.frombuffer(bytes(7 * i % 256 for i in range(128)), ">u4").astype(np.uint32)
     start = [words ^ np.uint32(fk) for words, fk in zip(_columns(key), _SM4_FK, strict=True)]
-    keys = list(_sm4_rounds(start, constants, 13, 23))[:: -1 if decrypt else 1]
+    keys = list(_sm4_rounds(start, constants, 13, 23))
+    if decrypt:
+        keys.reverse()
     last = deque(_sm4_rounds(_columns(data), keys, 2, 10, 18, 24), maxlen=4)
     return np.stack(list(reversed(last)), axis=1).astype(">u4").tobytes()
 
@@ -114,7 +116,7 @@ def sm4_ctr(key: bytes, counter: bytes, data: bytes) -> bytes:
 
 
 def chacha20_block(key: bytes, counter: int, nonce: bytes) -> bytes:
-    """`nonce` may be many, one after another. Each gives a block."""
+    """Returns a block of key stream for each 12 bytes of `nonce`."""
     common = np.frombuffer(b"expand 32-byte k" + key + counter.to_bytes(4, "little"), "<u4")
     nonces = np.frombuffer(nonce, "<u4").reshape(-1, 3)
     start = np.hstack([np.tile(common, (len(nonces), 1)), nonces])

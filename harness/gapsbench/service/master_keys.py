@@ -11,7 +11,7 @@ from gapsbench.inputs.record_layout import defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference import sm9_curve
 from gapsbench.reference.operations import PRIMITIVES
-from gapsbench.reference.sm9_field import N
+from gapsbench.reference.sm9_curve import N
 
 _GENERATORS = {"signing": sm9_curve.P2, "encryption": sm9_curve.P1, "exchange": sm9_curve.P1}
 
