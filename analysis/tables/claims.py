@@ -9,7 +9,7 @@ from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import median_interval
 from gapsbench.analysis.tables.notes import notes, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Claim, Point
+from gapsbench.results.schema import Claim, ClaimPoint
 
 _RISK = 0.025  # Of each median.
 
@@ -28,7 +28,7 @@ class _Estimate:
         return _Estimate(self.value / other.value, self.low / other.high, self.high / other.low)
 
 
-def _cells_of(claim: Claim, operation: str, cells: pd.DataFrame) -> dict[Point, pd.Series]:
+def _cells_of(claim: Claim, operation: str, cells: pd.DataFrame) -> dict[ClaimPoint, pd.Series]:
     """Those that were measured."""
     found = {}
     for point in claim.points():
@@ -39,12 +39,12 @@ def _cells_of(claim: Claim, operation: str, cells: pd.DataFrame) -> dict[Point, 
     return found
 
 
-def _ratio(claim: Claim, found: dict[Point, pd.Series]) -> _Estimate | None:
+def _ratio(claim: Claim, found: dict[ClaimPoint, pd.Series]) -> _Estimate | None:
     """None if one of its cells was not measured."""
     if found.keys() != set(claim.points()):
         return None
 
-    def rate(point: Point) -> _Estimate:
+    def rate(point: ClaimPoint) -> _Estimate:
         cell = found[point]
         return _Estimate.of([cell.batch * cell.links / seconds for seconds in cell.samples])
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from gapsbench.analysis.statistics.link_checks import disagreement, fq_calls, fq_operations
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.findings import Function, Inspected, MachineCode
+from gapsbench.results.findings import Function, InspectionRow, MachineCode
 from gapsbench.results.schema import Inspection
 
 _Row = dict[str, object]
@@ -34,9 +34,11 @@ def _numbers(headings: Mapping[str, str], pattern: str = "{:,.0f}") -> list[Colu
     return [Column(key, heading, pattern) for key, heading in headings.items()]
 
 
-def _with_first(rows: Sequence[Inspected]) -> Iterator[tuple[Inspected, Inspected | None]]:
+def _with_first(
+    rows: Sequence[InspectionRow],
+) -> Iterator[tuple[InspectionRow, InspectionRow | None]]:
     """Each row with the first variant of its operation and architecture, unless it is that."""
-    firsts: dict[tuple[object, ...], Inspected] = {}
+    firsts: dict[tuple[object, ...], InspectionRow] = {}
     for row in rows:
         first = firsts.setdefault((row.operation, row.workload, row.architecture), row)
         yield row, None if first is row else first
@@ -47,7 +49,7 @@ def _difference(new: Mapping[str, int], old: Mapping[str, int]) -> dict[str, int
     return {key: change for key, change in changes.items() if change}
 
 
-def _identity(row: Inspected) -> _Row:
+def _identity(row: InspectionRow) -> _Row:
     names = row.model_dump(include={"operation", "workload", "variant"})
     return names | {"architecture": f"sm_{row.architecture}"}
 
@@ -64,7 +66,9 @@ def _kernel_functions(code: MachineCode) -> Iterator[tuple[int, Function]]:
         yield from ((number, function) for function in kernel.functions)
 
 
-def _sections(row: Inspected, first: Inspected | None, details: bool) -> Iterator[tuple[str, _Row]]:
+def _sections(
+    row: InspectionRow, first: InspectionRow | None, details: bool
+) -> Iterator[tuple[str, _Row]]:
     if code := row.code:
         yield "Whole kernels", {**code.totals()}
         if first and first.code:
@@ -113,7 +117,7 @@ def _opcodes(inspection: Inspection) -> list[str]:
     return list(dict.fromkeys(key for row in rows for key in row.opcodes))
 
 
-def _unchanged(rows: Sequence[Inspected]) -> Iterator[str]:
+def _unchanged(rows: Sequence[InspectionRow]) -> Iterator[str]:
     earlier: dict[tuple[object, ...], str] = {}
     same: dict[tuple[str, str], list[str]] = {}
     for row in rows:
@@ -154,7 +158,7 @@ def _notes(inspection: Inspection) -> Iterator[str]:
     yield from inspection.remarks
 
 
-def _leading(rows: Sequence[Inspected]) -> list[Column]:
+def _leading(rows: Sequence[InspectionRow]) -> list[Column]:
     return [
         Column("section", ""),
         Column("operation", "Operation"),
@@ -199,12 +203,12 @@ def table(inspection: Inspection, title: str, details: bool = False) -> Table:
     return Table(title, columns, data, list(_notes(inspection)), section="section")
 
 
-def _order(rows: Sequence[Inspected]) -> Callable[[Inspected], tuple[int, int]]:
+def _order(rows: Sequence[InspectionRow]) -> Callable[[InspectionRow], tuple[int, int]]:
     works = list(dict.fromkeys((row.operation, row.workload) for row in rows))
     return lambda row: (works.index((row.operation, row.workload)), row.architecture)
 
 
-def _opcode_rows(rows: Sequence[Inspected]) -> Iterator[_Row]:
+def _opcode_rows(rows: Sequence[InspectionRow]) -> Iterator[_Row]:
     """The first variant's opcodes, and of the others those that changed."""
     for row, first in _with_first(rows):
         if row.code:

@@ -5,7 +5,7 @@ import pandas as pd
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import notes, statuses, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Load, Published, Served
+from gapsbench.results.schema import Load, Published, ServiceStatistics
 
 WORK = ["operation", "variant", "workload"]
 LOAD = ["policy", "connections", "packing", "rate", "burst", "zipf"]
@@ -15,7 +15,7 @@ _SERVED = ["p99_seconds", "planned", "answered", "on_gpu", "eta", "in_turns"]
 def with_load_columns(cells: pd.DataFrame) -> pd.DataFrame:
     """With a column for each part of the load, and of what was served."""
     loads = [dict(own) if isinstance(own, Load) else {} for own in cells.given]
-    served = [dict(own) if isinstance(own, Served) else {} for own in cells.served]
+    served = [dict(own) if isinstance(own, ServiceStatistics) else {} for own in cells.served]
     data = cells.assign(**pd.DataFrame(loads, cells.index)[LOAD])
     data = data.assign(**pd.DataFrame(served, cells.index, _SERVED).astype(float))
     lone = data[(data.connections == 1) & (data.rate == 0)]
@@ -103,6 +103,6 @@ def table(study: StudyResults) -> Table:
         legend.append(
             "In turns: it alternated with other servers under that load, window by window."
         )
-    threads = {own.threads for own in cells.served if isinstance(own, Served)}
+    threads = {own.threads for own in cells.served if isinstance(own, ServiceStatistics)}
     legend += [f"Threads: {text}." for text in sorted(threads)]
     return Table(title(runs), columns, data, [" ".join(legend), *notes(machine, runs, cells)])

@@ -15,20 +15,20 @@ from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
 from gapsbench.machine_code.counting import Counting, is_countable
 from gapsbench.machine_code.disassembly import TOOLS, disassemble
-from gapsbench.results.findings import Inspected
+from gapsbench.results.findings import InspectionRow
 from gapsbench.results.schema import Inspection, Published
 
 Wanted = tuple[str, Variant, Workload, int]  # The first is an operation, the last an architecture.
 
 
 class Subject(BaseModel):
-    row: Inspected  # It waits for its code and its counts.
+    row: InspectionRow  # It waits for its code and its counts.
     kernel: str
     unit: Build | None
     counting: Counting | None
 
 
-def listing_path(folder: Path, row: Inspected) -> Path:
+def listing_path(folder: Path, row: InspectionRow) -> Path:
     workload = f".{row.workload}" * (row.workload != "default")
     variant = row.variant
     if len(variant) > 200:  # The limit of a file's name is near.
@@ -42,7 +42,7 @@ def _subject(wanted: Wanted, has_tools: bool, counted: bool) -> Subject:
     if has_tools:
         unit = build.unit(operation, variant, Target.cuda(architecture))
         unit.label = unit.label.replace("cuda)", f"sm_{architecture})")
-    row = Inspected(
+    row = InspectionRow(
         operation=operation,
         variant=str(variant),
         workload=str(workload),
@@ -102,7 +102,7 @@ class PlannedInspection(BaseModel):
     def run(self, listings: Path) -> Inspection:
         """Its builds must exist. The listings go below that folder."""
 
-        def inspect(subject: Subject) -> Inspected:
+        def inspect(subject: Subject) -> InspectionRow:
             row = subject.row.model_copy()
             if subject.unit:
                 found = disassemble(subject.unit.path, subject.kernel)

@@ -1,1 +1,1 @@
-"""The format of stored results, and the folders that hold them."""
+"""Defines the format of stored results, and reads and writes the folders that hold them."""

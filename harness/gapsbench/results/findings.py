@@ -1,20 +1,26 @@
-"""What is stored of code besides its times: its SASS, its operations in Fq, and its counters."""
+"""Defines what is stored about a kernel besides its times.
+
+That is its machine code (SASS), its counts of operations in Fq, and the profiler's counters.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-CEILING = "ceiling"  # The operation that a profile times beside its own.
-CEILING_MULTIPLIES = 64  # In one link of it.
-COPY = "copy"  # The ceiling of SM4 end to end.
-ISSUED_IN_A_LINK = 512  # Instructions, of an operation `issue.*`.
+# The operation that measures how many multiply-adds a card can do, and their number in one link
+# of its chain. A chain repeats an operation on its own result, and a link is one such step.
+CEILING = "ceiling"
+CEILING_MULTIPLIES = 64
+COPY = "copy"  # The operation that only copies over PCIe, which bounds SM4's end-to-end rate.
+ISSUED_IN_A_LINK = 512  # The instructions in one link of an operation `issue.*`.
 
-SECONDS, INSTRUCTIONS = "gpu__time_duration.sum", "smsp__inst_executed.sum"  # Metrics of ncu.
+# Nsight Compute's names for a kernel's duration, and for the instructions that its warps executed.
+SECONDS, INSTRUCTIONS = "gpu__time_duration.sum", "smsp__inst_executed.sum"
 
 
 class Function(BaseModel):
-    """A kernel's own code, or its copy of a function that it calls."""
+    """Static counts of a kernel's own code, or of its copy of a function that it calls."""
 
     name: str
     opcodes: dict[str, int]
@@ -32,25 +38,32 @@ class Function(BaseModel):
 
 
 class KernelCode(BaseModel):
+    """The machine code of one GPU kernel, with the functions that it calls."""
+
     registers: int
     stack_bytes: int
     functions: list[Function]
 
 
 class Link(BaseModel):
-    """One link of a chain, along the longest path of each function. A loop counts once."""
+    """Static counts of one link of a chain.
 
-    instructions: int  # Without the next two.
+    They follow the longest path through each function, and count a loop's body once.
+    """
+
+    instructions: int  # All but loads_and_stores and loop_overhead.
     loads_and_stores: int
-    loop_overhead: int  # Of the chain's own loop.
+    loop_overhead: int  # The instructions of the loop that repeats the link.
     multiplies: int
     loops: int
     calls: dict[str, int]
-    opcodes: dict[str, int] = {}  # Without their modifiers, and with the chain's own loop.
+    opcodes: dict[str, int] = {}  # By opcode without modifiers. Includes loop_overhead.
 
 
 class MachineCode(BaseModel):
-    digest: str  # Of the instructions, without the names of functions and labels.
+    """The machine code of one operation, which may consist of several kernels."""
+
+    digest: str  # A hash of the instructions that ignores the names of functions and labels.
     kernels: list[KernelCode]
     link: Link | None
 
@@ -67,7 +80,7 @@ class MachineCode(BaseModel):
         return sum((Counter(function.pipes) for function in self.functions), Counter[str]())
 
     def totals(self) -> dict[str, int]:
-        """Registers and stack are those of the kernel that needs most."""
+        """Sums the counts over all kernels, but takes the maximum of registers and stack."""
         functions = self.functions
         return {
             "instructions": sum(function.instructions for function in functions),
@@ -80,17 +93,22 @@ class MachineCode(BaseModel):
 
 
 class FieldCounts(BaseModel):
-    """Per operation, as a mean over random items. The first four leave out what inversions do."""
+    """The operations in Fq that one item needs, as a mean over random items.
+
+    The first four counts leave out the work inside inversions.
+    """
 
     multiplications: float
     squarings: float
     reductions: float
     additions: float
     inversions: float
-    multiplies: float  # Of 32-bit limbs, in theory, with those of Fermat's inversions.
+    multiplies: float  # The 32-bit multiplies needed in theory, including Fermat inversions.
 
 
-class Inspected(BaseModel):
+class InspectionRow(BaseModel):
+    """The machine code and the counts of one operation, in one variant and architecture."""
+
     operation: str
     variant: str
     workload: str
@@ -100,20 +118,27 @@ class Inspected(BaseModel):
     counts: FieldCounts | None
 
 
-Metrics = dict[str, float | None]  # By the names of ncu, with times in seconds. None is its n/a.
+# Counters by Nsight Compute's names, with times in seconds. None means that it printed n/a.
+Metrics = dict[str, float | None]
 
 
 def combine_metrics(launches: Sequence[Metrics]) -> Metrics:
-    """Counts add up. What is per instruction is weighted by instructions, and a rate by time."""
+    """Combines the counters of several launches into one set.
+
+    Counts are summed. A ratio per instruction is averaged with the launches' instructions as
+    weights, and a rate with their durations.
+    """
 
     def combine(name: str) -> float | None:
         weight = INSTRUCTIONS if name.endswith(".ratio") else SECONDS
         total = weighted = weights = 0.0
         for launch in launches:
-            value, share = launch.get(name), launch.get(weight) or 0
+            value, launch_weight = launch.get(name), launch.get(weight) or 0
             if value is None:
                 return None
-            total, weighted, weights = total + value, weighted + value * share, weights + share
+            total += value
+            weighted += value * launch_weight
+            weights += launch_weight
         if name.endswith(".sum") or len(launches) == 1:
             return total
         return weighted / weights if weights else None
@@ -122,7 +147,7 @@ def combine_metrics(launches: Sequence[Metrics]) -> Metrics:
 
 
 class KernelCounters(BaseModel):
-    """All of a kernel's launches in one batch."""
+    """The profiler's counters for one kernel, combined over all its launches in one batch."""
 
     name: str
     launches: int = 1
@@ -130,6 +155,8 @@ class KernelCounters(BaseModel):
 
 
 class Profile(BaseModel):
+    """The profiler's counters for one batch of an operation."""
+
     workload: str
     seed: int
     batch: int

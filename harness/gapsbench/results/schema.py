@@ -1,27 +1,32 @@
-"""The format of the stored results (docs/results.md)."""
+"""Defines the format of the stored times and studies (docs/results.md)."""
 
 from typing import Literal
 
 from pydantic import BaseModel
 
-from gapsbench.results.findings import Inspected, Profile
+from gapsbench.results.findings import InspectionRow, Profile
 
 FORMAT = 1
 
 Timing = Literal["kernel", "end_to_end", "table", "service"]
+# The kinds of table that a study can ask for. analysis/views.py says how each is rendered.
 View = Literal[
     "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines",
     "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth", "service",
 ]  # fmt: skip
-DEFAULT_TOLERANCE = 0.05
-POLICIES = ("cpu", "gpu", "paper", "measured")
+DEFAULT_TOLERANCE = 0.05  # See Setup.tolerance.
+POLICIES = ("cpu", "gpu", "paper", "measured")  # The ways in which a server can dispatch.
 
 
 class Document(BaseModel):
+    """The base class of everything that is stored as a file of its own."""
+
     format: int = FORMAT
 
 
 class Gpu(BaseModel, frozen=True):
+    """A card, as its driver describes it."""
+
     name: str
     architecture: int  # 90 for sm_90
     multiprocessors: int
@@ -31,6 +36,8 @@ class Gpu(BaseModel, frozen=True):
 
 
 class Machine(Document):
+    """The processor and the card on which results were measured."""
+
     name: str
     cpu: str
     cores: int
@@ -38,26 +45,26 @@ class Machine(Document):
 
 
 class Setup(BaseModel, frozen=True):
-    """The machine as it was set up for a time. Under any other, that time is not reused."""
+    """How the machine was set up for a measurement. A time is reused only under the same setup."""
 
     cpu: str
     cores: int
-    gpu: Gpu | None = None  # These three only for a time on the card.
+    gpu: Gpu | None = None  # This and the next two fields are set only for a time on a GPU.
     power_watts: int | None = None
     display: bool = False
     tolerance: float  # The share of a sample's time that other work was allowed to take.
-    # A cluster's scheduler chooses these two, so there they are left out.
+    # The next two fields are None on a cluster, where the scheduler chooses them.
     allowed_cores: str | None
-    device: str | None  # As in Origin.
+    device: str | None  # The same hash as Origin.device.
 
 
 class Load(BaseModel, frozen=True):
-    """What a server is given, and how it dispatches (docs/service.md)."""
+    """The traffic that a server receives, and its dispatch policy (docs/service.md)."""
 
     policy: str
     connections: int
-    packing: int  # Items in a frame.
-    rate: int  # Items a second. Zero is a closed loop.
+    packing: int  # The number of items in a frame.
+    rate: int  # The items offered per second. Zero means a closed loop.
     burst: int
     zipf: float
     seconds: float
@@ -67,12 +74,12 @@ class Load(BaseModel, frozen=True):
 
 
 class Conditions(BaseModel, frozen=True):
-    """What, besides the code and the batch size, decides a measurement."""
+    """Everything besides the code and the batch size that decides a measurement."""
 
     workload: str = "default"
     timing: Timing
     threads: int = 1
-    links: int
+    links: int  # The operations per item, which is more than 1 for a chain.
     seed: int
     repetitions: int
     load: Load | None = None
@@ -80,56 +87,68 @@ class Conditions(BaseModel, frozen=True):
 
 
 class Origin(BaseModel):
-    """Where a measurement came from."""
+    """The build, the tools and the run that a measurement came from."""
 
     switches: dict[str, int | str]
     unit: str
     compiler: str
     driver: str | None
-    library: str | None = None  # Its name, version and source.
+    library: str | None = None  # The name, version and source of an outside library.
     commit: str | None
     run: str
-    device: str | None = None  # A hash that stands for the very card, or host.
+    device: str | None = None  # A hash that tells this card or host from others of its model.
 
 
-class Served(BaseModel):
-    """Of a load. Its repetitions are windows of time, and their `seconds` median latencies."""
+class ServiceStatistics(BaseModel):
+    """What a server achieved under a load.
 
-    rates: list[float]  # Items answered a second.
-    median_seconds: float  # These are of the frames that were planned in any window.
+    The repetitions of a load are windows of time, and `Measured.seconds` holds their median
+    latencies. The latencies here cover the frames that were planned in any of the windows.
+    """
+
+    rates: list[float]  # The items answered per second, in each window.
+    median_seconds: float
     p99_seconds: float
     planned: int
     answered: int
     on_gpu: int
-    eta: int | None  # None: the GPU gets nothing.
-    threads: str  # Those of the server and of the generator.
-    in_turns: bool = False  # With the other servers of its study that had the same load.
+    eta: int | None  # The threshold η of the dispatcher, or None if the GPU gets no work.
+    threads: str  # Describes the threads of the server and of the load generator.
+    in_turns: bool = False  # Whether its windows alternated with those of other servers.
     cache_hit_rate: float | None = None  # Warm-ups included. None without a cache.
 
 
 class Measured(BaseModel):
+    """The samples of a cell, with the facts that were recorded while they were taken."""
+
     seconds: list[float]  # One per repetition, each the mean of `iterations` runs.
-    allocation_seconds: list[float] = []  # Two parts of each, end to end on a GPU.
+    # An end-to-end time on a GPU also has these two parts of each repetition.
+    allocation_seconds: list[float] = []
     kernel_seconds: list[float] = []
     iterations: int
-    digest: str
+    digest: str  # The SHA-256 of the outputs.
     checked_items: list[int]
     clock_mhz: list[int]  # The lowest, median and highest reading; empty if none can be had.
     throttling: list[str]
     device_bytes: int
     table_bytes: int
     table_seconds: float
-    cache_hits: int | None = None  # In one batch. None without a cache.
-    served: Served | None = None
+    cache_hits: int | None = None  # The hits in one batch, or None without a cache.
+    served: ServiceStatistics | None = None
 
 
 class Skipped(BaseModel):
+    """The reason why a cell has no samples."""
+
     reason: str
-    budget: float | None = None  # The seconds that it did not fit into. None: it is tried again.
-    disturbed: bool = False
+    # The time budget in seconds that the cell exceeded. Without one, the next run tries again.
+    budget: float | None = None
+    disturbed: bool = False  # Whether other work on the machine spoiled the samples.
 
 
 class Cell(BaseModel):
+    """One measurement: a batch size of some code, under one set of conditions."""
+
     conditions: Conditions
     batch: int
     origin: Origin
@@ -137,7 +156,7 @@ class Cell(BaseModel):
 
 
 class Series(Document):
-    """Everything measured of one operation in one piece of compiled code."""
+    """All cells and profiles of one operation in one piece of compiled code."""
 
     operation: str
     backend: str
@@ -154,54 +173,60 @@ class Series(Document):
 
 
 class PublishedRow(BaseModel, extra="forbid"):
+    """One row of a paper's table. Its first fields choose the measured rows to show it beside."""
+
     operation: str  # Or "a + b", for the sum of two times.
-    variant: str | None = None  # None: it stands beside every variant.
-    backend: str | None = None  # None: beside all. `cpu` stands beside the libraries too.
-    timing: Timing | None = None  # None: beside every timing but `table`.
+    variant: str | None = None  # None matches every variant.
+    backend: str | None = None  # None matches every back end, and `cpu` the libraries too.
+    timing: Timing | None = None  # None matches every timing but `table`.
     label: str
-    platform: str | None = None  # These two belong to other work that the paper quotes.
+    platform: str | None = None  # This and `curve` describe other work that the paper quotes.
     curve: str | None = None
     ops_per_second: float | None = None
-    gbit: float | None = None  # A second.
+    gbit: float | None = None  # Gbit/s.
     rsd_percent: float | None = None
     milliseconds: float | None = None
-    microseconds: float | None = None  # Of one link of a chain.
-    cycles: float | None = None  # Between two instructions.
-    opcodes: dict[str, int] = {}  # Of one link, over all its lanes. `total` is all of them.
+    microseconds: float | None = None  # The time of one link of a chain.
+    cycles: float | None = None  # The clock cycles from one instruction to the next.
+    opcodes: dict[str, int] = {}  # Counts in one link, over all lanes. `total` is their sum.
     batch: int | None = None
-    connections: int | None = None  # Of a service, whose `batch` is a frame's items.
-    only_at_batch: bool = False  # It stands beside no other size.
+    connections: int | None = None  # For a service, where `batch` is the items in a frame.
+    only_at_batch: bool = False  # Whether the row matches only a cell of its own batch size.
     speedup: float | None = None
-    gain: float | None = None  # Over the first variant, where the speed-up is over a CPU.
-    overall: float | None = None  # Of all steps of a ladder.
+    gain: float | None = None  # The speed-up over the first variant, if `speedup` is over a CPU.
+    overall: float | None = None  # The speed-up of all steps of a ladder together.
     note: str | None = None
 
 
 class Published(BaseModel, extra="forbid"):
+    """A table of a paper, and the machine on which its authors measured."""
+
     source: str
     gpu: str | None = None
     multiprocessors: int | None = None
     clock_mhz: int | None = None
     cpu: str | None = None
-    times_allocation: bool = False  # Its end-to-end times include allocating the GPU's buffers.
+    times_allocation: bool = False  # Whether end-to-end times include allocating GPU buffers.
     notes: list[str] = []
     rows: list[PublishedRow] = []
 
 
 class StudyRow(BaseModel):
+    """One operation and variant of a study. Its `code` and `conditions` lead to its samples."""
+
     operation: str
     variant: str
     conditions: Conditions
     code: str
-    batches: list[int] | None = None  # In place of the study's.
-    against: tuple[str, str, str] | None = None  # Its baseline's operation, variant and workload.
-    not_measured: str | None = None  # Why a library could not be.
-    not_profiled: str | None = None
-    payload_bytes: int | None = None  # What an item encrypts or hashes.
+    batches: list[int] | None = None  # These sizes replace those of the study.
+    against: tuple[str, str, str] | None = None  # The baseline's operation, variant and workload.
+    not_measured: str | None = None  # The reason why a library could not be measured.
+    not_profiled: str | None = None  # The reason why the profiler gave no counters.
+    payload_bytes: int | None = None  # The bytes that one item encrypts or hashes.
 
 
 class Arm(BaseModel, frozen=True):
-    """A variant of a ladder or an ablation, and the one that its speed-up refers to."""
+    """One variant of a ladder or an ablation, and the variant that its speed-up is over."""
 
     section: str
     label: str
@@ -209,42 +234,46 @@ class Arm(BaseModel, frozen=True):
     over: str | None
 
 
-class Point(BaseModel, frozen=True):
-    """A cell of each of a claim's operations."""
+class ClaimPoint(BaseModel, frozen=True):
+    """Selects the cell that a claim uses, for each of the claim's operations."""
 
-    operation: str | None = None  # In place of the claim's.
+    operation: str | None = None  # This operation replaces that of the claim.
     variant: str
     batch: int
 
 
 class Claim(BaseModel):
-    """That a ratio lies within bounds, for each of some operations."""
+    """A paper's statement that a ratio lies within bounds, for each of some operations."""
 
     text: str
     source: str
     published: str
     operations: list[str]
     timing: Timing
-    of: Point
-    over: Point | None  # The ratio of two throughputs. None: the kernel's share of the time.
-    beats: list[tuple[Point, Point]] = []  # The ratio is divided by the largest of these.
+    of: ClaimPoint
+    # The ratio is the throughput of `of` over that of `over`. Without `over`, it is the kernel's
+    # share of the time of `of`.
+    over: ClaimPoint | None
+    # Other ratios that the claim's must exceed. It is divided by the largest of them.
+    beats: list[tuple[ClaimPoint, ClaimPoint]] = []
     at_least: float | None = None
     at_most: float | None = None
 
-    def points(self) -> list[Point]:
-        return [self.of, *filter(None, [self.over]), *(p for pair in self.beats for p in pair)]
+    def points(self) -> list[ClaimPoint]:
+        compared = [point for pair in self.beats for point in pair]
+        return [self.of, *filter(None, [self.over]), *compared]
 
 
 class StudyRun(Document):
-    """A study as it was last run on one back end: all that its tables need, but the samples."""
+    """A study's last run on one back end: all that its tables need, except the samples."""
 
     name: str
-    source: str | None = None  # The user's file or command that it came from.
+    source: str | None = None  # The user's file or command that defined the study.
     title: str
     view: View
     backend: str
-    library: str | None = None  # Its name and version.
-    notes: list[str] = []  # On that library.
+    library: str | None = None  # The name and version of the library, if the back end is one.
+    notes: list[str] = []  # Notes on how that library was built and called.
     quick: bool
     batches: list[int]
     rows: list[StudyRow]
@@ -254,26 +283,26 @@ class StudyRun(Document):
     remarks: list[str] = []  # What this run left out of the study, and why.
 
     @property
-    def shape(self) -> tuple[object, ...]:
-        """What the runs in one table must share."""
+    def table_layout(self) -> tuple[object, ...]:
+        """The facts that runs must share in order to appear in one table."""
         return self.view, self.arms, self.claims
 
 
 class Inspection(Document):
-    """A study's machine code, and its operations in Fq."""
+    """The machine code of a study's operations, and their counts of operations in Fq."""
 
     name: str
-    source: str | None = None  # These two as in StudyRun.
+    source: str | None = None  # This and `quick` mean the same as in StudyRun.
     quick: bool = False
     title: str
-    sources: str  # A hash of the builds that it comes from.
-    tools: str
-    rows: list[Inspected]
+    sources: str  # A hash of the builds that were inspected.
+    tools: str  # The versions of the compilers.
+    rows: list[InspectionRow]
     remarks: list[str] = []
     published: Published | None = None
 
 
 class LeftOut(Document):
-    """Studies that were asked for, but could not run here."""
+    """The studies that were asked for but could not run on this machine, each with the reason."""
 
     reasons: dict[str, str] = {}

@@ -29,6 +29,7 @@ _D = TypeVar("_D", bound=Document)
 
 
 def read(path: Path, model: type[_D]) -> _D:
+    """Reads a stored file. If that fails, the InputError tells the user what to do."""
     try:
         data = path.read_bytes()
         content = json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
@@ -54,7 +55,10 @@ def write(path: Path, document: Document) -> None:
 
 
 def _without_copies(found: dict[Path, _D], place_of: Callable[[_D], Path]) -> list[_D]:
-    """A file manager or a program that syncs folders leaves copies under other names."""
+    """Keeps one document for each place, and prefers the file that lies in that place.
+
+    A file manager, or a program that syncs folders, leaves copies under other names.
+    """
     kept: dict[Path, _D] = {}
     for path, document in found.items():
         if (place := place_of(document)) == path or place not in kept:
@@ -63,6 +67,8 @@ def _without_copies(found: dict[Path, _D], place_of: Callable[[_D], Path]) -> li
 
 
 class MachineFolder:
+    """The folder results/MACHINE, which holds everything that was measured on one machine."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.machine_path = path / "machine.json"
@@ -70,13 +76,13 @@ class MachineFolder:
 
     @classmethod
     def below(cls, path: Path) -> list["MachineFolder"]:
-        """The folder itself if it is one, else those directly inside it."""
+        """Returns `path` if it is a machine's folder, or else those directly inside it."""
         found = [*path.glob("machine.json")] or visible_files(path, "*/machine.json")
         return [cls(file.parent) for file in found]
 
     @classmethod
     def with_results(cls, path: Path) -> list["MachineFolder"]:
-        """Those at or below a path, or below its results/, that hold a finished study."""
+        """Returns the folders with a finished study, at or in `path` or in `path`/results."""
         folders = cls.below(path) or cls.below(path / "results")
         if found := [f for f in folders if f._study_files() or f._inspection_files()]:
             return found
@@ -98,7 +104,7 @@ class MachineFolder:
         return self.path / "samples" / operation / f"{backend}-{code}.json.gz"
 
     def series(self, operation: str, backend: str, code: str) -> Series:
-        """What is stored so far, which may be nothing."""
+        """Reads a series, or returns an empty one if none is stored yet."""
         path = self.series_path(operation, backend, code)
         if path.exists():
             return read(path, Series)
@@ -109,7 +115,7 @@ class MachineFolder:
         return {path: read(path, Series) for path in paths}
 
     def add_cell(self, series: Series, cell: Cell) -> Path:
-        """A time gives way to a later time under the same conditions, but not to a skipped cell."""
+        """Stores a cell in place of an earlier one, but never a skipped cell in place of a time."""
         replaced = series.cell(cell.conditions, cell.batch)
         path = self.series_path(series.operation, series.backend, series.code)
         if (
@@ -122,7 +128,7 @@ class MachineFolder:
         return path
 
     def add_profile(self, series: Series, profile: Profile) -> None:
-        series.profiles.insert(0, profile)  # The first of its kind is the one that is shown.
+        series.profiles.insert(0, profile)  # Series.profile returns the first that matches.
         write(self.series_path(series.operation, series.backend, series.code), series)
 
     def inspection_path(self, study: str) -> Path:
@@ -137,7 +143,7 @@ class MachineFolder:
         return _without_copies(found, lambda inspection: self.inspection_path(inspection.name))
 
     def studies(self, name: str | None = None) -> list[StudyRun]:
-        """The runs of all studies, or of one."""
+        """Reads the runs of all studies, or only those of the named one."""
         files = self._study_files()
         if name is not None:
             stem = self.path / "studies" / name
@@ -148,19 +154,21 @@ class MachineFolder:
         write(self._study_path(study), study)
 
     def update_study(self, runs: list[StudyRun]) -> None:
-        """Stores one study's runs. Of the other back ends, our own keep theirs; a library does not.
+        """Stores new runs of one study, and removes the earlier runs that no longer fit them.
 
-        Runs from before the study's view, steps or claims were edited go too. Their samples stay.
-        A threshold's runs belong together, so they are never replaced by some without the GPU.
+        An earlier run on another of our own back ends stays, unless the study's view, steps or
+        claims were edited since. An earlier run of a library goes. The samples always stay.
+        The runs of a threshold study belong together, so they are replaced as a whole, and never
+        by runs that lack the GPU.
         """
-        fresh, searched = {run.backend for run in runs}, runs[0].view == "threshold"
-        others = [r for r in self.studies(runs[0].name) if r.backend not in fresh]
-        if searched and any((run.backend, run.view) == ("cuda", "threshold") for run in others):
+        new_backends, is_threshold = {run.backend for run in runs}, runs[0].view == "threshold"
+        others = [run for run in self.studies(runs[0].name) if run.backend not in new_backends]
+        if is_threshold and any((run.backend, run.view) == ("cuda", "threshold") for run in others):
             return
         for run in runs:
             self.add_study(run)
         for run in others:
-            if run.library or searched or run.shape != runs[0].shape:
+            if run.library or is_threshold or run.table_layout != runs[0].table_layout:
                 self._study_path(run).unlink()
 
     def remove_study(self, name: str) -> None:

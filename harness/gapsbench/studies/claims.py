@@ -21,7 +21,7 @@ from gapsbench.common.yaml_values import (
     text_of,
     within,
 )
-from gapsbench.results.schema import Claim, Point, Timing
+from gapsbench.results.schema import Claim, ClaimPoint, Timing
 from gapsbench.studies.study_keys import OneOperation, OneVariant
 
 _Size = Annotated[Whole, within(1, MAX_BATCH)]
@@ -81,10 +81,10 @@ class WrittenClaim(Keys):
         return None
 
     def stored(self) -> Claim:
-        def point(variant: Variant) -> Point:
-            return Point(variant=str(variant), batch=self.batch)
+        def point(variant: Variant) -> ClaimPoint:
+            return ClaimPoint(variant=str(variant), batch=self.batch)
 
-        over = Point(
+        over = ClaimPoint(
             operation=self.over_operation,
             variant=str(self.over or self.of),
             batch=self.over_batch or self.batch,

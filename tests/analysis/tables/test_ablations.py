@@ -6,7 +6,7 @@ import pytest
 
 from gapsbench.catalog.variant import Variant
 from gapsbench.results import store
-from gapsbench.results.findings import CEILING, FieldCounts, Inspected
+from gapsbench.results.findings import CEILING, FieldCounts, InspectionRow
 from gapsbench.results.schema import Inspection
 from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
@@ -46,7 +46,7 @@ def test_each_step_of_a_ladder_has_its_share_of_the_ceiling(rendered, tmp_path):
             **dict.fromkeys(FieldCounts.model_fields, 0) | {"multiplies": multiplies}
         )
         where = {"operation": "fq.mul", "workload": "default", "architecture": 90, "switches": {}}
-        return Inspected(variant=variant, code=None, counts=counts, **where)
+        return InspectionRow(variant=variant, code=None, counts=counts, **where)
 
     def times(sweep, batch):
         if sweep.operation == CEILING:  # 10^6 multiply-adds a second.

@@ -11,7 +11,7 @@ from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
-from gapsbench.results.schema import Cell, Load, Measured, Served, Setup, Skipped
+from gapsbench.results.schema import Cell, Load, Measured, ServiceStatistics, Setup, Skipped
 from gapsbench.runner.client import Session
 from gapsbench.service.load_generator import (
     GRACE_SECONDS,
@@ -151,14 +151,14 @@ class _Trial:
         outcome: LoadResult,
         in_turns: bool,
         hit_rate: float | None,
-    ) -> Served:
+    ) -> ServiceStatistics:
         options = self._fleet.options
         threads = [f"c1 = {options.network_threads}"]
         if sweep.backend == "cuda":
             threads += [f"c2 = {options.gpu_threads}", f"g = {options.streams}"]
         threads += [f"{options.cpu_threads} for a CPU's batch"]
         threads += [f"{self._generator.threads} in the generator"]
-        return Served(
+        return ServiceStatistics(
             rates=outcome.rates,
             median_seconds=outcome.median,
             p99_seconds=outcome.p99,
@@ -206,7 +206,7 @@ class _Trial:
         return medians
 
 
-def _measured(outcome: LoadResult, served: Served, readings: Readings) -> Measured:
+def _measured(outcome: LoadResult, served: ServiceStatistics, readings: Readings) -> Measured:
     return Measured(
         seconds=outcome.medians,
         iterations=1,
