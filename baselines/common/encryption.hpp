@@ -1,4 +1,4 @@
-// SM9's encapsulation and encryption, over a library.
+// Composes SM9's key encapsulation and encryption from a library's primitives.
 #pragma once
 
 #include "common/scheme_parts.hpp"
@@ -9,7 +9,7 @@ namespace gapsbench::baselines {
 
 using KemSecret = sm9::KemSecret<sm9::G1<Chosen>, sm9::Gt<Chosen>>;
 
-// Use is sm9::Encapsulation or sm9::Encryption.
+// Encapsulates or encrypts. KeyUse is sm9::Encapsulation or sm9::Encryption.
 template <class L, class KeyUse>
 struct Send : WithRecordsOf<sm9::Send<Chosen, KeyUse>> {
   using Recipients = IdentityPoints<L, typename L::G1>;
@@ -39,7 +39,7 @@ struct Send : WithRecordsOf<sm9::Send<Chosen, KeyUse>> {
   }
 };
 
-// Fails if C is not in G1.
+// Gives the KDF its input C || e(C, key) || id. Returns false if C is not in G1.
 template <class L>
 bool start_receiving(Kdf& kdf, const G1Bytes& c, const G2Bytes& key, ByteSpan id) {
   typename L::G1::Value point;

@@ -1,4 +1,4 @@
-// SM9's key exchange, over a library.
+// Composes SM9's key exchange from a library's primitives.
 #pragma once
 
 #include "common/scheme_parts.hpp"

@@ -1,21 +1,25 @@
-// What an adapter makes of its library, so that operations and schemes are written only once.
+// Specifies the interface that an adapter gives its library, so that the operations and schemes are
+// written only once for all libraries.
 //
 // A library L has the groups G1, G2 and Gt, and:
-//   pairing(p, q)         the standard's value, or its power 2t(6t^2 + 3t + 1)
+//   pairing(p, q)         the standard's value, or that value to the power 2t(6t^2 + 3t + 1)
 //   quotient(a, b)        a / b mod N
 //   precomputes           whether its schemes get the tables and the cache of GAPS, Table 1
 //
 // A group, written additively, has:
-//   Value, Bytes          the library's own type, which must be plain data, and ours
-//   decode(bytes)         of a member
-//   encode(a)
-//   add(a, b), twice(a)   in place
-//   multiply(a, k)        for k below N
-//   normalize(a)          to the form that is cheapest to add
-//   Fixed                 a table: fill(a), then multiply(k)
-// G1 also has decode_checked(bytes, a), for coordinates below q.
+//   Value                 the library's own type for an element, which must be plain data
+//   Bytes                 our canonical encoding of an element
+//   decode(bytes)         the Value of bytes that are known to encode a member
+//   encode(a)             the Bytes of a Value
+//   add(a, b), twice(a)   work in place
+//   multiply(a, k)        [k]a, for k below N
+//   normalize(a)          converts a to the form that is cheapest to add
+//   Fixed                 a fixed-base table, with fill(a) and then multiply(k)
 //
-// Adapters serve measurements: they need not handle the point at infinity.
+// G1 also has decode_checked(bytes, a), which returns whether a point with coordinates below q is a
+// member.
+//
+// Adapters serve only measurements, so they need not handle the point at infinity.
 #pragma once
 
 #include "curve/sm9_g1.hpp"
@@ -29,11 +33,11 @@ using G2Bytes = sm9::G2<Chosen>::Entry::Bytes;
 using GtBytes = sm9::Fq12<Chosen>::Bytes;
 using Fq2Bytes = sm9::Fq2<Chosen>::Bytes;
 
-// The coefficient of w^k.
+// coefficient[k] is the member of GtBytes that holds the coefficient of w^k.
 inline constexpr Fq2Bytes GtBytes::* coefficient[] = {&GtBytes::w0, &GtBytes::w1, &GtBytes::w2,
                                                       &GtBytes::w3, &GtBytes::w4, &GtBytes::w5};
 
-// P1 or P2.
+// Returns the standard's generator P1 or P2, whichever lies in G.
 template <class G>
 typename G::Value generator() {
   if constexpr (std::is_same_v<typename G::Bytes, G1Bytes>) {
@@ -43,6 +47,7 @@ typename G::Value generator() {
   }
 }
 
+// Decodes an untrusted point, and returns whether it is in G1.
 template <class G>
 bool decode_received(const G1Bytes& bytes, typename G::Value& point) {
   constexpr U256 q = sm9::Q::value;
@@ -60,7 +65,8 @@ bool has_standard_pairing() {
   return standard;
 }
 
-// A power is cheapest to undo in G1.
+// Returns the standard's e(p, q). If the library computes a power of that, p is first divided by
+// the exponent, which is cheaper than a power in GT.
 template <class L>
 typename L::Gt::Value standard_pairing(const typename L::G1::Value& p,
                                        const typename L::G2::Value& q) {

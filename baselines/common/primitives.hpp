@@ -1,4 +1,4 @@
-// The pairing and the group operations, over a library.
+// Wraps a library's pairing and scalar multiplications as operations.
 #pragma once
 
 #include "common/library.hpp"

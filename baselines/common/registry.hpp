@@ -1,12 +1,14 @@
-// What an adapter hands to the runner: its operations, and lines that describe them.
+// Collects what an adapter exports to the runner: its operations, and lines of text that describe
+// the library. Each line is one of:
 //
-//   version TEXT            the library's
-//   note TEXT               what a reader of its times must know
-//   one_thread TEXT         why it may not run on several
-//   pairing_power           its `pairing` gives the power 2t(6t^2 + 3t + 1) of the standard's value
-//   own_nonces              it signs with nonces that are not ours
-//   native OPERATION        a function of the library
-//   composed OPERATION      our code over the library's primitives
+//   version TEXT            the library's version
+//   digest TEXT             the hash of the library's file
+//   note TEXT               what a reader of the library's times must know
+//   one_thread TEXT         why the library must not run on several threads
+//   pairing_power           its `pairing` is the standard's value to the power 2t(6t^2 + 3t + 1)
+//   own_nonces              the library signs with nonces of its own, not with ours
+//   native OPERATION        this operation is a function of the library
+//   composed OPERATION      this operation is our code over the library's primitives
 #pragma once
 
 #include <algorithm>
@@ -30,7 +32,7 @@ class Registry {
     about_ += key + ' ' + text + '\n';
   }
 
-  // Of two offers under one name, the first stands.
+  // Registers an operation, unless one of that name is registered already.
   template <class Op>
   void add(const char* name, bool native) {
     const auto same = [&](const Operation& other) { return std::string_view(name) == other.name; };
@@ -49,7 +51,7 @@ class Registry {
   void (*enter_thread_)();
 };
 
-// Each adapter defines this. It throws if the library is unsuitable, with the reason.
+// Each adapter defines this function, which throws with the reason if the library is unsuitable.
 Registry make_registry();
 
 inline const Registry& registry() {

@@ -1,4 +1,5 @@
-// What the schemes over a library share. Hashes, nonces and the cache are those of our kernels.
+// Provides the parts that all schemes composed from a library's primitives share. Their hashes,
+// nonces and identity cache are those of our kernels.
 #pragma once
 
 #include "common/library.hpp"
@@ -8,7 +9,7 @@
 
 namespace gapsbench::baselines {
 
-// A scheme in one step, with the records of one of ours.
+// The base of a scheme that runs in one step, and has the same records as our operation Ours.
 template <class Ours>
 struct WithRecordsOf : Scheme {
   using Base = typename Ours::Base;
@@ -22,11 +23,12 @@ struct SingleFillJob {
   static constexpr int jobs = 1;
 };
 
-// For P1, P2 and g.
+// The table for one of the system's bases P1, P2 and g.
 template <class L, class G>
 using SystemBase = std::conditional_t<L::precomputes, WindowTable<G>, typename G::Fixed>;
 
-// [H1(id || hid)]P + Ppub, for an item whose first text is the identity.
+// Computes the point [H1(id || hid)]P + Ppub, for an item whose first variable input is the
+// identity.
 template <class L, class G>
 class IdentityPoints {
   using Value = typename G::Value;

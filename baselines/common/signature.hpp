@@ -1,4 +1,4 @@
-// SM9's key generation and signature, over a library.
+// Composes SM9's key generation, signing and verification from a library's primitives.
 #pragma once
 
 #include "common/scheme_parts.hpp"

@@ -1,4 +1,5 @@
-// Offers all of SM9 over a library. What an adapter has offered before stays.
+// Registers all of SM9's operations for a library. An operation that the adapter has registered
+// before is not replaced.
 #pragma once
 
 #include "common/encryption.hpp"

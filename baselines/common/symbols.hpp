@@ -1,4 +1,5 @@
-// A shared library that is opened without its headers, since wheels have none.
+// Opens a shared library and looks up its functions by name. This needs no headers, which Python
+// wheels do not contain.
 #pragma once
 
 #include <dlfcn.h>
@@ -11,7 +12,8 @@
 namespace gapsbench::baselines {
 
 inline void* open_library() {
-  // What this adapter exports goes first: the placeholders, and any function that it replaces.
+  // Make this adapter's exports global first, so that the library binds to them: the placeholders
+  // for Python's functions, and any function that the adapter replaces.
   Dl_info self{};
   dladdr(library_file, &self);
   dlopen(self.dli_fname, RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
@@ -20,7 +22,7 @@ inline void* open_library() {
   return library;
 }
 
-// Becomes a pointer of whichever type it is assigned to.
+// A symbol's address, which converts to a pointer of whichever type it is assigned to.
 struct Symbol {
   void* address;
 

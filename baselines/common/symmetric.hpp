@@ -1,7 +1,7 @@
-// SM4 and SM3 over a library L, which has:
+// Wraps a library's SM4 and SM3 as operations. The library L has:
 //
-//   crypt(mode, key, counter, in, blocks, out)   The key is expanded in each call.
-//   hash(text, digest)
+//   crypt(mode, key, counter, in, blocks, out)   Runs SM4, and expands the key in each call.
+//   hash(message, digest)                        Runs SM3, and returns whether it succeeded.
 #pragma once
 
 #include "common/registry.hpp"

@@ -1,4 +1,5 @@
-// The fixed-base table of GAPS over a library's addition: an entry per byte of the scalar.
+// Builds the fixed-base table of GAPS on a library's addition, with one lookup for each byte of the
+// scalar.
 #pragma once
 
 #include "base/uint.hpp"

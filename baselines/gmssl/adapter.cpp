@@ -1,4 +1,5 @@
-// GmSSL 3.1 or 3.2: its own schemes where it has them, and else ours over its primitives.
+// The adapter for SM9 in GmSSL 3.1 or 3.2. It registers GmSSL's own schemes where they exist, and
+// composes the others from GmSSL's primitives.
 
 #include "gmssl/schemes.hpp"
 #include "gmssl/version.hpp"
@@ -7,8 +8,9 @@ namespace gapsbench::baselines {
 namespace gmssl {
 namespace {
 
-// Its encryption is left out: the tag is an HMAC, which the standard's is not. So is its key
-// exchange's second step, which includes the first and has no confirmation.
+// GmSSL's encryption is left out, since its tag is an HMAC and the standard's is not. The second
+// step of its key exchange is left out too, since it includes the first step and has no
+// confirmation.
 template <class L, class Api = typename L::Api>
 void register_all(Registry& registry) {
   using G1 = typename L::G1;
@@ -49,8 +51,8 @@ Registry make_registry() {
 
 }  // namespace gapsbench::baselines
 
-// Takes the place of the library's, so that its schemes draw our nonces and give our outputs. 3.2
-// reads the bytes as the words of a number, and 3.1 as a big-endian one.
+// Replaces GmSSL's random generator, so that its schemes draw our nonces and give our outputs.
+// Version 3.2 reads the bytes as the words of a number, and 3.1 as a big-endian number.
 extern "C" [[gnu::visibility("default")]] int rand_bytes(std::uint8_t* out, std::size_t size) {
   using namespace gapsbench;
   auto* nonces = baselines::gmssl::current_nonces;

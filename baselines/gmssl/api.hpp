@@ -1,5 +1,5 @@
-// The part of GmSSL's C interface that the adapter calls. Its two generations differ in names, and
-// in the words of a number: 3.1 has eight, each half used, and 3.2 has four.
+// Declares the part of GmSSL's C interface that the adapter calls. Versions 3.1 and 3.2 differ in
+// their names, and in how many Words a number has: eight in 3.1, each half used, and four in 3.2.
 #pragma once
 
 #include "base/byte_span.hpp"
@@ -20,7 +20,7 @@ struct Api {
   using TwistPoint = Numbers<6>;
   using Fq12 = Numbers<12>;
 
-  // A master key ends with a number, and a user's key with a point.
+  // The secret is a number in a master key, and a point in a user's key.
   template <class Public, class Secret>
   struct Key {
     Public master_public;
@@ -71,7 +71,7 @@ struct Api {
   void (*sm3_init)(Sm3Context*) = required("sm3_init");
   void (*sm3_update)(Sm3Context*, const u8*, std::size_t) = required("sm3_update");
 
-  // The schemes return 1 on success. A copy may lack any of them.
+  // The schemes return 1 on success. A given build of GmSSL may lack any of them.
   template <class Public, class Secret>
   using Extract = int (*)(Key<Public, Number>*, const u8*, std::size_t, Key<Public, Secret>*);
 

@@ -1,4 +1,4 @@
-// GmSSL behind the interface of common/library.hpp.
+// Gives GmSSL the interface of common/library.hpp.
 #pragma once
 
 #include <cstring>
@@ -64,7 +64,7 @@ struct Library {
       return r;
     }
 
-    // The only base that GmSSL knows beforehand is the generator.
+    // GmSSL has a table only for the generator. Any other base takes the variable-base method.
     struct Fixed {
       Value base;
       bool is_generator;
@@ -96,7 +96,7 @@ struct Library {
       Value f;
       if constexpr (Api::z256) {
         Api::get().fq12_from_bytes(&f, bytes_of(in).data);
-      } else {  // 3.1 has no such function, nor Montgomery form.
+      } else {  // Version 3.1 has no such function, and no Montgomery form.
         for (int i = 0; i < 12; ++i) {
           const Number n = number(reinterpret_cast<const Bytes32*>(&in)[11 - i]);
           std::memcpy(f.word[i], &n, sizeof n);

@@ -1,4 +1,5 @@
-// GmSSL's own schemes, on our records. Each has the standard's hid built in.
+// Wraps GmSSL's own SM9 schemes as operations on our records. Each scheme has the standard's hid
+// built in.
 #pragma once
 
 #include "common/sm9.hpp"
@@ -6,9 +7,11 @@
 
 namespace gapsbench::baselines::gmssl {
 
-// What the library's random generator hands out during the current item (adapter.cpp).
+// The nonces of the current item, which rand_bytes in adapter.cpp hands to the library.
 inline thread_local Nonces<sm9::N>* current_nonces = nullptr;
 
+// Makes a call to the library while the item's nonces are current, and returns whether it
+// succeeded.
 template <class Op, class Call>
 bool with_nonces(const Item<Op>& item, const Call& call) {
   auto nonces = sm9::nonces_of(item, 1);
@@ -18,7 +21,7 @@ bool with_nonces(const Item<Op>& item, const Call& call) {
   return done;
 }
 
-// The table of a scheme that needs only the master public key, which is in G.
+// The base of a scheme whose table holds only the master public key, which lies in G.
 template <class L, class G, class Ours>
 struct WithMasterKey : WithRecordsOf<Ours> {
   struct Table : SingleFillJob {
@@ -30,7 +33,7 @@ struct WithMasterKey : WithRecordsOf<Ours> {
   }
 };
 
-// The master public key is only copied into the user's, so it may stay unset.
+// GmSSL only copies the master public key into the user's key, so it may stay unset.
 template <class L, class Public, class G, auto Extract>
 struct KeyGeneration : WithRecordsOf<sm9::KeyGeneration<OurGroup<G>>> {
   template <class Secret>

@@ -1,4 +1,4 @@
-// GmSSL 3.1 or 3.2: SM4 and SM3.
+// The adapter for SM4 and SM3 in GmSSL 3.1 or 3.2.
 
 #include "common/symmetric.hpp"
 
@@ -34,7 +34,7 @@ class Gmssl {
     return true;
   }
 
-  // Larger than its SM4_KEY and its SM3_CTX.
+  // Opaque storage that is larger than GmSSL's SM4_KEY and SM3_CTX.
   struct Context {
     alignas(32) std::byte bytes[256];
   };

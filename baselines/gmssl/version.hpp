@@ -1,4 +1,4 @@
-// Which GmSSL this is.
+// Finds out which version of GmSSL is loaded.
 #pragma once
 
 #include <string>

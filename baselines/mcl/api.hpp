@@ -1,4 +1,5 @@
-// The part of MCL's C interface that the adapters call. MCL has one curve per process.
+// Declares the part of MCL's C interface that the adapters call. MCL supports one curve at a time
+// in a process.
 #pragma once
 
 #include <cstdio>
@@ -41,12 +42,14 @@ struct Api {
   std::size_t (*fr_write)(void*, std::size_t, const u64*) = required("mclBnFr_getLittleEndian");
   Binary fr_div = required("mclBnFr_div");
 
-  // This leaves MCL on BN254.
+  // The number of words in an element of Fq, found by trying to initialize MCL. That leaves MCL set
+  // to BN254.
   std::size_t words = [] {
     constexpr int bn254 = 0;
     int (*const init)(int, int) = required("mclBn_init");
     for (const int count : {max_words, 4}) {
-      if (init(bn254, 40 + count) == 0) return count;  // The second names the sizes of Fr and Fq.
+      // The second argument encodes the sizes of Fr and Fq.
+      if (init(bn254, 40 + count) == 0) return count;
     }
     throw std::runtime_error("it was built for numbers of neither 256 nor 384 bits");
   }();
@@ -64,7 +67,7 @@ inline std::string version() {
   return text;
 }
 
-// Count elements of Fq, as MCL lays out a point or an element of Fq12.
+// An array of Count elements of Fq, which is how MCL lays out a point or an element of Fq12.
 template <int Count>
 struct Numbers {
   u64 word[Count * max_words];

@@ -1,4 +1,5 @@
-// MCL on BN254, the curve that it is tuned for. It is not SM9's, so its operations have own names.
+// The adapter for MCL on BN254, the curve that MCL is tuned for. That is not SM9's curve, so the
+// operations have names of their own.
 
 #include "common/primitives.hpp"
 #include "common/registry.hpp"
@@ -8,7 +9,7 @@ namespace gapsbench::baselines {
 namespace mcl {
 namespace {
 
-// The bytes are in MCL's own tower.
+// For BN254, our records hold coefficients in MCL's own tower, so nothing needs converting.
 struct OwnTower {
   static void read_coordinate(Numbers<6>& p, int which, const Fq2Bytes& in) {
     read(p.at(2 * which), in.c0);

@@ -1,5 +1,8 @@
-// MCL behind the interface of common/library.hpp. Tower moves coefficients between our bytes and
-// its fields: read and write of a twist coordinate (x is 0, y is 1), and of an element of Fq12.
+// Gives MCL the interface of common/library.hpp.
+//
+// The parameter Tower converts between our bytes and MCL's fields. Its read_coordinate and
+// coordinate convert a coordinate of a point on the twist (x is 0, y is 1), and its
+// read_coefficient and coefficient convert a coefficient of an element of Fq12.
 #pragma once
 
 #include "common/library.hpp"
@@ -8,7 +11,7 @@
 
 namespace gapsbench::baselines::mcl {
 
-// Jacobian points over a field of this degree.
+// A group of Jacobian points over the extension of Fq of this degree.
 template <class Tower, int Degree>
 struct Curve {
   using Value = Numbers<3 * Degree>;
@@ -55,7 +58,7 @@ struct Curve {
   }
 };
 
-// Where the coefficient of W^k starts in MCL's tower 1-2-6-12.
+// The index at which the coefficient of W^k starts in MCL's 1-2-6-12 tower.
 constexpr int place_of(int k) { return 6 * (k % 2) + 2 * (k / 2); }
 
 template <class Tower>

@@ -1,5 +1,5 @@
-// MCL on SM9's curve, which it does not offer. It fails on u^2 = -2, but works in a tower that is
-// isomorphic to ours: i^2 = -5 and W^6 = i, with a D-type twist.
+// The adapter for MCL on SM9's curve, which MCL does not support. MCL fails with u^2 = -2, but
+// works in a tower that is isomorphic to ours: i^2 = -5 and W^6 = i, with a D-type twist.
 //
 // With c^2 = 2/5 and l^6 = -1 / 5c, the isomorphism is u = c i and w = 1 / (l W).
 
@@ -28,7 +28,7 @@ struct Fq : Numbers<1> {
   }
 };
 
-// One of our coefficients is one of MCL's, up to a factor.
+// Maps one of our coefficients in Fq to one of MCL's, by a change of place and a factor.
 class CoefficientMap {
  public:
   CoefficientMap() = default;
@@ -111,14 +111,15 @@ class IsomorphicTower {
 
 using Sm9 = Library<IsomorphicTower>;
 
-// Through its C++ interface: the C one takes only the curves that MCL knows.
+// Sets MCL to SM9's curve through its C++ interface, since the C interface takes only the curves
+// that MCL knows.
 void set_curve() {
   struct CurveParam {
     const char* t = "0x600000000058f98a";
     int b = 5;
     int xi_minus_i = 0;
     bool m_type = false;
-    int id = 99;  // None of MCL's, for which it has special cases.
+    int id = 99;  // Differs from all of MCL's ids, for which it has special cases.
     int minus_i_squared = 5;
   };
   api();
@@ -129,7 +130,8 @@ void set_curve() {
   if (!accepted) throw std::runtime_error("it refuses SM9's parameters");
 }
 
-// MCL takes either cube root of unity for GLV, and only one of them fits its lattice.
+// MCL may pick either cube root of unity for GLV, but only one of them fits its lattice. This tests
+// a multiplication, and switches to the other root if the result is wrong.
 void fix_cube_root() {
   constexpr int bit = 200;
   const auto p = generator<Sm9::G1>();

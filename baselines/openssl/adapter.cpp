@@ -1,4 +1,5 @@
-// OpenSSL 3: point multiplication and ECDSA on P-256 and SM2's curve, and the SM2 signature.
+// The adapter for OpenSSL 3's point multiplication and ECDSA on P-256 and SM2's curve, and for its
+// SM2 signature.
 
 #include "common/registry.hpp"
 #include "openssl/curve.hpp"
@@ -9,7 +10,7 @@ namespace openssl {
 namespace {
 
 using Records = ec::Records<Point>;
-constexpr std::size_t der_bytes = 72;  // Of a signature, at most.
+constexpr std::size_t der_bytes = 72;  // The largest size of a signature in DER.
 
 template <int Nid>
 struct Multiply : Primitive {
@@ -36,7 +37,7 @@ struct MultiplyFixed : Primitive {
   }
 };
 
-// Without a signature, the status stays `unwritten`.
+// Writes a signature to the output, and frees it. If `made` is null, the status stays `unwritten`.
 void write(Object made, Records::SignResult& out) {
   const Owned signature(made, api().ECDSA_SIG_free);
   if (!signature) return;
@@ -79,7 +80,8 @@ struct EcdsaVerify : Primitive {
   }
 };
 
-// The SM2 signature is only in the EVP interface. Null if it refuses the key or the identity.
+// Starts an SM2 signature or verification, which only the EVP interface has. Returns null if
+// OpenSSL refuses the key or the identity.
 Owned sm2_context(decltype(Api::EVP_DigestSignInit) start, ByteSpan id) {
   const Owned key(api().EVP_PKEY_new(), api().EVP_PKEY_free);
   Owned context(api().EVP_MD_CTX_new(), api().EVP_MD_CTX_free);
@@ -141,7 +143,7 @@ Registry make_registry() {
   registry.add<MultiplyFixed<nid_p256>>("p256.mul_fixed", true);
   registry.add<EcdsaSign<nid_p256>>("ecdsa_p256.sign", true);
   registry.add<EcdsaVerify<nid_p256>>("ecdsa_p256.verify", true);
-  if (Curve<nid_sm2>::for_this_thread().key() != nullptr) {  // Some distributions leave it out.
+  if (Curve<nid_sm2>::for_this_thread().key() != nullptr) {  // Some distributions leave SM2 out.
     registry.add<Multiply<nid_sm2>>("sm2.mul", true);
     registry.add<MultiplyFixed<nid_sm2>>("sm2.mul_fixed", true);
     registry.add<EcdsaSign<nid_sm2>>("ecdsa_sm2.sign", true);

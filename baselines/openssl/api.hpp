@@ -1,4 +1,4 @@
-// The part of libcrypto 3 that the adapters call. All its objects are opaque.
+// Declares the part of libcrypto 3 that the adapters call. All of its objects are opaque.
 #pragma once
 
 #include <memory>

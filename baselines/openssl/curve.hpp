@@ -1,4 +1,5 @@
-// A thread's key object for one curve, and conversions from and to our records.
+// Keeps an OpenSSL key object for each thread and curve, and converts between our records and
+// OpenSSL's objects.
 #pragma once
 
 #include <array>
@@ -23,7 +24,8 @@ inline Owned signature_of(const Bytes32& r, const Bytes32& s) {
   return signature;
 }
 
-// Making a key object costs more than a P-256 signature, so each item only changes its numbers.
+// Creating a key object costs more than a P-256 signature, so a thread keeps one, and each item
+// only changes its numbers.
 template <int Nid>
 class Curve {
  public:
@@ -37,13 +39,14 @@ class Curve {
     return api().EC_KEY_set_private_key(key(), number(d).get()) == 1;
   }
 
-  // The library checks that it is on the curve.
+  // Returns false if OpenSSL finds that p is not on the curve.
   bool set_public(const Point& p) const {
     const Owned point = decode(p);
     return point && api().EC_KEY_set_public_key(key(), point.get()) == 1;
   }
 
-  // The library has a table only for the generator, and only on some curves.
+  // Returns [scalar]p. If p is `known` and is the generator, this takes OpenSSL's fixed-base path,
+  // which has a table only on some curves.
   Point multiply(const Point& p, const Bytes32& scalar, bool known) const {
     const Owned point = decode(p);
     const Owned k = number(scalar);
@@ -68,7 +71,7 @@ class Curve {
 
   Object group() const { return api().EC_KEY_get0_group(key()); }
 
-  // Null for infinity too.
+  // Returns null for a point that is not on the curve, and for infinity.
   Owned decode(const Point& p) const {
     Octets octets{uncompressed};
     std::memcpy(&octets[1], &p, sizeof p);

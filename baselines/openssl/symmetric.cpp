@@ -1,5 +1,5 @@
-// OpenSSL 3: SM4 and SM3, through EVP. Algorithms are fetched once, and a thread keeps its
-// contexts.
+// The adapter for SM4 and SM3 in OpenSSL 3, through EVP. The algorithms are fetched once, and each
+// thread keeps its contexts.
 
 #include "common/symmetric.hpp"
 

@@ -1,4 +1,5 @@
-// RELIC on SM9_P256, with the schemes and the precomputation of GAPS: the paper's own CPU engine.
+// The adapter for RELIC on its curve SM9_P256. With the schemes and the precomputation of GAPS,
+// this is the paper's own CPU engine.
 
 #include <stdexcept>
 
@@ -47,7 +48,7 @@ void write(Fq2Bytes& out, fp2_t x) {
   write(out.c1, x[1]);
 }
 
-// Older versions declare no operand const.
+// Casts const away, since older versions of RELIC declare no operand const.
 template <class T>
 auto* operand(const T& value) {
   return const_cast<T&>(value).v;
@@ -138,7 +139,7 @@ struct Relic {
   using G1 = Curve<Ep>;
   using G2 = Curve<Ep2>;
 
-  // Its tower is ours, 1-2-6-12: v[i][j] belongs to w^(i + 2j).
+  // RELIC has the same 1-2-6-12 tower as we do: v[i][j] is the coefficient of w^(i + 2j).
   struct Gt {
     using Bytes = GtBytes;
     using Fixed = WindowTable<Gt>;
@@ -188,7 +189,8 @@ struct Relic {
   }
 };
 
-// With MULTI, each thread has its own context.
+// Sets RELIC up for the calling thread. If RELIC was built with MULTI, each thread has a context of
+// its own.
 void enter_thread() {
   if (core_get() != nullptr || core_init() != RLC_OK) return;
   ep_param_set(SM9_P256);

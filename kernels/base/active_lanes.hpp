@@ -1,4 +1,5 @@
-// The lanes of a warp that are running together at some point. On a CPU there are none.
+// Records which lanes of a warp are active, so that they can reconverge after divergent code. On a
+// CPU this does nothing.
 #pragma once
 
 #include "base/uint.hpp"
@@ -7,7 +8,7 @@ namespace gapsbench {
 
 class ActiveLanes {
  public:
-  // Every one of them must call rejoin.
+  // Every lane that called current() must also call reconverge().
 #ifdef __CUDA_ARCH__
   GB_INLINE static ActiveLanes current() { return ActiveLanes(__activemask()); }
   GB_INLINE void reconverge() const { __syncwarp(mask_); }

@@ -1,4 +1,4 @@
-// Relaxed atomic access to a word that other threads share.
+// Defines a 64-bit word that threads read and update atomically, with relaxed memory order.
 #pragma once
 
 #include "base/uint.hpp"
@@ -7,7 +7,7 @@ namespace gapsbench {
 
 class AtomicWord {
  public:
-  // compare_and_swap returns the value that it found.
+  // compare_and_swap returns the value that the word had before the call.
 #ifdef __CUDA_ARCH__
   GB_INLINE u64 load() const { return *static_cast<const volatile Word*>(&word_); }
   GB_INLINE void increment() { atomicAdd(&word_, Word{1}); }

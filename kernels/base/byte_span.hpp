@@ -1,4 +1,4 @@
-// Bytes of any length and alignment.
+// Defines a view of bytes of any length and alignment, and big-endian loads and stores.
 #pragma once
 
 #include "base/uint.hpp"
@@ -11,6 +11,7 @@ struct ByteSpan {
   const u8* data;
   u32 size;
 
+  // The bytes from `first` on. `first` must not exceed the size.
   GB_INLINE ByteSpan subspan(u32 first) const { return {data + first, size - first}; }
 };
 
@@ -27,7 +28,7 @@ GB_INLINE void store_big_endian(u8* p, u32 word) {
   repeat<4>([&](int i) GB_LAMBDA { p[i] = static_cast<u8>(word >> (24 - 8 * i)); });
 }
 
-// The number in 32 big-endian bytes.
+// Reads a number from 32 big-endian bytes.
 GB_INLINE U256 load_number(const u8* p) {
   U256 number;
   repeat<8>([&](int i) GB_LAMBDA { number[7 - i] = load_big_endian(&p[std::size_t{4} * i]); });

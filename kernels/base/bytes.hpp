@@ -1,4 +1,5 @@
-// The 32 big-endian bytes in which every number enters and leaves a kernel.
+// Converts between a 256-bit integer and the 32 big-endian bytes in which every number enters and
+// leaves a kernel.
 #pragma once
 
 #include "base/uint.hpp"
@@ -26,7 +27,8 @@ class Bytes32 {
   GB_INLINE U256 decode() const { return reversed(words_); }
 
  private:
-  // By value, so that the GPU moves the words as two 16-byte vectors.
+  // Reverses the order of all 32 bytes. x is passed by value, so that the GPU moves it as two
+  // 16-byte vectors.
   GB_INLINE static U256 reversed(U256 x) {
     U256 r;
     repeat<8>([&](int i) GB_LAMBDA { r[i] = swap_bytes(x[7 - i]); });

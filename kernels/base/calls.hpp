@@ -1,12 +1,14 @@
-// How functions are compiled for host and device: inlined or called, unrolled or rolled.
+// Defines the macros and templates that decide how code is compiled for host and device: whether a
+// function is inlined or called, and whether a loop is unrolled.
 #pragma once
 
 #include <type_traits>
 #include <utility>
 
-// Every kernel function is one or the other. Nothing is left to the compiler's heuristics,
-// so the `inline` and `unroll` switches mean what they say. Only a draft for the CPU forces no
-// inlining, which is most of g++'s work.
+// Every function of the kernels is marked GB_INLINE or GB_CALL, and every lambda GB_LAMBDA. Nothing
+// is left to the compiler's heuristics, so the switches `inline` and `unroll` mean what they say.
+// The exception is a draft build for the CPU, which forces no inlining, since that is most of g++'s
+// work.
 #ifdef GAPSBENCH_DRAFT
 #define GB_LAMBDA
 #else
@@ -20,6 +22,7 @@
 #define GB_CALL __attribute__((noinline))
 #endif
 
+// GB_ROLLED keeps the loop that follows it from being unrolled.
 #ifdef __CUDA_ARCH__
 #define GB_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
@@ -36,6 +39,7 @@ inline constexpr bool on_device = true;
 inline constexpr bool on_device = false;
 #endif
 
+// Stands for a table, state or other part that an operation does not have.
 struct None {};
 
 // An argument of a called function. The GPU passes values in registers, while a reference would
@@ -51,7 +55,7 @@ GB_CALL auto out_of_line(Arg<Args>... args) {
   return Function(args...);
 }
 
-// Function(args...), inlined or through its one shared copy.
+// Returns Function(args...). Unless Inlined, all callers share one copy of the function.
 template <bool Inlined, auto Function, class... Args>
 GB_INLINE auto call(const Args&... args) {
   if constexpr (Inlined) {
@@ -74,7 +78,8 @@ GB_INLINE void for_indices(const Body& body, std::integer_sequence<int, I...> /*
   (body(Index<I>{}), ...);
 }
 
-// body(0), ..., body(Count - 1), as straight-line code or as a loop.
+// Calls body(0), ..., body(Count - 1), as straight-line code or as a loop. In straight-line code,
+// the argument is an Index.
 template <int Count, bool Unrolled = true, class Body>
 GB_INLINE void repeat(const Body& body) {
   if constexpr (Unrolled) {

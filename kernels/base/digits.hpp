@@ -1,11 +1,11 @@
-// Binary and signed expansions of public constants, such as the pairing's loop count.
+// Expands public constants, such as the Miller loop's count, into binary or signed digits.
 #pragma once
 
 #include "base/uint.hpp"
 
 namespace gapsbench {
 
-// Digits in {-1, 0, 1}, least significant first. The top digit is 1.
+// A number as digits in {-1, 0, 1}, least significant first. The top digit is 1.
 struct Digits {
   U256 nonzero, negative;
   int length;
@@ -14,6 +14,7 @@ struct Digits {
     return static_cast<int>(nonzero.bit(i)) - 2 * static_cast<int>(negative.bit(i));
   }
 
+  // The number of nonzero digits.
   constexpr int weight() const {
     int count = 0;
     for (int i = 0; i < length; ++i) count += static_cast<int>(nonzero.bit(i));
@@ -23,7 +24,8 @@ struct Digits {
 
 constexpr Digits binary_digits(const U256& value) { return {value, {}, value.bit_length()}; }
 
-// The non-adjacent form, except that a leading 1 0 -1 becomes 1 1: same weight, one step less.
+// Returns the non-adjacent form, except that a leading 1 0 -1 becomes 1 1, which has the same
+// weight and one digit less.
 constexpr Digits signed_digits(U256 value) {
   Digits digits{};
   for (int i = 0; !value.is_zero(); digits.length = ++i) {
@@ -39,8 +41,9 @@ constexpr Digits signed_digits(U256 value) {
   return digits;
 }
 
-// step(digit) for the digits of Constant::value, from the top down, leaving out the first Skip.
-// Unrolled, each digit is a constant, and the walk becomes a sequence of calls.
+// Calls step(digit) for the digits of Constant::value from the top down, leaving out the first
+// Skip. If Unrolled, each digit is a compile-time constant, and the loop becomes a sequence of
+// calls.
 template <class Constant, bool Unrolled, int Skip = 1, class Step>
 GB_INLINE void walk_digits(const Step& step) {
   constexpr int count = Constant::value.length - Skip;

@@ -1,5 +1,8 @@
-// A precomputed table is filled by `jobs` calls of fill(base, job). A GPU runs them all at once, a
-// CPU in order. This deals one job number out to the parts of a larger table.
+// Divides the work of filling a precomputed table among the table's parts.
+//
+// A table is filled by calling fill(base, job) for each job below its constant `jobs`. A GPU runs
+// all jobs at once, and a CPU runs them in order. A table with several parts numbers their jobs
+// consecutively.
 #pragma once
 
 #include "base/calls.hpp"
@@ -10,6 +13,7 @@ class FillJob {
  public:
   GB_INLINE explicit FillJob(int number) : number_(number) {}
 
+  // Runs this job if it belongs to `part`. Call this once for each part, always in the same order.
   template <class Part, class... Base>
   GB_INLINE void run_if_in(Part& part, const Base&... base) {
     if (number_ >= 0 && number_ < Part::jobs) part.fill(base..., number_);

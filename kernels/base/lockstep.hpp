@@ -7,12 +7,15 @@
 
 namespace gapsbench {
 
-// Only some families have the switch, and only on a GPU.
+// Whether the switch `lockstep` is on. False where the switch is absent: on a CPU, and in the
+// families that do not read it.
 template <class Config>
 concept InLockstep = Config::lockstep == Lockstep::on;
 
-// Nothing is exchanged at this barrier. It keeps a block's warps at the same instructions, so that
-// one fetch serves them all: a pairing's loops do not fit the instruction cache.
+// Waits for the whole block if `lockstep` is on, so every running thread of the block must then
+// call it. No data is exchanged at this barrier. Its purpose is to keep the block's warps at the
+// same instructions, so that one fetch serves them all: a pairing's loops do not fit the
+// instruction cache.
 template <class Config>
 GB_INLINE void lockstep_barrier() {
 #ifdef __CUDA_ARCH__

@@ -1,16 +1,18 @@
-// One 256-bit number for each item of a batch, in global memory (gECC, Figure 5).
+// Stores one 256-bit number for each item of a batch in global memory, in either of the layouts of
+// gECC, Figure 5.
 #pragma once
 
 #include "base/uint.hpp"
 
 namespace gapsbench {
 
-// In columns, each limb has an array of its own. In rows, an item's Together numbers are one
-// record.
+// With Columns, each limb has an array of its own, so a warp's accesses coalesce. Otherwise an
+// item's PerRecord numbers lie side by side, as one record.
 template <bool Columns, int PerRecord = 1>
 class NumberArray {
  public:
-  // `room` holds Together numbers for each of `count` items.
+  // `workspace` holds PerRecord numbers for each of `count` items. This array is number `which` of
+  // those.
   GB_INLINE NumberArray(U256* workspace, u32 count, int which = 0)
       : first_(workspace + std::size_t{Columns ? count : 1} * which), count_(count) {}
 

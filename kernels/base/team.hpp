@@ -1,4 +1,5 @@
-// Threads that work together. Either way needs every thread of a block to take the same path.
+// Defines teams: groups of neighbouring lanes of a warp that compute one item together, and
+// exchange values by shuffles. All lanes of the warp must take the same path.
 #pragma once
 
 #include <cstring>
@@ -7,7 +8,7 @@
 
 namespace gapsbench {
 
-// Neighbouring lanes that share an item. A warp's last two lanes mirror its first two.
+// A warp holds five teams of six lanes. Its two remaining lanes repeat the work of its first two.
 inline constexpr int team_lanes = 6;
 inline constexpr int teams_per_warp = 32 / team_lanes;
 
@@ -17,12 +18,12 @@ __device__ __forceinline__ unsigned team_in_warp() {
 }
 #endif
 
-// A value of which each lane of a team holds one part. A CPU holds all, and plays the lanes in
-// turn.
+// One value of type T in each of Width neighbouring lanes. On a GPU, each lane stores only its own
+// part. A CPU stores all parts, and emulates the lanes one after another.
 template <class T, int Width = team_lanes>
 class PerLane {
  public:
-  // Each lane's part is make(lane).
+  // Sets each lane's part to make(lane), where `lane` counts from 0 to Width - 1.
   template <class Make>
   GB_INLINE static PerLane of(const Make& make) {
     PerLane r;
@@ -34,10 +35,10 @@ class PerLane {
     return r;
   }
 
-  // The part of the lane that asks.
+  // Returns the calling lane's own part. `lane` must be that lane's number.
   GB_INLINE const T& own(int lane) const { return part_[lane % parts]; }
 
-  // Any lane's part. The whole warp must ask together.
+  // Returns the part of any lane, by a shuffle. The whole warp must call this together.
   GB_INLINE T at(int lane) const {
 #ifdef __CUDA_ARCH__
     if constexpr (Width == 1) return part_[0];
@@ -55,7 +56,7 @@ class PerLane {
 #endif
   }
 
-  // Bit i is test(the part of lane i). The whole warp must ask together.
+  // Returns a mask whose bit i is test(the part of lane i). The whole warp must call this together.
   template <class Test>
   GB_INLINE u32 ballot(const Test& test) const {
     static_assert(32 % Width == 0);

@@ -1,4 +1,5 @@
-// The threads of a block, which deal a whole batch out among the grid. A CPU plays them in turn.
+// Gives host and device one interface to a CUDA thread block and its grid-stride loop over a batch.
+// A CPU emulates a single block, by running the block's threads one after another.
 #pragma once
 
 #include "base/uint.hpp"
@@ -8,9 +9,12 @@ namespace gapsbench {
 template <int Width>
 struct ThreadBlock {
   static constexpr int width = Width;
+  // How many of the block's threads the calling thread runs.
   static constexpr int local_threads = on_device ? 1 : Width;
 
-  // A thread's items are first(thread), and from there every stride().
+  // A thread's items are first_item(thread), first_item(thread) + stride(), and so on. sync() is
+  // the block's barrier, and shared() returns an array in its shared memory. for_each_thread(body)
+  // calls body(thread) for each thread that the caller runs.
 #ifdef __CUDA_ARCH__
   GB_INLINE static u32 first_item(int thread) { return blockIdx.x * Width + thread; }
   GB_INLINE static u32 stride() { return gridDim.x * Width; }

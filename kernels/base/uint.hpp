@@ -1,4 +1,5 @@
-// Fixed-width integers in plain C++, for constants and scalars. Field arithmetic has its own.
+// Defines fixed-width integers in plain C++, for constants and scalars. Field elements use the
+// faster arithmetic of field/limbs.hpp.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +12,8 @@ namespace gapsbench {
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
-// N 32-bit limbs, least significant first. Arithmetic wraps, so it is also two's complement.
+// An integer of N 32-bit limbs, least significant first. Arithmetic wraps around, so the type also
+// serves for signed numbers in two's complement.
 template <int N>
 struct alignas(N % 4 == 0 ? 16 : 4) UInt {
   u32 limb[N];
@@ -26,7 +28,7 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
     return r;
   }
 
-  // Count limbs from First on; limbs past the end are zero.
+  // Returns Count limbs, starting with limb First. Limbs past the end read as zero.
   template <int Count, int First = 0>
   GB_INLINE constexpr UInt<Count> slice() const {
     UInt<Count> r{};
@@ -36,7 +38,7 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
 
   GB_INLINE constexpr u32 bit(int i) const { return (limb[i / 32] >> (i % 32)) & 1; }
 
-  // At most 31 bits from `first` on; bits past the end are zero.
+  // Returns `count` bits, at most 31, starting with bit `first`. Bits past the end read as zero.
   GB_INLINE constexpr u32 bits(int first, int count) const {
     const int i = first / 32;
     const u64 low = i < N ? limb[i] : 0;
@@ -111,6 +113,7 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
     return r;
   }
 
+  // Returns a if `first` is true, and b otherwise.
   GB_INLINE friend constexpr UInt select(bool first, const UInt& a, const UInt& b) {
     UInt r{};
     for (int i = 0; i < N; ++i) r[i] = first ? a[i] : b[i];
@@ -121,7 +124,7 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
 using U256 = UInt<8>;
 using U512 = UInt<16>;
 
-// 64 lower-case hex digits.
+// Parses exactly 64 lower-case hexadecimal digits.
 constexpr U256 from_hex(const char (&digits)[65]) {
   U256 r{};
   for (int i = 0; i < 64; ++i) {
@@ -136,7 +139,8 @@ struct Division {
   UInt<N> quotient, remainder;
 };
 
-// Long division, for constants. The divisor's top bit must be clear.
+// Divides by long division, which is slow and meant for constants. The divisor must be nonzero, and
+// its top bit clear.
 template <int N>
 constexpr Division<N> divide(const UInt<N>& dividend, const UInt<N>& divisor) {
   Division<N> d{};

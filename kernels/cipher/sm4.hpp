@@ -1,6 +1,8 @@
-// The SM4 block cipher (GB/T 32907-2016). Its S-box lookups depend on the key.
+// Implements the SM4 block cipher (GB/T 32907-2016). The addresses of its S-box lookups depend on
+// the key.
 //
-// A Box has substitute(word), which is the standard's tau, and mixed(x, word) = x ^ L(tau(word)).
+// The parameter Lookup says how the S-box is stored. It has substitute(word), which is the
+// standard's tau, and round_function(x, word), which is x ^ L(tau(word)).
 #pragma once
 
 #include "base/byte_span.hpp"
@@ -8,12 +10,13 @@
 namespace gapsbench {
 namespace sm4 {
 
-// S(x) = A (A x + C)^-1 + C in GF(2)[x] / (x^8 + x^7 + x^6 + x^5 + x^4 + x^2 + 1), A circulant.
+// The S-box, computed as S(x) = A (A x + C)^-1 + C in
+// GF(2)[x] / (x^8 + x^7 + x^6 + x^5 + x^4 + x^2 + 1), where A is a circulant matrix.
 struct SboxTable {
   u8 at[256] = {};
 
   constexpr SboxTable() {
-    u32 power[255] = {1};  // Of x, which generates the field's units.
+    u32 power[255] = {1};  // The powers of x, which generates the field's units.
     u32 inverse[256] = {};
     for (int i = 1; i < 255; ++i) power[i] = power[i - 1] << 1 ^ (power[i - 1] >> 7) * 0x1f5;
     for (int i = 0; i < 255; ++i) inverse[power[i]] = power[(255 - i) % 255];
@@ -29,15 +32,16 @@ struct SboxTable {
 
 inline constexpr SboxTable sbox_table;
 
-// The standard's L.
+// The standard's linear transformation L.
 GB_INLINE constexpr u32 linear_transform(u32 b) {
   return b ^ rotate_left(b, 2) ^ rotate_left(b, 10) ^ rotate_left(b, 18) ^ rotate_left(b, 24);
 }
 
+// A Lookup that reads the S-box as 256 bytes.
 struct ByteSbox {
   const u8* at;
 
-  // On a GPU it is in global memory.
+  // The S-box in a GPU's global memory, or in a CPU's ordinary memory.
   GB_INLINE static ByteSbox global() {
     static constexpr SboxTable copy = sbox_table;
     return {copy.at};
@@ -54,7 +58,7 @@ struct ByteSbox {
   }
 };
 
-// A block or a key, as the standard's four numbers.
+// A block or a key, as the standard's four 32-bit words.
 struct Words {
   u32 at[4];
 
@@ -79,7 +83,8 @@ GB_INLINE void expand_key(RoundKeys& keys, const Words& key, const Lookup& looku
   });
 }
 
-// Several blocks take their rounds in turns, so that one's lookups hide another's.
+// Encrypts or decrypts Ways blocks in place. Their rounds are interleaved, so that one block's work
+// hides the latency of another's lookups.
 template <bool Unrolled, int Ways, class Lookup>
 GB_INLINE void crypt(Words (&blocks)[Ways], const RoundKeys& keys, bool decrypt,
                      const Lookup& lookup) {
@@ -98,7 +103,7 @@ GB_INLINE void crypt(Words (&blocks)[Ways], const RoundKeys& keys, bool decrypt,
 
 }  // namespace sm4
 
-// For a few blocks of any alignment, in little code.
+// SM4 with compact code, for a few blocks of any alignment.
 class Sm4 {
  public:
   static constexpr u32 block_bytes = 16;
@@ -107,7 +112,7 @@ class Sm4 {
     sm4::expand_key<false>(keys_, load(key), sm4::ByteSbox::global());
   }
 
-  // One block, in place.
+  // These encrypt or decrypt one block in place.
   GB_INLINE void encrypt(u8* block) const { crypt(block, false); }
   GB_INLINE void decrypt(u8* block) const { crypt(block, true); }
 

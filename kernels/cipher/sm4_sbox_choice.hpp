@@ -1,4 +1,4 @@
-// The Box that the switch `sbox` chooses, and the memory that it lies in.
+// Chooses how SM4's S-box is stored, from the switch `sbox`, and loads it into that memory.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,8 @@ namespace gapsbench::sm4 {
 
 static __constant__ SboxTable in_constant_memory = sbox_table;
 
-// A block can have 64 KB of shared memory on sm_75, 99 KB on sm_86, sm_89 and sm_12x, and else 163.
+// Returns how many T-tables fit into a block's shared memory. A block can have 64 KB on sm_75, 99
+// KB on sm_86, sm_89 and sm_12x, and at least 163 KB on the others.
 constexpr int most_tables(int architecture) {
   if (architecture < 800) return 1;
   return architecture == 860 || architecture == 890 || architecture >= 1200 ? 2 : 4;
@@ -25,7 +26,8 @@ struct SboxChoice {
   static constexpr bool is_shared = table_words != 0 || Config::sbox == Sbox::shared;
   static constexpr u32 shared_bytes = is_shared ? sizeof(u32) * table_words + sizeof(SboxTable) : 0;
 
-  // All threads of a block call it.
+  // Fills the shared memory, if any is used, and returns the Lookup. Every thread of the block must
+  // call this.
   __device__ __forceinline__ static auto load() {
     if constexpr (is_shared) {
       extern __shared__ uint4 shared_memory[];
@@ -51,7 +53,7 @@ struct SboxChoice {
 
 #else
 
-// A CPU has one kind of memory, and no banks.
+// A CPU has one kind of memory and no banks, so it needs only one copy of each table.
 template <class Config>
 struct SboxChoice {
   using Tables = TTables<Config::t_tables, 1>;

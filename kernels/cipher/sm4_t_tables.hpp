@@ -1,13 +1,14 @@
-// SM4's S-box and linear layer in one lookup: table t holds L(S(v) << 8t). With fewer than four,
-// the others are rotations of these.
+// Implements SM4's T-tables, which combine the S-box and the linear transformation in one lookup:
+// table t holds L(S(v) << 8t). If fewer than four tables are stored, rotations replace the others.
 #pragma once
 
 #include "cipher/sm4.hpp"
 
 namespace gapsbench::sm4 {
 
-// With 32 copies of each entry, every lane reads a bank of its own. Two tables then share a row of
-// 256 bytes, so that one PRMT makes an address from a byte and the lane.
+// Count tables, with Copies copies of each entry. With 32 copies, every lane reads a shared-memory
+// bank of its own. Two tables then share a row of 256 bytes, so that one PRMT instruction makes an
+// address from a byte and the lane's number.
 template <int Count, int Copies>
 class TTables {
   static constexpr u32 tables_per_row = Count > 1 ? 2 : 1;
@@ -16,13 +17,15 @@ class TTables {
  public:
   static constexpr u32 words = 256 * Count * Copies;
 
+  // Returns the value that belongs at index `word` of the tables' memory.
   GB_INLINE static constexpr u32 entry(u32 word, const u8* sbox) {
     const u32 row = word / row_words;
     const u32 table = row / 256 * tables_per_row + word / Copies % tables_per_row;
     return linear_transform(u32{sbox[row % 256]} << (8 * table));
   }
 
-  // `bytes` serves the key schedule, whose linear layer is another.
+  // `copy` is the copy that this lane reads. The key schedule uses the plain S-box `bytes`, since
+  // it has a different linear transformation.
   GB_INLINE TTables(const u32* tables, u32 copy, ByteSbox bytes)
       : tables_(tables), copy_bytes_(4 * copy), bytes_(bytes) {}
 

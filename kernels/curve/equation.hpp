@@ -1,4 +1,5 @@
-// The equation y^2 = x^3 + ax + G::b() of every curve here: a is 0 for SM9, and otherwise -3.
+// Checks points against their curve's equation y^2 = x^3 + ax + G::b(), where a is 0 for SM9 and -3
+// for the other curves.
 #pragma once
 
 #include "base/uint.hpp"
@@ -6,7 +7,7 @@
 
 namespace gapsbench {
 
-// Infinity is not.
+// Whether p satisfies the curve's equation. False for infinity, which is stored as (0, 0).
 template <class G, class F>
 GB_INLINE bool is_on_curve(const Affine<F>& p) {
   const F cube = F::multiply_cold(F::multiply_cold(p.x, p.x), p.x);
@@ -17,7 +18,8 @@ GB_INLINE bool is_on_curve(const Affine<F>& p) {
   }
 }
 
-// A point from outside, for a group G that is the whole curve over the prime field of Modulus.
+// Decodes an untrusted point into p. Returns false unless both coordinates are below the modulus
+// and p is on the curve. That proves membership only for a group G that is the whole curve.
 template <class G, class Modulus, class F>
 GB_INLINE bool decode_on_curve(const typename Affine<F>::Bytes& bytes, Affine<F>& p) {
   constexpr U256 q = Modulus::value;

@@ -1,11 +1,13 @@
-// The interface that scalar multiplication is written against, and its form for curve points.
-// GT has the same one (sm9_gt.hpp), so there "add" multiplies and "twice" squares.
+// Specifies the group interface that scalar multiplication is written against, and implements it
+// for curve points. GT has the same interface (sm9_gt.hpp), where `add` multiplies and `twice`
+// squares.
 //
-//   Element                 the working form
+//   Element                 the form of intermediate results
 //   Entry                   the form of inputs, outputs and tables: cheaper to store and to add
-//   twice(a), add(a, b)     in place; b is an Element or an Entry
-//   negated_if(flag, a)     without a branch
-//   to_entries(in, out, n)  either all n are the identity or none is
+//   lift(a), to_entry(a)    convert to an Element, and back
+//   twice(a), add(a, b)     work in place; b is an Element or an Entry
+//   negated_if(flag, a)     returns -a or a, without a branch
+//   to_entries(in, out, n)  converts n Elements, of which either all or none must be the identity
 #pragma once
 
 #include "curve/point.hpp"
@@ -34,7 +36,8 @@ struct CurveGroup {
     return p;
   }
 
-  // Montgomery's trick: one inversion for all. Until its turn, out[i].x holds z[0] ... z[i - 1].
+  // Uses Montgomery's trick, so that all points share one inversion. Until out[i] is converted, its
+  // x holds the product of the z before it.
   GB_CALL static void to_entries(const Element* in, Entry* out, int count) {
     F product = in[0].z;
     GB_ROLLED

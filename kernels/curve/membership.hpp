@@ -1,4 +1,5 @@
-// Whether a decoded value belongs to its group. These go by the definitions, not for speed.
+// Tests whether a decoded value belongs to its group. The tests follow the definitions, and are not
+// optimized.
 #pragma once
 
 #include "curve/equation.hpp"
@@ -12,7 +13,7 @@ GB_INLINE bool is_member(const Affine<F>& p) {
   if (p.is_infinity()) return p.x.is_zero();
   if (!is_on_curve<G>(p)) return false;
   if constexpr (a_is_minus_three<F>) {
-    return true;  // Those curves have prime order.
+    return true;  // These curves have prime order, so every point is a member.
   } else {
     constexpr U256 order = G::Order::value;
     typename BinaryMul<G>::Scratch none;
@@ -20,7 +21,8 @@ GB_INLINE bool is_member(const Affine<F>& p) {
   }
 }
 
-// With plain squarings: the cyclotomic ones are right only for members.
+// Whether f^N is 1. This uses plain squarings, since cyclotomic ones are wrong outside the
+// cyclotomic subgroup.
 template <class G, class F2>
 GB_INLINE bool is_member(const Fp12<F2>& f) {
   constexpr U256 order = G::Order::value;

@@ -1,4 +1,4 @@
-// The curve P-256 (FIPS 186-4, D.1.2.3).
+// Defines the curve P-256 (FIPS 186-4, D.1.2.3).
 #pragma once
 
 #include "curve/prime_curve.hpp"

@@ -1,7 +1,8 @@
-// Points of y^2 = x^3 + b, or x^3 - 3x + b, over a field F, in affine and Jacobian coordinates.
+// Implements points of y^2 = x^3 + b or y^2 = x^3 - 3x + b over a field F, in affine and Jacobian
+// coordinates.
 //
-// Additions are right for equal, opposite and infinite points, through branches that random
-// inputs never take. No point may have order two.
+// The additions handle equal, opposite and infinite points, through branches that random inputs
+// never take. The curve must have no point of order two.
 #pragma once
 
 #include "base/calls.hpp"
@@ -9,7 +10,7 @@
 
 namespace gapsbench {
 
-// Infinity is (0, 0), which is on no such curve.
+// An affine point. Infinity is stored as (0, 0), which lies on none of these curves.
 template <class F>
 struct Affine {
   static constexpr bool in_registers = F::in_registers;
@@ -25,7 +26,7 @@ struct Affine {
   GB_INLINE bool is_infinity() const { return y.is_zero(); }
 };
 
-// (x / z^2, y / z^3). Infinity has z = 0.
+// The point (x / z^2, y / z^3). Infinity has z = 0.
 template <class F>
 struct Jacobian {
   static constexpr bool in_registers = F::in_registers;
@@ -46,15 +47,17 @@ struct Jacobian {
   GB_INLINE Affine<F> to_affine() const { return to_affine(z.inverse()); }
 };
 
-// Each field here has one curve, whose header says so.
+// Whether the curve over F has a = -3 and not a = 0. Each field here has only one curve, whose
+// header specializes this.
 template <class F>
 inline constexpr bool a_is_minus_three = false;
 
-// Only a CPU has the switch.
+// False in a CUDA unit, which lacks the switch `doubling`.
 template <class Config>
 concept UsesHalvedDoubling = Config::doubling == Doubling::halved;
 
-// The end of a doubling with z halved. m is half of 3 x^2 + a z^4.
+// Finishes a doubling whose result has z = p.y p.z, half of the usual. m is (3 x^2 + a z^4) / 2, in
+// the coordinates of p.
 template <class F>
 GB_INLINE Jacobian<F> finish_doubling(const Jacobian<F>& p, const F& m, const F& z) {
   const F yy = p.y.square();
@@ -63,8 +66,8 @@ GB_INLINE Jacobian<F> finish_doubling(const Jacobian<F>& p, const F& m, const F&
   return {x, m * (s - x) - yy.square(), z};
 }
 
-// 3 products and 4 squarings. With z halved, 10 additions become 5 and a halving. For a = -3, z is
-// always halved, and there is one more product.
+// Doubles with 3 products and 4 squarings. Halving z turns 10 additions into 5 and a halving. For
+// a = -3, z is always halved, and there is one more product.
 template <class F>
 GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
   if constexpr (a_is_minus_three<F>) {
@@ -87,8 +90,8 @@ GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
   }
 }
 
-// The end of both additions (Cohen, Miyaji and Ono, 1998). u and s are the first point's x and y
-// over the common denominator z; h and r are the second point's, less those.
+// Finishes either addition (Cohen, Miyaji and Ono, 1998). u and s are the first point's x and y,
+// scaled to the common z. h and r are the second point's scaled x and y, minus u and s.
 template <class F>
 GB_INLINE Jacobian<F> finish_addition(const F& u, const F& s, const F& z, const F& h, const F& r) {
   const F z3 = z * h;  // Zero for opposite points.
@@ -99,7 +102,7 @@ GB_INLINE Jacobian<F> finish_addition(const F& u, const F& s, const F& z, const 
   return {x, r * (v - x) - s * hhh, z3};
 }
 
-// 8 products and 3 squarings.
+// The mixed addition, with 8 products and 3 squarings.
 template <class F>
 GB_CALL Jacobian<F> add_affine(Arg<Jacobian<F>> p, Arg<Affine<F>> q) {
   if (q.is_infinity()) return p;
@@ -111,7 +114,7 @@ GB_CALL Jacobian<F> add_affine(Arg<Jacobian<F>> p, Arg<Affine<F>> q) {
   return finish_addition(p.x, p.y, p.z, h, r);
 }
 
-// 12 products and 4 squarings.
+// The general addition, with 12 products and 4 squarings.
 template <class F>
 GB_CALL Jacobian<F> add_points(Arg<Jacobian<F>> p, Arg<Jacobian<F>> q) {
   if (q.is_infinity()) return p;

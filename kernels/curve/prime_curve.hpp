@@ -1,5 +1,5 @@
-// A curve y^2 = x^3 - 3x + b of prime order. Parameters has the moduli Q and N, and the numbers b,
-// x and y, of which the last two are the generator's.
+// Defines the group of a curve y^2 = x^3 - 3x + b of prime order. The parameter Curve gives the
+// moduli Q and N, the coefficient b, and the generator's x and y.
 #pragma once
 
 #include "curve/equation.hpp"
@@ -54,6 +54,7 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
     return {value};
   }
 
+  // Decodes an untrusted point into p, and returns whether it is a finite member of the group.
   GB_INLINE static bool decode_checked(const typename Affine<F>::Bytes& bytes, Affine<F>& p) {
     return decode_on_curve<PrimeCurve, typename Curve::Q>(bytes, p);
   }

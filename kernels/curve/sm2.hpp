@@ -1,4 +1,4 @@
-// SM2's recommended curve (GB/T 32918.5-2017).
+// Defines SM2's recommended curve (GB/T 32918.5-2017).
 #pragma once
 
 #include "curve/prime_curve.hpp"

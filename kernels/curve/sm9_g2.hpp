@@ -1,4 +1,5 @@
-// G2: the points of order N on the twist y^2 = x^3 + 5u over Fq2.
+// Defines SM9's group G2, which consists of the points of order N on the twist y^2 = x^3 + 5u over
+// Fq2.
 #pragma once
 
 #include "curve/group.hpp"
@@ -8,7 +9,7 @@
 
 namespace gapsbench::sm9 {
 
-// Untwist to (x / w^2, y / w^3), apply the q^Power-Frobenius, and twist again.
+// Untwists p to (x / w^2, y / w^3), applies the q^Power-Frobenius map, and twists the result back.
 template <int Power, class F2>
 GB_INLINE Affine<F2> twisted_frobenius(const Affine<F2>& p) {
   return {frobenius_coefficient<Power, -2>(p.x), frobenius_coefficient<Power, -3>(p.y)};
@@ -22,7 +23,7 @@ struct G2 : CurveGroup<Fp2<Fq<Config>>> {
 
   GB_INLINE static F b() { return F::one().times_xi() * Fq<Config>::from_integer(U256::from(5)); }
 
-  // P2 of GM/T 0044.5-2016.
+  // The generator P2 of GM/T 0044.5-2016.
   GB_INLINE static Affine<F> generator() {
     constexpr U256 x1 =
         from_hex("85aef3d078640c98597b6027b441a01ff1dd2c190f5e93c454806c11d8806141");

@@ -1,4 +1,4 @@
-// GT: the elements of order N in Fq12, behind the interface of group.hpp.
+// Gives SM9's group GT, the elements of order N in Fq12, the additive interface of group.hpp.
 #pragma once
 
 #include "curve/sm9_lattices.hpp"

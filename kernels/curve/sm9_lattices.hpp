@@ -1,4 +1,4 @@
-// Short bases for SM9's endomorphisms. Both have determinant +-N.
+// Gives the short lattice bases by which SM9's scalars are decomposed. Both have determinant +-N.
 #pragma once
 
 #include "curve/scalar_mul/decomposition.hpp"
@@ -6,7 +6,8 @@
 
 namespace gapsbench::sm9 {
 
-// G1, where (x, y) -> (beta x, y) multiplies by 36t^3 + 18t^2 + 6t + 1.
+// The lattice for G1, where the map (x, y) -> (beta x, y) multiplies a point by
+// 36t^3 + 18t^2 + 6t + 1.
 struct GlvLattice {
   static constexpr int dimension = 2;
   static constexpr int bits = 128;
@@ -18,7 +19,7 @@ struct GlvLattice {
   }};
 };
 
-// G2 and GT, where the Frobenius map multiplies by q mod N = 6t^2.
+// The lattice for G2 and GT, where the Frobenius map acts as the scalar q mod N = 6t^2.
 struct GlsLattice {
   static constexpr int dimension = 4;
   static constexpr int bits = 65;

@@ -1,4 +1,5 @@
-// Montgomery's trick: one inversion for many, and three multiplications for each.
+// Inverts many field elements at once by Montgomery's trick, which takes one inversion in all and
+// three multiplications per element.
 #pragma once
 
 #include "base/thread_block.hpp"
@@ -6,7 +7,8 @@
 
 namespace gapsbench {
 
-// A few threads on a CPU are enough to give the tree every shape of node.
+// The number of threads in a block. A CPU emulates six if they share an inversion, which is enough
+// to give the product tree every shape of node.
 template <class Config, bool Gathered>
 GB_INLINE constexpr int block_threads() {
   if constexpr (on_device) {
@@ -16,7 +18,7 @@ GB_INLINE constexpr int block_threads() {
   }
 }
 
-// body(item), for the items that a thread of a BatchInverter has.
+// Calls body(item) for each of this thread's items, which are the same as in a BatchInverter.
 template <class Config, class Body>
 GB_INLINE void for_items(u32 count, const Body& body) {
   using Block = ThreadBlock<block_threads<Config, false>()>;
@@ -26,8 +28,9 @@ GB_INLINE void for_items(u32 count, const Body& body) {
   });
 }
 
-// Passes over a batch, with invert() between them. Each thread multiplies up its own items. If
-// Gathered, a block then shares one inversion: gather, apply and scatter (gECC, section 3.2).
+// Runs Montgomery's trick as passes over a batch of `count` items, with invert() between the
+// passes. Each thread accumulates the product of its own items. If Gathered, the threads of a block
+// then share one inversion, by gather, apply and scatter (gECC, section 3.2).
 template <class F, bool Gathered>
 class BatchInverter {
   using Block = ThreadBlock<block_threads<typename F::Config, Gathered>()>;
@@ -35,8 +38,9 @@ class BatchInverter {
  public:
   GB_INLINE explicit BatchInverter(u32 count) : count_(count) {}
 
-  // body(item, inverse, product). `inverse` starts as that of the last pass's product, for a pass
-  // in the other direction to unwind. `product` starts as one, and must never become zero.
+  // Calls body(item, inverse, product) for each of this thread's items. After invert(), `inverse`
+  // starts as the inverse of the previous pass's product, and a pass in the opposite direction
+  // peels each item's inverse off it. `product` starts as one, and must never become zero.
   template <class Body>
   GB_INLINE void pass(bool backward, const Body& body) {
     Block::for_each_thread([&](int thread) GB_LAMBDA {
@@ -52,7 +56,7 @@ class BatchInverter {
     });
   }
 
-  // Every thread of the block must call it.
+  // Inverts each thread's product. Every thread of the block must call this.
   GB_INLINE void invert() {
     if constexpr (Gathered) {
       static_assert(Block::width <= 512,
@@ -71,7 +75,8 @@ class BatchInverter {
  private:
   GB_INLINE F& own(int thread) { return own_[thread % Block::local_threads]; }
 
-  // Node j of the tree has the children 2j and 2j + 1.
+  // Inverts the leaves of a binary tree: multiplies up to the root, inverts the root, and
+  // multiplies back down. Node j has the children 2j and 2j + 1.
   GB_INLINE static void invert_leaves(F* node) {
     const auto level = [&](int start, const auto& visit) GB_LAMBDA {
       Block::sync();
@@ -104,8 +109,8 @@ class BatchInverter {
   F own_[Block::local_threads]{};
 };
 
-// Replaces each value(i) by its inverse, with spare(i) as room. A zero stays zero, and spoils no
-// other.
+// Replaces each value(i) by its inverse. prefix(i) is storage for the product of the values before
+// it. A zero stays zero, and does not affect the other results.
 template <class F, bool Gathered, class Value, class Prefix>
 GB_INLINE void invert_all(u32 count, const Value& value, const Prefix& prefix) {
   BatchInverter<F, Gathered> inverter(count);

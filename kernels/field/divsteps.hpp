@@ -1,4 +1,4 @@
-// Modular inversion by divsteps (Bernstein and Yang, "Fast constant-time gcd computation and
+// Inverts modulo a prime by divsteps (Bernstein and Yang, "Fast constant-time gcd computation and
 // modular inversion", 2019), 30 steps at a time, without a branch on the data.
 #pragma once
 
@@ -9,7 +9,7 @@ namespace gapsbench {
 template <class Modulus>
 class Divsteps {
  public:
-  // scale / x mod m, or 0 for x = 0. Both are below m.
+  // Returns scale / x mod m, or 0 for x = 0. Both arguments must be below the modulus m.
   GB_INLINE static U256 divide(const U256& scale, const U256& x) {
     constexpr U256 m = Modulus::value;
     // Throughout, d x = f scale and e x = g scale (mod m). At the end g = 0 and f = +-1.
@@ -17,7 +17,7 @@ class Divsteps {
     Signed g = split(x);
     Signed d{};
     Signed e = split(scale);
-    i32 delta = 0;  // The paper's delta, less 1/2. From there 590 steps suffice for 256 bits.
+    i32 delta = 0;  // The paper's delta minus 1/2. From this start, 590 steps suffice for 256 bits.
     GB_ROLLED
     for (int round = 0; round < 20; ++round) {
       const Matrix t = steps(delta, f.limb[0], g.limb[0]);
@@ -36,16 +36,18 @@ class Divsteps {
   using i64 = std::int64_t;
   static constexpr i32 low_30 = (1 << 30) - 1;
 
-  // Base 2^30; only the top limb may be negative.
+  // A signed integer in base 2^30. Only the top limb may be negative.
   struct Signed {
     i32 limb[9];
   };
 
-  // 2^30 (f', g') = (u f + v g, q f + r g), with |u| + |v| and |q| + |r| at most 2^30.
+  // The transition matrix of 30 steps: 2^30 (f', g') = (u f + v g, q f + r g). Both |u| + |v| and
+  // |q| + |r| are at most 2^30.
   struct Matrix {
     i32 u, v, q, r;
   };
 
+  // Runs 30 steps, which depend only on the low bits of f and g.
   GB_INLINE static Matrix steps(i32& delta, u32 f, u32 g) {
     u32 u = 1;
     u32 v = 0;
@@ -69,13 +71,14 @@ class Divsteps {
       u <<= 1;
       v <<= 1;
     };
-    // Unrolled in part only: all 30 would crowd the multiplications out of the instruction cache.
+    // The steps are unrolled only six at a time: all 30 would crowd the multiplications out of the
+    // instruction cache.
     repeat<5, false>([&](int /*index*/) GB_LAMBDA { repeat<6>(step); });
     return {static_cast<i32>(u), static_cast<i32>(v), static_cast<i32>(q), static_cast<i32>(r)};
   }
 
-  // (a x + b y) / 2^30. If Modular, a multiple of m up to 2^29 m first makes the division exact,
-  // so each round adds at most m / 2 to the bound on d and e.
+  // Returns (a x + b y) / 2^30. If Modular, a multiple of m of at most 2^29 m is added first, to
+  // make the division exact. Each round therefore adds at most m / 2 to the bound on d and e.
   template <bool Modular>
   GB_INLINE static Signed combine(i32 a, const Signed& x, i32 b, const Signed& y) {
     constexpr U256 m = Modulus::value;
@@ -110,7 +113,7 @@ class Divsteps {
     return r;
   }
 
-  // From |d| <= 11 m to [0, m).
+  // Returns d or -d modulo m, in [0, m). |d| must be at most 11 m.
   GB_INLINE static U256 reduce(const UInt<9>& d, bool negate) {
     constexpr U256 m = Modulus::value;
     UInt<9> multiple = m.slice<9>() * UInt<9>::from(16);

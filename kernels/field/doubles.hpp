@@ -1,7 +1,9 @@
-// Montgomery multiplication on five 52-bit limbs in doubles (Emmart, Zheng and Weems, "Faster
-// modular exponentiation using double precision floating point arithmetic on the GPU", 2018).
+// Implements Montgomery multiplication on five 52-bit limbs that are stored as doubles (Emmart,
+// Zheng and Weems, "Faster modular exponentiation using double precision floating point arithmetic
+// on the GPU", 2018).
 //
-// R is 2^260, which is above 4m. So values stay below 2m, and nothing is subtracted at the end.
+// The Montgomery radix R is 2^260, which is above 4m. Values therefore stay below 2m without a
+// final subtraction.
 #pragma once
 
 #include <bit>
@@ -15,11 +17,13 @@ class DoubleLimbElement {
  public:
   static constexpr int lanes = 1;
 
+  // The four doublings change the Montgomery radix from 2^256 to 2^260.
   GB_INLINE explicit DoubleLimbElement(F x) {
     repeat<4>([&](int /*bit*/) GB_LAMBDA { x = x.twice(); });
     repeat<5>([&](int i) GB_LAMBDA { limb_[i] = to_double(limb_of(x.limbs, i)); });
   }
 
+  // Converts back to a fully reduced element of F.
   GB_INLINE F whole() const {
     UInt<9> sum{};
     repeat<5>([&](int i) GB_LAMBDA {
@@ -65,8 +69,10 @@ class DoubleLimbElement {
     return std::bit_cast<double>(x | std::bit_cast<u64>(0x1p52)) - 0x1p52;
   }
 
-  // A sum that is rounded down, just above a power of two, has one half of the product as its
-  // mantissa. A CPU does not round down unless all of its thread does, so it models the result.
+  // Adds the low and the high 52 bits of a b to two columns. On a GPU, a fused multiply-add that
+  // rounds toward zero, with a large power of two as its addend, leaves one half of the product in
+  // its mantissa. A CPU can change the rounding mode only for a whole thread, so it computes the
+  // same halves with integers.
   GB_INLINE static void add_product(u64* column, double a, double b) {
 #ifdef __CUDA_ARCH__
     const double high = __fma_rz(a, b, 0x1p104);

@@ -1,4 +1,4 @@
-// A prime field of exactly 256 bits, in Montgomery form.
+// Implements the field of integers modulo a prime m of exactly 256 bits, in Montgomery form.
 //
 // An element is always fully reduced, so equal elements have equal limbs. Operands may alias.
 // Nothing branches on an element. The inverse of zero is zero.
@@ -12,7 +12,8 @@
 
 namespace gapsbench {
 
-// Only some families have the switch.
+// Whether Montgomery reduction uses the additions of sparse_primes.hpp. False in the families that
+// lack the switch `reduction`.
 template <class Modulus, class Config>
 concept UsesAdditiveReduction =
     Config::reduction != Reduction::generic && SparsePrime<Modulus>::is_sparse;
@@ -32,7 +33,8 @@ struct Fp {
   using Constants = Montgomery<Modulus>;
   static constexpr bool in_registers = Config::unroll != Unroll::off;
 
-  // An unreduced product, below m 2^256. Lazy reduction subtracts several before reducing once.
+  // An unreduced product, which is below m 2^256. Lazy reduction takes the difference of several,
+  // and then reduces once.
   struct Wide {
     U512 limbs;
   };
@@ -44,7 +46,7 @@ struct Fp {
     return {value};
   }
 
-  // The value must be below the modulus.
+  // Converts into Montgomery form. The value must be below the modulus.
   GB_INLINE static Fp from_integer(const U256& value) {
     constexpr U256 r_squared = Constants::r_squared;
     return multiply_cold(Fp{value}, Fp{r_squared});
@@ -52,6 +54,7 @@ struct Fp {
 
   GB_INLINE U256 to_integer() const { return call<false, &leave_montgomery>(*this); }
 
+  // The encoded number must be below the modulus.
   GB_INLINE static Fp decode(const Bytes& bytes) { return from_integer(bytes.decode()); }
   GB_INLINE Bytes encode() const { return Bytes::encode(to_integer()); }
 
@@ -85,15 +88,17 @@ struct Fp {
     return r;
   }
 
-  // A product outside the hot loops: always a call, to keep the code small.
+  // Multiplies outside the hot loops. This is always a call, to keep the code small.
   GB_INLINE static Fp multiply_cold(const Fp& a, const Fp& b) {
     return call<false, &multiply>(a, b);
   }
 
+  // These two are inlined, whatever the switch `inline` says.
   GB_INLINE static Fp multiply_inlined(const Fp& a, const Fp& b) { return multiply(a, b); }
   GB_INLINE static Fp square_inlined(const Fp& a) { return square_of(a); }
 
-  // The parts of lazy reduction. They are always inlined: a call would cost what they save.
+  // The following four functions are the parts of lazy reduction. They are always inlined, since a
+  // call would cost as much as they save.
   GB_INLINE static Wide product(const Fp& a, const Fp& b) {
     record(FieldEvent::product);
     if constexpr (UsesAdditiveReductionInPtx<Modulus, Config>) {
@@ -108,6 +113,7 @@ struct Fp {
     return {L::square(a.limbs)};
   }
 
+  // Returns a - b, plus m 2^256 if that is negative.
   GB_INLINE static Wide difference(Wide a, const Wide& b) {
     record(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
@@ -117,6 +123,8 @@ struct Fp {
     return a;
   }
 
+  // Returns t / 2^256 mod m. OfProduct promises that t is a single product of two elements, which
+  // lets the factored reduction skip a comparison.
   template <bool OfProduct = false>
   GB_INLINE static Fp reduce(const Wide& t) {
     if constexpr (UsesFactoredReduction<Modulus, Config>) {
@@ -151,7 +159,7 @@ struct Fp {
     return a;
   }
 
-  // Of an odd a, it is (a - 1) / 2 + (m + 1) / 2, which is below m.
+  // Half of an odd a is (a - 1) / 2 + (m + 1) / 2, which is below m.
   GB_INLINE static Fp halve(const Fp& a) {
     record(FieldEvent::addition);
     constexpr U256 half_of_one = Modulus::value.half() + U256::from(1);
@@ -174,7 +182,8 @@ struct Fp {
     }
   }
 
-  // fold gives m only for a nonzero multiple of m, which no element is.
+  // The result is fully reduced: reduce_low_half returns m only for a nonzero multiple of m, and no
+  // element is one.
   GB_INLINE static U256 leave_montgomery(const Fp& a) { return reduce_low_half(a.limbs); }
 
   GB_INLINE static Fp invert(const Fp& a) {
@@ -186,7 +195,8 @@ struct Fp {
     }
   }
 
-  // Fermat's a^(m - 2), four bits of the public exponent at a time.
+  // Inverts by Fermat's little theorem, as a^(m - 2), taking four bits of the public exponent at a
+  // time.
   GB_INLINE static Fp power_minus_two(const Fp& a) {
     static constexpr U256 exponent = Modulus::value - U256::from(2);
     Fp powers[16] = {one()};

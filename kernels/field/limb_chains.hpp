@@ -1,4 +1,4 @@
-// Multi-limb arithmetic as unrolled PTX carry chains. The contract is in limbs.hpp.
+// Implements the limb arithmetic that limbs.hpp specifies, as unrolled PTX carry chains.
 #pragma once
 
 #include "field/montgomery.hpp"
@@ -16,6 +16,7 @@ class LimbChains {
     return ptx.addc(0, 0);
   }
 
+  // `top` is a further limb above a, which absorbs the borrow. The result is what is left of it.
   template <int N>
   GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b, u32 top = 0) {
     Ptx ptx;
@@ -46,9 +47,10 @@ class LimbChains {
     return total<1>(t);
   }
 
-  // The same, but no limb is ready before the last multiply: their sum starts with its carry, which
-  // is zero. If additions wait for the low limbs, ptxas otherwise hurries those, opens more chains
-  // than there are predicates, and spills the carries.
+  // Computes the same as product(), but makes every limb depend on the last multiply: the final sum
+  // starts with that multiply's carry, which is zero. Without this, when additions wait for the low
+  // limbs, ptxas schedules those limbs early, opens more carry chains than there are predicate
+  // registers, and spills the carries.
   GB_INLINE static U512 product_at_once(const U256& a, const U256& b) {
     EvenOddSum t{};
     repeat<7>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
@@ -61,7 +63,7 @@ class LimbChains {
     return r;
   }
 
-  // The 28 products below the diagonal, doubled, plus the 8 on it.
+  // Sums the 28 limb products below the diagonal, doubles the sum, and adds the 8 on the diagonal.
   GB_INLINE static U512 square(const U256& a) {
     EvenOddSum t{};
     repeat<7>([&](auto i) GB_LAMBDA {
@@ -84,14 +86,15 @@ class LimbChains {
   }
 
  protected:
-  // A sum in two parts: part[0] takes the products that start at an even limb, part[1] the others.
-  // Each product then lands on an aligned register pair, and ptxas fuses its two halves into one
-  // IMAD.WIDE (gECC, section 4.1).
+  // A sum of limb products in two parts: part[0] takes the products that start at an even limb, and
+  // part[1] the others. Each product then lands on an aligned register pair, and ptxas fuses its
+  // two halves into one IMAD.WIDE (gECC, section 4.1).
   struct EvenOddSum {
     U512 part[2];
   };
 
-  // low + k m, whose limbs below the eighth are to be ignored.
+  // Returns low + k m, for the k that makes it a multiple of 2^256. Only the limbs from index 8 on
+  // are meaningful.
   template <class Modulus>
   GB_INLINE static EvenOddSum plus_multiple_of_modulus(const U256& low) {
     constexpr U256 m = Modulus::value;
@@ -100,7 +103,7 @@ class LimbChains {
     add_row<0>(t, m, low[0] * minus_inverse);
     repeat<7>([&](auto previous) GB_LAMBDA {
       constexpr int i = decltype(previous)::value + 1;
-      // Join the two halves of limb i. Their carry enters the chain that starts one limb up.
+      // Add the two parts of limb i. Their carry enters the chain that starts one limb up.
       Ptx ptx;
       u32& limb = t.part[i % 2][i];
       limb = ptx.add_cc(limb, t.part[1 - i % 2][i]);
@@ -111,7 +114,7 @@ class LimbChains {
     return t;
   }
 
-  // t += y * (a[First], a[First + 2], ...), shifted by Row limbs.
+  // Adds y * (a[First], a[First + 2], ...) to t, shifted left by Row limbs, in one carry chain.
   template <int Row, int First, bool CarryIn = false>
   GB_INLINE static void chain(Ptx& ptx, EvenOddSum& t, const U256& a, u32 y) {
     U512& part = t.part[(Row + First) % 2];
@@ -124,8 +127,9 @@ class LimbChains {
     });
   }
 
-  // The chain that ends with a[6]. After this row the whole sum is below 2^(32 (Row + 9)), so its
-  // carry fits the other part's top limb, and the chain that ends with a[7] has none.
+  // Adds the chain over the even limbs of a, and stores its carry. After this row, the whole sum is
+  // below 2^(32 (Row + 9)). So that carry fits into the other part's top limb, and the chain over
+  // the odd limbs has no carry.
   template <int Row, int First>
   GB_INLINE static void even_chain(EvenOddSum& t, const U256& a, u32 y) {
     Ptx ptx;
@@ -134,7 +138,7 @@ class LimbChains {
     top = ptx.addc(top, 0);
   }
 
-  // t += y * (the limbs of a from First on), shifted by Row limbs.
+  // Adds y * (the limbs of a from First on) to t, shifted left by Row limbs.
   template <int Row, int First = 0>
   GB_INLINE static void add_row(EvenOddSum& t, const U256& a, u32 y) {
     Ptx ptx;
@@ -142,7 +146,7 @@ class LimbChains {
     if constexpr (First < 7) even_chain<Row, First + First % 2>(t, a, y);
   }
 
-  // The sum of both parts from limb First on. Below it, only one part counts.
+  // Adds the two parts of t from limb First on. Each lower limb i is copied from part[i % 2].
   template <int First>
   GB_INLINE static U512 total(const EvenOddSum& t) {
     Ptx ptx;

@@ -1,4 +1,5 @@
-// Multi-limb arithmetic as textbook loops over a word. The contract is in limbs.hpp.
+// Implements the limb arithmetic that limbs.hpp specifies, as textbook loops over words. Step is
+// one of the word types of words.hpp.
 #pragma once
 
 #include <cstring>
@@ -47,7 +48,8 @@ class LimbLoops {
     add_modulus_if<Modulus>(borrow + carry, a);
   }
 
-  // For a CPU, whose compiler would make a branch of `?:`.
+  // Returns a if `first` is true, and b otherwise. This uses a mask, since a CPU's compiler would
+  // turn `?:` into a branch.
   GB_INLINE static U256 masked_choice(bool first, const U256& a, U256 b) {
     const Word mask = -static_cast<Word>(first);
     repeat<n>([&](int i) GB_LAMBDA { put(b, i, get(b, i) ^ (mask & (get(a, i) ^ get(b, i)))); });
@@ -68,7 +70,7 @@ class LimbLoops {
     return t;
   }
 
-  // The products below the diagonal once, doubled, plus the diagonal.
+  // Sums the word products below the diagonal, doubles the sum, and adds those on the diagonal.
   GB_INLINE static U512 square(const U256& a) {
     U512 t{};
     U512 diagonal;
@@ -93,7 +95,8 @@ class LimbLoops {
   }
 
  private:
-  // t += (the words of a from `first` on) * y, shifted by `row` words. Word row + n was zero.
+  // Adds y * (the words of a from `first` on) to t, shifted left by `row` words. Word row + n of t
+  // must be zero before.
   GB_INLINE static void add_row(U512& t, const U256& a, Word y, int row, int first = 0) {
     Word carry = 0;
     const auto step = [&](int j) GB_LAMBDA {

@@ -1,6 +1,7 @@
-// Limb arithmetic for x86-64 with BMI2 and ADX. mulx leaves the flags alone, and adox and adcx each
-// use one, so the low and high halves of a row are two carry chains side by side. No compiler
-// writes that by itself. The contract is in limbs.hpp.
+// Implements the limb arithmetic that limbs.hpp specifies, in assembly for x86-64 with BMI2 and
+// ADX. mulx leaves the flags alone, and adox and adcx each use a flag of their own, so the low and
+// the high halves of a row's products form two interleaved carry chains. Compilers do not generate
+// such code.
 #pragma once
 
 #include <cstring>
@@ -9,7 +10,8 @@
 
 namespace gapsbench {
 
-// The host code of a CUDA unit is built for any x86-64, and must ask the processor before it calls.
+// The host code of a CUDA unit is built for any x86-64, so it must check the processor's features
+// before it calls these functions.
 #if defined(__x86_64__) && !defined(__CUDA_ARCH__) && \
     (defined(__CUDACC__) || (defined(__BMI2__) && defined(__ADX__)))
 inline constexpr bool has_mulx = true;
@@ -86,7 +88,8 @@ class LimbMulx {
     return joined(low, high);
   }
 
-  // The six products below the diagonal; then one chain doubles them while the other adds the rest.
+  // Sums the six word products below the diagonal. Then one carry chain doubles that sum, while the
+  // other adds the squares on the diagonal.
   GB_INLINE static U512 square(const U256& a) {
     const Words x = words(a);
     Words low;
@@ -142,7 +145,7 @@ class LimbMulx {
     return Words{word(0), word(2), word(4), word(6)};
   }();
 
-  // t + x y has five words. Returns the lowest, and leaves the others in t.
+  // Computes the five words of t + x y. Returns the lowest, and leaves the other four in t.
   GB_INLINE static u64 add_row(Words& t, const Words& x, u64 y) {
     auto [t0, t1, t2, t3] = t;
     u64 lo = 0;
@@ -157,7 +160,7 @@ class LimbMulx {
     return t0;
   }
 
-  // Word by word: a wider access to what was just stored in words stalls the processor.
+  // Loads word by word, since a wider load of what was just stored in words stalls the processor.
   template <int N>
   GB_INLINE static Words words(const UInt<N>& a, int first = 0) {
     const auto get = [&](int i) GB_LAMBDA {

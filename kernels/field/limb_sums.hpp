@@ -1,8 +1,9 @@
-// Limb arithmetic for signed sums of products, which are 17 limbs in two's complement:
+// Provides the limb arithmetic for signed sums of products, which have 17 limbs in two's
+// complement:
 //
-//   add(a, b), sub(a, b)   in place and wrapping, for any number of limbs
+//   add(a, b), sub(a, b)   in place and wrapping around, for any number of limbs
 //   dot(a, b)              a[0] b[0] + a[1] b[1] + ...
-//   reduce<M>(t)           t / 2^256 mod m, below m. |t| must be below 2^518.
+//   reduce<M>(t)           t / 2^256 mod m, fully reduced. |t| must be below 2^518.
 #pragma once
 
 #include "field/limbs.hpp"
@@ -11,23 +12,23 @@ namespace gapsbench {
 
 using U544 = UInt<17>;
 
-// The top limbs of x give x / m to the nearest. What is left lies within about m / 2 of zero, so
-// 256 bits hold it with its sign.
+// Estimates the multiple of m that is nearest to a number x, from the top limbs of x. The remainder
+// lies within about m / 2 of zero, so 256 bits hold it together with its sign.
 template <class Modulus>
 struct NearestMultiple {
   static_assert(Modulus::value[7] < 0xe000'0000, "no room for the sign");
   static constexpr u32 bias = 256;  // Keeps the factor positive.
   static constexpr U256 offset = -(Modulus::value * U256::from(bias));
 
-  // For x = t / 2^256 + 2^224 more, the j for which x + offset + j m is that remainder.
+  // Returns the j for which x + offset + j m is that remainder, where x = t / 2^256 + 2^224 more.
   GB_INLINE static u32 factor(const U544& t, u32 more) {
     constexpr auto per_unit = static_cast<u32>((u64{1} << 44) / Modulus::value[7]);
-    const u32 units = (t[16] << 8 | t[15] >> 24) + (more >> 24);  // Of 2^248.
+    const u32 units = (t[16] << 8 | t[15] >> 24) + (more >> 24);  // x in units of 2^248.
     return ((bias << 20) + (1 << 19) - units * per_unit) >> 20;
   }
 };
 
-// On any limb arithmetic L.
+// The generic form, for any limb arithmetic L.
 template <class L>
 struct LimbSums {
   template <int N>
@@ -60,11 +61,12 @@ struct LimbSums {
   }
 };
 
+// The form for PTX carry chains.
 template <>
 class LimbSums<LimbChains> : public LimbChains {
  public:
-  // A row of each product at a time. The limb above a chain then holds only a count of carries,
-  // which cannot overflow.
+  // Adds one row of every product before it goes on to the next row. The limb above a chain then
+  // holds only a count of carries, which cannot overflow.
   template <int Count>
   GB_INLINE static U544 dot(const U256 (&a)[Count], const U256 (&b)[Count]) {
     EvenOddSum t{};
@@ -89,7 +91,7 @@ class LimbSums<LimbChains> : public LimbChains {
     return r;
   }
 
-  // The multiple of m is one more row of the Montgomery reduction.
+  // Adds the nearest multiple of m as one more row of the Montgomery reduction.
   template <class Modulus>
   GB_INLINE static U256 reduce(const U544& t) {
     using Nearest = NearestMultiple<Modulus>;
@@ -105,7 +107,7 @@ class LimbSums<LimbChains> : public LimbChains {
   }
 
  private:
-  // t += y a 2^256, wrapping.
+  // Adds y a 2^256 to t, wrapping around.
   GB_INLINE static void add_top_row(EvenOddSum& t, const U256& a, u32 y) {
     Ptx ptx;
     chain<8, 0>(ptx, t, a, y);

@@ -1,12 +1,13 @@
-// Picks the limb arithmetic. Every implementation offers the same functions, none of which
-// branches on its data:
+// Chooses the implementation of multi-limb arithmetic from the switches. Every implementation has
+// the following functions, none of which branches on its data. m is the modulus M::value.
 //
-//   add(a, b)                  a += b; returns the carry, 0 or 1
-//   sub(a, b)                  a -= b; returns the borrow as a mask, 0 or ~0
-//   add_modulus_if<M>(mask, a) a += m, wrapping, if the mask is set
-//   reduce_once<M>(a, carry)   takes m off a + 2^256 carry, which is below 2m, if it fits
-//   product(a, b), square(a)   all 512 bits
-//   fold<M>(low)               (low + k m) / 2^256 for the k < 2^256 that makes it exact; at most m
+//   add(a, b)                   a += b. Returns the carry, 0 or 1.
+//   sub(a, b)                   a -= b. Returns the borrow as a mask, 0 or ~0.
+//   add_modulus_if<M>(mask, a)  a += m, wrapping around, if the mask is set.
+//   reduce_once<M>(a, carry)    Reduces a + 2^256 carry, which must be below 2m, to below m.
+//   product(a, b), square(a)    Return all 512 bits.
+//   reduce_low_half<M>(low)     Montgomery-reduces a 256-bit number. Returns (low + k m) / 2^256
+//                               for the k < 2^256 that makes this exact. The result is at most m.
 #pragma once
 
 #include "field/limb_chains.hpp"
@@ -16,7 +17,7 @@
 
 namespace gapsbench {
 
-// A CUDA unit has no such switch.
+// Whether limbs are a CPU's 64-bit words. False in a CUDA unit, which lacks the switch `cpu_limbs`.
 template <class Config>
 concept UsesHostLimbs = Config::cpu_limbs == 64;
 

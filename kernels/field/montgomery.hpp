@@ -1,11 +1,11 @@
-// The constants of Montgomery form with R = 2^256, derived from the modulus at compile time.
+// Derives the constants of Montgomery form, with R = 2^256, from the modulus at compile time.
 #pragma once
 
 #include "base/uint.hpp"
 
 namespace gapsbench {
 
-// Modulus::value is an odd U256 with its top bit set.
+// Modulus::value must be an odd U256 with its top bit set.
 template <class Modulus>
 struct Montgomery {
   static constexpr U256 modulus = Modulus::value;
@@ -13,7 +13,7 @@ struct Montgomery {
 
   static constexpr U256 one = -modulus;  // R mod m, since m < R < 2m
 
-  // -1/m mod 2^64. Each Newton step doubles the number of right bits.
+  // -1/m mod 2^64. Each Newton step doubles the number of correct bits.
   static constexpr u64 minus_inverse = [] {
     const u64 low = u64{modulus[1]} << 32 | modulus[0];
     u64 inverse = 1;
@@ -21,7 +21,7 @@ struct Montgomery {
     return -inverse;
   }();
 
-  // a b / R mod m. This and what follows serve to derive constants.
+  // Returns a b / R mod m. This function and those below are slow, and serve to derive constants.
   static constexpr U256 multiply(const U256& a, const U256& b) {
     UInt<9> t{};
     for (const u32 y : b.limb) {
@@ -40,15 +40,17 @@ struct Montgomery {
     return t < modulus.slice<9>() ? t.slice<8>() : t.slice<8>() - modulus;
   }
 
-  // R in Montgomery form: 2, squared eight times.
+  // R^2 mod m, which is R in Montgomery form. Squaring 2 eight times gives R.
   static constexpr U256 r_squared = [] {
     U256 r = one + one < modulus ? one + one : one + one - modulus;
     for (int i = 0; i < 8; ++i) r = multiply(r, r);
     return r;
   }();
 
+  // Converts a value below m into Montgomery form.
   static constexpr U256 from(const U256& value) { return multiply(value, r_squared); }
 
+  // The base and the result are in Montgomery form.
   static constexpr U256 power(const U256& base, const U256& exponent) {
     U256 r = one;
     for (int i = exponent.bit_length() - 1; i >= 0; --i) {

@@ -1,6 +1,6 @@
-// Montgomery multiplication with one number over 1, 2 or 4 neighbouring lanes: the method that gECC
-// measures as CGBN. A row of the product and one of the reduction alternate, and the sum moves down
-// a limb.
+// Implements Montgomery multiplication with each number spread over 1, 2 or 4 neighbouring lanes,
+// which is the method that gECC measures as CGBN. A row of the product alternates with a row of the
+// reduction, and after each pair of rows the sum is shifted down by a limb.
 #pragma once
 
 #include "base/team.hpp"
@@ -20,6 +20,7 @@ class MultiLaneElement {
 
   GB_INLINE explicit MultiLaneElement(const F& x) : parts_(split(x.limbs)) {}
 
+  // Gathers the limbs of all lanes into one element.
   GB_INLINE F whole() const {
     F x;
     repeat<Count>([&](int lane) GB_LAMBDA {
@@ -44,14 +45,15 @@ class MultiLaneElement {
   }
 
  private:
-  // It is even + stray + 2^32 odd, so that every product lands on an aligned pair of registers, as
-  // in limb_chains.hpp. What passes a lane's n limbs waits there until the end.
+  // A lane's share of the running sum, with the value even + stray + 2^32 odd. The split makes
+  // every product land on an aligned register pair, as in limb_chains.hpp. What overflows a lane's
+  // n limbs stays in that lane until the end.
   struct Sum {
     UInt<n + 1> even, odd;
     u32 stray;
   };
 
-  // A lane's sum or difference, before the carry from below.
+  // A lane's sum or difference and its carry out, before the carry from the lane below is applied.
   struct Pending {
     Part part;
     bool carries;
@@ -74,7 +76,7 @@ class MultiLaneElement {
     return Lanewise<u32>::of([&](int lane) GB_LAMBDA { return t.own(lane).even[0]; });
   }
 
-  // t += y (a[First], a[First + 2], ...)
+  // Adds y * (a[First], a[First + 2], ...) to t, in one carry chain.
   template <int First, bool CarryIn>
   GB_INLINE static void chain(Ptx& ptx, UInt<n + 1>& t, const Part& a, u32 y) {
     repeat<n / 2>([&](int pair) GB_LAMBDA {
@@ -86,7 +88,7 @@ class MultiLaneElement {
     t[n] = ptx.addc(t[n], 0);
   }
 
-  // If it Joins, the row also takes up the stray limb.
+  // Returns before + x y. If AddsStray, the row also adds in the stray limb.
   template <bool AddsStray>
   GB_INLINE static Lanewise<Sum> with_row(const Lanewise<Sum>& before, const Lanewise<Part>& x,
                                           u32 y) {
@@ -100,8 +102,8 @@ class MultiLaneElement {
     });
   }
 
-  // Down by a limb, so the two parts change places. The top lane takes the bottom one's limb, which
-  // is zero.
+  // Shifts the sum down by a limb, so the even and odd parts change places. The top lane receives
+  // the bottom lane's lowest limb, which is zero.
   GB_INLINE static Lanewise<Sum> shifted(const Lanewise<Sum>& t) {
     const Lanewise<u32> leaving = lowest(t);
     return Lanewise<Sum>::of([&](int lane) GB_LAMBDA {
@@ -124,7 +126,8 @@ class MultiLaneElement {
     return t.even;
   }
 
-  // Bit i is the carry into lane i. A lane whose part is `passing` hands on what it gets.
+  // Resolves the carries between lanes: bit i of the result is the carry into lane i. A lane whose
+  // part equals `passing` propagates the carry that it receives.
   GB_INLINE static u32 ripple(const Lanewise<Pending>& x, const Part& passing) {
     const u32 made = x.ballot([](const Pending& own) GB_LAMBDA { return own.carries; });
     if constexpr (Count == 1) return made << 1;
@@ -132,7 +135,7 @@ class MultiLaneElement {
     return ((made << 1) + passed) ^ passed;
   }
 
-  // From below 2m to below m.
+  // Reduces a sum below 2m to below m.
   GB_INLINE static Lanewise<Part> reduced(const Lanewise<Sum>& sum, const Lanewise<Part>& m) {
     const auto t =
         Lanewise<UInt<n + 1>>::of([&](int lane) GB_LAMBDA { return joined(sum.own(lane)); });

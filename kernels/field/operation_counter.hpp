@@ -1,4 +1,5 @@
-// Where a field reports its operations. Nothing listens, unless a build specializes Tally.
+// Defines the hook through which a field reports each of its operations. The hook does nothing,
+// unless a build specializes OperationCounter to count them.
 #pragma once
 
 #include <cstdint>
@@ -7,13 +8,14 @@
 
 namespace gapsbench {
 
-// A multiplication is a product and a reduction, and a squaring a square and a reduction.
+// A multiplication is reported as a product and a reduction, and a squaring as a square and a
+// reduction.
 enum class FieldEvent : std::uint8_t {
   product,
   square,
   reduction,
-  extra_row,         // Eight multiplies more, in the reduction of a sum.
-  sparse_reduction,  // By additions alone.
+  extra_row,         // The eight further multiplies that reducing a ProductSum takes.
+  sparse_reduction,  // A reduction by additions alone.
   addition,
   inversion_starts,
   inversion_ends

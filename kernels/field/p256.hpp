@@ -1,4 +1,4 @@
-// The two prime fields of the curve P-256 (FIPS 186-4, D.1.2.3).
+// Defines the moduli of P-256: Q of the coordinates, and the group order N (FIPS 186-4, D.1.2.3).
 #pragma once
 
 #include "field/fp.hpp"

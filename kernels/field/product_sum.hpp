@@ -1,5 +1,6 @@
-// A signed sum of products in a prime field, before its one reduction. Adding two is a plain carry
-// chain: nothing is compared with the modulus. It must stay within 100 m^2 of zero.
+// Defines a signed sum of products in a prime field, which is reduced only once, at the end. Adding
+// two sums is a plain carry chain, without a comparison with the modulus m. The caller must keep
+// every sum within 100 m^2 of zero.
 #pragma once
 
 #include "field/fp.hpp"
@@ -49,7 +50,7 @@ class ProductSum<Fp<Modulus, Config>> {
     return a;
   }
 
-  // A reduced element counts as its product with 2^256, so only the high half changes.
+  // Adding a reduced element means adding its product with 2^256, so only the high half changes.
   GB_INLINE ProductSum operator+(const F& b) const {
     UInt<9> high = limbs_.template slice<9, 8>();
     L::add(high, b.limbs.template slice<9>());

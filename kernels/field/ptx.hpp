@@ -1,4 +1,5 @@
-// PTX's extended-precision instructions, each with a host twin that models the carry flag.
+// Wraps PTX's extended-precision instructions. On the host, each is emulated on a model of the
+// carry flag.
 #pragma once
 
 #include <cstdio>
@@ -9,8 +10,8 @@
 namespace gapsbench {
 
 // One carry chain. A GPU's thread has a single carry flag, so no other chain may come between two
-// links; `volatile` keeps them in order. The host aborts if a chain reads a flag that it did not
-// set.
+// instructions of this one, and `volatile` keeps them in order. The host aborts if a chain reads a
+// flag that it did not set.
 class Ptx {
  public:
 #ifdef __CUDA_ARCH__
@@ -29,8 +30,8 @@ class Ptx {
   GB_INLINE u32 madc_lo_cc(u32 a, u32 b, u32 c) { GB_PTX("madc.lo.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
   GB_INLINE u32 madc_hi_cc(u32 a, u32 b, u32 c) { GB_PTX("madc.hi.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
 #undef GB_PTX
-  // Predicated links. ptxas merges the repeated setp, and a conditional addition then needs
-  // neither a branch nor a masked copy of its operand.
+  // These two instructions are predicated. ptxas merges the repeated setp, and a conditional
+  // addition then needs neither a branch nor a masked copy of its operand.
 #define GB_PTX_IF(text) \
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p " text " %0, %0, %1; }" : "+r"(a) : "r"(b), "r"(on)); \
   return a
@@ -66,7 +67,8 @@ class Ptx {
     return flag_;
   }
 
-  // A thread numbers its writes of the flag, whichever chain makes them.
+  // A thread counts its writes of the flag over all chains, so a chain can tell whether the latest
+  // write was its own.
   static inline thread_local u64 latest_write = 1;
   u64 own_write_ = 0;
   u32 flag_ = 0;

@@ -1,4 +1,5 @@
-// The two prime fields of SM2's recommended curve (GB/T 32918.5-2017).
+// Defines the moduli of SM2's recommended curve: Q of the coordinates, and the group order N (GB/T
+// 32918.5-2017).
 #pragma once
 
 #include "field/fp.hpp"

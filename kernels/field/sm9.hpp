@@ -1,5 +1,5 @@
-// SM9's two prime fields. The curve is a BN curve, so both moduli are polynomials in one number t
-// (GM/T 0044.5-2016).
+// Defines SM9's two prime fields: Fq of the coordinates, and Fn modulo the group order N. The curve
+// is a BN curve, so both moduli are polynomials in one parameter t (GM/T 0044.5-2016).
 #pragma once
 
 #include <initializer_list>
@@ -10,7 +10,8 @@ namespace gapsbench::sm9 {
 
 inline constexpr u64 t = 0x6000'0000'0058'f98a;
 
-// A polynomial in t, highest coefficient first. A negative value is in two's complement.
+// Evaluates a polynomial at t, given its highest coefficient first. A negative result is in two's
+// complement.
 template <int N = 8>
 constexpr UInt<N> in_t(std::initializer_list<int> coefficients) {
   UInt<N> r{};

@@ -1,8 +1,9 @@
-// Montgomery reduction without a multiply, for primes like SM2's and P-256's: m + 1 is a few signed
-// powers of 2^32, none below 2^64.
+// Implements Montgomery reduction without a multiply, for primes m like those of SM2 and P-256,
+// where m + 1 is a sum of a few signed powers of 2^32, none below 2^64.
 //
-// Then -1/m = 1 (mod 2^64), so the k that makes t + k m a multiple of 2^256 is the low half of
-// s = t + k (m + 1) itself, and the result is the high half of s.
+// For such a prime, -1/m = 1 (mod 2^64). Let k be the number that makes t + k m a multiple of
+// 2^256, and let s = t + k (m + 1). Then k is the low half of s itself, and the result is the high
+// half.
 #pragma once
 
 #include "field/limb_chains.hpp"
@@ -11,7 +12,7 @@ namespace gapsbench {
 
 template <class Modulus>
 struct SparsePrime {
-  // Of m + 1, in base 2^32, for i up to 8.
+  // Returns digit i of m + 1 in base 2^32, for i up to 8. A digit 2^32 - 1 is recoded as -1.
   static constexpr int digit(int i) {
     UInt<9> rest = Modulus::value.template slice<9>() + UInt<9>::from(1);
     for (int j = 0; j < i; ++j) {
@@ -36,8 +37,8 @@ struct SparsePrime {
   }();
 };
 
-// gECC, section 4.2: four rounds, each of which builds 64 bits of k times (m + 1) / 2^64 by one
-// subtraction, and adds it. This is L's `fold`.
+// Computes the reduce_low_half of limbs.hpp as in gECC, section 4.2. Each of four rounds forms 64
+// bits of k times (m + 1) / 2^64 by one subtraction, and adds that to the sum.
 template <class Modulus, class L>
 GB_INLINE U256 reduce_low_half_by_additions(U256 low) {
   repeat<4>([&](int /*round*/) GB_LAMBDA {
@@ -60,17 +61,19 @@ GB_INLINE U256 reduce_low_half_by_additions(U256 low) {
   return low;
 }
 
-// The whole of s in one carry chain per term. Two neighbouring digits of opposite sign are one
-// term, in d = k (2^32 - 1).
+// Computes all of s with one carry chain per term of m + 1. Two neighbouring digits of opposite
+// sign count as one term, which adds or subtracts d = k (2^32 - 1).
 template <class Modulus, bool OfProduct>
 class FactoredReduction {
   using Prime = SparsePrime<Modulus>;
 
  public:
-  // t must be below m 2^256. If OfProduct, it must be no multiple of m but zero.
+  // Returns t / 2^256 mod m. t must be below m 2^256. If OfProduct, t must not be a nonzero
+  // multiple of m.
   GB_INLINE static U256 reduce(const U512& t) {
-    // Each pass makes `lowest` more limbs of k right. PTX has one carry flag, so a chain cannot
-    // wait for them: it starts over. ptxas merges the links that repeat, and drops the unused ones.
+    // Each pass makes `lowest_nonzero` more limbs of k correct. PTX has one carry flag, so a chain
+    // cannot pause until those limbs are known, and each pass starts over. ptxas merges the
+    // repeated instructions, and drops the unused ones.
     U256 k = t.slice<8>();
     repeat<7 / Prime::lowest_nonzero>([&](int pass) GB_LAMBDA {
       const UInt<17> s = sum(t, k);
@@ -80,7 +83,8 @@ class FactoredReduction {
     const UInt<17> s = sum(t, k);
     U256 r = s.slice<8, 8>();
     if constexpr (OfProduct) {
-      // r is the result less m + 1. The result is never m, so it is below m just if r is negative.
+      // r is the result minus (m + 1). The result is never m, so it is below m exactly if r is
+      // negative.
       constexpr U256 above = Modulus::value + U256::from(1);
       U256 addend{s[16] + 1};
       repeat<7>([&](int i) GB_LAMBDA { addend[i + 1] = above[i + 1] & s[16]; });
@@ -92,13 +96,14 @@ class FactoredReduction {
   }
 
  private:
-  // Pairs form from the top down.
+  // Whether digits i and i + 1 form one term. Digits are paired from the top down.
   static constexpr bool starts_pair(int i) {
     return i < 8 && Prime::digit(i) != 0 && Prime::digit(i) == -Prime::digit(i + 1) &&
            !starts_pair(i + 1);
   }
 
-  // If OfProduct, with k - 2^256 for k. That only changes constants, and spares a comparison.
+  // Returns s for k = low. If OfProduct, k is low - 2^256, which changes only constants and spares
+  // the caller a comparison.
   GB_INLINE static UInt<17> sum(const U512& t, const U256& low) {
     constexpr u32 sign = OfProduct ? ~0U : 0;
     UInt<17> k;

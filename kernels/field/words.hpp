@@ -1,11 +1,12 @@
-// One step of a limb loop, with the carry in a register: add, subtract, multiply-accumulate.
+// Defines the steps of the loops in limb_loops.hpp: add, subtract and multiply-accumulate on one
+// word, with the carry in a variable.
 #pragma once
 
 #include "field/ptx.hpp"
 
 namespace gapsbench {
 
-// Plain C++ on a word and a type twice as wide.
+// The steps in plain C++, on a word type and a type twice as wide.
 template <class Single, class Double>
 struct PlainWord {
   using Word = Single;
@@ -23,7 +24,7 @@ struct PlainWord {
     return static_cast<Word>(difference);
   }
 
-  // a * b + c + carry, which always fits two words.
+  // Computes a * b + c + carry, which always fits two words. The high word becomes the carry.
   GB_INLINE static Word mac(Word a, Word b, Word c, Word& carry) {
     const Double sum = Double{a} * b + c + carry;
     carry = static_cast<Word>(sum >> bits);
@@ -33,10 +34,10 @@ struct PlainWord {
 
 using PortableWord = PlainWord<u32, u64>;
 
-// A CPU's 64-bit multiply and add-with-carry.
+// The steps with a CPU's 64-bit multiply and add-with-carry.
 struct HostWord : PlainWord<u64, unsigned __int128> {
 #if defined(__x86_64__) && !defined(__CUDACC__)
-  // g++ makes adc and sbb chains from these builtins only.
+  // g++ generates chains of adc and sbb only from these builtins.
   GB_INLINE static u64 add(u64 a, u64 b, u64& carry) {
     unsigned long long sum = 0;
     carry = __builtin_ia32_addcarryx_u64(carry, a, b, &sum);
@@ -55,7 +56,8 @@ struct HostWord : PlainWord<u64, unsigned __int128> {
 #endif
 };
 
-// PTX in a rolled loop, where the flag does not survive from one iteration to the next.
+// The steps in PTX, for a rolled loop, where the carry flag does not survive from one iteration to
+// the next.
 struct PtxWord {
   using Word = u32;
 

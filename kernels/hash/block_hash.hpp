@@ -1,5 +1,6 @@
-// What SM3 and SHA-256 share: blocks of 16 big-endian words, the padding, and a state of 8 words.
-// Messages are below 4 GiB. A copy continues on its own.
+// Implements what SM3 and SHA-256 share: blocks of 16 big-endian words, the padding, and a state of
+// 8 words. A message must be shorter than 4 GiB. A copy of a hash in progress continues
+// independently.
 #pragma once
 
 #include "base/byte_span.hpp"
@@ -7,7 +8,8 @@
 
 namespace gapsbench {
 
-// Rounds has `start` and compress(state, block). Word 0 of the state is the digest's first.
+// Rounds has the initial state `start`, and compress(state, block). Word 0 of the state is the
+// first word of the digest.
 template <class Rounds>
 class BlockHash {
  public:
@@ -16,7 +18,8 @@ class BlockHash {
     repeat<8>([&](int i) GB_LAMBDA { state_[i] = start[i]; });
   }
 
-  // The digest of a text that starts at a multiple of 16 bytes. Whole blocks are read as vectors.
+  // Returns the digest of a message whose address is a multiple of 16. Whole blocks are read by
+  // vector loads.
   GB_INLINE static U256 of_aligned(ByteSpan message) {
     BlockHash hash;
     u32 state[8];
@@ -42,7 +45,8 @@ class BlockHash {
     for (; i < message.size; ++i) push(message.data[i], 1);
   }
 
-  // The low `bytes` bytes of `value`, big-endian.
+  // Appends the low `bytes` bytes of `value`, big-endian. `bytes` is from 1 to 4, and the other
+  // bytes of `value` must be zero.
   GB_CALL void update_number(u32 value, int bytes) { push(value, bytes); }
 
   template <int N>
@@ -50,7 +54,7 @@ class BlockHash {
     repeat<N>([&](int i) GB_LAMBDA { update_number(value[N - 1 - i], 4); });
   }
 
-  // The digest as a big-endian number. This ends the hash.
+  // Returns the digest, read as a big-endian number. The hash must not be used afterwards.
   GB_CALL U256 finish() {
     const u32 length = length_;
     const int missing = 4 - static_cast<int>(length % 4);

@@ -1,4 +1,5 @@
-// The key derivation function of SM2 and SM9: SM3(Z || 1) || SM3(Z || 2) || ..., as a stream.
+// Implements the key derivation function of SM2 and SM9, as a stream of bytes: SM3(Z || 1) ||
+// SM3(Z || 2) || ...
 #pragma once
 
 #include "base/bytes.hpp"
@@ -8,7 +9,7 @@ namespace gapsbench {
 
 class Kdf {
  public:
-  Sm3 z;  // Feed it Z, then read.
+  Sm3 z;  // The caller appends all of Z to this hash before it reads.
 
   GB_CALL U256 block(u32 counter) const {
     Sm3 hash = z;
@@ -16,7 +17,8 @@ class Kdf {
     return hash.finish();
   }
 
-  // The next `size` bytes. Returns false if there are some, and all are zero.
+  // Writes the next `size` bytes to `out`. Returns false if `size` is not zero and all those bytes
+  // are.
   GB_CALL bool read(u8* out, u32 size) {
     u32 any = 0;
     GB_ROLLED

@@ -1,4 +1,4 @@
-// The SHA-256 hash (FIPS 180-4).
+// Implements the SHA-256 hash (FIPS 180-4).
 #pragma once
 
 #include "hash/block_hash.hpp"
@@ -13,7 +13,7 @@ constexpr u64 next_prime(u64 n) {
   return n;
 }
 
-// The first 32 bits of the fractional parts of the first primes' roots.
+// The first 32 bits of the fractional parts of the Degree-th roots of the first Count primes.
 template <int Count, int Degree>
 inline constexpr UInt<Count> root_fractions = [] {
   UInt<Count> fractions{};
@@ -35,7 +35,8 @@ class Sha256Rounds {
  public:
   static constexpr U256 start = root_fractions<8, 2>;
 
-  // 16 rounds are unrolled: then the message schedule's 16 words stay in registers.
+  // The rounds are unrolled 16 at a time, so that the message schedule's 16 words stay in
+  // registers.
   GB_INLINE static void compress(u32 (&state)[8], const u32 (&block)[16]) {
     static constexpr UInt<64> constants = root_fractions<64, 3>;
     u32 v[8];
@@ -51,7 +52,7 @@ class Sha256Rounds {
  private:
   GB_INLINE static u32 right(u32 x, int bits) { return rotate_left(x, 32 - bits); }
 
-  // Round j of 16, which also replaces W[j] by W[j + 16].
+  // Runs round j of a group of 16, and replaces the schedule's word W[j] by W[j + 16].
   GB_INLINE static void round(u32 (&v)[8], u32 (&w)[16], int j, u32 constant) {
     auto& [a, b, c, d, e, f, g, h] = v;
     const u32 t1 =

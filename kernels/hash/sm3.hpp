@@ -1,4 +1,4 @@
-// The SM3 hash (GB/T 32905-2016).
+// Implements the SM3 hash (GB/T 32905-2016).
 #pragma once
 
 #include "hash/block_hash.hpp"
@@ -10,7 +10,8 @@ class Sm3Rounds {
   static constexpr U256 start{{0x7380166f, 0x4914b2b9, 0x172442d7, 0xda8a0600, 0xa96f30bc,
                                0x163138aa, 0xe38dee4d, 0xb0fb0e4e}};
 
-  // 16 rounds are unrolled: then the message schedule's 16 words stay in registers.
+  // The rounds are unrolled 16 at a time, so that the message schedule's 16 words stay in
+  // registers.
   GB_INLINE static void compress(u32 (&state)[8], const u32 (&block)[16]) {
     u32 v[8];
     u32 w[16];
@@ -25,7 +26,8 @@ class Sm3Rounds {
   }
 
  private:
-  // Round j of 16, which also replaces W[j] by W[j + 16].
+  // Runs round j of a group of 16, and replaces the schedule's word W[j] by W[j + 16]. Early means
+  // the first group.
   template <bool Early>
   GB_INLINE static void round(u32 (&v)[8], u32 (&w)[16], int j, u32 constant) {
     auto& [a, b, c, d, e, f, g, h] = v;

@@ -1,13 +1,13 @@
-// f^((q^12 - 1) / N), exactly. Shorter chains exist for a multiple of the exponent, but they do
-// not give the standard's value.
+// Computes the pairing's final exponentiation, exactly f^((q^12 - 1) / N). Shorter addition chains
+// exist for a multiple of that exponent, but they do not give the standard's value.
 #pragma once
 
 #include "pairing/powers.hpp"
 
 namespace gapsbench::sm9 {
 
-// t, 6t or 6t + 3. Its non-adjacent form takes ten products. The windows come from a search of all
-// pairs of odd digits up to 65.
+// The exponent A t + B, which is t, 6t or 6t + 3. A power by its non-adjacent form takes ten
+// products. The windows come from a search over all pairs of odd digits up to 65.
 template <int A, int B>
 struct LinearInT {
   static constexpr Digits value = signed_digits(in_t({A, B}));
@@ -21,7 +21,7 @@ struct LinearInT {
   static_assert(windows.value() == in_t({A, B}));
 };
 
-// F12 is Fq12, on one lane or a team, or in the tests a type that follows the exponent and counts
+// F12 is Fq12, on one lane or on a team. The tests pass a type that tracks the exponent and counts
 // the operations.
 template <class F12>
 class FinalExponentiation {
@@ -34,7 +34,7 @@ class FinalExponentiation {
     hard_part(f);
   }
 
-  // The power (q^4 - q^2 + 1) / N of an element of the cyclotomic subgroup.
+  // Raises f, which must lie in the cyclotomic subgroup, to the power (q^4 - q^2 + 1) / N.
   GB_INLINE static void hard_part(F12& f) {
     if constexpr (Config::final_exp == FinalExp::xie) {
       hard_part_xie(f);
@@ -51,7 +51,7 @@ class FinalExponentiation {
     static constexpr Digits value = binary_digits(in_t({Coefficients...}));
   };
 
-  // f = f^(A t + B)
+  // Raises f to the power A t + B.
   template <int A, int B>
   GB_INLINE static void raise(F12& f) {
     if constexpr (Config::t_power == TPower::naf) {
@@ -61,7 +61,7 @@ class FinalExponentiation {
     }
   }
 
-  // The power (q^6 - 1)(q^2 + 1), which lands in the cyclotomic subgroup.
+  // Raises f to the power (q^6 - 1)(q^2 + 1), which takes it into the cyclotomic subgroup.
   GB_INLINE static void easy_part(F12& f) {
     F12 g = f;
     g.invert();
@@ -72,8 +72,8 @@ class FinalExponentiation {
     f *= g;
   }
 
-  // Devegili, Scott and Dahab, 2007, by square-and-multiply. With a = f^-(6t + 5) and b = a^(q +
-  // 1):
+  // The hard part of Devegili, Scott and Dahab, 2007, by square-and-multiply.
+  // With a = f^-(6t + 5) and b = a^(q + 1), the result is
   //   f^(q^3) (b f^(2q) f^(q^2))^(6t^2 + 1) b f^(9 (q + 1)) a f^4
   GB_INLINE static void hard_part_basic(F12& f) {
     F12 a = f;
@@ -105,9 +105,9 @@ class FinalExponentiation {
     f *= image;
   }
 
-  // Scott, Benger, Charlemagne, Dominguez Perez and Kachisa, 2009: three powers of t, then an
-  // addition chain for y0 y1^2 y2^6 y3^12 y4^18 y5^30 y6^36. The chain runs on the inverses of
-  // the y, since five of the seven are inverses themselves.
+  // The hard part of Scott, Benger, Charlemagne, Dominguez Perez and Kachisa, 2009: three powers of
+  // t, then an addition chain for y0 y1^2 y2^6 y3^12 y4^18 y5^30 y6^36. The chain runs on the
+  // inverses of the y, since five of the seven are inverses themselves.
   GB_INLINE static void hard_part_scott(F12& f) {
     F12 ft = f;
     raise<1, 0>(ft);
@@ -152,8 +152,9 @@ class FinalExponentiation {
     f *= t0;
   }
 
-  // Xie et al., section 4.2: the exponent is l0 + l1 q + l2 q^2 + q^3, from powers of 6t, t and
-  // 6t + 3. Their figure of the chain was not available, so the rest of it is ours.
+  // The hard part of Xie et al., section 4.2, which writes the exponent as l0 + l1 q + l2 q^2 + q^3
+  // and takes powers of 6t, t and 6t + 3. Their figure of the addition chain was not available, so
+  // the rest of the chain is our own.
   GB_INLINE static void hard_part_xie(F12& f) {
     F12 a = f;
     raise<6, 0>(a);

@@ -1,5 +1,5 @@
-// The Miller loop for a Q that many items share: from stored lines (Xie et al., Algorithms 2 and
-// 3), or like any other.
+// Runs the Miller loop for a point Q of G2 that many items share: from Stored lines (Xie et al.,
+// Algorithms 2 and 3), or otherwise as for any other point.
 #pragma once
 
 #include "pairing/miller.hpp"
@@ -15,7 +15,8 @@ class KnownG2 {
  public:
   static constexpr int jobs = 1;
 
-  // Kept at P = (1, 1), a line is any other P's but for the factors x and y.
+  // Stores the lines evaluated at P = (1, 1). To evaluate one at another P, it suffices to multiply
+  // two of its coefficients by P's x and y.
   GB_INLINE void fill(const Affine<F2>& q, int /*job*/) {
     infinite_ = q.is_infinity();
     FreshLines<F2> lines({F::one(), F::one()}, q);
@@ -36,6 +37,7 @@ class KnownG2 {
   }
 
  private:
+  // Has the interface of FreshLines, but returns the stored lines in order.
   struct Reader {
     const Line<F2>* next;
     Affine<F> p;

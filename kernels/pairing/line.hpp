@@ -1,12 +1,13 @@
-// The value of a line at P, and its products (GAPS, Algorithm 2).
+// Defines the value of a Miller loop's line at P, and the sparse products with it (GAPS, Algorithm
+// 2).
 #pragma once
 
 #include "tower/fp12_team.hpp"
 
 namespace gapsbench {
 
-// a + b v + c v w: half of an Fq12 element. Factors in a subfield are dropped, since the final
-// exponentiation sends them to 1.
+// The element a + b v + c v w of Fq12, whose other three coefficients are zero. Factors that lie in
+// a subfield are dropped, since the final exponentiation sends them to 1.
 template <class F2>
 struct Line {
   F2 a, b, c;
@@ -14,7 +15,7 @@ struct Line {
   GB_INLINE Fp12<F2> dense() const { return {{a, b, {}}, {{}, c, {}}}; }
 };
 
-// f *= l in 13 Fq2 products, for 18.
+// Multiplies f by l with 13 Fq2 products, where a dense product takes 18.
 template <class F2>
 GB_CALL void multiply_sparse(Fp12<F2>& f, const Line<F2>& l) {
   const Fp6<F2> v1{(f.c1.c2 * l.c).times_xi(), f.c1.c0 * l.c, f.c1.c1 * l.c};
@@ -24,15 +25,15 @@ GB_CALL void multiply_sparse(Fp12<F2>& f, const Line<F2>& l) {
   f.c1 = f.c1 - v0;
 }
 
-// a x + b y + c z
+// Returns a x + b y + c z, which is reduced only once.
 template <class F2>
 GB_CALL F2 sum_of_three(const F2& a, const F2& b, const F2& c, const F2& x, const F2& y,
                         const F2& z) {
   return Fp2Sum<F2>::dot({a, b, c}, {x, y, z}).reduce();
 }
 
-// f *= l by the schoolbook. Its five more products cost less than the reductions and additions
-// that they spare.
+// Multiplies f by l by the schoolbook method. That takes five more products than multiply_sparse,
+// but they cost less than the reductions and additions that they spare.
 template <class F2>
 GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
   const F2 b = l.b.times_xi();
@@ -53,7 +54,7 @@ GB_INLINE void multiply_by_sums(Fp12Team<F2>& f, const Line<F2>& l) {
   f.multiply_sparse({l.a, l.b, l.c});
 }
 
-// l m in 6 Fq2 products.
+// Multiplies two lines with 6 Fq2 products.
 template <class F2>
 GB_CALL Fp12<F2> multiply_lines(const Line<F2>& l, const Line<F2>& m) {
   const F2 aa = l.a * m.a;

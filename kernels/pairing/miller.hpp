@@ -1,4 +1,4 @@
-// The Miller loop of the optimal ate pairing (GAPS, Algorithm 1).
+// Implements the Miller loop of the optimal ate pairing (GAPS, Algorithm 1).
 #pragma once
 
 #include "base/digits.hpp"
@@ -9,6 +9,7 @@
 
 namespace gapsbench::sm9 {
 
+// The digits of the loop's count, 6t + 2.
 template <class Config>
 struct MillerLoopCount {
   static constexpr Digits value = Config::miller_loop == MillerLoop::signed_
@@ -16,7 +17,8 @@ struct MillerLoopCount {
                                       : binary_digits(in_t({6, 2}));
 };
 
-// The loop's lines at P, from a running multiple of Q.
+// Computes the loop's lines one after another from a running multiple of Q, and evaluates them at
+// P.
 template <class F2, int Lanes = 1>
 class FreshLines {
  public:
@@ -26,7 +28,7 @@ class FreshLines {
   GB_INLINE Line<F2> tangent() { return point_.double_step(); }
   GB_INLINE Line<F2> chord(int digit) { return point_.add_step(q_[digit > 0 ? 1 : 0]); }
 
-  // The last two add pi(Q) and -pi^2(Q).
+  // The two additions after the loop add pi(Q) and -pi^2(Q), where pi is the Frobenius map.
   template <int Power>
   GB_INLINE Line<F2> last_chord() {
     return point_.add_step(twisted_frobenius<Power>(q_[2 - Power]));
@@ -37,7 +39,8 @@ class FreshLines {
   Affine<F2> q_[2];  // -Q and Q
 };
 
-// Only the value's final exponentiation is defined; variants differ by factors that it removes.
+// Evaluates the Miller function of Q at P, which is 1 if either is infinity. Only the final
+// exponentiation of the value is well defined: variants differ by factors that it removes.
 template <class Config, int Lanes = 1>
 class MillerFunction {
   using F2 = Fq2<Config>;
@@ -55,7 +58,8 @@ class MillerFunction {
 
   template <class Lines>
   GB_INLINE static void accumulate(F12& f, Lines& lines) {
-    // The first iteration would square 1. Its digit is 0 in both forms of the count.
+    // The first iteration would only square 1, so f starts as its line. That iteration's digit is 0
+    // in both forms of the count.
     static_assert(Count::value[Count::value.length - 2] == 0);
     f = F12(lines.tangent().dense());
     walk_digits<Count, Config::unroll == Unroll::loops, 2>([&](int digit) GB_LAMBDA {

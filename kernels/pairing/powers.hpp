@@ -1,4 +1,4 @@
-// Powers of a cyclotomic element by the public constants of the final exponentiation.
+// Raises an element of the cyclotomic subgroup to the public exponents of the final exponentiation.
 #pragma once
 
 #include <bit>
@@ -9,7 +9,7 @@
 
 namespace gapsbench {
 
-// f = f^e for the constant whose Digits are Exponent::value.
+// Raises f to the constant whose Digits are Exponent::value.
 template <class Exponent, class F12>
 GB_CALL void power_by_digits(F12& f) {
   F12 base = f;
@@ -27,8 +27,9 @@ GB_CALL void power_by_digits(F12& f) {
   });
 }
 
-// An exponent as six terms +-odd[index] 2^position, from the top down; the first is positive.
-// odd[0] is 1, and each next one is larger by a power of two. So it takes seven products.
+// An exponent as a sum of six terms +-odd[index] 2^position, from the top down, of which the first
+// is positive. odd[0] is 1, and each next odd number is larger by a power of two. A power therefore
+// takes seven products: two for the table, and five for the terms.
 struct Windows {
   struct Term {
     int position, sign, index;
@@ -48,7 +49,8 @@ struct Windows {
   }
 };
 
-// Compressed squarings spare a third, which pays for their inversion only in a long run.
+// Squares f `count` times. Compressed squarings cost a third less, which pays for the inversion
+// that decompression needs only in a long run.
 template <class F12>
 GB_CALL void square_repeatedly(F12& f, int count) {
   if constexpr (F12::Config::t_power == TPower::compressed && requires { decompress(f); }) {
@@ -63,7 +65,7 @@ GB_CALL void square_repeatedly(F12& f, int count) {
   for (int i = 0; i < count; ++i) cyclotomic_square(f);
 }
 
-// f = f^e for the constant whose Windows are Exponent::windows.
+// Raises f to the constant whose Windows are Exponent::windows.
 template <class Exponent, class F12>
 GB_CALL void power_by_windows(F12& f) {
   static constexpr Windows e = Exponent::windows;

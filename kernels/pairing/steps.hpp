@@ -1,5 +1,5 @@
-// The running point of the Miller loop, in homogeneous coordinates on the twist (Costello, Lange
-// and Naehrig, 2010; GAPS, "Evaluating the line functions and points").
+// Implements the doubling and addition steps of the Miller loop, in homogeneous coordinates on the
+// twist (Costello, Lange and Naehrig, 2010; GAPS, "Evaluating the line functions and points").
 #pragma once
 
 #include "curve/point.hpp"
@@ -7,8 +7,8 @@
 
 namespace gapsbench {
 
-// Each step moves T and returns the line it followed, at P. T never meets +-Q or infinity, as it
-// stays a small multiple of Q.
+// The loop's running point T. Each step updates T, and returns its tangent or chord evaluated at P.
+// An addition never finds T equal to +-Q or infinity, since T stays a small multiple of Q.
 template <class F2>
 class MillerPoint {
   using F = typename F2::Base;
@@ -17,7 +17,8 @@ class MillerPoint {
   GB_INLINE MillerPoint(const Affine<F>& p, const Affine<F2>& q)
       : x_(q.x), y_(q.y), z_(F2::one()), px_(p.x), px3_(p.x.twice() + p.x), minus_py_(-p.y) {}
 
-  // The paper's point times 4, which spares its halvings. b' = 5 xi.
+  // The new coordinates are 4 times the paper's, which spares its halvings. The twist's coefficient
+  // b' is 5 xi.
   GB_CALL Line<F2> double_step() {
     const F2 yy = y_.square();
     const F2 zz = z_.square();

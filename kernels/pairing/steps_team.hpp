@@ -1,5 +1,5 @@
-// The formulas of steps.hpp on a team. Every lane holds the whole point, and the products that do
-// not depend on each other go to a lane each.
+// Implements the steps of steps.hpp on a team of lanes. Every lane holds the whole point, and
+// products that do not depend on each other are computed side by side, one in each lane.
 #pragma once
 
 #include "curve/point.hpp"
@@ -69,6 +69,7 @@ class TeamMillerPoint {
     F2 a, b;
   };
 
+  // Lane i multiplies the pair all[i]. The lanes from Count on repeat the first pair.
   template <int Count>
   GB_INLINE static PerLane<F2> products(const Factors (&all)[Count]) {
     return PerLane<F2>::of([&](int lane) GB_LAMBDA {

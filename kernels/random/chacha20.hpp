@@ -1,11 +1,11 @@
-// The ChaCha20 block function (RFC 8439, section 2.3), on little-endian words.
+// Implements the ChaCha20 block function (RFC 8439, section 2.3), on little-endian words.
 #pragma once
 
 #include "base/byte_span.hpp"
 
 namespace gapsbench {
 
-// `position` is the block counter, then the three words of the RFC's nonce.
+// `position` holds the block counter, and then the three words of the RFC's nonce.
 GB_INLINE U512 chacha20_block(const U256& key, const UInt<4>& position) {
   U512 start{{0x61707865, 0x3320646e, 0x79622d32, 0x6b206574}};
   repeat<8>([&](int i) GB_LAMBDA { start[4 + i] = key[i]; });

@@ -1,4 +1,4 @@
-// An item's nonces from Hash_DRBG (Guess, section III-H), with the interface of nonces.hpp.
+// Draws an item's nonces from Hash_DRBG (Guess, section III-H), with the interface of nonces.hpp.
 #pragma once
 
 #include "random/hash_drbg.hpp"
@@ -6,8 +6,9 @@
 
 namespace gapsbench {
 
-// Each item has an instance of its own. The key is its entropy, the batch's number its nonce, and
-// the item's its personalization. Its one request goes on until a block is in range.
+// Each item has an instance of the generator to itself. The key is its entropy input, the batch's
+// number is its nonce, and the item's number is its personalization string. The instance makes a
+// single request, which goes on until a block is in range.
 template <class Order>
 class DrbgNonces {
  public:

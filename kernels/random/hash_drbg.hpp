@@ -1,5 +1,5 @@
-// Hash_DRBG with SHA-256 (NIST SP 800-90A Rev. 1, section 10.1.1). The caller decides when to
-// reseed.
+// Implements Hash_DRBG with SHA-256 (NIST SP 800-90A Rev. 1, section 10.1.1). The caller decides
+// when to reseed.
 #pragma once
 
 #include "hash/sha256.hpp"
@@ -8,7 +8,7 @@ namespace gapsbench {
 
 class HashDrbg {
  public:
-  using Seed = UInt<14>;  // Only its low 440 bits are ever read.
+  using Seed = UInt<14>;  // Only the low 440 bits are ever read.
 
   GB_INLINE HashDrbg(ByteSpan entropy, ByteSpan nonce, ByteSpan personalization) {
     set(initial_v(entropy, nonce, personalization));
@@ -22,7 +22,7 @@ class HashDrbg {
     }));
   }
 
-  // take(i, block) for so many blocks of 256 bits.
+  // Generates `blocks` blocks of 256 bits, and calls take(i, block) for each.
   template <class Take>
   GB_INLINE void generate(u32 blocks, ByteSpan additional, const Take& take) {
     if (additional.size != 0) v_ = v_ + hash_of_v(2, additional);
@@ -31,7 +31,8 @@ class HashDrbg {
     v_ = v_ + hash_of_v(3, {}) + c_ + Seed::from(++requests_);
   }
 
-  // V of a new instance. With block(), it gives the first request's output, which needs no C.
+  // Returns the standard's V for a new instance. From V alone, block() gives the output of the
+  // first request, which does not need C.
   GB_INLINE static Seed initial_v(ByteSpan entropy, ByteSpan nonce, ByteSpan personalization) {
     return hash_df([&](Sha256& hash) GB_LAMBDA {
       hash.update(entropy);
@@ -40,7 +41,7 @@ class HashDrbg {
     });
   }
 
-  // Of Hashgen.
+  // Returns one block of the output of the standard's Hashgen.
   GB_INLINE static U256 block(const Seed& v, u32 index) {
     Sha256 hash;
     update(hash, v + Seed::from(index));
@@ -50,7 +51,8 @@ class HashDrbg {
  private:
   static constexpr int seed_bytes = 55;
 
-  // Hash_df: the first 440 bits of two digests.
+  // The standard's Hash_df, which takes the first 440 bits of two digests. feed(hash) appends the
+  // input.
   template <class Feed>
   GB_INLINE static Seed hash_df(const Feed& feed) {
     U512 both{};

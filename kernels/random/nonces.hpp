@@ -1,11 +1,12 @@
-// An item's nonces: uniform in [1, order - 1], by rejection from its own ChaCha20 stream.
+// Draws an item's nonces uniformly from [1, order - 1], by rejection sampling from a ChaCha20
+// stream of the item's own.
 #pragma once
 
 #include "random/chacha20.hpp"
 
 namespace gapsbench {
 
-// The host gives each batch under one key a new number.
+// The host must give each batch under one key a new number, or nonces would repeat.
 struct NonceKey {
   U256 key;
   u64 batch;
@@ -20,11 +21,12 @@ GB_INLINE bool in_range(const U256& k) {
 template <class Order>
 class Nonces {
  public:
-  // `given` is empty, or 32 bytes that take the stream's place.
+  // `given` is empty, or holds a nonce of 32 big-endian bytes that is used in place of the stream.
   GB_INLINE Nonces(const NonceKey& key, u32 item, ByteSpan given)
       : key_(key), given_(given), item_(item) {}
 
-  // Fails only with a given nonce: one that is out of range, or has been tried.
+  // Draws the next nonce. Returns false only with a given nonce: if that has the wrong size, is out
+  // of range, or has been drawn before.
   GB_CALL bool next(U256& nonce) {
     if (given_.size != 0) {
       if (given_.size != sizeof nonce || block_++ != 0) return false;

@@ -1,16 +1,18 @@
-// GAPS's cache of per-identity values, in the memory of whoever computes: 2^21 entries in sets of
-// 16, each set dropping the entry whose last use is the most batches ago. All zero is empty.
+// Implements GAPS's cache of one value per identity, in the memory of the device that computes. The
+// cache has 2^21 entries in sets of 16, and each set evicts the entry whose last use is the most
+// batches ago. Memory that is all zero is an empty cache.
 //
-// The items of one batch may use it at once, but two batches may not. An entry that a batch has
-// read cannot be replaced during that batch, and one that it has written is found from the next
-// on. So no thread ever reads what another is writing.
+// The items of one batch may use the cache concurrently, but two batches may not. An entry that a
+// batch has read cannot be replaced during that batch, and an entry that a batch has written is
+// found only from the next batch on. So no thread ever reads what another is writing.
 #pragma once
 
 #include "base/atomic.hpp"
 
 namespace gapsbench {
 
-// Batches are numbered from 1. What was last used up to batch `forgotten` counts as absent.
+// The cache's clock, which numbers batches from 1. `now` is the current batch. An entry that was
+// last used in batch `forgotten` or earlier counts as absent.
 struct CacheTime {
   u64 forgotten, now;
 };
@@ -21,8 +23,9 @@ class IdentityCache {
   static constexpr int ways = 16;
 
  public:
-  AtomicWord hits;  // First, for the executor to read.
+  AtomicWord hits;  // This must come first: the executor reads it there.
 
+  // If the cache holds the key, copies its value, marks the entry as used, and returns true.
   GB_CALL bool find(const U256& key, Value& value, const CacheTime& time) {
     const u32 set = key[0] % Sets;
     const u64 read_now = stamp(key, time.now);
@@ -42,7 +45,8 @@ class IdentityCache {
     return false;
   }
 
-  // Does nothing if this batch has used the whole set, or is adding the key already.
+  // Adds an entry, unless this batch has used every entry of the set, or is already adding this
+  // key.
   GB_CALL void insert(const U256& key, const Value& value, const CacheTime& time) {
     const u32 set = key[0] % Sets;
     const u64 written_now = stamp(key, time.now) | written;
@@ -67,7 +71,8 @@ class IdentityCache {
   }
 
  private:
-  // A stamp holds 24 bits of the key, 39 of the batch, and whether that batch wrote the entry.
+  // An entry's stamp holds, from the top: a 24-bit fingerprint of the key, the 39-bit number of the
+  // batch that used it last, and whether that batch wrote it.
   static constexpr int fingerprint_shift = 40;
   static constexpr u64 written = 1;
 

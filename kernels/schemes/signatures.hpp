@@ -1,12 +1,14 @@
-// ECDSA (FIPS 186-4, section 6) and the SM2 signature (GB/T 32918.2-2016), without their point
-// multiplications and inversions, which a batch may share. Both have:
+// Implements ECDSA (FIPS 186-4, section 6) and the SM2 signature (GB/T 32918.2-2016), except for
+// their point multiplications and inversions, which a batch may share. Both classes have:
 //
-//   divisor(d, k)                 what signing inverts
-//   sign(d, e, k, x, inverse)     x is that of [k]G. A zero r or s means: take another k.
-//   scalars(...)                  u and v of [u]G + [v]Q. A zero v means: refuse.
-//   matches(..., r, x)            whether that point's x makes the signature valid
+//   divisor(d, k)               Returns the scalar that signing must invert.
+//   sign(d, e, k, x, inverse)   Signs, given the x of [k]G and the divisor's inverse. If r or s is
+//                               zero, the caller must take another k.
+//   scalars(...)                Returns u and v, with which verification computes [u]G + [v]Q. If v
+//                               is zero, the signature is invalid.
+//   matches(..., r, x)          Whether the x of that sum makes the signature valid.
 //
-// d, k, r and s are in [1, N - 1]. The digest e and x are any 256 bits.
+// The private key d, the nonce k, r and s are in [1, N - 1]. The digest e and x are any 256 bits.
 #pragma once
 
 #include "hash/sm3.hpp"
@@ -21,8 +23,9 @@ struct ScalarPair {
   U256 u, v;
 };
 
-// A number that is not in Montgomery form can still be added as if it were. Its product with one
-// that is, is again not.
+// Computes with plain scalars, which are stored in a Scalar but are not in Montgomery form. They
+// add as usual, and the Montgomery product of a plain scalar with one in Montgomery form is again
+// plain.
 template <class G>
 struct PlainScalars {
   using Scalar = typename G::Scalar;
@@ -65,7 +68,7 @@ class Ecdsa : PlainScalars<G> {
   GB_INLINE static bool matches(const U256& r, const U256& x) { return reduced(x).limbs == r; }
 };
 
-// Its d is below N - 1, and it verifies without an inverse.
+// In SM2, the private key d must be below N - 1, and verification needs no inverse.
 template <class G>
 class Sm2Signature : PlainScalars<G> {
   using PlainScalars<G>::reduced;
@@ -76,7 +79,7 @@ class Sm2Signature : PlainScalars<G> {
   using Group = G;
   static constexpr bool hashes_message = true;
 
-  // SM3(Z_A || message). The identity is shorter than 8,192 bytes.
+  // Returns SM3(Z_A || message). The identity must be shorter than 8,192 bytes.
   GB_INLINE static U256 digest(const typename G::Entry::Bytes& key, ByteSpan id, ByteSpan message) {
     using Curve = typename G::Parameters;
     static constexpr U256 curve[] = {Curve::Q::value - U256::from(3), Curve::b, Curve::x, Curve::y};
@@ -96,7 +99,7 @@ class Sm2Signature : PlainScalars<G> {
     return Scalar::from_integer(d) + Scalar::one();
   }
 
-  // (k - r d) / (1 + d) is (k + r) / (1 + d) - r.
+  // The standard's s = (k - r d) / (1 + d) is computed as (k + r) / (1 + d) - r.
   GB_INLINE static Signature sign(const U256& /*d*/, const U256& e, const U256& k, const U256& x,
                                   const Scalar& inverse) {
     const Scalar r = reduced(e) + reduced(x);

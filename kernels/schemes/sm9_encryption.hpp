@@ -1,4 +1,5 @@
-// What SM9's encapsulation and encryption do with the shared secret (GM/T 0044.4-2016).
+// Implements the symmetric part of SM9's key encapsulation and encryption, which derives keys from
+// the shared secret and encrypts with them (GM/T 0044.4-2016).
 #pragma once
 
 #include "cipher/sm4.hpp"
@@ -7,26 +8,28 @@
 
 namespace gapsbench::sm9 {
 
-// C = [r]Q and w = g^r, as bytes.
+// The encapsulation C = [r]Q and the shared secret w = g^r, as bytes.
 template <class G1, class Gt>
 struct KemSecret {
   typename G1::Entry::Bytes c;
   typename Gt::Entry::Bytes w;
 
+  // Gives the KDF its input, C || w || id.
   GB_INLINE void start(Kdf& kdf, ByteSpan id) const {
     kdf.z.update(bytes_of(*this));
     kdf.z.update(id);
   }
 };
 
-// `sm4` is ECB with PKCS#7 padding, as in the standard's example.
+// The cipher for the message. `sm4` is ECB with PKCS#7 padding, as in the standard's example.
 // NOLINTNEXTLINE(performance-enum-size): it is a word of the input record.
 enum class Cipher : u32 { stream, sm4 };
 
-// C2, the encrypted message, and C3 = SM3(C2 || K2), under the keys K1 || K2 from the KDF.
+// Makes and checks the encrypted message C2 and its tag C3 = SM3(C2 || K2), under the keys K1 || K2
+// from the KDF.
 class Envelope {
  public:
-  // A ciphertext is C1 || C3 || C2.
+  // The part of fixed size at the start of a ciphertext C1 || C3 || C2.
   template <class Point>
   struct Head {
     Point c1;
@@ -42,7 +45,7 @@ class Envelope {
     return cipher == Cipher::stream || (size != 0 && size % block == 0);
   }
 
-  // Fails if K1 is all zero, and then writes nothing of the message.
+  // Writes C2 and C3. Returns false if K1 is all zero, and then writes nothing of the message.
   GB_CALL static bool seal(Kdf& kdf, Cipher cipher, ByteSpan message, u8* c2, Bytes32& c3) {
     const u32 size = sealed_size(cipher, message.size);
     if (cipher == Cipher::stream) {
@@ -59,7 +62,8 @@ class Envelope {
     return true;
   }
 
-  // `message` has room for C2's bytes. On failure they are all zero.
+  // Checks C3 and decrypts C2, whose size must satisfy can_have_size. `message` must have room for
+  // as many bytes as C2 has. On failure, they are all set to zero.
   GB_CALL static Status open(Kdf& kdf, Cipher cipher, ByteSpan c2, const U256& c3, u8* message,
                              u32& size) {
     const Status status = decrypt(kdf, cipher, c2, c3, message, size);

@@ -1,4 +1,5 @@
-// The end of SM9's key exchange: the key and both confirmations (GM/T 0044.3-2016).
+// Derives the shared key and both confirmations at the end of SM9's key exchange (GM/T
+// 0044.3-2016).
 #pragma once
 
 #include "hash/kdf.hpp"
@@ -8,17 +9,17 @@ namespace gapsbench::sm9 {
 // NOLINTNEXTLINE(performance-enum-size): it is a word of the input record.
 enum class Role : u32 { initiator, responder };
 
-// What one party brings: its identity, R = [r]Q of the other, and g^r.
+// What one party contributes: its identity, its point R = [r]Q for the other party's Q, and g^r.
 struct Party {
   ByteSpan id, point, power;
 };
 
-// A starts. g1 = g^rA, g2 = g^rB and g3 = g^(rA rB).
+// All that the hashes cover. A is the initiator, g1 = g^rA, g2 = g^rB and g3 = g^(rA rB).
 struct Transcript {
   Party a, b;
   ByteSpan g3;
 
-  // KDF(ID_A || ID_B || R_A || R_B || g1 || g2 || g3)
+  // Writes `size` bytes of KDF(ID_A || ID_B || R_A || R_B || g1 || g2 || g3).
   GB_CALL void derive(u8* key, u32 size) const {
     Kdf kdf;
     hash_messages(kdf.z);
@@ -28,7 +29,7 @@ struct Transcript {
     kdf.read(key, size);
   }
 
-  // SM3(g2 || g3 || ID_A || ID_B || R_A || R_B)
+  // Returns SM3(g2 || g3 || ID_A || ID_B || R_A || R_B).
   GB_CALL Bytes32 inner_hash() const {
     Sm3 hash;
     hash.update(b.power);
@@ -37,7 +38,7 @@ struct Transcript {
     return Bytes32::encode(hash.finish());
   }
 
-  // S_A or S_B: SM3(83 or 82 || g1 || inner)
+  // Returns S_A = SM3(0x83 || g1 || inner) or S_B = SM3(0x82 || g1 || inner).
   GB_CALL U256 confirmation(Role sender, const Bytes32& inner) const {
     Sm3 hash;
     hash.update_number(sender == Role::initiator ? 0x83 : 0x82, 1);

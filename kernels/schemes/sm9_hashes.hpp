@@ -1,4 +1,4 @@
-// SM9's hashes onto [1, N - 1] (GM/T 0044.2-2016).
+// Implements SM9's hash functions H1 and H2, which map onto [1, N - 1] (GM/T 0044.2-2016).
 #pragma once
 
 #include "field/sm9.hpp"
@@ -6,7 +6,8 @@
 
 namespace gapsbench::sm9 {
 
-// wide mod (N - 1), plus 1. Barrett's quotient from the top 96 bits is at most one too small.
+// Returns (wide mod (N - 1)) + 1. Barrett's estimate of the quotient, from the top 96 bits, is at
+// most one too small.
 GB_INLINE U256 reduce_to_range(const UInt<10>& wide) {
   constexpr UInt<9> modulus = (N::value - U256::from(1)).slice<9>();
   constexpr U256 reciprocal = [] {
@@ -19,7 +20,7 @@ GB_INLINE U256 reduce_to_range(const UInt<10>& wide) {
   return select(rest < modulus, rest, rest - modulus).slice<8>() + U256::from(1);
 }
 
-// From the first 320 bits of KDF(prefix || first || second).
+// Maps the first 320 bits of KDF(prefix || first || second) onto [1, N - 1].
 GB_CALL inline U256 hash_to_range(u32 prefix, ByteSpan first, ByteSpan second) {
   Kdf kdf;
   kdf.z.update_number(prefix, 1);
@@ -31,8 +32,10 @@ GB_CALL inline U256 hash_to_range(u32 prefix, ByteSpan first, ByteSpan second) {
   return reduce_to_range(wide);
 }
 
+// The standard's H1(id || hid).
 GB_INLINE U256 hash_identity(ByteSpan id, u8 hid) { return hash_to_range(1, id, bytes_of(hid)); }
 
+// The standard's H2(message || w).
 template <class F12>
 GB_INLINE U256 hash_message(ByteSpan message, const F12& w) {
   const typename F12::Bytes bytes = w.encode();

@@ -1,4 +1,5 @@
-// The public point of an identity, [h1]P + Ppub, and its multiples.
+// Computes an identity's public point [h1]P + Ppub, where h1 is the identity's hash, and multiples
+// of that point.
 #pragma once
 
 #include "base/active_lanes.hpp"
@@ -9,7 +10,8 @@
 
 namespace gapsbench::sm9 {
 
-// The cache's key is h1, which fixes the point and has one size for identities of any length.
+// Computes identities' points in G, or finds them in the cache. The cache's key is h1, which
+// determines the point and has the same size for identities of any length.
 template <class G>
 class IdentityPoints {
   using Entry = typename G::Entry;
@@ -27,7 +29,8 @@ class IdentityPoints {
 
   GB_INLINE Entry of(const U256& h1, Cache* cache, const CacheTime& time, Scratch& scratch) const {
     if constexpr (cached) {
-      // Lanes that part in a loop around an atomic stay apart, and all later work runs twice.
+      // Lanes that diverge in a loop around an atomic do not reconverge by themselves, and all
+      // later work would then run twice.
       const ActiveLanes lanes = ActiveLanes::current();
       Entry point;
       const bool found = cache->find(h1, point, time);
@@ -54,7 +57,7 @@ class IdentityPoints {
   Entry master_public_;
 };
 
-// [r]([h1]P1 + Ppub), as the standard writes it.
+// Computes [r]([h1]P1 + Ppub) as the standard writes it.
 template <class Config>
 class RecipientsByPoint {
   using G = G1<Config>;
@@ -82,7 +85,8 @@ class RecipientsByPoint {
   IdentityPoints<G> points_;
 };
 
-// The same as [r h1]P1 + [r]Ppub, from two tables. Nothing is left to cache.
+// Computes the same point as [r h1]P1 + [r]Ppub, from two fixed-base tables. Nothing is left to
+// cache.
 template <class Config>
 class RecipientsByTables {
   using G = G1<Config>;
@@ -100,7 +104,7 @@ class RecipientsByTables {
 
   GB_INLINE typename G::Element multiple(const U256& h1, const U256& r, Cache* /*cache*/,
                                          const CacheTime& /*time*/, Scratch& scratch) const {
-    // A Montgomery product with one factor in that form is the plain product.
+    // With only one factor in Montgomery form, a Montgomery product is the plain product.
     const U256 rh = Fn<Config>::multiply_cold(Fn<Config>::from_integer(r), {h1}).limbs;
     typename G::Element sum = generator_.multiply(rh, scratch);
     G::add(sum, master_public_.multiply(r));

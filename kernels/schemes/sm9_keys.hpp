@@ -1,4 +1,5 @@
-// Master and user keys in G1 or G2 (GM/T 0044.2 to 0044.4-2016).
+// Derives SM9's master public keys and users' private keys, in G1 or G2 (GM/T 0044.2 to
+// 0044.4-2016).
 #pragma once
 
 #include "curve/scalar_mul/known_base.hpp"
@@ -22,13 +23,14 @@ class KeyGenerationCenter {
     return G::to_entry(generator_.multiply(secret, scratch)).encode();
   }
 
-  // [s / (H1(id || hid) + s)]P
+  // Computes the private key [s / (H1(id || hid) + s)]P, for the master key s. Fails if the
+  // denominator is zero.
   GB_INLINE Status user_key(Point& key, const U256& master_key, ByteSpan id, u8 hid,
                             Scratch& scratch) const {
     const Scalar t1 =
         Scalar::from_integer(hash_identity(id, hid)) + Scalar::from_integer(master_key);
     if (t1.is_zero()) return Status::no_user_key;
-    // A Montgomery product with one factor in that form is the plain product.
+    // With only one factor in Montgomery form, a Montgomery product is the plain product.
     key = public_point(Scalar::multiply_cold(t1.inverse(), {master_key}).limbs, scratch);
     return Status::ok;
   }

@@ -1,4 +1,4 @@
-// The steps of SM9's signature that are not plain group operations (GM/T 0044.2-2016).
+// Implements the steps of SM9's signature that are not plain group operations (GM/T 0044.2-2016).
 #pragma once
 
 #include "curve/scalar_mul/known_base.hpp"
@@ -8,12 +8,13 @@
 
 namespace gapsbench::sm9 {
 
-// The signature is (h, [l]ds).
+// The two scalars of a signature, which is (h, [l]ds) for the private key ds.
 struct Challenge {
   U256 h, l;
 };
 
-// w = g^r, h = H2(M || w) and l = r - h, with the next r while l is zero. Fails if r runs out.
+// Computes w = g^r, h = H2(M || w) and l = r - h, and draws another nonce r while l is zero.
+// Returns false if the nonces run out.
 template <class Base, class Source>
 GB_INLINE bool make_challenge(Challenge& out, const Base& g, ByteSpan message, Source& nonces,
                               typename Base::Scratch& scratch) {

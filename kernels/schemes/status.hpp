@@ -1,4 +1,5 @@
-// How an item ended. gapsbench/inputs/record_layout.py has the same list, with a sentence for each.
+// Lists the ways in which an item can end. harness/gapsbench/inputs/record_layout.py has the same
+// list, with a sentence for each.
 #pragma once
 
 #include "base/uint.hpp"

@@ -1,11 +1,12 @@
-// The cyclotomic subgroup of Fq12, which holds GT: its squarings are cheap and its inverses free.
+// Squares in the cyclotomic subgroup of Fq12, which contains GT. In that subgroup a squaring is
+// cheap, and an inverse is just a conjugate.
 #pragma once
 
 #include "tower/fp12.hpp"
 
 namespace gapsbench {
 
-// a + b w^3, an element of Fq4.
+// The element a + b w^3 of Fq4.
 template <class F2>
 struct Fp4 {
   F2 a, b;
@@ -17,8 +18,8 @@ GB_CALL Fp4<F2> square_fp4(Arg<F2> a, Arg<F2> b) {
   return {((a + b) * a.plus_xi(b) - v).minus_xi(v), v.twice()};
 }
 
-// 3 s - 2 (x - y w^3) for s = (a + b w^3)^2, with four reductions. If `turned`, its second part
-// takes xi times that of s.
+// Returns 3 s - 2 (x - y w^3) for s = (a + b w^3)^2, with four reductions in Fq. If
+// times_xi_in_second, the second coefficient of s is first multiplied by xi.
 template <class F2>
 GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F2& y,
                                   bool times_xi_in_second) {
@@ -30,10 +31,13 @@ GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F
   return {first, (v.twice() + v + y).twice().reduce()};
 }
 
-// Granger and Scott, "Faster squaring in the cyclotomic subgroup of sixth degree extensions",
-// 2010. With f = A + B w + C w^2 over Fq4, and ' the conjugate there:
+// Squares f, which must lie in the cyclotomic subgroup (Granger and Scott, "Faster squaring in the
+// cyclotomic subgroup of sixth degree extensions", 2010). With f = A + B w + C w^2 over Fq4, and '
+// for the conjugate there:
+//
 //   f^2 = (3 A^2 - 2 A') + (3 w^3 C^2 + 2 B') w + (3 B^2 - 2 C') w^2
-// B and C never depend on A, so a Compressed squaring leaves it out.
+//
+// The new B and C do not depend on A, so a Compressed squaring leaves A out.
 template <bool Compressed = false, class F2>
 GB_CALL void cyclotomic_square(Fp12<F2>& f) {
   if constexpr (F2::Config::fq6_mul == Fq6Mul::lazy) {
@@ -65,8 +69,9 @@ GB_CALL void cyclotomic_square(Fp12<F2>& f) {
   }
 }
 
-// Recovers A with one inversion (Karabina, "Squaring in cyclotomic subgroups", 2013, whose names
-// these are). If g2 and g3 are both zero, f is 1, and the inverse of zero gives just that.
+// Recovers A after compressed squarings, with one inversion. The names g1 to g5 are those of
+// Karabina, "Squaring in cyclotomic subgroups", 2013. If g2 and g3 are both zero, f is 1, and the
+// formula gives that too, since the inverse of zero is zero.
 template <class F2>
 GB_CALL void decompress(Fp12<F2>& f) {
   const F2& g2 = f.c1.c0;

@@ -1,7 +1,7 @@
-// Fq12 = Fq6[w] / (w^2 - v).
+// Implements Fq12 = Fq6[w] / (w^2 - v).
 //
-// An element takes 96 registers, so it lives on the stack and operations work in place.
-// An operand may be the element itself.
+// An element would take 96 registers, so it lives on the stack, and operations work in place. An
+// operand may be the element itself.
 #pragma once
 
 #include "tower/fp6.hpp"
@@ -14,7 +14,8 @@ struct Fp12 {
   using Config = typename F2::Config;
   using F6 = Fp6<F2>;
 
-  // The standard's order, which comes from its 1-2-4-12 tower; wK is the coefficient of w^K.
+  // The coefficients in the order of the standard, which has a 1-2-4-12 tower. wK is the
+  // coefficient of w^K.
   struct Bytes {
     typename F2::Bytes w5, w2, w4, w1, w3, w0;
   };
@@ -33,6 +34,7 @@ struct Fp12 {
             c1.c0.encode(), c1.c1.encode(), c0.c0.encode()};
   }
 
+  // Lets code for one lane and for a team (Fp12Team) get the complete element in the same way.
   GB_INLINE const Fp12& whole() const { return *this; }
 
   GB_INLINE bool operator==(const Fp12& b) const { return c0 == b.c0 && c1 == b.c1; }
@@ -48,7 +50,7 @@ struct Fp12 {
     c1 = c1 - v0;
   }
 
-  // Complex squaring: 12 Fq2 products.
+  // Squares by the complex method, with 12 Fq2 products.
   GB_CALL void square() {
     const F6 mixed = (c0 + c1) * c0.plus_v(c1);
     const F6 v = c0 * c1;
@@ -56,7 +58,7 @@ struct Fp12 {
     c1 = v.twice();
   }
 
-  // The q^6-th power, which is the inverse in the cyclotomic subgroup.
+  // Raises to the power q^6, which inverts an element of the cyclotomic subgroup.
   GB_CALL void conjugate() { c1 = -c1; }
 
   GB_INLINE Fp12 conjugated_if(bool flag) const {
@@ -77,7 +79,7 @@ struct Fp12 {
     c1 = -(c1 * scale);
   }
 
-  // The q^Power-th power.
+  // Raises to the power q^Power.
   template <int Power = 1>
   GB_CALL void frobenius() {
     c0.c0 = sm9::frobenius_coefficient<Power, 0>(c0.c0);

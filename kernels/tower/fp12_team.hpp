@@ -1,7 +1,8 @@
-// Fq12 = Fq2[w] / (w^6 - xi) on a team, whose lane k holds the coefficient of w^k.
+// Implements Fq12 = Fq2[w] / (w^6 - xi) on a team of six lanes, where lane k holds the coefficient
+// of w^k.
 //
-// It has Fp12's interface. Products are schoolbook, so it does more work in all, but each lane
-// does far less.
+// Fp12Team has the interface of Fp12. It multiplies by the schoolbook method, so the team does more
+// work than a single lane would, but each of its lanes does far less.
 #pragma once
 
 #include "base/team.hpp"
@@ -9,7 +10,7 @@
 
 namespace gapsbench {
 
-// An Fq2 product through the two routines that a team needs anyway.
+// Multiplies in Fq2 through Fp2Sum, whose two functions a team's code contains anyway.
 template <class F2>
 GB_INLINE F2 lane_product(const F2& a, const F2& b) {
   return Fp2Sum<F2>::product(a, b).reduce();
@@ -34,6 +35,7 @@ class Fp12Team {
     });
   }
 
+  // Gathers the coefficients, so that every lane has the complete element.
   GB_CALL Fp12<F2> whole() const {
     return {{c_.at(0), c_.at(2), c_.at(4)}, {c_.at(1), c_.at(3), c_.at(5)}};
   }
@@ -48,15 +50,15 @@ class Fp12Team {
     set_to_sum<6>([&](int k, int i) GB_LAMBDA { return Sum::product(a.at(i), wrapped(b, k - i)); });
   }
 
-  // this *= l[0] + l[1] w^2 + l[2] w^3, of which every lane has all.
+  // Multiplies by l[0] + l[1] w^2 + l[2] w^3. Every lane must hold all three coefficients.
   GB_CALL void multiply_sparse(const F2 (&l)[3]) {
     const Parts f = c_;
     set_to_sum<3>([&](int k, int i)
                       GB_LAMBDA { return Sum::product(l[i], wrapped(f, i == 0 ? k : k - i - 1)); });
   }
 
-  // The pairs i >= j with i + j = k, where j may be negative and i may pass 5. An even k has two
-  // squares and two doubled products, an odd one three doubled products.
+  // Lane k sums over the pairs i >= j with i + j = k, where j may be negative and i may exceed 5.
+  // An even k has two squares and two doubled products, and an odd k has three doubled products.
   GB_CALL void square() {
     const Parts a = c_;
     set_to_sum<4>([&](int k, int term) GB_LAMBDA {
@@ -68,8 +70,9 @@ class Fp12Team {
     });
   }
 
-  // The formula is in cyclotomic.hpp. Of each a + b w^3, one lane makes v = a b, and another
-  // t = (a - b)(a - xi b). Its square is (t + v + xi v) + 2 v w^3.
+  // Squares by the formula in cyclotomic.hpp. For each of the three elements a + b w^3 of Fq4, one
+  // lane computes v = a b and another t = (a - b)(a - xi b). That element's square is then
+  // (t + v + xi v) + 2 v w^3.
   GB_CALL friend void cyclotomic_square(Fp12Team& f) {
     const Parts c = f.c_;
     const Parts products = Parts::of([&](int k) GB_LAMBDA {
@@ -100,7 +103,7 @@ class Fp12Team {
     set([&](int k) GB_LAMBDA { return select(flag, select(k == 0, F2::one(), F2{}), c_.own(k)); });
   }
 
-  // The product of an element's six images over Fq2 lies in Fq2.
+  // Inverts by way of the norm: the product of an element's six conjugates over Fq2 lies in Fq2.
   GB_CALL void invert() {
     Fp12Team norm = *this;
     conjugate();
@@ -133,6 +136,7 @@ class Fp12Team {
     c_ = Parts::of(make);
   }
 
+  // Sets coefficient k to term(k, 0) + ... + term(k, Count - 1), with one reduction.
   template <int Count, class Term>
   GB_INLINE void set_to_sum(const Term& term) {
     set([&](int k) GB_LAMBDA {
@@ -142,7 +146,8 @@ class Fp12Team {
     });
   }
 
-  // The coefficient of w^k, for k from -6 to 5.
+  // Returns the coefficient of w^k, for k from -6 to 5. For a negative k, that is xi times the
+  // coefficient of w^(k + 6).
   GB_INLINE static F2 wrapped(const Parts& f, int k) {
     const F2 x = f.at(k < 0 ? k + 6 : k);
     return select(k < 0, x.times_xi(), x);
@@ -152,7 +157,7 @@ class Fp12Team {
 };
 
 namespace sm9 {
-// Lanes is 1 or team_lanes.
+// Fq12 on one lane or on a team. Lanes must be 1 or team_lanes.
 template <class Config, int Lanes>
 using Fq12On = std::conditional_t<Lanes == 1, Fq12<Config>, Fp12Team<Fq2<Config>>>;
 }  // namespace sm9

@@ -1,4 +1,4 @@
-// Fq2 = Fq[u] / (u^2 + 2). The rest of the tower is built on xi = u.
+// Implements Fq2 = Fq[u] / (u^2 + 2). The rest of the tower is built on the non-residue xi = u.
 //
 // Code above this level never touches a coefficient, so another layout can replace this one.
 #pragma once
@@ -40,7 +40,7 @@ class Fp2 {
   GB_INLINE Fp2 conjugate() const { return {c0_, -c1_}; }
   GB_INLINE Fp2 times_xi() const { return {-c1_.twice(), c0_}; }
 
-  // this + xi b and this - xi b, each one addition cheaper than through times_xi.
+  // These return this + xi b and this - xi b, each with one addition less than times_xi would take.
   GB_INLINE Fp2 plus_xi(const Fp2& b) const { return {c0_ - b.c1_ - b.c1_, c1_ + b.c0_}; }
   GB_INLINE Fp2 minus_xi(const Fp2& b) const { return {c0_ + b.c1_.twice(), c1_ - b.c0_}; }
 
@@ -59,7 +59,8 @@ class Fp2 {
 
   static constexpr bool inlined = Config::inline_ >= Inline::fq2;
 
-  // Karatsuba: three products, then three reductions, or two if they are lazy.
+  // Multiplies by Karatsuba's method, with three products. They take three reductions, or two if
+  // the reduction is lazy.
   GB_INLINE static Fp2 multiply(const Fp2& a, const Fp2& b) {
     if constexpr (Config::fq2_mul == Fq2Mul::lazy) {
       const auto v0 = F::product(a.c0_, b.c0_);

@@ -1,5 +1,5 @@
-// A sum of products in Fq2, before its reduction. With Fp2 it forms the boundary above which no
-// code touches a coefficient.
+// Defines a sum of products in Fq2 that is not yet reduced. Only this class and Fp2 touch the
+// coefficients of Fq2. The bound of field/product_sum.hpp applies to each coefficient.
 #pragma once
 
 #include "field/product_sum.hpp"
@@ -17,8 +17,9 @@ class Fp2Sum {
 
   GB_INLINE static Fp2Sum product(const F2& a, const F2& b) { return call<false, &multiply>(a, b); }
 
-  // Karatsuba on whole sums: three in Fq, whatever the count (Longa, "Efficient algorithms for
-  // large prime characteristic fields", 2022, has the sums).
+  // Returns a[0] b[0] + a[1] b[1] + ... Karatsuba's method is applied to whole sums, so this takes
+  // three sums of products in Fq, whatever the count. For such sums, see Longa, "Efficient
+  // algorithms for large prime characteristic fields", 2022.
   template <int Count>
   GB_INLINE static Fp2Sum dot(const F2 (&a)[Count], const F2 (&b)[Count]) {
     F x[3][Count];
@@ -43,13 +44,14 @@ class Fp2Sum {
   GB_INLINE Fp2Sum times_xi() const { return {S{} - c1_.twice(), c0_}; }
   GB_INLINE Fp2Sum plus_xi(const Fp2Sum& b) const { return {c0_ - b.c1_ - b.c1_, c1_ + b.c0_}; }
 
-  // In two arguments: nvcc copies one of over 128 bytes to the stack.
+  // The coefficients are passed separately, since nvcc copies an argument of over 128 bytes to the
+  // stack.
   GB_INLINE F2 reduce() const { return call<false, &reduce_both>(c0_, c1_); }
 
  private:
   GB_INLINE Fp2Sum(const S& c0, const S& c1) : c0_(c0), c1_(c1) {}
 
-  // Karatsuba with differences, which cost a third less than sums.
+  // Uses Karatsuba's method with differences, which cost a third less than sums.
   GB_INLINE static Fp2Sum multiply(const F2& a, const F2& b) {
     const S v0 = S::product(a.c0_, b.c0_);
     const S v1 = S::product(a.c1_, b.c1_);

@@ -1,5 +1,5 @@
-// Fq6 = Fq2[v] / (v^3 - xi). Formulas from Devegili, O hEigeartaigh, Scott and Dahab,
-// "Multiplication and squaring on pairing-friendly fields", 2006.
+// Implements Fq6 = Fq2[v] / (v^3 - xi). The formulas are from Devegili, O hEigeartaigh, Scott and
+// Dahab, "Multiplication and squaring on pairing-friendly fields", 2006.
 #pragma once
 
 #include "tower/fp2_sum.hpp"
@@ -35,11 +35,11 @@ struct Fp6 {
   GB_INLINE Fp6 operator-() const { return {-c0, -c1, -c2}; }
   GB_INLINE Fp6 twice() const { return *this + *this; }
 
-  // this + v b and this - v b
+  // These return this + v b and this - v b.
   GB_INLINE Fp6 plus_v(const Fp6& b) const { return {c0.plus_xi(b.c2), c1 + b.c0, c2 + b.c1}; }
   GB_INLINE Fp6 minus_v(const Fp6& b) const { return {c0.minus_xi(b.c2), c1 - b.c0, c2 - b.c1}; }
 
-  // Karatsuba: 6 products.
+  // Multiplies by Karatsuba's method, with 6 Fq2 products.
   GB_CALL Fp6 operator*(const Fp6& b) const {
     if constexpr (Config::fq6_mul == Fq6Mul::lazy) {
       return multiply_lazily(b);
@@ -53,14 +53,14 @@ struct Fp6 {
     }
   }
 
-  // this * (b0 + b1 v): 5 products.
+  // Multiplies by b0 + b1 v, with 5 Fq2 products.
   GB_CALL Fp6 times_sparse(Arg<F2> b0, Arg<F2> b1) const {
     const F2 v0 = c0 * b0;
     const F2 v1 = c1 * b1;
     return {v0.plus_xi(c2 * b1), (c0 + c1) * (b0 + b1) - v0 - v1, c2 * b0 + v1};
   }
 
-  // Chung and Hasan's SQR2: 2 products and 3 squarings.
+  // Squares by Chung and Hasan's SQR2, with 2 products and 3 squarings in Fq2.
   GB_CALL Fp6 square() const {
     const F2 s0 = c0.square();
     const F2 s1 = (c0 * c1).twice();
@@ -79,7 +79,8 @@ struct Fp6 {
   }
 
  private:
-  // Only the three results are reduced (Aranha, Karabina, Longa, Gebotys and Lopez, 2011).
+  // Reduces only the three coefficients of the result (Aranha, Karabina, Longa, Gebotys and Lopez,
+  // 2011).
   GB_INLINE Fp6 multiply_lazily(const Fp6& b) const {
     using Sum = Fp2Sum<F2>;
     const Sum v1 = Sum::product(c1, b.c1);

@@ -1,18 +1,20 @@
-// The constant behind every Frobenius map of SM9's tower.
+// Derives the constants of the Frobenius maps in SM9's tower, which are all powers of one gamma.
 #pragma once
 
 #include "field/sm9.hpp"
 
 namespace gapsbench::sm9 {
 
-// w^q = gamma w. As w^12 = u^2 = -2, gamma = (-2)^((q - 1) / 12): a 12th root of unity in Fq.
+// gamma is defined by w^q = gamma w. Since w^12 = u^2 = -2, gamma is (-2)^((q - 1) / 12), a 12th
+// root of unity in Fq. It is stored in Montgomery form.
 inline constexpr U256 gamma = Montgomery<Q>::power(Montgomery<Q>::from(Q::value - U256::from(2)),
                                                    divide(Q::value, U256::from(12)).quotient);
 
 template <int Exponent>
 inline constexpr U256 gamma_to = Montgomery<Q>::power(gamma, U256::from(Exponent));
 
-// What x w^Degree becomes under the q^Power-Frobenius, for x in Fq2. Degree may be negative.
+// Returns the coefficient of w^Degree after the q^Power-Frobenius map of x w^Degree, for x in Fq2.
+// Degree may be negative.
 template <int Power, int Degree, class F2>
 GB_INLINE F2 frobenius_coefficient(const F2& x) {
   constexpr int exponent = (Power * Degree % 12 + 12) % 12;

@@ -1,3 +1,5 @@
+// Tests prime-field arithmetic against long division, in each implementation of the limbs.
+
 #include "support.hpp"
 
 namespace gapsbench {

@@ -1,4 +1,5 @@
-// The hard part's chains, run on exponents: each must give the exact power, at its stated cost.
+// Runs the hard part's addition chains on exponents in place of field elements. Each must give the
+// exact power, at its stated cost.
 
 #include "pairing/final_exp.hpp"
 

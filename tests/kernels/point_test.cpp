@@ -1,4 +1,5 @@
-// What whole operations cannot reach: one point in two Jacobian forms.
+// Tests the special cases of point addition that whole operations cannot reach, such as one point
+// in two Jacobian forms.
 
 #include "curve/sm9_g1.hpp"
 #include "support.hpp"

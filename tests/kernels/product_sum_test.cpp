@@ -1,3 +1,5 @@
+// Tests that lazily reduced sums of products equal the reduced ones, up to their stated bound.
+
 #include "field/product_sum.hpp"
 
 #include "support.hpp"

@@ -1,4 +1,4 @@
-// The host refuses carry chains that would share the GPU's one flag wrongly.
+// Tests that the host's model of the carry flag aborts on chains that would clash on a GPU.
 
 #include "field/ptx.hpp"
 

@@ -1,4 +1,5 @@
-// Scalar multiplication in a group where it can be read off: the integers mod N.
+// Tests each method of scalar multiplication in the additive group of integers mod N, where the
+// right result is a plain product.
 
 #include <memory>
 
@@ -28,7 +29,8 @@ Fn eigenvalue() {
 
 template <class Basis, ScalarMul Method, int Window>
 struct Integers {
-  // So that each window of a fixed base is tested with both kinds of digits.
+  // The digits depend on the basis so that each size of a fixed base's window is tested with both
+  // kinds.
   using Config =
       With<Method, Window, Basis::dimension == 2 ? FixedDigits::positive : FixedDigits::signed_>;
   using Element = Fn;

@@ -1,4 +1,4 @@
-// What whole operations cannot reach: the cache's eviction, and events of probability 2^-256.
+// Tests what whole operations cannot reach: the cache's eviction, and events of probability 2^-256.
 
 #include <memory>
 #include <vector>
@@ -10,6 +10,7 @@
 namespace gapsbench {
 namespace {
 
+// A cache with a single set. Keys that differ only in `suffix` have the same fingerprint.
 class OneSet {
  public:
   void next_batch() { ++time_.now; }

@@ -1,4 +1,4 @@
-// Seeded values for the property tests.
+// Provides seeded random values, and a configuration, for the kernels' property tests.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -11,7 +11,7 @@
 
 namespace gapsbench {
 
-// Quick to compile.
+// Switches that compile quickly.
 struct QuickConfig : Chosen {
   static constexpr auto inline_ = Inline::off;
   static constexpr auto unroll = Unroll::fq;
@@ -19,7 +19,8 @@ struct QuickConfig : Chosen {
 
 class RandomValues {
  public:
-  // Below the modulus. Every other value has limbs at which carries begin and end.
+  // Returns a value below the modulus. About half of the values consist of limbs at which carries
+  // begin and end.
   U256 below(const U256& modulus) {
     constexpr std::array<u32, 6> edges{0, 1, 0x7fffffff, 0x80000000, 0xfffffffe, 0xffffffff};
     const bool at_edges = engine_() % 2 == 0;
@@ -51,7 +52,7 @@ class RandomValues {
   std::mt19937 engine_{9};
 };
 
-// a b mod m, by long division.
+// Returns a b mod m, by long division.
 inline U256 product_mod(const U256& a, const U256& b, const U256& m) {
   return divide(a.slice<17>() * b.slice<17>(), m.slice<17>()).remainder.slice<8>();
 }

@@ -1,4 +1,4 @@
-// The GPU's layout of SM4's T-tables, with its 32 copies.
+// Tests the GPU's layout of SM4's T-tables, which has a copy for each of the 32 banks.
 
 #include <gtest/gtest.h>
 

@@ -1,3 +1,5 @@
+// Tests Fq12's squarings, sparse products, Frobenius maps and teams against its plain product.
+
 #include "base/digits.hpp"
 #include "pairing/line.hpp"
 #include "support.hpp"
@@ -120,7 +122,7 @@ TEST(Tower, LazyReductionChangesNoResult) {
     auto product = std::bit_cast<Lazy12>(a);
     product *= std::bit_cast<Lazy12>(b);
     ASSERT_EQ(std::bit_cast<F12>(product), times(a, b));
-    // Outside the subgroup it is no square, but still the same formula.
+    // Outside the cyclotomic subgroup the result is no square, but both forms must still agree.
     F12 eager = a;
     auto lazy = std::bit_cast<Lazy12>(a);
     cyclotomic_square(eager);

@@ -1,11 +1,13 @@
-// Operations whose items are so short that a thread takes several at once. Such a one derives from
-// Bulk (operation.hpp), and has:
+// Specifies bulk operations, whose items are so short that a thread takes several at once. A bulk
+// operation derives from Bulk (operation.hpp), and has:
 //
-//   Room                 its tables: enter(), and on a GPU the shared_bytes that this fills
-//   Common               what common(base) derives on the host, for each launch; or None
-//   run(launch, common, Room::enter(), item[ways])    Past the end, the last item is repeated.
+//   ways             how many items a thread takes at once
+//   LookupTables     with load(), and on a GPU the shared_bytes that load() fills
+//   LaunchConstants  what constants(base) derives on the host for each launch, or None
+//   run(launch, constants, LookupTables::load(), item[ways])
+//                    computes those items. Past the batch's end, its last item is repeated.
 //
-// An outside library's has only run_all(launch).
+// A bulk operation of an outside library has only run_all(launch).
 #pragma once
 
 #include "units/operation.hpp"
@@ -21,7 +23,8 @@ typename Op::LaunchConstants constants_of(const Launch& launch) {
   }
 }
 
-// From `first` on, in steps of `stride`. A thread's items lie `apart` from each other.
+// Runs one thread's items, Op::ways at a time. The items of a group lie `spacing` apart. The first
+// group starts at `first`, and each next one `stride` further on.
 template <class Op, class Tables>
 GB_INLINE void run_interleaved(const Launch& launch, const typename Op::LaunchConstants& constants,
                                const Tables& tables, u32 first, u32 spacing, u32 stride) {

@@ -1,6 +1,6 @@
-// The counting field. Included before a family, it makes a CPU unit count its operations in Fq, on
-// one thread. The totals are in the file that GAPSBENCH_TALLY names;
-// gapsbench/machine_code/counting.py reads it.
+// Makes a CPU unit count its operations in Fq, if this header is included before the family. The
+// unit must run on one thread. The totals go to the file that GAPSBENCH_TALLY names, where
+// harness/gapsbench/machine_code/counting.py reads them.
 #pragma once
 
 #include <fcntl.h>
@@ -23,7 +23,7 @@ struct MappedCounter {
   }
 
  private:
-  // By event: outside an inversion, and inside one.
+  // The count of each event, first outside any inversion and then inside one.
   using Totals = u64[2][static_cast<int>(FieldEvent::inversion_ends) + 1];
 
   static Totals& mapped() {

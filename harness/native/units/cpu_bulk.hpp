@@ -1,4 +1,4 @@
-// A bulk operation on a thread of the host.
+// Runs a bulk operation on a thread of the host.
 #pragma once
 
 #include "units/bulk.hpp"

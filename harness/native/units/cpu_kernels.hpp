@@ -1,4 +1,4 @@
-// An operation as loops, for a thread of the host.
+// Runs an operation on a thread of the host, as a loop over the items.
 #pragma once
 
 #include "units/items.hpp"

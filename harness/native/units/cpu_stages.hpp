@@ -1,4 +1,5 @@
-// A staged operation on a thread of the host: a few items at a time go through each stage.
+// Runs a staged operation on a thread of the host, taking a chunk of items at a time through all
+// the stages.
 #pragma once
 
 #include "units/items.hpp"
@@ -6,7 +7,8 @@
 
 namespace gapsbench {
 
-// It stays in the cache, and still makes a shared inversion cheap.
+// The memory for one chunk, which is small enough to stay in the cache, and large enough to make a
+// shared inversion cheap.
 template <class Op>
 struct StageBuffers {
   static constexpr u32 items = 256;

@@ -1,4 +1,4 @@
-// A bulk operation as a CUDA kernel.
+// Runs a bulk operation as a CUDA kernel.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,8 @@
 
 namespace gapsbench {
 
-// Its parameters are those of run_items, by which `sass` finds an operation's kernels.
+// The template parameters are the same as those of run_items, since `sass` finds an operation's
+// kernels by them.
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
     run_bulk(const __grid_constant__ Launch launch,
@@ -28,7 +29,8 @@ void launch_bulk(const Launch& launch, unsigned blocks, void* stream) {
   check(cudaGetLastError());
 }
 
-// The runner asks this before any launch, so the kernel gets its shared memory here.
+// Returns how many blocks fit a multiprocessor. The runner calls this before any launch, so this is
+// also where the kernel's limit of shared memory is raised.
 template <class Op>
 int bulk_blocks() {
   const auto kernel = run_bulk<Op, 0, 0>;

@@ -1,4 +1,5 @@
-// An operation as CUDA kernels, each item on one thread or on a team of lanes.
+// Runs an operation as CUDA kernels, with each item on one thread or on a team of lanes. A kernel
+// runs the operation's steps from First to Last.
 #pragma once
 
 #include "runner/cuda_check.cuh"
@@ -7,6 +8,7 @@
 
 namespace gapsbench {
 
+// The number of blocks that must fit a multiprocessor, which limits a thread's registers.
 template <class Op, int First, int Last, class Config = Chosen>
 constexpr int resident_blocks() {
   if constexpr (First == Op::power_step && Last == First) {
@@ -19,7 +21,8 @@ constexpr int resident_blocks() {
 template <class Op, int Step>
 concept HasBarriers = Op::cooperation(Step) != Cooperation::none && InLockstep<Chosen>;
 
-// The state is a thread's own if one kernel has all steps.
+// If one kernel has all the steps, the state is local to the thread. Otherwise it lies in global
+// memory.
 template <class Op, int First, int Last, int Lanes>
 __device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
                                          ScratchOn<Op, Lanes>& scratch) {
@@ -32,8 +35,8 @@ __device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
   }
 }
 
-// A warp that is paced, or whose lanes share items, stays whole. One that has no item exits, and
-// then no barrier waits for it.
+// A warp stays whole if the step has barriers or its lanes share items: lanes past the end of the
+// batch repeat the last item. A warp without any item exits, and no barrier then waits for it.
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
     run_items(const __grid_constant__ Launch launch) {
@@ -47,7 +50,8 @@ __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last
   }
 }
 
-// Teams are for latency, so they take all the registers that a thread can have.
+// Teams serve to cut latency, so their launch bounds leave a thread all the registers that it can
+// have.
 inline constexpr int team_block = 128;
 inline constexpr int teams_per_block = team_block / 32 * teams_per_warp;
 
@@ -60,7 +64,8 @@ __global__ void __launch_bounds__(team_block, 2) run_teams(const __grid_constant
                                         none);
 }
 
-// One warp a block: the jobs are few and long, so they should spread over the card.
+// Fills a table, with one warp per block: the jobs are few and long, so they should spread over all
+// multiprocessors.
 template <class Op>
 __global__ void __launch_bounds__(32)
     fill_jobs(typename Op::Table* table, const typename Op::Base* base) {
@@ -75,7 +80,8 @@ void fill_table(void* table, const void* base) {
   check(cudaGetLastError());
 }
 
-// Two waves of teams take about as long as one item on one lane.
+// Whether `team=small` uses teams for this batch. The limit is two waves of teams, which take about
+// as long as one item on one lane.
 inline bool is_small_batch(const Launch& launch) {
   const unsigned limit = 4 * teams_per_block * device_attribute<cudaDevAttrMultiProcessorCount>();
   return launch.first_item + launch.count <= limit;
@@ -112,7 +118,7 @@ void add_kernel(Operation& operation) {
                                                  blocks_per_multiprocessor<Op, First, Last>};
 }
 
-// A step that is paced or teamed needs a kernel of its own.
+// Whether any step has barriers or teams, and so needs a kernel of its own.
 template <class Op, int Step = Op::steps - 1>
 constexpr bool needs_separate_kernels() {
   if constexpr (Step < 0) {

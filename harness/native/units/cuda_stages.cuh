@@ -1,4 +1,4 @@
-// A staged operation as CUDA kernels, one for each stage.
+// Runs a staged operation as CUDA kernels, one for each stage.
 #pragma once
 
 #include <algorithm>
@@ -9,14 +9,16 @@
 
 namespace gapsbench {
 
-// Its parameters are those of run_items, by which `sass` finds an operation's kernels.
+// Runs a BatchStage. The template parameters are the same as those of run_items, since `sass` finds
+// an operation's kernels by them.
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
     run_together(const __grid_constant__ Launch launch, int call) {
   StageOf<Op, First>::run(launch, call);
 }
 
-// As much of the window as the cache's part for it can hold.
+// Returns the attribute that makes these bytes persist in L2, as far as the cache's set-aside part
+// can hold them.
 inline cudaLaunchAttribute persisting_window(void* start, std::size_t bytes) {
   bytes = std::min<std::size_t>(bytes, device_attribute<cudaDevAttrMaxAccessPolicyWindowSize>());
   const auto capacity = static_cast<float>(device_attribute<cudaDevAttrMaxPersistingL2CacheSize>());
@@ -28,7 +30,8 @@ inline cudaLaunchAttribute persisting_window(void* start, std::size_t bytes) {
   return attribute;
 }
 
-// No more threads than `warps` asks for: the fewer there are, the more items share an inversion.
+// Launches no more threads than the switch `warps` makes resident: the fewer threads there are, the
+// more items share an inversion.
 template <class Op, int Step>
 void launch_batch_stage(const Launch& launch, unsigned blocks, cudaStream_t stream) {
   using Stage = StageOf<Op, Step>;

@@ -1,5 +1,5 @@
-// Simultaneous inversion by the host, between two kernels (Guess, section III-G). The first has put
-// the values in launch.work, and the second finds their inverses there.
+// Inverts a batch on the host between two kernels, by Montgomery's trick (Guess, section III-G).
+// The first kernel has put the values in launch.work, and the second finds their inverses there.
 #pragma once
 
 #include <sched.h>
@@ -21,6 +21,7 @@
 
 namespace gapsbench {
 
+// A CUDA unit's switches, changed so that its field runs fast on the host.
 template <class Config, CpuMul Mul>
 struct WithHostLimbs : Config {
   static constexpr auto cpu_mul = Mul;
@@ -41,7 +42,8 @@ inline Workers& host_workers() {
   return workers;
 }
 
-// Each piece has one inversion, and stays in its core's cache between the trick's two passes.
+// Splits the values into pieces that each take one inversion. A piece stays in its core's cache
+// between the two passes of Montgomery's trick.
 template <class F>
 void invert_on_all_cores(std::span<F> values) {
   constexpr std::size_t piece = 1024;
@@ -81,11 +83,13 @@ void invert_as_host(std::span<Fp<Modulus, Config>> values) {
   invert_on_all_cores(std::span(reinterpret_cast<F*>(values.data()), values.size()));
 }
 
-// It only puts work on the stream.
+// Enqueues the copy to the host, the inversion and the copy back on the stream, and returns without
+// waiting.
 template <class F>
 void invert_on_host(const Launch& launch, cudaStream_t stream) {
   const std::size_t bytes = sizeof(F) * launch.count;
-  host_workers();  // They may fail to start, and the task must not throw.
+  // Start the workers here, since that may fail and the task must not throw.
+  host_workers();
   const auto task = [](void* owned) {
     const std::unique_ptr<std::span<F>> values(static_cast<std::span<F>*>(owned));
     processor_has_mulx() ? invert_as_host<CpuMul::mulx>(*values)

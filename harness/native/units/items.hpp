@@ -1,4 +1,4 @@
-// Finds an item in a launch, and runs some of its steps.
+// Finds an item's records in a launch, and runs some of its steps. Both back ends use this.
 #pragma once
 
 #include <cstring>
@@ -10,13 +10,14 @@ namespace gapsbench {
 template <class Op>
 inline constexpr bool is_scheme = std::is_base_of_v<Scheme, Op>;
 
-// Whether a step has a form for teams. Only some families have the switch.
+// Whether a step is also compiled for teams. False in the families that lack the switch `team`.
 template <class Op, int Step, class Config = Chosen>
 concept HasTeamKernel = Op::cooperation(Step) == Cooperation::teams && Config::team != Team::never;
 
 template <class Op, int Step, class Config = Chosen>
 concept AlwaysInTeams = HasTeamKernel<Op, Step> && Config::team == Team::always;
 
+// Returns the sizes of a scheme's input and output records, in units of record_step.
 template <class Op>
 RecordOffsets record_sizes_of(const std::byte* record) {
   const auto& in = *reinterpret_cast<const typename Op::Input*>(record);
@@ -30,7 +31,7 @@ RecordOffsets record_sizes_of(const std::byte* record) {
           steps(sizeof(typename Op::Output) + u64{Op::variable_output_bytes(in)})};
 }
 
-// Steps First to Last of item i.
+// Runs the steps from First to Last of item i.
 template <class Op, int First, int Last, int Lanes = 1>
 GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
                          ScratchOn<Op, Lanes>& scratch) {

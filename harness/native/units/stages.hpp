@@ -1,12 +1,12 @@
-// Operations in which items help each other, as by sharing an inversion. Such a one lists its
-// `Stages` in a tuple, and has as many `steps`. Each stage is one of:
+// Specifies staged operations, in which items share work such as an inversion. A staged operation
+// lists its `Stages` in a tuple, and has as many `steps`. Each stage is one of:
 //
-//   PerItemStage     Op::step(Index<i>, item), as in operation.hpp
-//   None        left out by the switches
-//   a Together  run(launch, call), for each call below `calls`, by all threads. It finds the items'
-//               States in launch.states.
+//   PerItemStage  Runs Op::step(Index<i>, item) for each item, as in operation.hpp.
+//   None          Stands for a stage that the switches leave out.
+//   a BatchStage  All threads call run(launch, call), for each call below `calls`. The stage finds
+//                 the items' States in launch.states.
 //
-// The first `steps_ahead` need nothing of a request, so they may run before it comes.
+// The first `steps_ahead` stages need nothing from a request, so they may run before it arrives.
 #pragma once
 
 #include <algorithm>
@@ -18,10 +18,11 @@ namespace gapsbench {
 
 struct PerItemStage {};
 
+// The base of the stages that work on the whole batch.
 struct BatchStage {
   static constexpr int calls = 1;
-  static constexpr std::size_t work_bytes = 0;        // Of launch.work, for each item.
-  static constexpr std::size_t persisting_bytes = 0;  // Those at its start that L2 should keep.
+  static constexpr std::size_t work_bytes = 0;        // Bytes of launch.work for each item.
+  static constexpr std::size_t persisting_bytes = 0;  // How many of those L2 should keep.
   static constexpr bool on_host = false;              // See host_inversion.cuh.
 };
 
@@ -42,7 +43,8 @@ constexpr bool part_has_step(Part part, int step) {
   return part == Part::whole || (part == Part::ahead) == (step < Op::steps_ahead);
 }
 
-// Stages take turns at the same memory.
+// The bytes of launch.work that an item needs. The stages reuse the same memory, so this is the
+// largest of their needs.
 template <class Op>
 inline constexpr std::size_t work_bytes_of = std::apply(
     []<class... Stage>(Stage... /*stages*/) {

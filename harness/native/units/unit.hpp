@@ -1,4 +1,5 @@
-// Lets a family describe its operations for whichever back end it is being compiled for.
+// Provides describe(), with which a family turns each of its operations into the runner's
+// Operation, for whichever back end it is compiled for.
 #pragma once
 
 #ifdef __CUDACC__
@@ -12,7 +13,8 @@
 
 namespace gapsbench {
 
-// A struct of nothing but empty members counts as empty.
+// The bytes that the runner must allocate for a T. A struct with nothing but empty members gets
+// none.
 template <class T>
 inline constexpr std::size_t bytes_for = sizeof(T) < record_step ? 0 : sizeof(T);
 

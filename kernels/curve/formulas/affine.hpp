@@ -1,5 +1,5 @@
-// Affine addition and doubling for a = -3, in two halves: the slope's denominator, and the rest
-// once that is inverted (gECC, equations 2 and 3).
+// Adds and doubles affine points on a curve with a = -3, in two halves: first the slope's
+// denominator, and then the rest, given that denominator's inverse (gECC, equations 2 and 3).
 //
 // No denominator is zero, whatever the points are, so none spoils a shared inversion.
 #pragma once
@@ -16,7 +16,7 @@ struct AffineFormulas {
     return select(y.is_zero(), F::one(), y.twice());
   }
 
-  // Of sum + p. Only equal x need p's y.
+  // The denominator for sum + p. p_y() returns p's y, which is needed only if the x are equal.
   template <class Y>
   GB_INLINE static F chord_denominator(const F& sum_x, const F& p_x, const Y& p_y) {
     const F denominator = p_x - sum_x;
@@ -24,12 +24,14 @@ struct AffineFormulas {
     return denominator;
   }
 
+  // `inverse` must be that of tangent_denominator(p.y).
   GB_INLINE static Point twice(const Point& p, const F& inverse) {
     if (p.is_infinity()) return p;
     const F third = p.x.square() - F::one();
     return sum_with_slope(p, p.x, (third.twice() + third) * inverse);
   }
 
+  // `inverse` must be that of chord_denominator for the same points.
   GB_INLINE static Point add(const Point& sum, const Point& p, const F& inverse) {
     if (p.is_infinity() || p.x == sum.x) return add_special_cases(sum, p, inverse);
     const Point r = sum_with_slope(sum, p.x, (p.y - sum.y) * inverse);

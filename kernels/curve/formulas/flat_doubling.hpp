@@ -1,5 +1,6 @@
-// The doubling of point.hpp for a = -3, with its products inlined whatever `inline` says, and y
-// reduced once. It fits the instruction cache if the rarer addition calls its products.
+// Doubles a point for a = -3 as point.hpp does, but with all products inlined whatever the switch
+// `inline` says, and with a single reduction for y. The loop around it fits the instruction cache
+// as long as the addition, which is rarer, calls its products.
 #pragma once
 
 #include "curve/point.hpp"

@@ -1,14 +1,15 @@
-// Guess's formulas for a = -3, which work in place with three temporaries. The second point stays
-// in memory, and each of its coordinates is read once. The numbers are those of its steps.
+// Implements the Jacobian formulas of the paper Guess for a = -3, which work in place with three
+// temporaries. The second point stays in memory, and each of its coordinates is read once. The
+// numbers in the comments are those of the steps in the paper's tables.
 //
-// Guess leaves out equal and infinite points. Here they take branches, as in point.hpp.
+// The paper leaves out equal and infinite points. Here they take branches, as in point.hpp.
 #pragma once
 
 #include "curve/point.hpp"
 
 namespace gapsbench {
 
-// Table IV.
+// The doubling of Table IV.
 template <class F>
 GB_CALL Jacobian<F> guess_double(Arg<Jacobian<F>> p) {
   auto [x, y, z] = Jacobian<F>(p);
@@ -24,8 +25,8 @@ GB_CALL Jacobian<F> guess_double(Arg<Jacobian<F>> p) {
   return {x, t1 * (t2 - x) - y, z};  // 16 to 18
 }
 
-// Table III from step 5, and Table II from step 11. t1 and t2 are the second point's x and y over
-// the first one's denominator.
+// The end of both additions: Table III from step 5, and Table II from step 11. t1 and t2 are the
+// second point's x and y, scaled to the first point's z.
 template <class F>
 GB_INLINE Jacobian<F> guess_chord(Jacobian<F> p, F t1, F t2) {
   t1 = t1 - p.x;
@@ -40,7 +41,7 @@ GB_INLINE Jacobian<F> guess_chord(Jacobian<F> p, F t1, F t2) {
   return {p.x, t3 - t1 * p.y, p.z};
 }
 
-// Table III.
+// The mixed addition of Table III.
 template <class F>
 GB_CALL Jacobian<F> guess_add(Arg<Jacobian<F>> p, const Affine<F>& q) {
   const F y = q.y;
@@ -51,7 +52,7 @@ GB_CALL Jacobian<F> guess_add(Arg<Jacobian<F>> p, const Affine<F>& q) {
   return guess_chord<F>(p, t1 * q.x, t2);
 }
 
-// Table II.
+// The general addition of Table II.
 template <class F>
 GB_CALL Jacobian<F> guess_add(Arg<Jacobian<F>> p, const Jacobian<F>& q) {
   if (p.is_infinity()) return q;

@@ -1,5 +1,6 @@
-// A running sum that keeps z^2 and z^3 in place of z. Adding an affine point then takes 8 products
-// and 2 squarings (Bernstein and Lange's Explicit-Formulas Database, madd-2008-s).
+// Keeps a running sum of points in XYZZ coordinates, which hold z^2 and z^3 in place of z. Adding
+// an affine point then takes 8 products and 2 squarings (Bernstein and Lange's Explicit-Formulas
+// Database, madd-2008-s).
 #pragma once
 
 #include "curve/point.hpp"
@@ -12,7 +13,7 @@ struct XyzzSum {
     static constexpr bool in_registers = F::in_registers;
     F x, y, zz, zzz;
 
-    // With z^2 as its z.
+    // Returns the same point in Jacobian coordinates, with zz as its z.
     GB_INLINE Jacobian<F> jacobian() const {
       return {F::multiply_cold(x, zz), F::multiply_cold(y, zzz), zz};
     }

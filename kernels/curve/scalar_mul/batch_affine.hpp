@@ -1,6 +1,6 @@
-// Double-and-add for a whole batch in affine coordinates, from the lowest bit up (gECC,
-// sections 3.3 and 3.4). A round adds or doubles once for every item, and all its slopes share
-// inversions. An item whose bit is zero computes its sum too, and drops it.
+// Multiplies a whole batch of points by double-and-add in affine coordinates, from the lowest bit
+// up (gECC, sections 3.3 and 3.4). A round adds or doubles once for every item, and all its slopes
+// share inversions. An item whose bit is zero computes its sum too, and discards it.
 #pragma once
 
 #include "base/number_array.hpp"
@@ -10,7 +10,8 @@
 
 namespace gapsbench {
 
-// Each item has a sum and a scalar, and if the base is not Fixed, a point.
+// The batch's state in global memory. Each item has a running sum and a scalar. Unless the base is
+// Fixed, it also has a point, which is doubled for each bit.
 template <class G, bool Fixed>
 class AffineBatch {
   using Config = typename G::Config;
@@ -20,13 +21,14 @@ class AffineBatch {
   static constexpr bool columns = Config::layout == Layout::columns;
   static constexpr bool fused = Config::fusion == Fusion::on;
   static constexpr bool recomputes = Config::recompute == Recompute::on;
-  static constexpr int slopes = fused && !Fixed ? 2 : 1;  // Of an item, in one round.
+  static constexpr int slopes = fused && !Fixed ? 2 : 1;  // Per item, in one round.
 
  public:
-  // Numbers per item. The first are those of Montgomery's trick, which the L2 window covers.
+  // How many 256-bit numbers an item takes in the workspace. Those of Montgomery's trick come
+  // first, and are the ones that the L2 window covers.
   static constexpr int inversion_numbers = recomputes ? 1 : 2 * slopes;
   static constexpr int numbers_per_item = inversion_numbers + (Fixed ? 3 : 5);
-  // Calls of advance. Without fusion, each is one round.
+  // How often advance() must be called. Without fusion, each call is one round.
   static constexpr int calls = fused ? 1 : (Fixed ? 1 : 2) * 256;
 
   GB_INLINE AffineBatch(U256* workspace, u32 count)
@@ -40,6 +42,7 @@ class AffineBatch {
   GB_INLINE void set_point(u32 i, const Point& p) const { points().put(i, p); }
   GB_INLINE Point sum(u32 i) const { return sums().get(i); }
 
+  // The form for a Fixed base, whose doublings are in `powers`.
   GB_INLINE void advance(int call, const PowerTable<G>& powers) {
     if constexpr (fused) {
       add_all(powers);
@@ -48,6 +51,7 @@ class AffineBatch {
     }
   }
 
+  // The form for a base of each item's own.
   GB_INLINE void advance(int call) {
     if constexpr (fused) {
       repeat<256, false>([&](int bit) GB_LAMBDA { add_and_double(bit); });
@@ -71,7 +75,7 @@ class AffineBatch {
     }
   };
 
-  // The same point for all items.
+  // Has the interface of Points, but gives the same point for all items.
   struct SharedPoint {
     const Point& point;
 
@@ -96,7 +100,7 @@ class AffineBatch {
     return (scalars().limb(i, bit / 32) >> (bit % 32) & 1) != 0;
   }
 
-  // The compress step, for one of an item's slopes.
+  // gECC's compress step for one of an item's slopes: multiplies the denominator into `product`.
   template <int Slope>
   GB_INLINE void push(u32 i, F& product, const F& denominator) const {
     if constexpr (Slope == 0 || !recomputes) products(Slope).put(i, product.limbs);
@@ -110,7 +114,8 @@ class AffineBatch {
     return {denominators(Slope).get(i)};
   }
 
-  // The decompress step: the run's inverse.
+  // gECC's decompress step: returns the denominator's inverse, and removes the denominator from
+  // `inverse`. `product` is that of the denominators before this one.
   GB_INLINE static F pop(F& inverse, const F& product, const F& denominator) {
     const F own = inverse * product;
     inverse = inverse * denominator;
@@ -121,14 +126,14 @@ class AffineBatch {
     return Formulas::chord_denominator(sum.x, p.x, [&]() GB_LAMBDA { return p.y; });
   }
 
-  // It reads only the x coordinates.
+  // The compress step of an addition. Unless the x coordinates are equal, this loads no y.
   template <int Slope, class Addends>
   GB_INLINE void push_chord(u32 i, F& product, const Addends& addends) const {
     const auto y = [&]() GB_LAMBDA { return addends.y(i); };
     push<Slope>(i, product, Formulas::chord_denominator(sums().x(i), addends.x(i), y));
   }
 
-  // Returns the item's sum as it then stands.
+  // Finishes an addition, stores it if the scalar has this bit, and returns the item's new sum.
   template <int Slope>
   GB_INLINE Point pop_chord(u32 i, int bit, F& inverse, const F& product, const Point& p) const {
     const Point old = sum(i);
@@ -166,7 +171,7 @@ class AffineBatch {
     });
   }
 
-  // Algorithm 3: the two slopes share the passes and the inversion.
+  // gECC's Algorithm 3, in which an addition and a doubling share their passes and their inversion.
   GB_INLINE void add_and_double(int bit) {
     inverter_.pass(false, [&](u32 i, const F& /*inverse*/, F& product) GB_LAMBDA {
       push<0>(i, product, Formulas::tangent_denominator(points().y(i)));
@@ -182,7 +187,8 @@ class AffineBatch {
     });
   }
 
-  // A pass finishes one addition and begins the next, while the sum is in registers.
+  // Runs all rounds for a fixed base. Each pass finishes one addition and begins the next, while
+  // the sum is still in registers.
   GB_INLINE void add_all(const PowerTable<G>& powers) {
     compress(SharedPoint{powers[0]});
     repeat<256, false>([&](int bit) GB_LAMBDA {

@@ -1,4 +1,4 @@
-// Double-and-add, from the top bit down. The lanes of a warp part ways at every bit.
+// Computes [k]P by double-and-add, from the top bit down. The lanes of a warp diverge at every bit.
 #pragma once
 
 #include "base/uint.hpp"

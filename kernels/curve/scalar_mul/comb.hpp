@@ -1,5 +1,5 @@
-// g^k for a known g in GT, by the comb method (Xie et al., Algorithms 5 and 6). The table is one
-// window's size, at the price of a squaring beside every product.
+// Computes g^k for a known g in GT by the comb method (Xie et al., Algorithms 5 and 6). The table
+// is only as large as that of one window, at the price of a squaring beside every product.
 #pragma once
 
 #include "base/uint.hpp"
@@ -12,14 +12,14 @@ class Comb {
   static constexpr int teeth = G::Config::fixed_window;
   static constexpr int columns = (255 + teeth) / teeth;
   static constexpr int shared_teeth = teeth < 8 ? teeth : 8;
-  // One job fills the entries that differ in these low teeth.
+  // One job fills the entries whose indices differ only in the lowest `low` teeth.
   static constexpr int low = G::Config::table_build == TableBuild::direct ? 0 : shared_teeth;
   using Element = typename G::Element;
 
  public:
   static constexpr int jobs = 1 << (teeth - low);
 
-  // With 8 teeth this is Algorithm 5: each tooth doubles the list.
+  // With 8 teeth this is Algorithm 5, where each tooth doubles the length of the list.
   GB_INLINE void fill(const Element& g, int job) {
     Element* list = &entry_[job << low];
     list[0] = G::identity();
@@ -62,8 +62,8 @@ class Comb {
     return bits;
   }
 
-  Element
-      entry_[1 << teeth];  // entry_[t] is the product of g^(2^(columns j)) over the bits j of t.
+  // entry_[t] is the product of g^(2^(columns j)) over the set bits j of t.
+  Element entry_[1 << teeth];
 };
 
 }  // namespace gapsbench

@@ -1,5 +1,6 @@
-// Splits a scalar along an endomorphism (Gallant, Lambert and Vanstone, 2001; Galbraith, Lin and
-// Scott, 2009): k = part[0] + part[1] lambda + ... (mod the group's order), with short parts.
+// Decomposes a scalar along an endomorphism with the eigenvalue lambda (Gallant, Lambert and
+// Vanstone, 2001; Galbraith, Lin and Scott, 2009): k = part[0] + part[1] lambda + ... modulo the
+// group's order, with short parts.
 #pragma once
 
 #include "base/uint.hpp"
@@ -11,6 +12,7 @@ template <int Size>
 struct Matrix {
   U512 at[Size][Size];
 
+  // The cofactor of this row's first entry.
   constexpr U512 cofactor(int row) const {
     if constexpr (Size == 1) {
       return U512::from(1);
@@ -30,8 +32,9 @@ struct Matrix {
   }
 };
 
-// Lattice::basis has short rows that each decompose zero; the first row starts with an odd number.
-// Lattice::bits bounds the parts: per column, the first entry plus half of each other one.
+// Each row of Lattice::basis must be a short decomposition of zero, and the first row must start
+// with an odd number. Lattice::bits bounds the bit length of the parts: in each column, it must
+// cover the first entry plus half of each other entry, in magnitude.
 template <class Lattice>
 class Decomposition {
  public:
@@ -40,8 +43,9 @@ class Decomposition {
 
   Part part[dimension];
 
-  // Babai's rounding, except that the first row's multiple is rounded whichever way makes part[0]
-  // odd. The recoding needs that, and no correction of the result is then left to do.
+  // Uses Babai's rounding, except that the first row's multiple is rounded whichever way makes
+  // part[0] odd. The sign-aligned recoding needs an odd part[0], and this way the result needs no
+  // correction afterwards.
   GB_INLINE explicit Decomposition(const U256& k) : part{k.slice<limbs>()} {
     repeat<dimension>([&](auto index) GB_LAMBDA {
       constexpr int row = dimension - 1 - decltype(index)::value;
@@ -57,9 +61,10 @@ class Decomposition {
 
  private:
   static constexpr int limbs = Lattice::bits / 32 + 1;
-  static constexpr int shift = 9;  // Limbs of fixed-point fraction: the error stays below 2^-32.
+  static constexpr int shift = 9;  // Fractional limbs, which keep the rounding error below 2^-32.
 
-  // A basis row, with the sign that makes its multiple positive: k * reciprocal / 2^(32 shift).
+  // A row of the basis, with the sign that makes its multiple positive. That multiple is
+  // k * reciprocal / 2^(32 shift).
   struct Row {
     Part entry[dimension];
     U256 reciprocal;

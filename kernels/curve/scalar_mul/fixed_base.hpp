@@ -1,8 +1,9 @@
-// [k]P for a known P: one table entry and one addition for each window of k (GAPS, "The case of
-// known scalars").
+// Computes [k]P for a known P, with one table entry and one addition for each window of k (GAPS,
+// "The case of known scalars").
 //
-// Digits run from 1 to 2^w, or are odd and of either sign, which halves the table. Neither has a
-// zero, so no entry is the identity and no lane branches on one.
+// For windows of w bits, the digits either run from 1 to 2^w, or are odd and signed, which halves
+// the table. No digit is zero in either form, so no entry is the identity and no lane branches on a
+// digit.
 #pragma once
 
 #include "curve/scalar_mul/odd_digits.hpp"
@@ -10,7 +11,8 @@
 
 namespace gapsbench {
 
-// Only points over Fq are small enough for it, and only a GPU has the switch.
+// Whether the table has 20-bit windows. Only points over Fq are small enough for that, and only a
+// CUDA unit has the switch `g1_table`.
 template <class G>
 concept UsesWideTable =
     sizeof(typename G::Entry) == 2 * sizeof(U256) && G::Config::g1_table == G1Table::wide;
@@ -24,7 +26,7 @@ class FixedBase {
       G::Config::fixed_digits == FixedDigits::signed_ && build == TableBuild::runs;
   static constexpr int digits = 1 << (signs ? window - 1 : window);
   static constexpr int shared_run = build == TableBuild::runs && digits > 256 ? 256 : digits;
-  static constexpr int run = build == TableBuild::direct ? 1 : shared_run;  // Entries of one job.
+  static constexpr int run = build == TableBuild::direct ? 1 : shared_run;  // Entries per job.
   static constexpr int chunk = digits < 16 ? digits : 16;  // Entries that share an inversion.
   using Element = typename G::Element;
   using Entry = typename G::Entry;
@@ -36,7 +38,8 @@ class FixedBase {
     const int position = job / (digits / run);
     const int first = job % (digits / run) * run;
     Entry* row = entry_[position];
-    // A CPU has finished the row before, which ends with this one's step.
+    // A CPU runs the jobs in order, so it has finished the previous row, whose last entry is this
+    // row's step.
     const bool chained = !on_device && !signs && position > 0;
     const Entry step = chained ? entry_[position - 1][digits - 1] : shifted(G::lift(p), position);
     if constexpr (signs) {
@@ -52,7 +55,8 @@ class FixedBase {
     }
   }
 
-  // k must be below the group's order. Sum has the `lift` and the `add` of a group.
+  // k must be below the group's order. Sum is the form of the running sum, and needs only a group's
+  // Element, `lift` and `add`.
   template <class Sum = G>
   GB_INLINE typename Sum::Element multiply(const U256& k) const {
     const auto rest = recoded(k);
@@ -65,7 +69,7 @@ class FixedBase {
  private:
   static_assert(digits % chunk == 0);
 
-  // Without signs, a window's bits b stand for the digit b + 1.
+  // Recodes k into digits. In the unsigned form, a window's bits b stand for the digit b + 1.
   GB_INLINE static auto recoded(const U256& k) {
     if constexpr (signs) {
       return OddDigits<typename G::Order, window>(k);
@@ -96,12 +100,14 @@ class FixedBase {
     return sum;
   }
 
+  // Returns [2^(w position)]p.
   GB_INLINE static Entry shifted(Element p, int position) {
     GB_ROLLED
     for (int i = 0; i < position * window; ++i) G::twice(p);
     return G::to_entry(p);
   }
 
+  // Stores sum + step, sum + 2 step, ... in the `run` entries from `out` on.
   GB_INLINE static void fill_by_adding(Entry* out, Element sum, const Entry& step) {
     Element pending[chunk];
     GB_ROLLED
@@ -115,7 +121,8 @@ class FixedBase {
     }
   }
 
-  // Xie et al., Algorithm 1: an even multiple doubles an earlier one, an odd one adds the step.
+  // Fills a row as in Xie et al., Algorithm 1: an even multiple is the double of an earlier one,
+  // and an odd multiple is the previous one plus the step.
   GB_INLINE static void fill_by_doubling(Entry* row, const Entry& step) {
     Element pending[chunk];
     Element sum = G::identity();
@@ -140,7 +147,8 @@ class FixedBase {
   }();
   static_assert(all_ones < G::Order::value);
 
-  Entry entry_[windows][digits];  // entry_[i][d] = [(d + 1) 2^(w i)]P, or with signs 2 d + 1.
+  // entry_[i][d] is [(d + 1) 2^(w i)]P, or with signed digits [(2 d + 1) 2^(w i)]P.
+  Entry entry_[windows][digits];
 };
 
 }  // namespace gapsbench

@@ -1,4 +1,4 @@
-// GLV/GLS multiplication with sign-aligned columns: Algorithms 3 and 4 of GAPS, after
+// Computes [k]P by GLV or GLS with sign-aligned columns: Algorithms 3 and 4 of GAPS, after
 // Faz-Hernandez, Longa and Sanchez, 2014. Every lane doubles and adds at the same steps.
 #pragma once
 
@@ -8,7 +8,8 @@
 
 namespace gapsbench {
 
-// Algorithm 3. Column i stands for +-2^i (P[0] + the P[j] whose row has bit i set).
+// Recodes a scalar into sign-aligned columns (Algorithm 3). Column i stands for +-2^i times the sum
+// of P[0] and of those P[j] whose row has bit i set.
 template <class Lattice, int Window>
 class SacColumns {
   static constexpr int n = Lattice::dimension;
@@ -17,10 +18,12 @@ class SacColumns {
  public:
   static constexpr int windows = (Lattice::bits + Window) / Window;
 
-  bool negate_point[n];  // P[j] is the j-th image of P, negated if its part was negative.
+  // P[j] is P under the j-th power of the endomorphism, negated if part j of the scalar is
+  // negative.
+  bool negate_point[n];
 
-  // The algorithm's loop has a closed form. With `minus` marking the negative columns, a row m
-  // has the value (m ^ minus) - minus, so a part a recodes to (a + minus) ^ minus.
+  // The algorithm's loop has a closed form. Let the bits of `minus` mark the negative columns. A
+  // row m then has the value (m ^ minus) - minus, so a part a recodes to (a + minus) ^ minus.
   GB_INLINE explicit SacColumns(const U256& k) {
     static_assert(windows * Window <= int{8 * sizeof(Part)});
     const Decomposition<Lattice> split(k);
@@ -36,8 +39,8 @@ class SacColumns {
     bool negative;
   };
 
-  // A window's top column gives the sign. The index holds, from the top column down, each one's
-  // sign relative to that, then its n - 1 bits.
+  // Returns a window's table index and sign. The sign is that of the window's top column. For each
+  // column from the top down, the index holds its sign relative to that, and then its n - 1 bits.
   GB_INLINE Digit digit(int window) const {
     u32 bits[n];
     repeat<n>([&](int j) GB_LAMBDA { bits[j] = row_[j].bits(window * Window, Window); });
@@ -59,8 +62,8 @@ class SacColumns {
   Part row_[n];  // row_[0] is `minus`.
 };
 
-// Algorithm 4. For a window of w columns the table has 2^(n w - 1) entries. If Paced, the whole
-// block must call it.
+// The multiplication itself (Algorithm 4). For a window of w columns, the table has 2^(n w - 1)
+// entries. If WithBarriers, every running thread of the block must call multiply().
 template <class G, bool WithBarriers = false>
 class SacMul {
   static constexpr int n = G::Lattice::dimension;
@@ -90,6 +93,7 @@ class SacMul {
   }
 
  private:
+  // Fills the table for a window of one column.
   GB_INLINE static void fill_one_column(typename G::Entry image, const Columns& columns,
                                         Element* table) {
     table[0] = G::lift(G::negated_if(columns.negate_point[0], image));
@@ -107,7 +111,8 @@ class SacMul {
     }
   }
 
-  // Appends one column at a time. Going downwards, no entry is overwritten before its use.
+  // Extends the table to wider windows, one column at a time. The loop runs downwards, so that no
+  // entry is overwritten before it is used.
   GB_INLINE static void widen(Element* table) {
     Element column[column_values];
     repeat<column_values, false>([&](int i) GB_LAMBDA { column[i] = table[i]; });

@@ -1,4 +1,5 @@
-// [k]P for a P that many items share: from a table, or like any other point. k is below the order.
+// Computes [k]P for a point P that many items share: from a precomputed table if Tabled, and
+// otherwise as for any other point. k must be below the group's order.
 #pragma once
 
 #include "curve/scalar_mul/comb.hpp"
@@ -44,7 +45,7 @@ class KnownBase<G, false> {
   typename G::Entry p_;
 };
 
-// A base of the system's public parameters: P1, P2 or g (GAPS, Table 1).
+// One of the bases in the system's public parameters: P1, P2 or g (GAPS, Table 1).
 template <class G>
 using SystemBase = KnownBase<G, G::Config::precompute == Precompute::on>;
 

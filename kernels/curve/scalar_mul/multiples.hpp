@@ -1,4 +1,5 @@
-// A thread's own table of multiples, as wNAF and sign-aligned columns use it.
+// Holds a thread's own table of multiples of a point, for the methods of variable-base
+// multiplication that need one.
 #pragma once
 
 #include "base/calls.hpp"
@@ -6,7 +7,7 @@
 
 namespace gapsbench {
 
-// Fill `element`, call finish(), then look up.
+// The caller fills `element`, calls finish(), and then looks entries up by index.
 template <class G, int Size>
 struct Multiples {
   typename G::Element element[Size];
@@ -15,7 +16,8 @@ struct Multiples {
   GB_INLINE const auto& operator[](int i) const { return element[i]; }
 };
 
-// One shared inversion makes every later addition a mixed one.
+// With `point_table=affine`, finish() converts the table with one shared inversion, which makes
+// every later addition a mixed one.
 template <class G, int Size>
   requires(!std::is_same_v<typename G::Element, typename G::Entry> &&
            G::Config::point_table == PointTable::affine)

@@ -1,4 +1,5 @@
-// The non-adjacent form, read off the bits of 3k and k (Xie et al., Algorithm 4).
+// Computes [k]P by the non-adjacent form of k, whose digits are the differences between the bits of
+// 3k and of k (Xie et al., Algorithm 4).
 #pragma once
 
 #include "base/uint.hpp"

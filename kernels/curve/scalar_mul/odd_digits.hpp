@@ -1,4 +1,4 @@
-// A scalar as odd digits of either sign. None is zero, so no lane skips an addition.
+// Recodes a scalar into odd, signed digits. No digit is zero, so no lane skips an addition.
 #pragma once
 
 #include "base/uint.hpp"
@@ -12,14 +12,14 @@ class OddDigits {
  public:
   static constexpr int count = (255 + Window) / Window;
 
-  // It is 2 index + 1, or the negative of that.
+  // The digit is 2 index + 1, or the negative of that.
   struct Digit {
     u32 index;
     bool negative;
   };
 
-  // A window's bits b stand for 2 b + 1 - 2^w. Those sum to an odd number, so an even k becomes
-  // k - N.
+  // A window's bits b stand for the digit 2 b + 1 - 2^Window. Such digits always sum to an odd
+  // number, so an even k is replaced by k minus the group's order.
   GB_INLINE explicit OddDigits(const U256& k) {
     constexpr U256 order = Order::value;
     UInt<9> top{};

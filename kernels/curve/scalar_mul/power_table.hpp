@@ -1,4 +1,4 @@
-// [2^i]P for a known P, so that a multiplication needs no doubling (gECC, section 2.1.1).
+// Stores [2^i]P for a known P, so that a multiplication needs no doubling (gECC, section 2.1.1).
 #pragma once
 
 #include "base/uint.hpp"
@@ -11,7 +11,8 @@ class PowerTable {
   static constexpr int jobs = 257;
 
   GB_INLINE void fill(const typename G::Entry& p, int job) {
-    const bool chained = !on_device && job > 0;  // A CPU has finished the entry before.
+    // A CPU runs the jobs in order, so it has finished the previous entry.
+    const bool chained = !on_device && job > 0;
     typename G::Element power = G::lift(chained ? entry_[job - 1] : p);
     GB_ROLLED
     for (int i = chained ? job - 1 : 0; i < job; ++i) G::twice(power);
@@ -20,7 +21,7 @@ class PowerTable {
 
   GB_INLINE const typename G::Entry& operator[](int i) const { return entry_[i]; }
 
-  // By the non-adjacent form, read off the bits of 3k and k.
+  // Computes [k]P by the non-adjacent form, as naf.hpp does.
   GB_INLINE typename G::Element multiply(const U256& k) const {
     const UInt<9> once = k.slice<9>();
     const UInt<9> thrice = once + once + once;

@@ -1,8 +1,9 @@
-// [k]P for a point that is not known beforehand, by the method that `scalar_mul` names.
+// Chooses the method that computes [k]P for a point that is not known beforehand, from the switches
+// `scalar_mul` and `gt_exp`.
 //
-// multiply(p, k, scratch) takes a member of the group and any 256-bit k. The caller owns the
-// scratch space: a table that each lane indexes differently reads badly from the GPU's stack,
-// which interleaves the lanes word by word.
+// Each method has multiply(p, k, scratch), which takes a member of the group and any 256-bit k. The
+// caller provides the scratch space, so that it can lie in global memory. The GPU's stack
+// interleaves the lanes word by word, which is slow for a table that each lane indexes differently.
 #pragma once
 
 #include "curve/scalar_mul/binary.hpp"
@@ -15,7 +16,7 @@ namespace gapsbench {
 template <class G>
 concept UsesNafInGt = G::multiplicative && G::Config::gt_exp == GtExp::naf;
 
-// Whether every lane takes the same path.
+// Whether the method is regular: every lane takes the same path, whatever its scalar.
 template <class G>
 concept IsRegularMul = !UsesNafInGt<G> && G::Config::scalar_mul == ScalarMul::glv_sac;
 

@@ -1,4 +1,5 @@
-// [k]P by fixed windows, for curves without an endomorphism. All lanes add at the same places.
+// Computes [k]P by fixed windows, for curves without an endomorphism. All lanes of a warp add at
+// the same bit positions.
 #pragma once
 
 #include "curve/scalar_mul/multiples.hpp"
@@ -6,12 +7,12 @@
 
 namespace gapsbench {
 
-// Guess, Table V. A zero digit adds infinity.
+// Unsigned windows, as in Guess, Table V. A zero digit skips its addition.
 template <class G>
 struct WindowMul {
   static constexpr int window = G::Config::window;
   static constexpr int size = (1 << window) - 1;
-  using Scratch = Multiples<G, size>;  // Of 1 to size.
+  using Scratch = Multiples<G, size>;  // Holds P, 2P, ..., [size]P.
 
   GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const U256& k,
                                                 Scratch& table) {
@@ -42,7 +43,7 @@ struct WindowMul {
   }
 };
 
-// With odd digits of either sign, the table is half as large, and no digit is a special case.
+// Windows with odd, signed digits. The table is half as large, and no digit is a special case.
 template <class G>
 struct SignedWindowMul {
   static constexpr int window = G::Config::window;
@@ -68,8 +69,8 @@ struct SignedWindowMul {
   }
 
  private:
-  // The sum and 2P keep one z between them, so an addition takes 5 products and 2 squarings
-  // (Meloni, "New point addition formulae for ECC applications", 2007).
+  // Computes P, 3P, 5P, ... by co-Z additions: the sum and 2P share one z, so an addition takes 5
+  // products and 2 squarings (Meloni, "New point addition formulae for ECC applications", 2007).
   GB_INLINE static void fill(const typename G::Entry& p, typename G::Element* odd) {
     using F = typename G::F;
     const auto times = [](const F& a, const F& b) GB_LAMBDA { return F::multiply_cold(a, b); };

@@ -1,5 +1,5 @@
-// The windowed non-adjacent form. One lane adds at a sixth of the positions, but at almost every
-// position some lane of its warp does.
+// Computes [k]P by the windowed non-adjacent form. Each lane adds at only a sixth of the positions,
+// but at almost every position some lane of the warp does, and the others wait.
 #pragma once
 
 #include "base/uint.hpp"
@@ -9,7 +9,7 @@ namespace gapsbench {
 
 template <class G>
 struct WnafMul {
-  static constexpr int width = 5;  // The fewest additions for 256 bits, the table's included.
+  static constexpr int width = 5;  // Needs the fewest additions for 256 bits, counting the table's.
   static constexpr int length = 257;
   static constexpr int odd_multiples = 1 << (width - 2);
   using Scratch = Multiples<G, odd_multiples>;

@@ -1,5 +1,5 @@
-// What bounds the others: the wide multiply-adds with carry that a Montgomery multiplication
-// consists of, and the copies to the card and back.
+// Defines the two operations that measure upper bounds for the others: the wide multiply-adds with
+// carry of which a Montgomery multiplication consists, and the copies to the GPU and back.
 #pragma once
 
 #include "field/ptx.hpp"
@@ -8,7 +8,8 @@
 
 namespace gapsbench {
 
-// (high, low) += a * b + carry, without the carry flag. The plain twins are made of it.
+// Computes (high, low) += a * b + carry without the carry flag, for the Plain versions that check
+// the outputs.
 GB_INLINE void add_product(u32& low, u32& high, u32& carry, u32 a, u32 b) {
   const u64 lower = u64{a} * b + low + carry;
   const u64 upper = (lower >> 32) + high;
@@ -17,8 +18,9 @@ GB_INLINE void add_product(u32& low, u32& high, u32& carry, u32 a, u32 b) {
   carry = static_cast<u32>(upper >> 32);
 }
 
-// 64 multiply-adds, modulo 2^256. One factor comes from the running sum, so nothing can be hoisted.
-// The other is a constant, as in a reduction: with both in registers, Hopper is 6% slower.
+// A link of 64 multiply-adds modulo 2^256. One factor comes from the running sum, so the compiler
+// can hoist nothing. The other is a constant, as in a reduction: with both in registers, Hopper is
+// 6% slower.
 struct MultiplyAdds {
   struct Operand {
     using Bytes = Bytes32;
@@ -44,7 +46,7 @@ struct MultiplyAdds {
     });
   }
 
-  // The twin that checks every output.
+  // Computes the same in plain C++, to check every output.
   struct Plain : FieldLink<Operand> {
     GB_INLINE static void apply(Operand& sum) {
       constexpr U256 q = sm9::Q::value;
@@ -58,6 +60,7 @@ struct MultiplyAdds {
   };
 };
 
+// Returns its input, so that timing it end to end measures only the copies.
 struct Copy : Primitive {
   using Input = UInt<4>;
   using Output = Input;

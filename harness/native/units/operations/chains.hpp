@@ -1,4 +1,5 @@
-// Operations too short for a launch, run as a chain in which each link needs the one before.
+// Runs operations that are too short to time on their own as a chain: a loop in which each
+// repetition, or link, takes the result of the one before.
 #pragma once
 
 #include "units/operation.hpp"
@@ -12,7 +13,11 @@ template <class Link>
   requires(Link::lanes > 1)
 inline constexpr int lanes_of<Link> = Link::lanes;
 
-// A link has Value, Operand (what is encoded), enter, leave, and apply for one or two values.
+// Runs launch.links links on one or two operands. A Link has:
+//
+//   Operand                the type that is decoded from the input and encoded as the output
+//   enter(x), leave(x)     convert an Operand to the form in which the loop computes, and back
+//   apply(x), apply(x, y)  one link, which updates x in place
 template <class Link, int Arity>
 struct Chain : Primitive {
   using Output = typename Link::Operand::Bytes;
@@ -49,7 +54,7 @@ struct Sum : FieldLink<F> {
   GB_INLINE static void apply(F& x, const F& y) { x = x + y; }
 };
 
-// Fq12 multiplies in place; the smaller fields return values.
+// Multiplies or squares. Fq12 does so in place, while the smaller fields return values.
 template <class F>
 struct Product : FieldLink<F> {
   static constexpr bool in_place = requires(F x) { x *= x; };
@@ -71,7 +76,8 @@ struct Product : FieldLink<F> {
   }
 };
 
-// Both points are Jacobian, so the addition is the general one, not the mixed.
+// Adds or doubles points. Both points are Jacobian, so the addition is the general one, not the
+// mixed one.
 template <class G>
 struct PointLink {
   using Operand = typename G::Entry;

@@ -1,4 +1,5 @@
-// Scalar multiplication, or exponentiation, from a table built beforehand.
+// Defines scalar multiplication in G1 or G2, and exponentiation in GT, for a fixed base whose table
+// is built beforehand.
 #pragma once
 
 #include "curve/scalar_mul/known_base.hpp"

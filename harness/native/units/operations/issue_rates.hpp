@@ -1,5 +1,9 @@
-// Streams of one machine instruction, or of two in equal parts (gECC, Table 2). A link is 512
-// instructions, in groups of 8. gapsbench/reference/issue_rates.py says what each computes.
+// Measures how fast a GPU issues one machine instruction, or two in equal parts (gECC, Table 2). A
+// stream here is a sequence of instructions, not a CUDA stream. One link of a chain is 512
+// instructions, in groups of 8. harness/gapsbench/reference/issue_rates.py says what each stream
+// computes.
+//
+// In a Dependent stream, each instruction needs the result of the one before.
 #pragma once
 
 #include "field/ptx.hpp"
@@ -14,7 +18,8 @@ struct WordStream {
   GB_INLINE U256 words() const { return x; }
 };
 
-// Sums of small whole numbers, which doubles hold exactly.
+// A stream of DFMA if Fused, and otherwise of DADD. It sums small integers, which doubles hold
+// exactly.
 template <bool Fused, bool Dependent>
 class DoubleStream {
  public:
@@ -47,7 +52,8 @@ class DoubleStream {
   double x_[8], y_, z_;
 };
 
-// IMAD.WIDE with carry. A factor comes from the sum, so that no product can be made beforehand.
+// A stream of IMAD.WIDE with carry. One factor comes from the sum, so that no product can be
+// computed beforehand.
 template <bool Dependent>
 struct MultiplyStream : WordStream {
   using WordStream::WordStream;
@@ -77,7 +83,8 @@ struct MultiplyStream : WordStream {
   }
 };
 
-// IADD3. With only two operands, ptxas would hand some of the additions to the multiplier.
+// A stream of IADD3. Each sum has three operands, since with two, ptxas would give some of the
+// additions to the multiplier.
 template <bool Dependent>
 struct AddStream : WordStream {
   using WordStream::WordStream;
@@ -107,6 +114,7 @@ struct NoStream : WordStream {
   GB_INLINE static void plain_group(U256& /*x*/, const U256& /*b*/) {}
 };
 
+// The link that alternates groups of two streams, or runs one stream alone.
 template <class First, class Second = NoStream>
 struct Streams {
   struct Operand {
@@ -137,7 +145,7 @@ struct Streams {
     });
   }
 
-  // The twin that checks every output, with plain arithmetic on integers.
+  // Computes the same with plain integer arithmetic, to check every output.
   struct Plain : FieldLink<Operand> {
     GB_INLINE static void apply(Operand& x, const Operand& y) {
       GB_ROLLED

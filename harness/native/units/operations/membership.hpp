@@ -1,4 +1,5 @@
-// One word per value: 1 if it is in the group. Its coordinates must be below q.
+// Defines the operation that outputs 1 for a value in the group, and 0 for any other. The value's
+// coordinates must be below q.
 #pragma once
 
 #include "curve/membership.hpp"

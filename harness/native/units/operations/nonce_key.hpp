@@ -1,4 +1,4 @@
-// The key of a launch's nonces.
+// Reads the key from which a launch's nonces are drawn.
 #pragma once
 
 #include "random/nonces.hpp"

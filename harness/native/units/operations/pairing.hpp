@@ -1,4 +1,4 @@
-// The pairing, and each of its parts alone.
+// Defines the operations that compute SM9's pairing, its Miller loop or its final exponentiation.
 #pragma once
 
 #include "pairing/final_exp.hpp"
@@ -7,6 +7,7 @@
 
 namespace gapsbench::sm9 {
 
+// The base of the operations whose work in Fq12 a team of lanes can share.
 struct Fq12Primitive : Primitive {
   static constexpr Cooperation cooperation(int /*step*/) { return Cooperation::teams; }
 };

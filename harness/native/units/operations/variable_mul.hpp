@@ -1,4 +1,5 @@
-// Scalar multiplication, or exponentiation, with a different base for every item.
+// Defines scalar multiplication in G1 or G2, and exponentiation in GT, with a different base for
+// every item.
 #pragma once
 
 #include "curve/scalar_mul/variable_base.hpp"
@@ -6,11 +7,13 @@
 
 namespace gapsbench {
 
-// A team keeps its table on the stack.
+// Whether a team can run the multiplication. That needs GT, and a table small enough for the stack,
+// since a team has no scratch space.
 template <class G>
 concept FitsTeams = G::multiplicative && G::Config::gls_window == 1;
 
-// The same as a step that the whole block takes together.
+// Variable-base multiplication as a step in which threads cooperate, if the method is regular: the
+// block runs in lockstep, or a team shares each item.
 template <class G>
 struct CooperativeMul {
   static constexpr Cooperation if_regular =

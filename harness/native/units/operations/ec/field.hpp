@@ -1,4 +1,5 @@
-// The link of a chain of multiplications, in the form that `number` names.
+// Defines the chain of field multiplications for SM2 and P-256, in the representation that the
+// switch `number` chooses.
 #pragma once
 
 #include "field/doubles.hpp"

@@ -1,4 +1,5 @@
-// The stage that inverts one member of every item's state, as `batch_inverse` says.
+// Defines the stage that inverts one member of every item's state, by the method that the switch
+// `batch_inverse` chooses.
 #pragma once
 
 #include "field/batch_inverse.hpp"
@@ -6,6 +7,7 @@
 
 namespace gapsbench {
 
+// A value to invert, with room for the prefix product that Montgomery's trick keeps for it.
 template <class F>
 struct Invertible {
   F value, prefix;
@@ -26,6 +28,7 @@ struct Inversion : BatchStage {
     const auto value = [&](u32 i) GB_LAMBDA -> Field& { return (states[i].*Member).value; };
     const auto prefix = [&](u32 i) GB_LAMBDA -> Field& { return (states[i].*Member).prefix; };
     if constexpr (on_host) {
+      // Call 0 gathers the values for the host, and call 1 scatters their inverses.
       auto* gathered = static_cast<Field*>(launch.work);
       for_items<typename Field::Config>(launch.count, [&](u32 i) GB_LAMBDA {
         (call == 0 ? gathered[i] : value(i)) = call == 0 ? value(i) : gathered[i];

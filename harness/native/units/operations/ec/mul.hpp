@@ -1,4 +1,4 @@
-// Scalar multiplication on SM2's curve or P-256.
+// Defines variable-base and fixed-base scalar multiplication on SM2's curve and P-256, as stages.
 #pragma once
 
 #include "units/operations/ec/point_stages.hpp"

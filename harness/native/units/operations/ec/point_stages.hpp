@@ -1,5 +1,6 @@
-// [u]B + [v]P on SM2's curve or P-256, for a known B, as stages. Batched affine rounds come first,
-// then what each item does alone in Jacobian coordinates, and then the inversion of z.
+// Provides the stages that compute [u]B + [v]P on SM2's curve or P-256, for a known point B and an
+// unknown point P. The batched affine rounds come first, then what each item computes by itself in
+// Jacobian coordinates, and last the inversion of z.
 #pragma once
 
 #include "curve/formulas/xyzz.hpp"
@@ -11,7 +12,8 @@
 
 namespace gapsbench {
 
-// A state derives from it, and has `u`, or `v` and `point`, or all three.
+// The running sum. An operation's State derives from this, and adds the scalar `u`, or the scalar
+// `v` and its `point`, or all three.
 template <class G>
 struct PointSum {
   typename G::Entry xy;
@@ -24,11 +26,12 @@ struct PointSum {
 
   GB_INLINE typename G::Element get() const { return {xy.x, xy.y, z.value}; }
 
-  // These two are for after the inversion. Affine rounds leave a z of one or zero, and need none.
+  // affine() and x() require that z has been inverted. The affine rounds leave a z of one or zero,
+  // which is its own inverse.
   GB_INLINE typename G::Entry affine() const { return get().to_affine(z.value); }
   GB_INLINE U256 x() const {
     using F = typename G::F;
-    // By an integer, the product leaves Montgomery form.
+    // With one factor as a plain integer, the product is a plain integer too.
     return F::multiply_cold(F::multiply_cold(z.value, z.value), F{xy.x.to_integer()}).limbs;
   }
 };
@@ -36,6 +39,7 @@ struct PointSum {
 template <class Config>
 concept UsesL2Window = Config::l2_window == L2Window::on;
 
+// The stage that adds [u]B, if Fixed, or else [v]P to every item's sum by batched affine rounds.
 template <class G, class State, bool Fixed>
 struct AffineRounds : BatchStage {
   using Batch = AffineBatch<G, Fixed>;
@@ -72,7 +76,7 @@ struct AffineRounds : BatchStage {
   }
 };
 
-// [u]B, as `fixed_point` says.
+// Computes the term [u]B by the method that the switch `fixed_point` chooses.
 template <class G>
 struct KnownTerm {
   static constexpr auto method = G::Config::fixed_point;
@@ -82,7 +86,7 @@ struct KnownTerm {
   template <class State>
   using Rounds = When<batched, AffineRounds<G, State, true>>;
 
-  // Infinity, if the rounds add it.
+  // Returns the term, or infinity if the batched rounds add it.
   GB_INLINE static typename G::Element per_item(const Table& table, const U256& u) {
     if constexpr (batched) {
       return G::identity();
@@ -94,7 +98,7 @@ struct KnownTerm {
   }
 };
 
-// [v]P, as `unknown_point` says.
+// Computes the term [v]P by the method that the switch `unknown_point` chooses.
 template <class G>
 struct UnknownTerm {
   static constexpr auto method = G::Config::unknown_point;
@@ -107,6 +111,7 @@ struct UnknownTerm {
   template <class State>
   using Rounds = When<batched, AffineRounds<G, State, false>>;
 
+  // Returns the term, or infinity if the batched rounds add it.
   GB_INLINE static typename G::Element per_item(const typename G::Entry& p, const U256& v,
                                                 Scratch& scratch) {
     if constexpr (batched) {

@@ -1,4 +1,5 @@
-// The records of ECDSA and of the SM2 signature, for our kernels and for a library's adapter.
+// Lays out the input and output records of ECDSA and the SM2 signature, which our kernels and the
+// libraries' adapters share.
 #pragma once
 
 #include "base/bytes.hpp"
@@ -24,7 +25,7 @@ struct Records {
     Status status;
   };
 
-  // It has no text, so its answer is a plain word.
+  // This record has no field of variable length, so its output is a single word.
   struct VerifyDigest {
     Point public_key;
     Bytes32 digest, r, s;

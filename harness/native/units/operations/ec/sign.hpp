@@ -1,4 +1,5 @@
-// Signing by ECDSA or SM2, with a key in each item. S is a scheme of schemes/signatures.hpp.
+// Defines signing by ECDSA or SM2 as stages, with a private key in each item. S is one of the
+// classes of schemes/signatures.hpp.
 #pragma once
 
 #include "random/drbg_nonces.hpp"
@@ -21,10 +22,11 @@ struct EcSign : Scheme {
 
   struct State : PointSum<G> {
     Invertible<typename G::Scalar> divisor;
-    U256 u;  // The nonce. Zero if there is none, or it has been used.
+    U256 u;  // The nonce. Zero if there is none, or if it has been used.
   };
 
-  // ECDSA's divisor is the nonce, and SM2's comes from the key.
+  // ECDSA's divisor is the nonce, so it can be inverted before the request arrives. SM2's divisor
+  // comes from the request's key.
   using Stages = std::tuple<PerItemStage, typename Term::template Rounds<State>,
                             When<!Term::batched, Inversion<State, &State::z>>,
                             When<S::hashes_message, PerItemStage>,
@@ -54,6 +56,7 @@ struct EcSign : Scheme {
     const U256 e = digest_of(item);
     const U256 k = state.u;
     state.u = {};
+    // A nonce that the request brings takes precedence over one that was prepared ahead.
     const bool nonce_is_given = item.launch.part == Part::rest && given_nonce(item).size != 0;
     if (!k.is_zero() && !nonce_is_given &&
         write(S::sign(d, e, k, state.x(), state.divisor.value), item.out)) {
@@ -90,7 +93,8 @@ struct EcSign : Scheme {
     return true;
   }
 
-  // The standards' loop, for the rare item that the stages could not serve.
+  // Runs the standards' signing loop on one thread, for the rare item that the stages could not
+  // sign.
   GB_INLINE static void sign_without_stages(Stream nonces, const Table& table, const U256& d,
                                             const U256& e, Output& out) {
     out.status = Status::bad_nonce;

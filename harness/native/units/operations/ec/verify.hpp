@@ -1,4 +1,5 @@
-// Verification by ECDSA or SM2. S is a scheme of schemes/signatures.hpp.
+// Defines verification by ECDSA or SM2 as stages. S is one of the classes of
+// schemes/signatures.hpp.
 #pragma once
 
 #include "random/nonces.hpp"
@@ -20,7 +21,8 @@ struct EcVerify : std::conditional_t<S::hashes_message, Scheme, Primitive> {
                                    typename Records::VerifyDigest>;
   using Output = std::conditional_t<S::hashes_message, typename Records::VerifyResult, u32>;
 
-  // An item that is refused has zero scalars and no key, so that its sum is infinity.
+  // A malformed item gets zero scalars and infinity as its key, so that its sum is infinity and it
+  // is invalid.
   struct State : PointSum<G> {
     typename G::Entry point;
     Invertible<typename G::Scalar> w;

@@ -1,4 +1,5 @@
-// One party's key and confirmations in a key exchange, in either role.
+// Defines the operation that computes one party's key and confirmations in SM9's key exchange, in
+// either role.
 #pragma once
 
 #include "base/fill_job.hpp"
@@ -10,7 +11,8 @@
 
 namespace gapsbench::sm9 {
 
-// The output, from g to one's own nonce, to the peer's, and to their product.
+// Checks the peer's confirmation, if there is one, and writes the output. The arguments are g
+// raised to this party's nonce, to the peer's nonce, and to the product of both.
 template <class Op, class Power>
 GB_INLINE void finish_exchange(const Item<Op>& item, const Power& own_power,
                                const Power& peer_power, const Power& joint_power) {
@@ -72,7 +74,7 @@ struct ExchangeKey : Scheme {
     u32 length[3];  // id, peer_id, peer_confirmation
   };
 
-  // g to the peer's nonce, to one's own, and to their product.
+  // Holds g raised to the peer's nonce, to this party's nonce, and to the product of both.
   struct State {
     Paired peer;
     Power own, joint;

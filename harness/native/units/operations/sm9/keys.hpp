@@ -1,4 +1,4 @@
-// Master set-up and key generation, with public points in G.
+// Defines SM9's master set-up and key generation, whose resulting points lie in G.
 #pragma once
 
 #include "schemes/sm9_keys.hpp"

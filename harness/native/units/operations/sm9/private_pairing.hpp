@@ -1,4 +1,5 @@
-// e(C, de): the first two steps of all that receive a point C and hold a private key de.
+// Computes e(C, de) for a received point C and a private key de. These are the first two steps of
+// decapsulation, decryption and the key exchange.
 #pragma once
 
 #include "curve/sm9_g1.hpp"
@@ -19,7 +20,8 @@ struct PrivatePairing {
   F12 value;
   Status status;
 
-  // `received` is null if the item is too short to hold a point.
+  // Checks the received point, and runs the Miller loop. `received` is null if the item's
+  // ciphertext has an impossible length.
   template <int Lanes>
   GB_INLINE void miller(const typename G1<Config>::Entry::Bytes* received, const InItem& item,
                         const Table* table) {

@@ -1,4 +1,5 @@
-// Decapsulation and decryption, with a key in each item or one for all.
+// Defines SM9's decapsulation and decryption, with a private key in each item, or with a FixedKey
+// for all.
 #pragma once
 
 #include "curve/sm9_gt.hpp"
@@ -79,7 +80,7 @@ struct Decrypt : Receive<Config, FixedKey> {
 
   struct alignas(16) Input : Parent::State::InItem {
     Cipher cipher;
-    u32 length[2];  // ciphertext, which being first is aligned, and id
+    u32 length[2];  // ciphertext, id. The ciphertext is first, so that it is aligned.
   };
 
   GB_INLINE static u32 variable_output_bytes(const Input& in) {

@@ -1,4 +1,5 @@
-// What is sent to an identity: a key exchange's message, an encapsulated key, a ciphertext.
+// Defines the SM9 operations that send to an identity: the message of a key exchange, key
+// encapsulation and encryption.
 #pragma once
 
 #include "curve/sm9_gt.hpp"
@@ -9,7 +10,8 @@
 
 namespace gapsbench::sm9 {
 
-// [r]Q for the item's first text. It is infinity only for an identity that can have no key.
+// Computes [r]Q, where Q is the point of the identity in the item's first variable input. Fails if
+// the result is infinity, which happens only for an identity that can have no key.
 template <class Op, class Recipients>
 GB_INLINE Status multiply_recipient(typename Op::Point& out, const U256& r, const Item<Op>& item,
                                     const Recipients& recipients,
@@ -57,8 +59,11 @@ struct ExchangeMessage : Scheme {
   }
 };
 
-// Use has the Input, whose texts start with id and nonce, the Output, variable_output_bytes, and
-// take(item, c, kdf), which fails on an all-zero key.
+// Encapsulates a key, and passes it to KeyUse, which is Encapsulation or Encryption. KeyUse has:
+//
+//   Input                  whose variable inputs start with the identity and the nonce
+//   Output, variable_output_bytes
+//   use_key(item, c, kdf)  writes the output, or returns false if the derived key is all zero
 template <class Config, class KeyUse>
 struct Send : Scheme {
   using Point = typename G1<Config>::Entry::Bytes;
@@ -114,7 +119,7 @@ struct Send : Scheme {
     if (item.state.status != Status::ok || use_key(item)) return;
     auto nonces = nonces_of(item, 1);
     U256 r;
-    nonces.next(r);  // The one that has just failed.
+    nonces.next(r);  // Skips the nonce that has just failed.
     while (nonces.next(r)) {
       make_point(r, item);
       make_power(r, item);

@@ -1,4 +1,4 @@
-// Signing, with a key in each item or one for all.
+// Defines SM9's signing, with a private key in each item, or with a FixedKey for all.
 #pragma once
 
 #include "base/fill_job.hpp"

@@ -1,4 +1,4 @@
-// Verifying a signature. A malformed one is not valid.
+// Defines SM9's verification. A malformed signature is reported as invalid, not as an error.
 #pragma once
 
 #include "pairing/final_exp.hpp"

@@ -1,4 +1,5 @@
-// Hash_DRBG as NIST's validation calls it: instantiate, perhaps reseed, and generate twice.
+// Defines the operation that runs one of NIST's test vectors for Hash_DRBG: it instantiates,
+// reseeds if the vector says so, and generates twice.
 #pragma once
 
 #include "random/hash_drbg.hpp"
@@ -11,7 +12,7 @@ struct DrbgTestVector : Scheme {
   static constexpr u32 blocks = 4;
 
   struct alignas(16) Input {
-    u32 length[7];  // As in variants/operations.yaml.
+    u32 length[7];  // In the order of variants/operations.yaml.
   };
 
   struct Output {

@@ -1,4 +1,4 @@
-// SM3 of one message per item.
+// Defines the operation that hashes one message per item with SM3.
 #pragma once
 
 #include "hash/sm3.hpp"

@@ -1,4 +1,4 @@
-// SM4 in ECB and CTR.
+// Defines SM4 in the modes ECB and CTR as bulk operations.
 #pragma once
 
 #include "cipher/sm4_sbox_choice.hpp"
@@ -8,6 +8,7 @@ namespace gapsbench::sm4 {
 
 inline constexpr bool unrolled = Chosen::unroll != Unroll::off;
 
+// All blocks share one key, which the host expands.
 template <Mode M>
 struct OneKey : Records<M> {
   using LookupTables = SboxChoice<Chosen>;
@@ -45,7 +46,8 @@ struct OneKey : Records<M> {
   }
 };
 
-// A thread's round keys stay in its registers, which leaves no room for a second block.
+// Every block has a key of its own. A thread's round keys stay in its registers, which leaves no
+// room to interleave a second block.
 template <Mode M>
 struct KeyPerBlock : Bulk {
   using LookupTables = SboxChoice<Chosen>;

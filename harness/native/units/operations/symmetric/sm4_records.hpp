@@ -1,4 +1,4 @@
-// The records of SM4's operations. An item is one block.
+// Lays out the records of SM4's operations, in which an item is one 16-byte block.
 #pragma once
 
 #include "cipher/sm4.hpp"
@@ -17,7 +17,7 @@ class Block {
   }
 
   GB_INLINE Words decode() const {
-    const Block loaded = *this;  // As one vector.
+    const Block loaded = *this;  // The copy makes this a single vector load.
     Words x;
     repeat<4>([&](int i) GB_LAMBDA { x.at[i] = swap_bytes(loaded.bytes_[i]); });
     return x;
@@ -27,7 +27,7 @@ class Block {
   alignas(16) u32 bytes_[4];
 };
 
-// Modulo 2^128.
+// Returns counter + blocks, modulo 2^128.
 GB_INLINE Words counter_plus(const Words& counter, u32 blocks) {
   Words sum;
   u64 carry = blocks;
