@@ -57,7 +57,7 @@ def test_a_wrong_known_answer_is_named(monkeypatch):
     runner, unit, _ = admitted("mcl")
     monkeypatch.setattr(known_answers, "UNDO_POWER", (1).to_bytes(32))
     with Session(runner, [unit]) as session, pytest.raises(JobError, match="answer of pairing"):
-        known_answers.check(session, unit, ["g1.mul", "pairing"])
+        known_answers.check_adapter(session, unit, ["g1.mul", "pairing"])
 
 
 def test_the_bn254_reference_gives_the_vector_that_mcl_publishes():

@@ -1,4 +1,4 @@
-"""A library's adapter, which is timed only after it has been built and given the known answers."""
+"""Builds the adapter of a baseline library, and admits it if it gives the known answers."""
 
 import hashlib
 from contextlib import suppress
@@ -19,41 +19,55 @@ from gapsbench.runner.client import Session
 
 
 class AdapterReport(BaseModel):
-    """Either a failure, or what the adapter says of itself (baselines/common/registry.hpp)."""
+    """Why an adapter failed, or else what it says of itself (baselines/common/offer.hpp)."""
 
     failure: str | None = None
     version: str = ""
     notes: list[str] = []
-    one_thread: str | None = None
+    one_thread: str | None = None  # Why the library cannot use several threads.
     methods: dict[str, str] = {}  # `native` or `composed`, by operation.
 
+    @classmethod
+    def of(cls, lines: list[tuple[str, str]]) -> "AdapterReport":
+        return cls(
+            version=dict(lines)["version"],
+            notes=[text for key, text in lines if key == "note"],
+            one_thread=dict(lines).get("one_thread"),
+            methods={text: key for key, text in lines if key in ("native", "composed")},
+        )
+
     def obstacle(self, kernel: str, threads: int) -> str | None:
+        """Why the adapter cannot time this kernel on so many threads, or None if it can."""
         if self.failure or kernel not in self.methods:
             return self.failure or "its adapter does not have this operation or workload"
         return self.one_thread if threads > 1 else None
 
 
 class Adapter(BaseModel):
+    """A unit that wraps a library. `source` tells the user which copy of the library that is."""
+
     library: str
     source: str
     build: Build
 
     def report(self) -> AdapterReport | None:
+        """The report that `examine` has stored, if any."""
         with suppress(OSError, ValidationError):
             return AdapterReport.model_validate_json(self._report_path.read_bytes())
         return None
 
     def is_admitted(self) -> bool:
-        """A failure is tried again in every run: its cause may lie outside the build's sources."""
+        """False after a failure, so that each run tries again: the cause may have been mended."""
         report = self.report()
         return bool(report and not report.failure and self.build.path.exists())
 
     def examine(self, runner: Path) -> AdapterReport:
+        """Builds the adapter, checks its known answers, and stores the report."""
         try:
             self.build.run()
             with Session(runner, [self.build.path]) as session:
-                report = _report(session.about(self.build.path))
-                known_answers.check(session, self.build.path, list(report.methods))
+                report = AdapterReport.of(session.about(self.build.path))
+                known_answers.check_adapter(session, self.build.path, list(report.methods))
         except JobError as error:
             cause = " ".join(str(error).removeprefix("the runner failed: ").split())
             report = AdapterReport(failure=cause.rstrip("."))
@@ -63,15 +77,6 @@ class Adapter(BaseModel):
     @property
     def _report_path(self) -> Path:
         return self.build.path.with_name(f"report-{sources.file_hash(paths.STANDARD_CASES)}.json")
-
-
-def _report(lines: list[tuple[str, str]]) -> AdapterReport:
-    return AdapterReport(
-        version=dict(lines)["version"],
-        notes=[text for key, text in lines if key == "note"],
-        one_thread=dict(lines).get("one_thread"),
-        methods={text: key for key, text in lines if key in ("native", "composed")},
-    )
 
 
 @cache
@@ -96,12 +101,12 @@ def _adapter(name: str, source: str) -> Adapter:
         definitions=definitions,
         settings={key: switch.default for key, switch in catalog.switches().items()},
     )
-    assertions = ", with assertions on" * (b"__assert_fail\0" in content)
+    assertions = ", with assertions on" if b"__assert_fail\0" in content else ""
     return Adapter(library=name, source=copy.source + assertions, build=build)
 
 
 def adapter(name: str, operation: str) -> Adapter:
-    """Raises libraries.UnavailableError if the library is not on this machine."""
+    """The library's adapter for an operation. Raises UnavailableError without the library."""
     library = catalog.libraries()[name]
     family = catalog.operations()[operation].family
     return _adapter(name, library.families.get(family, library.adapter))

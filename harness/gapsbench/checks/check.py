@@ -1,4 +1,4 @@
-"""No number without a check: a batch's outputs against the reference, and against stored runs."""
+"""Checks the outputs of one timed batch: a few against the reference, and all by an identity."""
 
 import hashlib
 import random
@@ -14,12 +14,13 @@ from gapsbench.inputs.seeded_inputs import SeededInputs
 
 _RANDOM_ITEMS = 2
 _SHOWN_BYTES = 512
-_COMPARED_BYTES = 2**18
+_COMPARED_BYTES = 2**18  # Compared at a time, so that they stay in the CPU's cache.
 
 
 def items_to_check(inputs: SeededInputs, batch: int) -> list[int]:
-    chance = random.Random(f"{inputs.seed}/{inputs.operation}/{batch}")
-    return sorted({0, batch - 1, *(chance.randrange(batch) for _ in range(_RANDOM_ITEMS))})
+    """The items that the reference computes: the first, the last, and some at random."""
+    rng = random.Random(f"{inputs.seed}/{inputs.operation}/{batch}")
+    return sorted({0, batch - 1, *(rng.randrange(batch) for _ in range(_RANDOM_ITEMS))})
 
 
 def digest_of(outputs: Column) -> str:
@@ -27,7 +28,7 @@ def digest_of(outputs: Column) -> str:
 
 
 def first_difference(a: Column, b: Column) -> int | None:
-    """In pieces that stay in the cache."""
+    """The index of the first row in which two batches differ, or None."""
     rows = max(1, _COMPARED_BYTES // a.shape[1])
     for start in range(0, len(a), rows):
         x, y = a[start : start + rows], b[start : start + rows]
@@ -37,6 +38,7 @@ def first_difference(a: Column, b: Column) -> int | None:
 
 
 def against_reference(reference: ReferencePool, outputs: Column, items: Sequence[int]) -> None:
+    """Raises WrongOutputError unless these items' outputs are those of the reference."""
     for index, expected in zip(items, reference.outputs(items), strict=True):
         actual = outputs[index].tobytes()
         if actual != expected.ljust(len(actual), b"\0"):  # A text may leave room unused.
@@ -49,14 +51,15 @@ def against_reference(reference: ReferencePool, outputs: Column, items: Sequence
 
 
 def every_output(reference: ReferencePool, outputs: Column) -> list[int]:
-    """Checks a few items against the reference, which are returned, and all by their identity."""
+    """Checks a whole batch. Returns the items that the reference itself has computed."""
     items = items_to_check(reference.inputs, len(outputs))
     against_reference(reference, outputs, items)
     if (identity := reference.identity) and len(items) < len(outputs):
+        # Items that passed in an earlier batch need only have the same outputs again.
         confirmed = outputs[:0] if reference.confirmed is None else reference.confirmed
         wrong = first_difference(confirmed[: len(outputs)], outputs[: len(confirmed)])
-        if wrong is None and (run := reference.broken_run(identity, outputs, len(confirmed))):
-            wrong = _first_broken(identity, outputs, run)
+        if wrong is None and (part := reference.failing_part(identity, outputs, len(confirmed))):
+            wrong = _first_wrong_item(identity, outputs, part)
         if wrong is not None:
             against_reference(reference, outputs, [wrong])
             raise WrongOutputError(
@@ -67,8 +70,9 @@ def every_output(reference: ReferencePool, outputs: Column) -> list[int]:
     return items
 
 
-def _first_broken(identity: Identity, outputs: Column, run: range) -> int:
-    while len(run) > 1:
-        first, second = run[: len(run) // 2], run[len(run) // 2 :]
-        run = second if identity.holds(first, outputs[first.start : first.stop]) else first
-    return run.start
+def _first_wrong_item(identity: Identity, outputs: Column, items: range) -> int:
+    """Bisects a range of items for which the identity does not hold."""
+    while len(items) > 1:
+        first, second = items[: len(items) // 2], items[len(items) // 2 :]
+        items = second if identity.holds(first, outputs[first.start : first.stop]) else first
+    return items.start

@@ -1,4 +1,4 @@
-"""Runs the kernels on a user's cases. Unlike a timed run, it validates every input first."""
+"""Runs the kernels on a user's cases, for `compute`. Unlike a timed run, it checks each input."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ from gapsbench.runner.client import Session
 
 # Validation does not depend on the variant under test.
 _VALIDATOR = Variant("paper")
-_WITH_KEY_PAIR, _PUBLIC_KEYS = "sm2.sign", "sm2.mul_fixed"
+_SM2_SIGN, _SM2_PUBLIC_KEY = "sm2.sign", "sm2.mul_fixed"
 _REJECTED: Output = {"valid": False}
 
 
@@ -36,27 +36,29 @@ def _has_sm2_digest(case: Case) -> bool:
 
 
 def _kernel_of(case: Case) -> str:
+    """SM2's verifier hashes a message itself, so a ready digest goes to ECDSA's instead."""
     return "ecdsa_sm2.verify" if _has_sm2_digest(case) else case.operation
 
 
 def _group_fields(cases: Sequence[Case]) -> Iterator[tuple[Case, str, Group]]:
+    """Yields each input field that must hold an element of a group."""
     for case in cases:
-        for field, kind in catalog.operations()[case.operation].given_fields().items():
-            if not case.fault and field in case.values and (group := VALUE_TYPES[kind].group):
+        for field, value_type in catalog.operations()[case.operation].given_fields().items():
+            if not case.fault and field in case.values and (group := VALUE_TYPES[value_type].group):
                 yield case, field, group
 
 
 def _units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str, Build]:
-    """By operation, or by `check` and the operation that validates."""
+    """The unit for each operation NAME. Those that validate inputs are under `check NAME`."""
     names = dict.fromkeys(_kernel_of(case) for case in cases if not case.fault)
-    tests = dict.fromkeys(group.membership for _, _, group in _group_fields(cases))
-    tests |= {_PUBLIC_KEYS: None} if _WITH_KEY_PAIR in names else {}
+    validators = dict.fromkeys(group.membership for _, _, group in _group_fields(cases))
+    validators |= {_SM2_PUBLIC_KEY: None} if _SM2_SIGN in names else {}
     return {name: build.unit(name, variant, target) for name in names} | {
-        f"check {name}": build.unit(name, _VALIDATOR, Target.cpu()) for name in tests
+        f"check {name}": build.unit(name, _VALIDATOR, Target.cpu()) for name in validators
     }
 
 
-def _mark_outsiders(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
+def _refuse_non_members(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
     by_group: dict[Group, list[tuple[Case, str]]] = defaultdict(list)
     for case, field, group in _group_fields(cases):
         by_group[group].append((case, field))
@@ -72,9 +74,9 @@ def _mark_outsiders(cases: Sequence[Case], session: Session, units: dict[str, Bu
 
 def _match_key_pairs(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
     """Derives each signer's public key, which must be the case's own if it gives one."""
-    if pairs := [case for case in cases if case.operation == _WITH_KEY_PAIR and not case.fault]:
-        layout, unit = kernel_layout(_PUBLIC_KEYS), units[f"check {_PUBLIC_KEYS}"]
-        kernel = session.open(unit.path, layout, layout.pack_base(defaults_of(_PUBLIC_KEYS)))
+    if pairs := [case for case in cases if case.operation == _SM2_SIGN and not case.fault]:
+        layout, unit = kernel_layout(_SM2_PUBLIC_KEY), units[f"check {_SM2_PUBLIC_KEY}"]
+        kernel = session.open(unit.path, layout, layout.pack_base(defaults_of(_SM2_PUBLIC_KEY)))
         for case, public in zip(pairs, kernel.serve([c.values["key"] for c in pairs]), strict=True):
             if public != case.values.setdefault("public", public):
                 case.fault = "'public' is not the public key of 'key'"
@@ -83,7 +85,7 @@ def _match_key_pairs(cases: Sequence[Case], session: Session, units: dict[str, B
 def _outputs(
     cases: Sequence[Case], session: Session, units: dict[str, Build], fixed_key: bool
 ) -> dict[int, Output]:
-    """By case number."""
+    """The outputs by case number. A case that its kernel refuses gets a `fault` instead."""
     batches: dict[str, list[Case]] = defaultdict(list)
     for case in (case for case in cases if not case.fault):
         batches[_kernel_of(case)].append(case)
@@ -98,8 +100,10 @@ def _outputs(
         answers = untimed_requests.answers(session, units[name].path, layout, requests)
         for case, values in zip(batch, answers, strict=True):
             if values.get("status", OK) == OK:
-                kinds = layout.output.types.items()
-                outputs[case.number] = {field: kind.show(values[field]) for field, kind in kinds}
+                types = layout.output.types.items()
+                outputs[case.number] = {
+                    field: value_type.show(values[field]) for field, value_type in types
+                }
             elif is_refusal(values["status"]):
                 case.fault = explain_status(values["status"])
             else:
@@ -107,10 +111,13 @@ def _outputs(
     return outputs
 
 
-def _mark_text_taken_for_hex(
+def _refuse_text_taken_for_hex(
     rejected: Sequence[Case], session: Session, units: dict[str, Build]
 ) -> None:
-    """An id such as "1001" is text as well as hex. If it was signed as text, "false" is wrong."""
+    """Refuses a rejected signature that verifies once its id or message is read as text.
+
+    An id such as "1001" is both text and hex. If it was signed as text, "false" would mislead.
+    """
     for fields in (["id"], ["message"], ["id", "message"]):
         doubtful = [case for case in rejected if case.as_text.keys() >= {*fields}]
         retries = [
@@ -133,29 +140,31 @@ def _refusal(case: Case) -> Output:
 def compute(
     cases: Sequence[Case], variant: Variant, target: Target, fixed_key: bool = False
 ) -> list[Output]:
-    """One output per case. A case that is refused also gets its `fault`."""
+    """Returns one output for each case. A case that is refused also gets its `fault` set."""
     runner, outputs = build.runner(target), {}
     if units := _units(cases, variant, target):
         build.run_shown([runner, *units.values()])
         with Session(runner.path, [unit.path for unit in units.values()]) as session:
-            _mark_outsiders(cases, session, units)
+            _refuse_non_members(cases, session, units)
             _match_key_pairs(cases, session, units)
             outputs = _outputs(cases, session, units, fixed_key)
             rejected = [case for case in cases if outputs.get(case.number) == _REJECTED]
-            _mark_text_taken_for_hex(rejected, session, units)
+            _refuse_text_taken_for_hex(rejected, session, units)
     return [_refusal(case) if case.fault else outputs[case.number] for case in cases]
 
 
 def agrees(case: Case, output: Output) -> bool:
-    """Whether an output is the case's own, or has the same canonical form."""
+    """Whether an output is the expected one, or has the same canonical form."""
     if output == case.expected:
         return True
     canonical = catalog.operations()[case.operation].canonical
     if not canonical or not case.expected or INVALID in (output, case.expected):
         return False
-    kind = VALUE_TYPES[catalog.operations()[canonical].input["value"]]
+    value_type = VALUE_TYPES[catalog.operations()[canonical].input["value"]]
     try:
-        ours, theirs = ({"value": kind.parse(side["value"])} for side in (output, case.expected))
+        ours, theirs = (
+            {"value": value_type.parse(side["value"])} for side in (output, case.expected)
+        )
     except BadValueError:
         return False
     return evaluate(canonical, ours) == evaluate(canonical, theirs)

@@ -1,4 +1,4 @@
-"""The groups in which outputs lie, and a quick way to fold a batch of them into eight elements.
+"""Folds a batch of group elements into eight, so that a few comparisons check the whole batch.
 
 Item i has the label 1 + i mod 251, and fold j combines the items whose label has bit j. So a wrong
 item changes a fold, and two errors can cancel, or two items change places, only if a multiple of
@@ -7,9 +7,9 @@ item changes a fold, and two errors can cancel, or two items change places, only
 
 import ctypes
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import product
 from typing import cast
 
@@ -36,6 +36,8 @@ class _Law(IntEnum):
 
 
 class _Description(ctypes.Structure):
+    """A group as native/fold/fold.cpp takes it."""
+
     _fields_ = (
         *(("law", ctypes.c_int), ("degree", ctypes.c_int), ("modulus", ctypes.c_char_p)),
         *(("table", ctypes.c_char_p), ("table_size", ctypes.c_int)),
@@ -55,6 +57,7 @@ def library_build() -> Build:
 
 @cache
 def library() -> ctypes.CDLL:
+    """The compiled native/fold/, which is built on first use."""
     (built := library_build()).run()
     loaded, pointer, size = ctypes.CDLL(str(built.path)), ctypes.c_void_p, ctypes.c_size_t
     loaded.fold_power.argtypes = pointer, pointer, pointer, size, pointer
@@ -64,50 +67,53 @@ def library() -> ctypes.CDLL:
 
 
 def folded_exponents(items: range, exponents: list[int]) -> list[int]:
-    """The exponent of each fold of these powers of a generator."""
+    """If the items are a generator to these exponents, each fold is it to the returned one."""
     by_label = {1 + i % LABELS: sum(exponents[k::LABELS]) for k, i in enumerate(items[:LABELS])}
     return [sum(e for label, e in by_label.items() if label >> j & 1) for j in range(_FOLDS)]
 
 
 @dataclass(frozen=True)
 class FoldGroup:
-    """Elements are canonical bytes. A batch has no folds if a number is not below the modulus."""
+    """A group whose elements, as canonical bytes, can be folded."""
 
     law: _Law
     modulus: int
-    degree: int  # Of the field, or of a curve's coordinates.
-    multiply: Callable[[bytes, bytes], bytes]  # In that field, by the reference.
-    order: int = 0  # Of the generator, where there is one.
-    a: int = 0  # These two of a curve.
-    point: Callable[[], bytes] = bytes
+    degree: int  # The degree of the field, which for a curve is that of its coordinates.
+    multiply: Callable[[bytes, bytes], bytes]  # The reference's product in that field.
+    order: int = 0  # The order of the generator, where there is one.
+    a: int = 0  # A curve is y^2 = x^3 + a x + b.
+    generator: Callable[[], bytes] = bytes  # A curve's b is derived from this point.
 
     def folds(self, items: range, elements: Column) -> list[bytes]:
+        """The eight folds, or none at all if some element is not a canonical encoding."""
         size, stride = elements.shape[1], elements.strides[0]
         folds = np.zeros((_FOLDS, size), np.uint8)
         batch = elements.ctypes.data, size, stride, items.start, len(items), LABELS
-        is_read = library().fold_batch(ctypes.byref(self._description), *batch, folds.ctypes.data)
-        return [fold.tobytes() for fold in folds] if is_read else []
+        is_valid = library().fold_batch(ctypes.byref(self._description), *batch, folds.ctypes.data)
+        return [fold.tobytes() for fold in folds] if is_valid else []
 
     def power(self, element: bytes, exponent: int) -> bytes:
-        result, described = ctypes.create_string_buffer(len(element)), self._description
+        result, description = ctypes.create_string_buffer(len(element)), self._description
         digits = exponent.to_bytes((exponent.bit_length() + 7) // 8)
-        library().fold_power(ctypes.byref(described), element, digits, len(digits), result)
+        library().fold_power(ctypes.byref(description), element, digits, len(digits), result)
         return result.raw
 
     @cached_property
     def _description(self) -> _Description:
         table = np.array(self._table(), np.int8)
-        found = _Description(self.law, self.degree, self._bytes([self.modulus]), table.tobytes())
-        found.table_size = len(table)
+        description = _Description(
+            self.law, self.degree, self._bytes([self.modulus]), table.tobytes()
+        )
+        description.table_size = len(table)
         if self.law == _Law.CURVE:
             size = self.degree * NUMBER_BYTES
-            found.curve_a = (self.a % self.modulus).to_bytes(size)
-            found.curve_b = self._curve_b(self.point()[:size], self.point()[size:])
-            found.inverting_exponent = (self.modulus**self.degree - 2).to_bytes(size)
-        return found
+            description.curve_a = (self.a % self.modulus).to_bytes(size)
+            description.curve_b = self._curve_b(self.generator()[:size], self.generator()[size:])
+            description.inverting_exponent = (self.modulus**self.degree - 2).to_bytes(size)
+        return description
 
     def _table(self) -> list[tuple[int, int, int, int]]:
-        """The Terms of harness/native/fold/field.hpp."""
+        """The field's multiplication table: basis[i] basis[j] has `factor` at position k."""
         places = range(self.degree)
         basis = [self._bytes(int(i == j) for j in places) for i in places]
         return [
@@ -120,7 +126,7 @@ class FoldGroup:
     def _curve_b(self, x: bytes, y: bytes) -> bytes:
         terms = map(numbers_in, (self.multiply(y, y), self.multiply(x, self.multiply(x, x)), x))
         parts = zip(*terms, strict=True)
-        return self._bytes((yy - xxx - self.a * own) % self.modulus for yy, xxx, own in parts)
+        return self._bytes((y2 - x3 - self.a * x1) % self.modulus for y2, x3, x1 in parts)
 
     @staticmethod
     def _bytes(numbers: Iterable[int]) -> bytes:
@@ -128,38 +134,35 @@ class FoldGroup:
 
 
 def numbers_in(data: bytes) -> list[int]:
+    """Splits bytes into big-endian numbers of 256 bits."""
     return list(map(int.from_bytes, np.frombuffer(data, f"V{NUMBER_BYTES}").tolist()))
 
 
-def _curve(kind: str, field: FoldGroup, order: int, a: int = 0) -> FoldGroup:
-    group = cast(Group, VALUE_TYPES[kind].group)
-    return FoldGroup(
-        _Law.CURVE, field.modulus, field.degree, field.multiply, order, a, group.generator
-    )
+def _curve(value_type: str, field: FoldGroup, order: int, a: int = 0) -> FoldGroup:
+    generator = cast(Group, VALUE_TYPES[value_type].group).generator
+    return replace(field, law=_Law.CURVE, order=order, a=a, generator=generator)
 
 
-def _field(modulus: int, degree: int, multiply: Callable[..., bytes], order: int = 0) -> FoldGroup:
-    return FoldGroup(_Law.PRODUCT, modulus, degree, multiply, order)
-
-
-def _by_kind() -> dict[str, FoldGroup]:
+def _groups_by_value_type() -> dict[str, FoldGroup]:
+    field = partial(FoldGroup, _Law.PRODUCT)
     degrees = {"fq": 1, "fq2": 2, "fq6": 6, "fq12": 12, "fq12_unit": 12, "gt": 12}
-    found = {kind: _field(Q, n, PRIMITIVES["fq.mul"], N) for kind, n in degrees.items()}
-    for kind, field in (("g1", "fq"), ("g2", "fq2")):
-        own = _curve(kind, found[field], N)
-        found |= dict.fromkeys([kind, f"{kind}_key", f"{kind}_user_key"], own)
-    found["bn254_gt"] = _field(BN254.q, 12, BN254.product, BN254.n)
-    for kind, degree in (("bn254_g1", 1), ("bn254_g2", 2)):
-        found[kind] = _curve(kind, _field(BN254.q, degree, BN254.product), BN254.n)
+    groups = {name: field(Q, degree, PRIMITIVES["fq.mul"], N) for name, degree in degrees.items()}
+    for name, coordinates in (("g1", "fq"), ("g2", "fq2")):
+        group = _curve(name, groups[coordinates], N)
+        groups |= dict.fromkeys([name, f"{name}_key", f"{name}_user_key"], group)
+    groups["bn254_gt"] = field(BN254.q, 12, BN254.product, BN254.n)
+    for name, degree in (("bn254_g1", 1), ("bn254_g2", 2)):
+        groups[name] = _curve(name, field(BN254.q, degree, BN254.product), BN254.n)
     for name, curve in prime_curves.CURVES.items():
-        found[f"{name}_fq"] = field_of_curve = _field(curve.q, 1, curve.product)
-        found[f"{name}_point"] = _curve(f"{name}_point", field_of_curve, curve.n, a=-3)
-    return found
+        groups[f"{name}_fq"] = field_of_curve = field(curve.q, 1, curve.product)
+        groups[f"{name}_point"] = _curve(f"{name}_point", field_of_curve, curve.n, a=-3)
+    return groups
 
 
-GROUPS = _by_kind()  # A field stands for its multiplicative group.
+GROUPS = _groups_by_value_type()  # For a field, this has its multiplicative group.
 
 
 @cache
 def additive(field: FoldGroup) -> FoldGroup:
-    return FoldGroup(_Law.SUM, field.modulus, field.degree, field.multiply)
+    """The additive group of a field."""
+    return replace(field, law=_Law.SUM, order=0)

@@ -1,12 +1,14 @@
-"""What covers each output of a batch, without any code of the kernels (docs/measurement.md).
+"""Identities that check every output of a batch, without any code of the kernels.
 
-Each kind of check turns a run of items into two lists that must be equal: one is predicted from
-the seed, and one is observed in the outputs.
+An identity turns a range of items into two lists that must be equal: one is predicted from the
+seed, and one is observed in the outputs. To give an operation one, enter it in `_IDENTITIES`, with
+a class below or a new subclass of `Identity`. docs/measurement.md says what each class can find.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from operator import mul
 from typing import cast
 
@@ -51,26 +53,28 @@ class Identity(ABC):
     def _last_output(self, records: Column) -> Column:
         return self.inputs.layout.output.unpack_columns(records)[[*self._operation.output][-1]]
 
-    def _drawn(self, field: str, items: range) -> Column:
-        """An input's numbers. For an element of a group, they are its exponents."""
-        kind = VALUE_TYPES[self._operation.input[field]]
-        return self.inputs.numbers(field, items, SCALAR if kind.group else cast(Numbers, kind))
+    def _input_numbers(self, field: str, items: range) -> Column:
+        """An input's numbers. For elements of a group, these are their discrete logarithms."""
+        value_type = VALUE_TYPES[self._operation.input[field]]
+        return self.inputs.numbers(
+            field, items, SCALAR if value_type.group else cast(Numbers, value_type)
+        )
 
 
 class _Folded(Identity):
-    """The outputs are folded in their group."""
+    """The base of the identities that observe the folds of the outputs (folding.py)."""
 
     def observed(self, items: range, records: Column) -> list[bytes]:
         return self._group.folds(items, self._last_output(records))
 
     @property
-    def _kind(self) -> str:
+    def _output_type(self) -> str:
         output = catalog.operations()[self._operation.canonical or self.inputs.operation].output
         return [*output.values()][-1]
 
     @property
     def _group(self) -> FoldGroup:
-        return GROUPS[self._kind]
+        return GROUPS[self._output_type]
 
 
 class _Homomorphism(_Folded):
@@ -78,11 +82,11 @@ class _Homomorphism(_Folded):
 
     def predicted(self, items: range) -> list[bytes]:
         fields = self._operation.input
-        folds = (self._group.folds(items, self._drawn(field, items)) for field in fields)
+        folds = (self._group.folds(items, self._input_numbers(field, items)) for field in fields)
         return [self._result(*operands) for operands in zip(*folds, strict=True)]
 
     def _result(self, a: bytes, b: bytes = b"") -> bytes:
-        """Of a whole chain, which applies b in each link, or else squares."""
+        """The result of a whole chain. Each link combines with b or, without b, squares."""
         links = self._operation.chain
         if b:
             return PRIMITIVES[self.inputs.operation](a, self._group.power(b, links))
@@ -90,9 +94,11 @@ class _Homomorphism(_Folded):
 
 
 class _Sums(_Homomorphism):
+    """The homomorphism of an addition, whose folds are sums."""
+
     @property
     def _group(self) -> FoldGroup:
-        return folding.additive(GROUPS[self._kind])
+        return folding.additive(GROUPS[self._output_type])
 
 
 class _FinalExponentiation(_Homomorphism):
@@ -101,17 +107,22 @@ class _FinalExponentiation(_Homomorphism):
 
 
 class _Powers(_Folded):
-    """Each output is a power of the generator, with an exponent that the seed gives away."""
+    """Each output is a power of the generator, with an exponent that follows from the seed."""
 
     def predicted(self, items: range) -> list[bytes]:
         return self._powers(items, self._exponents(items))
 
     def _powers(self, items: range, exponents: list[int]) -> list[bytes]:
-        group, generator = self._group, cast(Group, VALUE_TYPES[self._kind].group).generator()
+        group, generator = (
+            self._group,
+            cast(Group, VALUE_TYPES[self._output_type].group).generator(),
+        )
         return [group.power(generator, e % group.order) for e in folded_exponents(items, exponents)]
 
     def _exponents(self, items: range) -> list[int]:
-        numbers = (numbers_in(self._drawn(f, items).tobytes()) for f in self._operation.input)
+        numbers = (
+            numbers_in(self._input_numbers(f, items).tobytes()) for f in self._operation.input
+        )
         formula = _EXPONENTS[self.inputs.operation.rpartition(".")[2]]
         return list(formula(self._operation.chain, *numbers))
 
@@ -120,16 +131,17 @@ class _UserKeys(_Powers):
     """A user's key has the exponent k / (H1(id || hid) + k), for the master key k."""
 
     def _exponents(self, items: range) -> list[int]:
-        """The items of one label are summed as a fraction, which takes a single inversion."""
+        """One exponent for each label: summing its items as a fraction takes a single inversion."""
         shared = self.inputs.shared(self.inputs.operation)
         master, sums = int.from_bytes(shared["master_key"]), []
         identities = _rows(self.inputs.byte_strings("id", items, self.inputs.workload.id_bytes))
         for first in range(min(LABELS, len(items))):
-            above, below = 0, 1
+            numerator, denominator = 0, 1
             for identity in identities[first::LABELS]:
                 divisor = sm9.h1(identity, shared["hid"]) + master
-                above, below = (above * divisor + below) % N, below * divisor % N
-            sums.append(master * above * pow(below, -1, N))
+                numerator = (numerator * divisor + denominator) % N
+                denominator = denominator * divisor % N
+            sums.append(master * numerator * pow(denominator, -1, N))
         return sums
 
 
@@ -146,7 +158,7 @@ class _MasterKeys(_Powers):
 
 
 class _Recomputed(Identity):
-    """The reference computes each item, which is slow. It serves an operation that was added."""
+    """The slow default for an operation without an identity: the reference computes each item."""
 
     def predicted(self, items: range) -> list[bytes]:
         return [round_trip.expected_output(self.inputs, index).rstrip(b"\0") for index in items]
@@ -156,7 +168,7 @@ class _Recomputed(Identity):
 
 
 class _Bulk(Identity):
-    """The reference is quick enough to compute all items at once."""
+    """The base for operations whose reference is quick enough to compute all items at once."""
 
     def observed(self, items: range, records: Column) -> list[bytes]:
         return [self._last_output(records).tobytes()]
@@ -183,17 +195,14 @@ def _rows(texts: Column) -> list[bytes]:
     return cast(list[bytes], np.ascontiguousarray(texts).view(f"V{texts.shape[1]}")[:, 0].tolist())
 
 
-def _times(factor: int, numbers: list[int]) -> Iterable[int]:
-    return (factor * number for number in numbers)
-
-
-# By the end of an operation's name: its items' exponents, from its links and its inputs' numbers.
+# The exponents of an operation's outputs, from the chain's length and the inputs' numbers. The key
+# is the last part of the operation's name.
 _EXPONENTS: dict[str, Callable[..., Iterable[int]]] = {
     **dict.fromkeys(["mul", "exp", "pairing", "miller"], lambda _, a, b: map(mul, a, b)),
     **{f"{name}_fixed": lambda _, a: a for name in ("mul", "exp", "pairing", "miller")},
     "add": lambda links, a, b: (x + links * y for x, y in zip(a, b, strict=True)),
-    "dbl": lambda links, a: _times(pow(2, links, N), a),
-    "hard_part": lambda _, a: _times(SM9.hard_exponent % N, a),
+    "dbl": lambda links, a: map(mul, repeat(pow(2, links, N)), a),
+    "hard_part": lambda _, a: map(mul, repeat(SM9.hard_exponent % N), a),
 }
 
 _FIELDS, _CURVES = ("fq", "fq2", "fq6", "fq12"), ("g1", "g2", "sm2", "p256", "bn254.g1", "bn254.g2")
@@ -217,7 +226,7 @@ _IDENTITIES: dict[str, type[Identity]] = {
 
 
 def identity_of(inputs: SeededInputs) -> Identity | None:
-    """None where other kernels check every output: by a round trip, or as a plain twin."""
+    """The operation's identity, or None if a round trip or a plain twin checks its outputs."""
     operation = catalog.operations()[inputs.operation]
     if operation.protocol or operation.plain_twin:
         return None

@@ -1,4 +1,8 @@
-"""An operation's measured inputs and their round trips, made once for any number of kernels."""
+"""Makes an operation's inputs once for any number of kernels, and finishes their round trips.
+
+A round trip takes items through a whole protocol: a signature is verified, a ciphertext decrypted.
+Its steps before the measured operation make the inputs, and its steps after it check the outputs.
+"""
 
 import os
 from collections.abc import Callable, Iterator
@@ -14,14 +18,14 @@ from gapsbench.inputs.round_trip import RoundTrip
 from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.runner.client import Kernel, OutOfMemoryError, Session
 
-Measured = Callable[[Columns], Columns]
+MeasuredKernel = Callable[[Columns], Columns]
 
-_HOST_COPIES = 5  # Of a batch, between this process and the runner.
-_PROTOCOL_BYTES = 1024  # What a round trip holds of an item, besides its texts.
+_HOST_COPIES = 5  # How often this process and the runner together hold a batch.
+_PROTOCOL_BYTES = 1024  # The memory of a round trip for one item, besides its texts.
 
 
 class Helpers:
-    """The units that make one operation's inputs and check its outputs, by what they compute."""
+    """The kernels that run a round trip's other steps. `units` has a unit for each operation."""
 
     def __init__(self, session: Session, units: dict[str, Path]) -> None:
         self._session, self._units = session, units
@@ -37,35 +41,38 @@ class Helpers:
 
 
 class InputCache:
-    """It keeps the inputs of its largest batch. A smaller one is their start."""
+    """The inputs of the largest batch so far. Each smaller batch is a prefix of them."""
 
     def __init__(self, inputs: SeededInputs, helpers: Helpers) -> None:
         self.inputs, self._helpers = inputs, helpers
         self.size = self.record_bytes = 0
         self._parts: list[tuple[range, Column]] = []
         self._unfinished: list[RoundTrip] = []
-        self._passed: Column | None = None
-        self._refusals: list[tuple[range, Columns, Columns]] = []  # Altered items, and answers.
+        self._passed: Column | None = None  # The largest batch of outputs that has passed.
+        # Requests that were altered so as to be refused, with their items and the right answers.
+        self._refusals: list[tuple[range, Columns, Columns]] = []
 
     def run_helper(self, operation: str, columns: Columns) -> Columns:
         return self._helpers.run(self.inputs, operation, columns)
 
     def records(self, items: range) -> Iterator[Column]:
-        """In as many parts as they were made in."""
+        """Yields the items' input records, in the parts in which they were made."""
         if items.stop > self.size:
             self._grow(items.stop)
         for made, records in self._parts:
             part = records[max(0, items.start - made.start) : max(0, items.stop - made.start)]
-            yield from [part] * bool(len(part))
+            if len(part):
+                yield part
 
     def checkable(self, batch: int) -> int:
-        """The least size from this one on that cuts no unfinished round trip in two."""
+        """The smallest batch size, from `batch` on, that splits no unfinished round trip."""
         return next((t.items.stop for t in self._unfinished if batch - 1 in t.items), batch)
 
-    def finish(self, outputs: Column, measured: Measured, after: int) -> None:
-        """Items that passed before, in any batch or kernel, need only give the same again.
+    def finish(self, outputs: Column, measured: MeasuredKernel, after: int) -> None:
+        """Checks the outputs by finishing their round trips.
 
-        So do the altered ones, from the item `after` on.
+        Items that have passed, in any batch or kernel, need only give the same outputs again. From
+        the item `after` on, their altered requests must also get the same answers from `measured`.
         """
         passed = outputs if self._passed is None else self._passed
         index = first_difference(passed[: len(outputs)], outputs[: len(passed)])
@@ -75,13 +82,17 @@ class InputCache:
                 f"batches of {len(passed)} and {len(outputs)}."
             )
         for items, request, answer in self._refusals:
-            if after <= items.start < len(outputs):
-                self._require_same(items, measured(request), answer)
+            found = measured(request) if after <= items.start < len(outputs) else answer
+            if not all(np.array_equal(found[field], rows) for field, rows in answer.items()):
+                raise WrongOutputError(
+                    f"an altered item from {items.start} on (seed {self.inputs.seed}) is not "
+                    "refused as it must be. Its time was not stored."
+                )
         while self._unfinished and self._unfinished[0].items.stop <= len(outputs):
             self._finish(self._unfinished.pop(0), outputs, measured)
         self._passed = max(passed, outputs, key=len)
 
-    def _finish(self, trip: RoundTrip, outputs: Column, measured: Measured) -> None:
+    def _finish(self, trip: RoundTrip, outputs: Column, measured: MeasuredKernel) -> None:
         def recorded(request: Columns) -> Columns:
             answer = measured(request)
             self._refusals.append((trip.items, {k: v.copy() for k, v in request.items()}, answer))
@@ -89,13 +100,6 @@ class InputCache:
 
         records = outputs[trip.items.start : trip.items.stop]
         trip.finish(self.inputs.layout.output.unpack_columns(records), recorded)
-
-    def _require_same(self, items: range, found: Columns, answer: Columns) -> None:
-        if not all(np.array_equal(found[field], rows) for field, rows in answer.items()):
-            raise WrongOutputError(
-                f"an altered item from {items.start} on (seed {self.inputs.seed}) is not refused "
-                "as it must be. Its time was not stored."
-            )
 
     def _grow(self, batch: int) -> None:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -112,4 +116,5 @@ class InputCache:
         layout, workload = self.inputs.layout, self.inputs.workload
         size = layout.input.head_bytes + layout.output.head_bytes
         size += 2 * (workload.id_bytes + workload.message_bytes + workload.key_bytes)
-        return size + _PROTOCOL_BYTES * bool(catalog.operations()[self.inputs.operation].protocol)
+        has_protocol = catalog.operations()[self.inputs.operation].protocol
+        return size + _PROTOCOL_BYTES if has_protocol else size

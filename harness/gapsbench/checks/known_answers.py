@@ -1,6 +1,6 @@
-"""The answers that an adapter, or a side of a comparison, must give before it is timed."""
+"""The fixed cases that a library's adapter, or a compared unit, must answer before it is timed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from gapsbench.catalog import catalog
@@ -16,60 +16,60 @@ from gapsbench.reference.sm9_curve import SM9, N
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
 
-# Takes the pairing of MCL, or of RELIC up to 0.6, to the standard's.
+# MCL, and RELIC up to 0.6, give a power of the standard's pairing. This exponent undoes it.
 UNDO_POWER = pow(2 * SM9.t * (6 * SM9.t**2 + 3 * SM9.t + 1), -1, N).to_bytes(32)
 
-Answer = tuple[str, Values, cases.Output]  # The first says where it comes from.
+Answer = tuple[str, Values, cases.Output]  # A case's description, its input and its output.
 
-_SCALAR = (N // 3).to_bytes(32)
+_ANY_SCALAR = (N // 3).to_bytes(32)
 
 
-def _answers(name: str, standard: list[cases.Case]) -> Iterator[Answer]:
-    """The standard's examples, or where it has none, the reference's answer for the generators."""
-    operation = catalog.operations()[name]
-    hid = defaults_of(name).get("hid")  # GmSSL has the usual ones built in.
-    examples = [c for c in standard if c.operation == name and c.values.get("hid") == hid]
-    yield from ((case.why, case.values, case.expected) for case in examples if case.expected)
-    if not examples:
-        groups = {
-            field: VALUE_TYPES[kind].group for field, kind in operation.given_fields().items()
-        }
-        values = {field: group.generator() if group else _SCALAR for field, group in groups.items()}
-        yield "the generator", values, {k: v.hex() for k, v in evaluate(name, values).items()}
+def _by_reference(name: str, why: str, values: Values) -> Answer:
+    return why, values, {field: value.hex() for field, value in evaluate(name, values).items()}
+
+
+def _standard_answers(name: str, standard: list[cases.Case]) -> list[Answer]:
+    return [(c.why, c.values, c.expected) for c in standard if c.operation == name and c.expected]
+
+
+def _generator_answer(name: str) -> Answer:
+    fields = catalog.operations()[name].given_fields().items()
+    groups = {field: VALUE_TYPES[value_type].group for field, value_type in fields}
+    values = {field: group.generator() if group else _ANY_SCALAR for field, group in groups.items()}
+    return _by_reference(name, "the generator", values)
 
 
 def edge_case_answers(name: str) -> list[Answer]:
     """All of the standard's examples, and the reference's answers for the edge cases."""
-    standard = (case for case in cases.load(paths.STANDARD_CASES) if case.operation == name)
-    answers = [(case.why, case.values, case.expected) for case in standard if case.expected]
+    answers = _standard_answers(name, cases.load(paths.STANDARD_CASES))
     for values in edge_inputs(name):
-        written = ", ".join(f"{key} = {value.hex()}" for key, value in values.items())
-        answers.append((written, values, {k: v.hex() for k, v in evaluate(name, values).items()}))
+        written = ", ".join(f"{field} = {value.hex()}" for field, value in values.items())
+        answers.append(_by_reference(name, written, values))
     return answers
 
 
-def require(session: Session, unit: Path, name: str, answers: Iterable[Answer]) -> None:
-    layout, canonical, known = (
-        kernel_layout(name),
-        catalog.operations()[name].canonical,
-        list(answers),
-    )
-    powered = name == "pairing" and "pairing_power" in dict(session.about(unit))
-    any_nonce = own_nonces.draws_its_own(session, unit, name)
-    outputs = untimed_requests.answers(session, unit, layout, [values for _, values, _ in known])
-    for (why, values, expected), output in zip(known, outputs, strict=True):
-        if powered:
+def require(session: Session, unit: Path, name: str, answers: Sequence[Answer]) -> None:
+    """Raises WrongOutputError unless the unit's operation `name` gives all these answers."""
+    layout, canonical = kernel_layout(name), catalog.operations()[name].canonical
+    is_a_power = name == "pairing" and "pairing_power" in dict(session.about(unit))
+    own_nonce = own_nonces.draws_its_own(session, unit, name)
+    requests = [values for _, values, _ in answers]
+    outputs = untimed_requests.answers(session, unit, layout, requests)
+    for (why, values, expected), output in zip(answers, outputs, strict=True):
+        if is_a_power:
             output["value"] = PRIMITIVES["gt.exp"](output["value"], UNDO_POWER)
         if canonical and any(output["value"]):
             output["value"] = PRIMITIVES[canonical](output["value"])
-        shown = {key: kind.show(output[key]) for key, kind in layout.output.types.items()}
-        right = own_nonces.is_signature(name, values | output) if any_nonce else shown == expected
+        shown = {key: type_.show(output[key]) for key, type_ in layout.output.types.items()}
+        right = own_nonces.is_signature(name, values | output) if own_nonce else shown == expected
         if output.get("status", OK) != OK or not right:
             raise WrongOutputError(f"it fails a known answer of {name} ({why})")
 
 
-def check(session: Session, unit: Path, operations: Sequence[str]) -> None:
-    """For an adapter."""
+def check_adapter(session: Session, unit: Path, operations: Sequence[str]) -> None:
+    """Requires the standard's examples, or where it has none, the answer for the generators."""
     standard = cases.load(paths.STANDARD_CASES)
     for name in operations:
-        require(session, unit, name, _answers(name, standard))
+        hid = defaults_of(name).get("hid")  # GmSSL has the usual values of hid built in.
+        usual = [case for case in standard if case.values.get("hid") == hid]
+        require(session, unit, name, _standard_answers(name, usual) or [_generator_answer(name)])

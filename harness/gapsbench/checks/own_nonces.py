@@ -1,4 +1,4 @@
-"""Signatures from a kernel with a nonce generator of its own, which no other kernel can repeat."""
+"""Checks a signer that has its own nonce generator, so that no other kernel can repeat it."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +17,7 @@ _COMPARED_NONCES = 1024
 
 
 def draws_its_own(session: Session, unit: Path, operation: str) -> bool:
+    """Whether the unit says that this signer draws its nonces in a way of its own."""
     return operation in signatures.SIGNERS and "own_nonces" in dict(session.about(unit))
 
 
@@ -29,7 +30,7 @@ def is_signature(operation: str, values: Values) -> bool:
 
 
 def canonical(input_cache: InputCache, records: Column) -> Column:
-    """Verifies all, and returns the signatures that the default generator gives in their place."""
+    """Checks all the signatures, and returns those that the default generator would give."""
     inputs, batch = input_cache.inputs, len(records)
     name, outputs = inputs.operation, inputs.layout.output.unpack_columns(records)
     trip = RoundTrip(inputs, range(batch), input_cache.run_helper)
@@ -38,15 +39,16 @@ def canonical(input_cache: InputCache, records: Column) -> Column:
     for i in check.items_to_check(inputs, batch):
         if not is_signature(name, row(signed, i)):
             raise _wrong(input_cache, i, "the reference refuses its signature")
-    seen: dict[int, int] = {}
+    item_by_nonce: dict[int, int] = {}
     for i in range(min(batch, _COMPARED_NONCES)):
-        if (other := seen.setdefault(signatures.nonce_of(name, row(signed, i)), i)) != i:
+        nonce = signatures.nonce_of(name, row(signed, i))
+        if (other := item_by_nonce.setdefault(nonce, i)) != i:
             raise _wrong(input_cache, i, f"it has the nonce of item {other}")
     return inputs.layout.output.pack_columns(input_cache.run_helper(name, trip.request))
 
 
-def _wrong(input_cache: InputCache, item: int, claim: str) -> WrongOutputError:
+def _wrong(input_cache: InputCache, item: int, reason: str) -> WrongOutputError:
     return WrongOutputError(
-        f"wrong output for item {item} (seed {input_cache.inputs.seed}): {claim}. "
+        f"wrong output for item {item} (seed {input_cache.inputs.seed}): {reason}. "
         "Its time was not stored."
     )

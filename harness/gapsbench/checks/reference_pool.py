@@ -1,4 +1,4 @@
-"""What the reference says of measured items, worked out on all cores while nothing is timed."""
+"""Runs the Python reference on all cores, at moments when nothing is being timed."""
 
 import ctypes
 import math
@@ -6,9 +6,8 @@ import multiprocessing
 import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from types import TracebackType
 
 from gapsbench.checks import folding
 from gapsbench.checks.identities import Identity, identity_of
@@ -19,22 +18,27 @@ from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.seeded_inputs import SeededInputs
 
 _MAX_WORKERS = 16
-_SHORTEST_RUN = 4096  # Items. Each run has a fixed cost.
-_RUN_BYTES = 2**24  # So that a worker needs little memory.
+_MIN_PART_ITEMS = 4096  # A batch is checked in records, and each part has a fixed cost.
+_MAX_PART_BYTES = 2**24  # This bounds a worker's memory.
 _PR_SET_PDEATHSIG = 1
 
 
 def end_with_parent() -> None:
+    """Makes this child process ignore Ctrl-C, and die when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-class ReferencePool:
-    """Make it before any runner starts, so that its workers hold none of a runner's pipes."""
+class ReferencePool(AbstractContextManager["ReferencePool"]):
+    """The worker processes that compute the expected outputs for one set of inputs.
+
+    Create the pool before any runner starts, so that its workers inherit none of a runner's pipes.
+    `upcoming` lists items that later batches will ask for.
+    """
 
     def __init__(self, inputs: SeededInputs, upcoming: Sequence[int]) -> None:
         self.inputs, self.identity = inputs, identity_of(inputs)
-        self.confirmed: Column | None = None  # The largest batch that the identity has covered.
+        self.confirmed: Column | None = None  # The largest batch that has passed the identity.
         self._expected = partial(round_trip.expected_output, inputs)
         self._upcoming = list(dict.fromkeys(upcoming))
         round_trip.packed_base(inputs)  # The workers inherit the pairing that this caches.
@@ -45,45 +49,39 @@ class ReferencePool:
         self._pool = ProcessPoolExecutor(
             self._workers, multiprocessing.get_context("fork"), end_with_parent
         )
-        self._pool.submit(int)  # The first task forks them all.
+        self._pool.submit(int)  # The first task forks all the workers.
 
-    def __enter__(self) -> "ReferencePool":
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_exception: object) -> None:
         self._pool.shutdown(cancel_futures=True)
 
     def outputs(self, items: Sequence[int]) -> list[bytes]:
-        """Workers that these items would leave idle take upcoming ones."""
+        """The items' expected outputs. Workers that would be idle compute upcoming items."""
         new = [index for index in items if index not in self._known]
         later = [index for index in self._upcoming if index not in self._known and index not in new]
         new += later[: -len(new) % self._workers]
-        with _naming_a_death():
+        with _reporting_killed_workers():
             self._known.update(zip(new, self._pool.map(self._expected, new), strict=True))
         return [self._known[index] for index in items]
 
-    def broken_run(self, identity: Identity, outputs: Column, start: int) -> range | None:
-        """The first run of items, from `start` on, for which the identity does not hold."""
+    def failing_part(self, identity: Identity, outputs: Column, start: int) -> range | None:
+        """The first range of items, from `start` on, for which the identity does not hold."""
         workload = self.inputs.workload
         item_bytes = workload.id_bytes + workload.message_bytes + outputs.shape[1]
-        share = max(_SHORTEST_RUN, math.ceil((len(outputs) - start) / self._workers))
-        length = min(share, math.ceil(_RUN_BYTES / item_bytes))
-        runs = [range(i, min(i + length, len(outputs))) for i in range(start, len(outputs), length)]
-        parts = [outputs[run.start : run.stop] for run in runs]
-        with _naming_a_death(), ThreadPoolExecutor(self._workers) as threads:
-            predicted = self._pool.map(identity.predicted, runs)
-            observed = threads.map(identity.observed, runs, parts)
-            results = list(zip(runs, predicted, observed, strict=True))
-        return next((run for run, due, found in results if due != found), None)
+        share = max(_MIN_PART_ITEMS, math.ceil((len(outputs) - start) / self._workers))
+        length = min(share, math.ceil(_MAX_PART_BYTES / item_bytes))
+        parts = [
+            range(i, min(i + length, len(outputs))) for i in range(start, len(outputs), length)
+        ]
+        records = [outputs[part.start : part.stop] for part in parts]
+        with _reporting_killed_workers(), ThreadPoolExecutor(self._workers) as threads:
+            predicted = self._pool.map(identity.predicted, parts)
+            observed = threads.map(identity.observed, parts, records)
+            results = list(zip(parts, predicted, observed, strict=True))
+        return next((part for part, expected, found in results if expected != found), None)
 
 
 @contextmanager
-def _naming_a_death() -> Iterator[None]:
+def _reporting_killed_workers() -> Iterator[None]:
     try:
         yield
     except BrokenExecutor as error:

@@ -24,12 +24,13 @@ from gapsbench.timing.sweep import inputs_of
 
 ITEMS = 64
 
-# Of 32-bit limbs: 8 x 8; the 28 below the diagonal and the 8 on it; 8 x 8 and the 8 factors; 8.
+# The multiplies of 32-bit limbs in a product (8 x 8), a square (28 below the diagonal and 8 on it),
+# a reduction (8 x 8, and 8 for its factors), and the extra row in the reduction of a sum (8).
 _MULTIPLIES = np.array([64, 36, 72, 8])
-_EVENTS = 8  # The values of FieldEvent, which start with those four.
+_EVENTS = 8  # The number of values of FieldEvent. Those four come first.
 
-# These decide how Fq is coded, not how it is used. Fixing them lets variants share one quick build.
-_CODING: catalog.Settings = {
+# These switches change how Fq is coded, but no count. With them fixed, variants share one build.
+_FIXED_SWITCHES: catalog.Settings = {
     "arith": "ptx",
     "unroll": "fq",
     "inline": "off",
@@ -37,40 +38,43 @@ _CODING: catalog.Settings = {
     "cpu_mul": "mulx",
 }
 
-# These decide how a GPU runs the work. Any other switch of a GPU may change the work itself.
-_LAUNCH = {"lockstep", "steps", "buffers", "transfer", "block", "warps", "power_warps", "grid"}
-_LAUNCH |= {"l2_window", "streams", "chunks"}
+# These switches only change how a GPU runs the work. Any other may change the work itself.
+_LAUNCH_SWITCHES = {"lockstep", "steps", "buffers", "transfer", "block", "warps", "power_warps"}
+_LAUNCH_SWITCHES |= {"grid", "l2_window", "streams", "chunks"}
 
 
 def is_countable(operation: str, variant: Variant) -> bool:
-    """Whether it computes in the field that counts."""
+    """Whether the variant computes the operation in a field of limbs, which alone can count."""
     family = catalog.operations()[operation].family
     number = variant.settings(family, "cuda").get("number", "limbs")
     return family not in ("issue", "sm4") and number == "limbs"
 
 
 def _unit(operation: str, variant: Variant) -> Build:
-    """With the algorithms that the variant has on a GPU."""
+    """A counting unit for the CPU, with the algorithms that the variant has on a GPU."""
     plain = build.unit(operation, variant, Target.cpu())
     family = catalog.operations()[operation].family
     changed, on_gpu = dict(variant.changes), variant.settings(family, "cuda")
     chosen = {name: switch.default for name, switch in catalog.switches().items()}
     chosen |= {name: value for name, value in (plain.settings or {}).items() if name in changed}
-    chosen |= on_gpu | _CODING
-    chosen |= {"team": "never"} if chosen["team"] == "small" else {}
+    chosen |= on_gpu | _FIXED_SWITCHES
+    if chosen["team"] == "small":  # The counts are those of a large batch.
+        chosen["team"] = "never"
     read = (plain.settings or {}) | on_gpu
     flags = [*plain.target.flags, "-include", "units/counting.hpp"]
     changes = {
         "label": f"{family} ({variant}, counting)",
         "stem": f"{family}-counting",
         "definitions": plain.definitions | {"FLAGS": ";".join(flags)},
-        "settings": {name: chosen[name] for name in read if name not in _LAUNCH},
+        "settings": {name: chosen[name] for name in read if name not in _LAUNCH_SWITCHES},
         "name": "",
     }
     return Build.model_validate(dict(plain) | changes)
 
 
 class Counting(BaseModel):
+    """The counting of one operation and workload, with the builds that it needs."""
+
     operation: str
     workload: str
     runner: Build
@@ -92,14 +96,14 @@ class Counting(BaseModel):
         yield from (self.runner, self.unit, *self.helpers.values())
 
     def counts(self) -> FieldCounts:
-        """They are kept beside the unit."""
+        """The mean counts for one item. They are cached beside the unit."""
         key = sources.fingerprint([self.workload.encode(), Path(__file__).read_bytes()])
-        kept = self.unit.path.with_name(f"{self.operation}-{key}.json.gz")
-        text = build_cache.derived_text(kept, lambda _: self._count().model_dump_json())
+        cached = self.unit.path.with_name(f"{self.operation}-{key}.json.gz")
+        text = build_cache.derived_text(cached, lambda _: self._count().model_dump_json())
         return FieldCounts.model_validate_json(text)
 
     def _count(self) -> FieldCounts:
-        """A chain's second link is counted alone, without the conversions around the chain."""
+        """For a chain, counts its second link alone, without the conversions around the chain."""
         events = self._events(1)
         if catalog.operations()[self.operation].chain > 1:
             events = self._events(2) - events
@@ -114,7 +118,7 @@ class Counting(BaseModel):
         )
 
     def _events(self, links: int) -> NDArray[np.int64]:
-        """Of one batch: a row for outside the inversions, and one for inside."""
+        """Runs a batch, and counts each FieldEvent: outside inversions (row 0) and inside them."""
         conditions = Conditions(
             workload=self.workload, timing="kernel", links=links, seed=1, repetitions=1
         )
@@ -122,8 +126,8 @@ class Counting(BaseModel):
         helpers = {name: unit.path for name, unit in self.helpers.items()}
         with tempfile.NamedTemporaryFile(prefix="gapsbench-") as file:
             totals = np.memmap(file.name, np.int64, "w+", shape=(2, _EVENTS))
-            units, tally = [self.unit.path, *helpers.values()], {"GAPSBENCH_TALLY": file.name}
-            with Session(self.runner.path, units, environment=tally) as session:
+            units, environment = [self.unit.path, *helpers.values()], {"GAPSBENCH_TALLY": file.name}
+            with Session(self.runner.path, units, environment=environment) as session:
                 input_cache = InputCache(inputs, Helpers(session, helpers))
                 loaded = LoadedKernel(session, self.unit.path, conditions, input_cache)
                 loaded.select(ITEMS)

@@ -1,9 +1,9 @@
-"""An operation's machine code, from the very unit that is measured."""
+"""Disassembles an operation's kernels, from the very unit that is measured."""
 
 import subprocess
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gapsbench.build import build_cache, sources
 from gapsbench.catalog import catalog
@@ -18,13 +18,12 @@ TOOLS = ("nvcc", "cuobjdump", "nvdisasm")
 _INSTRUCTION_BYTES = 16
 
 
-@dataclass(frozen=True)
-class Disassembly:
+class Disassembly(NamedTuple):
     code: MachineCode
-    listing: str  # With short names in place of the symbols.
+    listing: str  # The SASS, with short names in place of the symbols.
 
 
-def _output(command: list[str | Path], folder: Path) -> str:
+def _stdout_of(command: list[str | Path], folder: Path) -> str:
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if result.returncode:
         raise JobError(f"{Path(command[0]).name} failed: {result.stderr.strip()[:500]}")
@@ -32,17 +31,19 @@ def _output(command: list[str | Path], folder: Path) -> str:
 
 
 def unit_listing(unit: Path) -> str:
+    """The SASS of a whole unit, which is cached beside it."""
+
     def make(scratch: Path) -> str:
-        _output([toolchain.require("cuobjdump").path, "-xelf", "all", unit], scratch)
+        _stdout_of([toolchain.require("cuobjdump").path, "-xelf", "all", unit], scratch)
         nvdisasm = toolchain.require("nvdisasm").path
         cubins = sorted(scratch.glob("*.cubin"))
-        return "".join(_output([nvdisasm, "-c", cubin], scratch) for cubin in cubins)
+        return "".join(_stdout_of([nvdisasm, "-c", cubin], scratch) for cubin in cubins)
 
     return build_cache.derived_text(unit.with_name("unit.sass.gz"), make)
 
 
 def operation_types(unit: Path, family: str, root: Path = paths.ROOT) -> dict[str, str]:
-    """By the names under which the unit offers them. `root` holds its sources."""
+    """The mangled C++ type of each operation in a unit. `root` is the unit's checkout."""
 
     def make(scratch: Path) -> str:
         folders = (paths.NATIVE / "type_probe", root / "harness/native", root / "kernels")
@@ -50,26 +51,26 @@ def operation_types(unit: Path, family: str, root: Path = paths.ROOT) -> dict[st
         command += [f"-I{folder}" for folder in (*folders, unit.parent)]
         for variable in ("CXXFLAGS", "CUDAFLAGS"):
             command += toolchain.preprocessor_flags(variable)
-        _output([*command, root / "harness/native/units/families" / f"{family}.cpp"], scratch)
-        return _output([scratch / "probe"], scratch)
+        _stdout_of([*command, root / "harness/native/units/families" / f"{family}.cpp"], scratch)
+        return _stdout_of([scratch / "probe"], scratch)
 
     lines = build_cache.derived_text(unit.with_name("types.txt.gz"), make).splitlines()
     return dict(map(str.split, lines))
 
 
-def _names(routines: dict[str, listing.Routine], kernel: str) -> dict[str, str]:
-    """Overloads are numbered."""
+def _short_names(routines: dict[str, listing.Routine], kernel: str) -> dict[str, str]:
+    """A readable name for each routine, by its label. Overloads are numbered."""
     seen, names = Counter[str](), dict[str, str]()
     for label, routine in routines.items():
         name = symbols.short_name(routine.symbol) if names else kernel
         seen[name] += 1
-        names[label] = name + f" ({seen[name]})" * (seen[name] > 1)
+        names[label] = f"{name} ({seen[name]})" if seen[name] > 1 else name
     return names
 
 
-def _function(name: str, graph: control_flow.Graph, used: listing.Resources) -> Function:
+def _function(name: str, graph: control_flow.Graph, resources: listing.Resources) -> Function:
     code = graph.routine.instructions
-    stack, stores, loads = used.frames.get(graph.routine.symbol, (0, 0, 0))
+    stack, stores, loads = resources.frames.get(graph.routine.symbol, (0, 0, 0))
     return Function(
         name=name,
         opcodes=dict(Counter(instruction.opcode for instruction in code).most_common()),
@@ -83,17 +84,18 @@ def _function(name: str, graph: control_flow.Graph, used: listing.Resources) -> 
     )
 
 
-def _identity(routines: dict[str, listing.Routine]) -> bytes:
-    """The instructions with addresses for labels, whose numbers depend on the unit's other code."""
-    places = {label: routine.instructions[0].address for label, routine in routines.items()}
+def _without_labels(routines: dict[str, listing.Routine]) -> bytes:
+    """The code with addresses for its labels, whose numbers depend on the unit's other code."""
+    addresses = {label: routine.instructions[0].address for label, routine in routines.items()}
     for label, routine in routines.items():
-        start = places[label]
-        places |= {name: start + _INSTRUCTION_BYTES * i for name, i in routine.labels.items()}
+        start = addresses[label]
+        addresses |= {name: start + _INSTRUCTION_BYTES * i for name, i in routine.labels.items()}
     code = (instruction for routine in routines.values() for instruction in routine.instructions)
-    return repr([(i.guard, i.opcode, i.operands, places.get(i.target)) for i in code]).encode()
+    return repr([(i.guard, i.opcode, i.operands, addresses.get(i.target)) for i in code]).encode()
 
 
 def _readable(section: str, names: dict[str, str]) -> str:
+    """A kernel's listing without assembler directives, and with short names."""
     lines = (
         line
         for line in section.splitlines()
@@ -105,32 +107,36 @@ def _readable(section: str, names: dict[str, str]) -> str:
     return text + "\n"
 
 
-def disassemble(unit: Path, offered_as: str, root: Path = paths.ROOT) -> Disassembly:
-    """`offered_as` is a Form's kernel. The kernels that fill tables are left out."""
-    operation = catalog.operations()[offered_as.partition("/")[0]]
-    wanted = operation_types(unit, operation.family, root).get(offered_as, "")
+def disassemble(unit: Path, kernel_name: str, root: Path = paths.ROOT) -> Disassembly:
+    """Reads the kernels of one operation, without those that fill its tables.
+
+    `kernel_name` is the name under which the unit offers it, such as `g1.mul` or `ceiling/plain`.
+    """
+    operation = catalog.operations()[kernel_name.partition("/")[0]]
+    wanted = operation_types(unit, operation.family, root).get(kernel_name, "")
     sections = listing.sections(unit_listing(unit))
     steps = {symbol: symbols.step_of(symbol, wanted) for symbol in sections}
-    ours = sorted((step, symbol) for symbol, step in steps.items() if step is not None)
-    used = listing.resources(unit.with_name("build.log").read_text(errors="replace"))
-    if not ours or any(symbol not in used for _, symbol in ours):
-        raise JobError(f"the kernels of {offered_as} were not found in {unit.parent}.")
+    own_kernels = sorted((step, symbol) for symbol, step in steps.items() if step is not None)
+    resources = listing.resources(unit.with_name("build.log").read_text(errors="replace"))
+    if not own_kernels or any(symbol not in resources for _, symbol in own_kernels):
+        raise JobError(f"the kernels of {kernel_name} were not found in {unit.parent}.")
 
-    kernels, identities, texts, link = [], [], [], None
-    for (step, teams), symbol in ours:
+    kernels, unlabelled, texts, link = [], [], [], None
+    has_several_steps = any(step > 0 for (step, _), _ in own_kernels)
+    for (step, for_teams), symbol in own_kernels:
         routines = listing.routines(symbol, sections[symbol])
-        name = "kernel" + f" {step + 1}" * (ours[-1][0][0] > 0) + " for teams" * teams
-        names = _names(routines, name)
+        name = f"kernel {step + 1}" if has_several_steps else "kernel"
+        names = _short_names(routines, f"{name} for teams" if for_teams else name)
         graphs = {label: control_flow.Graph(routine) for label, routine in routines.items()}
-        usage = used[symbol]
+        usage = resources[symbol]
         functions = [_function(names[label], graph, usage) for label, graph in graphs.items()]
         kernels.append(
             KernelCode(
                 registers=usage.registers, stack_bytes=usage.stack_bytes, functions=functions
             )
         )
-        identities.append(_identity(routines))
+        unlabelled.append(_without_labels(routines))
         texts.append(_readable(sections[symbol], names))
         link = control_flow.link(graphs, names) if operation.chain > 1 else None
-    code = MachineCode(digest=sources.fingerprint(identities), kernels=kernels, link=link)
+    code = MachineCode(digest=sources.fingerprint(unlabelled), kernels=kernels, link=link)
     return Disassembly(code, "".join(texts))

@@ -1,5 +1,7 @@
-"""The static side of a study, or of `sass`: machine code, and counts of operations in Fq."""
+"""Inspects variants without timing them, for `sass` or a study: their SASS, and counts in Fq."""
 
+import inspect
+import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,25 +15,40 @@ from gapsbench.common.files import write_atomically
 from gapsbench.host import machine, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
+from gapsbench.machine_code import control_flow, counting, disassembly, listing, opcodes, symbols
 from gapsbench.machine_code.counting import Counting, is_countable
-from gapsbench.machine_code.disassembly import TOOLS, disassemble
 from gapsbench.results.findings import InspectionRow
 from gapsbench.results.schema import Inspection, Published
 
-Wanted = tuple[str, Variant, Workload, int]  # The first is an operation, the last an architecture.
+Wanted = tuple[str, Variant, Workload, int]  # The str is an operation, the int an architecture.
+
+# A change to the source of one of these modules outdates the stored inspections.
+_READERS = (control_flow, counting, disassembly, listing, opcodes, symbols, sys.modules[__name__])
 
 
 class Subject(BaseModel):
-    row: InspectionRow  # It waits for its code and its counts.
+    """One row of an inspection, with the builds from which its code and its counts will come."""
+
+    row: InspectionRow
     kernel: str
     unit: Build | None
     counting: Counting | None
 
+    def inspected(self, listings: Path) -> InspectionRow:
+        row = self.row.model_copy()
+        if self.unit:
+            found = disassembly.disassemble(self.unit.path, self.kernel)
+            write_atomically(listing_path(listings, row), found.listing)
+            row.code = found.code
+        if self.counting:
+            row.counts = self.counting.counts()
+        return row
+
 
 def listing_path(folder: Path, row: InspectionRow) -> Path:
-    workload = f".{row.workload}" * (row.workload != "default")
+    workload = "" if row.workload == "default" else f".{row.workload}"
     variant = row.variant
-    if len(variant) > 200:  # The limit of a file's name is near.
+    if len(variant) > 200:  # A file's name may have at most 255 bytes.
         variant = f"{variant[:180]}~{sources.fingerprint([variant.encode()])}"
     return folder / variant / f"{row.operation}{workload}.sm_{row.architecture}.sass"
 
@@ -61,6 +78,8 @@ def _subject(wanted: Wanted, has_tools: bool, counted: bool) -> Subject:
 
 
 class PlannedInspection(BaseModel):
+    """An inspection that has not run yet: its rows, and the builds that they need."""
+
     name: str
     title: str
     subjects: list[Subject]
@@ -73,13 +92,13 @@ class PlannedInspection(BaseModel):
     def of(
         cls, name: str, title: str, wanted: Iterable[Wanted], counted: bool = True
     ) -> "PlannedInspection":
-        rows, lack = list(dict.fromkeys(wanted)), toolchain.why_missing(*TOOLS)
-        remarks = [f"There is no SASS: {lack}"] if lack else []
-        if not lack:
+        rows, missing_tools = list(dict.fromkeys(wanted)), toolchain.why_missing(*disassembly.TOOLS)
+        remarks = [f"There is no SASS: {missing_tools}"] if missing_tools else []
+        if not missing_tools:
             toolchain.require_architectures(architecture for *_, architecture in rows)
         if counted and any(workload.hit_rate for _, _, workload, _ in rows):
             remarks.append("Fq is not counted with a warm cache: filling it would count too.")
-        subjects = [_subject(row, not lack, counted) for row in rows]
+        subjects = [_subject(row, not missing_tools, counted) for row in rows]
         return cls(name=name, title=title, subjects=subjects, remarks=remarks)
 
     def builds(self) -> Iterator[Build]:
@@ -88,8 +107,7 @@ class PlannedInspection(BaseModel):
             yield from subject.counting.builds() if subject.counting else ()
 
     def fingerprint(self) -> str:
-        """Of all that its result depends on."""
-        readers = sorted(Path(__file__).parent.glob("*.py"))
+        """A hash of all that the inspection's result depends on."""
         facts = [
             self.title,
             repr((self.published, self.source, self.quick)),
@@ -97,28 +115,13 @@ class PlannedInspection(BaseModel):
             *(unit.cache_entry for unit in self.builds()),
         ]
         facts += [subject.row.model_dump_json() for subject in self.subjects]
-        return sources.fingerprint([*map(str.encode, facts), *map(Path.read_bytes, readers)])
+        facts += map(inspect.getsource, _READERS)
+        return sources.fingerprint(map(str.encode, facts))
 
     def run(self, listings: Path) -> Inspection:
-        """Its builds must exist. The listings go below that folder."""
-
-        def inspect(subject: Subject) -> InspectionRow:
-            row = subject.row.model_copy()
-            if subject.unit:
-                found = disassemble(subject.unit.path, subject.kernel)
-                write_atomically(listing_path(listings, row), found.listing)
-                row.code = found.code
-            return row
-
-        def key(counting: Counting) -> tuple[str, ...]:
-            return counting.unit.name, counting.operation, counting.workload
-
-        distinct = {key(s.counting): s.counting for s in self.subjects if s.counting}
+        """Inspects the finished builds, and writes their SASS below the folder `listings`."""
         with ThreadPoolExecutor(machine.cores()) as pool:
-            rows = list(pool.map(inspect, self.subjects))
-            counts = dict(zip(distinct, pool.map(Counting.counts, distinct.values()), strict=True))
-        for row, subject in zip(rows, self.subjects, strict=True):
-            row.counts = counts[key(subject.counting)] if subject.counting else None
+            rows = list(pool.map(lambda subject: subject.inspected(listings), self.subjects))
         return Inspection(
             name=self.name,
             source=self.source,

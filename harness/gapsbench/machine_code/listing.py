@@ -1,4 +1,4 @@
-"""Reads what `nvdisasm -c` prints of a unit, and what ptxas said of its resources."""
+"""Parses the SASS that `nvdisasm -c` prints, and the resources that ptxas reports."""
 
 import re
 from collections import defaultdict
@@ -21,13 +21,15 @@ _RESOURCES = re.compile(
 
 @dataclass
 class Routine:
+    """A kernel's own code, or its copy of a function that it calls."""
+
     symbol: str
     instructions: list[Instruction] = field(default_factory=list)
-    labels: dict[str, int] = field(default_factory=dict)  # Indices of instructions.
+    labels: dict[str, int] = field(default_factory=dict)  # The instruction's index, by label.
 
 
 def sections(listing: str) -> dict[str, str]:
-    """The text of each kernel with its copies of what it calls, by the kernel's symbol."""
+    """The text of each kernel, with its copies of the functions that it calls, by its symbol."""
     parts = _SECTION.split(listing)[1:]
     return {
         symbol: text.partition("\n//---")[0]
@@ -36,7 +38,7 @@ def sections(listing: str) -> dict[str, str]:
 
 
 def routines(kernel: str, section: str) -> dict[str, Routine]:
-    """By their labels; the kernel is the first."""
+    """The routines in a kernel's section, by their labels. The kernel's own comes first."""
     found = {kernel: (current := Routine(kernel))}
     for line in section.splitlines():
         if match := _INSTRUCTION.match(line):
@@ -68,13 +70,15 @@ def _drop_padding(last: Routine) -> None:
 
 @dataclass
 class Resources:
+    """What a kernel needs. `frames` has each function's bytes of stack, spill stores and loads."""
+
     registers: int = 0
     stack_bytes: int = 0
-    frames: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # Stack, and spills.
+    frames: dict[str, tuple[int, int, int]] = field(default_factory=dict)
 
 
 def resources(log: str) -> dict[str, Resources]:
-    """By kernel, from the output of `--resource-usage`."""
+    """Each kernel's resources by its symbol, from a log of nvcc's `--resource-usage`."""
     found: dict[str, Resources] = defaultdict(Resources)
     kernel = ""
     for match in _RESOURCES.finditer(log):

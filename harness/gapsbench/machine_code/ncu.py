@@ -1,4 +1,4 @@
-"""Nsight Compute: how it is called, and what it prints."""
+"""Builds the command line of Nsight Compute (ncu), and parses the counters in its log."""
 
 import csv
 import re
@@ -16,7 +16,7 @@ _STALLS = (
     *("imc_miss", "barrier", "membar", "drain", "sleeping", "misc"),
 )
 
-_LAST_KERNEL = "end_of_profile"  # The runner launches it after the batch.
+_LAST_KERNEL = "end_of_profile"  # The runner launches this kernel after the batch.
 
 _NO_PERMISSION = (
     "the driver keeps the counters from this user (ERR_NVGPUCTRPERM). Run as root, or have the "
@@ -26,10 +26,11 @@ _NO_PERMISSION = (
 
 
 class NotProfiledError(JobError):
-    """ncu gave no counters. The rest of a run goes on."""
+    """Raised when ncu gives no counters. The rest of a run goes on."""
 
 
 def metrics(architecture: int) -> list[str]:
+    """The counters that a profile asks for on this architecture."""
     multiplier = "fmaheavy" if architecture >= 86 else "fma"
     return [
         SECONDS,
@@ -48,14 +49,14 @@ def metrics(architecture: int) -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    """ncu prints numbers by the locale, and makes folders in the home folder."""
+    """Makes ncu print plain numbers, and keeps its folders out of the user's home folder."""
     home = paths.cache() / "ncu"
     home.mkdir(parents=True, exist_ok=True)
     return {"LC_ALL": "C", "HOME": str(home)}
 
 
 def command(ncu: str, architecture: int, log: Path) -> list[str]:
-    """Goes before the runner, which says when to profile. All of ncu's output goes to the log."""
+    """The words to put before the runner, which starts the profile itself. ncu writes to `log`."""
     return [
         *(ncu, "--clock-control", "none", "--profile-from-start", "off"),
         *("--metrics", ",".join(metrics(architecture))),
@@ -65,7 +66,7 @@ def command(ncu: str, architecture: int, log: Path) -> list[str]:
 
 
 def failure(text: str) -> NotProfiledError:
-    """Why a log has no counters, in the words of ncu."""
+    """The error for a log without counters, which quotes the reason that ncu gives."""
     if "ERR_NVGPUCTRPERM" in text:
         return NotProfiledError(_NO_PERMISSION)
     said = re.findall(r"^==(?:ERROR|WARNING)== *(.*)", text, re.MULTILINE)
@@ -73,7 +74,7 @@ def failure(text: str) -> NotProfiledError:
 
 
 def _value(row: dict[str, str], name: str) -> float | None:
-    """None if the card lacks the metric, or ncu has a word such as n/a for it."""
+    """A metric's value, with a time in seconds. None if the card lacks it, or ncu says n/a."""
     text = row.get(name) or ""
     if not re.search(r"\d", text):
         return None
@@ -91,12 +92,12 @@ def parse(text: str, architecture: int) -> list[KernelCounters]:
     if not (text.endswith("\n") and _LAST_KERNEL in table[-1]):
         raise NotProfiledError("the log of ncu is cut short.")
     launches = defaultdict(list)
-    for row in csv.DictReader([table[0], *table[2:-1]]):  # The second line has the units.
+    for row in csv.DictReader([table[0], *table[2:-1]]):  # Line 2 only names the units.
         values = {name: _value(row, name) for name in metrics(architecture)}
         launches[row["Kernel Name"]].append(values)
     if not launches:
         raise failure(text)
     return [
-        KernelCounters(name=name, launches=len(own), metrics=combine_metrics(own))
-        for name, own in launches.items()
+        KernelCounters(name=name, launches=len(rows), metrics=combine_metrics(rows))
+        for name, rows in launches.items()
     ]

@@ -1,9 +1,9 @@
-"""An instruction, and what its opcode says of it."""
+"""The class of a SASS instruction, which knows its pipe and whether it is a real multiply."""
 
 import re
 from dataclasses import dataclass
 
-# The pipes as Nsight Compute names them. `fma` is its FMA heavy, where a card has two.
+# The opcodes of each pipe, as Nsight Compute names them. Of two FMA pipes, `fma` is the heavy one.
 _PIPES = {
     "fma": "IMAD IMUL IDP FFMA FMUL FADD",
     "alu": "IADD3 IADD LOP3 LOP PLOP3 SEL SHF SHL SHR LEA ISETP IMNMX IABS MOV PRMT BMSK SGXT P2R "
@@ -22,13 +22,14 @@ _PREDICATE = re.compile(r"!?U?P[\dT]")
 @dataclass(frozen=True)
 class Instruction:
     address: int
-    guard: str  # As `!P0`, or empty.
-    opcode: str  # With its modifiers: `IMAD.WIDE.U32.X`.
+    guard: str  # The predicate under which it runs, such as `!P0`, or empty.
+    opcode: str  # The opcode with its modifiers, such as `IMAD.WIDE.U32.X`.
     operands: tuple[str, ...]
-    target: str  # The label or function that it names, or empty.
+    target: str  # The label or function among its operands, or empty.
 
     @property
     def base(self) -> str:
+        """The opcode without its modifiers."""
         return self.opcode.partition(".")[0]
 
     @property
@@ -42,7 +43,7 @@ class Instruction:
 
     @property
     def is_multiply(self) -> bool:
-        """ptxas also writes moves, additions and shifts as IMAD, to balance the pipes."""
+        """False for the moves, additions and shifts that ptxas writes as IMAD to balance pipes."""
         if self.base not in ("IMAD", "IMUL") or re.search(r"\.(MOV|IADD|SHL)", self.opcode):
             return False
         factors = [text for text in self.operands[1:] if not _PREDICATE.fullmatch(text)][:2]

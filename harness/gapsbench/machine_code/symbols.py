@@ -1,10 +1,10 @@
-"""From mangled symbols to names that a reader knows from the sources."""
+"""Turns mangled C++ symbols into the names that a reader knows from the sources."""
 
 import ctypes
 import re
 from functools import cache
 
-_SHORTER = (
+_ABBREVIATIONS = (
     (r"gapsbench::|sm9::|sm2::|p256::|(?<=>) (?=>)", ""),
     (r"Fp<Q, Chosen>", "Fq"),
     (r"Fp<N, Chosen>", "Fn"),
@@ -17,14 +17,9 @@ _SHORTER = (
 
 
 @cache
-def _demangler() -> ctypes.CDLL:
-    return ctypes.CDLL("libstdc++.so.6")
-
-
-@cache
 def demangled(symbol: str) -> str:
-    """Or the symbol itself, if the C++ library cannot read it."""
-    function = _demangler()["__cxa_demangle"]
+    """The demangled symbol, or the symbol itself if the C++ library cannot read it."""
+    function = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
     function.restype = ctypes.c_void_p
     if not (address := function(symbol.encode(), None, None, None)):
         return symbol
@@ -34,7 +29,7 @@ def demangled(symbol: str) -> str:
 
 
 def _without_signature(name: str) -> str:
-    """Drops what precedes the last space, and all from the first bracket, outside any <>."""
+    """Drops a function's return type and parameters, and keeps its template arguments."""
     depth = start = 0
     for i, character in enumerate(name):
         depth += {"<": 1, ">": -1}.get(character, 0)
@@ -47,13 +42,13 @@ def _without_signature(name: str) -> str:
 
 def short_name(symbol: str) -> str:
     name = demangled(symbol)
-    for pattern, replacement in _SHORTER:
+    for pattern, replacement in _ABBREVIATIONS:
         name = re.sub(pattern, replacement, name)
     return _without_signature(re.sub(r"^auto out_of_line<&\(?", "", name))
 
 
 def step_of(symbol: str, operation_type: str) -> tuple[int, bool] | None:
-    """A kernel's first step, and whether it is the one for teams. None for another operation's."""
+    """A kernel's first step and whether it is for teams, or None if it is another operation's."""
     pattern = r"void gapsbench::run_(items|teams|together|bulk)<(.+), (\d+), \d+>\("
     kernel = re.match(pattern, demangled(symbol))
     if kernel and kernel[2] == demangled(operation_type)[:-1]:
