@@ -1,6 +1,7 @@
-"""What the tests share: the command, the back ends, and variants that cover every switch."""
+"""What the tests share: starting the command, the back ends, and variants for every switch."""
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -8,27 +9,33 @@ from pathlib import Path
 
 import pytest
 
+from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
+from gapsbench.common import paths
+from gapsbench.common.files import replacing
 from gapsbench.host import machine, toolchain
+from gapsbench.machine_code import disassembly
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 FAMILIES = list(dict.fromkeys(op.family for op in catalog.public_operations().values()))
+FAMILIES_WITH_TEAMS = ("gt", "pairing", "pairing_fixed", "verify", "receive", "exchange")
 
 GPU = machine.find_gpu()
 needs_nvcc = pytest.mark.skipif(not toolchain.find("nvcc"), reason="no nvcc on this machine")
 needs_gpu = pytest.mark.skipif(
     not (GPU and toolchain.find("nvcc")), reason="no GPU, or no nvcc, on this machine"
 )
+needs_sass_tools = pytest.mark.skipif(
+    bool(toolchain.why_missing(*disassembly.TOOLS)), reason="no nvcc, cuobjdump or nvdisasm"
+)
 BACKENDS = ["cpu", pytest.param("cuda", marks=needs_gpu)]
 
 
 def start(*arguments, root=ROOT, env=None, cwd=None):
-    """The command of the checkout at `root`."""
-    search = os.pathsep.join([str(root / "harness"), os.environ.get("PYTHONPATH", "")]).rstrip(
-        os.pathsep
-    )
+    """Starts `gapsbench ARGUMENTS` of the checkout at `root`, and returns the process."""
+    search = os.pathsep.join(filter(None, [str(root / "harness"), os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "gapsbench", *map(str, arguments)],
         env=os.environ | {"PYTHONPATH": search} | (env or {}),
@@ -36,7 +43,7 @@ def start(*arguments, root=ROOT, env=None, cwd=None):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        # A shell has its background jobs ignore Ctrl-C, and their children inherit that.
+        # A shell makes its background jobs ignore Ctrl-C, and their children inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
@@ -47,6 +54,7 @@ def finish(process):
 
 
 def gapsbench(*arguments, **where):
+    """Runs the command to its end."""
     return finish(start(*arguments, **where))
 
 
@@ -57,12 +65,31 @@ def target(backend):
 
 
 def full_compiler():
-    """The compiler behind the quick one of conftest.py."""
+    """The real C++ compiler, for which conftest.py may have put in a quick one."""
     tool = toolchain.require("c++")
     return tool.model_copy(update={"path": os.environ.get("FULL_CXX", tool.path)})
 
 
+def wrapped_compiler(name, flags):
+    """A script called `name`, which runs the real compiler with `flags` after all other flags."""
+    compiler, script = full_compiler(), paths.cache() / "tools" / name
+    with replacing(script) as temporary:
+        command = f'{shlex.quote(compiler.path)} "$@" {shlex.join(flags)}'
+        temporary.write_text(f"#!/bin/sh\nexec {command}\n")
+        temporary.chmod(0o755)
+    return compiler.model_copy(update={"path": str(script)})
+
+
+def built_unit(family, variant, target):
+    """Builds a family's unit, and returns its path."""
+    operation = next(name for name, op in catalog.operations().items() if op.family == family)
+    unit = build.unit(operation, variant, target)
+    unit.run()
+    return unit.path
+
+
 def _effective(settings):
+    """The pairs of switch and value that take effect, because what their switch needs is set."""
     switches = catalog.switches()
     return {
         (name, value)
@@ -72,7 +99,7 @@ def _effective(settings):
 
 
 def covering_variants(family, backend, names):
-    """A few changes of `paper` in which every other value of these switches takes effect."""
+    """A few changes of `paper` that, with `paper`, give effect to each value of these switches."""
     switches = {k: catalog.switches()[k] for k in names}
     wanted = [(name, value) for name, switch in switches.items() for value in switch.values]
     variants = [Variant("paper")]
@@ -83,10 +110,12 @@ def covering_variants(family, backend, names):
             now = Variant("paper", tuple(changes.items())).settings(family, backend)
             needs = switches[name].needs.items()
             needed = {k: values[0] for k, values in needs if now.get(k, values[0]) not in values}
-            trial = Variant("paper", tuple((needed | changes | {name: value}).items()))
+            candidate = Variant("paper", tuple((needed | changes | {name: value}).items()))
             if (name, value) not in covered and name not in changes:
-                takes_effect = set(trial.changes) <= _effective(trial.settings(family, backend))
-                changes = dict(trial.changes) if takes_effect else changes
+                takes_effect = set(candidate.changes) <= _effective(
+                    candidate.settings(family, backend)
+                )
+                changes = dict(candidate.changes) if takes_effect else changes
         if not changes:
             assert covered >= set(wanted)
             return variants[1:]

@@ -45,8 +45,9 @@ struct None {};
 // An argument of a called function. The GPU passes values in registers, while a reference would
 // force them onto the stack; on a CPU the copy is the cost.
 //
-// Never pass by value what the callee indexes at run time, or takes the address of. nvcc 13.0 may
-// give such a parameter's stack slot to another variable while it is still in use.
+// Never pass by value what the callee indexes at run time, or takes the address of: nvcc 13.0 can
+// give such a parameter's stack slot to a local variable while both are in use. With unroll=off,
+// that made every square zero. tests/miscompiles/overwritten_parameter.cu shows it in the PTX.
 template <class T>
 using Arg = std::conditional_t<on_device && T::in_registers, T, const T&>;
 

@@ -40,8 +40,12 @@ struct Fp12 {
   GB_INLINE bool operator==(const Fp12& b) const { return c0 == b.c0 && c1 == b.c1; }
   GB_INLINE Fp12 operator+(const Fp12& b) const { return {c0 + b.c0, c1 + b.c1}; }
 
-  // Karatsuba: 18 Fq2 products. The cross term waits in c1, not in 48 registers: under that
-  // pressure ptxas 13.0 has lost two of them.
+  // Multiplies by Karatsuba's method, with 18 products in Fq2.
+  //
+  // Keep the cross term in c1, not in a local variable, which would hold 48 registers across calls.
+  // This avoids a suspected miscompile, which has no reproducer: with unroll=off and a limit of 168
+  // registers, the code of ptxas 13.0 copied two limbs out of a call's result registers only after
+  // a later call had overwritten them.
   GB_CALL void operator*=(const Fp12& b) {
     const F6 v1 = c1 * b.c1;
     c1 = (c0 + c1) * (b.c0 + b.c1) - v1;
@@ -66,8 +70,10 @@ struct Fp12 {
     return {c0, select(flag, -odd, odd)};
   }
 
-  // Without a branch. After a loop with barriers, ptxas 13.0 has made the lanes that take one wait
-  // for those that have returned, forever.
+  // Sets the element to 1 if `flag` is true. Callers must not write this as a branch at the end of
+  // a called function: ptxas 13.0 can let the lanes that skip the branch return, and make the
+  // others wait for the whole warp. That hung a warp which had both finite and infinite points.
+  // tests/miscompiles/wait_after_return.cu shows it in the SASS, and a test looks for it in ours.
   GB_CALL void set_one_if(bool flag) {
     c0 = select(flag, F6::one(), c0);
     c1 = select(flag, F6{}, c1);
