@@ -16,7 +16,7 @@ _PARTS = (
 
 
 class Checkout:
-    """Its cache starts with the runner, the library that folds, and `paper`'s field unit."""
+    """The copy's cache starts with the runner, the folding library and `paper`'s field unit."""
 
     def __init__(self, folder, backend="cpu"):
         self.root, self.out, self.backend = folder / "a checkout", folder / "out {x} 结果", backend
@@ -30,12 +30,16 @@ class Checkout:
             folding.library_build(),
             build.unit("fq.mul", Variant("paper"), target(backend)),
         ]
-        build.run_all(ready)
-        for done in ready:
+        self.add_to_cache(ready)
+
+    def add_to_cache(self, builds):
+        """Copies builds from the tests' common cache, so that the copy need not compile them."""
+        build.run_all(builds)
+        for done in builds:
             shutil.copytree(done.path.parent, self.cache / done.cache_entry)
 
     def edit(self, file, old, new):
-        """Also sets the file's time back, to long before any build."""
+        """Replaces text in a file, and sets the file's time back to long before any build."""
         path = self.root / file
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new, 1))

@@ -1,21 +1,23 @@
+"""Sets up pytest: its options, a quick compiler, and the fixtures that many tests use."""
+
 import json
 import os
-import shlex
 from itertools import product
 
 import pytest
 from hypothesis import settings
 
 from gapsbench.common import paths
-from gapsbench.common.files import replacing
 from gapsbench.host import toolchain
 from gapsbench.inputs import cases
 from tests.checkout import Checkout
+from tests.support import wrapped_compiler
 
+pytest.register_assert_rewrite("tests.known_answers")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 paths.redirect_tool_caches()  # So the tests' own caches share one list of fonts.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin in every new process.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle threads would spin in each new process.
 
 _OPT_IN = {"exhaustive": "slow", "slurm": "starts a Slurm of its own, as root"}
 
@@ -34,14 +36,10 @@ def pytest_configure(config):
 
 
 def _use_a_quick_compiler():
-    """It compiles as a draft does. With GAPSBENCH_DRAFT itself, no test could store a time."""
+    """Compiles as a draft does, but without GAPSBENCH_DRAFT, under which no time is stored."""
     full = os.environ["FULL_CXX"] = toolchain.require("c++").path
-    script = paths.cache() / "tools" / "quick-c++"
-    with replacing(script) as temporary:
-        temporary.write_text(f'#!/bin/sh\nexec {shlex.quote(full)} "$@" -O1 -DGAPSBENCH_DRAFT\n')
-        temporary.chmod(0o755)
     os.environ.setdefault("CUDAHOSTCXX", full)
-    os.environ["CXX"] = str(script)
+    os.environ["CXX"] = wrapped_compiler("quick-c++", ["-O1", "-DGAPSBENCH_DRAFT"]).path
     toolchain.find.cache_clear()
 
 

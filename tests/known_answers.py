@@ -1,9 +1,10 @@
-"""Cases with their answers: published ones, and seeded ones that the reference answers."""
+"""Test cases with their answers: published ones, and seeded ones that the reference answers."""
 
 import json
 from functools import cache
 
 from gapsbench.catalog import catalog
+from gapsbench.checks.compute import compute
 from gapsbench.common import paths
 from gapsbench.inputs.edge_cases import edge_inputs
 from gapsbench.inputs.value_types import VALUE_TYPES
@@ -15,8 +16,10 @@ from tests.support import DATA
 
 
 def published_cases():
-    """The examples of the standards' annexes, and edge cases derived apart from this project's
-    code. Each says which in `why`."""
+    """The standards' examples, and edge cases that were derived without this project's code.
+
+    A case's `why` says where it comes from.
+    """
     files = (paths.STANDARD_CASES, DATA / "edge_cases.json")
     return [case for file in files for case in json.loads(file.read_bytes())]
 
@@ -34,8 +37,11 @@ def _primitive_cases(name):
 
 
 def family_cases(family):
-    """All cases for a family. The published ones also serve the fixed-base operations, but for
-    multiples only where their base is a generator or GT's first: each other would cost a table."""
+    """All cases for a family.
+
+    A published case also serves the fixed-base form of its operation. Each new base would cost a
+    table, so multiples and powers are taken only of the generators and of one published base in GT.
+    """
     published = published_cases()
     bases = {sm9_curve.P1.hex(), sm9_curve.P2.hex(), VALUE_TYPES["gt"].group.generator().hex()}
     bases.add(next(case["input"]["base"] for case in published if case["operation"] == "gt.exp"))
@@ -55,6 +61,20 @@ def family_cases(family):
             cases += signature_cases(name)
         elif name not in PRIMITIVES and family != "sm4":
             cases += scheme_cases(name)
-        elif not operation.canonical:  # Those are tested through their canonical operation.
+        elif not operation.canonical:  # A Miller value is tested through the whole pairing.
             cases += _primitive_cases(name)
     return cases
+
+
+def assert_answers(entries, load_cases, variant, target):
+    """Requires the cases' outputs, also in the workload `fixed_key` where an operation has it."""
+
+    def check(chosen, fixed_key):
+        outputs = compute(load_cases(chosen), variant, target, fixed_key)
+        assert outputs == [entry["output"] for entry in chosen]
+
+    assert entries
+    check(entries, fixed_key=False)
+    operations = catalog.operations()
+    if keyed := [e for e in entries if "fixed_key" in operations[e["operation"]].workloads]:
+        check(keyed, fixed_key=True)

@@ -1,11 +1,12 @@
-"""Builds and runs the GoogleTest files of the kernels, the runner and the server."""
+"""Runs the GoogleTest files of the kernels, the runner and the server, under ASan and UBSan."""
 
 import re
 import subprocess
 
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
-from tests.support import ROOT, target
+from tests.sanitizers import sanitized_cpu
+from tests.support import ROOT
 
 
 def test_kernel_properties():
@@ -16,11 +17,12 @@ def test_kernel_properties():
         stem="properties",
         project=project,
         product="properties",
-        target=target("cpu"),
-        definitions={"FLAGS": ";".join(target("cpu").flags), "TESTS": ";".join(map(str, tests))},
+        target=sanitized_cpu(),
+        definitions={"FLAGS": ";".join(sanitized_cpu().flags), "TESTS": ";".join(map(str, tests))},
         settings={name: switch.default for name, switch in catalog.switches().items()},
     )
     build.run()
+    assert all(call in build.path.read_bytes() for call in (b"__asan_report", b"__ubsan_handle"))
     result = subprocess.run([build.path, "--gtest_brief=1"], capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout
+    assert result.returncode == 0, result.stdout + result.stderr
     assert re.search(r"PASSED +\] [1-9]", result.stdout)
