@@ -94,7 +94,10 @@ class Executor {
     }
   }
 
-  const void* host_base() const { return base_.data(); }
+  // Never null, since a unit binds a reference to its base even if that is an empty struct.
+  const void* host_base() const {
+    return base_.empty() ? static_cast<const void*>(this) : base_.data();
+  }
 
   // Returns the items' states.
   virtual std::span<std::byte> work_ahead(Batch& blank) = 0;
