@@ -1,9 +1,11 @@
-# The outside libraries, each a back end. NAME_ROOT points to an installed copy.
+# Declares the outside libraries, each of which is a back end. The environment variable NAME_ROOT
+# points to an installed copy of one.
 #
-#   files      its library files, without prefix and suffix, or in full
-#   header     the adapter includes this, and links the library. Otherwise it opens it by itself.
+#   files      the names of the library's files, without prefix and suffix, or in full
+#   header     a header that the adapter includes, in which case the library is linked. Without one,
+#              the adapter opens the library at run time.
 #   wheel      a Python package that carries a copy; pyproject.toml pins it
-#   adapter    its source file here
+#   adapter    the adapter's source file in this folder, without its suffix
 #   families   other adapters, for some families of variants/operations.yaml
 
 gmssl: {title: GmSSL, files: [gmssl], wheel: gmssl-pyx, adapter: gmssl/adapter,

@@ -1,4 +1,4 @@
-# Families that are built on others, and so read their switches too.
+# Lists the families whose code uses that of other families, and which so read those switches too.
 
 pairing_fixed: {uses: [pairing]}
 g1_keys: {uses: [g1, g1_fixed]}

@@ -1,5 +1,6 @@
-# A preset starts from its `base`, or from the defaults in switches.yaml. Its rules then apply in
-# order, each to the families and back ends that it names (default: all).
+# Declares the presets, which are named choices of all switches. A preset starts from its `base`, or
+# from the defaults in switches.yaml. Its rules then apply in order, each to the families and back
+# ends that it names (default: all).
 
 paper:
   summary: GAPS as its paper describes it.
@@ -7,7 +8,7 @@ paper:
     - {families: [verify, send], set: {steps: parallel}}
 
 original:
-  summary: The paper's algorithms without its three low-level optimizations.
+  summary: The algorithms of GAPS without its three low-level optimizations.
   base: paper
   rules:
     - {set: {arith: portable, unroll: "off", inline: "off"}}
@@ -24,7 +25,7 @@ best:
     # A point formula with its products inlined overflows the instruction cache.
     - {families: [g1, g1_fixed, g1_keys, sign, send], set: {inline: add, warps: 16}}
     - {families: [g2, g2_fixed, g2_keys], set: {inline: add, warps: 12}}
-    # `send` has two tables in G1. Wide ones would take a master key past 1 GB.
+    # `send` has two tables in G1. Wide ones would take over 1 GB for each master key.
     - {families: [g1_fixed, g1_keys], set: {g1_table: wide}}
     - {set: {reduction: factored, batch_inverse: block, fixed_sum: xyzz}}
     - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}
@@ -47,7 +48,7 @@ xie:
     - {set: {gt_table: comb, table_build: xie, sign_table: "on", miller_lines: "on"}}
 
 xie_plain:
-  summary: Their control group, which has no tables and no stored lines.
+  summary: The control group of Xie et al., which has no tables and no stored lines.
   base: xie
   rules:
     - {set: {precompute: "off", sign_table: "off", miller_lines: "off"}}

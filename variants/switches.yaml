@@ -1,38 +1,41 @@
-# Every switch. A build sees it as the constant Config::<name>; a name or value that is a C++
-# keyword gains a trailing underscore.
+# Declares every switch. C++ sees a switch as the constant Config::<name>. A name or value that is a
+# C++ keyword gains a trailing underscore there.
 #
-#   families   the families of operations.yaml that read it (default: all), with those that
-#              families.yaml builds on them. A unit's Config holds no other switch.
-#   backends   the back ends that read it (default: both)
-#   needs      it has an effect only while other switches have one of these values
-#   end_to_end it has no effect on kernel time
-#   untuned    values that are there to be studied, and that `tune` does not try
-#   conflicts  values that do not compile together, and are refused before a build
-#   source     where GAPS, or the paper named, describes it
+#   summary     what `list switches` prints. Alternatives are described in the order of `values`.
+#   families    the families of operations.yaml that read the switch (default: all). The families
+#               that families.yaml builds on them read it too. A unit's Config has no other switch.
+#   backends    the back ends that read the switch (default: both)
+#   needs       other switches, each with the values under which this switch has an effect
+#   end_to_end  true if the switch changes only end-to-end time, and not kernel time
+#   untuned     values that are there to be studied, and that `tune` does not try
+#   conflicts   combinations of values that do not compile, and are refused before a build
+#   source      where GAPS, or the paper that is named, describes the switch
 
 arith:
-  summary: Limb arithmetic in plain C++, or as the processor's carry chains.
+  summary: Limb arithmetic is plain C++, or uses the processor's carry chains.
   values: [portable, ptx]
   default: ptx
   untuned: [portable]
   source: Low-level implementation
 
 unroll:
-  summary: Unroll nothing, the limb loops, or also the Miller loop and the power of t.
+  summary: Unroll nothing, or the limb loops, or also the Miller loop and the powers of t.
   values: ["off", fq, loops]
   default: loops
   untuned: ["off"]
   source: Low-level implementation
 
 inline:
-  summary: The highest level that is inlined. `add` is all of Fq but multiplication.
+  summary: >-
+    The highest level of the tower that is inlined. `add` inlines all of Fq but its multiplication.
   values: ["off", add, fq, fq2]
   default: fq
   untuned: ["off"]
   source: Low-level implementation
 
 cpu_limbs:
-  summary: "`arith=ptx` on a CPU: its own 64-bit carries, or a slow model of the GPU's 32-bit code."
+  summary: >-
+    With `arith=ptx`, a CPU uses its own 64-bit carries, or a slow model of the GPU's 32-bit code.
   values: [32, 64]
   default: 64
   untuned: [32]
@@ -40,14 +43,16 @@ cpu_limbs:
   backends: [cpu]
 
 cpu_mul:
-  summary: 64-bit limbs in plain C++, or with x86's mulx, adcx and adox where the processor has them.
+  summary: >-
+    Multiply 64-bit limbs in plain C++, or with x86's mulx, adcx and adox where the processor has
+    them.
   values: [plain, mulx]
   default: mulx
   needs: {arith: [ptx], cpu_limbs: [64], unroll: [fq, loops]}
   backends: [cpu]
 
 inverse:
-  summary: Inversion in Fq by Fermat's power, or by Bernstein and Yang's divsteps.
+  summary: Invert in Fq by Fermat's little theorem, or by Bernstein and Yang's divsteps.
   values: [fermat, divsteps]
   default: fermat
   families: [point, g1, g1_fixed, g2, g2_fixed, pairing, ec_mul, ec_fixed]
@@ -59,7 +64,7 @@ fq2_mul:
   families: [tower, point, g2, g2_fixed, gt, gt_fixed, pairing, membership]
 
 fq6_mul:
-  summary: Reduce each Fq2 product of an Fq6 product or a cyclotomic squaring, or only the results.
+  summary: In an Fq6 product or a cyclotomic squaring, reduce each Fq2 product, or only the results.
   values: [karatsuba, lazy]
   default: karatsuba
   families: [tower, gt, gt_fixed, pairing, membership]
@@ -72,7 +77,9 @@ doubling:
   backends: [cpu]
 
 scalar_mul:
-  summary: Double-and-add, wNAF of width 5, or GLV/GLS with sign-aligned columns.
+  summary: >-
+    Multiply a variable base by double-and-add, by wNAF of width 5, or by GLV/GLS with sign-aligned
+    columns.
   values: [binary, wnaf, glv_sac]
   default: glv_sac
   untuned: [binary, wnaf]
@@ -81,7 +88,8 @@ scalar_mul:
   source: Algorithms 3 and 4
 
 glv_window:
-  summary: Columns per addition of `glv_sac` in G1. A thread's table has 2^(2w-1) entries.
+  summary: >-
+    The number w of columns per addition of `glv_sac` in G1. A thread's table has 2^(2w-1) entries.
   values: [1, 2, 3]
   default: 2
   needs: {scalar_mul: [glv_sac]}
@@ -89,7 +97,9 @@ glv_window:
   source: The case of unknown scalars
 
 gls_window:
-  summary: The same in G2 and GT, where the table has 2^(4w-1) entries.
+  summary: >-
+    The number w of columns per addition of `glv_sac` in G2 and GT. A thread's table has 2^(4w-1)
+    entries.
   values: [1, 2, 3]
   default: 1
   untuned: [3]
@@ -121,7 +131,7 @@ gt_exp:
   source: Xie et al., Algorithm 4
 
 fixed_window:
-  summary: Bits of the scalar per entry of a fixed-base table.
+  summary: The bits of the scalar that each lookup in a fixed-base table covers.
   values: [4, 8, 12, 16]
   default: 8
   untuned: [4]
@@ -130,14 +140,18 @@ fixed_window:
   source: The case of known scalars
 
 fixed_digits:
-  summary: A window's digit is positive, or odd and of either sign, which halves the table.
+  summary: >-
+    The digits of a fixed-base multiplication are positive, or odd and signed, which halves the
+    table.
   values: [positive, signed]
   default: positive
   needs: {table_build: [runs], gt_table: [windows], fixed_point: [windows]}
   families: [g1_fixed, g2_fixed, gt_fixed, ec_fixed]
 
 g1_table:
-  summary: A fixed point over Fq has `fixed_window` bits per entry, or 20. That is 436 MB with signs.
+  summary: >-
+    The table of a fixed point over Fq has windows of `fixed_window` bits, or of 20 bits. With
+    signed digits, the latter takes 436 MB.
   values: [common, wide]
   default: common
   needs: {fixed_point: [windows]}
@@ -152,7 +166,8 @@ gt_table:
   source: Xie et al., Algorithms 5 and 6
 
 table_build:
-  summary: Fill a table entry by entry, in runs of additions, or by doubling earlier entries.
+  summary: >-
+    Fill a fixed-base table entry by entry, in runs of additions, or by doubling earlier entries.
   values: [direct, runs, xie]
   default: runs
   untuned: [direct, xie]
@@ -169,14 +184,15 @@ miller:
   source: Algorithm 2
 
 sparse_mul:
-  summary: Multiply by a line in 13 products, or in six sums of three that are each reduced once.
+  summary: >-
+    Multiply by a line with 13 Fq2 products, or with six sums of three products, each reduced once.
   values: [karatsuba, sums]
   default: karatsuba
   needs: {miller: [sparse]}
   families: [pairing]
 
 miller_loop:
-  summary: Walk 6t + 2 in binary (15 additions) or in signed digits (10).
+  summary: The Miller loop takes 6t + 2 in binary, with 15 additions, or in signed digits, with 10.
   values: [binary, signed]
   default: signed
   untuned: [binary]
@@ -184,7 +200,9 @@ miller_loop:
   source: Algorithm 1
 
 final_exp:
-  summary: The hard part after Devegili et al., by Scott's chain, or by that of Xie et al.
+  summary: >-
+    Compute the final exponentiation's hard part as Devegili et al., as Scott et al., or as Xie et
+    al. do.
   values: [basic, scott, xie]
   default: scott
   untuned: [basic]
@@ -192,21 +210,26 @@ final_exp:
   source: Computing the Final Exponentiation
 
 t_power:
-  summary: A power of t takes 10 products, or 7 by windows, or also compresses its long run of squarings.
+  summary: >-
+    Raise to the power t by NAF (10 products), by windows (7), or by windows with compressed
+    squarings.
   values: [naf, windows, compressed]
   default: naf
   needs: {final_exp: [scott, xie]}
   families: [pairing]
 
 team:
-  summary: Six lanes share an item's Fq12 work never, in batches of up to 80 a multiprocessor, or always.
+  summary: >-
+    When a team of six lanes shares an item's work in Fq12. `small` means in batches of up to 80
+    items per multiprocessor.
   values: [never, small, always]
   default: never
   needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul], gls_window: [1]}
   families: [gt, pairing]
 
 lockstep:
-  summary: Barriers keep a block's warps at the same instructions. A scheme is then never fused.
+  summary: >-
+    Barriers keep a block's warps at the same instructions. A scheme's steps are then never fused.
   values: ["off", "on"]
   default: "off"
   needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul]}
@@ -214,7 +237,7 @@ lockstep:
   backends: [cuda]
 
 precompute:
-  summary: Tables for the system's fixed bases P1, P2 and g.
+  summary: Precompute tables for the system's fixed bases P1, P2 and g.
   values: ["off", "on"]
   default: "on"
   untuned: ["off"]
@@ -228,7 +251,7 @@ recipient:
   families: [send]
 
 id_cache:
-  summary: Keep the points of the last two million identities.
+  summary: Cache the public points of the last two million identities.
   values: ["off", lru]
   default: lru
   needs: {recipient: [point]}
@@ -236,21 +259,23 @@ id_cache:
   source: Table 1, optimization I
 
 sign_table:
-  summary: With the workload `fixed_key`, a table for the signing key.
+  summary: With the workload `fixed_key`, precompute a table for the signing key.
   values: ["off", "on"]
   default: "off"
   families: [sign]
   source: Xie et al., section 2
 
 miller_lines:
-  summary: With the workload `fixed_key`, the Miller loop's lines of the private key are stored.
+  summary: With the workload `fixed_key`, precompute the Miller loop's lines for the private key.
   values: ["off", "on"]
   default: "off"
   families: [receive, exchange]
   source: Xie et al., Algorithms 2 and 3
 
 number:
-  summary: An element is 32-bit limbs in even and odd chains, 52-bit doubles, or spread over lanes.
+  summary: >-
+    Store a field element as 32-bit limbs, as 52-bit limbs in doubles, or spread over 1, 2 or 4
+    lanes.
   values: [limbs, doubles, lanes1, lanes2, lanes4]
   default: limbs
   untuned: [lanes1, lanes2, lanes4]
@@ -258,7 +283,9 @@ number:
   source: gECC, section 4.1
 
 reduction:
-  summary: Reduce by multiplies, by rounds of additions, or by half as many additions in long chains.
+  summary: >-
+    Montgomery reduction uses multiplies, rounds of additions, or half as many additions in long
+    carry chains.
   values: [generic, additions, factored]
   default: generic
   needs: {number: [limbs]}
@@ -266,7 +293,9 @@ reduction:
   source: gECC, section 4.2
 
 formulas:
-  summary: The usual Jacobian formulas, Guess's for few registers, or with the doubling all inlined.
+  summary: >-
+    Use the usual Jacobian formulas, those of Guess for few registers, or a doubling with all its
+    products inlined.
   values: [usual, guess, flat]
   default: usual
   needs: {unknown_point: [signed_windows, windows, naf], fixed_point: [windows, naf]}
@@ -274,7 +303,9 @@ formulas:
   source: Guess, Tables II to IV
 
 unknown_point:
-  summary: Jacobian NAF, windows with or without signs, or affine double-and-add for the whole batch.
+  summary: >-
+    Multiply a variable point by NAF, by unsigned or signed windows, or by affine double-and-add
+    over the whole batch.
   values: [naf, windows, signed_windows, batch_affine]
   default: signed_windows
   untuned: [naf, batch_affine]
@@ -282,7 +313,7 @@ unknown_point:
   source: gECC, Algorithm 3; Guess, Table V
 
 window:
-  summary: Bits of the scalar per addition of an unknown point.
+  summary: The bits of the scalar per addition, when a variable point is multiplied by windows.
   values: [1, 2, 3, 4, 5, 6]
   default: 4
   untuned: [1, 2]
@@ -291,7 +322,9 @@ window:
   source: Guess, section III-E
 
 fixed_point:
-  summary: Add a known point's powers of two by NAF or in affine batches, or entries of windows.
+  summary: >-
+    Multiply a fixed point by NAF over its stored doublings, by a table of windows, or by affine
+    additions over the whole batch.
   values: [naf, windows, batch_affine]
   default: windows
   untuned: [naf, batch_affine]
@@ -299,21 +332,25 @@ fixed_point:
   source: gECC, section 3.3; Guess, section III-A
 
 fixed_sum:
-  summary: The sum of a table's entries is Jacobian, or keeps z^2 and z^3, which spares a squaring.
+  summary: >-
+    Sum a table's entries in Jacobian coordinates, or in XYZZ coordinates, which spares a squaring.
   values: [jacobian, xyzz]
   default: jacobian
   needs: {fixed_point: [windows]}
   families: [ec_fixed]
 
 batch_inverse:
-  summary: An inversion per item, per thread, per block by gather-apply-scatter, or on the host.
+  summary: >-
+    Invert once per item, once per thread, once per block by gather-apply-scatter, or on the host.
   values: ["off", thread, block, host]
   default: "off"
   families: [ec_mul, ec_fixed]
   source: gECC, section 3.2; Guess, section III-G
 
 fusion:
-  summary: Each batched addition and doubling is a kernel, or all are one, and share their passes.
+  summary: >-
+    Each batched affine addition or doubling is a kernel, or all run in one kernel and share their
+    passes.
   values: ["off", "on"]
   default: "on"
   needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
@@ -321,7 +358,9 @@ fusion:
   source: gECC, section 3.4
 
 recompute:
-  summary: A batched round stores its slopes' denominators and all their products, or computes again.
+  summary: >-
+    A batched affine round stores its slopes' denominators and all their products, or recomputes
+    them.
   values: ["off", "on"]
   default: "on"
   needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
@@ -337,7 +376,9 @@ layout:
   source: gECC, Figure 5
 
 l2_window:
-  summary: The products of a batched round persist in a part of the L2 cache that is set aside.
+  summary: >-
+    Keep a batched affine round's products in the part of the L2 cache that is set aside for
+    persisting data.
   values: ["off", "on"]
   default: "off"
   needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
@@ -353,7 +394,9 @@ nonce_source:
   source: Guess, section III-H
 
 sbox:
-  summary: SM4's S-box is bytes in one of three memories, or T-tables with a copy in every bank.
+  summary: >-
+    SM4's S-box is a byte table in global, constant or shared memory, or T-tables with a copy in
+    every bank.
   values: [global, constant, shared, t_tables]
   default: global
   untuned: [constant]
@@ -361,20 +404,24 @@ sbox:
   source: Li et al., section 3
 
 t_tables:
-  summary: T-tables of 32 KB each, as far as shared memory holds them. Rotations replace the others.
+  summary: >-
+    How many T-tables of 32 KB are stored, as far as shared memory holds them. Rotations replace the
+    others.
   values: [1, 2, 4]
   default: 4
   needs: {sbox: [t_tables]}
   families: [sm4]
 
 interleave:
-  summary: SM4 blocks of one key that a thread has in flight.
+  summary: How many SM4 blocks under one key a thread computes at once.
   values: [1, 2, 4]
   default: 1
   families: [sm4]
 
 steps:
-  summary: A scheme is one kernel, one per step, or those with the power of g on a second stream.
+  summary: >-
+    A scheme runs as one kernel, as a kernel per step, or as a kernel per step with the power of g
+    on a second stream.
   values: [fused, split, parallel]
   default: fused
   families: [sign, verify, send, receive, exchange]
@@ -396,7 +443,9 @@ transfer:
   backends: [cuda]
 
 streams:
-  summary: The streams that chunks take in turns. With 3, one arrives and one leaves while a third runs.
+  summary: >-
+    The number of CUDA streams that the chunks use in turn. With 3, one chunk is uploaded and one
+    downloaded while a third is computed.
   values: [1, 2, 3, 4, 8, 16]
   default: 3
   untuned: [1]
@@ -406,7 +455,9 @@ streams:
   source: Li et al., section 4.2
 
 chunks:
-  summary: A chunk has an item per resident thread, is a stream's share, or grows as √bytes.
+  summary: >-
+    A batch is cut into chunks of one item per resident thread, into one chunk per stream, or into
+    chunks whose size grows as the square root of its bytes.
   values: [waves, shares, balanced]
   default: waves
   needs: {transfer: [streams]}
@@ -417,7 +468,7 @@ block:
   summary: Threads per block.
   values: [64, 128, 256, 384, 512, 1024]
   default: 128
-  untuned: [1024]  # It leaves a thread 64 registers, which only SM4 can do with.
+  untuned: [1024]  # This leaves a thread 64 registers, which is enough only for SM4.
   conflicts:
     - when: {block: [1024], batch_inverse: [block]}
       because: &shared_inversion >-
@@ -430,13 +481,15 @@ block:
   backends: [cuda]
 
 warps:
-  summary: Warps that must fit a multiprocessor. 8 leaves a thread 255 registers, 16 leaves 128.
+  summary: >-
+    How many warps must fit a multiprocessor. 8 leaves a thread 255 registers, and 16 leaves it 128.
   values: [8, 12, 16]
   default: 8
   backends: [cuda]
 
 power_warps:
-  summary: The same for the step that raises g, whose Fq12 wants more registers than G1 does.
+  summary: >-
+    Replaces `warps` for the step that raises g to a power, since Fq12 needs more registers than G1.
   values: [8, 12, 16]
   default: 8
   needs: {steps: [split, parallel]}

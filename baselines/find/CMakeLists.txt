@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(gapsbench_find NONE)
 
-# With no compiler to ask, which would take ten times as long.
+# These are set by hand, since detecting a compiler would make the search take ten times as long.
 set(CMAKE_SIZEOF_VOID_P 8)
 set(CMAKE_FIND_LIBRARY_SUFFIXES .so .a)
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-// Every function of the kernels is marked GB_INLINE or GB_CALL, and every lambda GB_LAMBDA. Nothing
+// A kernel's run-time functions are marked GB_INLINE or GB_CALL, and its lambdas GB_LAMBDA. Nothing
 // is left to the compiler's heuristics, so the switches `inline` and `unroll` mean what they say.
 // The exception is a draft build for the CPU, which forces no inlining, since that is most of g++'s
 // work.
@@ -51,6 +51,7 @@ struct None {};
 template <class T>
 using Arg = std::conditional_t<on_device && T::in_registers, T, const T&>;
 
+// The one copy of Function that is called and not inlined. `sass` lists it under Function's name.
 template <auto Function, class... Args>
 GB_CALL auto out_of_line(Arg<Args>... args) {
   return Function(args...);

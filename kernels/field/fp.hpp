@@ -26,6 +26,8 @@ template <class Modulus, class Config>
 concept UsesFactoredReduction =
     UsesAdditiveReductionInPtx<Modulus, Config> && Config::reduction == Reduction::factored;
 
+// Modulus::value is the prime. Switches is a struct with a constant for each switch, like the
+// Chosen of the generated switches.hpp. Every type built on this field passes it on as its Config.
 template <class Modulus, class Switches>
 struct Fp {
   using Config = Switches;

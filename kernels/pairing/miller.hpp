@@ -56,6 +56,7 @@ class MillerFunction {
     f.set_one_if(p.is_infinity() || q.is_infinity());
   }
 
+  // Runs the loop on the lines that `lines` returns, which are computed or stored.
   template <class Lines>
   GB_INLINE static void accumulate(F12& f, Lines& lines) {
     // The first iteration would only square 1, so f starts as its line. That iteration's digit is 0

@@ -55,6 +55,7 @@ __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last
 inline constexpr int team_block = 128;
 inline constexpr int teams_per_block = team_block / 32 * teams_per_warp;
 
+// Runs each item on a team of lanes. Teams past the end of the batch repeat the last item.
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(team_block, 2) run_teams(const __grid_constant__ Launch launch) {
   const unsigned first = blockIdx.x * teams_per_block + threadIdx.x / 32 * teams_per_warp;
@@ -148,6 +149,7 @@ GpuOptions gpu_options() {
   };
 }
 
+// Whether each step gets a kernel of its own. Otherwise one kernel runs all the steps.
 template <class Op, class Config>
 concept KernelPerStep =
     Op::steps > 1 && (Config::steps != Steps::fused || needs_separate_kernels<Op>());

@@ -29,6 +29,7 @@ namespace gapsbench {
 // step of a scheme. Lanes without an item of their own repeat another, and write the same bytes.
 enum class Cooperation : std::uint8_t { none, lockstep, teams };
 
+// The members of an operation that does not redeclare them.
 struct OperationDefaults {
   using Base = None;
   using Table = None;

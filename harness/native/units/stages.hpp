@@ -26,6 +26,7 @@ struct BatchStage {
   static constexpr bool on_host = false;              // See host_inversion.cuh.
 };
 
+// A stage that exists only if Present.
 template <bool Present, class Stage>
 using When = std::conditional_t<Present, Stage, None>;
 
@@ -38,6 +39,7 @@ using StageOf = std::tuple_element_t<Step, typename Op::Stages>;
 template <class Stage>
 concept IsBatchStage = std::is_base_of_v<BatchStage, Stage>;
 
+// Whether a launch of this part of the operation runs the step.
 template <class Op>
 constexpr bool part_has_step(Part part, int step) {
   return part == Part::whole || (part == Part::ahead) == (step < Op::steps_ahead);

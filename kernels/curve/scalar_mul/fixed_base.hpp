@@ -17,6 +17,7 @@ template <class G>
 concept UsesWideTable =
     sizeof(typename G::Entry) == 2 * sizeof(U256) && G::Config::g1_table == G1Table::wide;
 
+// G has the interface of curve/group.hpp. The table is filled in jobs (base/fill_job.hpp).
 template <class G>
 class FixedBase {
   static constexpr auto build = G::Config::table_build;

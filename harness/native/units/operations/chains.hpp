@@ -42,6 +42,7 @@ struct Chain : Primitive {
   }
 };
 
+// The base of the links that compute directly on their Operand.
 template <class F>
 struct FieldLink {
   using Operand = F;

@@ -8,6 +8,7 @@
 
 namespace gapsbench {
 
+// The link that multiplies elements of F in another representation, Form.
 template <class F, class Form>
 struct ProductIn {
   using Operand = F;

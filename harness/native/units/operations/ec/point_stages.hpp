@@ -36,6 +36,7 @@ struct PointSum {
   }
 };
 
+// False in a CPU unit, which lacks the switch `l2_window`.
 template <class Config>
 concept UsesL2Window = Config::l2_window == L2Window::on;
 

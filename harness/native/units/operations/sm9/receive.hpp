@@ -8,6 +8,7 @@
 
 namespace gapsbench::sm9 {
 
+// What decapsulation and decryption share: the pairing with the private key, and the KDF's input.
 template <class Config, bool FixedKey>
 struct Receive : Scheme {
   using Point = typename G1<Config>::Entry::Bytes;

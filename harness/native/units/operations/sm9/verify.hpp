@@ -43,6 +43,7 @@ struct Verify : Scheme {
     u32 length[2];  // id, message
   };
 
+  // With the standard's names: s is the signature's point, p = [h1]P2 + Ppub, u = e(s, p), t = g^h.
   struct State {
     typename G1<Config>::Entry s;
     typename G2<Config>::Entry p;
