@@ -1,60 +1,103 @@
-# Every operation. Its family is the file in harness/native/units/families/ that registers it; one build
-# of a family is a unit.
+# Every operation. A family's operations are compiled together, into a unit. The unit's source file is
+# generated from their entries here, by gapsbench/build/family_source.py.
 #
-#   input, output   fields and their kinds (gapsbench/inputs/value_types.py). gapsbench/inputs/record_layout.py says how they lie
-#                   in the C++ structs.
+#   family          the group of operations that share a unit and read the same switches
+#   input, output   the fields, each with its value type (gapsbench/inputs/value_types.py).
+#                   gapsbench/inputs/record_layout.py says how they lie in the C++ structs.
 #   table           the fields that all items share, and from which tables are built beforehand
-#   defaults        for fields that a case may leave out. A table's group element is the generator.
-#   workloads       the settings of gapsbench/inputs/workload.py that change its work
-#   protocol        the round trip of gapsbench/inputs/protocols.py that makes its inputs and checks it
-#   chain           too short for a launch: timed as this many dependent links, each feeding its
-#                   result to the next one's first field
-#   canonical       variants may differ in the output, but not after this operation
-#   plain_twin      no identity covers it, so its unit also has NAME/plain, which checks every output
-#   library         only this library of baselines/ has it
-#   internal        used by the harness, not offered to users
+#   defaults        values for the fields that a case may leave out. A table's group element defaults
+#                   to the generator.
+#   workloads       the settings of gapsbench/inputs/workload.py that change the operation's work
+#   protocol        the round trip of gapsbench/inputs/protocols.py that makes the operation's inputs
+#                   and checks its outputs
+#   chain           for an operation that is too short for a launch: it is timed as a chain of this
+#                   many links, each of which feeds its result to the next one's first field
+#   canonical       variants may differ in the output, but not after this operation is applied to it
+#   plain_twin      no identity covers the operation, so its unit also has NAME/plain, the type's
+#                   PlainTwin, against which every output is checked
+#   library         only this library of baselines/ has the operation
+#   internal        the harness uses the operation, and does not offer it to users
+#
+#   type            the C++ type that implements the operation. `Chosen` holds the variant's switches.
+#   headers         the headers that the type needs, beyond those of the family's earlier operations
+#   workload_types  the types for the workloads that change the operation's records
+#   copies_only     on a GPU no kernel runs, and only the copies to the card and back are timed
 
-fq.add: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 4096}
-fq.mul: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 1024}
-fq.sqr: {family: field, input: {a: fq}, output: {c: fq}, chain: 1024}
+fq.add: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 4096,
+  type: "Chain<Sum<sm9::Fq<Chosen>>, 2>", headers: [field/sm9.hpp, units/operations/chains.hpp]}
+fq.mul: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 1024,
+  type: "Chain<Product<sm9::Fq<Chosen>>, 2>"}
+fq.sqr: {family: field, input: {a: fq}, output: {c: fq}, chain: 1024,
+  type: "Chain<Product<sm9::Fq<Chosen>>, 1>"}
 
-fq2.add: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 2048}
-fq2.mul: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 512}
-fq2.sqr: {family: tower, input: {a: fq2}, output: {c: fq2}, chain: 512}
-fq6.add: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 2048}
-fq6.mul: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 128}
-fq6.sqr: {family: tower, input: {a: fq6}, output: {c: fq6}, chain: 128}
-fq12.add: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 2048}
-fq12.mul: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 64}
-fq12.sqr: {family: tower, input: {a: fq12}, output: {c: fq12}, chain: 64}
+fq2.add: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 2048,
+  type: "Chain<Sum<sm9::Fq2<Chosen>>, 2>", headers: [tower/fp12.hpp, units/operations/chains.hpp]}
+fq2.mul: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 512,
+  type: "Chain<Product<sm9::Fq2<Chosen>>, 2>"}
+fq2.sqr: {family: tower, input: {a: fq2}, output: {c: fq2}, chain: 512,
+  type: "Chain<Product<sm9::Fq2<Chosen>>, 1>"}
+fq6.add: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 2048,
+  type: "Chain<Sum<sm9::Fq6<Chosen>>, 2>"}
+fq6.mul: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 128,
+  type: "Chain<Product<sm9::Fq6<Chosen>>, 2>"}
+fq6.sqr: {family: tower, input: {a: fq6}, output: {c: fq6}, chain: 128,
+  type: "Chain<Product<sm9::Fq6<Chosen>>, 1>"}
+fq12.add: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 2048,
+  type: "Chain<Sum<sm9::Fq12<Chosen>>, 2>"}
+fq12.mul: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 64,
+  type: "Chain<Product<sm9::Fq12<Chosen>>, 2>"}
+fq12.sqr: {family: tower, input: {a: fq12}, output: {c: fq12}, chain: 64,
+  type: "Chain<Product<sm9::Fq12<Chosen>>, 1>"}
 
-g1.add: {family: point, input: {a: g1, b: g1}, output: {point: g1}, chain: 1024}
-g1.dbl: {family: point, input: {point: g1}, output: {point: g1}, chain: 1024}
-g2.add: {family: point, input: {a: g2, b: g2}, output: {point: g2}, chain: 512}
-g2.dbl: {family: point, input: {point: g2}, output: {point: g2}, chain: 512}
+g1.add: {family: point, input: {a: g1, b: g1}, output: {point: g1}, chain: 1024,
+  type: "Chain<PointLink<sm9::G1<Chosen>>, 2>",
+  headers: [curve/sm9_g1.hpp, units/operations/chains.hpp]}
+g1.dbl: {family: point, input: {point: g1}, output: {point: g1}, chain: 1024,
+  type: "Chain<PointLink<sm9::G1<Chosen>>, 1>"}
+g2.add: {family: point, input: {a: g2, b: g2}, output: {point: g2}, chain: 512,
+  type: "Chain<PointLink<sm9::G2<Chosen>>, 2>", headers: [curve/sm9_g2.hpp]}
+g2.dbl: {family: point, input: {point: g2}, output: {point: g2}, chain: 512,
+  type: "Chain<PointLink<sm9::G2<Chosen>>, 1>"}
 
-g1.mul: {family: g1, input: {point: g1, scalar: scalar}, output: {point: g1}}
-g2.mul: {family: g2, input: {point: g2, scalar: scalar}, output: {point: g2}}
-gt.exp: {family: gt, input: {base: gt, scalar: scalar}, output: {value: gt}}
+g1.mul: {family: g1, input: {point: g1, scalar: scalar}, output: {point: g1},
+  type: "VariableMul<sm9::G1<Chosen>>",
+  headers: [curve/sm9_g1.hpp, units/operations/variable_mul.hpp]}
+g2.mul: {family: g2, input: {point: g2, scalar: scalar}, output: {point: g2},
+  type: "VariableMul<sm9::G2<Chosen>>",
+  headers: [curve/sm9_g2.hpp, units/operations/variable_mul.hpp]}
+gt.exp: {family: gt, input: {base: gt, scalar: scalar}, output: {value: gt},
+  type: "VariableMul<sm9::Gt<Chosen>>",
+  headers: [curve/sm9_gt.hpp, units/operations/variable_mul.hpp]}
 
-g1.mul_fixed: {family: g1_fixed, table: {point: g1}, input: {scalar: scalar}, output: {point: g1}}
-g2.mul_fixed: {family: g2_fixed, table: {point: g2}, input: {scalar: scalar}, output: {point: g2}}
-gt.exp_fixed: {family: gt_fixed, table: {base: gt}, input: {scalar: scalar}, output: {value: gt}}
+g1.mul_fixed: {family: g1_fixed, table: {point: g1}, input: {scalar: scalar}, output: {point: g1},
+  type: "FixedMul<sm9::G1<Chosen>>", headers: [curve/sm9_g1.hpp, units/operations/fixed_mul.hpp]}
+g2.mul_fixed: {family: g2_fixed, table: {point: g2}, input: {scalar: scalar}, output: {point: g2},
+  type: "FixedMul<sm9::G2<Chosen>>", headers: [curve/sm9_g2.hpp, units/operations/fixed_mul.hpp]}
+gt.exp_fixed: {family: gt_fixed, table: {base: gt}, input: {scalar: scalar}, output: {value: gt},
+  type: "FixedMul<sm9::Gt<Chosen>>", headers: [curve/sm9_gt.hpp, units/operations/fixed_mul.hpp]}
 
-miller: {family: pairing, input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp}
-final_exp: {family: pairing, input: {value: fq12_unit}, output: {value: gt}}
-hard_part: {family: pairing, input: {value: gt}, output: {value: gt}}
-pairing: {family: pairing, input: {g1: g1, g2: g2}, output: {value: gt}}
+miller: {family: pairing, input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp,
+  type: "sm9::Pairing<Chosen, false>", headers: [units/operations/pairing.hpp]}
+final_exp: {family: pairing, input: {value: fq12_unit}, output: {value: gt},
+  type: "sm9::FinalExpAlone<Chosen, true>"}
+hard_part: {family: pairing, input: {value: gt}, output: {value: gt},
+  type: "sm9::FinalExpAlone<Chosen, false>"}
+pairing: {family: pairing, input: {g1: g1, g2: g2}, output: {value: gt},
+  type: "sm9::Pairing<Chosen, true>"}
 
 miller_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: fq12},
-               canonical: final_exp}
-pairing_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: gt}}
+  canonical: final_exp, type: "sm9::FixedPairing<Chosen, false>",
+  headers: [units/operations/pairing.hpp]}
+pairing_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: gt},
+  type: "sm9::FixedPairing<Chosen, true>"}
 
 sm3.hash:
   family: hash
   input: {message: message}
   output: {digest: hash}
   workloads: [message_bytes]
+  type: "Sm3Hash"
+  headers: [units/operations/symmetric/sm3.hpp]
 
 # An item is one block. CTR decrypts as it encrypts.
 sm4.ecb: &ecb
@@ -63,19 +106,28 @@ sm4.ecb: &ecb
   input: {data: blocks}
   output: {data: blocks}
   workloads: [key_per_block]
+  type: "sm4::OneKey<sm4::Mode::encrypt>"
+  headers: [units/operations/symmetric/sm4.hpp]
+  workload_types: {key_per_block: "sm4::KeyPerBlock<sm4::Mode::encrypt>"}
 
-sm4.ecb_decrypt: *ecb
+sm4.ecb_decrypt:
+  <<: *ecb
+  type: "sm4::OneKey<sm4::Mode::decrypt>"
+  workload_types: {key_per_block: "sm4::KeyPerBlock<sm4::Mode::decrypt>"}
 
 sm4.ctr:
   family: sm4
   table: {key: block, counter: block}
   input: {data: stream}
   output: {data: stream}
+  type: "sm4::OneKey<sm4::Mode::counter>"
 
 sm9.sign_setup:
   family: g2_keys
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g2_key}
+  type: "sm9::Setup<sm9::G2<Chosen>>"
+  headers: [curve/sm9_g2.hpp, units/operations/sm9/keys.hpp]
 
 sm9.sign_keygen:
   family: g1_keys
@@ -84,6 +136,8 @@ sm9.sign_keygen:
   output: {key: g1_user_key}
   defaults: {hid: "01"}
   workloads: [id_bytes]
+  type: "sm9::KeyGeneration<sm9::G1<Chosen>>"
+  headers: [curve/sm9_g1.hpp, units/operations/sm9/keys.hpp]
 
 sm9.sign:
   family: sign
@@ -92,6 +146,9 @@ sm9.sign:
   output: {h: hash, s: point_received}
   workloads: [fixed_key, message_bytes]
   protocol: signature
+  type: "sm9::Sign<Chosen, false>"
+  headers: [units/operations/sm9/sign.hpp]
+  workload_types: {fixed_key: "sm9::Sign<Chosen, true>"}
 
 sm9.verify:
   family: verify
@@ -101,11 +158,14 @@ sm9.verify:
   defaults: {hid: "01"}
   workloads: [hit_rate, id_bytes, message_bytes]
   protocol: signature
+  type: "sm9::Verify<Chosen>"
+  headers: [units/operations/sm9/verify.hpp]
 
 sm9.enc_setup:
   family: g1_keys
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g1_key}
+  type: "sm9::Setup<sm9::G1<Chosen>>"
 
 sm9.enc_keygen:
   family: g2_keys
@@ -114,6 +174,7 @@ sm9.enc_keygen:
   output: {key: g2_user_key}
   defaults: {hid: "03"}
   workloads: [id_bytes]
+  type: "sm9::KeyGeneration<sm9::G2<Chosen>>"
 
 sm9.encap:
   family: send
@@ -123,6 +184,8 @@ sm9.encap:
   defaults: {hid: "03"}
   workloads: [hit_rate, id_bytes, key_bytes]
   protocol: encapsulation
+  type: "sm9::Send<Chosen, sm9::Encapsulation>"
+  headers: [units/operations/sm9/send.hpp]
 
 sm9.decap:
   family: receive
@@ -130,6 +193,9 @@ sm9.decap:
   output: {key: message}
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: encapsulation
+  type: "sm9::Decapsulate<Chosen, false>"
+  headers: [units/operations/sm9/receive.hpp]
+  workload_types: {fixed_key: "sm9::Decapsulate<Chosen, true>"}
 
 sm9.encrypt:
   family: send
@@ -139,6 +205,7 @@ sm9.encrypt:
   defaults: {hid: "03", cipher: stream}
   workloads: [hit_rate, id_bytes, message_bytes, cipher]
   protocol: encryption
+  type: "sm9::Send<Chosen, sm9::Encryption>"
 
 sm9.decrypt:
   family: receive
@@ -147,6 +214,8 @@ sm9.decrypt:
   defaults: {cipher: stream}
   workloads: [fixed_key, id_bytes, message_bytes, cipher]
   protocol: encryption
+  type: "sm9::Decrypt<Chosen, false>"
+  workload_types: {fixed_key: "sm9::Decrypt<Chosen, true>"}
 
 sm9.exch_keygen:
   family: g2_keys
@@ -155,6 +224,7 @@ sm9.exch_keygen:
   output: {key: g2_user_key}
   defaults: {hid: "02"}
   workloads: [id_bytes]
+  type: "sm9::KeyGeneration<sm9::G2<Chosen>>"
 
 sm9.exch_message:
   family: send
@@ -164,6 +234,7 @@ sm9.exch_message:
   defaults: {hid: "02"}
   workloads: [hit_rate, id_bytes]
   protocol: exchange
+  type: "sm9::ExchangeMessage<Chosen>"
 
 sm9.exch_key:
   family: exchange
@@ -174,16 +245,28 @@ sm9.exch_key:
   output: {key: message, confirmation: hash, peer_confirmation: hash}
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: exchange
+  type: "sm9::ExchangeKey<Chosen, false>"
+  headers: [units/operations/sm9/exchange.hpp]
+  workload_types: {fixed_key: "sm9::ExchangeKey<Chosen, true>"}
 
-sm2.fq_mul: {family: ec_field, input: {a: sm2_fq, b: sm2_fq}, output: {c: sm2_fq}, chain: 1024}
-sm2.mul: {family: ec_mul, input: {point: sm2_point, scalar: sm2_scalar}, output: {point: sm2_point}}
+sm2.fq_mul: {family: ec_field, input: {a: sm2_fq, b: sm2_fq}, output: {c: sm2_fq}, chain: 1024,
+  type: "FieldProduct<Fp<sm2::Q, Chosen>>",
+  headers: [field/sm2.hpp, units/operations/ec/field.hpp]}
+sm2.mul: {family: ec_mul, input: {point: sm2_point, scalar: sm2_scalar}, output: {point: sm2_point},
+  type: "UnknownPointMul<sm2::Curve<Chosen>>",
+  headers: [curve/sm2.hpp, units/operations/ec/mul.hpp]}
 sm2.mul_fixed: {family: ec_fixed, table: {point: sm2_point}, input: {scalar: sm2_scalar},
-                output: {point: sm2_point}}
+  output: {point: sm2_point}, type: "FixedPointMul<sm2::Curve<Chosen>>",
+  headers: [curve/sm2.hpp, units/operations/ec/mul.hpp]}
 
-p256.fq_mul: {family: ec_field, input: {a: p256_fq, b: p256_fq}, output: {c: p256_fq}, chain: 1024}
-p256.mul: {family: ec_mul, input: {point: p256_point, scalar: p256_scalar}, output: {point: p256_point}}
+p256.fq_mul: {family: ec_field, input: {a: p256_fq, b: p256_fq}, output: {c: p256_fq}, chain: 1024,
+  type: "FieldProduct<Fp<p256::Q, Chosen>>", headers: [field/p256.hpp]}
+p256.mul: {family: ec_mul, input: {point: p256_point, scalar: p256_scalar},
+  output: {point: p256_point}, type: "UnknownPointMul<p256::Curve<Chosen>>",
+  headers: [curve/p256.hpp]}
 p256.mul_fixed: {family: ec_fixed, table: {point: p256_point}, input: {scalar: p256_scalar},
-                 output: {point: p256_point}}
+  output: {point: p256_point}, type: "FixedPointMul<p256::Curve<Chosen>>",
+  headers: [curve/p256.hpp]}
 
 sm2.sign:
   family: ec_sign
@@ -192,6 +275,8 @@ sm2.sign:
   defaults: {id: "31323334353637383132333435363738"}
   workloads: [prepared_nonces, id_bytes, message_bytes]
   protocol: sm2
+  type: "EcSign<Sm2Signature<sm2::Curve<Chosen>>>"
+  headers: [curve/sm2.hpp, units/operations/ec/sign.hpp, units/operations/ec/own_nonces.hpp]
 
 sm2.verify:
   family: ec_verify
@@ -200,6 +285,8 @@ sm2.verify:
   defaults: {id: "31323334353637383132333435363738"}
   workloads: [id_bytes, message_bytes]
   protocol: sm2
+  type: "EcVerify<Sm2Signature<sm2::Curve<Chosen>>>"
+  headers: [curve/sm2.hpp, units/operations/ec/verify.hpp]
 
 ecdsa_sm2.sign:
   family: ec_sign
@@ -207,12 +294,14 @@ ecdsa_sm2.sign:
   output: {r: hash, s: hash}
   workloads: [prepared_nonces]
   protocol: ecdsa_sm2
+  type: "EcSign<Ecdsa<sm2::Curve<Chosen>>>"
 
 ecdsa_sm2.verify:
   family: ec_verify
   input: {public: sm2_received, digest: digest, r: hash, s: hash}
   output: {valid: verdict}
   protocol: ecdsa_sm2
+  type: "EcVerify<Ecdsa<sm2::Curve<Chosen>>>"
 
 ecdsa_p256.sign:
   family: ec_sign
@@ -220,29 +309,34 @@ ecdsa_p256.sign:
   output: {r: hash, s: hash}
   workloads: [prepared_nonces]
   protocol: ecdsa_p256
+  type: "EcSign<Ecdsa<p256::Curve<Chosen>>>"
+  headers: [curve/p256.hpp]
 
 ecdsa_p256.verify:
   family: ec_verify
   input: {public: p256_received, digest: digest, r: hash, s: hash}
   output: {valid: verdict}
   protocol: ecdsa_p256
+  type: "EcVerify<Ecdsa<p256::Curve<Chosen>>>"
+  headers: [curve/p256.hpp]
 
 # A link is 512 machine instructions.
 issue.dfma: &issue {family: issue, input: {a: words, b: words}, output: {c: words}, chain: 2048,
-                    plain_twin: true}
-issue.dadd: *issue
-issue.imad: *issue
-issue.iadd3: *issue
-issue.dfma_dependent: *issue
-issue.dadd_dependent: *issue
-issue.imad_dependent: *issue
-issue.iadd3_dependent: *issue
-issue.dfma_dadd: *issue
-issue.dfma_imad: *issue
-issue.dadd_imad: *issue
-issue.dfma_iadd3: *issue
-issue.dadd_iadd3: *issue
-issue.imad_iadd3: *issue
+  plain_twin: true, type: "Chain<Streams<Dfma>, 2>",
+  headers: [units/operations/issue_rates.hpp]}
+issue.dadd: {<<: *issue, type: "Chain<Streams<Dadd>, 2>"}
+issue.imad: {<<: *issue, type: "Chain<Streams<Imad>, 2>"}
+issue.iadd3: {<<: *issue, type: "Chain<Streams<Iadd3>, 2>"}
+issue.dfma_dependent: {<<: *issue, type: "Chain<Streams<DoubleStream<true, true>>, 2>"}
+issue.dadd_dependent: {<<: *issue, type: "Chain<Streams<DoubleStream<false, true>>, 2>"}
+issue.imad_dependent: {<<: *issue, type: "Chain<Streams<MultiplyStream<true>>, 2>"}
+issue.iadd3_dependent: {<<: *issue, type: "Chain<Streams<AddStream<true>>, 2>"}
+issue.dfma_dadd: {<<: *issue, type: "Chain<Streams<Dfma, Dadd>, 2>"}
+issue.dfma_imad: {<<: *issue, type: "Chain<Streams<Dfma, Imad>, 2>"}
+issue.dadd_imad: {<<: *issue, type: "Chain<Streams<Dadd, Imad>, 2>"}
+issue.dfma_iadd3: {<<: *issue, type: "Chain<Streams<Dfma, Iadd3>, 2>"}
+issue.dadd_iadd3: {<<: *issue, type: "Chain<Streams<Dadd, Iadd3>, 2>"}
+issue.imad_iadd3: {<<: *issue, type: "Chain<Streams<Imad, Iadd3>, 2>"}
 
 bn254.pairing: {family: bn254, library: mcl, input: {g1: bn254_g1, g2: bn254_g2},
                 output: {value: bn254_gt}}
@@ -259,12 +353,17 @@ bn254.g2.mul_fixed: {family: bn254, library: mcl, table: {point: bn254_g2}, inpu
 bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input: {scalar: scalar},
                      output: {value: bn254_gt}}
 
-g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true}
-g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true}
-gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true}
-sm2.member: {family: membership, input: {value: sm2_point}, output: {valid: verdict}, internal: true}
+g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true,
+  type: "Membership<sm9::G1<Chosen>>",
+  headers: [units/operations/membership.hpp, curve/sm9_g1.hpp]}
+g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true,
+  type: "Membership<sm9::G2<Chosen>>", headers: [curve/sm9_g2.hpp]}
+gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true,
+  type: "Membership<sm9::Gt<Chosen>>", headers: [curve/sm9_gt.hpp]}
+sm2.member: {family: membership, input: {value: sm2_point}, output: {valid: verdict},
+  internal: true, type: "Membership<sm2::Curve<Chosen>>", headers: [curve/sm2.hpp]}
 p256.member: {family: membership, input: {value: p256_point}, output: {valid: verdict},
-              internal: true}
+  internal: true, type: "Membership<p256::Curve<Chosen>>", headers: [curve/p256.hpp]}
 
 hash_drbg:
   family: hash
@@ -272,8 +371,11 @@ hash_drbg:
           additional_reseed: message, additional_1: message, additional_2: message}
   output: {returned_bits: drbg_bits}
   internal: true
+  type: "DrbgTestVector"
+  headers: [units/operations/symmetric/hash_drbg.hpp]
 
 # A link is 64 wide multiply-adds.
 ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, plain_twin: true,
-          internal: true}
-copy: {family: ceiling, input: {data: blocks}, output: {data: blocks}, internal: true}
+  internal: true, type: "Chain<MultiplyAdds, 1>", headers: [units/operations/ceiling.hpp]}
+copy: {family: ceiling, input: {data: blocks}, output: {data: blocks}, internal: true,
+  type: "Copy", copies_only: true}

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from gapsbench.build.family_source import family_source
 from gapsbench.build.switch_header import switch_header
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
@@ -159,7 +160,7 @@ def test_nvcc_parses_device_code_without_warnings(family, variant, tmp_path):
     command += ["-x=cu", "-std=c++20", "-arch=sm_90", "--expt-relaxed-constexpr"]
     command += [f"-I{folder}" for folder in (paths.NATIVE, paths.KERNELS, tmp_path)]
     command += ["--ptx", "--fdevice-syntax-only", "-o", tmp_path / "unit.ptx"]
-    source = paths.NATIVE / "units" / "families" / f"{family}.cpp"
+    (source := tmp_path / "unit.cpp").write_text(family_source(family))
     result = subprocess.run([*command, source], capture_output=True, text=True)
     if "Unknown option" in result.stderr:
         pytest.skip("this nvcc cannot stop after parsing; --exhaustive compiles it")

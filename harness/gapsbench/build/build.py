@@ -1,20 +1,18 @@
-"""CMake builds of the runner and the units, cached under hashes of all that goes into them."""
+"""Builds a unit or a program, unless the build cache already holds it for the present sources."""
 
 import fcntl
 import os
 import re
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO
 
 from pydantic import BaseModel
 
-from gapsbench.build import build_cache, sources
-from gapsbench.build.detection import Detection
+from gapsbench.build import build_cache, commands, sources
+from gapsbench.build.family_source import family_source
 from gapsbench.build.sources import Sources
 from gapsbench.build.switch_header import switch_header
 from gapsbench.catalog import catalog
@@ -22,32 +20,35 @@ from gapsbench.catalog.catalog import Settings
 from gapsbench.catalog.variant import Variant
 from gapsbench.common import paths, progress
 from gapsbench.common.errors import JobError
-from gapsbench.host import machine, toolchain
+from gapsbench.host import machine
 from gapsbench.host.toolchain import Target
 
-# CMake and the compilers read these, so they are part of a build's name.
+# CMake and the compilers read these variables, so their values are part of a build's name.
 _ENVIRONMENT = (
     *("CXXFLAGS", "CUDAFLAGS", "LDFLAGS", "LD_RUN_PATH", *sources.SEARCH_PATH_VARIABLES),
     *("CUDAHOSTCXX", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "COMPILER_PATH", "GCC_EXEC_PREFIX"),
     *("CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"),
 )
-_ATTEMPTS = 2  # A build during which a source was saved is thrown away.
+# These modules write a build's flags and its switches.hpp, so they are part of its name too.
+_GENERATORS = ("commands.py", "switch_header.py")
+_ATTEMPTS = 2  # A build during which a source was saved is thrown away, and tried again.
 
 
 class Build(BaseModel):
-    """One CMake project with one product.
+    """The build of one product: either a unit, from `unit_source`, or that of a CMake `project`.
 
-    `name` stands for how it is built, and `key` for the state of its sources. Once `path` has been
-    read, both are fixed, so an edit during a run does not change what that run's jobs load.
+    `name` stands for how the product is built, and `key` for the state of its sources. Once `path`
+    has been read, both are fixed, so an edit during a run does not change what its jobs load.
     """
 
-    label: str
-    stem: str
-    project: Path
-    product: str
+    label: str  # What messages call the build.
+    stem: str  # The readable start of `name`.
+    product: str  # The name of the file that is built.
     target: Target
-    definitions: dict[str, str] = {}
-    settings: Settings | None = None  # For switches.hpp.
+    unit_source: str = ""  # The text of unit.cpp.
+    project: Path | None = None
+    definitions: dict[str, str] = {}  # The project's CMake variables.
+    settings: Settings | None = None  # The values for switches.hpp, if the sources include it.
     name: str = ""
     key: str = ""
 
@@ -62,105 +63,82 @@ class Build(BaseModel):
 
     @property
     def cache_entry(self) -> str:
-        """The product's folder within the cache, which names all that went into it."""
+        """The product's folder within the cache, which names all that went into the product."""
         return str(self.path.parent.relative_to(paths.cache()))
 
     def run(self) -> None:
-        """Builds in a scratch folder; only the finished product appears in the cache."""
+        """Builds the product if it is missing. Only a finished product appears in the cache."""
         if self.path.exists():
             return
         self._folder.mkdir(parents=True, exist_ok=True)
         with (self._folder / "lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)  # Another run may be building the same.
-            if not self.path.exists() and not any(self._compile() for _ in range(_ATTEMPTS)):
+            fcntl.flock(lock, fcntl.LOCK_EX)  # Another run may be building the same product.
+            if not self.path.exists() and not any(self._try_to_build() for _ in range(_ATTEMPTS)):
                 raise JobError(f"the sources of {self.label} changed during its build. Run again.")
 
     @property
     def _folder(self) -> Path:
         return paths.cache() / self.name
 
-    def _compile(self) -> bool:
-        """Returns False if a source changed meanwhile."""
+    def _try_to_build(self) -> bool:
+        """Builds in a scratch folder. Keeps nothing, and returns False, if a source changed."""
         log = self._folder / "build.log"
         with tempfile.TemporaryDirectory(prefix="gapsbench-") as temporary:
             scratch = Path(temporary).resolve()
-            start, files = scratch.stat().st_ctime_ns, [log, scratch / self.product]
-            if self.settings is not None:
-                files.insert(0, scratch / "switches.hpp")
-                files[0].write_text(switch_header(self.settings))
-            with log.open("w") as output:
-                if not self._cmake(scratch, output):
-                    raise JobError(f"building {self.label} failed: {_cause(log)}\nLog: {log}")
-            read = Sources.of_build(scratch, os.fsdecode(log.read_bytes()))
+            start = scratch.stat().st_ctime_ns
+            generated = self._generate_sources(scratch)
+            self._run_commands(scratch, log)
+            read = Sources.of_build(scratch, os.fsdecode(log.read_bytes()), self.target.cxx.path)
             key = read.key()
             if read.changed_since(start):
                 return False
+            files = [*generated, log, scratch / self.product]
             build_cache.add(self.path.parent, read, key, files, self.settings is not None)
         log.unlink()
         return True
 
-    def _cmake(self, folder: Path, output: IO[str]) -> bool:
-        cmake, tools = toolchain.require("cmake"), self._tools()
-        facts = [cmake, tools, self.target, self.project.name, *self._toolchain_facts()]
-        detection = Detection(map(repr, facts))
-        restored = detection.restore(folder)
-        configure = ["-G", "Ninja", "-S", str(self.project.resolve()), "-B", str(folder)]
-        configure += [f"-D{key}={value}" for key, value in (self.definitions | tools).items()]
-        # With --trace, the linker lists the files that it reads.
-        environment = os.environ | {"LDFLAGS": f"{os.environ.get('LDFLAGS', '')} -Wl,--trace"}
-        for arguments in (configure, ["--build", str(folder)]):
-            command = [cmake.path, *arguments]
-            if subprocess.run(command, env=environment, stdout=output, stderr=output).returncode:
-                return False
-        if not restored:
-            detection.keep(folder)
-        return True
+    def _generate_sources(self, folder: Path) -> list[Path]:
+        texts = {}
+        if self.unit_source:
+            texts["unit.cpp"] = self.unit_source
+        if self.settings is not None:
+            texts["switches.hpp"] = switch_header(self.settings)
+        for name, text in texts.items():
+            (folder / name).write_text(text, "utf-8")
+        return [folder / name for name in texts]
+
+    def _run_commands(self, folder: Path, log: Path) -> None:
+        if self.project:
+            steps = commands.for_cmake_project(self.project, self.definitions, self.target)
+        else:
+            steps = commands.for_unit(folder, self.target)
+        environment = os.environ | {"LDFLAGS": commands.linker_flags()}
+        with log.open("w") as out:
+            for command in steps:
+                if subprocess.call(command, cwd=folder, env=environment, stdout=out, stderr=out):
+                    raise JobError(f"building {self.label} failed: {_cause(log)}\nLog: {log}")
 
     def _name(self) -> str:
-        """Only the switches that the build reads count, each with all its values."""
-        chosen = (self.settings or {}).items()
-        facts = [
-            sources.portable(str(self.project.resolve())),
-            self.target.architecture,
-            self.definitions,
-            [(name, value, catalog.switches()[name].values) for name, value in chosen],
-            sources.file_hash(paths.PACKAGE / "build/switch_header.py"),
-            *self._toolchain_facts(),
+        """The stem, and a hash of all that decides the product apart from the files it reads."""
+        target, switches = self.target, catalog.switches()
+        if self.project:
+            facts: list[object] = [sources.portable(str(self.project.resolve())), self.definitions]
+        else:
+            facts = [self.unit_source, target.flags]
+        facts += [
+            [(name, value, switches[name].values) for name, value in (self.settings or {}).items()],
+            [sources.file_hash(Path(__file__).with_name(module)) for module in _GENERATORS],
+            target.architecture,
+            target.compiler,
+            # A script that wraps a compiler reports the compiler's version, so its text counts.
+            [sources.file_hash(tool.path) for tool in (target.cxx, target.nvcc) if tool],
+            [os.environ.get(variable, "") for variable in _ENVIRONMENT],
         ]
         return f"{self.stem}-{sources.fingerprint([repr(facts).encode()])}"
 
-    def _toolchain_facts(self) -> list[str]:
-        """A script that wraps a compiler reports that one's version, so its content counts too."""
-        compilers = filter(None, [self.target.cxx, self.target.nvcc])
-        return [
-            self.target.compiler,
-            *(sources.file_hash(compiler.path) for compiler in compilers),
-            *(os.environ.get(variable, "") for variable in _ENVIRONMENT),
-        ]
-
-    def _tools(self) -> dict[str, str]:
-        definitions = {
-            "CMAKE_BUILD_TYPE": "Release",
-            "CMAKE_MAKE_PROGRAM": toolchain.require("ninja").path,
-            "CMAKE_CXX_COMPILER": self.target.cxx.path,
-        }
-        if nvcc := self.target.nvcc:
-            # Both back ends must see the same headers and macros.
-            flags = toolchain.preprocessor_flags("CXXFLAGS")
-            # NVIDIA's wheels keep their libraries where their nvcc does not look.
-            libraries = Path(nvcc.path).parent.parent / "lib"
-            if (libraries / "libcudart_static.a").exists():
-                flags.append(f"-L{libraries}")
-            definitions |= {
-                "CMAKE_CUDA_COMPILER": nvcc.path,
-                "CMAKE_CUDA_HOST_COMPILER": os.environ.get("CUDAHOSTCXX", self.target.cxx.path),
-                "CMAKE_CUDA_ARCHITECTURES": f"{self.target.architecture}-real",
-                "CMAKE_CUDA_FLAGS": f"{shlex.join(flags)} {os.environ.get('CUDAFLAGS', '')}",
-            }
-        return definitions
-
 
 def _cause(log: Path) -> str:
+    """The first error in the log of a failed build, or else the log's last line."""
     text = log.read_text(errors="replace")
     if cmake := re.search(r"^CMake Error.*\n((?:  .*\n)+)", text, re.MULTILINE):
         return " ".join(cmake[1].split())[:500]
@@ -169,11 +147,12 @@ def _cause(log: Path) -> str:
 
 
 def language(target: Target) -> dict[str, str]:
+    """The CMake variable that tells the runner's or the server's project its back end."""
     return {"LANGUAGE": "CUDA" if target.nvcc else "CXX"}
 
 
 def runner(target: Target) -> Build:
-    """A runner for the GPU can run units for the CPU too."""
+    """The runner's build. A runner for the GPU can run units for the CPU too."""
     return Build(
         label=f"the runner ({target.backend})",
         stem=f"runner-{target.backend}",
@@ -190,15 +169,15 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
     return Build(
         label=f"{family} ({variant}, {target.backend})",
         stem=f"{family}-{target.backend}",
-        project=paths.NATIVE / "units",
         product="unit.so",
         target=target,
-        definitions={"FAMILY": family, "FLAGS": ";".join(target.flags)} | language(target),
+        unit_source=family_source(family),
         settings=variant.settings(family, target.backend),
     )
 
 
 def missing(builds: Iterable[Build]) -> list[Build]:
+    """The builds whose products are not in the cache, with only one build for each product."""
     distinct: dict[Path, Build] = {}
     for build in builds:
         distinct.setdefault(build.path, build)
@@ -206,7 +185,7 @@ def missing(builds: Iterable[Build]) -> list[Build]:
 
 
 def run_all(builds: Iterable[Build], finished: Callable[[Build], None] = lambda _: None) -> None:
-    """Builds side by side, for commands too small for the workflow."""
+    """Runs the missing builds in parallel, for the commands that do not use Snakemake."""
 
     def run(build: Build) -> None:
         build.run()
@@ -217,6 +196,7 @@ def run_all(builds: Iterable[Build], finished: Callable[[Build], None] = lambda 
 
 
 def run_shown(builds: Iterable[Build]) -> None:
+    """Runs the missing builds in parallel, and shows their progress."""
     if lacking := missing(builds):
         with progress.steps(len(lacking)) as steps:
             steps.doing("building")

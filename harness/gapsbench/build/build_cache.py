@@ -1,4 +1,4 @@
-"""The build cache: a folder for each build, and in it one for each state of the build's sources."""
+"""The build cache has a folder for each build, with an entry for each state of its sources."""
 
 import gzip
 import os
@@ -27,8 +27,8 @@ class _Manifest(BaseModel):
 
     sources: Sources
     key: str  # The hash of those sources when they were compiled.
-    switch_values: dict[str, list[Value]]  # As switches.hpp declared them.
-    products: dict[str, str]  # The hash of each file.
+    switch_values: dict[str, list[Value]]  # Each switch's values, as switches.hpp declared them.
+    products: dict[str, str]  # The hash of each file of the entry.
 
     def is_current(self, folder: Path) -> bool:
         return (
@@ -38,7 +38,7 @@ class _Manifest(BaseModel):
         )
 
     def _switches_have_only_gained_values(self) -> bool:
-        """A unit's code may name any switch's values and compare their order."""
+        """Whether all old values remain, in their order. Any code may name or compare them."""
         declared = {name: switch.values for name, switch in catalog.switches().items()}
         return all(
             [value for value in declared.get(name, []) if value in values] == values
@@ -50,7 +50,8 @@ def entry_name(build_folder: Path, product: str) -> str:
     """The entry that was built from the sources as they are, or else the name for a new one.
 
     Only a compiler can list what a build reads, but the workflow must name the product beforehand.
-    So a new entry is named by a hash of all our sources, and of the entries that it must keep.
+    So a new entry is named by a hash of all our sources, and of the outdated entries, so that it
+    never replaces one that another run may still be using.
     """
     outdated = sorted(file.parent for file in build_folder.glob(f"*/{product}"))
     for folder in outdated:
@@ -61,7 +62,7 @@ def entry_name(build_folder: Path, product: str) -> str:
 
 
 def add(folder: Path, sources: Sources, key: str, files: list[Path], has_switches: bool) -> None:
-    """Copies a build's files to its entry. The last file is the product, which completes it."""
+    """Copies a build's files to its entry. The product comes last, and completes the entry."""
     shutil.rmtree(folder, ignore_errors=True)
     switches = catalog.switches().items() if has_switches else ()
     values = {name: switch.values for name, switch in switches if isinstance(switch.default, str)}
@@ -74,9 +75,9 @@ def add(folder: Path, sources: Sources, key: str, files: list[Path], has_switche
 
 
 def derived_text(path: Path, make: Callable[[Path], str]) -> str:
-    """A text that is kept beside a product. `make` gets a scratch folder to make it in.
+    """Returns the text that is kept at `path`, beside a product. If there is none, `make` makes it.
 
-    It is compressed for gzip's checksum, by which a damaged file is made again.
+    `make` is given a scratch folder. The file is compressed because gzip's checksum reveals damage.
     """
     with _LOCKS[path]:
         with suppress(OSError, EOFError, zlib.error):

@@ -1,6 +1,6 @@
-"""What a build has read, by the account of the compiler, the linker and CMake.
+"""Lists and hashes the files that a build has read, as the compiler, the linker and CMake say.
 
-A cached product is used only while all of that is unchanged. File times decide nothing.
+A cached product is used only while the content of all those files is unchanged.
 """
 
 import hashlib
@@ -24,11 +24,11 @@ SEARCH_PATH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 _ROOT = str(paths.ROOT)
 _OUR_FOLDERS = tuple(f"{_ROOT}/{name}/" for name in ("harness/native", "kernels", "baselines"))
 _SEARCH_OPTION = re.compile(r"(?:-I|-L|-isystem|-iquote|-idirafter)=?(.*)")
-_DEFAULT_FOLDERS = re.compile(r'_IMPLICIT_INCLUDE_DIRECTORIES "(.*)"')
 _OPTIONAL_HEADER = re.compile(rb'__has_include\w*\s*\(\s*["<]([^">]+)')
 
 
 def fingerprint(parts: Iterable[bytes]) -> str:
+    """A short hash of a sequence of byte strings."""
     whole = hashlib.sha256()
     for part in parts:
         whole.update(hashlib.sha256(part).digest())
@@ -37,11 +37,12 @@ def fingerprint(parts: Iterable[bytes]) -> str:
 
 @cache
 def _hash_of_version(path: str, *_version: int) -> str:
+    """Hashes a file once for each `_version`, which is numbers that change whenever it does."""
     return fingerprint([Path(path).read_bytes()])
 
 
 def file_hash(path: str | Path) -> str:
-    """The hash of a file's content, or nothing if it cannot be read."""
+    """The hash of a file's content, or an empty string if the file cannot be read."""
     try:
         found = os.stat(path)
         return _hash_of_version(str(path), found.st_ino, found.st_size, found.st_ctime_ns)
@@ -57,23 +58,25 @@ def hash_of_our_sources() -> str:
 
 
 def portable(path: str) -> str:
-    """Our own files are named from the project's root, so that two checkouts can share a cache."""
+    """Makes a path of our own sources relative, so that two checkouts can share a cache."""
     return os.path.relpath(path, _ROOT) if f"{path}/".startswith(_OUR_FOLDERS) else path
 
 
 class Sources(BaseModel):
-    """The files that one build read, and the folders in which it looked for them."""
+    """The files that one build read, and the folders in which the tools looked for files."""
 
     files: list[str]
     search_folders: list[str]
-    sought_names: list[str]  # Each part of the path of a file that was read or asked for.
+    sought_names: list[str]  # Each part of the path of each file that was read or looked for.
 
     @classmethod
-    def of_build(cls, folder: Path, log: str) -> "Sources":
-        """Asks Ninja after a build in `folder`. The linker has listed its inputs in the log."""
+    def of_build(cls, folder: Path, log: str, compiler: str) -> "Sources":
+        """Asks Ninja what the build in `folder` read. The linker's inputs are in the `log`."""
         words = shlex.split(_ninja(folder, "commands"))
         dependencies = _ninja(folder, "deps")
-        listed = f"{dependencies}{_ninja(folder, 'query', 'build.ninja')}{log}"
+        listed = dependencies + log
+        if (folder / "CMakeCache.txt").exists():
+            listed += _ninja(folder, "query", "build.ninja")  # The files that CMake read.
         named = [line.lstrip(" |") for line in listed.splitlines()]
         named += [word[1:] for word in words if word.startswith("@")]  # Files of more options.
         files = [path for path in _outside(folder, named) if os.path.isfile(path)]
@@ -82,9 +85,7 @@ class Sources(BaseModel):
         searched = [option[1] or after for option, after in options if option]
         for variable in SEARCH_PATH_VARIABLES:
             searched += os.environ.get(variable, "").split(os.pathsep)
-
-        for detected in folder.glob("CMakeFiles/*/CMake*Compiler.cmake"):
-            searched += ";".join(_DEFAULT_FOLDERS.findall(detected.read_text())).split(";")
+        searched += _default_header_folders(compiler)
         # A header in quotes is sought beside the file that includes it, before anywhere else.
         below = tuple(f"{path}/" for path in _outside(folder, searched))
         compiled = _outside(folder, map(str.strip, dependencies.splitlines()))
@@ -100,14 +101,14 @@ class Sources(BaseModel):
         )
 
     def key(self) -> str:
-        """A hash of the files as they are now, and of any that could be found in their place."""
+        """A hash of the files as they are now, and of any that a build would find instead."""
         facts = [f"{file} {file_hash(os.path.join(_ROOT, file))}" for file in self.files]
         names = set(self.sought_names)
         facts += [path for folder in self.search_folders for path in _findable(folder, names)]
         return fingerprint([os.fsencode("\n".join(facts))])
 
     def changed_since(self, nanoseconds: int) -> bool:
-        """Whether a file was written after that moment, so the compiler may have read another."""
+        """Whether a file was written after that moment, perhaps after the compiler had read it."""
         return any(Path(_ROOT, file).stat().st_ctime_ns > nanoseconds for file in self.files)
 
 
@@ -116,15 +117,23 @@ def _ninja(folder: Path, *tool: str) -> str:
     return os.fsdecode(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
 
 
+@cache
+def _default_header_folders(compiler: str) -> list[str]:
+    """The folders in which a C++ compiler looks for headers without being told to."""
+    command = [compiler, "-E", "-Wp,-v", "-x", "c++", os.devnull]
+    listing = os.fsdecode(subprocess.run(command, capture_output=True).stderr)
+    return re.findall(r"^ (/.*)", listing, re.MULTILINE)
+
+
 def _outside(folder: Path, named: Iterable[str]) -> list[str]:
-    """What lies in the build's own folder is generated, from facts that name the build."""
+    """The absolute paths outside a build's folder. The build's name covers the files inside."""
     absolute = {path for path in named if os.path.isabs(path)}
     return sorted(path for path in absolute if not Path(path).is_relative_to(folder))
 
 
 def _findable(folder: str, names: set[str], depth: int = 8) -> Iterator[str]:
-    """The paths below a folder that are made of these names. The depth ends a loop of links."""
-    with suppress(OSError):  # It is a file, or it is absent.
+    """The paths below a folder that consist of these names. `depth` ends a loop of symlinks."""
+    with suppress(OSError):  # The path is not a folder.
         for name in sorted(names.intersection(os.listdir(os.path.join(_ROOT, folder)))):
             yield f"{folder}/{name}"
             if depth:

@@ -1,4 +1,4 @@
-"""Writes switches.hpp, through which the kernels see a variant."""
+"""Generates switches.hpp, the header that gives the kernels a variant's value of each switch."""
 
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Settings, Value
@@ -7,23 +7,25 @@ _KEYWORDS = {"auto", "default", "double", "inline", "long", "register", "signed"
 
 
 def _identifier(name: Value) -> str:
+    """The name as C++ can spell it: a keyword gets a trailing underscore."""
     return f"{name}_" if name in _KEYWORDS else str(name)
 
 
-def _type(switch: str) -> str:
+def _enum_name(switch: str) -> str:
     return switch.title().replace("_", "")
 
 
 def _member(switch: str, value: Value) -> str:
     if isinstance(value, int):
         return f"  static constexpr int {_identifier(switch)} = {value};"
-    constant = f"{_type(switch)}::{_identifier(value)}"
+    constant = f"{_enum_name(switch)}::{_identifier(value)}"
     return f"  static constexpr auto {_identifier(switch)} = {constant};"
 
 
 def switch_header(settings: Settings) -> str:
+    """An enum for each switch whose values are names, and the struct `Chosen` with `settings`."""
     enums = [
-        f"enum class {_type(name)} {{ {', '.join(map(_identifier, switch.values))} }};"
+        f"enum class {_enum_name(name)} {{ {', '.join(map(_identifier, switch.values))} }};"
         for name, switch in catalog.switches().items()
         if isinstance(switch.default, str)
     ]

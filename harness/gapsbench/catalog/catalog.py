@@ -76,6 +76,10 @@ class Operation(Declaration):
     plain_twin: bool = False
     library: str | None = None
     internal: bool = False
+    type: str = ""
+    headers: list[str] = []
+    workload_types: dict[str, str] = {}
+    copies_only: bool = False
 
     def given_fields(self) -> dict[str, str]:
         """What a user supplies, with the kinds."""

@@ -61,11 +61,11 @@ def _unit(operation: str, variant: Variant) -> Build:
     if chosen["team"] == "small":  # The counts are those of a large batch.
         chosen["team"] = "never"
     read = (plain.settings or {}) | on_gpu
-    flags = [*plain.target.flags, "-include", "units/counting.hpp"]
+    flags = (*plain.target.flags, "-include", "units/counting.hpp")
     changes = {
         "label": f"{family} ({variant}, counting)",
         "stem": f"{family}-counting",
-        "definitions": plain.definitions | {"FLAGS": ";".join(flags)},
+        "target": plain.target.model_copy(update={"flags": flags}),
         "settings": {name: chosen[name] for name in read if name not in _LAUNCH_SWITCHES},
         "name": "",
     }

@@ -42,7 +42,7 @@ def unit_listing(unit: Path) -> str:
     return build_cache.derived_text(unit.with_name("unit.sass.gz"), make)
 
 
-def operation_types(unit: Path, family: str, root: Path = paths.ROOT) -> dict[str, str]:
+def operation_types(unit: Path, root: Path = paths.ROOT) -> dict[str, str]:
     """The mangled C++ type of each operation in a unit. `root` is the unit's checkout."""
 
     def make(scratch: Path) -> str:
@@ -51,7 +51,7 @@ def operation_types(unit: Path, family: str, root: Path = paths.ROOT) -> dict[st
         command += [f"-I{folder}" for folder in (*folders, unit.parent)]
         for variable in ("CXXFLAGS", "CUDAFLAGS"):
             command += toolchain.preprocessor_flags(variable)
-        _stdout_of([*command, root / "harness/native/units/families" / f"{family}.cpp"], scratch)
+        _stdout_of([*command, unit.with_name("unit.cpp")], scratch)
         return _stdout_of([scratch / "probe"], scratch)
 
     lines = build_cache.derived_text(unit.with_name("types.txt.gz"), make).splitlines()
@@ -113,7 +113,7 @@ def disassemble(unit: Path, kernel_name: str, root: Path = paths.ROOT) -> Disass
     `kernel_name` is the name under which the unit offers it, such as `g1.mul` or `ceiling/plain`.
     """
     operation = catalog.operations()[kernel_name.partition("/")[0]]
-    wanted = operation_types(unit, operation.family, root).get(kernel_name, "")
+    wanted = operation_types(unit, root).get(kernel_name, "")
     sections = listing.sections(unit_listing(unit))
     steps = {symbol: symbols.step_of(symbol, wanted) for symbol in sections}
     own_kernels = sorted((step, symbol) for symbol, step in steps.items() if step is not None)

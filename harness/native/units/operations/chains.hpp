@@ -23,6 +23,10 @@ struct Chain : Primitive {
   using Output = typename Link::Operand::Bytes;
   static constexpr int lanes = lanes_of<Link>;
 
+  // The same chain in plain arithmetic, for a link that has such a version.
+  template <class Fast = Link>
+  using PlainTwin = Chain<typename Fast::Plain, Arity>;
+
   struct Input {
     Output operand[Arity];
   };

@@ -108,6 +108,11 @@ struct AddStream : WordStream {
   }
 };
 
+using Dfma = DoubleStream<true, false>;
+using Dadd = DoubleStream<false, false>;
+using Imad = MultiplyStream<false>;
+using Iadd3 = AddStream<false>;
+
 struct NoStream : WordStream {
   using WordStream::WordStream;
   GB_INLINE static void group(const NoStream& /*b*/) {}

@@ -1,0 +1,104 @@
+"""The commands that build a product: Ninja alone for a unit, and CMake for any other project.
+
+A unit is one source file, and there are hundreds of units. CMake would examine the compilers anew
+for each, which takes longer than compiling a small one.
+"""
+
+import os
+import shlex
+from pathlib import Path
+
+from gapsbench.common import paths
+from gapsbench.host import toolchain
+from gapsbench.host.toolchain import Target
+
+Command = list[str]
+
+_CPU_FLAGS = [
+    *("-std=gnu++20", "-O2", "-DNDEBUG", "-fPIC", "-fvisibility=hidden", "-Wall", "-Wextra"),
+    # g++'s vectorizer moves limbs through SSE registers between scalar instructions: a net loss.
+    "-fno-tree-vectorize",
+]
+_CUDA_FLAGS = [
+    *("-std=c++20", "-O3", "-DNDEBUG", "-Xcompiler=-fPIC,-fvisibility=hidden", "-x", "cu"),
+    *("--expt-relaxed-constexpr", "--resource-usage"),
+]
+# Symbols would hold temporary names. Without them, equal code gives an equal file.
+_LINK_FLAGS = ["-shared", "-Wl,-s", "-Wl,--build-id=none"]
+
+_NINJA_FILE = """\
+rule compile
+  command = {compile} -MD -MF unit.d -c unit.cpp -o unit.o
+  depfile = unit.d
+  deps = gcc
+rule link
+  command = {link} unit.o -o unit.so
+build unit.o: compile unit.cpp
+build unit.so: link unit.o
+"""
+
+
+def linker_flags() -> str:
+    """The user's LDFLAGS, and the option that makes the linker list the files that it reads."""
+    return f"{os.environ.get('LDFLAGS', '')} -Wl,--trace"
+
+
+def for_unit(folder: Path, target: Target) -> list[Command]:
+    """Writes build.ninja into `folder`, and returns the command that compiles unit.cpp there.
+
+    The user's flags are text for a shell, as they are for CMake, and come before ours.
+    """
+    includes = [f"-I{paths.NATIVE}", f"-I{paths.KERNELS}", "-I."]
+    if target.nvcc:
+        compiler = [target.nvcc.path, "-forward-unknown-to-host-compiler"]
+        compiler += ["-ccbin", _host_compiler(target), f"-arch=compute_{target.architecture}"]
+        compiler += [f"-code=sm_{target.architecture}"]
+        users_flags = _cuda_flags(target.nvcc.path)
+        compiling, linking = _CUDA_FLAGS, ["--no-device-link", *_LINK_FLAGS]
+    else:
+        compiler, users_flags = [target.cxx.path], os.environ.get("CXXFLAGS", "")
+        compiling, linking = _CPU_FLAGS, _LINK_FLAGS
+
+    def line(*parts: str) -> str:
+        return " ".join([shlex.join(compiler), *parts]).replace("$", "$$").replace("\n", " ")
+
+    text = _NINJA_FILE.format(
+        compile=line(shlex.join(includes), users_flags, shlex.join([*compiling, *target.flags])),
+        link=line(users_flags, shlex.join(linking), linker_flags()),
+    )
+    (folder / "build.ninja").write_bytes(os.fsencode(text))
+    return [[toolchain.require("ninja").path]]
+
+
+def for_cmake_project(project: Path, definitions: dict[str, str], target: Target) -> list[Command]:
+    """The commands that configure and build a CMake project in the current folder."""
+    definitions = definitions | {
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_MAKE_PROGRAM": toolchain.require("ninja").path,
+        "CMAKE_CXX_COMPILER": target.cxx.path,
+    }
+    if target.nvcc:
+        definitions |= {
+            "CMAKE_CUDA_COMPILER": target.nvcc.path,
+            "CMAKE_CUDA_HOST_COMPILER": _host_compiler(target),
+            "CMAKE_CUDA_ARCHITECTURES": f"{target.architecture}-real",
+            "CMAKE_CUDA_FLAGS": _cuda_flags(target.nvcc.path),
+        }
+    cmake = toolchain.require("cmake").path
+    options = [f"-D{name}={value}" for name, value in definitions.items()]
+    return [[cmake, "-G", "Ninja", "-S", str(project.resolve()), *options], [cmake, "--build", "."]]
+
+
+def _host_compiler(target: Target) -> str:
+    return os.environ.get("CUDAHOSTCXX", target.cxx.path)
+
+
+def _cuda_flags(nvcc: str) -> str:
+    """The user's CUDAFLAGS, after the flags that any use of this nvcc needs."""
+    # Both back ends must see the same headers and macros.
+    flags = toolchain.preprocessor_flags("CXXFLAGS")
+    # NVIDIA's wheels keep their libraries where their nvcc does not look.
+    libraries = Path(nvcc).parent.parent / "lib"
+    if (libraries / "libcudart_static.a").exists():
+        flags.append(f"-L{libraries}")
+    return f"{shlex.join(flags)} {os.environ.get('CUDAFLAGS', '')}"
