@@ -1,4 +1,4 @@
-"""A private copy of the project, for tests that edit its sources."""
+"""Makes a private copy of the project, for tests that edit its sources."""
 
 import csv
 import os

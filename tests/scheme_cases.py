@@ -1,4 +1,4 @@
-"""Batches of the schemes with texts of many lengths, and bad items among the good ones.
+"""Makes test cases of the SM9 schemes, with texts of many lengths and bad items among the good.
 
 The reference answers them. They use the master keys of the standard's annexes A and C, so that
 they share tables with the published cases.
@@ -19,7 +19,7 @@ from gapsbench.reference.symmetric import sm3, sm4_ecb
 SIGN_MASTER = "000130e78459d78545cb54c587e02cf480ce0b66340f319f348a1d5b1f2dc5f4"
 ENC_MASTER = "0001edee3778f441f8dea3d9fa0acc4e07ee36c93f9a08618af4ad85cede1c22"
 
-# Off the curve, infinity, and (-1, 2), which is on the curve, with q added to its y.
+# A point off the curve, infinity, and the curve's point (-1, 2) with q added to its y.
 BAD_POINTS = [f"{x:064x}{y:064x}" for x, y in ((1, 1), (0, 0), (Q - 1, Q + 2))]
 BAD_NONCES = ["00", f"{N:x}"]
 
@@ -27,9 +27,9 @@ BAD_NONCES = ["00", f"{N:x}"]
 def answer(name, fields):
     """A case's output by the reference. Fields that the operation lacks are ignored."""
     operation = catalog.operations()[name]
-    kinds = operation.given_fields()
+    types = operation.given_fields()
     values = {
-        field: VALUE_TYPES[kinds[field]].parse(fields[field]) for field in kinds.keys() & fields
+        field: VALUE_TYPES[types[field]].parse(fields[field]) for field in types.keys() & fields
     }
     try:
         outputs = evaluate(name, defaults_of(name) | values)
@@ -41,22 +41,23 @@ def answer(name, fields):
 
 
 def flipped(digits, byte=-1):
+    """The hex digits with the lowest bit of one byte inverted."""
     data = bytearray.fromhex(digits)
     data[byte] ^= 1
     return data.hex()
 
 
 class _Inputs:
-    """A method per operation yields its inputs."""
+    """Yields the inputs of each operation, from the method that has the operation's name."""
 
     def __init__(self, name):
-        self._chance = random.Random(name)
+        self._rng = random.Random(name)
 
     def _text(self, size):
-        return self._chance.randbytes(size).hex()
+        return self._rng.randbytes(size).hex()
 
     def _nonce(self):
-        return {"nonce": f"{self._chance.randrange(1, N):064x}"}
+        return {"nonce": f"{self._rng.randrange(1, N):064x}"}
 
     def _user(self, scheme, id_bytes):
         master = {"master_key": SIGN_MASTER if scheme == "sign" else ENC_MASTER}
@@ -65,6 +66,7 @@ class _Inputs:
         return user | answer(f"sm9.{scheme}_keygen", user) | self._nonce()
 
     def _without_key(self, hid):
+        """A master key for which the identity Eve can have no private key."""
         secret = {"master_key": f"{N - sm9.h1(b'Eve', bytes([hid])):x}"}
         return answer("sm9.enc_setup", secret) | dict.fromkeys(["id", "peer_id"], b"Eve".hex())
 
@@ -134,11 +136,8 @@ class _Inputs:
             yield user | {"ciphertext": bad}
         yield user | {"cipher": "stream"}
         keys = bytes.fromhex(answer("sm9.encap", user | {"key_bytes": 48})["key"])
-        for block in (
-            bytes(16),
-            bytes([17]) * 16,
-            bytes([1] * 15 + [2]),
-        ):  # Right tag, bad padding.
+        badly_padded = [bytes(16), bytes([17]) * 16, bytes([1] * 15 + [2])]
+        for block in badly_padded:  # These ciphertexts have the right tag.
             c2 = sm4_ecb(keys[:16], block)
             yield user | {"ciphertext": sealed[:128] + (sm3(c2 + keys[16:]) + c2).hex()}
 

@@ -1,4 +1,4 @@
-"""Batches of ECDSA and the SM2 signature, with rare and bad items among the good ones."""
+"""Makes test cases of ECDSA and the SM2 signature, with rare and bad items among the good."""
 
 import random
 from functools import cache
@@ -13,19 +13,19 @@ def number(value):
 
 
 def point_from(curve, start):
-    """The first whose x is at least `start`. Both primes are 3 mod 4."""
+    """The first point whose x is at least `start`. The square root needs q = 3 mod 4."""
     points = ((x, pow(x**3 - 3 * x + curve.b, (curve.q + 1) // 4, curve.q)) for x in count(start))
     return next(filter(curve.contains, points))
 
 
 class _Inputs:
     def __init__(self, scheme):
-        self._scheme, self._chance = scheme, random.Random(scheme)
+        self._scheme, self._rng = scheme, random.Random(scheme)
         self._curve = CURVES[scheme.removeprefix("ecdsa_")]
         self._n = self._curve.n
 
     def _scalar(self):
-        return self._chance.randrange(1, self._n - 1)
+        return self._rng.randrange(1, self._n - 1)
 
     def _public(self, d):
         return self._curve.multiply(self._curve.generator, d)
@@ -33,7 +33,7 @@ class _Inputs:
     def _request(self, d=None, id_bytes=16, message_bytes=32):
         d = d or self._scalar()
         sizes = {"id": id_bytes, "message": message_bytes, "digest": 32}
-        texts = {field: self._chance.randbytes(size).hex() for field, size in sizes.items()}
+        texts = {field: self._rng.randbytes(size).hex() for field, size in sizes.items()}
         keys = {"key": number(d), "public": encode(self._public(d)).hex()}
         return texts | keys | {"nonce": number(self._scalar())}
 
@@ -70,7 +70,7 @@ class _Inputs:
         yield good
 
     def _forged(self, public, u1, u2):
-        """Any digest may be given, so u1 and u2 can be chosen."""
+        """An ECDSA signature for which verification computes [u1]G + [u2]public, by its digest."""
         r = (self._curve.x_of_sum(u1 % self._n, u2, public) or 1) % self._n
         s = r * pow(u2, -1, self._n) % self._n
         numbers = {"digest": u1 * s % self._n, "r": r, "s": s}
@@ -94,11 +94,11 @@ def signature_cases(name):
 @cache
 def carry_cases(name):
     """Products whose factors, in Montgomery form, have limbs at which carries begin and end."""
-    q, chance = CURVES[name.partition(".")[0]].q, random.Random(name)
+    q, rng = CURVES[name.partition(".")[0]].q, random.Random(name)
 
     def factor():
-        edges = [0, 0, 1, 2**31, 2**32 - 2, 2**32 - 1, 2**32 - 1, chance.getrandbits(32)]
-        limbs = sum(chance.choice(edges) << 32 * i for i in range(8))
+        edges = [0, 0, 1, 2**31, 2**32 - 2, 2**32 - 1, 2**32 - 1, rng.getrandbits(32)]
+        limbs = sum(rng.choice(edges) << 32 * i for i in range(8))
         return number(limbs * pow(2, -256, q) % q)
 
     return [as_case(name, {"a": factor(), "b": factor()}) for _ in range(1000)]

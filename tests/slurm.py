@@ -1,4 +1,4 @@
-"""A Slurm of one node on loopback, with all its files in one folder."""
+"""Starts a Slurm cluster of one node on loopback, with all its files in one folder."""
 
 import os
 import shlex
@@ -67,7 +67,7 @@ def _configure(folder):
 
 @contextmanager
 def cluster(folder):
-    """Yields the environment of its clients."""
+    """Runs the cluster's daemons, and yields the environment that its clients need."""
     env = _configure(folder)
     munge = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
     with ExitStack() as stack:
@@ -91,6 +91,6 @@ def ask(env, *command):
 
 
 def jobs(env):
-    """The fields of every job so far."""
+    """The fields of each job that the cluster has had."""
     lines = ask(env, "scontrol", "-o", "show", "jobs").splitlines()
     return [dict(word.split("=", 1) for word in line.split() if "=" in word) for line in lines]

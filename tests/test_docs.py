@@ -1,4 +1,4 @@
-"""The manual: its links, its example, and the figures that the README takes from the reference."""
+"""Tests the manual's links, its example, and the figures that the README quotes."""
 
 import re
 

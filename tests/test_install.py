@@ -1,4 +1,4 @@
-"""The package as a wheel, in an environment of its own outside the checkout."""
+"""Tests the package as a wheel, installed in an environment outside the checkout."""
 
 import os
 import re
@@ -27,7 +27,7 @@ def _files(folder):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """It borrows the dependencies, so that the test needs no network."""
+    """An environment with the wheel. The dependencies are borrowed, so no network is needed."""
     folder = tmp_path_factory.mktemp("install")
     _call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
     (wheel,) = folder.glob("*.whl")
@@ -35,7 +35,9 @@ def installed(tmp_path_factory):
     install = ["install", "--no-index", "--no-deps", "--ignore-installed", wheel]
     _call(sys.executable, "-m", "pip", "--python", home / "bin" / "python", *install)
     packages = next(home.glob("lib/python*/site-packages"))
-    borrowed = [path for path in sys.path if path and path != str(ROOT)]
+    borrowed = [
+        path for path in sys.path if path and path not in (str(ROOT), str(ROOT / "harness"))
+    ]
     (packages / "borrowed.pth").write_text("\n".join(borrowed))
     return home, packages
 
@@ -60,7 +62,10 @@ def test_the_wheel_adds_one_name_and_has_every_file_of_the_package(installed):
 
 @pytest.fixture
 def quick_run(installed, tmp_path):
-    """Without a GPU or nvcc. Returns the figures' folder and stderr, if it wrote nowhere else."""
+    """A function that runs `reproduce --quick` without a GPU or nvcc.
+
+    The function checks that only `--out` is written to, and returns the figures' folder and stderr.
+    """
     environment, packages = installed
     places = {name: tmp_path / name for name in ("home", "cwd", "tmp")}
     for place in places.values():

@@ -1,4 +1,4 @@
-"""Includes and imports run one way (CONTRIBUTING.md)."""
+"""Tests that includes and imports follow the order of the layers (CONTRIBUTING.md)."""
 
 import ast
 import re
@@ -28,14 +28,14 @@ MOST_SOURCES_IN_A_FOLDER = 25
 
 
 def _includes(folder):
-    """Each file with the first folder of each header of ours that it names."""
+    """Yields each C++ file, with the top folder of each header of ours that it includes."""
     for file in (ROOT / folder).rglob("*.[ch][pu]*"):
         if file.suffix in (".cpp", ".hpp", ".cu", ".cuh"):
             yield from ((file, used) for used in re.findall(r'#include "(\w+)/', file.read_text()))
 
 
 def _imports():
-    """What each module imports of gapsbench. All names are without the package's own."""
+    """The modules of gapsbench that each of them imports, all without the prefix `gapsbench.`."""
     files = {
         ".".join(file.relative_to(paths.PACKAGE).with_suffix("").parts): file
         for package in PACKAGES
@@ -56,18 +56,13 @@ def test_a_kernel_includes_only_layers_below_it():
     kernels = ROOT / "kernels"
     pairs = {(file.relative_to(kernels).parts[0], used) for file, used in _includes("kernels")}
     assert len(pairs) > len(KERNEL_LAYERS)
-    assert [
-        pair for pair in pairs if pair != tuple(sorted(pair, key=KERNEL_LAYERS.index))[::-1]
-    ] == []
+    place = KERNEL_LAYERS.index
+    assert [(layer, used) for layer, used in pairs if place(used) > place(layer)] == []
 
 
 def test_the_harness_includes_no_baseline_and_the_runner_no_unit():
-    assert {used for _, used in _includes("harness")} <= {
-        *KERNEL_LAYERS,
-        "runner",
-        "units",
-        "server",
-    }
+    allowed = {*KERNEL_LAYERS, "runner", "units", "server"}
+    assert {used for _, used in _includes("harness")} <= allowed
     assert "units" not in {used for _, used in _includes("harness/native/runner")}
 
 

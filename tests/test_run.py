@@ -1,4 +1,4 @@
-"""`./run` beside the environments that people have, in a project that needs one small package."""
+"""Tests how `./run` treats a user's environments, in a project that needs one small package."""
 
 import os
 import shutil
@@ -21,11 +21,12 @@ STAMP = "made-by-gapsbench.txt"
 
 @pytest.fixture
 def project(tmp_path):
-    """Its command prints the environment that it runs in."""
+    """A project whose command prints the environment that it runs in."""
     shutil.copy(ROOT / "run", tmp_path)
     (tmp_path / "pyproject.toml").write_text(PROJECT)
     (tmp_path / "constraints.txt").write_text("needed==2")
-    (tmp_path / "gapsbench.py").write_text("import sys; print(sys.prefix)")
+    (tmp_path / "harness").mkdir()
+    (tmp_path / "harness" / "gapsbench.py").write_text("import sys; print(sys.prefix)")
     with zipfile.ZipFile(tmp_path / "needed-2-py3-none-any.whl", "w") as wheel:
         wheel.writestr("needed-2.dist-info/METADATA", _metadata(2))
         wheel.writestr("needed-2.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")

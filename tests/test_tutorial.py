@@ -4,17 +4,13 @@ import json
 import re
 import shlex
 
-import pytest
-
-from gapsbench.host import toolchain
-from gapsbench.machine_code.disassembly import TOOLS
-from tests.support import ROOT
+from tests.support import ROOT, needs_sass_tools
 
 _BLOCK = re.compile(r"^(?:Create|In) `(.+)`:$|^```(\w+)\n((?:.*\n)*?)```$", re.MULTILINE)
 
 
 def _follow_edits(root):
-    """Returns the new files, the count of lines added elsewhere, and the commands' arguments."""
+    """Makes the tutorial's edits. Returns its new files, its added lines' count, its commands."""
     created, lines, commands, file = [], 0, [], None
     for name, kind, text in _BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text()):
         if name:
@@ -34,7 +30,7 @@ def _follow_edits(root):
     return created, lines, commands
 
 
-@pytest.mark.skipif(bool(toolchain.why_missing(*TOOLS)), reason="no nvcc or no nvdisasm")
+@needs_sass_tools
 def test_the_tutorial_works_as_written(checkout):
     (header,), lines, (sass, compare, _) = _follow_edits(checkout.root)
     assert lines <= 10

@@ -1,4 +1,4 @@
-"""What the tests of the libraries share."""
+"""What the tests of the baseline libraries share."""
 
 import csv
 
@@ -11,18 +11,20 @@ from tests.support import gapsbench, target
 
 
 def admitted(library, operation="pairing"):
+    """The runner, the library's unit and its report. Skips the test if the library is missing."""
     try:
         adapter = adapters.adapter(library, operation)
     except libraries.UnavailableError as error:
         pytest.skip(f"{library}: {error}")
     runner = build.runner(target("cpu"))
     runner.run()
-    verdict = adapter.report() if adapter.is_admitted() else adapter.examine(runner.path)
-    assert verdict.failure is None
-    return runner.path, adapter.build.path, verdict
+    report = adapter.report() if adapter.is_admitted() else adapter.examine(runner.path)
+    assert report.failure is None
+    return runner.path, adapter.build.path, report
 
 
 def reproduce(study, out, env=None):
+    """Runs a study on the CPU. Returns what it printed, the summary's rows, and its results."""
     result = gapsbench("reproduce", study, "--backend", "cpu", "--out", out, env=env)
     assert result.returncode == 0, result.stderr
     (folder,) = store.MachineFolder.below(out / "results")

@@ -1,4 +1,4 @@
-"""The adapters against the real libraries. RELIC has no wheel: set RELIC_ROOT to test it."""
+"""Tests the adapters with the real libraries. RELIC has no wheel: set RELIC_ROOT to test it."""
 
 import shutil
 
@@ -22,11 +22,11 @@ GROUPS = ["pairing", "g1.mul", "g1.mul_fixed", "g2.mul", "g2.mul_fixed", "gt.exp
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
-def test_it_gives_the_known_answers_of_every_operation(library):
-    _, unit, verdict = admitted(library)
-    assert set(verdict.methods) >= {*SCHEMES, *GROUPS}
-    assert (verdict.methods["pairing"], verdict.methods["sm9.exch_key"]) == ("native", "composed")
-    assert verdict.methods["sm9.encap"] == ("native" if library == "gmssl" else "composed")
+def test_an_adapter_gives_the_known_answers_of_every_operation(library):
+    _, unit, report = admitted(library)
+    assert set(report.methods) >= {*SCHEMES, *GROUPS}
+    assert (report.methods["pairing"], report.methods["sm9.exch_key"]) == ("native", "composed")
+    assert report.methods["sm9.encap"] == ("native" if library == "gmssl" else "composed")
     assert "warning" not in unit.with_name("build.log").read_text()
 
 
@@ -40,7 +40,7 @@ def test_it_gives_the_known_answers_of_every_operation(library):
         ("sm9.exch_key", "peer_point"),
     ],
 )
-def test_it_refuses_what_was_altered(library, operation, field, load_cases):
+def test_an_adapter_refuses_what_was_altered(library, operation, field, load_cases):
     runner, unit, _ = admitted(library)
     (case,) = load_cases([next(c for c in published_cases() if c["operation"] == operation)])
     layout, good = kernel_layout(operation), case.values[field]
@@ -48,8 +48,8 @@ def test_it_refuses_what_was_altered(library, operation, field, load_cases):
     inputs = [layout.input.pack(case.values | {field: value}) for value in [good, *altered]]
     with Session(runner, [unit]) as session:
         outputs = session.open(unit, layout, layout.pack_base(case.values)).serve(inputs)
-    verdicts = [layout.output.unpack(record) for record in outputs]
-    accepted = [v["status"] == OK and any(v.get("valid", b"yes")) for v in verdicts]
+    answers = [layout.output.unpack(record) for record in outputs]
+    accepted = [v["status"] == OK and any(v.get("valid", b"yes")) for v in answers]
     assert accepted == [True, False, False, False]
 
 
@@ -61,8 +61,8 @@ def test_a_wrong_known_answer_is_named(monkeypatch):
 
 
 def test_the_bn254_reference_gives_the_vector_that_mcl_publishes():
-    kinds = kernel_layout("bn254.pairing").input.types.items()
-    value = evaluate("bn254.pairing", {name: kind.group.generator() for name, kind in kinds})[
+    types = kernel_layout("bn254.pairing").input.types.items()
+    value = evaluate("bn254.pairing", {name: kind.group.generator() for name, kind in types})[
         "value"
     ]
     constant = 8118772341496577043438385328606447626730215814727396173233264007541007797690

@@ -1,10 +1,10 @@
-"""Which copy of a library is taken."""
+"""Tests which copy of a baseline library is taken, where a machine has several."""
 
 import pytest
 
 from gapsbench.build import libraries
 
-locate = libraries.locate.__wrapped__
+locate = libraries.locate.__wrapped__  # Without its cache.
 
 
 @pytest.fixture

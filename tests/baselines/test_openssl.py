@@ -1,4 +1,4 @@
-"""OpenSSL and our kernels, each as the other's judge."""
+"""Checks OpenSSL's SM2 and ECDSA against our kernels, and ours against OpenSSL's."""
 
 import pytest
 
@@ -17,19 +17,19 @@ SCHEMES = ["sm2", "ecdsa_sm2", "ecdsa_p256"]
 
 def _by_openssl(cases):
     name = cases[0].operation
-    runner, unit, verdict = admitted("openssl", name)
-    if name not in verdict.methods:
+    runner, unit, report = admitted("openssl", name)
+    if name not in report.methods:
         pytest.skip("this OpenSSL was built without SM2")
     layout = kernel_layout(name)
     with Session(runner, [unit]) as session:
         kernel = session.open(unit, layout, layout.pack_base(cases[0].values))
         records = kernel.serve([layout.input.pack(case.values) for case in cases])
-    kinds = layout.output.types.items()
-    return [{f: kind.show(layout.output.unpack(r)[f]) for f, kind in kinds} for r in records]
+    types = layout.output.types.items()
+    return [{f: kind.show(layout.output.unpack(r)[f]) for f, kind in types} for r in records]
 
 
-def _is_within_its_limit(entry):
-    """It takes an identity of at most 8,190 bytes."""
+def _suits_openssl(entry):
+    """OpenSSL takes an identity of at most 8,190 bytes."""
     return len(entry["input"].get("id", "")) < 2 * 8191
 
 
@@ -45,7 +45,7 @@ def test_each_verifies_the_others_signatures(scheme, variant, backend, load_case
     def ours(cases):
         return compute(cases, Variant(variant), target(backend))
 
-    requests = [e["input"] for e in signature_cases(f"{scheme}.sign") if _is_within_its_limit(e)]
+    requests = [e["input"] for e in signature_cases(f"{scheme}.sign") if _suits_openssl(e)]
     multiply = f"{scheme.removeprefix('ecdsa_')}.mul_fixed"
     keys = load_cases([{"operation": multiply, "input": {"scalar": r["key"]}} for r in requests])
     requests = [
@@ -54,14 +54,14 @@ def test_each_verifies_the_others_signatures(scheme, variant, backend, load_case
     for signer, verifier in ((ours, _by_openssl), (_by_openssl, ours)):
         signed = list(map(dict.__or__, requests, run(signer, "sign", requests)))
         altered = [fields | {"s": flipped(fields["s"])} for fields in signed]
-        verdicts = [output["valid"] for output in run(verifier, "verify", signed + altered)]
-        assert verdicts == [True] * len(signed) + [False] * len(altered)
+        validity = [output["valid"] for output in run(verifier, "verify", signed + altered)]
+        assert validity == [True] * len(signed) + [False] * len(altered)
 
 
 @pytest.mark.parametrize("name", [*(f"{s}.verify" for s in SCHEMES), "sm2.mul", "p256.mul"])
-def test_it_agrees_with_the_reference_on_the_rare_cases(name, load_cases):
+def test_openssl_agrees_with_the_reference_on_the_rare_cases(name, load_cases):
     cases = family_cases("ec_mul" if name.endswith("mul") else "ec_verify")
-    entries = [case for case in cases if case["operation"] == name and _is_within_its_limit(case)]
+    entries = [case for case in cases if case["operation"] == name and _suits_openssl(case)]
     assert _by_openssl(load_cases(entries)) == [entry["output"] for entry in entries]
 
 

@@ -1,3 +1,5 @@
+"""Tests the adapters for SM4 and SM3."""
+
 import pytest
 
 from tests.baselines.support import admitted, reproduce

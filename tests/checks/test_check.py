@@ -1,4 +1,4 @@
-"""Planted wrong outputs must fail the run, name the item, and leave no time behind."""
+"""Plants wrong outputs, which must fail the run, name the item, and leave no time behind."""
 
 import pytest
 
@@ -11,10 +11,10 @@ BROKEN = "paper+inline=add"
 
 
 def _plant(checkout, item):
-    """BROKEN leaves one item's output unwritten."""
-    store = "out = Op::run("
-    spared = f"if (Chosen::inline_ != Inline::add || i != {item}) {store}"
-    checkout.edit("harness/native/units/items.hpp", store, spared)
+    """Edits the checkout so that the variant BROKEN leaves one item's output unwritten."""
+    write = "out = Op::run("
+    spared = f"if (Chosen::inline_ != Inline::add || i != {item}) {write}"
+    checkout.edit("harness/native/units/items.hpp", write, spared)
     checkout.edit(
         "harness/native/units/items.hpp", "#pragma once", '#pragma once\n#include "switches.hpp"'
     )
@@ -60,9 +60,9 @@ def test_a_wrong_run_that_was_stored_earlier_is_set_aside(checkout):
     store.write(path, series)
     result = checkout.reproduce(timing="end_to_end")
     assert (result.returncode, "but differ from those" in result.stderr) == (1, True)
-    assert path.exists()  # It was checked just as well.
+    assert path.exists()  # The stored run was checked just as well as the new one.
 
-    for cell in series.cells:  # Now it is as the first release stored it, with four items checked.
+    for cell in series.cells:  # The first release stored no setup, and checked only four items.
         cell.conditions = cell.conditions.model_copy(update={"setup": None})
     store.write(path, series)
     result = checkout.reproduce(timing="end_to_end")

@@ -1,3 +1,5 @@
+"""Tests `compute`: its check of expected outputs, and how it treats bad values and files."""
+
 import json
 import random
 
@@ -162,7 +164,7 @@ def test_files_as_people_save_them(tmp_path, load_cases):
         ),
     ],
 )
-def test_refusals(tmp_path, text, message):
+def test_a_malformed_file_is_refused(tmp_path, text, message):
     (tmp_path / "cases.json").write_text(text, errors="surrogateescape")
     with pytest.raises(InputError) as error:
         cases.load(tmp_path / "cases.json")

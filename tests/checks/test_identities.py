@@ -1,4 +1,4 @@
-"""Each operation's identity holds for right outputs, and for no batch with a wrong one."""
+"""Tests that each operation's identity holds for right outputs, and fails for a wrong one."""
 
 import random
 from dataclasses import replace
@@ -23,8 +23,8 @@ from gapsbench.timing.shared_runner import SharedRunner
 from tests.support import BACKENDS, target
 
 MEASURED = [*catalog.measurable_operations(), "ceiling", "copy"]
-COVERED = [name for name in MEASURED if identity_of(SeededInputs(1, name, Workload()))]
-TWINNED = [name for name in MEASURED if catalog.operations()[name].plain_twin]
+WITH_AN_IDENTITY = [name for name in MEASURED if identity_of(SeededInputs(1, name, Workload()))]
+WITH_A_PLAIN_TWIN = [name for name in MEASURED if catalog.operations()[name].plain_twin]
 
 
 def _shared_runner(inputs, backend="cpu"):
@@ -41,7 +41,7 @@ def _conditions(inputs, links=None):
 
 
 def _outputs(inputs, count):
-    """By the kernels, or for what only a library has, by the reference."""
+    """A batch of right outputs: by our kernels or, where we have none, by the reference."""
     if catalog.operations()[inputs.operation].library or inputs.operation == "copy":
         return column(
             b"".join(round_trip.expected_output(inputs, i) for i in range(count)), count
@@ -54,21 +54,21 @@ def _outputs(inputs, count):
 
 
 def test_no_operation_of_ours_is_left_to_the_slow_reference():
-    kinds = {type(identity_of(SeededInputs(1, name, Workload()))) for name in COVERED}
-    assert kinds == set(identities._IDENTITIES.values())
+    types = {type(identity_of(SeededInputs(1, name, Workload()))) for name in WITH_AN_IDENTITY}
+    assert types == set(identities._IDENTITIES.values())
 
 
 @pytest.mark.parametrize(
     ("name", "workload"),
-    [*((name, "default") for name in COVERED), ("sm4.ecb_decrypt", "key_per_block")],
+    [*((name, "default") for name in WITH_AN_IDENTITY), ("sm4.ecb_decrypt", "key_per_block")],
 )
 def test_a_changed_bit_or_two_exchanged_items_break_the_identity(name, workload):
     inputs, items = SeededInputs(9, name, Workload.parse(workload)), range(1, 3)
     identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
-    assert identity.observed(items, right) == (due := identity.predicted(items))
-    assert identity.observed(items, right[::-1].copy()) != due
+    assert identity.observed(items, right) == (expected := identity.predicted(items))
+    assert identity.observed(items, right[::-1].copy()) != expected
     right[1, 15] ^= 1
-    assert identity.observed(items, right) != due
+    assert identity.observed(items, right) != expected
 
 
 @pytest.mark.parametrize(
@@ -82,26 +82,26 @@ def test_a_changed_bit_or_two_exchanged_items_break_the_identity(name, workload)
     ids=["signs", "cube roots of one", "not reduced", "signs in GT"],
 )
 def test_several_errors_of_small_order_do_not_cancel(name, wrong):
-    inputs, items, chance = SeededInputs(9, name, Workload()), range(7, 600), random.Random(name)
+    inputs, items, rng = SeededInputs(9, name, Workload()), range(7, 600), random.Random(name)
     identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
-    assert identity.observed(items, right) == (due := identity.predicted(items))
+    assert identity.observed(items, right) == (expected := identity.predicted(items))
     for count in [1, 2, 2, 3, 6] * 4:
         outputs = right.copy()
-        for item in chance.sample(range(251), count):
+        for item in rng.sample(range(251), count):
             numbers = map(wrong, folding.numbers_in(right[item].tobytes()))
             outputs[item] = column(b"".join(number.to_bytes(32) for number in numbers))
-        assert identity.observed(items, outputs) != due
+        assert identity.observed(items, outputs) != expected
 
 
 @pytest.mark.parametrize("name", ["sm9.enc_setup", "sm9.enc_keygen"])
 def test_a_key_of_zeros_or_of_another_item_is_wrong(name):
     inputs, items = SeededInputs(9, name, Workload()), range(3, 600)
     identity, right = identity_of(inputs), _outputs(inputs, items.stop)[items.start :]
-    assert identity.observed(items, right) == (due := identity.predicted(items))
+    assert identity.observed(items, right) == (expected := identity.predicted(items))
     for other in (0, right[5]):
         outputs = right.copy()
         outputs[300] = other
-        assert identity.observed(items, outputs) != due
+        assert identity.observed(items, outputs) != expected
 
 
 def test_an_operation_without_an_identity_is_computed_in_full(monkeypatch):
@@ -127,7 +127,7 @@ def test_growing_batches_are_checked_in_their_old_items_and_their_new():
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize("name", TWINNED)
+@pytest.mark.parametrize("name", WITH_A_PLAIN_TWIN)
 def test_a_plain_twin_gives_the_same_outputs(name, backend):
     inputs = SeededInputs(9, name, Workload())
     runner, unit = _shared_runner(inputs, backend)

@@ -1,4 +1,4 @@
-"""Signatures that no other kernel can repeat are still checked."""
+"""Tests the check of a signer whose nonces no other kernel can repeat."""
 
 import numpy as np
 import pytest
@@ -38,14 +38,14 @@ def _signed(input_cache, repeated=False):
     return inputs.layout.output.pack_columns(input_cache.run_helper(inputs.operation, request))
 
 
-def test_valid_ones_count_as_those_of_the_default_generator(input_cache):
+def test_valid_signatures_count_as_those_of_the_default_generator(input_cache):
     theirs = _signed(input_cache)
     records = own_nonces.canonical(input_cache, theirs)
     assert not np.array_equal(records, theirs)
     assert records[-1].tobytes() == round_trip.expected_output(input_cache.inputs, ITEMS[-1])
 
 
-def test_any_wrong_one_is_named(input_cache):
+def test_a_wrong_signature_is_named(input_cache):
     records = _signed(input_cache)
     records[35, 40] ^= 1
     with pytest.raises(WrongOutputError, match=r"item 35 .*does not verify"):

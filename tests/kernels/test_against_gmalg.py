@@ -1,4 +1,4 @@
-"""The kernels against gmalg, an SM9 that we did not write."""
+"""Compares the kernels' multiples, pairings and powers with gmalg, an SM9 that we did not write."""
 
 import random
 
@@ -17,7 +17,7 @@ def _hex(value):
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_random_multiples_pairings_and_powers(backend, load_cases):
-    curve, chance = sm9._bnbp, random.Random(44)
+    curve, rng = sm9._bnbp, random.Random(44)
     entries, expected = [], []
 
     def case(operation, output, **fields):
@@ -25,7 +25,7 @@ def test_random_multiples_pairings_and_powers(backend, load_cases):
         expected.append(_hex(output))
 
     for _ in range(3):
-        a, b, c = (chance.randrange(1, N) for _ in range(3))
+        a, b, c = (rng.randrange(1, N) for _ in range(3))
         p, q = curve.kG1(a), curve.kG2(b)
         value = curve.e(p, q)
         case("g1.mul_fixed", p, scalar=a)

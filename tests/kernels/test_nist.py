@@ -1,4 +1,4 @@
-"""NIST's validation files for ECDSA and Hash_DRBG. The project does not hold them."""
+"""Tests ECDSA and Hash_DRBG on NIST's validation files, which the user must provide."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The nonces that the kernels draw themselves. Master set-up shows its nonce, as the master key."""
+"""Tests the nonces that the SM9 kernels draw. A master key is its nonce, so set-up shows one."""
 
 import pytest
 
@@ -14,15 +14,13 @@ from tests.support import BACKENDS, target
 
 pytestmark = pytest.mark.parametrize("backend", BACKENDS)
 KEY = bytes(range(32))
-RETRIED = 900  # The first item whose first nonce under KEY gives Bob a zero byte.
+RETRIED = 900  # Under KEY, the first item whose first nonce gives Bob a key of zero.
 
 
 def _batches(backend, operation, fields, sizes, key=None):
-    """The outputs of batches of one request, all from one process."""
-    runner, unit = (
-        build.runner(target(backend)),
-        build.unit(operation, Variant("best"), target(backend)),
-    )
+    """Runs batches that repeat one request in one process. Returns them, and their unpacker."""
+    runner = build.runner(target(backend))
+    unit = build.unit(operation, Variant("best"), target(backend))
     build.run_all([runner, unit])
     layout, values = kernel_layout(operation), defaults_of(operation) | fields
     with Session(runner.path, [unit.path]) as session:
@@ -39,12 +37,12 @@ def _nonces(backend, sizes, key=None):
 
 
 def test_no_two_items_batches_or_processes_share_a_nonce(backend):
-    sizes = [200_000 if backend == "cuda" else 300, 50, 50]  # On a GPU, several chunks.
+    sizes = [200_000 if backend == "cuda" else 300, 50, 50]  # A GPU needs several chunks.
     drawn = [nonce for _ in range(2) for batch in _nonces(backend, sizes) for nonce in batch]
     assert len(set(drawn)) == 2 * sum(sizes)
 
 
-def test_a_seeded_stream_is_the_references(backend):
+def test_seeded_nonces_equal_those_of_the_reference(backend):
     expected = [next(nonce_stream(KEY, 0, item, N)) for item in range(300)]
     assert _nonces(backend, [300, 40], KEY) == [expected, expected[:40]]
 

@@ -1,4 +1,4 @@
-"""The nonces of ECDSA and the SM2 signature, and batches in which items share inversions."""
+"""Tests the nonces of ECDSA and the SM2 signature, and batches whose items share inversions."""
 
 import hashlib
 from contextlib import contextmanager
@@ -39,7 +39,7 @@ def _kernel(backend, operation, variant):
 
 
 def _nonces(kernel, operation, size, **changes):
-    """Those that the signatures of a batch were made with."""
+    """Signs a batch, and recovers the nonces from its signatures."""
     layout, values = kernel_layout(operation), defaults_of(operation) | REQUEST | changes
     outputs = [layout.output.unpack(r) for r in kernel.serve([layout.input.pack(values)] * size)]
     assert {output["status"] for output in outputs} == {OK}
@@ -48,7 +48,7 @@ def _nonces(kernel, operation, size, **changes):
 
 @pytest.mark.parametrize("variant", ["best", "guess"])
 def test_no_two_signatures_share_a_nonce(backend, variant):
-    size, drawn = 100_000 if backend == "cuda" else 300, []  # On a GPU, several chunks.
+    size, drawn = 100_000 if backend == "cuda" else 300, []  # A GPU needs several chunks.
     for _ in range(2):
         with _kernel(backend, "sm2.sign", variant) as kernel:
             drawn += _nonces(kernel, "sm2.sign", 50)
@@ -59,7 +59,7 @@ def test_no_two_signatures_share_a_nonce(backend, variant):
 
 @pytest.mark.parametrize("operation", SIGNERS)
 def test_prepared_nonces_are_taken_in_order_and_once(backend, operation):
-    """With a seed, a batch that finds too few starts at its own first item."""
+    """With a seed, a batch for which too few are left starts the stream again."""
     stream = [next(nonce_stream(KEY, 0, item, SIGNERS[operation].n)) for item in range(310)]
     with _kernel(backend, operation, "best") as kernel:
         kernel.seed(KEY)
@@ -71,7 +71,7 @@ def test_prepared_nonces_are_taken_in_order_and_once(backend, operation):
 
 
 def _drbg_nonce(item):
-    """SP 800-90A, 10.1.1, for the first request of a new instance."""
+    """An item's nonces by Hash_DRBG (SP 800-90A, 10.1.1), from a new instance's first request."""
     material = KEY + bytes(8) + item.to_bytes(4, "little")
     digests = (hashlib.sha256(bytes([i]) + (440).to_bytes(4) + material).digest() for i in (1, 2))
     v = int.from_bytes(b"".join(digests)[:55])

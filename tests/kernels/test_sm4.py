@@ -1,4 +1,4 @@
-"""SM4 against OpenSSL, on data that is cut into chunks and shared among threads."""
+"""Compares SM4 with OpenSSL's, on data that is cut into chunks and shared among threads."""
 
 import ctypes
 import random
@@ -57,7 +57,7 @@ def _ours(name, requests, variant, backend):
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_million_iterations(variant, backend):
-    """OFB proposes the chain, so that all its links are one batch. Each must give the next."""
+    """OFB mode yields all the iterations at once. In one batch, each must encrypt to the next."""
     chain = KEY + openssl("OFB", KEY, bytes(16 * 999_999), iv=KEY)
     (after,) = _ours("sm4.ecb", [{"key": KEY, "data": chain}], variant, backend)
     assert after == chain[16:] + AFTER_A_MILLION
@@ -67,10 +67,10 @@ def test_the_million_iterations(variant, backend):
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_random_lengths_agree_with_openssl(variant, backend, load_cases):
-    chance, entries, expected = random.Random(4), [], []
+    rng, entries, expected = random.Random(4), [], []
     for bits in [*range(19), *range(12)]:
-        key, counter = chance.randbytes(16), chance.randbytes(16)
-        data = chance.randbytes(chance.getrandbits(bits))
+        key, counter = rng.randbytes(16), rng.randbytes(16)
+        data = rng.randbytes(rng.getrandbits(bits))
         whole = data[: len(data) // 16 * 16]
         for name, given, answer in (
             ("ctr", {"data": data, "counter": counter}, openssl("CTR", key, data, counter)),
@@ -93,16 +93,13 @@ def test_random_lengths_agree_with_openssl(variant, backend, load_cases):
 @pytest.mark.parametrize("bits", [32, 64, 128])
 def test_a_counter_carries_across_chunks(bits, backend, variant):
     """The carry comes in the first chunk, exactly at the middle, and at the last block."""
-    chance, blocks, layout = (
-        random.Random(bits),
-        2**20 if backend == "cuda" else 2**12,
-        kernel_layout("sm4.ctr"),
-    )
-    key, data = chance.randbytes(16), chance.randbytes(16 * blocks)
+    rng, layout = random.Random(bits), kernel_layout("sm4.ctr")
+    blocks = 2**20 if backend == "cuda" else 2**12
+    key, data = rng.randbytes(16), rng.randbytes(16 * blocks)
     session, unit = _session(variant, backend)
     with session:
         for before in (1, blocks // 2, blocks - 1):
-            counter = ((chance.getrandbits(128) | 2**bits - 1) + 1 - before).to_bytes(16)
+            counter = ((rng.getrandbits(128) | 2**bits - 1) + 1 - before).to_bytes(16)
             base = layout.pack_base({"key": key, "counter": counter})
             kernel = session.open(unit, layout, base, threads=2)
             ours = kernel({"data": column(data, blocks)})["data"].tobytes()
@@ -113,8 +110,8 @@ def test_a_counter_carries_across_chunks(bits, backend, variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("name", ["sm4.ecb", "sm4.ecb_decrypt"])
 def test_each_block_can_have_its_own_key(name, variant, backend):
-    chance, count = random.Random(5), 1500
-    keys, blocks = ([chance.randbytes(16) for _ in range(count)] for _ in range(2))
+    rng, count = random.Random(5), 1500
+    keys, blocks = ([rng.randbytes(16) for _ in range(count)] for _ in range(2))
     session, unit = _session(variant, backend)
     with session:
         kernel = session.open(unit, kernel_layout(name, key_per_block=True), b"")

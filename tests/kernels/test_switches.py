@@ -4,13 +4,13 @@ import json
 import subprocess
 
 import pytest
+from gapsbench.of_all_families import paths
 
 from gapsbench.build.family_source import family_source
 from gapsbench.build.switch_header import switch_header
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
-from gapsbench.common import paths
 from gapsbench.host import toolchain
 from tests.known_answers import assert_answers, family_cases, published_cases
 from tests.sanitizers import sanitized_cpu
@@ -53,12 +53,14 @@ def _combinations(backend):
     """Yields a family, a variant, and whether only --exhaustive tests the two."""
     for family in FAMILIES:
         switches = {k: s for k, s in catalog.switches().items() if s.applies(family, backend)}
-        own = covering_variants(family, backend, [k for k, s in switches.items() if s.families])
-        common = covering_variants(
+        of_the_family = covering_variants(
+            family, backend, [k for k, s in switches.items() if s.families]
+        )
+        of_all_families = covering_variants(
             family, backend, [k for k, s in switches.items() if not s.families]
         )
-        yield from ((family, v, False) for v in [Variant("paper"), Variant("best"), *own])
-        yield from ((family, v, family not in REPRESENTATIVES) for v in common)
+        yield from ((family, v, False) for v in [Variant("paper"), Variant("best"), *of_the_family])
+        yield from ((family, v, family not in REPRESENTATIVES) for v in of_all_families)
         if family in catalog.families() and not family.startswith("ec_"):
             yield from ((family, Variant(preset), True) for preset in ("xie", "xie_plain"))
         yield from (
@@ -80,13 +82,13 @@ def _parameters():
     plain. --exhaustive runs all variants both ways, but for those with tables of 16 bits: a
     sanitized build takes minutes to fill them.
     """
-    for family, variant, is_rare in _combinations("cpu"):
+    for family, variant, is_exhaustive in _combinations("cpu"):
         has_small_tables = variant.settings(family, "cpu").get("fixed_window", 0) < 16
         sanitized = has_small_tables and variant.preset == "paper"
         plain = not sanitized or not variant.changes  # Other tests build the plain `paper` anyway.
-        yield _parameter("cpu", family, variant, is_rare or not plain)
+        yield _parameter("cpu", family, variant, is_exhaustive or not plain)
         if has_small_tables:
-            yield _parameter("sanitized", family, variant, is_rare or not sanitized)
+            yield _parameter("sanitized", family, variant, is_exhaustive or not sanitized)
     for combination in _combinations("cuda"):
         yield _parameter("cuda", *combination)
 

@@ -1,4 +1,4 @@
-"""The counting field, against the costs that the formulas have on paper."""
+"""Compares the counted operations in Fq with the costs that the formulas have on paper."""
 
 import pytest
 
@@ -53,7 +53,7 @@ def test_an_inversion_is_counted_as_one_but_its_multiplies_are_not_lost():
 
 
 def test_a_table_that_only_a_gpu_has_is_counted():
-    """13 windows of 20 bits, for 16 of 16. A mixed addition takes 8 products and 3 squares."""
+    """Windows of 20 bits save 3 of 16 mixed additions, of 8 products and 3 squares each."""
     wide, common = (_counts("g1.mul_fixed", f"best+g1_table={size}") for size in ("wide", "common"))
     assert common.multiplies - wide.multiplies == 3 * (8 * 136 + 3 * 108)
 

@@ -1,4 +1,4 @@
-"""Saved outputs of Nsight Compute 2025.3 on an H200. Only the paths in them are shortened."""
+"""Parses saved logs of Nsight Compute 2025.3 on an H200, in which only paths were shortened."""
 
 import pytest
 
@@ -19,7 +19,7 @@ def _kernel(step):
 
 @pytest.fixture
 def log():
-    """The saved log of five launches, and a row for the launch with which the runner ends one."""
+    """The saved log of five launches, and a row for the kernel that marks a profile's end."""
     saved = (DATA / "ncu" / "raw.csv").read_text()
     return saved + saved.splitlines()[-1].replace(_kernel(4), "end_of_profile") + "\n"
 

@@ -1,4 +1,4 @@
-"""`sass`, and the same counts in a study. cuobjdump's own listing is the second opinion."""
+"""Tests `sass`, and the same counts in a study. cuobjdump's own listing is the second opinion."""
 
 import json
 import re
@@ -12,13 +12,10 @@ from gapsbench.catalog.variant import Variant
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.machine_code import listing
-from gapsbench.machine_code.disassembly import TOOLS, disassemble
+from gapsbench.machine_code.disassembly import disassemble
 from gapsbench.results.findings import ISSUED_IN_A_LINK
-from tests.support import gapsbench
+from tests.support import gapsbench, needs_sass_tools
 
-needs_tools = pytest.mark.skipif(
-    bool(toolchain.why_missing(*TOOLS)), reason="no nvcc or no nvdisasm"
-)
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 
@@ -42,13 +39,13 @@ def _sass(*arguments):
         ("LDG.E.128 R4, desc[UR4][R2.64]", "lsu", False),
     ],
 )
-def test_an_instruction(text, pipe, is_multiply):
+def test_an_instruction_has_its_pipe_and_may_be_a_multiply(text, pipe, is_multiply):
     (instruction,) = listing.routines("k", f"  /*01a0*/  {text} ;")["k"].instructions
     assert (instruction.address, instruction.pipe) == (0x1A0, pipe)
     assert instruction.is_multiply == is_multiply
 
 
-@needs_tools
+@needs_sass_tools
 @pytest.mark.parametrize(
     "named",
     [
@@ -69,18 +66,20 @@ def test_a_multiplication_has_its_136_multiplies_on_each_architecture(named):
             assert file.read().count(" IMAD") >= row["multiplies"]
 
 
-@needs_tools
+@needs_sass_tools
 @pytest.mark.exhaustive
 def test_an_issue_rate_is_that_of_the_instructions_that_it_names():
     names = [name for name in catalog.operations() if name.startswith("issue.")]
     for row in _sass("best", "--op", *names):
-        kinds = row["operation"][6:].removesuffix("_dependent").upper().split("_")
+        opcodes = row["operation"][6:].removesuffix("_dependent").upper().split("_")
         link = row["per_operation"]
         assert ISSUED_IN_A_LINK <= link["instructions"] <= 1.04 * ISSUED_IN_A_LINK
-        assert all(link["opcodes"][kind] >= ISSUED_IN_A_LINK // len(kinds) for kind in kinds)
+        assert all(
+            link["opcodes"][opcode] >= ISSUED_IN_A_LINK // len(opcodes) for opcode in opcodes
+        )
 
 
-@needs_tools
+@needs_sass_tools
 def test_a_reduction_by_additions_leaves_only_the_products_multiplies():
     for row in _sass("best", "--op", "sm2.fq_mul", "p256.fq_mul"):
         link = row["per_operation"]
@@ -88,7 +87,7 @@ def test_a_reduction_by_additions_leaves_only_the_products_multiplies():
         assert "P2R" not in link["opcodes"]  # No carry is spilled.
 
 
-@needs_tools
+@needs_sass_tools
 def test_the_totals_are_those_of_cuobjdump():
     unit = build.unit("g1.mul", Variant("best"), Target.cuda(90))
     unit.run()
@@ -108,7 +107,7 @@ def test_the_totals_are_those_of_cuobjdump():
     assert {"kernel", "Fq::multiply"} <= {function.name for function in code.functions}
 
 
-@needs_tools
+@needs_sass_tools
 def test_a_second_variant_gives_a_difference_or_says_that_there_is_none():
     variants = ["paper", "paper+arith=portable", "paper+buffers=pooled"]
     paper, portable, pooled = _sass(*variants)
@@ -122,12 +121,12 @@ def test_a_second_variant_gives_a_difference_or_says_that_there_is_none():
     assert "portable changed no" not in text
 
 
-@needs_tools
+@needs_sass_tools
 def test_without_a_gpu_a_ladder_shows_that_the_compiler_obeyed_each_switch(study_file, tmp_path):
     text = "operations: fq.mul\nbase: original\nladder: [arith=ptx, unroll=loops, inline=fq]"
     timed = study_file("operations: fq.mul\nvariants: paper\nbatch: 1")
     assert gapsbench("reproduce", timed, "--out", tmp_path, env=NO_GPU).returncode == 0
-    study = study_file(f"{text}\nsass: native\nview: sass")  # In place of the other.
+    study = study_file(f"{text}\nsass: native\nview: sass")  # This replaces the timed study.
     result = gapsbench("reproduce", study, "--out", tmp_path, env=NO_GPU)
     assert result.returncode == 0, result.stderr
     links = result.stdout.partition("## One link of the chain")[2].partition("##")[0]
@@ -153,7 +152,7 @@ def test_without_nvcc_the_operations_in_fq_are_still_counted():
         (["--arch", "hopper"], "not an architecture"),
         (["best@HEAD"], "only `compare` takes"),
         (["--listing", "--json"], "not both"),
-        pytest.param(["--arch", "sm_11"], "does not compile for sm_11", marks=needs_tools),
+        pytest.param(["--arch", "sm_11"], "does not compile for sm_11", marks=needs_sass_tools),
     ],
 )
 def test_bad_input_is_refused(arguments, message):

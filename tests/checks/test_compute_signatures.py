@@ -1,4 +1,4 @@
-"""`compute` calls no good signature bad, however its values are spelled."""
+"""Tests that `compute` calls no good signature bad, however its values are written."""
 
 import json
 
@@ -35,7 +35,7 @@ def test_values_as_other_tools_write_them(file):
 
 
 @pytest.mark.parametrize("case", [SM2_CASE, ECDSA_CASE, SM9_CASE], ids=lambda c: c["operation"])
-def test_a_field_that_cannot_be_read_gets_no_verdict(load_cases, case):
+def test_a_field_that_cannot_be_read_is_invalid_rather_than_false(load_cases, case):
     loaded = load_cases([_changed(case, **{field: "what?"}) for field in case["input"]])
     assert _run(loaded) == [cases.INVALID] * len(loaded)
     assert [c.fault.split()[0] for c in loaded] == [f"'{field}'" for field in case["input"]]
@@ -71,14 +71,14 @@ def test_a_der_signature_is_strict_and_may_be_out_of_range(load_cases):
         f"3045 0220{r} 022100{s}": cases.INVALID,  # r is negative.
         f"3047 02220000{r} 022100{s}": cases.INVALID,
         f"3046 022100{r} 022100{s} 00": cases.INVALID,
-        f"303e 021d{'11' * 29} 021d{'22' * 29}": cases.INVALID,  # It has the 64 bytes of r and s.
+        f"303e 021d{'11' * 29} 021d{'22' * 29}": cases.INVALID,  # As long as a plain r and s.
     }
     others = {"public": PUBLIC, "message": {"text": "order 42"}}
     entries = [SM2_CASE | {"input": others | {"signature": text}} for text in outputs]
     assert _run(load_cases(entries)) == list(outputs.values())
 
 
-def test_text_that_looks_like_hex_gets_no_verdict_if_it_was_signed_as_text(load_cases):
+def test_text_that_looks_like_hex_is_invalid_if_it_was_signed_as_text(load_cases):
     texts = {"id": {"text": "1001"}, "message": {"text": "cafe"}}
     signature = answer("sm2.sign", texts | {"key": KEY, "public": PUBLIC, "nonce": "1234"})
     signed = {"operation": "sm2.verify", "input": texts | signature | {"public": PUBLIC}}
@@ -101,7 +101,7 @@ def test_sm2_signs_without_the_public_key(load_cases):
     assert outputs == [answer("sm2.sign", fields | {"public": PUBLIC})]
 
 
-def test_a_ready_sm2_digest_gets_the_verdict_of_its_message(load_cases):
+def test_a_ready_sm2_digest_verifies_as_its_message_does(load_cases):
     entries = []
     for case in signature_cases("sm2.verify"):
         fields = dict(case["input"])
