@@ -16,8 +16,7 @@ from tests.support import wrapped_compiler
 pytest.register_assert_rewrite("tests.known_answers")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
-paths.redirect_tool_caches()  # So the tests' own caches share one list of fonts.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle threads would spin in each new process.
+paths.prepare_environment()  # So the tests' own caches share one list of fonts.
 
 _OPT_IN = {"exhaustive": "slow", "slurm": "starts a Slurm of its own, as root"}
 

@@ -1,35 +1,52 @@
-"""The declarations: switches, presets, families and operations, and the outside libraries."""
+"""Loads the declarations in variants/ and baselines/libraries.yaml, whose comments explain them."""
 
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, TypeVar
 
-import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BeforeValidator
 
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
+from gapsbench.common.files import read_own_yaml
+from gapsbench.common.yaml_models import OR_JUST_ONE, Text, YamlModel, one_or_more, validate
+from gapsbench.host.toolchain import BACKENDS
 
 Value = int | str
-Settings = dict[str, Value]
+Settings = dict[str, Value]  # A value for each of some switches.
+
+_Declaration = TypeVar("_Declaration", bound=YamlModel)
 
 
-class Declaration(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+def setting(name: object, value: object) -> tuple[str, Value]:
+    """The declared switch and value that a user's name and value spell."""
+    switch = choose("switch", name, switches())
+    values = {str(known): known for known in switches()[switch].values}
+    return switch, values[choose(f"value of {switch}", value, values)]
 
 
-class Scoped(Declaration):
-    """Applies to the families and back ends named; an empty list names all."""
+def _settings(written: object) -> Settings:
+    if not isinstance(written, dict):
+        raise InputError("this must be a mapping of switches to values, such as {warps: 16}.")
+    return dict(setting(name, value) for name, value in written.items())
 
-    families: list[str] = []
-    backends: list[str] = []
+
+def _family_name(text: str) -> str:
+    return choose("family", text, dict.fromkeys(op.family for op in operations().values()))
+
+
+class Scoped(YamlModel):
+    """A declaration that applies to some families and back ends. An empty list means all."""
+
+    families: Annotated[list[str], one_or_more(_family_name)] = []
+    backends: Annotated[list[str], one_or_more(lambda t: choose("back end", t, BACKENDS))] = []
 
     def applies(self, family: str, backend: str) -> bool:
         return family in (self.families or [family]) and backend in (self.backends or [backend])
 
 
-class Conflict(Declaration):
-    """Values that do not compile together."""
+class Conflict(YamlModel):
+    """Values of several switches that do not compile together."""
 
     when: dict[str, list[Value]]
     because: str
@@ -45,25 +62,22 @@ class Switch(Scoped):
     conflicts: list[Conflict] = []
     end_to_end: bool = False
 
-    def is_read(self, family: str, backend: str) -> bool:
-        return any(self.applies(name, backend) for name in parts_of(family))
 
-
-class Family(Declaration):
+class Family(YamlModel):
     uses: list[str] = []
 
 
 class Rule(Scoped):
-    set: Settings
+    set: Annotated[Settings, BeforeValidator(_settings)]
 
 
-class Preset(Declaration):
-    summary: str
+class Preset(YamlModel):
+    summary: Text = ""
     base: str | None = None
-    rules: list[Rule] = []
+    rules: Annotated[list[Rule], OR_JUST_ONE] = []
 
 
-class Operation(Declaration):
+class Operation(YamlModel):
     family: str
     input: dict[str, str]
     output: dict[str, str]
@@ -82,11 +96,11 @@ class Operation(Declaration):
     copies_only: bool = False
 
     def given_fields(self) -> dict[str, str]:
-        """What a user supplies, with the kinds."""
+        """The fields that a user supplies, each with the name of its value type."""
         return {k: v for k, v in (self.table | self.input).items() if v != "derived_g"}
 
 
-class Library(Declaration):
+class Library(YamlModel):
     title: str
     files: list[str]
     header: str = ""
@@ -95,45 +109,51 @@ class Library(Declaration):
     families: dict[str, str] = {}
 
 
-_D = TypeVar("_D", bound=Declaration)
-
-
-def _load(name: str, model: type[_D], folder: Path = paths.VARIANTS) -> dict[str, _D]:
-    path = folder / name
-    try:
-        entries: dict[str, Any] = yaml.safe_load(path.read_bytes())
-        return {key: model.model_validate(entry) for key, entry in entries.items()}
-    except (yaml.YAMLError, ValidationError) as error:
-        raise InputError(f"{folder.name}/{name}: {error}") from error
+def _load(path: Path, model: type[_Declaration]) -> dict[str, _Declaration]:
+    place, declared = f"{path.parent.name}/{path.name}", {}
+    for name, entry in read_own_yaml(path).items():
+        try:
+            declared[name] = validate(model, entry)
+        except InputError as error:
+            raise InputError(f"{place}: {name}: {error}") from error
+    return declared
 
 
 @cache
 def switches() -> dict[str, Switch]:
-    return _load("switches.yaml", Switch)
+    return _load(paths.VARIANTS / "switches.yaml", Switch)
 
 
 @cache
 def families() -> dict[str, Family]:
-    return _load("families.yaml", Family)
+    return _load(paths.VARIANTS / "families.yaml", Family)
 
 
 def parts_of(family: str) -> list[str]:
-    return [family, *families().get(family, Family()).uses]
+    """The family, and the families that it is built on."""
+    return [family, *families()[family].uses] if family in families() else [family]
+
+
+@cache
+def switches_read(family: str, backend: str) -> dict[str, Switch]:
+    """The switches that a unit of this family sees on this back end."""
+    parts = parts_of(family)
+    return {k: s for k, s in switches().items() if any(s.applies(p, backend) for p in parts)}
 
 
 @cache
 def presets() -> dict[str, Preset]:
-    return _load("presets.yaml", Preset)
+    return _load(paths.VARIANTS / "presets.yaml", Preset)
 
 
 @cache
 def operations() -> dict[str, Operation]:
-    return _load("operations.yaml", Operation)
+    return _load(paths.VARIANTS / "operations.yaml", Operation)
 
 
 @cache
 def libraries() -> dict[str, Library]:
-    return _load("libraries.yaml", Library, paths.BASELINES)
+    return _load(paths.BASELINES / "libraries.yaml", Library)
 
 
 def measurable_operations() -> dict[str, Operation]:
@@ -141,7 +161,7 @@ def measurable_operations() -> dict[str, Operation]:
 
 
 def public_operations() -> dict[str, Operation]:
-    """Those of our kernels."""
+    """The operations that our kernels offer to users: not internal, nor of a library alone."""
     return {name: op for name, op in measurable_operations().items() if not op.library}
 
 

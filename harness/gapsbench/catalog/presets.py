@@ -1,4 +1,4 @@
-"""The presets of variants/presets.yaml, and the user's own: presets/NAME.yaml where they work."""
+"""Finds, reads and saves presets: the built-in ones, and the user's own presets/NAME.yaml."""
 
 import itertools
 import re
@@ -8,17 +8,15 @@ from pathlib import Path
 from typing import Annotated
 
 import yaml
-from pydantic import BeforeValidator, ValidationError
 
 from gapsbench.catalog import catalog
-from gapsbench.catalog.catalog import Preset, Rule, Settings, Value
+from gapsbench.catalog.catalog import Preset, Rule, Settings
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import write_new
-from gapsbench.common.user_yaml import Yaml
-from gapsbench.common.yaml_values import OR_JUST_ONE, Keys, Text, one_or_more, text_of
-from gapsbench.host.toolchain import BACKENDS
+from gapsbench.common.user_yaml import YamlFile
+from gapsbench.common.yaml_models import one, validate
 
-FOLDER = Path("presets")
+FOLDER = Path("presets")  # In the folder where the user runs the command.
 
 
 def path_of(name: str) -> Path:
@@ -26,7 +24,7 @@ def path_of(name: str) -> Path:
 
 
 def _files() -> dict[str, list[Path]]:
-    """The user's files, by the name that each gives. Editors and Macs leave hidden ones."""
+    """The user's files by preset name, without the hidden ones that editors and Macs leave."""
     found: dict[str, list[Path]] = {}
     for path in sorted(FOLDER.glob("[!.]*")):
         if path.suffix.lower() in (".yaml", ".yml"):
@@ -35,7 +33,7 @@ def _files() -> dict[str, list[Path]]:
 
 
 def _file(name: str) -> Path | None:
-    """The user's one file of this name. It is refused if the name cannot mean that file."""
+    """The user's file for this preset, if any. A name that is ambiguous or unusable is refused."""
     if not (files := _files().get(name)):
         return None
     path, *others = files
@@ -53,6 +51,7 @@ def names() -> list[str]:
 
 
 def new_name(text: str) -> str:
+    """Checks that a preset can be saved under this name, and returns it in lower case."""
     name = text.strip().lower()
     if not re.fullmatch(r"\w[\w.-]{0,39}", name):
         raise InputError(f"'{text[:50]}' is no name for a preset: use letters, digits, _ and -.")
@@ -63,72 +62,40 @@ def new_name(text: str) -> str:
     return name
 
 
-def setting(name: object, value: object) -> tuple[str, Value]:
-    switch = choose("switch", name, catalog.switches())
-    values = {str(known): known for known in catalog.switches()[switch].values}
-    return switch, values[choose(f"value of {switch}", value, values)]
-
-
-def _family(text: str) -> str:
-    families = dict.fromkeys(operation.family for operation in catalog.public_operations().values())
-    return choose("family", text, families)
-
-
-def _settings(written: object) -> Settings:
-    if not isinstance(written, dict):
-        raise InputError("this must be a mapping of switches to values, such as {warps: 16}.")
-    return dict(setting(name, value) for name, value in written.items())
-
-
-class _WrittenRule(Keys):
-    families: Annotated[list[str], one_or_more(_family)] = []
-    backends: Annotated[list[str], one_or_more(lambda t: choose("back end", t, BACKENDS))] = []
-    set: Annotated[Settings, BeforeValidator(_settings)]
-
-
-class _WrittenPreset(Keys):
-    base: Annotated[
-        str | None, BeforeValidator(text_of(lambda t: choose("preset", t, names())))
-    ] = None
-    rules: Annotated[list[_WrittenRule], OR_JUST_ONE] = []
-    summary: Text = ""
+class _UserPreset(Preset):
+    base: Annotated[str | None, one(lambda text: choose("preset", text, names()))] = None
 
 
 def load(name: str) -> Preset:
     if not (path := _file(name)):
         return catalog.presets()[choose("preset", name, catalog.presets())]
-    file = Yaml(path)
-    try:
-        return Preset.model_validate(_WrittenPreset.model_validate(file.data).model_dump())
-    except ValidationError as error:
-        first = error.errors()[0]
-        message = str(first.get("ctx", {}).get("error", first["msg"]))
-        keys = [key for key in first["loc"] if isinstance(key, str)][-1:]
-        raise InputError(": ".join([file.place(first["loc"], message), *keys, message])) from error
+    file = YamlFile(path)
+    return validate(_UserPreset, file.data, file)
 
 
 def rules(name: str) -> list[Rule]:
-    """Those of its bases, then its own."""
+    """The rules of a preset in the order in which they apply: those of its base come first."""
     found: dict[str, Preset] = {}
-    step: str | None = name
-    while step:
-        if step in found:
-            raise InputError(f"{_file(step)} is its own base.")
-        found[step] = load(step)
-        step = found[step].base
+    current: str | None = name
+    while current:
+        if current in found:
+            raise InputError(f"{_file(current)} is its own base.")
+        found[current] = load(current)
+        current = found[current].base
     return [rule for preset in reversed(found.values()) for rule in preset.rules]
 
 
 def settings(name: str, family: str, backend: str) -> Settings:
+    """The value that a preset gives every switch, for one family and back end."""
     found = {key: switch.default for key, switch in catalog.switches().items()}
     for rule in rules(name):
         if rule.applies(family, backend):
-            found.update(setting(key, value) for key, value in rule.set.items())
+            found |= rule.set
     return found
 
 
 def require_writable() -> None:
-    """Before a long search, not after it."""
+    """Raises if no preset could be saved, so that `tune` can fail before its long search."""
     try:
         FOLDER.mkdir(exist_ok=True)
         tempfile.TemporaryFile(dir=FOLDER).close()

@@ -1,4 +1,4 @@
-"""A variant: a preset with changes, written `paper+scalar_mul=wnaf`."""
+"""The class Variant: a preset with changes to its switches, as in `paper+scalar_mul=wnaf`."""
 
 from dataclasses import dataclass
 
@@ -7,26 +7,26 @@ from gapsbench.catalog.catalog import Rule, Settings, Value
 from gapsbench.common.errors import InputError, choose
 from gapsbench.host.toolchain import BACKENDS
 
-Changes = tuple[tuple[str, Value], ...]
+Changes = tuple[tuple[str, Value], ...]  # Pairs of a switch and its new value.
 
 
-def setting(name: object, value: object) -> tuple[str, Value]:
-    """A preset's name stands for the value that it gives each family."""
+def parse_change(name: object, value: object) -> tuple[str, Value]:
+    """Parses one change. A preset's name as the value means that preset's value in each family."""
     switch, text = choose("switch", name, catalog.switches()), str(value).strip().lower()
     if text not in map(str, catalog.switches()[switch].values) and text in presets.names():
         presets.rules(text)  # A broken file is refused here.
         return switch, text
-    return presets.setting(switch, value)
+    return catalog.setting(switch, value)
 
 
 def parse_changes(terms: list[str], whole: str) -> Changes:
-    """`whole` names their text in an error."""
+    """Parses terms of the form switch=value. An error calls the text that they are from `whole`."""
     changes: Settings = {}
     for term in terms:
         name, equals, written = term.partition("=")
         if not equals:
             raise InputError(f"in {whole}, '{term}' is not of the form switch=value.")
-        switch, value = setting(name, written)
+        switch, value = parse_change(name, written)
         if changes.setdefault(switch, value) != value:
             raise InputError(f"{whole} gives {switch} two values.")
     return tuple(changes.items())
@@ -44,7 +44,7 @@ class Variant:
     @classmethod
     def parse(cls, text: str) -> "Variant":
         if text.strip().lower() in presets.names():
-            presets.load(text.strip().lower())  # A file's name may hold a sign of this syntax.
+            presets.load(text.strip().lower())  # Refuses a file whose name holds +, = or @.
         if "@" in text:
             raise InputError(f"'{text}' names a git revision, which only `compare` takes.")
         head, *terms = text.split("+")
@@ -61,7 +61,7 @@ class Variant:
         return Variant(self.preset, tuple((dict(self.changes) | dict(changes)).items()))
 
     def rules(self) -> list[Rule]:
-        """Its changes, as a preset would state them."""
+        """The variant's changes as the rules of a preset, for saving it as one."""
         declared = catalog.switches()
         own = {name: value for name, value in self.changes if value in declared[name].values}
         rules = [Rule(set=own)] if own else []
@@ -71,13 +71,13 @@ class Variant:
             rules += [rule.model_copy(update={"set": {name: rule.set[name]}}) for rule in taken]
         return rules
 
-    def effect(self, operation: str) -> list[Settings]:
-        """All that it means to an operation, on either back end."""
+    def effect_on(self, operation: str) -> list[Settings]:
+        """The effective settings on each back end. Variants that agree in these act the same."""
         family = catalog.operations()[operation].family
         return [self.effective_settings(family, backend) for backend in BACKENDS]
 
     def effective_settings(self, family: str, backend: str) -> Settings:
-        """Its settings, without those whose `needs` are not met."""
+        """The settings that have an effect, which are those whose switch's `needs` are met."""
         settings, declared = self._values(family, backend), catalog.switches()
 
         def acts(switch: catalog.Switch, part: str) -> bool:
@@ -88,17 +88,14 @@ class Variant:
         return {k: v for k, v in settings.items() if any(acts(declared[k], p) for p in parts)}
 
     def settings(self, family: str, backend: str) -> Settings:
-        """The value of each switch that this family reads here, if they compile together."""
-        values = self._values(family, backend)
-        if conflict := self._conflict_among(values, family):
+        """The value of each switch that the family reads. Raises if the values conflict."""
+        if conflict := self.conflict(family, backend):
             raise InputError(conflict)
-        return values
+        return self._values(family, backend)
 
     def conflict(self, family: str, backend: str) -> str | None:
-        """Why this family would not compile with these settings, if it would not."""
-        return self._conflict_among(self._values(family, backend), family)
-
-    def _conflict_among(self, values: Settings, family: str) -> str | None:
+        """Why the family would not compile with this variant, or None if it would."""
+        values = self._values(family, backend)
         for conflict in (c for name in values for c in catalog.switches()[name].conflicts):
             if all(values.get(name) in some for name, some in conflict.when.items()):
                 pairs = " and ".join(f"{name}={values[name]}" for name in conflict.when)
@@ -109,11 +106,14 @@ class Variant:
         return None
 
     def _values(self, family: str, backend: str) -> Settings:
-        settings, declared = presets.settings(self.preset, family, backend), catalog.switches()
+        settings = presets.settings(self.preset, family, backend)
         for name, value in self.changes:
-            own = value in declared[name].values
-            settings[name] = value if own else presets.settings(str(value), family, backend)[name]
-        return {k: v for k, v in settings.items() if declared[k].is_read(family, backend)}
+            if value in catalog.switches()[name].values:
+                settings[name] = value
+            else:
+                settings[name] = presets.settings(str(value), family, backend)[name]
+        return {name: settings[name] for name in catalog.switches_read(family, backend)}
 
 
-HELPER_VARIANT = Variant("paper")  # Its kernels make the inputs and finish the round trips.
+# The variant of the helper kernels, which make a measured operation's inputs and check its outputs.
+HELPER_VARIANT = Variant("paper")

@@ -10,7 +10,7 @@ from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.cli import options
 from gapsbench.cli.options import Backend, Json, Operations, WorkloadText
-from gapsbench.common import yaml_values
+from gapsbench.common import yaml_models
 from gapsbench.common.errors import InputError, JobError, choose
 from gapsbench.common.progress import console
 from gapsbench.compare.revisions import Side
@@ -50,7 +50,7 @@ def comparison_of(
         workload=options.workload_for(workload, operations),
         timing=cast(Timing, choose("timing", timing, ["kernel", "end_to_end"])),
         batch=None if batch is None else options.one_batch(batch),
-        seconds=yaml_values.seconds(seconds),
+        seconds=yaml_models.seconds(seconds),
         seed=seed,
     )
     if fallback:

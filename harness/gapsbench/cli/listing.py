@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Annotated
 
 import typer
-import yaml
 
 from gapsbench.catalog import catalog, presets
 from gapsbench.cli.output import print_table
 from gapsbench.common.errors import InputError, choose
+from gapsbench.common.files import read_own_yaml
 from gapsbench.inputs import workload
 from gapsbench.studies import study_files
 
@@ -27,7 +27,7 @@ def _scope(scoped: catalog.Scoped) -> str:
 def _studies() -> Rows:
     """Reads only the titles, so that a broken preset of the user's does not stop the list."""
     files = study_files.built_in().items()
-    titles = [[name, yaml.safe_load(path.read_bytes())["title"]] for name, path in files]
+    titles = [[name, read_own_yaml(path)["title"]] for name, path in files]
     return [["study", "title"], *titles]
 
 

@@ -62,7 +62,7 @@ app.command()(doctor.doctor)
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Tables are not ASCII; a locale may be.
-    paths.redirect_tool_caches()
+    paths.prepare_environment()
     try:
         app(list(options.spread_lists(sys.argv[1:])), prog_name="gapsbench")
     except GapsbenchError as error:

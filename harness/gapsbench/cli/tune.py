@@ -9,7 +9,7 @@ from gapsbench.catalog.variant import Variant
 from gapsbench.cli import options
 from gapsbench.cli.compare import comparison_of
 from gapsbench.cli.options import Backend, Batch, Operations, Seed, TimingText, WorkloadText
-from gapsbench.common import yaml_values
+from gapsbench.common import yaml_models
 from gapsbench.common.errors import InputError, JobError, choose
 from gapsbench.common.progress import console
 from gapsbench.compare.revisions import Side
@@ -35,7 +35,7 @@ def tune(
     seed: Seed = 1,
 ) -> None:
     """Search switches and launch shapes on this machine, and write the fastest as a preset."""
-    limit = yaml_values.seconds(seconds)
+    limit = yaml_models.seconds(seconds)
     name, side = presets.new_name(name), Side(str(variant := Variant.parse(start)))
     terms = comparison_of((side, side), op or _CURVE, backend, batch, timing, workload, "10", seed)
     families = [catalog.operations()[operation].family for operation in terms.operations]

@@ -1,1 +1,1 @@
-"""What every other package uses: errors, files, paths, progress, and reading what users write."""
+"""What every package uses: errors, files, paths, progress, and readers for what users write."""

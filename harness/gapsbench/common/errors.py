@@ -1,11 +1,11 @@
-"""The two ways a command fails, and the wording of "unknown name"."""
+"""The errors that end a command, and the lookup of a name that a user has typed."""
 
 import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
 
-_MOST_SHOWN = 30  # Of the valid names. `list` has the longer lists.
+_MAX_NAMES_SHOWN = 30  # For a longer list of valid names, a message points to the command `list`.
 _TOPICS = {"operation": "operations", "study": "studies", "switch": "switches", "preset": "presets"}
 
 
@@ -20,7 +20,7 @@ class JobError(GapsbenchError):
 
 
 class WrongOutputError(JobError):
-    """A kernel gave an answer that is not the right one."""
+    """A kernel gave a wrong output."""
 
 
 class InputError(GapsbenchError, ValueError):
@@ -30,13 +30,14 @@ class InputError(GapsbenchError, ValueError):
 
 
 def explain(error: Exception) -> str:
+    """The error's message for the user. For an OSError, that is the file and the cause."""
     if isinstance(error, OSError) and error.strerror:
         return ": ".join(str(part) for part in (error.filename, error.strerror) if part) + "."
     return str(error)
 
 
 def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:
-    """The error for a name that is not among `valid`, pointing to the nearest that is."""
+    """The error for a name that is not among `valid`. Its message suggests the nearest one."""
     names = [str(candidate) for candidate in valid]
     text = str(name)
     if text.isdecimal() and len(text) < 20 and all(other.isdecimal() for other in names):
@@ -44,23 +45,23 @@ def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:
     else:
         nearest = difflib.get_close_matches(text.lower()[:100], names, n=1, cutoff=0)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
-    if what in _TOPICS and len(names) > _MOST_SHOWN:
+    if what in _TOPICS and len(names) > _MAX_NAMES_SHOWN:
         others = f"`list {_TOPICS[what]}` shows them all."
     else:
         others = f"The choices are {', '.join(names)}."
     return InputError(f"unknown {what} '{text[:100]}'.{hint} {others}")
 
 
-def folded(name: object) -> str:
-    """A name in lower case, with an underscore for each space or hyphen between its words."""
+def normalized(name: object) -> str:
+    """The name in lower case, with an underscore for each space or hyphen between its words."""
     plain = unicodedata.normalize("NFKC", str(name))  # A Chinese keyboard types wide letters.
     return re.sub(r"(?<=\w)(-| +)(?=\w)", "_", plain.strip().lower())
 
 
 def choose(what: str, name: object, valid: Iterable[str]) -> str:
-    """The valid name that `name` spells, in any letter case: `End to end` is `end_to_end`."""
+    """Returns the valid name that `name` spells, as `end_to_end` for `End to end`, or raises."""
     names = list(valid)
     key = str(name).strip().lower()
-    if key not in names and (key := folded(name)) not in names:
+    if key not in names and (key := normalized(name)) not in names:
         raise unknown(what, name, names)
     return key

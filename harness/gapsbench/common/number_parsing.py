@@ -1,4 +1,4 @@
-"""Whole numbers, lists and batch sizes as people write them."""
+"""Parses whole numbers, lists and batch sizes as people write them."""
 
 import re
 from decimal import Decimal
@@ -26,7 +26,7 @@ def _may_be_thousands(run: str, largest: int) -> bool:
 
 
 def split_list(written: object, largest: int = 0) -> list[str]:
-    """The items of a list or of a text, in both of which commas separate.
+    """Splits a text, or each entry of a list, at its commas.
 
     A comma is refused where it could be the thousands separator of a number up to `largest`.
     """
@@ -47,12 +47,11 @@ def split_list(written: object, largest: int = 0) -> list[str]:
     return items
 
 
-def refuse_octal(text: str) -> str:
+def refuse_octal(text: str) -> None:
     if re.fullmatch(r"0[\d_]+", text.strip()):
         raise InputError(
             f"'{text.strip()[:40]}' may be octal or decimal. Write it without the leading zero."
         )
-    return text
 
 
 def whole_number(written: object) -> int:
@@ -77,7 +76,7 @@ def _size(written: object) -> int:
 
 
 def batch_sizes(written: object) -> list[int]:
-    """A size, a range `low..high` that doubles and ends with `high`, or a list of those."""
+    """Parses a size, a range `low..high` that doubles and ends with `high`, or a list of both."""
     sizes: set[int] = set()
     for term in split_list(written, MAX_BATCH):
         first, dots, last = term.partition("..")

@@ -1,4 +1,4 @@
-"""Where the package's own files and the build cache are."""
+"""Locates the package's own files and the build cache."""
 
 import os
 from pathlib import Path
@@ -21,7 +21,7 @@ REPORT = "report.html"  # The name of the report, which lies beside a machine's 
 
 
 def cache() -> Path:
-    """The build cache. An installed package never writes inside itself."""
+    """The folder of the build cache. For an installed package, it lies outside the package."""
     if chosen := os.environ.get("GAPSBENCH_CACHE"):
         return Path(chosen).absolute()
     if CHECKOUT:
@@ -29,9 +29,11 @@ def cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gapsbench"
 
 
-def redirect_tool_caches() -> None:
-    """Matplotlib, Snakemake and the CUDA driver would each keep files in the home folder."""
+def prepare_environment() -> None:
+    """Sets the variables that this process's libraries and its child processes read."""
     os.environ["GAPSBENCH_CACHE"] = str(cache())
-    tools = cache() / "tools"
+    # Snakemake, Matplotlib and the CUDA driver would each keep files in the home folder.
     for variable in ("XDG_CACHE_HOME", "MPLCONFIGDIR", "CUDA_CACHE_PATH"):
-        os.environ.setdefault(variable, str(tools))
+        os.environ.setdefault(variable, str(cache() / "tools"))
+    # Importing NumPy would start a thread for each core, and those spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

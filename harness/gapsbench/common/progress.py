@@ -1,4 +1,4 @@
-"""Progress on stderr: a live bar in a terminal, and a line per finished job anywhere."""
+"""Shows progress on stderr: a line for each finished job, and in a terminal also a bar."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,8 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 
 class Steps:
+    """Counts the finished steps of a run, and shows the one that is in progress."""
+
     def __init__(self, bar: Progress, total: int) -> None:
         self._bar, self._total, self._finished = bar, total, 0
         self._task = bar.add_task("", total=total)
@@ -25,7 +27,7 @@ class Steps:
 
 @contextmanager
 def steps(total: int) -> Iterator[Steps]:
-    """The bar is redrawn only on news, which never arrives while something is being timed."""
+    """Shows a bar during the block. No thread redraws it, so it cannot disturb a timing."""
     columns = (
         BarColumn(20),
         MofNCompleteColumn(),

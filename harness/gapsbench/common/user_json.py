@@ -11,7 +11,7 @@ MAX_BYTES = 2**28
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Keys are names, which ignore letter case and surrounding space."""
+    """Makes an object's mapping. Keys that differ only in case or outer spaces count as one."""
     mapping: dict[str, object] = {}
     for written, value in pairs:
         if (key := written.strip().lower()) in mapping:

@@ -1,1 +1,1 @@
-"""The machine that gapsbench runs on: its processor, its card, their clocks and its compilers."""
+"""Describes the machine that gapsbench runs on: its processor, card, clocks and compilers."""

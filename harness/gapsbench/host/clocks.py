@@ -1,18 +1,16 @@
-"""Reads clocks and throttling around a measurement. It never changes them."""
+"""Reads the clocks and the throttling around a measurement, and never changes them."""
 
-import re
 import statistics
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pynvml
 
 from gapsbench.host import machine
 
-PERIOD_SECONDS = 0.05
+PERIOD_SECONDS = 0.05  # The time between two readings of a card.
 
 # NVML's clock event reasons, without "idle" and the clock settings.
 _THROTTLES = {
@@ -23,12 +21,14 @@ _THROTTLES = {
     0x40: "hardware thermal slowdown",
     0x80: "power brake",
 }
-# These cut the clock by half or more. The others hold it at a level that the card can keep.
+# These reasons cut the clock by half or more. The others hold it at a level that the card can keep.
 SUDDEN_SLOWDOWNS = {_THROTTLES[bit] for bit in (0x08, 0x40, 0x80)}
 
 
 @dataclass
 class Readings:
+    """The clocks that were read during a measurement, and the reasons for any throttling."""
+
     megahertz: list[int] = field(default_factory=list)
     throttling: set[str] = field(default_factory=set)
 
@@ -37,20 +37,18 @@ class Readings:
         self.throttling |= other.throttling
 
     def spread(self) -> list[int]:
+        """The lowest, the median and the highest clock. Empty if there was no reading."""
         clocks = self.megahertz
         return [min(clocks), statistics.median_low(clocks), max(clocks)] if clocks else []
 
 
 def cpu_megahertz() -> list[int]:
-    """The clock of the fastest core, which is taken for the busy one. Empty if there is none."""
-    with suppress(OSError):
-        cores = re.findall(r"cpu MHz\s*: (\d+)", Path("/proc/cpuinfo").read_text())
-        return sorted(map(int, cores))[-1:]
-    return []
+    """The clock of the fastest core, which is taken to be the busy one. Empty if it is unknown."""
+    return sorted(int(float(clock)) for clock in machine.cpuinfo("cpu MHz"))[-1:]
 
 
 class Clocks:
-    """A card's, through NVML. On another back end there are no readings: polling would compete."""
+    """Reads a card's clocks through NVML. A CPU gets no readings, since polling would slow it."""
 
     def __init__(self, backend: str) -> None:
         self._card: object = None
@@ -60,7 +58,7 @@ class Clocks:
                 self._card = pynvml.nvmlDeviceGetHandleByUUID(uuid)
 
     def card_settings(self) -> dict[str, object]:
-        """The fields of a Setup that the card will tell."""
+        """The fields of a Setup that NVML reports for this card."""
         found: dict[str, object] = {}
         if self._card is not None:
             with suppress(pynvml.NVMLError):

@@ -1,4 +1,4 @@
-"""What this machine is: its processor and its first visible GPU."""
+"""Identifies this machine's processor and its first visible GPU."""
 
 import ctypes
 import hashlib
@@ -22,7 +22,7 @@ _CLOCK_KHZ, _MULTIPROCESSORS, _MAJOR, _MINOR = 13, 16, 75, 76
 
 
 def cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
-    """The processors that this process may use, within a container's quota."""
+    """The number of processors that this process may use, within a container's quota."""
     allowed = len(os.sched_getaffinity(0))
     with suppress(OSError, ValueError):  # Without a quota, the first word is "max".
         quota, period = map(int, quota_file.read_text().split())
@@ -30,24 +30,26 @@ def cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
     return allowed
 
 
-def cpu_name() -> str:
+def cpuinfo(key: str) -> list[str]:
+    """The value that /proc/cpuinfo gives this key for each core. Empty if it has no such key."""
     with suppress(OSError):
-        if match := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
-            return " ".join(re.sub(r"\((R|TM)\)|@.*| CPU| Processor", "", match[1]).split())
-    return platform.machine()
+        return re.findall(rf"^{key}\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return []
+
+
+def _cpu_name() -> str:
+    model = next(iter(cpuinfo("model name")), platform.machine())
+    return " ".join(re.sub(r"\((R|TM)\)|@.*| CPU| Processor", "", model).split())
 
 
 @cache
 def has_mulx() -> bool:
-    with suppress(OSError):
-        if match := re.search(r"^flags\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE):
-            return {"bmi2", "adx"} <= set(match[1].split())
-    return False
+    return any({"bmi2", "adx"} <= set(flags.split()) for flags in cpuinfo("flags"))
 
 
 @cache
-def _opened() -> ctypes.CDLL | str:
-    """Asking the CUDA driver, not NVML, honours CUDA_VISIBLE_DEVICES as the runner will."""
+def _driver_or_failure() -> ctypes.CDLL | str:
+    """Opens the CUDA driver, or says why not. Unlike NVML, it honours CUDA_VISIBLE_DEVICES."""
     try:
         cuda = ctypes.CDLL("libcuda.so.1")
     except OSError:
@@ -63,11 +65,11 @@ def _opened() -> ctypes.CDLL | str:
 
 
 def _driver() -> ctypes.CDLL | None:
-    return None if isinstance(cuda := _opened(), str) else cuda
+    return None if isinstance(cuda := _driver_or_failure(), str) else cuda
 
 
 def why_no_gpu() -> str | None:
-    return cuda if isinstance(cuda := _opened(), str) else None
+    return cuda if isinstance(cuda := _driver_or_failure(), str) else None
 
 
 def _driver_version(cuda: ctypes.CDLL) -> str:
@@ -82,7 +84,7 @@ def _driver_version(cuda: ctypes.CDLL) -> str:
 
 
 def one_gpu_environment() -> dict[str, str]:
-    """The environment in which a process sees the first visible card alone."""
+    """The environment variable with which a process sees only the first visible card."""
     return {_VISIBLE: os.environ.get(_VISIBLE, "0").partition(",")[0]}
 
 
@@ -118,27 +120,27 @@ def find_gpu() -> Gpu | None:
 
 
 def describe() -> Machine:
-    gpu, cpu = find_gpu(), cpu_name()
+    gpu, cpu = find_gpu(), _cpu_name()
     parts = (gpu.name if gpu else "no GPU", cpu)
     name = "_".join(re.sub(r"[^a-z0-9]+", "-", part.lower()).strip("-") for part in parts)
     return Machine(name=name, cpu=cpu, cores=cores(), gpu=gpu)
 
 
-def _installation() -> str:
-    """Many hosts are called localhost."""
+def _machine_id() -> str:
+    """The ID of this installation, which tells apart the many hosts that are called localhost."""
     with suppress(OSError):
         return Path("/etc/machine-id").read_text()
     return ""
 
 
 def device_id(backend: str) -> str:
-    """Tells one card, or one host, from another of its model, without naming it."""
-    unique = gpu_uuid() if backend == "cuda" else platform.node() + _installation()
+    """A hash that tells this card, or host, from others of its model without revealing its name."""
+    unique = gpu_uuid() if backend == "cuda" else platform.node() + _machine_id()
     return hashlib.sha256(str(unique).encode()).hexdigest()[:8]
 
 
 def with_planned_gpu(architecture: int) -> Machine:
-    """For planning builds, which depend on no other fact of a card."""
+    """This machine with a card of which only the architecture is known. A build needs no more."""
     unknown = dict.fromkeys(["multiprocessors", "clock_mhz", "memory_bytes"], 1)
     gpu = Gpu(name="", architecture=architecture, driver="", **unknown)
     return describe().model_copy(update={"gpu": gpu})

@@ -1,4 +1,4 @@
-"""How the machine is set up for timing, and whether times that are taken now may count at all."""
+"""Reads how the machine is set up for timing, and whether times taken now may be stored."""
 
 import os
 import shlex
@@ -14,7 +14,7 @@ _LAUNCHER, _TOLERANCE = "GAPSBENCH_LAUNCHER", "GAPSBENCH_TOLERANCE"
 
 
 def launcher() -> list[str]:
-    """The command that the user has put before the runner."""
+    """The command that the user wants the runner to be started by, such as a sanitizer."""
     try:
         return shlex.split(os.environ.get(_LAUNCHER, ""))
     except ValueError as error:
@@ -22,7 +22,7 @@ def launcher() -> list[str]:
 
 
 def why_untimed(is_draft: bool) -> str | None:
-    """Why a time would not be the code's speed. Its outputs can still be checked."""
+    """Why a time would not show the code's speed, if so. The outputs can still be checked."""
     if launcher():
         return f"{_LAUNCHER} is set, and a launcher changes the speed"
     return "GAPSBENCH_DRAFT is set, and a draft runs slower" if is_draft else None
@@ -40,7 +40,7 @@ def tolerance() -> float:
 
 
 def _allowed_cores() -> str:
-    """As `taskset -c` takes them: 0-3,8."""
+    """The cores that this process may use, as `taskset -c` takes them: 0-3,8."""
     ranges = []
     numbered = enumerate(sorted(os.sched_getaffinity(0)))
     for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]):
@@ -50,7 +50,7 @@ def _allowed_cores() -> str:
 
 
 def of_this_host(here: Machine) -> dict[str, Setup]:
-    """By back end. The card and its driver play no part in a CPU's time."""
+    """The setup of each back end. That of the CPU leaves out the card and its driver."""
     on_cpu = Setup(
         cpu=here.cpu,
         cores=here.cores,

@@ -1,4 +1,4 @@
-"""Finds the compilers and build tools, and settles which back end can run."""
+"""Finds the compilers and build tools, and decides which back end can run."""
 
 import os
 import re
@@ -28,9 +28,9 @@ INSTALL_HINTS = {
     "ncu": "Install Nsight Compute, which is part of the CUDA Toolkit, or set NCU.",
 }
 
-_DRAFT = ("-O1", "-DGAPSBENCH_DRAFT")
+_DRAFT_FLAGS = ("-O1", "-DGAPSBENCH_DRAFT")
 _VARIABLES = {"c++": "CXX", "nvcc": "CUDACXX", "ncu": "NCU"}
-_OF_CUDA = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
+_CUDA_TOOLS = ("nvcc", "cuobjdump", "nvdisasm", "ncu")
 _PREPROCESSOR_OPTION = re.compile(r"(-[IDU]|-isystem|-include)(.*)", re.DOTALL)
 _YES_OR_NO = TypeAdapter(bool)
 _DEFAULT_ARCHITECTURE = 90
@@ -44,19 +44,22 @@ class Tool(BaseModel, frozen=True):
 
 def _search_path(name: str) -> str:
     folders = [os.environ.get("PATH", os.defpath)]
-    if name in _OF_CUDA:
+    if name in _CUDA_TOOLS:
         if name != "nvcc" and (nvcc := find("nvcc")):
             folders.insert(0, os.path.dirname(os.path.realpath(nvcc.path)))
         folders.append(f"{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin")
         folders += [f"{entry}/nvidia/cu13/bin" for entry in sys.path if entry]
     else:
-        folders.insert(0, str(Path(sys.executable).parent))  # An environment that is not activated.
+        # The wheel's own cmake comes first, since the one in bin/ starts Python on every call.
+        wheels = [f"{entry}/cmake/data/bin" for entry in sys.path if entry]
+        environment = str(Path(sys.executable).parent)  # Not on the PATH unless it is activated.
+        folders = [*wheels, environment, *folders]
     return os.pathsep.join(folders)
 
 
 @cache
 def find(name: str) -> Tool | None:
-    """`name` is a key of HINTS."""
+    """Finds a working tool and its version. `name` is a key of INSTALL_HINTS."""
     chosen = os.environ.get(_VARIABLES.get(name, ""))
     names = [chosen] if chosen else ["g++", "clang++", "c++"] if name == "c++" else [name]
     for candidate in names:
@@ -68,7 +71,7 @@ def find(name: str) -> Tool | None:
 
 
 def why_missing(*names: str) -> str | None:
-    """Which of these tools is missing, and how to get it."""
+    """Names the first of these tools that is missing, and says how to get it."""
     for name in (name for name in names if not find(name)):
         variable = _VARIABLES.get(name, "")
         chosen = f" ({variable} is '{os.environ[variable]}')" if os.environ.get(variable) else ""
@@ -83,7 +86,7 @@ def require(name: str) -> Tool:
 
 
 def is_yes(name: str, written: object) -> bool:
-    """Reads the setting `name`: 1, true, yes or on; or else 0, false, no, off or nothing."""
+    """Parses 1, true, yes or on as True, and 0, false, no, off or nothing as False."""
     text = str(written).strip()
     try:
         return _YES_OR_NO.validate_python(text or False)
@@ -106,7 +109,7 @@ def native_architecture(machine: Machine) -> int:
 
 
 def parse_architecture(text: str) -> int:
-    """From `sm_86`, `86` or `8.6`."""
+    """Parses `sm_86`, `86` or `8.6` as 86."""
     if match := re.fullmatch(r"(?:sm_?)?(\d{1,2})\.?(\d)", text.strip().lower(), re.ASCII):
         return int(match[1] + match[2])
     raise InputError(f"'{text[:40]}' is not an architecture such as sm_90.")
@@ -114,8 +117,8 @@ def parse_architecture(text: str) -> int:
 
 @cache
 def _architectures(nvcc: str) -> list[int]:
-    said = subprocess.run([nvcc, "--list-gpu-code"], capture_output=True, text=True).stdout
-    return sorted({int(number) for number in re.findall(r"sm_(\d+)", said)})
+    listing = subprocess.run([nvcc, "--list-gpu-code"], capture_output=True, text=True).stdout
+    return sorted({int(number) for number in re.findall(r"sm_(\d+)", listing)})
 
 
 def require_architectures(wanted: Iterable[int]) -> None:
@@ -126,8 +129,10 @@ def require_architectures(wanted: Iterable[int]) -> None:
 
 
 def require_build_tools(backend: str) -> None:
-    for name in ["cmake", "ninja", "c++"] + ["nvcc"] * (backend == "cuda"):
+    for name in ("cmake", "ninja", "c++"):
         require(name)
+    if backend == "cuda":
+        require("nvcc")
 
 
 def why_incompatible(nvcc: Tool, gpu: Gpu) -> str | None:
@@ -136,37 +141,37 @@ def why_incompatible(nvcc: Tool, gpu: Gpu) -> str | None:
     driver = re.search(r"CUDA (\d+)\.\d+", gpu.driver)
     if not release:
         return None
-    known, ours = _architectures(nvcc.path), f"nvcc ({release[0]})"
+    known, name = _architectures(nvcc.path), f"nvcc ({release[0]})"
     if int(release[1]) < _OLDEST_CUDA:
-        return f"{ours} lacks C++20. Install CUDA {_OLDEST_CUDA} or newer, and set CUDACXX."
+        return f"{name} lacks C++20. Install CUDA {_OLDEST_CUDA} or newer, and set CUDACXX."
     if known and gpu.architecture not in known:
         other = "an older" if gpu.architecture < known[0] else "a newer"
         return (
-            f"{ours} compiles for sm_{known[0]} to sm_{known[-1]}, and {gpu.name} is "
+            f"{name} compiles for sm_{known[0]} to sm_{known[-1]}, and {gpu.name} is "
             f"sm_{gpu.architecture}. Install {other} CUDA Toolkit, and set CUDACXX."
         )
     if driver and int(driver[1]) < int(release[1]):  # Within a major version, any driver will do.
         return (
-            f"{ours} is too new for the driver, which runs up to {driver[0]}. Update the driver, "
+            f"{name} is too new for the driver, which runs up to {driver[0]}. Update the driver, "
             f"or install a CUDA {driver[1]} Toolkit and set CUDACXX."
         )
     return None
 
 
 class Target(BaseModel, frozen=True):
-    """A back end, and what compiles for it."""
+    """A back end, with the compilers and flags that build for it."""
 
     backend: str
     cxx: Tool
     nvcc: Tool | None = None
     architecture: int | None = None
-    flags: tuple[str, ...] = ()  # For a unit on this processor.
+    flags: tuple[str, ...] = ()  # The extra flags of a unit for this machine's processor.
 
     @classmethod
     def cpu(cls) -> "Target":
         flags: tuple[str, ...] = ("-mbmi2", "-madx") if has_mulx() else ()
         if is_yes("GAPSBENCH_DRAFT", os.environ.get("GAPSBENCH_DRAFT", "")):
-            flags += _DRAFT
+            flags += _DRAFT_FLAGS
         return cls(backend="cpu", cxx=require("c++"), flags=flags)
 
     @classmethod
@@ -176,12 +181,14 @@ class Target(BaseModel, frozen=True):
 
     @property
     def is_draft(self) -> bool:
-        return set(_DRAFT) <= set(self.flags)
+        return set(_DRAFT_FLAGS) <= set(self.flags)
 
     @property
     def compiler(self) -> str:
         versions = [tool.version for tool in (self.nvcc, self.cxx) if tool]
-        return "; ".join(versions + ["draft"] * self.is_draft)
+        if self.is_draft:
+            versions.append("draft")
+        return "; ".join(versions)
 
 
 def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:

@@ -1,1 +1,1 @@
-"""The inputs of an operation: their types and records, from a seed or from a user's case file."""
+"""Makes the inputs of an operation, from a seed or from a user's case file, and packs them."""

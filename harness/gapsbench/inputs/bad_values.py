@@ -1,4 +1,4 @@
-"""The errors for one bad value of a case. Each text continues a sentence that names the field."""
+"""The errors for one bad value of a case. A message is to follow the field's name: 'is zero'."""
 
 
 class BadValueError(Exception):

@@ -1,4 +1,4 @@
-"""Reads the case files of `compute` (docs/compute.md)."""
+"""Reads the case files of `compute` (docs/compute.md). A case is one item of one operation."""
 
 import json
 from collections.abc import Iterator
@@ -20,14 +20,14 @@ INVALID: Output = {"status": "invalid"}
 
 @dataclass
 class Case:
-    number: int  # From 1, in the file's order.
+    number: int  # The position in the file, from 1.
     operation: str
     why: str
     values: Values
     expected: Output | None = None
     expected_fault: str | None = None  # Why the file's own output cannot be read.
     fault: str | None = None  # Why the input is refused.
-    unreadable: bool = False  # With such a fault, even a verifier gives no verdict.
+    unreadable: bool = False  # Whether the fault is such that even a verifier cannot answer.
     # A verifier's id and message as they would be if their hex digits were meant as text.
     as_text: Values = field(default_factory=dict)
 
@@ -40,7 +40,7 @@ class Case:
         return "valid" in catalog.operations()[self.operation].output
 
     def refuse(self, fault: str, unreadable: bool = False) -> None:
-        """Keeps the first fault, except that an unreadable value goes before one out of range."""
+        """Records a fault. The first one stays, but an unreadable value outranks any other."""
         if not self.fault or (unreadable and not self.unreadable):
             self.fault, self.unreadable = fault, unreadable
 
@@ -55,21 +55,27 @@ def _mapping(data: object, what: str, valid: list[str], required: list[str]) -> 
 
 
 def _fields(
-    data: object, what: str, kinds: dict[str, str], optional: set[str], joint: dict[str, list[str]]
+    data: object,
+    what: str,
+    types: dict[str, str],
+    optional: set[str],
+    combined: dict[str, list[str]],
 ) -> dict[str, object]:
-    """An input or an output. `joint` has the fields that stand in for several others."""
-    if parts := signature_formats.parts_of(kinds):
-        joint = joint | {"signature": parts}
-    for name, replaced in joint.items():
+    """Checks the names of an input or output. A `combined` field stands in for those it lists."""
+    if parts := signature_formats.parts_of(types):
+        combined = combined | {"signature": parts}
+    for name, replaced in combined.items():
         if isinstance(data, dict) and name in data:
             if both := [other for other in replaced if other in data]:
                 raise InputError(f"give the {what} '{name}' or '{both[0]}', not both.")
             optional = optional | set(replaced)
-    return _mapping(data, what, [*kinds, *joint], [name for name in kinds if name not in optional])
+    return _mapping(
+        data, what, [*types, *combined], [name for name in types if name not in optional]
+    )
 
 
 @contextmanager
-def _naming(what: str, name: str) -> Iterator[None]:
+def _naming_the_field(what: str, name: str) -> Iterator[None]:
     """Puts the field's name before the text of an error."""
     try:
         yield
@@ -83,31 +89,31 @@ def _read_output(case: Case, data: object) -> None:
     if json.dumps(data).lower() == json.dumps(INVALID):
         case.expected = INVALID
         return
-    kinds = catalog.operations()[case.operation].output
+    types = catalog.operations()[case.operation].output
     values: Values = {}
     try:
-        for name, written in _fields(data, "output", kinds, set(), {}).items():
-            with _naming("output", name):
+        for name, written in _fields(data, "output", types, set(), {}).items():
+            with _naming_the_field("output", name):
                 if name == "signature":
-                    values |= signature_formats.read(written, kinds)
+                    values |= signature_formats.read(written, types)
                 else:
-                    values[name] = VALUE_TYPES[kinds[name]].read(written)
-        case.expected = {name: VALUE_TYPES[kind].show(values[name]) for name, kind in kinds.items()}
+                    values[name] = VALUE_TYPES[types[name]].read(written)
+        case.expected = {
+            name: VALUE_TYPES[value_type].show(values[name]) for name, value_type in types.items()
+        }
     except BadValueError as error:
         case.expected, case.expected_fault = {}, str(error)
 
 
-def _input_values(name: str, given: dict[str, object], kinds: dict[str, str]) -> Values:
+def _input_values(name: str, given: dict[str, object], types: dict[str, str]) -> Values:
     """The values that one field of the input holds."""
     if name == "signature":
-        return signature_formats.read(given[name], kinds)
-    kind = VALUE_TYPES[
-        kinds.get(name, "hash")
-    ]  # The digest of sm2.verify is no field of its kernel.
-    if not isinstance(kind, Ciphertext):
-        return {name: kind.parse(given[name])}
-    ciphertext, cipher = kind.read_with_cipher(given[name])
-    values = {name: kind.checked(ciphertext)}
+        return signature_formats.read(given[name], types)
+    value_type = VALUE_TYPES[types.get(name, "hash")]  # sm2.verify declares no `digest`.
+    if not isinstance(value_type, Ciphertext):
+        return {name: value_type.parse(given[name])}
+    ciphertext, cipher = value_type.read_with_cipher(given[name])
+    values = {name: value_type.checked(ciphertext)}
     if cipher:
         if str(given.get("cipher", cipher)).strip().lower() != cipher:
             raise BadValueError(f"states the cipher '{cipher}', and 'cipher' names another")
@@ -116,21 +122,23 @@ def _input_values(name: str, given: dict[str, object], kinds: dict[str, str]) ->
 
 
 def _read_input(case: Case, data: object) -> None:
-    kinds = catalog.operations()[case.operation].given_fields()
-    optional = {*case.values, "public"} if case.operation == "sm2.sign" else {*case.values}
-    joint = {"digest": ["message", "id"]} if case.operation == "sm2.verify" else {}
-    given = _fields(data, "input", kinds, optional, joint)
+    types = catalog.operations()[case.operation].given_fields()
+    optional = {*case.values}  # These have defaults.
+    if case.operation == "sm2.sign":
+        optional.add("public")
+    combined = {"digest": ["message", "id"]} if case.operation == "sm2.verify" else {}
+    given = _fields(data, "input", types, optional, combined)
     for name in given:
         try:
-            with _naming("input", name):
-                case.values |= _input_values(name, given, kinds)
+            with _naming_the_field("input", name):
+                case.values |= _input_values(name, given, types)
         except BadValueError as error:
             case.refuse(str(error), unreadable=not isinstance(error, OutOfRangeError))
     if case.is_verification and not case.fault:
         for name in ("id", "message"):
             if isinstance(text := given.get(name), str) and text and not text.startswith("0x"):
                 with suppress(BadValueError):
-                    case.as_text[name] = VALUE_TYPES[kinds[name]].parse({"text": text})
+                    case.as_text[name] = VALUE_TYPES[types[name]].parse({"text": text})
 
 
 def _case(number: int, data: object) -> Case:
@@ -144,7 +152,7 @@ def _case(number: int, data: object) -> Case:
 
 
 def load(path: Path) -> list[Case]:
-    """A wrong structure or name refuses the file; a wrong value only marks its case."""
+    """Reads a file. A wrong structure or name raises, while a wrong value only marks its case."""
     data = user_json.load(path)
     cases = []
     for number, entry in enumerate(data if isinstance(data, list) else [data], 1):

@@ -1,7 +1,7 @@
 """Reads keys, signatures and SM9's ciphertexts from PEM and DER, with asn1crypto.
 
-The structures are those of RFC 5280, PKCS#8, SEC 1 and, for SM9, GM/T 0080-2020. Each is known by
-the types of its first members, since DER has no label and tools disagree on those of PEM.
+The structures are those of RFC 5280, PKCS#8, SEC 1 and, for SM9, GM/T 0080-2020. A structure is
+known by the types of its first members, since DER has no label and tools disagree on those of PEM.
 """
 
 import base64
@@ -29,7 +29,7 @@ _ENCRYPTED = "is an encrypted key. Decrypt it first, as `openssl pkey -in FILE` 
 
 @dataclass(frozen=True)
 class Key:
-    """The parts that a key's structure holds. A point is still in the form that it came in."""
+    """The parts that a key's structure holds. A point keeps its prefix, and may be compressed."""
 
     curve: str | None = None  # None if the structure does not say.
     scalar: bytes | None = None
@@ -39,7 +39,7 @@ class Key:
 
 @contextmanager
 def _reading(what: str) -> Iterator[None]:
-    """asn1crypto parses a member when it is first used, and fails with any of these errors."""
+    """Turns the errors of asn1crypto, which parses a member on first use, into a BadValueError."""
     try:
         yield
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
@@ -129,7 +129,7 @@ def _curve_of(algorithm: Sequence) -> str | None:
 
 
 def _bare_key(value: core.Asn1Value) -> Key:
-    """A key that is not wrapped with the name of its algorithm."""
+    """Reads a key that is not wrapped together with the name of its algorithm."""
     match _members(value, 2) or value:
         case [Integer(native=1), OctetString() as scalar]:
             sec1 = keys.ECPrivateKey.load(value.dump())
@@ -154,7 +154,7 @@ def _require_curve(found: str | None, wanted: str) -> None:
 
 
 def key(data: bytes, curve: str) -> Key:
-    """The key in a certificate or in any structure for keys. It must be on the curve so named."""
+    """Reads the key in a certificate or any structure for keys, which must be of `curve`."""
     with _reading("a key in any known structure of PEM or DER"):
         value = core.load(data, strict=True)
         match _members(value, 2):
@@ -196,14 +196,19 @@ def sm9_signature(data: bytes) -> tuple[bytes, bytes]:
 
 
 def sm9_ciphertext(data: bytes) -> tuple[str, bytes, bytes]:
-    """The cipher's name, the point C1, and C3 followed by C2, of an SM9Cipher."""
+    """Reads an SM9Cipher into the cipher's name, the point C1, and C3 followed by C2."""
     with _reading("a ciphertext that begins with a point of G1, nor the DER of an SM9Cipher"):
         match _members(core.load(data, strict=True), 5):
-            case [Integer() as kind, BitString() as c1, OctetString() as c3, OctetString() as c2]:
-                if kind.native not in _CIPHERS:
+            case [
+                Integer() as en_type,
+                BitString() as c1,
+                OctetString() as c3,
+                OctetString() as c2,
+            ]:
+                if en_type.native not in _CIPHERS:
                     raise BadValueError(
-                        f"has the EnType {kind.native}, not 0 (stream) or 1 (SM4 in ECB)"
+                        f"has the EnType {en_type.native}, not 0 (stream) or 1 (SM4 in ECB)"
                     )
                 if len(c3.native) == NUMBER_BYTES:
-                    return _CIPHERS[kind.native], _octets(c1), c3.native + c2.native
+                    return _CIPHERS[en_type.native], _octets(c1), c3.native + c2.native
         raise ValueError("another structure")

@@ -1,4 +1,4 @@
-"""Inputs that a random batch never has: 0, 1, q - 1, infinity, P ± P, a counter that carries."""
+"""Makes inputs that no random batch has: 0, 1, q - 1, infinity, P ± P, a counter that carries."""
 
 import random
 from collections.abc import Iterator
@@ -11,56 +11,57 @@ from gapsbench.reference.operations import PRIMITIVES
 from gapsbench.reference.sm9_curve import SM9, N
 
 
-def _value(name: str, chance: random.Random) -> bytes:
-    kind = cast(Numbers, VALUE_TYPES[name])
-    if kind.group:
-        return PRIMITIVES[kind.group.fixed_base](kind.group.generator(), _value("scalar", chance))
-    m = kind.modulus
+def _random_value(name: str, rng: random.Random) -> bytes:
+    value_type = cast(Numbers, VALUE_TYPES[name])
+    if value_type.group:
+        return PRIMITIVES[value_type.group.fixed_base](
+            value_type.group.generator(), _random_value("scalar", rng)
+        )
+    m = value_type.modulus
     numbers = [
-        chance.choice([1, m - 1, chance.randrange(m), chance.randrange(m)])
-        for _ in range(kind.count)
+        rng.choice([1, m - 1, rng.randrange(m), rng.randrange(m)]) for _ in range(value_type.count)
     ]
     return b"".join(number.to_bytes(32) for number in numbers)
 
 
 def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
-    """Changes to one random input that lead to the exceptional paths."""
-    for field, kind in catalog.operations()[name].given_fields().items():
-        numbers = cast(Numbers, VALUE_TYPES[kind])
-        size, others = numbers.size, []
-        if kind.endswith("scalar"):
-            n = numbers.modulus  # With n - 2^255, the lower bits give the top bit's negative.
-            scalars = 0, 1, 2**64, (2**248 - 1) // 255, n - 2**255, n - 1
-            others = [k.to_bytes(32) for k in scalars]
-        elif kind == "gt":
-            others = [(1).to_bytes(size)]
+    """Yields copies of a random input in which one field leads to an exceptional path."""
+    for field, type_name in catalog.operations()[name].given_fields().items():
+        numbers = cast(Numbers, VALUE_TYPES[type_name])
+        others = []
+        if type_name.endswith("scalar"):
+            n = numbers.modulus  # In n - 2^255, the lower bits give the negative of the top bit.
+            others = [k.to_bytes(32) for k in (0, 1, 2**64, (2**248 - 1) // 255, n - 2**255, n - 1)]
+        elif type_name == "gt":
+            others = [(1).to_bytes(numbers.size)]
         elif not numbers.nonzero:
-            others = [bytes(size)]
+            others = [bytes(numbers.size)]
         if field == "b" and name in ("g1.add", "g2.add"):
             others += [fields["a"], SM9.multiply_point(fields["a"], N - 1)]
         yield from (fields | {field: other} for other in others)
 
 
-def _block_inputs(has_counter: bool, chance: random.Random) -> list[Values]:
-    """Lengths that fill no group of interleaved blocks, and a carry out of each word."""
+def _block_inputs(has_counter: bool, rng: random.Random) -> list[Values]:
+    """SM4 inputs that fill no group of interleaved blocks, or whose counter has a long carry."""
     if not has_counter:
-        return [{"key": chance.randbytes(16), "data": chance.randbytes(16 * n)} for n in (0, 3, 5)]
-    counters = (chance.getrandbits(128) | 2**bits - 1 for bits in (32, 64, 96, 128))
+        return [{"key": rng.randbytes(16), "data": rng.randbytes(16 * n)} for n in (0, 3, 5)]
+    counters = (rng.getrandbits(128) | 2**bits - 1 for bits in (32, 64, 96, 128))
     return [
-        {"key": chance.randbytes(16), "counter": (c - 1).to_bytes(16), "data": chance.randbytes(69)}
+        {"key": rng.randbytes(16), "counter": (c - 1).to_bytes(16), "data": rng.randbytes(69)}
         for c in counters
     ]
 
 
 def edge_inputs(name: str) -> list[Values]:
-    """A scheme has none."""
-    operation, chance = catalog.operations()[name], random.Random(name)
+    """The edge cases of an operation. For a scheme, the list is empty."""
+    operation, rng = catalog.operations()[name], random.Random(name)
     if kernel_layout(name).has_blocks:
-        return _block_inputs("counter" in operation.table, chance)
+        return _block_inputs("counter" in operation.table, rng)
     if name not in PRIMITIVES:
         return []
     inputs = [
-        defaults_of(name) | {field: _value(kind, chance) for field, kind in operation.input.items()}
+        defaults_of(name)
+        | {f: _random_value(type_name, rng) for f, type_name in operation.input.items()}
         for _ in range(3)
     ]
     return [*inputs, *_special_inputs(name, inputs[0])]

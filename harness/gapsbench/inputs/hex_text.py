@@ -1,6 +1,6 @@
 """Reads hex as people and programs write it: in groups, as a list of bytes, or as (x, y).
 
-A text may hold 16 MiB, so nothing here makes a list of its bytes.
+A text may spell 16 MiB, so no function here makes a Python object for each byte.
 """
 
 import re
@@ -22,7 +22,7 @@ def _shape(text: str) -> str:
 
 
 def _listed_bytes(text: str) -> bytes:
-    """A list such as `{0x1, 0xab}` or `01:ab`, of which each item is one byte."""
+    """Reads a list such as `{0x1, 0xab}` or `01:ab`, in which each item is one byte."""
     shape = _shape(text)
     if "ddd" in shape:
         raise BadValueError("is a list with an item that is not one byte in hex")
@@ -37,7 +37,7 @@ def _listed_bytes(text: str) -> bytes:
 
 
 def _grouped_bytes(text: str, is_number: bool) -> bytes:
-    """Digits in groups. A byte may span two groups, unless each group looks like a number."""
+    """Reads groups of digits. A byte may span two groups, unless each looks like a number."""
     groups = text.replace("0x", "").lstrip()
     is_odd = (len(groups) - groups.count(" ")) % 2
     if is_odd and is_number:
@@ -68,7 +68,7 @@ def to_bytes(text: str, is_number: bool = False) -> bytes:
     return _grouped_bytes(text, is_number)
 
 
-def sized(value: bytes, size: int) -> bytes:
+def require_size(value: bytes, size: int) -> bytes:
     if len(value) != size:
         raise BadValueError(f"has {len(value):,} bytes, not {size}")
     return value
@@ -79,17 +79,17 @@ def as_number(value: bytes, size: int = NUMBER_BYTES) -> bytes:
     significant = value.lstrip(b"\0")
     if value and len(significant) <= size:
         return significant.rjust(size, b"\0")
-    return sized(value, size)
+    return require_size(value, size)
 
 
 def tuple_parts(text: str, count: int) -> list[str]:
-    """The parts of a tuple that holds `count` numbers, as many in each. Other text has none."""
+    """Splits a tuple whose parts share `count` numbers evenly. Other text gives an empty list."""
     parts = text.count(",") + 1
     return text.translate(_NO_BRACKETS).split(",") if parts > 1 and count % parts == 0 else []
 
 
 def to_numbers(text: str, count: int) -> bytes:
-    """So many numbers, as one run of bytes or as a tuple."""
+    """Reads `count` numbers of 32 bytes, written as one string of bytes or as a tuple."""
     if count == 1:
         return as_number(to_bytes(text, is_number=True))
     if parts := tuple_parts(text, count):
@@ -97,4 +97,4 @@ def to_numbers(text: str, count: int) -> bytes:
             return b"".join(to_numbers(part, count // len(parts)) for part in parts)
         except BadValueError as error:
             raise BadValueError(f"has a part that {error}") from error
-    return sized(to_bytes(text), count * NUMBER_BYTES)
+    return require_size(to_bytes(text), count * NUMBER_BYTES)

@@ -22,7 +22,7 @@ class PointFormat:
     ys_at: Callable[[bytes], list[bytes]]  # The y of each point of the curve that has this x.
 
     def decode(self, data: bytes) -> bytes | None:
-        """Bare x and y, or None if `data` is in no form of a point.
+        """Returns the bare x and y, or None if `data` is in no form of a point.
 
         The length tells the forms apart, since a bare x can begin with any byte.
         """
@@ -62,15 +62,22 @@ SM2 = PointFormat("SM2", 32, partial(_prime_curve_ys, prime_curves.SM2))
 P256 = PointFormat("P-256", 32, partial(_prime_curve_ys, prime_curves.P256))
 
 
+def g1_part(data: bytes, what: str) -> bytes:
+    """Decodes a point of G1 within a larger value. An error calls it `what`, as in "an S"."""
+    if point := G1.decode(data):
+        return point
+    raise BadValueError(f"has {what} that is in no form of a point")
+
+
 def begins_with_g1_point(data: bytes) -> bool:
     return len(data) >= 64 and data[32:64] in G1.ys_at(data[:32])
 
 
 def with_bare_c1(ciphertext: bytes) -> bytes:
-    """An SM9 ciphertext whose point C1 has no prefix.
+    """Rewrites an SM9 ciphertext so that its point C1 is a bare x and y.
 
-    The length says nothing here, so the reading that is on the curve is taken. If none is, the
-    ciphertext stays as it is, for the kernel to refuse.
+    The length does not tell the form of C1, so the reading that is on the curve is taken. If none
+    is, the ciphertext stays as it is, for the kernel to refuse.
     """
     prefix = ciphertext[:1]
     if prefix not in (*_COMPRESSED, _UNCOMPRESSED, *_HYBRID) or begins_with_g1_point(ciphertext):

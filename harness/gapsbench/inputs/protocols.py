@@ -1,8 +1,8 @@
-"""The conversations in which a measured operation takes part.
+"""The protocols that make a measured operation's inputs and check its outputs.
 
-A protocol yields requests and is sent their outputs. The steps before the measured one make its
-inputs. Those after it are the checks of GAPS: signatures verify, both sides derive one key, and
-what was altered fails.
+A protocol is a generator that yields requests and is sent their outputs. The steps before the
+measured one make its inputs. The steps after it are the checks of GAPS: signatures verify, both
+parties derive one key, and an altered value is refused. round_trip.py runs the protocols.
 """
 
 from collections.abc import Callable, Generator
@@ -18,22 +18,24 @@ from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import VALUE_TYPES, Numbers, Sm4Block, word
 from gapsbench.reference.signatures import SIGNERS
 
-_ALTERED_ITEMS = 32  # The first of each run of items.
+_ALTERED_ITEMS = 32  # Only this many items of each range are also tried with an altered value.
 
 
 @dataclass(frozen=True)
 class Request:
     operation: str
     columns: Columns
-    altered: bool = False  # It may fail, and goes to the measured kernel if that is its operation.
+    # An altered request may be refused. If it is for the measured operation, that kernel gets it.
+    altered: bool = False
 
 
 Protocol = Generator[Request, Columns, None]
 
 
+@dataclass
 class BrokenItemError(Exception):
-    def __init__(self, offset: int, claim: str) -> None:
-        self.offset, self.claim = offset, claim
+    offset: int  # The position of the item in its range.
+    reason: str
 
 
 def _equal(a: Column, b: Column) -> np.ndarray:
@@ -46,18 +48,18 @@ def _require(holds: np.ndarray, otherwise: str) -> None:
 
 
 def _altered(operation: str, columns: Columns, field: str) -> Request:
-    few = {name: rows[:_ALTERED_ITEMS] for name, rows in columns.items()}
-    few[field] = few[field].copy()
-    few[field][:, -1] ^= 1
-    return Request(operation, few, altered=True)
+    first_items = {name: rows[:_ALTERED_ITEMS] for name, rows in columns.items()}
+    first_items[field] = first_items[field].copy()
+    first_items[field][:, -1] ^= 1
+    return Request(operation, first_items, altered=True)
 
 
 def _fails(outputs: Columns) -> np.ndarray:
     return ~_equal(outputs["status"], column(OK))
 
 
-def _choice(kind: str, name: str) -> Column:
-    return column(VALUE_TYPES[kind].parse(name))
+def _choice(type_name: str, name: str) -> Column:
+    return column(VALUE_TYPES[type_name].parse(name))
 
 
 def _identities(inputs: SeededInputs, items: range, field: str = "id") -> Column:
@@ -72,30 +74,30 @@ def _messages(inputs: SeededInputs, items: range) -> Columns:
     return {"message": inputs.byte_strings("message", items, inputs.workload.message_bytes)}
 
 
-def _alone(inputs: SeededInputs, items: range) -> Protocol:
-    """Random numbers and texts. A member of a group is its generator times a random scalar."""
+def _single_step(inputs: SeededInputs, items: range) -> Protocol:
+    """Requests the operation on random values. A group element is a multiple of the generator."""
     columns: Columns = {}
     own_key = {"key": "block"} if inputs.workload.key_per_block else {}
     for field, name in (catalog.operations()[inputs.operation].input | own_key).items():
-        kind = VALUE_TYPES[name]
-        if kind.group:
+        value_type = VALUE_TYPES[name]
+        if value_type.group:
             scalars = {"scalar": inputs.numbers(field, items)}
-            (columns[field],) = (yield Request(kind.group.fixed_base, scalars)).values()
-        elif isinstance(kind, Numbers):
-            columns[field] = inputs.numbers(field, items, kind)
-        elif isinstance(kind, Sm4Block):
-            columns[field] = inputs.byte_strings(field, items, kind.size)
+            (columns[field],) = (yield Request(value_type.group.fixed_base, scalars)).values()
+        elif isinstance(value_type, Numbers):
+            columns[field] = inputs.numbers(field, items, value_type)
+        elif isinstance(value_type, Sm4Block):
+            columns[field] = inputs.byte_strings(field, items, value_type.size)
         elif name != "nonce":
             columns |= {"identity": _users, "message": _messages}[name](inputs, items)
     yield Request(inputs.operation, columns)
 
 
 def _verification(verify: str, signed: Columns, altered: tuple[str, ...]) -> Protocol:
-    verdicts = yield Request(verify, signed)
-    _require(_equal(verdicts["valid"], column(word(True))), "its signature does not verify")
+    answers = yield Request(verify, signed)
+    _require(_equal(answers["valid"], column(word(True))), "its signature does not verify")
     for field in altered:
-        verdicts = yield _altered(verify, signed, field)
-        _require(_equal(verdicts["valid"], column(word(False))), f"an altered '{field}' verifies")
+        answers = yield _altered(verify, signed, field)
+        _require(_equal(answers["valid"], column(word(False))), f"an altered '{field}' verifies")
 
 
 def _signature(inputs: SeededInputs, items: range) -> Protocol:
@@ -106,14 +108,16 @@ def _signature(inputs: SeededInputs, items: range) -> Protocol:
 
 
 def _curve_signature(scheme: str, curve: str, inputs: SeededInputs, items: range) -> Protocol:
-    kinds = catalog.operations()[f"{scheme}.sign"].input
-    numbers = {f: cast(Numbers, VALUE_TYPES[kinds[f]]) for f in ("key", "digest") if f in kinds}
-    signed: Columns = {field: inputs.numbers(field, items, kind) for field, kind in numbers.items()}
+    types = catalog.operations()[f"{scheme}.sign"].input
+    numbers = {f: cast(Numbers, VALUE_TYPES[types[f]]) for f in ("key", "digest") if f in types}
+    signed: Columns = {
+        field: inputs.numbers(field, items, value_type) for field, value_type in numbers.items()
+    }
     signed["public"] = (yield Request(f"{curve}.mul_fixed", {"scalar": signed["key"]}))["point"]
-    if "message" in kinds:
+    if "message" in types:
         signed |= _users(inputs, items) | _messages(inputs, items)
     signed |= yield Request(f"{scheme}.sign", signed)
-    content = "message" if "message" in kinds else "digest"
+    content = "message" if "message" in types else "digest"
     yield from _verification(f"{scheme}.verify", signed, (content, "s"))
 
 
@@ -140,12 +144,12 @@ def _encryption(inputs: SeededInputs, items: range) -> Protocol:
 
 
 def _party(role: str, own: Columns, peer: Columns) -> Columns:
-    heard = {"peer_id": peer["id"], "peer_point": peer["point"]}
-    return own | heard | {"role": _choice("role", role)}
+    received = {"peer_id": peer["id"], "peer_point": peer["point"]}
+    return own | received | {"role": _choice("role", role)}
 
 
 def _exchange(inputs: SeededInputs, items: range) -> Protocol:
-    """One responder, B, and many initiators. B's side comes first, so it is the one measured."""
+    """Exchanges keys between many A and one B. B's requests come first, so they are measured."""
     length = {"key_bytes": column(word(inputs.workload.key_bytes))}
     a = length | {"id": _identities(inputs, items, "peer_id")}
     b = length | {"id": _identities(inputs, range(1))}
@@ -165,9 +169,9 @@ def _exchange(inputs: SeededInputs, items: range) -> Protocol:
     _require(_fails(of_b), "an altered confirmation is accepted")
 
 
-# With the operations of their unaltered requests.
+# Each protocol by its name in operations.yaml, with the operation of each unaltered request.
 _PROTOCOLS: dict[str | None, tuple[Callable[[SeededInputs, range], Protocol], list[str]]] = {
-    None: (_alone, []),
+    None: (_single_step, []),
     "signature": (_signature, ["sm9.sign_keygen", "sm9.sign", "sm9.verify"]),
     "encapsulation": (_encapsulation, ["sm9.encap", "sm9.enc_keygen", "sm9.decap"]),
     "encryption": (_encryption, ["sm9.encrypt", "sm9.enc_keygen", "sm9.decrypt"]),
@@ -187,12 +191,12 @@ def start(inputs: SeededInputs, items: range) -> Protocol:
 
 
 def helpers_of(name: str) -> list[str]:
-    """The operations that make this one's inputs and check its outputs."""
+    """The helpers of an operation: the operations that make its inputs and check its outputs."""
     operation = catalog.operations()[name]
     names = list(_PROTOCOLS[operation.protocol][1])
-    if operation.protocol and name not in SIGNERS:  # For those, see own_nonces.py.
-        names.remove(name)
-    elif not operation.protocol:
-        groups = (VALUE_TYPES[kind].group for kind in operation.input.values())
+    if not operation.protocol:
+        groups = (VALUE_TYPES[type_name].group for type_name in operation.input.values())
         names += [group.fixed_base for group in groups if group]
+    elif name not in SIGNERS:  # A second kernel repeats their signatures, to check the nonces.
+        names.remove(name)
     return list(dict.fromkeys(filter(None, [*names, operation.canonical])))

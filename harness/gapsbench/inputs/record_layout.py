@@ -1,8 +1,8 @@
-"""How fields lie in the records that kernels read and write.
+"""Packs the fields of items into the records that kernels read and write, and unpacks them.
 
-Numbers and blocks come first, in the order of operations.yaml, and then the words. A scheme's
-record goes on with the lengths of its texts, zeros up to a multiple of 16 bytes, the texts, and
-zeros again. The first word of a scheme's output is its status.
+A record starts with its numbers and SM4 blocks, in the order of operations.yaml, and then has its
+32-bit words. A scheme's record goes on with the lengths of its byte strings, zeros up to a multiple
+of 16 bytes, the strings, and zeros again. The first word of a scheme's output is its status.
 """
 
 from collections.abc import Mapping
@@ -20,19 +20,18 @@ from gapsbench.inputs.value_types import (
     OptionalNumber,
     Sm4Block,
     Sm4Blocks,
-    ValueType,
     Word,
     word,
 )
 from gapsbench.reference import sm9
 
-RECORD_STEP = 16
+RECORD_STEP = 16  # A scheme's record is padded to a multiple of this many bytes.
 
 Column = NDArray[np.uint8]  # A row of bytes per item. A single row stands for every item.
 Columns = dict[str, Column]
 Values = dict[str, bytes]
 
-# The enum of kernels/schemes/status.hpp.
+# What each value of the kernels' enum Status means, in the order of status.hpp.
 STATUSES = {
     "unwritten": "the kernel gave no answer",
     "ok": "all is well",
@@ -66,39 +65,40 @@ def row(columns: Columns, index: int) -> Values:
 
 
 class RecordLayout:
+    """The positions of these fields in a record. `fields` maps a name to that of its value type."""
+
     def __init__(self, fields: Mapping[str, str], padded: bool, status: bool = False) -> None:
-        self.types: dict[str, ValueType] = {
-            name: VALUE_TYPES[kind] for name, kind in fields.items()
-        }
+        self.types = {name: VALUE_TYPES[type_name] for name, type_name in fields.items()}
         self.has_status = status
         self._step = RECORD_STEP if padded else 1
-        self._texts = [name for name, kind in self.types.items() if isinstance(kind, ByteString)]
-        self._widths = {
-            n: k.size for n, k in self.types.items() if isinstance(k, Numbers | Sm4Block)
-        }
-        self._widths |= {"status": 4} if status else {}
-        self._widths |= {name: 4 for name, kind in self.types.items() if isinstance(kind, Word)}
+        types = self.types.items()
+        self._strings = [name for name, t in types if isinstance(t, ByteString)]
+        self._widths = {name: t.size for name, t in types if isinstance(t, Numbers | Sm4Block)}
+        if status:
+            self._widths["status"] = 4
+        self._widths |= {name: 4 for name, t in types if isinstance(t, Word)}
         self._lengths_at = sum(self._widths.values())
-        self.head_bytes = self._rounded(self._lengths_at + 4 * len(self._texts))
+        self.head_bytes = self._rounded(self._lengths_at + 4 * len(self._strings))
 
     def pack_columns(self, columns: Columns) -> Column:
-        """Items whose texts agree in length. Columns that the layout lacks are ignored."""
-        texts = [columns[name] for name in self._texts]
-        head = [columns[name] for name in self._widths] + [column(word(t.shape[1])) for t in texts]
-        size = self._rounded(self.head_bytes + sum(text.shape[1] for text in texts))
-        records = np.zeros((max(map(len, head + texts), default=1), size), np.uint8)
-        for start, parts in ((0, head), (self.head_bytes, texts)):
+        """Packs items whose strings agree in length. A column that is no field here is ignored."""
+        strings = [columns[name] for name in self._strings]
+        head = [columns[name] for name in self._widths]
+        head += [column(word(string.shape[1])) for string in strings]
+        size = self._rounded(self.head_bytes + sum(string.shape[1] for string in strings))
+        records = np.zeros((max(map(len, head + strings), default=1), size), np.uint8)
+        for start, parts in ((0, head), (self.head_bytes, strings)):
             for part in parts:
                 records[:, start : start + part.shape[1]] = part
                 start += part.shape[1]
         return records
 
     def unpack_columns(self, records: Column) -> Columns:
-        """Every text is taken to be as long as the first record's."""
-        lengths = np.frombuffer(records[0].tobytes(), "<u4", len(self._texts), self._lengths_at)
-        texts = dict(zip(self._texts, map(int, lengths), strict=True))
+        """Unpacks records, whose strings must all have the lengths of the first record's."""
+        lengths = np.frombuffer(records[0].tobytes(), "<u4", len(self._strings), self._lengths_at)
+        strings = dict(zip(self._strings, map(int, lengths), strict=True))
         columns = {}
-        for start, widths in ((0, self._widths), (self.head_bytes, texts)):
+        for start, widths in ((0, self._widths), (self.head_bytes, strings)):
             for name, width in widths.items():
                 columns[name] = records[:, start : start + width]
                 start += width
@@ -116,16 +116,16 @@ class RecordLayout:
 
 @dataclass(frozen=True)
 class KernelLayout:
-    """One of an operation's kernels, and its records."""
+    """The name of one of an operation's kernels, and the layouts of its records."""
 
     kernel: str
-    base: RecordLayout
+    base: RecordLayout  # The record that all items share: the `table` of operations.yaml.
     input: RecordLayout
     output: RecordLayout
 
     @property
     def has_blocks(self) -> bool:
-        """Whether the items are the blocks of one `data`."""
+        """Whether the items are the SM4 blocks of one field `data`."""
         return isinstance(self.input.types.get("data"), Sm4Blocks)
 
     def pack_base(self, values: Values) -> bytes:
@@ -137,7 +137,7 @@ class KernelLayout:
 def kernel_layout(
     name: str, fixed_key: bool = False, prepared_nonces: bool = False, key_per_block: bool = False
 ) -> KernelLayout:
-    """With `fixed_key`, an operation that can takes the user's key once, not in every item."""
+    """The operation's kernel for a workload. `fixed_key` moves the key from items to the base."""
     operation = catalog.operations()[name]
     shared, own = operation.table, dict(operation.input)
     if fixed_key and "fixed_key" in operation.workloads:
@@ -146,21 +146,19 @@ def kernel_layout(
         name, shared, own = f"{name}/key_per_block", {}, shared | own
     if prepared_nonces:
         name += "/prepared_nonces"
-    scheme = any(isinstance(VALUE_TYPES[kind], ByteString) for kind in own.values())
-    output = RecordLayout(operation.output, scheme, status=scheme)
-    return KernelLayout(name, RecordLayout(shared, scheme), RecordLayout(own, scheme), output)
+    is_scheme = any(isinstance(VALUE_TYPES[type_name], ByteString) for type_name in own.values())
+    output = RecordLayout(operation.output, is_scheme, status=is_scheme)
+    return KernelLayout(name, RecordLayout(shared, is_scheme), RecordLayout(own, is_scheme), output)
 
 
 def defaults_of(name: str) -> Values:
-    """The fields that a request may leave out."""
+    """The values of the fields that a case or a request may leave out."""
     operation = catalog.operations()[name]
-    kinds = {
-        field: VALUE_TYPES[kind] for field, kind in (operation.table | operation.input).items()
-    }
-    values = {field: kinds[field].parse(text) for field, text in operation.defaults.items()}
-    for field, kind in kinds.items():
-        if isinstance(kind, OptionalNumber):
+    types = {field: VALUE_TYPES[t] for field, t in (operation.table | operation.input).items()}
+    values = {field: types[field].parse(text) for field, text in operation.defaults.items()}
+    for field, value_type in types.items():
+        if isinstance(value_type, OptionalNumber):
             values[field] = b""
-        elif field in operation.table and field != "master_public" and kind.group:
-            values[field] = kind.group.generator()
+        elif field in operation.table and field != "master_public" and value_type.group:
+            values[field] = value_type.group.generator()
     return values

@@ -1,4 +1,4 @@
-"""Takes a run of items through their protocol, pausing at the operation that is measured."""
+"""Takes a range of items through their protocol, and pauses at the operation that is measured."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,11 +23,11 @@ from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.operations import evaluate, order_of
 from gapsbench.reference.symmetric import advance_counter
 
-Helper = Callable[[str, Columns], Columns]
+Helper = Callable[[str, Columns], Columns]  # Computes the named operation on these inputs.
 
 
 class RoundTrip:
-    """`request` holds the measured operation's inputs."""
+    """Runs a protocol up to the measured operation, whose inputs are then in `request`."""
 
     def __init__(self, inputs: SeededInputs, items: range, helper: Helper) -> None:
         self._inputs, self.items, self._helper = inputs, items, helper
@@ -35,24 +35,26 @@ class RoundTrip:
         self._nonces_drawn = 0
         request = next(self._protocol)
         while request.operation != inputs.operation:
-            request = self._protocol.send(self._help(request))
-        self.request = _completed(request)
+            request = self._protocol.send(self._ask_helper(request))
+        self.request = _with_defaults(request)
 
     def finish(self, outputs: Columns, measured: Callable[[Columns], Columns]) -> None:
-        """Raises an error unless the rest of the protocol succeeds on these outputs."""
+        """Runs the rest of the protocol on the measured outputs, and raises if a check fails."""
         self._require_ok(self._inputs.operation, outputs)
         try:
             with suppress(StopIteration):
                 while True:
                     request = self._protocol.send(outputs)
-                    ours = request.altered and request.operation == self._inputs.operation
-                    outputs = measured(_completed(request)) if ours else self._help(request)
+                    if request.altered and request.operation == self._inputs.operation:
+                        outputs = measured(_with_defaults(request))
+                    else:
+                        outputs = self._ask_helper(request)
         except BrokenItemError as error:
-            raise self._failure(error.offset, error.claim) from error
+            raise self._failure(error.offset, error.reason) from error
 
-    def _help(self, request: Request) -> Columns:
-        """A helper's nonces are inputs like any other, so that no batch's size plays a part."""
-        columns = _completed(request)
+    def _ask_helper(self, request: Request) -> Columns:
+        """Gives the helper seeded nonces, so that its outputs do not depend on the batch size."""
+        columns = _with_defaults(request)
         if "nonce" in catalog.operations()[request.operation].input.values():
             self._nonces_drawn += 1
             columns["nonce"] = self._inputs.numbers(f"nonce{self._nonces_drawn}", self.items)
@@ -67,20 +69,20 @@ class RoundTrip:
             why = explain_status(outputs["status"][offset].tobytes())
             raise self._failure(offset, f"{operation} refuses it, as {why}")
 
-    def _failure(self, offset: int, claim: str) -> WrongOutputError:
+    def _failure(self, offset: int, reason: str) -> WrongOutputError:
         return WrongOutputError(
-            f"wrong output for item {self.items[offset]} (seed {self._inputs.seed}): {claim}. "
+            f"wrong output for item {self.items[offset]} (seed {self._inputs.seed}): {reason}. "
             "Its time was not stored."
         )
 
 
-def _completed(request: Request) -> Columns:
+def _with_defaults(request: Request) -> Columns:
     defaults = defaults_of(request.operation).items()
     return {field: column(value) for field, value in defaults} | request.columns
 
 
 def _by_reference(inputs: SeededInputs, index: int) -> Values:
-    """An item's input, with the reference as the helper."""
+    """Makes one item's input, with the reference in place of the helper kernels."""
 
     def helper(operation: str, columns: Columns) -> Columns:
         outputs = evaluate(operation, inputs.shared(operation) | row(columns, 0))
@@ -91,14 +93,14 @@ def _by_reference(inputs: SeededInputs, index: int) -> Values:
 
 
 def packed_base(inputs: SeededInputs) -> bytes:
-    """What all items of the measured operation share."""
+    """The record that all items of the measured operation share."""
     fixed_key = inputs.workload.fixed_key
     values = _by_reference(inputs, 0) if fixed_key else inputs.shared(inputs.operation)
     return inputs.layout.pack_base(values)
 
 
 def expected_output(inputs: SeededInputs, index: int, links: int | None = None) -> bytes:
-    """An item's canonical output record, without any kernel's help."""
+    """One item's canonical output record, computed by the reference alone."""
     links = links or catalog.operations()[inputs.operation].chain
     stream = nonce_stream(inputs.nonce_key, 0, index, order_of(inputs.operation))
     values = _by_reference(inputs, index)

@@ -13,12 +13,13 @@ def _request(public: bytes, digest: int, r: int, s: int) -> Values:
     return {"public": public} | {name: (x % SM2.n).to_bytes(32) for name, x in numbers.items()}
 
 
+# Two inputs whose answers are known, for the cases that are decided here.
 _BAD = _request(encode(SM2.generator), 0, 0, 0)
 _GOOD = _request(encode(SM2.generator), 0, SM2.generator[0], SM2.generator[0])
 
 
 def as_ecdsa(values: Values) -> Values:
-    """An input of `ecdsa_sm2.verify` that has the same verdict as this input of `sm2.verify`."""
+    """An input of `ecdsa_sm2.verify` that has the same answer as this input of `sm2.verify`."""
     e, r, s = (int.from_bytes(values[field]) for field in ("digest", "r", "s"))
     n, public = SM2.n, values["public"]
     if not (0 < r < n and 0 < s < n and (r + s) % n):

@@ -1,4 +1,7 @@
-"""The kinds of value that operations take and give: their bytes, and their form in a case file."""
+"""The types of an operation's fields: their bytes, their ranges, and their form in a case file.
+
+operations.yaml names each field's type by its key in VALUE_TYPES, at the end of this file.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -16,17 +19,19 @@ BLOCK_BYTES = 16
 MAX_IDENTITY_BYTES = 2**16
 MAX_MESSAGE_BYTES = 2**24
 
-Written = str | int | bool
+Written = str | int | bool  # A value as `compute` prints it.
 
 _SM2_DEFAULT_ID = "1234567812345678"
 
 
 @dataclass(frozen=True)
 class Group:
+    """The group to which the values of a type belong."""
+
     title: str
     generator: Callable[[], bytes]
     fixed_base: str  # The operation that makes random members.
-    membership: str = ""  # The operation that tests for one, where `compute` needs it.
+    membership: str = ""  # The operation that tests for membership, if `compute` needs one.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +43,7 @@ class ValueType(ABC):
         """The bytes that a JSON value spells. A value of the wrong JSON type is an InputError."""
 
     def checked(self, value: bytes) -> bytes:
-        """The value, if it is within its range and limit. `compute` tests membership in a group."""
+        """Raises unless the value is in range. Membership in a group is left to `compute`."""
         return value
 
     def parse(self, written: object) -> bytes:
@@ -52,7 +57,7 @@ def word(number: int) -> bytes:
     return number.to_bytes(4, "little")
 
 
-def string(written: object) -> str:
+def require_string(written: object) -> str:
     if not isinstance(written, str):
         raise InputError("must be hex digits in quotes.")
     return written
@@ -74,7 +79,7 @@ def _hex_or_text(written: object) -> bytes:
 
 
 def _number_or_key(text: str, curve_name: str) -> bytes:
-    """A number in hex, or the number of a private key in PEM or DER."""
+    """Reads a number in hex, or the scalar of a private key in PEM or DER."""
     if (data := der.unarmored(text)) is None:
         data = hex_text.to_bytes(text, is_number=True)
         if len(data) <= NUMBER_BYTES or not der.is_whole(data):
@@ -88,7 +93,7 @@ def _number_or_key(text: str, curve_name: str) -> bytes:
 
 @dataclass(frozen=True)
 class Numbers(ValueType):
-    """So many big-endian numbers, each below a modulus."""
+    """`count` big-endian numbers of 32 bytes, each below the modulus."""
 
     count: int
     modulus: int = Q
@@ -100,7 +105,7 @@ class Numbers(ValueType):
         return self.count * NUMBER_BYTES
 
     def read(self, written: object) -> bytes:
-        return hex_text.to_numbers(string(written), self.count)
+        return hex_text.to_numbers(require_string(written), self.count)
 
     def checked(self, value: bytes) -> bytes:
         starts = range(0, self.size, NUMBER_BYTES)
@@ -121,14 +126,14 @@ class Scalar(Numbers):
     curve: str
 
     def read(self, written: object) -> bytes:
-        return _number_or_key(string(written), self.curve)
+        return _number_or_key(require_string(written), self.curve)
 
 
 class Digest(Numbers):
     """What ECDSA signs: the leftmost 256 bits of a hash (FIPS 186-5, 6.4.1)."""
 
     def read(self, written: object) -> bytes:
-        text = string(written)
+        text = require_string(written)
         value = hex_text.to_bytes(text, is_number=True)
         if len(value) in (48, 64):
             return hex_text.to_bytes(text)[:NUMBER_BYTES]  # Here no leading zero may be missing.
@@ -145,7 +150,7 @@ class Point(Numbers):
     is_user_key: bool = False  # An SM9 user's key file also holds the master public key.
 
     def read(self, written: object) -> bytes:
-        text = string(written)
+        text = require_string(written)
         if (data := der.unarmored(text)) is None:
             if hex_text.tuple_parts(text, self.count):
                 return super().read(text)
@@ -204,29 +209,29 @@ class Ciphertext(ByteString):
         return self.read_with_cipher(written)[0]
 
     def read_with_cipher(self, written: object) -> tuple[bytes, str | None]:
-        """The ciphertext, and the name of its cipher if it came as DER, which states that."""
-        text = string(written)
+        """Reads the ciphertext, and the name of its cipher if it is DER, which states one."""
+        text = require_string(written)
         data = der.unarmored(text) or hex_text.to_bytes(text)
         if not data.startswith(b"\x30") or point_formats.begins_with_g1_point(data):
             return point_formats.with_bare_c1(data), None
         cipher, c1, rest = der.sm9_ciphertext(data)
-        if not (point := point_formats.G1.decode(c1)):
-            raise BadValueError("has a C1 that is in no form of a point")
-        return point + rest, cipher
+        return point_formats.g1_part(c1, "a C1") + rest, cipher
 
 
 @dataclass(frozen=True)
 class OptionalNumber(ByteString):
-    """Empty if a case leaves it out. The kernel checks its value."""
+    """A number that a case may leave out, and that is then empty. The kernel checks its range."""
 
     limit: int = NUMBER_BYTES
 
     def read(self, written: object) -> bytes:
-        return _number_or_key(string(written), "SM9")  # The nonce of a set-up is a master key.
+        return _number_or_key(
+            require_string(written), "SM9"
+        )  # The nonce of a set-up is a master key.
 
 
 class Sm4Block(ValueType):
-    """One of SM4's."""
+    """One block of SM4, such as a key or a counter."""
 
     size = BLOCK_BYTES
 
@@ -234,14 +239,14 @@ class Sm4Block(ValueType):
         return _hex_or_text(written)
 
     def checked(self, value: bytes) -> bytes:
-        return hex_text.sized(value, self.size)
+        return hex_text.require_size(value, self.size)
 
 
 @dataclass(frozen=True)
 class Sm4Blocks(Sm4Block):
-    """A case may have any number, each of which is an item."""
+    """Any number of SM4 blocks, each of which is one item."""
 
-    whole: bool
+    whole: bool  # Whether a partial last block is refused.
 
     def checked(self, value: bytes) -> bytes:
         ByteString(MAX_MESSAGE_BYTES).checked(value)
@@ -256,7 +261,7 @@ class Word(ValueType):
 
 class Byte(Word):
     def read(self, written: object) -> bytes:
-        text = hex(written) if type(written) is int else string(written)
+        text = hex(written) if type(written) is int else require_string(written)
         return word(hex_text.as_number(hex_text.to_bytes(text, is_number=True), 1)[0])
 
     def show(self, value: bytes) -> str:
@@ -316,17 +321,17 @@ _BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn2
 SCALAR = Scalar(modulus=N, curve="SM9")
 
 
-def _of_curve(name: str, title: str, form: PointFormat) -> dict[str, ValueType]:
-    own = prime_curves.CURVES[name]
-    generator = prime_curves.encode(own.generator)
+def _prime_curve_types(name: str, title: str, point_format: PointFormat) -> dict[str, ValueType]:
+    curve = prime_curves.CURVES[name]
+    generator = prime_curves.encode(curve.generator)
     group = Group(f"the curve {title}", lambda: generator, f"{name}.mul_fixed", f"{name}.member")
     return {
-        f"{name}_fq": Numbers(1, own.q),
-        f"{name}_scalar": Scalar(modulus=own.n, curve=form.curve),
-        f"{name}_secret": Scalar(modulus=own.n, nonzero=True, curve=form.curve),
-        f"{name}_point": Point(2, own.q, group=group, format=form),
-        f"{name}_public": Point(2, own.q, nonzero=True, group=group, format=form),
-        f"{name}_received": Point(2, modulus=2**256, format=form),  # The kernel checks it.
+        f"{name}_fq": Numbers(1, curve.q),
+        f"{name}_scalar": Scalar(modulus=curve.n, curve=point_format.curve),
+        f"{name}_secret": Scalar(modulus=curve.n, nonzero=True, curve=point_format.curve),
+        f"{name}_point": Point(2, curve.q, group=group, format=point_format),
+        f"{name}_public": Point(2, curve.q, nonzero=True, group=group, format=point_format),
+        f"{name}_received": Point(2, modulus=2**256, format=point_format),  # The kernel checks it.
     }
 
 
@@ -349,8 +354,8 @@ VALUE_TYPES: dict[str, ValueType] = {
     "g1_user_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1, is_user_key=True),
     "g2_user_key": Point(4, nonzero=True, group=_G2, format=point_formats.G2, is_user_key=True),
     "derived_g": Numbers(12),  # The harness derives it from master_public.
-    **_of_curve("sm2", "of SM2", point_formats.SM2),
-    **_of_curve("p256", "P-256", point_formats.P256),
+    **_prime_curve_types("sm2", "of SM2", point_formats.SM2),
+    **_prime_curve_types("p256", "P-256", point_formats.P256),
     "sm2_signing_key": Scalar(
         modulus=prime_curves.SM2.n - 1, nonzero=True, bound="N - 1", curve="SM2"
     ),
@@ -360,7 +365,7 @@ VALUE_TYPES: dict[str, ValueType] = {
     "stream": Sm4Blocks(whole=False),
     "words": Numbers(2, modulus=2**256),
     "drbg_bits": Numbers(4, modulus=2**256),
-    # What a scheme receives from outside is for its kernel to check.
+    # A kernel itself checks the values that its scheme receives from outside.
     "point_received": Point(2, modulus=2**256, format=point_formats.G1),
     "hash": Numbers(1, modulus=2**256),
     "digest": Digest(1, modulus=2**256),

@@ -1,4 +1,4 @@
-"""A workload: what changes the work and not the code, written `fixed_key+message_bytes=1024`."""
+"""The class Workload: settings that change the work and not the code, as in `id_bytes=64`."""
 
 import re
 from collections.abc import Callable
@@ -39,6 +39,7 @@ def _length(limit: int) -> Callable[[str], int]:
     return parse
 
 
+# The workloads that have a name, each with its settings and its summary for `list workloads`.
 NAMED: dict[str, tuple[dict[str, object], str]] = {
     "default": ({}, "Distinct identities and keys, a cold cache, and the defaults below."),
     "fixed_key": ({"fixed_key": True}, "One user's key serves every item, and may have a table."),
@@ -50,6 +51,7 @@ NAMED: dict[str, tuple[dict[str, object], str]] = {
     "warm_cache": ({"hit_rate": 1.0}, "The same as hit_rate=1."),
 }
 
+# The settings that take a value, each with its parser and its summary.
 SETTINGS: dict[str, tuple[Callable[[str], object], str]] = {
     "hit_rate": (_rate, "The share of identities that is put in the cache before each batch."),
     "id_bytes": (_length(MAX_IDENTITY_BYTES), "The length of an identity."),
@@ -94,6 +96,7 @@ class Workload:
         return "+".join(terms) or "default"
 
     def changes(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
 
@@ -101,16 +104,16 @@ class Workload:
         return kernel_layout(operation, self.fixed_key, self.prepared_nonces, self.key_per_block)
 
     def payload_bytes(self, operation: str) -> int | None:
-        """What an item encrypts or hashes, if the operation has such a thing."""
+        """The size of the message or block of one item. None if the operation takes neither."""
         if "message_bytes" in catalog.operations()[operation].workloads:
             return self.message_bytes
         return BLOCK_BYTES if kernel_layout(operation).has_blocks else None
 
     def restricted_to(self, operation: str) -> "Workload":
-        """Without the settings that mean nothing to this operation."""
+        """This workload without the settings that mean nothing to the operation."""
         declared = catalog.operations()[operation]
-        kind = VALUE_TYPES[declared.input.get("id", "identity")]
+        id_type = VALUE_TYPES[declared.input.get("id", "identity")]
         own = Workload(**{k: v for k, v in self.changes().items() if k in declared.workloads})
-        if isinstance(kind, ByteString) and own.id_bytes > kind.limit:
-            raise InputError(f"an identity of {operation} has at most {kind.limit:,} bytes.")
+        if isinstance(id_type, ByteString) and own.id_bytes > id_type.limit:
+            raise InputError(f"an identity of {operation} has at most {id_type.limit:,} bytes.")
         return own

@@ -1,1 +1,1 @@
-"""Study files, which say what to measure and how to show it."""
+"""Reads and checks study files, which say what to measure and how to show it."""

@@ -1,4 +1,4 @@
-"""A study: what to measure and how to show it. Its keys are described in docs/studies.md."""
+"""The class Study, which expands a study file (docs/studies.md) into the rows to measure."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,11 +8,11 @@ from typing import Annotated
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes
-from gapsbench.common.yaml_values import OR_JUST_ONE, Flag, Keys, Seconds, Text, Whole, within
+from gapsbench.common.yaml_models import OR_JUST_ONE, Seconds, Text, Whole, YamlModel, within
 from gapsbench.inputs.record_layout import kernel_layout
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Load, Timing
-from gapsbench.studies.ablations import Combinations
+from gapsbench.studies.ablations import Ablation
 from gapsbench.studies.claims import WrittenClaim
 from gapsbench.studies.service_loads import Loads
 from gapsbench.studies.study_keys import (
@@ -30,11 +30,14 @@ from gapsbench.studies.study_keys import (
     Workloads,
 )
 
-_QUICK_LARGEST = {"cuda": 2**16, "cpu": 2**5}
+_QUICK_MAX_BATCH = {"cuda": 2**16, "cpu": 2**5}
+_QUICK_REPETITIONS = 3
 
 
 @dataclass(frozen=True)
 class Row:
+    """What one row of a study's table measures, at each batch size."""
+
     operation: str
     variant: Variant
     workload: Workload
@@ -45,24 +48,26 @@ class Row:
         return self.operation, str(self.variant), str(self.workload)
 
 
-class Baseline(Keys):
+class Against(YamlModel):
+    """The operation and variant that the speed-ups of a group refer to."""
+
     operation: OneOperation
     variant: OneVariant
 
 
-class Group(Keys):
-    """Each of these operations in each of these variants. What it leaves out is the study's."""
+class RowGroup(YamlModel):
+    """An entry of `groups`. For a key that the entry leaves out, the study's value applies."""
 
     operations: Operations
     variants: Variants
     workloads: Workloads = []
     timing: Timings = []
-    against: Baseline | None = None
+    against: Against | None = None
     sass: Architectures = []
     service: Annotated[list[Loads], OR_JUST_ONE] = []
 
     def rows(self, study: "Study") -> Iterator[tuple[Row, Row | None]]:
-        """Each with the row that `against` makes its baseline."""
+        """Yields each row of the group, paired with the row that `against` names for it."""
         workloads, timings = self.workloads or study.workloads, self.timing or study.timing
         loads: list[Load | None] = [x for own in self.service or study.service for x in own.each()]
         for name, workload, variant, timing, load in product(
@@ -78,15 +83,15 @@ class Group(Keys):
             yield row, baseline
 
 
-class Study(Combinations):
+class Study(Ablation):
     never_empty = ("quick_operations", "cpu_operations")
 
     title: Text = ""
     variants: Variants = [Variant("paper"), Variant("best")]
     workloads: Workloads = [Workload()]
-    groups: Annotated[list[Group], OR_JUST_ONE] = []
-    with_cpu: Flag = False
-    cpu_only: Flag = False
+    groups: Annotated[list[RowGroup], OR_JUST_ONE] = []
+    with_cpu: bool = False
+    cpu_only: bool = False
     libraries: Libraries = []
     threads: Threads = [1]
     batch: Sizes = batch_sizes("2^0..2^20")
@@ -98,49 +103,48 @@ class Study(Combinations):
     view: Views = "sweep"
     published: PublishedTable = None
     sass: Architectures = []
-    ceiling: Flag = False
+    ceiling: bool = False
     claims: Annotated[list[WrittenClaim], OR_JUST_ONE] = []
     service: Annotated[list[Loads], OR_JUST_ONE] = []
     quick_operations: Operations = []
     cpu_operations: Operations = []
 
     def rows(self) -> dict[Row, Row | None]:
-        claimed = (row for row, _ in self._claimed())
+        """Maps each row to the row that its speed-up refers to, if a group names one."""
+        claimed = (row for row, _ in self._claim_cells())
         return dict.fromkeys(claimed) | dict(p for g in self._groups() for p in g.rows(self))
 
-    def _groups(self) -> list[Group]:
-        if self.combination:
+    def _groups(self) -> list[RowGroup]:
+        if self.ablation_key:
             pairs = [([name], self.variants_of(name)) for name in self.operations]
         else:
             pairs = [(self.operations, self.variants)]
-        return [Group.model_construct(operations=o, variants=v) for o, v in pairs] + self.groups
+        return [RowGroup.model_construct(operations=o, variants=v) for o, v in pairs] + self.groups
 
-    def _claimed(self, largest: int = MAX_BATCH) -> Iterator[tuple[Row, int]]:
-        """The cells of the claims that need no larger batch."""
+    def _claim_cells(self, largest: int = MAX_BATCH) -> Iterator[tuple[Row, int]]:
+        """Yields the rows and batch sizes of the claims that need no batch above `largest`."""
         for claim in (written.stored() for written in self.claims):
             if all(point.batch <= largest for point in claim.points()):
                 for name, point in product(claim.operations, claim.points()):
-                    variant = Variant.parse(point.variant)
-                    yield (
-                        Row(point.operation or name, variant, Workload(), claim.timing),
-                        point.batch,
-                    )
+                    operation, variant = point.operation or name, Variant.parse(point.variant)
+                    yield Row(operation, variant, Workload(), claim.timing), point.batch
 
     def fixed_batches(self, row: Row) -> list[int] | None:
-        """Claims name their sizes. The study's largest is their limit."""
+        """The sizes that a load or the claims fix for a row. None if the row takes `batch`."""
         if row.load:
             return [row.load.packing]
-        sizes = {size for other, size in self._claimed(max(self.batch)) if other == row}
+        sizes = {size for other, size in self._claim_cells(max(self.batch)) if other == row}
         return sorted(sizes) if self.claims else None
 
     def kept_operations(self, on_cpu: bool, quick: bool) -> set[str]:
+        """The operations that `quick_operations` and `cpu_operations` leave in the run."""
         every = {row.operation for row in self.rows()}
         asked = (self.quick_operations if quick else [], self.cpu_operations if on_cpu else [])
         limits = [limit for limit in asked if limit]
         return every.intersection(*limits) or set(limits[0])
 
     def sass_rows(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
-        """What it wants the SASS of, each with an architecture."""
+        """Yields the kernels whose SASS the study counts, each with an architecture."""
         own = self.sass or ([None] if self.view == "sass" or self.ceiling else [])
         for group in self._groups():
             for (row, _), architecture in product(group.rows(self), group.sass or own):
@@ -148,7 +152,7 @@ class Study(Combinations):
                     yield row.operation, row.variant, row.workload, architecture or native
 
     def backends(self, chosen: str) -> list[str]:
-        """Where it runs, if the user has chosen `cuda` or `cpu`."""
+        """The back ends and libraries that the study runs on, if the user chose `cuda` or `cpu`."""
         gpu = chosen == "cuda" and not self.cpu_only
         if self.view in ("sass", "profile", "issue"):
             return ["cuda"] if gpu and self.view != "sass" else []
@@ -157,14 +161,14 @@ class Study(Combinations):
         return ["cuda", "cpu", *self.libraries] if self.with_cpu else ["cuda", *self.libraries]
 
     def rows_on(self, backend: str) -> dict[Row, Row | None]:
-        """A library has no variants, and its tables are not timed."""
+        """The rows on one back end or library. A library has no variants, nor a `table` timing."""
         rows = self.rows().items()
         here = {
             row: against
             for row, against in rows
             if catalog.operations()[row.operation].library in (None, backend)
         }
-        if self.view == "bandwidth" and backend != "cuda":  # There the two timings are the same.
+        if self.view == "bandwidth" and backend != "cuda":  # A CPU's two timings are the same.
             here = {replace(row, timing="end_to_end"): None for row in here}
         if self.view == "service" and backend != "cuda":
             on_cpu = {"policy": "cpu"}
@@ -177,6 +181,7 @@ class Study(Combinations):
         return {replace(row, variant=Variant(backend)): against for row, against in timed}
 
     def has_copy_ceiling(self) -> bool:
+        """Whether the study also times plain copies, whose rate bounds that of SM4 end to end."""
         timed = (row.operation for row in self.rows() if row.timing == "end_to_end")
         return self.view == "bandwidth" and any(kernel_layout(name).has_blocks for name in timed)
 
@@ -185,19 +190,20 @@ class Study(Combinations):
         return [1] if backend == "cuda" else list(dict.fromkeys(counts))
 
     def for_backend(self, backend: str, quick: bool) -> "Study":
-        """The study as it runs on a back end."""
+        """A copy of the study with the sizes of this back end, cut down if the run is quick."""
         backend = backend if backend == "cuda" else "cpu"
         batch = self.cpu_batch if backend == "cpu" and self.cpu_batch else self.batch
         if not quick:
             return self.model_copy(update={"batch": batch})
-        small = [size for size in batch if size <= _QUICK_LARGEST[backend]] or batch[:1]
+        small = [size for size in batch if size <= _QUICK_MAX_BATCH[backend]] or batch[:1]
         if self.claims:
-            return self.model_copy(update={"batch": [min(max(batch), _QUICK_LARGEST[backend])]})
+            return self.model_copy(update={"batch": [min(max(batch), _QUICK_MAX_BATCH[backend])]})
         kept = sorted({small[(len(small) - 1) * i // 4] for i in range(5)})
-        groups = [
-            g.model_copy(update={"service": [*map(Loads.quick, g.service)]}) for g in self.groups
-        ]
-        loads = {"service": [*map(Loads.quick, self.service)], "groups": groups}
-        return self.model_copy(
-            update={"batch": kept, "repetitions": min(self.repetitions, 3)} | loads
-        )
+        changes = _quick_loads(self.service)
+        changes["groups"] = [g.model_copy(update=_quick_loads(g.service)) for g in self.groups]
+        changes |= {"batch": kept, "repetitions": min(self.repetitions, _QUICK_REPETITIONS)}
+        return self.model_copy(update=changes)
+
+
+def _quick_loads(service: list[Loads]) -> dict[str, object]:
+    return {"service": [loads.quick() for loads in service]}

@@ -1,4 +1,4 @@
-"""What a study must meet as a whole, once each of its keys has been read."""
+"""Checks that the keys of a study fit together, once each of them has been parsed."""
 
 from typing import Self
 
@@ -8,50 +8,57 @@ from gapsbench.catalog import catalog
 from gapsbench.common.errors import InputError
 from gapsbench.common.number_parsing import MAX_BATCH
 from gapsbench.service.wire import served_operation
-from gapsbench.studies.study import Group, Study
+from gapsbench.studies.study import RowGroup, Study
 
-MAX_VARIANTS = 1024
-MAX_ROWS = 20_000
-MAX_CELLS = 500_000
-
-_NOT_WITH_COMBINATIONS = {"variants", "groups", "libraries"}
+_LIMITS = {"variants": 1024, "rows": 20_000, "cells": 500_000}
+_NOT_WITH_ABLATION = {"variants", "groups", "libraries"}
 _NOT_WITH_CLAIMS = {"operations", "workloads", "timing", "batch", "sass", "with_cpu", "threads"}
-_NOT_WITH_CLAIMS |= _NOT_WITH_COMBINATIONS
+_NOT_WITH_CLAIMS |= _NOT_WITH_ABLATION
 _NOT_WITH_SERVICE = {"timing", "batch", "cpu_batch", "libraries", "with_cpu", "threads", "claims"}
 _NOT_WITH_SERVICE |= {"ladder", "leave_one_out", "each", "grid", "against", "ceiling"}
-_FEWEST_FOR_CLAIMS = 7  # Of fewer repetitions, not even the range holds the median at 97.5%.
+_WORKLOADS_NOT_SERVED = {"fixed_key", "prepared_nonces", "hit_rate"}
+# With fewer repetitions, even their whole range is no 97.5% confidence interval for the median.
+_MIN_CLAIM_REPETITIONS = 7
 
 
 class CheckedStudy(Study):
     @model_validator(mode="after")
-    def _measures_something(self) -> Self:
-        if self.claims and (other := self.model_fields_set & _NOT_WITH_CLAIMS):
-            raise InputError(
-                f"`claims:` say what to measure themselves: leave out `{min(other)}:`."
-            )
+    def _check(self) -> Self:
+        self._check_keys_go_together()
+        self._check_limits()  # This comes before the slow checks, which list all variants and rows.
+        self._check_variants_differ()
+        if self.service or any(group.service for group in self.groups):
+            self._check_service()
+        self._check_view()
+        self._check_rows()
+        if self.view == "threshold":
+            self._check_threshold()
+        return self
+
+    def _check_keys_go_together(self) -> None:
         if self.claims:
-            if self.repetitions < _FEWEST_FOR_CLAIMS:
-                raise InputError(f"`claims:` need at least {_FEWEST_FOR_CLAIMS} `repetitions:`.")
+            if other := min(self.model_fields_set & _NOT_WITH_CLAIMS, default=None):
+                raise InputError(f"`claims:` say what to measure themselves: leave out `{other}:`.")
+            if self.repetitions < _MIN_CLAIM_REPETITIONS:
+                raise InputError(
+                    f"`claims:` need at least {_MIN_CLAIM_REPETITIONS} `repetitions:`."
+                )
             self.batch = [MAX_BATCH]
-        if self.combination and (other := self.model_fields_set & _NOT_WITH_COMBINATIONS):
-            raise InputError(
-                f"`{self.combination}:` makes the variants: leave out `{min(other)}:`."
-            )
+        if (key := self.ablation_key) and (others := self.model_fields_set & _NOT_WITH_ABLATION):
+            raise InputError(f"`{key}:` makes the variants: leave out `{min(others)}:`.")
         if not self.operations and not self.groups and not self.claims:
             raise InputError("a study needs `operations:`.")
         if not self.operations and "variants" in self.model_fields_set:
             raise InputError("`variants:` belongs to `operations:`; each group has its own.")
-        return self
 
-    @model_validator(mode="after")
-    def _is_within_limits(self) -> Self:
-        """Counted without listing the rows, so that a huge study is refused at once."""
+    def _check_limits(self) -> None:
+        """Counts the rows without listing them, so that a huge study is refused at once."""
         own = len(self.variants) if self.operations else 0
-        if self.combination:
-            own = self.most_variants()
+        if self.ablation_key:
+            own = self.variant_count()
         variants = own + len({variant for group in self.groups for variant in group.variants})
         timed = inspected = 0
-        whole = Group.model_construct(operations=self.operations, variants=[])
+        whole = RowGroup.model_construct(operations=self.operations, variants=[])
         for group in (whole, *self.groups):
             kernels = len(group.operations) * (len(group.variants) or own)
             kernels *= len(group.workloads or self.workloads)
@@ -63,27 +70,17 @@ class CheckedStudy(Study):
         engines = (1 + len(self.libraries)) * len(self.threads) + (1 if self.with_cpu else 0)
         rows = max(timed * engines, inspected)
         cells = timed * engines * max(len(self.batch), len(self.cpu_batch))
-        counts = {"variants": variants, "rows": rows, "cells": cells}
-        for (what, count), limit in zip(
-            counts.items(), (MAX_VARIANTS, MAX_ROWS, MAX_CELLS), strict=True
-        ):
-            if count > limit:
+        for what, count in (("variants", variants), ("rows", rows), ("cells", cells)):
+            if count > (limit := _LIMITS[what]):
                 raise InputError(f"it has {count:,} {what}, and the limit is {limit:,}. Split it.")
-        return self
 
-    @model_validator(mode="after")
-    def _compares_different_code(self) -> Self:
-        """This check is slow, so it comes after that of the limits."""
-        self.arms()
+    def _check_variants_differ(self) -> None:
+        self.arms()  # Raises for a step that changes nothing.
         for number, claim in enumerate(self.claims, 1):
-            if lack := claim.lack_of_ratio():
-                raise InputError(f"claims, entry {number}: {lack}")
-        return self
+            if why := claim.why_no_ratio():
+                raise InputError(f"claims, entry {number}: {why}")
 
-    @model_validator(mode="after")
-    def _can_be_served(self) -> Self:
-        if not self.service and not any(group.service for group in self.groups):
-            return self
+    def _check_service(self) -> None:
         given = self.model_fields_set.union(*(group.model_fields_set for group in self.groups))
         if other := given & _NOT_WITH_SERVICE:
             raise InputError(f"`service:` does not go with `{min(other)}:`.")
@@ -94,30 +91,23 @@ class CheckedStudy(Study):
             served_operation(row.operation)
             if not row.load:
                 raise InputError("if one part of a study has `service:`, all need it.")
-            if other := row.workload.changes().keys() & {
-                "fixed_key",
-                "prepared_nonces",
-                "hit_rate",
-            }:
+            if other := row.workload.changes().keys() & _WORKLOADS_NOT_SERVED:
                 raise InputError(f"the service has no workload {min(other)}.")
-        return self
 
-    @model_validator(mode="after")
-    def _has_a_fitting_view(self) -> Self:
-        if "view" not in self.model_fields_set and (self.claims or self.combination):
+    def _check_view(self) -> None:
+        """Chooses the view if the study names none, and checks that it suits the rows."""
+        if "view" not in self.model_fields_set and (self.claims or self.ablation_key):
             self.view = "claims" if self.claims else "ladder" if self.ladder else "ablation"
-        issues = all(row.operation.startswith("issue.") for row in self.rows())
+        rows = self.rows()
+        issues = all(row.operation.startswith("issue.") for row in rows)
         on_gpu = not self.cpu_only and self.timing == ["kernel"]
-        has_data = all(
-            row.workload.payload_bytes(row.operation) and row.timing != "table"
-            for row in self.rows()
-        )
+        has_data = all(r.workload.payload_bytes(r.operation) and r.timing != "table" for r in rows)
         needs = {
             "bandwidth": (has_data, "operations on a message or on blocks, and no `table` timing"),
             "issue": (issues and on_gpu, "the GPU's kernel time, of the operations issue.*"),
             "ladder": (self.ladder, "`ladder:`"),
-            "ablation": (self.combination, "`each:`, `leave_one_out:`, `grid:` or `ladder:`"),
-            "service": (all(row.load for row in self.rows()), "`service:`"),
+            "ablation": (self.ablation_key, "`each:`, `leave_one_out:`, `grid:` or `ladder:`"),
+            "service": (all(row.load for row in rows), "`service:`"),
             "claims": (self.claims, "`claims:`"),
             "profile": (on_gpu, "the GPU's kernel time"),
         }
@@ -129,18 +119,16 @@ class CheckedStudy(Study):
             raise InputError(f"the view {self.view} needs {what}.")
         if self.claims and self.view != "claims":
             raise InputError(f"`claims:` have their own view, not {self.view}.")
-        return self
 
-    @model_validator(mode="after")
-    def _makes_sense(self) -> Self:
+    def _check_rows(self) -> None:
         rows = self.rows()
         for name in (*self.quick_operations, *self.cpu_operations):
             if name not in {row.operation for row in rows}:
                 raise InputError(f"{name} is to be kept in a smaller run, but is not in the study.")
         asked = [*self.workloads, *(w for group in self.groups for w in group.workloads)]
         used = {setting for row in rows for setting in row.workload.changes()}
-        if idle := next((s for w in asked for s in w.changes() if s not in used), None):
-            raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
+        if unused := next((s for w in asked for s in w.changes() if s not in used), None):
+            raise InputError(f"{unused} changes none of these operations: see `list workloads`.")
         for row, against in rows.items():
             layout = row.workload.layout(row.operation)
             if row.timing == "table" and (layout.has_blocks or not layout.base.types):
@@ -153,12 +141,8 @@ class CheckedStudy(Study):
                     f"`against` names {against.operation} ({against.variant}), which the study "
                     f"does not measure there ({against.workload}, {row.timing})."
                 )
-        return self
 
-    @model_validator(mode="after")
-    def _has_rivals(self) -> Self:
-        if self.view != "threshold":
-            return self
+    def _check_threshold(self) -> None:
         rows = self.rows()
         if self.cpu_only or not (self.with_cpu or self.libraries):
             raise InputError("a threshold needs the GPU, and `with_cpu: true` or `libraries:`.")
@@ -169,4 +153,3 @@ class CheckedStudy(Study):
                 raise InputError("a threshold needs `timing: end_to_end`.")
             if catalog.operations()[row.operation].library:
                 raise InputError(f"{row.operation} has no threshold: the GPU does not have it.")
-        return self

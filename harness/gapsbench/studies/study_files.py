@@ -4,39 +4,23 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
-
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, unknown
 from gapsbench.common.files import visible_files
-from gapsbench.common.user_yaml import Yaml
+from gapsbench.common.user_yaml import YamlFile
+from gapsbench.common.yaml_models import validate
 from gapsbench.studies.study import Study
 from gapsbench.studies.study_checks import CheckedStudy
 from gapsbench.studies.study_keys import PUBLISHED
 
-_SHOWN_ERRORS = 10
 
-
-def _explain(error: ErrorDetails, file: Yaml | None) -> str:
-    where = ", ".join(f"entry {p + 1}" if isinstance(p, int) else p for p in error["loc"])
-    message = str(error.get("ctx", {}).get("error", error["msg"] + "."))
-    place = file.place(error["loc"], message) if file else ""
-    return ": ".join(filter(None, [place, where, message]))
-
-
-def from_keys(keys: object, file: Yaml | None = None) -> Study:
-    try:
-        return CheckedStudy.model_validate(keys)
-    except ValidationError as error:
-        lines = [_explain(found, file) for found in error.errors()[:_SHOWN_ERRORS]]
-        more = error.error_count() - len(lines)
-        raise InputError("\n".join(lines + [f"And {more:,} more."] * bool(more))) from error
+def from_keys(keys: object) -> Study:
+    return validate(CheckedStudy, keys)
 
 
 def load(path: Path) -> Study:
-    file = Yaml(path)
-    return from_keys(file.data, file)
+    file = YamlFile(path)
+    return validate(CheckedStudy, file.data, file)
 
 
 def built_in() -> dict[str, Path]:
@@ -56,7 +40,7 @@ def _files(request: str) -> dict[str, Path]:
 
 
 def locate(requests: Sequence[str]) -> dict[str, Path]:
-    """The studies' files by name, from papers (`gaps`), tables (`gaps/table4`) and paths."""
+    """Maps study names to files. A request is a path, or a name like `gaps` or `gaps/table4`."""
     files: dict[str, Path] = {}
     for request in requests:
         for name, path in _files(request).items():
@@ -74,6 +58,6 @@ def resolve(requests: Sequence[str]) -> dict[str, Study]:
 
 
 def sources(files: Mapping[str, Path], out: Path) -> dict[str, str]:
-    """Where the user's own files lie, as seen from `out`: a project may move with its results."""
+    """The paths of the user's own files, relative to `out` so that both can be moved together."""
     own = {name: path for name, path in files.items() if name not in built_in()}
     return {name: os.path.relpath(path.resolve(), out.resolve()) for name, path in own.items()}

@@ -1,32 +1,32 @@
-"""The kinds of value in a study file, each read from its text."""
+"""The types of a study's keys, each with the function that parses it from text."""
 
 from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Literal, get_args
 
-import yaml
 from pydantic import BeforeValidator
 
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
+from gapsbench.common.files import read_own_yaml
 from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes, refuse_octal, whole_number
-from gapsbench.common.yaml_values import one_or_more, text_of
+from gapsbench.common.yaml_models import one, one_or_more
 from gapsbench.host.toolchain import parse_architecture
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Published, Timing, View
 
-PUBLISHED = "published.yaml"
+PUBLISHED = "published.yaml"  # In a paper's folder, the file with the numbers that it printed.
 _MAX_THREADS = 1024
-_OF_A_BATCH = [timing for timing in get_args(Timing) if timing != "service"]
+_BATCH_TIMINGS = [timing for timing in get_args(Timing) if timing != "service"]
 
 
 @cache
 def _published_tables() -> dict[str, dict[str, Any]]:
     tables = {}
     for path in paths.CONFIGS.glob(f"*/{PUBLISHED}"):
-        paper = yaml.safe_load(path.read_bytes())
+        paper = read_own_yaml(path)
         for table, content in paper["tables"].items():
             tables[f"{path.parent.name}/{table}"] = paper["machine"] | content
     return tables
@@ -53,7 +53,7 @@ def _thread_count(text: str) -> int | str:
 
 
 def architecture(text: str) -> int | None:
-    """None for the card's own."""
+    """Parses an architecture such as `sm_90`. `native`, which means the card's own, gives None."""
     return None if text.strip().lower() == "native" else parse_architecture(text)
 
 
@@ -62,10 +62,10 @@ Libraries = Annotated[list[str], one_or_more(lambda t: choose("library", t, cata
 Threads = Annotated[list[int | Literal["all"]], one_or_more(_thread_count, _MAX_THREADS)]
 Variants = Annotated[list[Variant], one_or_more(Variant.parse)]
 Workloads = Annotated[list[Workload], one_or_more(Workload.parse, MAX_BATCH)]
-Timings = Annotated[list[Timing], one_or_more(lambda t: choose("timing", t, _OF_A_BATCH))]
-Views = Annotated[View, BeforeValidator(text_of(lambda view: choose("view", view, get_args(View))))]
+Timings = Annotated[list[Timing], one_or_more(lambda t: choose("timing", t, _BATCH_TIMINGS))]
+Views = Annotated[View, one(lambda text: choose("view", text, get_args(View)))]
 Sizes = Annotated[list[int], BeforeValidator(batch_sizes)]
-OneVariant = Annotated[Variant, BeforeValidator(text_of(Variant.parse))]
-OneOperation = Annotated[str, BeforeValidator(text_of(catalog.operation_name))]
+OneVariant = Annotated[Variant, one(Variant.parse)]
+OneOperation = Annotated[str, one(catalog.operation_name)]
 Architectures = Annotated[list[int | None], one_or_more(architecture)]
-PublishedTable = Annotated[Published | None, BeforeValidator(text_of(_published))]
+PublishedTable = Annotated[Published | None, one(_published)]

@@ -1,18 +1,23 @@
-"""Readers for the values in a study or a preset: lists, numbers, flags, and mappings of keys."""
+"""The pydantic base class and field types for studies and presets, and their error messages."""
 
 import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from gapsbench.common.errors import InputError, unknown
 from gapsbench.common.number_parsing import refuse_octal, split_list, whole_number
-from gapsbench.common.user_yaml import NOTHING, WrittenMapping
+from gapsbench.common.user_yaml import WrittenMapping, YamlFile
 
 MAX_LISTED = 1024
+
+_Model = TypeVar("_Model", bound=BaseModel)
+_MAX_ERRORS_SHOWN = 10
+_EMPTY: tuple[object, ...] = ("", "~", "null", "Null", "NULL", None, [])
 
 _SECONDS_IN = {
     **dict.fromkeys(["ms", "millisecond", "milliseconds"], 0.001),
@@ -22,17 +27,19 @@ _SECONDS_IN = {
 }
 
 
-def text_of(parse: Callable[[str], object]) -> Callable[[object], object]:
-    def checked(value: object) -> object:
+def one(parse: Callable[[str], object]) -> BeforeValidator:
+    """Reads a single value from its text."""
+
+    def read(value: object) -> object:
         if isinstance(value, list | dict):
             raise InputError("this takes one value, not a list or a mapping.")
         return parse(str(value))
 
-    return checked
+    return BeforeValidator(read)
 
 
 def one_or_more(parse: Callable[[str], object], largest: int = 0) -> BeforeValidator:
-    """Reads a list without its repeats. For a list of numbers, give the `largest` valid one."""
+    """Reads a list and drops its repeats. A list of numbers needs `largest`, for `split_list`."""
 
     def each(value: object) -> list[object]:
         items = split_list(value, largest)
@@ -70,31 +77,21 @@ def seconds(text: str) -> float:
     return _real(match[1]) * _SECONDS_IN[match[2]]
 
 
-def _flag(text: str) -> bool:
-    word = text.strip().lower()
-    if word in ("true", "yes", "on", "t", "y", "1"):
-        return True
-    if word in ("false", "no", "off", "f", "n", "0"):
-        return False
-    raise InputError(f"'{text[:40]}' is neither true nor false.")
-
-
 OR_JUST_ONE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-Flag = Annotated[bool, BeforeValidator(text_of(_flag))]
-Real = Annotated[float, BeforeValidator(text_of(_real))]
-Seconds = Annotated[float, BeforeValidator(text_of(seconds))]
-Text = Annotated[str, BeforeValidator(text_of(str))]
-Whole = Annotated[int, BeforeValidator(text_of(whole_number))]
+Real = Annotated[float, one(_real)]
+Seconds = Annotated[float, one(seconds)]
+Text = Annotated[str, one(str)]
+Whole = Annotated[int, one(whole_number)]
 
 
-class Keys(BaseModel):
-    """A mapping with known keys. A key whose default is nothing may be written with nothing."""
+class YamlModel(BaseModel, defer_build=True):
+    """A mapping with known keys. A key may be left empty if its default is empty too."""
 
-    never_empty: ClassVar[tuple[str, ...]] = ()  # Keys for which "none" is not the default.
+    never_empty: ClassVar[tuple[str, ...]] = ()  # The keys whose empty default means "all".
 
     @model_validator(mode="before")
     @classmethod
-    def _read_keys(cls, data: object) -> dict[str, object]:
+    def _drop_empty_keys(cls, data: object) -> dict[str, object]:
         fields = cls.model_fields
         if not isinstance(data, dict):
             raise InputError(f"this must be a mapping, with keys such as `{next(iter(fields))}:`.")
@@ -103,12 +100,30 @@ class Keys(BaseModel):
             if key not in fields:
                 if not (isinstance(value, WrittenMapping) and value.is_merged):
                     raise unknown("key", key, fields)
-            elif value not in NOTHING:
+            elif value not in _EMPTY:
                 given[key] = value
             elif fields[key].is_required() or fields[key].default or key in cls.never_empty:
                 advice = "" if fields[key].is_required() else ", or leave it out"
                 raise InputError(f"the key '{key}' is empty. Give it at least one value{advice}.")
-        for key, field in fields.items():
-            if field.is_required() and key not in given:
-                raise InputError(f"the key `{key}:` is missing.")
         return given
+
+
+def _describe(error: ErrorDetails, file: YamlFile | None) -> str:
+    keys, message = error["loc"], str(error.get("ctx", {}).get("error", f"{error['msg']}."))
+    if error["type"] == "missing":
+        keys, message = keys[:-1], f"the key `{keys[-1]}:` is missing."
+    elif error["type"] in ("bool_parsing", "bool_type"):
+        message = f"'{str(error['input'])[:40]}' is neither true nor false."
+    path = ", ".join(f"entry {key + 1}" if isinstance(key, int) else key for key in keys)
+    return ": ".join(filter(None, [file.place(keys, message) if file else "", path, message]))
+
+
+def validate(model: type[_Model], data: object, file: YamlFile | None = None) -> _Model:
+    """Makes the model from `data`. An error names each wrong key, and its line in `file`."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        lines = [_describe(found, file) for found in error.errors()[:_MAX_ERRORS_SHOWN]]
+        if more := error.error_count() - len(lines):
+            lines.append(f"And {more:,} more.")
+        raise InputError("\n".join(lines)) from error

@@ -125,6 +125,6 @@ def test_a_refusal_says_what_is_wrong_in_a_sentence(load, text, sentence):
 def test_a_study_that_is_too_large_is_refused_before_its_variants_are_compared(
     study_file, monkeypatch, text
 ):
-    monkeypatch.delattr(Variant, "effect")
+    monkeypatch.delattr(Variant, "effect_on")
     with pytest.raises(InputError, match=r"(rows|cells), and the limit is"):
         study_files.load(study_file(text))
