@@ -1,8 +1,11 @@
+"""Parsing a variant, its settings, and the consistency of the declarations in variants/."""
+
 import pytest
 
 from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
+from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.host.toolchain import BACKENDS
 from gapsbench.inputs.value_types import VALUE_TYPES
@@ -81,6 +84,24 @@ def test_variants_share_the_units_that_their_difference_does_not_touch():
     assert name("sm9.decap", "paper+miller=dense") != name("sm9.decap", "paper")
     assert name("sm9.sign", "paper+miller=dense") == name("sm9.sign", "paper")
     assert name("miller", "paper") == name("pairing", "paper")
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("{summary: s, values: [a], default: a, familys: [g1]}", "Did you mean 'families'?"),
+        ("{summary: s, values: [a], default: a, families: [g3]}", "unknown family 'g3'"),
+        ("{summary: s, values: [a]}", "the key `default:` is missing"),
+        ("{summary: [", "while parsing"),
+    ],
+)
+def test_a_mistake_in_a_new_switch_is_named(tmp_path, monkeypatch, entry, message):
+    catalog.operations()  # Cached before its folder changes.
+    (tmp_path / "switches.yaml").write_text(f"mine: {entry}")
+    monkeypatch.setattr(paths, "VARIANTS", tmp_path)
+    with pytest.raises(InputError, match=r"switches\.yaml") as error:
+        catalog.switches.__wrapped__()
+    assert message in str(error.value)
 
 
 def test_the_declarations_fit_together():

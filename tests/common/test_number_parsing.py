@@ -1,3 +1,5 @@
+"""Whole numbers and batch sizes as people write them."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

@@ -44,7 +44,7 @@ def measured(tmp_path):
     ],
 )
 def test_other_workloads_pass_their_checks(measured, backend, operation, workload):
-    """tests/test_cli.py measures the nine algorithms of Table 2 in the default workload."""
+    """tests/cli/test_cli.py measures the nine algorithms of Table 2 in the default workload."""
     cells = measured(operation, workload, backend, batch=[3], timing=["kernel", "end_to_end"])
     assert [cell.conditions.timing for cell in cells] == ["kernel", "end_to_end"]
     assert cells[0].result.digest == cells[1].result.digest

@@ -1,3 +1,5 @@
+"""Seeded inputs depend only on the seed and the item's index, and cover their whole range."""
+
 import hashlib
 
 from hypothesis import given
@@ -9,8 +11,8 @@ from gapsbench.inputs.workload import Workload
 from gapsbench.reference.sm9_curve import N, Q
 
 
-def _numbers(seed, operation, items, kind=SCALAR):
-    column = SeededInputs(seed, operation, Workload()).numbers("a", items, kind)
+def _numbers(seed, operation, items, value_type=SCALAR):
+    column = SeededInputs(seed, operation, Workload()).numbers("a", items, value_type)
     return [int.from_bytes(row.tobytes()) for row in column]
 
 
@@ -18,8 +20,10 @@ def _numbers(seed, operation, items, kind=SCALAR):
 def test_an_item_does_not_depend_on_its_batch(start, count, width):
     part, whole = range(start, start + count), range(start + count)
     assert _numbers(1, "fq.mul", part) == _numbers(1, "fq.mul", whole)[start:]
-    texts, last = SeededInputs(1, "sm3.hash", Workload()).byte_strings, start % 20
-    assert (texts("m", range(last, last + 1), width) == texts("m", range(20), width)[last]).all()
+    strings, last = SeededInputs(1, "sm3.hash", Workload()).byte_strings, start % 20
+    assert (
+        strings("m", range(last, last + 1), width) == strings("m", range(20), width)[last]
+    ).all()
 
 
 def test_every_lane_and_seed_has_its_own_value_over_the_whole_range():

@@ -143,12 +143,12 @@ def test_an_ecdsa_signature_of_openssl(openssl, read, hash_name):
 def test_the_points_of_gmalg(mode):
     for secret in range(1, 9):  # Enough for both parities of y.
         center = gmalg.SM9KGC(pc_mode=mode)
-        for kind, generator, make in (
+        for type_name, generator, make in (
             ("g1", sm9_curve.P1, center.generate_mpk_encrypt),
             ("g2", sm9_curve.P2, center.generate_mpk_sign),
         ):
             point = sm9_curve.SM9.multiply_point(generator, secret)
-            assert VALUE_TYPES[kind].parse(make(bytes([secret])).hex()) == point
+            assert VALUE_TYPES[type_name].parse(make(bytes([secret])).hex()) == point
 
 
 def test_other_forms_of_a_point():
@@ -188,7 +188,7 @@ def test_the_sm9_keys_of_gmssl(read):
 
 
 @pytest.mark.parametrize(
-    ("kind", "holder", "cause"),
+    ("type_name", "holder", "cause"),
     [
         ("g1_user_key", "user_key", "holds a point that has 129 bytes"),
         ("g1_user_key", "master_public", "holds no user's private key"),
@@ -198,9 +198,9 @@ def test_the_sm9_keys_of_gmssl(read):
         ("sm2_received", "master_public", "is a key of SM9, not of SM2"),
     ],
 )
-def test_one_sm9_key_does_not_pass_for_another(kind, holder, cause):
+def test_one_sm9_key_does_not_pass_for_another(type_name, holder, cause):
     with pytest.raises(BadValueError, match=cause):
-        VALUE_TYPES[kind].parse(GMSSL[holder])
+        VALUE_TYPES[type_name].parse(GMSSL[holder])
 
 
 def test_the_key_file_of_the_service(case_file):
@@ -234,10 +234,8 @@ def test_an_sm9_ciphertext_in_der_states_its_cipher(read):
         return read("sm9.decrypt", key=sm9_curve.P2.hex(), id="", ciphertext=ciphertext, **more)
 
     assert decrypt(1).values["ciphertext"] == sm9_curve.P1 + c3 + c2
-    assert [VALUE_TYPES["cipher"].show(decrypt(n).values["cipher"]) for n in (0, 1)] == [
-        "stream",
-        "sm4",
-    ]
+    for en_type, name in enumerate(["stream", "sm4"]):
+        assert decrypt(en_type).values["cipher"] == VALUE_TYPES["cipher"].parse(name)
     assert "states the cipher 'sm4'" in decrypt(1, cipher="stream").fault
     assert "has the EnType 2" in decrypt(2).fault
 

@@ -1,3 +1,5 @@
+"""Parsing a workload, and its canonical name."""
+
 import pytest
 
 from gapsbench.common.errors import InputError

@@ -1,13 +1,15 @@
 """The reference against published examples and against OpenSSL."""
 
 import hashlib
+import operator
 import random
 from itertools import islice
 
 import pytest
 
+from gapsbench.reference import bn254, double_and_add, sm9_curve
 from gapsbench.reference.nonces import nonce_stream
-from gapsbench.reference.sm9_curve import N
+from gapsbench.reference.sm9_curve import SM9, N
 from gapsbench.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
 from tests.known_answers import published_cases
 from tests.scheme_cases import answer
@@ -19,6 +21,27 @@ CASES = [c for c in published_cases() if "status" not in c["output"] or "sm9" in
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['operation']}: {case['why']}")
 def test_the_reference_gives_the_published_answers(case):
     assert answer(case["operation"], case["input"]) == case["output"]
+
+
+@pytest.mark.parametrize(
+    ("curve", "generators"), [(SM9, sm9_curve), (bn254.BN254, bn254)], ids=["SM9", "BN254"]
+)
+def test_the_pairing_is_bilinear_and_of_order_n(curve, generators):
+    p, q, one = generators.P1, generators.P2, (1).to_bytes(384)
+    base = curve.pairing(p, q)
+    multiples = curve.multiply_point(p, 5), curve.multiply_point(q, curve.n - 7)
+    assert curve.pairing(*multiples) == curve.power(base, -35 % curve.n)
+    assert curve.power(base, curve.n) == one != base
+
+
+@pytest.mark.parametrize("tower", [SM9.tower, bn254.BN254.tower], ids=["SM9", "BN254"])
+@pytest.mark.parametrize("degree", [1, 2, 6, 12])
+def test_the_shortcuts_of_a_field_agree_with_its_product(tower, degree):
+    rng = random.Random(degree)
+    a, b = (tower.decode(rng.randbytes(32 * degree)) for _ in range(2))
+    exponent, one = rng.getrandbits(600), tower.element(degree, 1)
+    assert a**exponent == double_and_add.multiply(operator.mul, one, a, exponent)
+    assert a / b * b == a == tower.decode(a.encode())
 
 
 @pytest.mark.skipif("sm3" not in hashlib.algorithms_available, reason="this OpenSSL has no SM3")

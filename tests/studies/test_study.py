@@ -1,3 +1,5 @@
+"""Loading a study file, the errors for a wrong one, and the rows and sizes of a study."""
+
 import re
 from pathlib import Path
 

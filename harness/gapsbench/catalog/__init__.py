@@ -1,5 +1,6 @@
 """Reads the switches, presets and operations that variants/ declares, and makes variants of them.
 
-A new switch or operation needs no change here. The comment at the top of variants/switches.yaml
-or variants/operations.yaml says how to add one.
+Neither a new switch nor a new operation changes this package. A switch is an entry in
+variants/switches.yaml, which the kernels read as Config::NAME. An operation is an entry in
+variants/operations.yaml, its C++ type, and its reference in gapsbench/reference/operations.py.
 """

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -12,7 +15,7 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 class Steps:
     """Counts the finished steps of a run, and shows the one that is in progress."""
 
-    def __init__(self, bar: Progress, total: int) -> None:
+    def __init__(self, bar: "Progress", total: int) -> None:
         self._bar, self._total, self._finished = bar, total, 0
         self._task = bar.add_task("", total=total)
 
@@ -28,14 +31,13 @@ class Steps:
 @contextmanager
 def steps(total: int) -> Iterator[Steps]:
     """Shows a bar during the block. No thread redraws it, so it cannot disturb a timing."""
-    columns = (
-        BarColumn(20),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
-    bar = Progress(
-        *columns,
+    from rich import progress  # Slow to import, and most processes show no bar.
+
+    bar = progress.Progress(
+        progress.BarColumn(20),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
         console=console,
         auto_refresh=False,
         transient=True,

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-import pynvml
-
 from gapsbench.host import machine
+from gapsbench.host.machine import nvml
 
 PERIOD_SECONDS = 0.05  # The time between two readings of a card.
 
@@ -53,18 +52,18 @@ class Clocks:
     def __init__(self, backend: str) -> None:
         self._card: object = None
         if backend == "cuda" and (uuid := machine.gpu_uuid()):
-            with suppress(pynvml.NVMLError):
-                pynvml.nvmlInit()
-                self._card = pynvml.nvmlDeviceGetHandleByUUID(uuid)
+            with suppress(nvml().NVMLError):
+                nvml().nvmlInit()
+                self._card = nvml().nvmlDeviceGetHandleByUUID(uuid)
 
     def card_settings(self) -> dict[str, object]:
         """The fields of a Setup that NVML reports for this card."""
         found: dict[str, object] = {}
         if self._card is not None:
-            with suppress(pynvml.NVMLError):
-                found["power_watts"] = pynvml.nvmlDeviceGetPowerManagementLimit(self._card) // 1000
-            with suppress(pynvml.NVMLError):
-                found["display"] = bool(pynvml.nvmlDeviceGetDisplayActive(self._card))
+            with suppress(nvml().NVMLError):
+                found["power_watts"] = nvml().nvmlDeviceGetPowerManagementLimit(self._card) // 1000
+            with suppress(nvml().NVMLError):
+                found["display"] = bool(nvml().nvmlDeviceGetDisplayActive(self._card))
         return found
 
     @contextmanager
@@ -89,8 +88,8 @@ class Clocks:
         self._read(readings)
 
     def _read(self, readings: Readings) -> None:
-        with suppress(pynvml.NVMLError):
-            clock = pynvml.nvmlDeviceGetClockInfo(self._card, pynvml.NVML_CLOCK_SM)
+        with suppress(nvml().NVMLError):
+            clock = nvml().nvmlDeviceGetClockInfo(self._card, nvml().NVML_CLOCK_SM)
             readings.megahertz.append(clock)
-            mask = pynvml.nvmlDeviceGetCurrentClocksThrottleReasons(self._card)
+            mask = nvml().nvmlDeviceGetCurrentClocksThrottleReasons(self._card)
             readings.throttling |= {name for bit, name in _THROTTLES.items() if mask & bit}

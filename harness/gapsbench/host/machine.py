@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+import importlib
 import os
 import platform
 import re
@@ -9,8 +10,7 @@ import uuid
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-
-import pynvml
+from types import ModuleType
 
 from gapsbench.results.schema import Gpu, Machine
 
@@ -72,15 +72,19 @@ def why_no_gpu() -> str | None:
     return cuda if isinstance(cuda := _driver_or_failure(), str) else None
 
 
+def nvml() -> ModuleType:
+    """NVML's binding. Importing it is slow, so a process that asks no card is spared that."""
+    return importlib.import_module("pynvml")
+
+
 def _driver_version(cuda: ctypes.CDLL) -> str:
     version = ctypes.c_int()
     cuda.cuDriverGetVersion(ctypes.byref(version))
     supports = f"CUDA {version.value // 1000}.{version.value % 1000 // 10}"
-    try:
-        pynvml.nvmlInit()
-        return f"{pynvml.nvmlSystemGetDriverVersion()} ({supports})"
-    except pynvml.NVMLError:
-        return supports
+    with suppress(nvml().NVMLError):
+        nvml().nvmlInit()
+        return f"{nvml().nvmlSystemGetDriverVersion()} ({supports})"
+    return supports
 
 
 def one_gpu_environment() -> dict[str, str]:

@@ -69,9 +69,8 @@ def _fields(
             if both := [other for other in replaced if other in data]:
                 raise InputError(f"give the {what} '{name}' or '{both[0]}', not both.")
             optional = optional | set(replaced)
-    return _mapping(
-        data, what, [*types, *combined], [name for name in types if name not in optional]
-    )
+    required = [name for name in types if name not in optional]
+    return _mapping(data, what, [*types, *combined], required)
 
 
 @contextmanager
@@ -98,9 +97,7 @@ def _read_output(case: Case, data: object) -> None:
                     values |= signature_formats.read(written, types)
                 else:
                     values[name] = VALUE_TYPES[types[name]].read(written)
-        case.expected = {
-            name: VALUE_TYPES[value_type].show(values[name]) for name, value_type in types.items()
-        }
+        case.expected = {name: VALUE_TYPES[types[name]].show(values[name]) for name in types}
     except BadValueError as error:
         case.expected, case.expected_fault = {}, str(error)
 

@@ -199,16 +199,9 @@ def sm9_ciphertext(data: bytes) -> tuple[str, bytes, bytes]:
     """Reads an SM9Cipher into the cipher's name, the point C1, and C3 followed by C2."""
     with _reading("a ciphertext that begins with a point of G1, nor the DER of an SM9Cipher"):
         match _members(core.load(data, strict=True), 5):
-            case [
-                Integer() as en_type,
-                BitString() as c1,
-                OctetString() as c3,
-                OctetString() as c2,
-            ]:
-                if en_type.native not in _CIPHERS:
-                    raise BadValueError(
-                        f"has the EnType {en_type.native}, not 0 (stream) or 1 (SM4 in ECB)"
-                    )
+            case [Integer(native=n), BitString() as c1, OctetString() as c3, OctetString() as c2]:
+                if n not in _CIPHERS:
+                    raise BadValueError(f"has the EnType {n}, not 0 (stream) or 1 (SM4 in ECB)")
                 if len(c3.native) == NUMBER_BYTES:
-                    return _CIPHERS[en_type.native], _octets(c1), c3.native + c2.native
+                    return _CIPHERS[n], _octets(c1), c3.native + c2.native
         raise ValueError("another structure")

@@ -11,17 +11,13 @@ from gapsbench.reference.operations import PRIMITIVES
 from gapsbench.reference.sm9_curve import SM9, N
 
 
-def _random_value(name: str, rng: random.Random) -> bytes:
-    value_type = cast(Numbers, VALUE_TYPES[name])
-    if value_type.group:
-        return PRIMITIVES[value_type.group.fixed_base](
-            value_type.group.generator(), _random_value("scalar", rng)
-        )
-    m = value_type.modulus
-    numbers = [
-        rng.choice([1, m - 1, rng.randrange(m), rng.randrange(m)]) for _ in range(value_type.count)
-    ]
-    return b"".join(number.to_bytes(32) for number in numbers)
+def _random_value(type_name: str, rng: random.Random) -> bytes:
+    numbers = cast(Numbers, VALUE_TYPES[type_name])
+    if group := numbers.group:
+        return PRIMITIVES[group.fixed_base](group.generator(), _random_value("scalar", rng))
+    m = numbers.modulus
+    candidates = ([1, m - 1, rng.randrange(m), rng.randrange(m)] for _ in range(numbers.count))
+    return b"".join(rng.choice(four).to_bytes(32) for four in candidates)
 
 
 def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
@@ -60,8 +56,7 @@ def edge_inputs(name: str) -> list[Values]:
     if name not in PRIMITIVES:
         return []
     inputs = [
-        defaults_of(name)
-        | {f: _random_value(type_name, rng) for f, type_name in operation.input.items()}
+        defaults_of(name) | {field: _random_value(t, rng) for field, t in operation.input.items()}
         for _ in range(3)
     ]
     return [*inputs, *_special_inputs(name, inputs[0])]

@@ -109,10 +109,9 @@ def _signature(inputs: SeededInputs, items: range) -> Protocol:
 
 def _curve_signature(scheme: str, curve: str, inputs: SeededInputs, items: range) -> Protocol:
     types = catalog.operations()[f"{scheme}.sign"].input
-    numbers = {f: cast(Numbers, VALUE_TYPES[types[f]]) for f in ("key", "digest") if f in types}
-    signed: Columns = {
-        field: inputs.numbers(field, items, value_type) for field, value_type in numbers.items()
-    }
+    signed: Columns = {}
+    for field in types.keys() & {"key", "digest"}:
+        signed[field] = inputs.numbers(field, items, cast(Numbers, VALUE_TYPES[types[field]]))
     signed["public"] = (yield Request(f"{curve}.mul_fixed", {"scalar": signed["key"]}))["point"]
     if "message" in types:
         signed |= _users(inputs, items) | _messages(inputs, items)

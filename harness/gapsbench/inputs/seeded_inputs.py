@@ -28,12 +28,11 @@ def _numbers(label: str, value_type: Numbers) -> Column:
     """Draws a chunk by rejection on the top 64 bits. That misses zero, and 2^-62 of the range."""
     needed = _CHUNK_ITEMS * value_type.count
     drawn = needed * 2**256 // value_type.modulus + needed // 16
+    highest_top = np.uint64((value_type.modulus >> 192) - 1)
     while True:
         stream = _stream(label, drawn * NUMBER_BYTES)
         tops = np.frombuffer(stream, ">u8")[::4]
-        kept = column(stream, drawn)[
-            (tops > 0) & (tops <= np.uint64((value_type.modulus >> 192) - 1))
-        ]
+        kept = column(stream, drawn)[(tops > 0) & (tops <= highest_top)]
         if len(kept) >= needed:
             return kept[:needed].reshape(_CHUNK_ITEMS, value_type.size)
         drawn *= 2
@@ -74,9 +73,8 @@ class SeededInputs:
 
     def byte_strings(self, field: str, items: range, width: int) -> Column:
         rows = max(1, min(_CHUNK_ITEMS, _CHUNK_BYTES // width))
-        return self._draw(
-            field, items, rows, lambda label: column(_stream(label, rows * width), rows)
-        )
+        size = rows * width
+        return self._draw(field, items, rows, lambda label: column(_stream(label, size), rows))
 
     def _label(self, field: str) -> str:
         return f"{self.seed}/{self.operation}/{self.workload}/{field}"

@@ -19,7 +19,7 @@ BLOCK_BYTES = 16
 MAX_IDENTITY_BYTES = 2**16
 MAX_MESSAGE_BYTES = 2**24
 
-Written = str | int | bool  # A value as `compute` prints it.
+Written = str | bool
 
 _SM2_DEFAULT_ID = "1234567812345678"
 
@@ -50,6 +50,7 @@ class ValueType(ABC):
         return self.checked(self.read(written))
 
     def show(self, value: bytes) -> Written:
+        """An output's value as `compute` prints it."""
         return value.hex()
 
 
@@ -264,9 +265,6 @@ class Byte(Word):
         text = hex(written) if type(written) is int else require_string(written)
         return word(hex_text.as_number(hex_text.to_bytes(text, is_number=True), 1)[0])
 
-    def show(self, value: bytes) -> str:
-        return value[:1].hex()
-
 
 class Length(Word):
     def read(self, written: object) -> bytes:
@@ -282,9 +280,6 @@ class Length(Word):
         if not 1 <= written <= MAX_MESSAGE_BYTES:
             raise BadValueError(f"is not between 1 and {MAX_MESSAGE_BYTES:,}")
         return word(written)
-
-    def show(self, value: bytes) -> int:
-        return int.from_bytes(value, "little")
 
 
 class Boolean(Word):
@@ -306,9 +301,6 @@ class Choice(Word):
             return word(self.names.index(choose("value", written, self.names)))
         except InputError as error:
             raise InputError(f"has an {error}") from error
-
-    def show(self, value: bytes) -> str:
-        return self.names[int.from_bytes(value, "little")]
 
 
 _G1 = Group("G1", lambda: sm9_curve.P1, "g1.mul_fixed", "g1.member")

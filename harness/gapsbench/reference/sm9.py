@@ -63,10 +63,8 @@ def _received_pairing(point: bytes, key: bytes) -> bytes:
 
 def setup(generator: bytes, nonces: Nonces) -> Values:
     secret = next(nonces)
-    return {
-        "master_key": secret.to_bytes(32),
-        "master_public": SM9.multiply_point(generator, secret),
-    }
+    public = SM9.multiply_point(generator, secret)
+    return {"master_key": secret.to_bytes(32), "master_public": public}
 
 
 def keygen(generator: bytes, master_key: bytes, hid: bytes, id: bytes) -> Values:

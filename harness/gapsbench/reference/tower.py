@@ -23,8 +23,8 @@ class Tower:
 
     def element(self, degree: int, *coefficients: int) -> "Element":
         """The element with these coefficients of 1, x, x^2, ..., and zero for the other powers."""
-        padded = [*coefficients, *[0] * degree][:degree]
-        return Element(self, [c % self.q for c in padded])
+        zeros = [0] * (degree - len(coefficients))
+        return Element(self, [c % self.q for c in coefficients] + zeros)
 
     def decode(self, data: bytes) -> "Element":
         """Reads an element, whose degree follows from its length. In Fq2, a + bu is b, then a."""

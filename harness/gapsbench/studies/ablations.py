@@ -41,11 +41,11 @@ def _axes(written: object) -> dict[str, list[Value]]:
         switch = choose("switch", name, catalog.switches())
         if not some:
             raise InputError(f"give {switch} at least one value.")
-        if [value.lower() for value in split_list(some)] == ["all"]:
-            some = catalog.switches()[switch].values
-        axes[switch] = list(
-            dict.fromkeys(parse_change(switch, value)[1] for value in split_list(some))
-        )
+        values = split_list(some)
+        if [value.lower() for value in values] == ["all"]:
+            axes[switch] = catalog.switches()[switch].values
+        else:
+            axes[switch] = list(dict.fromkeys(parse_change(switch, value)[1] for value in values))
     return axes
 
 
@@ -60,6 +60,10 @@ class _Arm(NamedTuple):
     label: str
     variant: Variant
     over: Variant | None = None
+
+    def stored(self) -> Arm:
+        over = str(self.over) if self.over else None
+        return Arm(section=self.section, label=self.label, variant=str(self.variant), over=over)
 
 
 class Ablation(YamlModel):
@@ -96,12 +100,7 @@ class Ablation(YamlModel):
         return 1 + len(self.ladder or self.leave_one_out) + sum(map(len, self.each.values()))
 
     def arms(self) -> list[Arm]:
-        return [
-            Arm(
-                section=section, label=label, variant=str(variant), over=str(over) if over else None
-            )
-            for section, label, variant, over in self._arms_and_remarks[0]
-        ]
+        return [arm.stored() for arm in self._arms_and_remarks[0]]
 
     def caveats(self, backend: str) -> list[str]:
         """Says what a grid leaves out, and which varied switches this back end does not read."""
@@ -190,20 +189,18 @@ class Ablation(YamlModel):
 
     def _grid(self) -> tuple[list[_Arm], list[str]]:
         """A switch is dropped from each combination in which it has no effect."""
-        kept: dict[Changes, None] = {}
-        remarks: dict[str, None] = {}
+        kept: list[Changes] = []
+        dropped: list[str] = []
         for values in product(*self.grid.values()):
             changes = tuple(zip(self.grid, values, strict=True))
-            ineffective = [
-                s for s in self.grid if not self._has_effect(s, self.base.changed(changes))
-            ]
-            effective = tuple(change for change in changes if change[0] not in ineffective)
-            kept[effective] = None
-            for switch in ineffective:
-                remarks[f"The grid leaves out some variants: {self._why_no_effect(switch)}."] = None
+            variant = self.base.changed(changes)
+            ineffective = [switch for switch in self.grid if not self._has_effect(switch, variant)]
+            kept.append(tuple(change for change in changes if change[0] not in ineffective))
+            dropped += ineffective
         for switch in self.grid:
-            if all(switch not in dict(changes) for changes in kept):
+            if dropped.count(switch) == len(kept):
                 raise InputError(f"{switch} changes nothing: {self._why_no_effect(switch)}.")
-        if len(arms := self._against_base("grid", list(kept))) == 1:
+        if len(arms := self._against_base("grid", list(dict.fromkeys(kept)))) == 1:
             raise InputError(f"the grid changes nothing: {self.base} has all of it already.")
-        return arms, list(remarks)
+        reasons = map(self._why_no_effect, dict.fromkeys(dropped))
+        return arms, [f"The grid leaves out some variants: {reason}." for reason in reasons]

@@ -73,12 +73,11 @@ class RowGroup(YamlModel):
         for name, workload, variant, timing, load in product(
             self.operations, workloads, self.variants, timings, loads or [None]
         ):
-            row = Row(
-                name, variant, workload.restricted_to(name), "service" if load else timing, load
-            )
+            workload = workload.restricted_to(name)
+            row = Row(name, variant, workload, "service" if load else timing, load)
             baseline = None
             if other := self.against:
-                shared = row.workload.restricted_to(other.operation)
+                shared = workload.restricted_to(other.operation)
                 baseline = Row(other.operation, other.variant, shared, timing)
             yield row, baseline
 
@@ -139,9 +138,12 @@ class Study(Ablation):
     def kept_operations(self, on_cpu: bool, quick: bool) -> set[str]:
         """The operations that `quick_operations` and `cpu_operations` leave in the run."""
         every = {row.operation for row in self.rows()}
-        asked = (self.quick_operations if quick else [], self.cpu_operations if on_cpu else [])
-        limits = [limit for limit in asked if limit]
-        return every.intersection(*limits) or set(limits[0])
+        limits = []
+        if quick and self.quick_operations:
+            limits.append(self.quick_operations)
+        if on_cpu and self.cpu_operations:
+            limits.append(self.cpu_operations)
+        return every.intersection(*limits) or set(limits[0])  # Never empty.
 
     def sass_rows(self, native: int) -> Iterator[tuple[str, Variant, Workload, int]]:
         """Yields the kernels whose SASS the study counts, each with an architecture."""
@@ -162,12 +164,8 @@ class Study(Ablation):
 
     def rows_on(self, backend: str) -> dict[Row, Row | None]:
         """The rows on one back end or library. A library has no variants, nor a `table` timing."""
-        rows = self.rows().items()
-        here = {
-            row: against
-            for row, against in rows
-            if catalog.operations()[row.operation].library in (None, backend)
-        }
+        offered = [n for n, op in catalog.operations().items() if op.library in (None, backend)]
+        here = {row: against for row, against in self.rows().items() if row.operation in offered}
         if self.view == "bandwidth" and backend != "cuda":  # A CPU's two timings are the same.
             here = {replace(row, timing="end_to_end"): None for row in here}
         if self.view == "service" and backend != "cuda":
@@ -198,6 +196,7 @@ class Study(Ablation):
         small = [size for size in batch if size <= _QUICK_MAX_BATCH[backend]] or batch[:1]
         if self.claims:
             return self.model_copy(update={"batch": [min(max(batch), _QUICK_MAX_BATCH[backend])]})
+        # A quick run keeps up to five sizes, spread evenly from the smallest to the largest.
         kept = sorted({small[(len(small) - 1) * i // 4] for i in range(5)})
         changes = _quick_loads(self.service)
         changes["groups"] = [g.model_copy(update=_quick_loads(g.service)) for g in self.groups]
