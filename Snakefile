@@ -1,35 +1,46 @@
-# Build, measure, inspect and report. `gapsbench reproduce` runs this; so does
+# The workflow that builds, measures and reports studies. `gapsbench reproduce` runs it; so does
 #
 #   snakemake --cores all --config studies=gaps/table4 backend=auto quick=false fresh=false out=.
 #
-# Staleness goes by content, not by file times: the agenda lists only what the build cache and the
-# stored results lack, and a job's output is a mark in a fresh work folder.
+# The studies are planned in memory, so reading this file writes nothing. `Graph` gives each rule
+# its files, and tells Snakemake which stored results are outdated by their content.
 
 import sys
 
+from snakemake.utils import validate
+
 sys.path.insert(0, f"{workflow.basedir}/harness")
 
-from gapsbench.workflow.agenda import job_command
-from gapsbench.workflow.reproduce import agenda_for
+from gapsbench.workflow.graph import Graph
 
-JOBS = agenda_for(config, workflow.config_settings.config_args)
-JOB = job_command()
+validate(config, "harness/rules/config.schema.yaml")
+
+graph = Graph(workflow)
+JOB = graph.job_command
+
+
+wildcard_constraints:
+    name="[^/]+",
+    key="[^/]+",
+    product="[^/]+",
 
 
 resource_scopes:
     writers="global",
 
 
-workdir: JOBS.work
-
-
 onstart:
-    JOBS.clear_logs()
+    graph.start()
+
+
+onsuccess:
+    graph.finish()
 
 
 rule all:
+    """The report; or, in a run that only checks outputs, every measurement."""
     input:
-        JOBS.goal,
+        graph.final_files,
 
 
 include: "harness/rules/build.smk"

@@ -1,23 +1,30 @@
+# The rules that look into a kernel: its machine code, and its hardware counters.
+
+
 rule sass:
-    """A study's machine code and its counts in Fq. Needs no GPU."""
+    """Count the instructions, and the operations in Fq, of a study's kernels. No GPU is needed."""
     input:
-        "all_built",
+        graph.builds_to_inspect,
     output:
-        touch("inspected/{number}"),
-    threads: JOBS.cores
+        update(f"{graph.results}/sass/{{study}}.json.gz"),
+    log:
+        f"{graph.logs}/sass-{{study}}.log",
+    threads: graph.cores
     shell:
-        "{JOB} inspect {wildcards.number}"
+        "{JOB} sass {wildcards.study:q} > {log:q} 2>&1"
 
 
 rule profile:
-    """Nsight Compute on one measured kernel, after all timing is over."""
+    """Run one measured kernel under Nsight Compute, and store the counters beside its samples."""
     input:
-        "all_measured",
+        graph.measurement_to_profile,
     output:
-        touch("profiled/{name}"),
-    threads: JOBS.cores
+        f"{graph.results}/manifests/profile-{{name}}.json",
+    log:
+        f"{graph.logs}/profile-{{name}}.log",
+    threads: graph.cores
     resources:
-        gpu=JOBS.gpus,
+        gpu=graph.gpus,
         writers=1,
     shell:
-        "{JOB} profile {wildcards.name:q}"
+        "{JOB} profile {wildcards.name:q} > {log:q} 2>&1"

@@ -1,31 +1,33 @@
+# The rules that run on the machine which is measured.
+
+
 rule detect:
-    """On a cluster, what kind of node the timed jobs get. The plan depends on it."""
+    """On a cluster, describe the kind of node that the timed jobs get. The plan depends on it."""
     output:
-        touch("detected"),
+        graph.node_description,
+    log:
+        f"{graph.logs}/detect.log",
     resources:
-        gpu=JOBS.gpus,
+        gpu=int(config["backend"] != "cpu"),
     shell:
-        "{JOB} detect"
+        "{JOB} detect > {log:q} 2>&1"
 
 
 rule measure:
-    """The sweeps that share their inputs. Each size is checked before it is stored."""
+    """Check and time the sweeps that share their inputs.
+
+    Each cell goes into samples/ as soon as it has passed its checks. Those files are no output of
+    the rule, because Snakemake deletes the outputs of a job that fails. The manifest lists them.
+    """
     input:
-        "all_built",
+        graph.builds_to_measure,
     output:
-        touch("measured/{name}"),
-    threads: JOBS.cores  # Taking every core keeps all other jobs away from a timed one.
+        f"{graph.results}/manifests/measure-{{name}}.json",
+    log:
+        f"{graph.logs}/measure-{{name}}.log",
+    threads: graph.cores  # Taking every core keeps all other jobs away from a timed one.
     resources:
-        gpu=JOBS.gpus,
+        gpu=graph.gpus,
         writers=1,
     shell:
-        "{JOB} measure {wildcards.name:q}"
-
-
-rule all_measured:
-    input:
-        "all_built",
-        expand("measured/{name}", name=JOBS.timed),
-    output:
-        touch("all_measured"),
-    localrule: True
+        "{JOB} measure {wildcards.name:q} > {log:q} 2>&1"

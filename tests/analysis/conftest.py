@@ -9,7 +9,7 @@ from gapsbench.checks import adapters
 from gapsbench.checks.adapters import Adapter, AdapterReport
 from gapsbench.results import store
 from gapsbench.results.schema import Cell, Gpu, Machine, Measured, Origin, Skipped
-from gapsbench.workflow import planning
+from gapsbench.workflow import planning, study_runs
 from gapsbench.workflow.plan import Plan
 from tests.support import target
 
@@ -44,7 +44,7 @@ def rendered(tmp_path, monkeypatch):
                 result = Measured(**UNUSED | fields) if fields else Skipped(reason="no room")
                 cell = Cell(conditions=sweep.conditions, batch=batch, origin=origin, result=result)
                 plan.results.add_cell(plan.series(sweep), cell)
-        plan.results.update_study(list(plan.study_runs()))
+        plan.results.update_study(study_runs.of_study(plan, "s"))
         render(plan.results, tmp_path)
         with (tmp_path / "s.csv").open() as file:
             return list(csv.DictReader(file))

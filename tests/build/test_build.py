@@ -108,9 +108,9 @@ def test_a_header_that_is_saved_during_its_build_gives_no_product(project):
 def test_an_edit_does_not_reach_the_jobs_of_a_run_that_has_begun(project, tmp_path):
     plan, planned = Plan.empty(machine.describe(), tmp_path), project.build()
     plan.builds[planned.name] = planned
-    plan.write(tmp_path / "work")
+    plan.write()
     project.write("main.cpp", "#error")
-    assert Plan.read(tmp_path / "work").builds[planned.name].path == planned.path
+    assert Plan.model_validate_json(plan.file.read_bytes()).builds[planned.name].path == planned.path
 
 
 def test_a_script_that_wraps_the_compiler_counts_by_its_content(project, tmp_path):

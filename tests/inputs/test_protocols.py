@@ -12,7 +12,7 @@ from gapsbench.inputs.value_types import word
 from gapsbench.inputs.workload import Workload
 from gapsbench.runner.client import Kernel
 from gapsbench.studies import study_files
-from gapsbench.workflow import planning
+from gapsbench.workflow import pending, planning
 from gapsbench.workflow.jobs.time_kernels import measure
 from gapsbench.workflow.plan import Plan
 from tests.support import BACKENDS, target
@@ -26,7 +26,7 @@ def measured(tmp_path):
         plan = Plan.empty(machine.describe(), tmp_path)
         planning.add_study(plan, "study", study, target(backend), quick=False)
         build.run_all(plan.builds.values())
-        jobs = (measure(plan, names, print) for names in plan.pending_jobs().values())
+        jobs = (measure(plan, names, print) for names in pending.measure_jobs(plan).values())
         return [cell for job in jobs for _, cells in job for cell in cells]
 
     return run

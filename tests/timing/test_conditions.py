@@ -22,7 +22,7 @@ from gapsbench.runner.client import Kernel, Session, Usage
 from gapsbench.studies import study_files
 from gapsbench.timing import crossing, sampler
 from gapsbench.timing.sampler import ClockHistory, DisturbedError
-from gapsbench.workflow import cluster, planning
+from gapsbench.workflow import cluster, pending, planning, study_runs
 from gapsbench.workflow.jobs.time_kernels import measure
 from gapsbench.workflow.plan import Plan
 from tests.checkout import Checkout
@@ -126,7 +126,7 @@ def _plan(folder, here=None, backend="cpu", **keys):
 
 
 def _results(plan):
-    jobs = (measure(plan, names, lambda *_: None) for names in plan.pending_jobs().values())
+    jobs = (measure(plan, names, lambda *_: None) for names in pending.measure_jobs(plan).values())
     return [cell.result for job in jobs for _, new in job for cell in new]
 
 
@@ -136,12 +136,12 @@ def _with_card(driver):
 
 
 def test_another_driver_card_power_cap_or_host_measures_again(tmp_path, monkeypatch):
-    def pending(driver="1"):
+    def outdated(driver="1"):
         plan = _plan(tmp_path, _with_card(driver), "cuda", with_cpu=True)
-        return sorted(plan.sweeps[name].backend for name in plan.pending_sweeps())
+        return sorted(plan.sweeps[name].backend for name in pending.sweeps(plan))
 
     _results(_plan(tmp_path, _with_card("1"), "cuda", with_cpu=True))
-    assert (pending(), pending(driver="2")) == ([], ["cuda"])
+    assert (pending(), outdated(driver="2")) == ([], ["cuda"])
     for place, name, other, backend in [
         (machine, "gpu_uuid", lambda: "GPU-another", "cuda"),
         (setups.Clocks, "card_settings", lambda _: {"power_watts": 123}, "cuda"),
@@ -149,7 +149,7 @@ def test_another_driver_card_power_cap_or_host_measures_again(tmp_path, monkeypa
     ]:
         with monkeypatch.context() as patch:
             patch.setattr(place, name, other)
-            assert pending() == [backend]
+            assert outdated() == [backend]
 
 
 def test_a_timed_job_refuses_another_setup_than_the_planned():
@@ -202,7 +202,8 @@ def test_a_fresh_run_that_stays_disturbed_keeps_the_earlier_time(tmp_path, distu
     disturb(lambda _: False)
     (earlier,) = _results(_plan(tmp_path))
     disturb(lambda _: True)
-    planning.renew_all(fresh := _plan(tmp_path))
+    fresh = _plan(tmp_path)
+    fresh.renew(fresh.sweeps)
     assert [result.disturbed for result in _results(fresh)] == [True]
     (series,) = fresh.results.all_series("fq.mul").values()
     assert [cell.result for cell in series.cells] == [earlier]
@@ -219,10 +220,10 @@ def test_a_search_that_other_work_cuts_short_gives_no_eta(tmp_path, monkeypatch)
     monkeypatch.setattr(crossing, "_CLEAR_LEAD", math.inf)
     keys = {"view": "threshold", "with_cpu": True, "timing": "end_to_end", "batch": [1, 10]}
     _results(plan := _plan(tmp_path, backend="cuda", **keys))
-    frame = cells.load(plan.results, list(plan.study_runs()))
+    frame = cells.load(plan.results, study_runs.of_study(plan, "s"))
     assert thresholds.estimates(frame).status.tolist() == ["other work cut the search short"]
     assert "fq.mul" not in thresholds.scheduler_csv(frame)
-    assert plan.pending_sweeps()
+    assert pending.sweeps(plan)
 
 
 @contextmanager

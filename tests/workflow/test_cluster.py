@@ -86,12 +86,12 @@ def test_a_runner_sees_one_card(monkeypatch, tmp_path, visible, seen):
 def test_a_timed_job_refuses_another_machine_than_the_planned():
     here = machine.describe()
     other_card = here.model_copy(update={"name": "another-card"})
-    setup = cluster.Node.of_this_process().setups["cpu"]
-    cluster.require_planned(other_card, setup, needs_gpu=False)
+    setups = cluster.Node.of_this_process().setups
+    cluster.require_planned(other_card, setups, needs_gpu=False)
     with pytest.raises(JobError, match=f"planned for another-card, but runs on {here.name}"):
-        cluster.require_planned(other_card, setup, needs_gpu=True)
+        cluster.require_planned(other_card, setups, needs_gpu=True)
     with pytest.raises(JobError, match="nodes of one kind"):
-        cluster.require_planned(here.model_copy(update={"cpu": "another"}), setup, needs_gpu=False)
+        cluster.require_planned(here.model_copy(update={"cpu": "another"}), setups, needs_gpu=False)
 
 
 def test_nothing_is_compiled_for_a_node_with_other_instructions():

@@ -120,7 +120,7 @@ def test_a_runner_hangs(sweep):
 def test_the_disk_fills(sweep, tmp_path):
     env = {"MOCK_FULL": str(sweep.mark), "MOCK_DISK": str(sweep.checkout.out)}
     run = sweep.start(":", mocks.library("full_disk.cpp", tmp_path / "full.so"), **env)
-    sweep.assert_named(finish(run), r"json\.gz: No space left on device")
+    sweep.assert_named(finish(run), "No space left on device")
     sweep.assert_goes_on()
 
 

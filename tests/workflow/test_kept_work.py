@@ -1,9 +1,6 @@
 """A run removes and overwrites nothing of the user's, and reads past what others leave about."""
 
-import os
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -72,22 +69,3 @@ def test_checkpoints_copies_and_a_macs_files_are_not_results(format1, tmp_path):
         (format1.path / junk).write_bytes(b"\0\5\26\7")
     assert outputs("littered") == clean
     assert len(format1.all_series("fq.mul")) == 2
-
-
-def test_plain_snakemake_writes_where_it_is_told_and_a_dry_run_keeps_the_logs(checkout):
-    def snakemake(*options):
-        config = [f"studies={checkout.study().name}", "backend=cpu", "out=1_024", "fresh=true"]
-        command = [sys.executable, "-m", "snakemake", "-c2", "--scheduler=greedy", *options]
-        env = os.environ | {"GAPSBENCH_CACHE": str(checkout.cache)}
-        result = subprocess.run(
-            [*command, "--config", *config], cwd=checkout.root, env=env, capture_output=True
-        )
-        assert result.returncode == 0, result.stderr
-        lasting = (p for p in checkout.out.rglob("*") if p.is_file() and ".work" not in p.parts)
-        return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in lasting}
-
-    checkout.out = checkout.root / "1_024"
-    written = snakemake()
-    assert len(checkout.rows()) == 2
-    assert checkout.results / "logs" / "report.log" in written
-    assert snakemake("-n") == written

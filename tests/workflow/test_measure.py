@@ -12,7 +12,7 @@ from gapsbench.results.schema import Measured
 from gapsbench.runner.client import Kernel
 from gapsbench.studies import study_files
 from gapsbench.timing.shared_runner import SharedRunner
-from gapsbench.workflow import planning
+from gapsbench.workflow import pending, planning, study_runs
 from gapsbench.workflow.jobs.time_kernels import measure
 from gapsbench.workflow.plan import Plan
 from tests.support import target
@@ -50,13 +50,13 @@ def test_a_search_measures_both_sides_at_its_sizes_and_only_once(tmp_path):
     main = target("cpu").model_copy(update={"backend": "cuda"})
     keys = {"view": "threshold", "with_cpu": True, "timing": "end_to_end", "repetitions": 2}
     plan = _plan(tmp_path, main, operations="fq.mul", batch=[1, 10], budget=0.05, **keys)
-    (names,) = plan.pending_jobs().values()
+    (names,) = pending.measure_jobs(plan).values()
     cells = {sweep.backend: new for sweep, new in measure(plan, names, lambda *_: None)}
     on_gpu, on_cpu = ({cell.batch for cell in cells[side]} for side in ("cuda", "cpu"))
     assert on_cpu <= {cell.batch for cell in cells["cuda"] if isinstance(cell.result, Measured)}
     assert on_gpu >= {1, 10}
-    assert not plan.pending_sweeps()
-    gpu, cpu = (run.rows[0].batches for run in plan.study_runs())
+    assert not pending.sweeps(plan)
+    gpu, cpu = (run.rows[0].batches for run in study_runs.of_study(plan, "s"))
     assert (set(gpu), set(cpu or [])) == (on_cpu | {1, 10}, on_cpu)
 
 
@@ -64,7 +64,7 @@ def _shared_job(folder, operation):
     main = target("cpu").model_copy(update={"backend": "cuda"})
     keys = {"variants": ["paper", "paper+inline=add"], "batch": [1, 5], "repetitions": 1}
     plan = _plan(folder, main, operations=operation, **keys)
-    (names,) = plan.pending_jobs().values()
+    (names,) = pending.measure_jobs(plan).values()
     return measure(plan, names, lambda *_: None)
 
 

@@ -11,8 +11,9 @@ from gapsbench.host.toolchain import Target
 from gapsbench.results.findings import INSTRUCTIONS
 from gapsbench.results.schema import Gpu
 from gapsbench.studies import study_files
-from gapsbench.workflow import engine, planning
-from gapsbench.workflow import reproduce as workflow
+from gapsbench.workflow import engine, pending, planning
+from gapsbench.workflow.reproduce import reproduce
+from gapsbench.workflow.request import Request
 from tests.support import ROOT, gapsbench, needs_gpu
 
 STUDY = {"view": "profile", "operations": "fq.mul", "variants": "paper", "batch": ["1", "2"]}
@@ -38,7 +39,7 @@ def profile(tmp_path, monkeypatch):
     monkeypatch.setattr(machine, "describe", lambda: here)
     monkeypatch.setattr(toolchain, "choose_target", lambda *_: (target, None))
     monkeypatch.setattr(planning, "_CEILING_ITEMS", 2)
-    monkeypatch.setattr(engine, "claim", lambda _: None)  # One process runs several times.
+    monkeypatch.setattr(engine.fcntl, "flock", lambda *_: None)  # One process runs several times.
     monkeypatch.setenv("CUDACXX", "/absent/nvcc")
 
     def run(launches=(), error=None, **keys):
@@ -48,8 +49,7 @@ def profile(tmp_path, monkeypatch):
         monkeypatch.setenv("NCU", str(ncu) if launches or error else "/absent/ncu")
         toolchain.find.cache_clear()
         study = study_files.from_keys(STUDY | {"repetitions": "2"} | keys)
-        plan, jobs = workflow.prepare(workflow.Request({"p": study}, "cuda", out=tmp_path))
-        engine.run(jobs)
+        plan = reproduce(Request({"p": study}, "cuda", out=tmp_path))
         with (plan.figures / "p.csv").open() as file:
             (row,) = csv.DictReader(file)
         return plan, row, (plan.figures / "p.md").read_text()
@@ -89,7 +89,7 @@ def test_counters_are_read_once_they_can_be_and_the_rest_goes_on(profile, tmp_pa
     assert float(row["executed"]) == (3 + 5) * 32 / (2 * 1024)
     assert {"p_work.png", "p_stalls.png"} <= {file.name for file in plan.figures.iterdir()}
     assert (tmp_path / "calls").read_text().splitlines() == ["runner unit.so"] * 2
-    assert not plan.pending_profiles() + plan.pending_sweeps() + plan.pending_inspections()
+    assert not pending.profiles(plan) + pending.sweeps(plan) + pending.inspections(plan)
     assert _ceiling(plan) == ceiling
 
     plan, *_ = profile(batch="3")

@@ -53,7 +53,7 @@ class Adapter(BaseModel):
     def report(self) -> AdapterReport | None:
         """The report that `examine` has stored, if any."""
         with suppress(OSError, ValidationError):
-            return AdapterReport.model_validate_json(self._report_path.read_bytes())
+            return AdapterReport.model_validate_json(self.report_path.read_bytes())
         return None
 
     def is_admitted(self) -> bool:
@@ -71,11 +71,11 @@ class Adapter(BaseModel):
         except JobError as error:
             cause = " ".join(str(error).removeprefix("the runner failed: ").split())
             report = AdapterReport(failure=cause.rstrip("."))
-        write_atomically(self._report_path, report.model_dump_json())
+        write_atomically(self.report_path, report.model_dump_json())
         return report
 
     @property
-    def _report_path(self) -> Path:
+    def report_path(self) -> Path:
         return self.build.path.with_name(f"report-{sources.file_hash(paths.STANDARD_CASES)}.json")
 
 

@@ -19,6 +19,7 @@ from gapsbench.common.errors import InputError
 from gapsbench.host import machine, toolchain
 from gapsbench.studies import study_files
 from gapsbench.workflow import reproduce as workflow
+from gapsbench.workflow.request import Request
 
 
 def profile(
@@ -49,4 +50,4 @@ def profile(
             "profile needs an NVIDIA GPU, and the CUDA driver shows none. `sass` needs no GPU, and "
             f"`render` writes the profiles of the reference run.{also}"
         )
-    workflow.reproduce(workflow.Request(studies, "cuda", out=out, sources=sources))
+    workflow.reproduce(Request(studies, "cuda", out=out, sources=sources))

@@ -1,5 +1,6 @@
 """The command `reproduce`, which runs studies through the workflow."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +9,12 @@ import typer
 from gapsbench.cli.options import Backend, Out
 from gapsbench.cli.output import report_missing_fonts
 from gapsbench.common import paths
-from gapsbench.common.errors import InputError, choose
+from gapsbench.common.errors import InputError
 from gapsbench.common.progress import console
 from gapsbench.host import toolchain
-from gapsbench.studies import study_files
 from gapsbench.workflow import cluster
 from gapsbench.workflow import reproduce as workflow
+from gapsbench.workflow.request import Request
 
 
 def reproduce(
@@ -41,16 +42,10 @@ def reproduce(
     ] = False,
 ) -> None:
     """Build, check and measure studies, and write their tables and figures."""
-    files = study_files.locate(studies or ["gaps"])
-    request = workflow.Request(
-        study_files.load_all(files),
-        choose("back end", backend, ["auto", *toolchain.BACKENDS]),
-        quick,
-        out,
-        None if profile is None else cluster.find_profile(profile),
-        None if arch is None else toolchain.parse_architecture(arch),
-        fresh,
-        study_files.sources(files, out),
+    request = replace(
+        Request.of(studies or ["gaps"], backend, quick, fresh, out),
+        architecture=None if arch is None else toolchain.parse_architecture(arch),
+        profile=None if profile is None else cluster.find_profile(profile),
     )
     if request.architecture and request.backend == "cpu":
         raise InputError("--arch names a GPU, so it does not go with --backend cpu.")

@@ -16,16 +16,17 @@ class Steps:
     """Counts the finished steps of a run, and shows the one that is in progress."""
 
     def __init__(self, bar: "Progress", total: int) -> None:
-        self._bar, self._total, self._finished = bar, total, 0
+        self._bar, self.total, self._finished = bar, total, 0
         self._task = bar.add_task("", total=total)
 
     def doing(self, text: str) -> None:
-        self._bar.update(self._task, description=text, refresh=True)
+        self._bar.update(self._task, description=text, total=self.total, refresh=True)
 
-    def done(self, text: str) -> None:
+    def done(self, *outcomes: str) -> None:
         self._finished += 1
         self._bar.update(self._task, advance=1, refresh=True)
-        console.print(f"[{self._finished}/{self._total}] {text}")
+        for outcome in outcomes:
+            console.print(f"[{self._finished}/{self.total}] {outcome}")
 
 
 @contextmanager

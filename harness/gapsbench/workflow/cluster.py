@@ -65,16 +65,17 @@ def _instructions() -> str:
     return platform.machine() + " with mulx" * machine.has_mulx()
 
 
-def require_planned(planned: Machine, setup: Setup, needs_gpu: bool) -> None:
+def require_planned(planned: Machine, planned_setups: dict[str, Setup], needs_gpu: bool) -> None:
     """Results are filed under the planned machine and setup, so a timed job runs on no other."""
-    here = machine.describe()
+    backend = "cuda" if needs_gpu else "cpu"
+    here, setup = machine.describe(), planned_setups[backend]
     if here.cpu != planned.cpu or (needs_gpu and here.name != planned.name):
         raise JobError(
             f"it was planned for {planned.name}, but runs on {here.name}. Send all timed jobs to "
             "nodes of one kind, and start them with `reproduce --profile`."
         )
     found = (Node.of_this_process() if setup.device else Node.of_this_job()).setups
-    for field, value in found["cuda" if needs_gpu else "cpu"]:
+    for field, value in found[backend]:
         if field != "tolerance" and value != getattr(setup, field):
             raise JobError(
                 f"it was planned where `{field}` is {getattr(setup, field)}, but here it is "

@@ -12,6 +12,7 @@ from gapsbench.studies.study import Study
 
 _Stored = StudyRun | Inspection
 _CEILINGS = (CEILING, COPY)  # A run adds these rows by itself.
+_NO_BRACES = str.maketrans("{}", "()")  # Snakemake would read braces as a wildcard.
 
 
 def _stored(folder: MachineFolder) -> dict[str, list[_Stored]]:
@@ -37,8 +38,9 @@ def _may_replace(found: _Stored, study: Study, source: str | None) -> bool:
 
 
 def _candidates(name: str, source: str | None) -> Iterator[str]:
+    name = name.translate(_NO_BRACES)
     yield name
-    if folder := PurePath(source or "").parent.name.strip(". "):
+    if folder := PurePath(source or "").parent.name.strip(". ").translate(_NO_BRACES):
         yield f"{name}-{folder}"
     yield from (f"{name}-{number}" for number in count(2))
 

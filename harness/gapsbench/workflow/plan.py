@@ -1,11 +1,10 @@
-"""What a run consists of, and which of its builds and measurements are still missing."""
+"""The plan of a run: its builds, sweeps and studies, and the folders that it writes to."""
 
-import statistics
+import os
 import subprocess
 import time
 import uuid
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,75 +16,73 @@ from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
 from gapsbench.checks.adapters import Adapter, AdapterReport
 from gapsbench.common import paths
-from gapsbench.common.errors import InputError
 from gapsbench.common.files import write_atomically
-from gapsbench.host import toolchain
 from gapsbench.host.machine import device_id
 from gapsbench.host.setups import of_this_host
-from gapsbench.machine_code.inspection import PlannedInspection, listing_path
-from gapsbench.results import store
-from gapsbench.results.findings import CEILING
-from gapsbench.results.schema import (
-    Cell,
-    Inspection,
-    Machine,
-    Measured,
-    Origin,
-    Series,
-    Setup,
-    Skipped,
-    StudyRow,
-    StudyRun,
-)
+from gapsbench.machine_code.inspection import PlannedInspection
+from gapsbench.results.schema import Machine, Origin, Series, Setup, StudyRow, StudyRun
 from gapsbench.results.store import MachineFolder
-from gapsbench.timing import crossing
 from gapsbench.timing.sweep import Sweep, ThresholdSearch
-from gapsbench.workflow.agenda import Agenda
 
-_FILE = "plan.json"
+PLAN_VARIABLE = "GAPSBENCH_PLAN"  # The environment variable that names the plan's file to the jobs.
 
 
 class PlannedRow(BaseModel):
-    row: StudyRow  # It waits for the hash of the compiled code, and for a search's sizes.
-    sweep: str | None  # None for a library that is absent.
+    """A row of a study. The hash of its code, and the sizes of a search, are filled in later."""
+
+    row: StudyRow
+    sweep: str | None  # None for a library that is not installed.
     searches: list[ThresholdSearch] = []
 
 
 class PlannedStudy(BaseModel):
+    """The part of a study that runs on one back end."""
+
     run: StudyRun
     rows: list[PlannedRow] = []
 
 
-def latency(cell: Cell | None) -> float | None:
-    measured = cell.result if cell else None
-    return statistics.median(measured.seconds) if isinstance(measured, Measured) else None
+class Manifest(BaseModel):
+    """The output of a job that adds to the files of samples."""
+
+    run: str
+    samples: dict[str, str] = {}  # The file of each sweep, by its label, below the results' folder.
+    not_profiled: str | None = None  # Why Nsight Compute gave no counters.
 
 
 @cache
 def _code(*products: Path) -> str:
-    """A product's path names all that went into it."""
+    """Hashes built files. Caching is safe, since a product's path names all that went into it."""
     return sources.fingerprint(product.read_bytes() for product in products)
 
 
 class Plan(BaseModel):
+    """All that a run is to do. Builds and sweeps refer to each other by their names here."""
+
     out: Path
-    subfolder: str = ""  # Of the machine's results and figures.
+    subfolder: str = ""  # The folder within the machine's results and figures, if any.
+    scratch_folder: str = ""  # A run that stores no results uses this in place of the machine's.
     untimed: str | None = None  # Why this run only checks outputs, and keeps no time.
     machine: Machine
     setups: dict[str, Setup]  # By back end: cuda and cpu.
     run_id: str
     commit: str | None
     builds: dict[str, Build] = {}
+    shared_builds: set[str] = set()  # The builds that every timed job needs for its checks.
     adapters: dict[str, Adapter] = {}  # By the name of their build.
     sweeps: dict[str, Sweep] = {}
+    measure_jobs: dict[str, list[str]] = {}  # The sweeps of each job, which share their inputs.
     searches: list[ThresholdSearch] = []
     studies: list[PlannedStudy] = []
     inspections: dict[str, PlannedInspection] = {}  # By study.
-    left_out: dict[str, str] = {}  # Studies that cannot run here, and why.
+    left_out: dict[str, str] = {}  # The studies that cannot run here, and why.
+    notices: list[str] = []  # What the user is told before the run starts.
+    renewed_builds: set[str] = set()  # The builds to compile even if the cache has them.
+    renewed_profiles: set[str] = set()  # The sweeps to profile even if they have counters.
 
     @classmethod
     def empty(cls, machine: Machine, out: Path, setups: dict[str, Setup] | None = None) -> "Plan":
-        """Without `setups`, for this host."""
+        """A plan without studies. By default, its setups are those of this host."""
         run_id = time.strftime("%Y%m%dT%H%M%SZ-", time.gmtime()) + uuid.uuid4().hex[:6]
         setups = setups or of_this_host(machine)
         return cls(
@@ -93,27 +90,28 @@ class Plan(BaseModel):
         )
 
     @classmethod
-    def read(cls, work: Path) -> "Plan":
-        return cls.model_validate_json((work / _FILE).read_bytes())
+    def of_this_run(cls) -> "Plan":
+        return cls.model_validate_json(Path(os.environ[PLAN_VARIABLE]).read_bytes())
 
-    def write(self, work: Path) -> None:
-        build.missing(
-            [*self.builds.values(), *(b for i in self.inspections.values() for b in i.builds())]
-        )
-        write_atomically(work / _FILE, self.model_dump_json())
+    def write(self) -> None:
+        """Stores the plan for the jobs, with the path of every product fixed."""
+        inspected = (needed for own in self.inspections.values() for needed in own.builds())
+        build.missing([*self.builds.values(), *inspected])
+        write_atomically(self.file, self.model_dump_json())
 
-    def why_left_out(self) -> list[str]:
-        return [f"{name} is left out: {why}" for name, why in self.left_out.items()]
+    def renew(self, sweeps: Iterable[str]) -> None:
+        """Has these sweeps measured again, whatever is stored."""
+        for name in sweeps:
+            self.sweeps[name].run = self.run_id
 
     @property
     def folder(self) -> Path:
         """The folder that the run claims, which holds its lock and its logs."""
-        return self.out / "results" / (".checked" if self.untimed else self.machine.name)
+        return self.out / "results" / (self.scratch_folder or self.machine.name)
 
     @property
     def results(self) -> MachineFolder:
-        """A run that only checks keeps its cells in the work folder, which is thrown away."""
-        return MachineFolder(self.work / "cells" if self.untimed else self.folder / self.subfolder)
+        return MachineFolder(self.work if self.scratch_folder else self.folder / self.subfolder)
 
     @property
     def figures(self) -> Path:
@@ -121,31 +119,86 @@ class Plan(BaseModel):
 
     @property
     def work(self) -> Path:
-        """Holds the plan and a mark per finished job. What lasts is in the cache and results."""
+        """The folder for what no later run may find: the plan, and the cells of an untimed run."""
         return self.folder / ".work"
 
+    @property
+    def file(self) -> Path:
+        return self.work / "plan.json"
+
+    @property
+    def logs(self) -> Path:
+        return self.folder / "logs"
+
+    @property
+    def workflow_log(self) -> Path:
+        return self.folder / "workflow.log"
+
+    @property
+    def node_description(self) -> Path:
+        """The file in which the job `detect` describes a cluster's node."""
+        return self.logs / "node.json"
+
+    @property
     def listings(self) -> Path:
         return self.results.path / "listings"
+
+    def manifest(self, rule: str, job: str) -> Path:
+        return self.results.path / "manifests" / f"{rule}-{job}.json"
+
+    @property
+    def study_names(self) -> list[str]:
+        return list(dict.fromkeys([*(part.run.name for part in self.studies), *self.inspections]))
+
+    def parts_of(self, study: str) -> list[PlannedStudy]:
+        return [part for part in self.studies if part.run.name == study]
+
+    def measure_job_of(self, sweep: str) -> str:
+        return next(job for job, sweeps in self.measure_jobs.items() if sweep in sweeps)
+
+    def runner_of(self, unit: str) -> str:
+        return next(sweep.runner for sweep in self.sweeps.values() if sweep.unit == unit)
+
+    def uses_gpu(self) -> bool:
+        return any(sweep.backend == "cuda" for sweep in self.sweeps.values())
+
+    def uses_drafts(self) -> bool:
+        return any(
+            self.builds[name].target.is_draft
+            for sweep in self.sweeps.values()
+            if sweep.unit not in self.adapters
+            for name in sweep.timed_builds
+        )
 
     def code(self, sweep: Sweep) -> str:
         """The hash of the compiled code that a sweep times."""
         return _code(*(self.builds[name].path for name in sweep.timed_builds))
 
     def series(self, sweep: Sweep) -> Series:
+        """The samples that are stored so far for a sweep's operation and compiled code."""
         return self.results.series(sweep.operation, sweep.backend, self.code(sweep))
 
-    def report(self, sweep: Sweep) -> AdapterReport | None:
+    def write_manifest(self, rule: str, job: str, sweeps: Iterable[str], **facts: str) -> None:
+        samples = {}
+        for sweep in (self.sweeps[name] for name in sweeps):
+            if not self.obstacle(sweep):
+                path = self.results.series_path(sweep.operation, sweep.backend, self.code(sweep))
+                samples[sweep.label] = str(path.relative_to(self.results.path))
+        manifest = Manifest(run=self.run_id, samples=samples, **facts)
+        write_atomically(self.manifest(rule, job), manifest.model_dump_json(indent=1) + "\n")
+
+    def adapter_report(self, sweep: Sweep) -> AdapterReport | None:
         return self.adapters[sweep.unit].report() if sweep.unit in self.adapters else None
 
     def obstacle(self, sweep: Sweep) -> str | None:
-        """Why a library cannot take this sweep."""
-        report = self.report(sweep)
+        """Why a sweep of a library cannot be measured, if it cannot."""
+        report = self.adapter_report(sweep)
         kernel, threads = sweep.inputs.layout.kernel, sweep.conditions.threads
         return report.obstacle(kernel, threads) if report else None
 
     def library(self, sweep: Sweep) -> str | None:
-        """Its title and version."""
-        report = self.report(sweep)
+        """The title and version of the library that a sweep times, if it times one."""
+        report = self.adapter_report(sweep)
         return f"{catalog.libraries()[sweep.backend].title} {report.version}" if report else None
 
     def origin(self, sweep: Sweep) -> Origin:
@@ -161,163 +214,6 @@ class Plan(BaseModel):
             run=self.run_id,
             device=device_id(sweep.backend),
         )
-
-    def agenda(self) -> Agenda:
-        return Agenda(
-            work=self.work,
-            goal="all_measured" if self.untimed else "reported",
-            cores=self.machine.cores,
-            gpus=int(any(sweep.backend == "cuda" for sweep in self.sweeps.values())),
-            builds=self.pending_builds(),
-            timed=self.pending_jobs(),
-            inspected=[] if self.untimed else self.pending_inspections(),
-            profiled=[] if self.untimed else self.pending_profiles(),
-        )
-
-    def uses_drafts(self) -> bool:
-        return any(
-            self.builds[name].target.is_draft
-            for sweep in self.sweeps.values()
-            if sweep.unit not in self.adapters
-            for name in sweep.timed_builds
-        )
-
-    def pending_builds(self) -> list[str]:
-        names = [missing.name for missing in build.missing(self.builds.values())]
-        names += [name for name, adapter in self.adapters.items() if not adapter.is_admitted()]
-        return list(dict.fromkeys(names))
-
-    def pending_sweeps(self) -> list[str]:
-        """A sweep whose unit is yet to be built may find, once it is, that nothing changed."""
-        unbuilt = set(self.pending_builds())
-
-        def is_pending(name: str, sweep: Sweep) -> bool:
-            searches = [search for search in self.searches if search.cpu == name]
-            involved = [sweep, *(self.sweeps[search.gpu] for search in searches)]
-            if any(unbuilt & {*other.timed_builds} for other in involved):
-                return True
-            return not self.obstacle(sweep) and (
-                bool(sweep.open_batches(self.series(sweep)))
-                or not all(self._replay(search)[1] for search in searches)
-            )
-
-        return [name for name, sweep in self.sweeps.items() if is_pending(name, sweep)]
-
-    def pending_jobs(self) -> dict[str, list[str]]:
-        """Sweeps with the same inputs are one job, and share the reference's outputs."""
-        jobs = defaultdict(list)
-        for name in self.pending_sweeps():
-            inputs, kind = self.sweeps[name].inputs, "-service" * bool(self.sweeps[name].server)
-            key = sources.fingerprint([repr(inputs).encode()])
-            jobs[f"{inputs.operation}{kind}-{key}"].append(name)
-        return dict(jobs)
-
-    def pending_inspections(self) -> list[str]:
-        def is_stored(name: str, planned: PlannedInspection) -> bool:
-            with suppress(InputError):
-                stored = store.read(self.results.inspection_path(name), Inspection)
-                listed = all(
-                    listing_path(self.listings(), r).exists() for r in stored.rows if r.code
-                )
-                return listed and stored.sources == planned.fingerprint()
-            return False
-
-        return [name for name, planned in self.inspections.items() if not is_stored(name, planned)]
-
-    def profiled_batches(self, name: str) -> set[int]:
-        """Of each study that profiles this sweep, the largest size that was measured."""
-        sweep, series = self.sweeps[name], self.series(self.sweeps[name])
-        largest = (
-            max((n for n in batches if latency(series.cell(sweep.conditions, n))), default=0)
-            for other, batches in self._profiled()
-            if other == name
-        )
-
-        def is_profiled(batch: int) -> bool:
-            """A cell that was measured again needs new counters. Runs are named by their time."""
-            cell, found = (
-                series.cell(sweep.conditions, batch),
-                series.profile(sweep.conditions, batch),
-            )
-            return bool(cell and found and found.run >= cell.origin.run)
-
-        return {n for n in largest if n and not is_profiled(n)}
-
-    def pending_profiles(self) -> list[str]:
-        if not (names := dict(self._profiled())) or toolchain.why_missing("ncu"):
-            return []
-        untimed = self.pending_sweeps()
-        return [name for name in names if name in untimed or self.profiled_batches(name)]
-
-    def why_not_profiled(self, name: str) -> Path:
-        """Where a job leaves the reason."""
-        return self.work / "not_profiled" / name
-
-    def _profiled(self) -> Iterator[tuple[str, list[int]]]:
-        for study in (study for study in self.studies if study.run.view == "profile"):
-            rows = (row for row in study.rows if row.row.operation != CEILING)
-            yield from ((row.sweep, study.run.batches) for row in rows if row.sweep)
-
-    def study_runs(self) -> Iterator[StudyRun]:
-        for study in self.studies:
-            rows = [self._finished(planned) for planned in study.rows]
-            for row, planned in zip(rows, study.rows, strict=True):
-                if (
-                    study.run.view == "profile"
-                    and planned.sweep
-                    and self.profiled_batches(planned.sweep)
-                ):
-                    why = self.why_not_profiled(planned.sweep)
-                    row.not_profiled = (
-                        why.read_text() if why.exists() else toolchain.why_missing("ncu")
-                    )
-            run = study.run.model_copy(update={"rows": rows})
-            for sweep in (self.sweeps[row.sweep] for row in study.rows if row.sweep):
-                if (report := self.report(sweep)) and not report.failure:
-                    run.library = self.library(sweep)
-                    source = f"It is {self.adapters[sweep.unit].source}."
-                    run.notes = list(dict.fromkeys([*run.notes, source, *report.notes]))
-            yield run
-
-    def _finished(self, planned: PlannedRow) -> StudyRow:
-        if planned.sweep is None:
-            return planned.row
-        sweep = self.sweeps[planned.sweep]
-        if obstacle := self.obstacle(sweep):
-            return planned.row.model_copy(update={"not_measured": obstacle})
-        row = planned.row.model_copy(update={"code": self.code(sweep)})
-        if report := self.report(sweep):
-            row.variant = report.methods[sweep.inputs.layout.kernel]
-        if planned.searches:
-            sizes = set(planned.searches[0].grid if sweep.backend == "cuda" else [])
-            possible = (s for s in planned.searches if not self.obstacle(self.sweeps[s.cpu]))
-            sizes.update(self._disturbed_batches(sweep))  # The table must show why a search ended.
-            row.batches = sorted(sizes.union(*(self._replay(search)[0] for search in possible)))
-            if not row.batches:
-                row.not_measured = "the GPU was skipped at the first size, so nothing was sought"
-        return row
-
-    def _disturbed_batches(self, sweep: Sweep) -> Iterator[int]:
-        for cell in self.series(sweep).cells:
-            is_ours = (cell.conditions, cell.origin.run) == (sweep.conditions, self.run_id)
-            if is_ours and isinstance(cell.result, Skipped) and cell.result.disturbed:
-                yield cell.batch
-
-    def _replay(self, search: ThresholdSearch) -> tuple[list[int], bool]:
-        """The sizes that a search takes from the stored cells, and whether it finds them all."""
-        found = []
-
-        def stored(name: str) -> crossing.Latency:
-            sweep = self.sweeps[name]
-            series = self.series(sweep)
-
-            def look_up(batch: int) -> float | None:
-                found.append(sweep.settled(series, batch, search.budget))
-                return latency(series.cell(sweep.conditions, batch))
-
-            return look_up
-
-        return crossing.search(stored(search.cpu), stored(search.gpu), search.grid), all(found)
 
 
 def _commit() -> str | None:

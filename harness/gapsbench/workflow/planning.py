@@ -99,30 +99,6 @@ def _add_inspection(
     return []
 
 
-def renew_all(plan: Plan) -> None:
-    """No stored time is reused."""
-    for sweep in plan.sweeps.values():
-        sweep.run = plan.run_id
-
-
-def renew_ceiling(plan: Plan) -> None:
-    """A run that times anything on the GPU measures the ceiling too, in place of a stored one.
-
-    The copies, and the sweeps that are set against them, are measured all in one run.
-    """
-    on_gpu = [sweep for sweep in plan.sweeps.values() if sweep.backend == "cuda"]
-    linked = [
-        s for s in on_gpu if s.conditions.timing == "end_to_end" and s.inputs.layout.has_blocks
-    ]
-    pending = [plan.sweeps[name] for name in plan.pending_sweeps()]
-    renewed = [sweep for sweep in on_gpu if sweep.operation == CEILING]
-    if any(sweep.operation == COPY for sweep in linked) and any(s in linked for s in pending):
-        renewed += linked
-    if any(sweep.backend == "cuda" for sweep in pending):
-        for sweep in renewed:
-            sweep.run = plan.run_id
-
-
 def _empty_run(name: str, study: Study, backend: str, quick: bool) -> StudyRun:
     library = catalog.libraries().get(backend)
     return StudyRun(
@@ -194,8 +170,8 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
     identity = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
     key = f"{row.operation}-{sources.fingerprint(identity)}"
     if key not in plan.sweeps:
-        _add(plan, folding.library_build())
-        plan.sweeps[key] = Sweep(
+        plan.shared_builds.add(_add(plan, folding.library_build()))
+        sweep = plan.sweeps[key] = Sweep(
             operation=row.operation,
             variant=stored.variant,
             backend=backend,
@@ -206,6 +182,10 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
             server=program,
             cpu_unit=cpu_unit,
         )
+        # Sweeps with the same inputs are one job, and share the reference's outputs.
+        job = f"{row.operation}-service" if row.load else row.operation
+        inputs = sources.fingerprint([repr(sweep.inputs).encode()])
+        plan.measure_jobs.setdefault(f"{job}-{inputs}", []).append(key)
     return key
 
 

@@ -4,7 +4,7 @@ from gapsbench.common.errors import InputError
 from gapsbench.results.findings import COPY
 from gapsbench.results.schema import Machine
 from gapsbench.studies import study_files
-from gapsbench.workflow import planning
+from gapsbench.workflow import pending, planning
 from gapsbench.workflow.plan import Plan
 from tests.analysis.conftest import CARD
 from tests.support import target
@@ -77,8 +77,8 @@ def test_the_copies_and_their_rivals_are_measured_in_one_run(
         plan, "s", study, target("cpu").model_copy(update={"backend": "cuda"}), False
     )
     one = next(name for name, sweep in plan.sweeps.items() if sweep.conditions.timing == missing)
-    monkeypatch.setattr(Plan, "pending_sweeps", lambda _: [one])
-    planning.renew_ceiling(plan)
+    monkeypatch.setattr(pending, "sweeps", lambda _: [one])
+    pending.renew_ceilings(plan)
     timings = [sweep.conditions.timing for sweep in plan.sweeps.values() if sweep.run]
     assert timings == ["end_to_end"] * renewed
 

@@ -1,4 +1,4 @@
-"""A profiled job: one batch of a measured cell, under ncu."""
+"""The job that runs one batch of a measured sweep under Nsight Compute (ncu)."""
 
 import tempfile
 from pathlib import Path
@@ -14,6 +14,7 @@ from gapsbench.results.schema import Measured
 from gapsbench.runner.client import Session
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sweep import Sweep
+from gapsbench.workflow import cluster, job_log, study_runs
 from gapsbench.workflow.plan import Plan
 
 # With this budget a session waits about an hour. A batch may have a thousand launches, and ncu
@@ -21,8 +22,25 @@ from gapsbench.workflow.plan import Plan
 _NCU_BUDGET = 330
 
 
+def run(plan: Plan, name: str) -> None:
+    """If ncu gives no counters, the table says why, and the run goes on."""
+    cluster.require_planned(plan.machine, plan.setups, plan.uses_gpu())
+    sweep, batches = plan.sweeps[name], study_runs.batches_to_profile(plan, name)
+    job_log.started(f"profiling {sweep.label}")
+    try:
+        for batch in batches:
+            _profile(plan, sweep, batch)
+    except NotProfiledError as error:
+        reason = " ".join(str(error).split())
+        plan.write_manifest("profile", name, [name], not_profiled=reason)
+        job_log.finished(f"did not profile {sweep.label}: {reason}")
+    else:
+        plan.write_manifest("profile", name, [name])
+        job_log.finished(f"{'profiled' if batches else 'nothing new to profile in'} {sweep.label}")
+
+
 def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
-    """The helpers get a process of their own, so that ncu sees no kernel of theirs."""
+    """Returns the outputs' digest. The inputs are made in another process, which ncu cannot see."""
     runner, unit = plan.builds[sweep.runner].path, plan.builds[sweep.unit].path
     helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
     conditions = sweep.conditions.model_copy(update={"timing": "kernel"})
@@ -56,7 +74,7 @@ def _counters(plan: Plan, sweep: Sweep, batch: int) -> tuple[list[KernelCounters
         return ncu.parse(log.read_text(errors="replace"), architecture), digest
 
 
-def profile(plan: Plan, sweep: Sweep, batch: int) -> None:
+def _profile(plan: Plan, sweep: Sweep, batch: int) -> None:
     """Stores the counters, if the outputs are those that were timed and checked."""
     series = plan.series(sweep)
     cell = series.cell(sweep.conditions, batch)

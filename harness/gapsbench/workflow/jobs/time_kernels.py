@@ -17,7 +17,8 @@ from gapsbench.timing.sampler import Sampler
 from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import Sweep
 from gapsbench.timing.timer import Timer
-from gapsbench.workflow.plan import Plan, latency
+from gapsbench.workflow.plan import Plan
+from gapsbench.workflow.study_runs import latency
 
 Starting = Callable[[Sweep, int], None]
 
