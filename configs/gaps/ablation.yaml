@@ -1,4 +1,5 @@
 title: "Ablation of GAPS: one switch at a time"
+full_run_only: true
 operations:
   [pairing, g1.mul, g1.mul_fixed, g2.mul, g2.mul_fixed, gt.exp, gt.exp_fixed, sm9.sign, sm9.verify]
 base: paper

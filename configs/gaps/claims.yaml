@@ -1,4 +1,5 @@
 title: "The claims of GAPS, on this machine"
+full_run_only: true
 # A published speed-up holds if nine tenths of its gain are found: 1 + 0.9 (published - 1).
 cpu_batch: 32
 repetitions: 10

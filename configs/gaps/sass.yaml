@@ -1,4 +1,5 @@
 title: "The machine code of the SM9 kernels"
+full_run_only: true
 view: sass
 groups:
   - operations: [fq.add, fq.mul, fq.sqr]

@@ -1,4 +1,5 @@
 title: "GAPS as a service: the dispatcher's policies, and the identity cache"
+full_run_only: true
 operations: sm9.verify
 variants: best
 service:

@@ -110,7 +110,9 @@ def test_an_edit_does_not_reach_the_jobs_of_a_run_that_has_begun(project, tmp_pa
     plan.builds[planned.name] = planned
     plan.write()
     project.write("main.cpp", "#error")
-    assert Plan.model_validate_json(plan.file.read_bytes()).builds[planned.name].path == planned.path
+    assert (
+        Plan.model_validate_json(plan.file.read_bytes()).builds[planned.name].path == planned.path
+    )
 
 
 def test_a_script_that_wraps_the_compiler_counts_by_its_content(project, tmp_path):

@@ -1,4 +1,4 @@
-"""What exists, read from the declarations."""
+"""The command `list`, which shows the studies, operations, workloads, presets and switches."""
 
 import shutil
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from gapsbench.common.files import read_own_yaml
 from gapsbench.inputs import workload
 from gapsbench.studies import study_files
 
-Rows = list[list[str]]  # The first is the heading.
+Rows = list[list[str]]  # The first row holds the headings.
 
 
 def _fields(kinds: dict[str, str]) -> str:

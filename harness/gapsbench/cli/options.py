@@ -1,4 +1,4 @@
-"""What several commands share of their options."""
+"""Declares and parses the options that several commands share."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -47,7 +47,7 @@ def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
 
 
 def each(words: Iterable[str], parse: Callable[[str], _T]) -> list[_T]:
-    """Commas separate too."""
+    """Parses the values of a list option, which spaces or commas separate, and drops repeats."""
     return list(dict.fromkeys(map(parse, split_list(list(words)))))
 
 
@@ -61,6 +61,6 @@ def one_batch(text: str) -> int:
 def workload_for(text: str, operations: list[str]) -> Workload:
     workload = Workload.parse(text)
     used = {setting for name in operations for setting in workload.restricted_to(name).changes()}
-    if idle := next((setting for setting in workload.changes() if setting not in used), None):
-        raise InputError(f"{idle} changes none of these operations: see `list workloads`.")
+    if unused := next((setting for setting in workload.changes() if setting not in used), None):
+        raise InputError(f"{unused} changes none of these operations: see `list workloads`.")
     return workload

@@ -1,4 +1,4 @@
-"""What several commands print in the same way."""
+"""Prints the tables and hints that several commands share."""
 
 import sys
 

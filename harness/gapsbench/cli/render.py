@@ -22,8 +22,10 @@ def render(
     from gapsbench.analysis.tables import machines
 
     folders = machines.find(results or [])
-    ours = all(f.path.resolve().parent == paths.REFERENCE_RUN.resolve() for f in folders.values())
-    figures = out / "paper_figs" / ("reference" * ours)
+    is_reference = all(
+        f.path.resolve().parent == paths.REFERENCE_RUN.resolve() for f in folders.values()
+    )
+    figures = out / "paper_figs" / ("reference" if is_reference else "")
     for name, folder in folders.items():
         print(*rendering.render(folder, figures / name), sep="\n")
         report_missing_fonts("".join(run.title for run in folder.studies()))

@@ -46,8 +46,8 @@ def sass(
     if listing and as_json:
         raise InputError("give --listing or --json, not both.")
     counted = counts and not listing
-    if (lack := toolchain.why_missing(*TOOLS)) and not counted:
-        raise InputError(lack)
+    if (missing := toolchain.why_missing(*TOOLS)) and not counted:
+        raise InputError(missing)
     wanted = [
         (o, v, work.restricted_to(o), a) for o, a, v in product(operations, architectures, chosen)
     ]
@@ -66,6 +66,6 @@ def sass(
         print(json.dumps([o | {"listing": file and str(file)} for o, file in objects], indent=1))
     else:
         print(table.markdown(machine_code.table(found, found.title, details=True)))
-    if lack:
-        raise InputError(f"only the operations in Fq were counted: {lack}")
+    if missing:
+        raise InputError(f"only the operations in Fq were counted: {missing}")
     console.print(f"Listings: {folder}")

@@ -1,4 +1,4 @@
-"""The command `serve`."""
+"""The command `serve`, which starts a TCP server for measuring latency under load."""
 
 import os
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ def _count(text: str, most: int, least: int = 1) -> Any:  # noqa: ANN401 (what T
 
 
 def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) -> dict[str, int]:
-    """By operation. Empty if they are to be measured."""
+    """Each operation's threshold eta as the options give it; none if they are to be measured."""
     if eta is not None and policy != "measured":
         raise InputError(f"--eta does not go with --policy {policy}.")
     if policy != "measured":
@@ -51,18 +51,18 @@ def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) ->
 
 
 def _with_measured_etas(
-    offered: list[ServedOperation], program: Path, target: Target, settled: ServerOptions
+    served: list[ServedOperation], program: Path, target: Target, server_options: ServerOptions
 ) -> Iterator[ServedOperation]:
-    helpers = [calibration.builds(one.operation, target).values() for one in offered]
+    helpers = [calibration.builds(one.operation, target).values() for one in served]
     build.run_shown(chain([build.runner(target)], *helpers))
-    for one in offered:
-        eta = calibration.measured_eta(program, target, settled, one)
+    for one in served:
+        eta = calibration.measured_eta(program, target, server_options, one)
         console.print(f"{one.operation}: measured eta = {eta}")
         yield replace(one, eta=eta)
 
 
-def _become(program: Path, config: bytes) -> None:
-    """So that signals reach the server itself."""
+def _exec_server(program: Path, config: bytes) -> None:
+    """Replaces this process by the server, so that signals reach the server itself."""
     with open(os.memfd_create("config"), "w+b") as file:
         file.write(config)
         file.seek(0)
@@ -74,25 +74,35 @@ def serve(
     op: options.Operations = None,
     variant: Annotated[str, typer.Option(help="Such as paper, or guess.")] = "best",
     backend: options.Backend = "auto",
-    host: Annotated[str, typer.Option(help="It has no authentication.")] = _DEFAULT.host,
-    port: Annotated[int, _count("0 takes a free one.", 65535, 0)] = 9009,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. The server has no authentication.")
+    ] = _DEFAULT.host,
+    port: Annotated[int, _count("The port to listen on. 0 takes a free one.", 65535, 0)] = 9009,
     policy: Annotated[str, typer.Option(help=", ".join(POLICIES))] = "measured",
     eta: Annotated[
         str | None, typer.Option(metavar="N|FILE", help="Default: measured at the start.")
     ] = None,
     keys: Annotated[Path | None, typer.Option(help="SM9's master keys. Default: new ones.")] = None,
-    network_threads: Annotated[int | None, _count("c1 of Guess. Default: cores / 4.", 256)] = None,
-    gpu_threads: Annotated[int | None, _count("c2 of Guess. Default: streams + 1.", 256)] = None,
+    network_threads: Annotated[
+        int | None, _count("Threads for the sockets (c1 of Guess). Default: cores / 4.", 256)
+    ] = None,
+    gpu_threads: Annotated[
+        int | None, _count("Threads that feed the GPU (c2 of Guess). Default: streams + 1.", 256)
+    ] = None,
     streams: Annotated[
-        int, _count("g of Guess: batches on the GPU at once.", 32)
+        int, _count("Batches on the GPU at once (g of Guess).", 32)
     ] = _DEFAULT.streams,
     cpu_threads: Annotated[
-        int | None, _count("They share a batch. Default: cores / 2.", 1024)
+        int | None, _count("Threads that share a CPU's batch. Default: cores / 2.", 1024)
     ] = None,
-    nonces: Annotated[int, _count("Prepared by a signer at a time.", 2**22, 0)] = _DEFAULT.nonces,
+    nonces: Annotated[
+        int, _count("Nonces that a signer prepares at a time.", 2**22, 0)
+    ] = _DEFAULT.nonces,
     queue: Annotated[int, _count("Items that may wait for an operation.", 2**24)] = _DEFAULT.queue,
     batch: Annotated[int, _count("Items computed together.", 2**20)] = _DEFAULT.batch,
-    connections: Annotated[int, _count("That may be open.", 2**20)] = _DEFAULT.connections,
+    connections: Annotated[
+        int, _count("Connections that may be open at once.", 2**20)
+    ] = _DEFAULT.connections,
     memory: Annotated[int, _count("MiB for all large frames.", 2**20)] = _DEFAULT.memory >> 20,
     patience: Annotated[int, _count("Seconds that a client may stall.", 86400)] = 10,
 ) -> None:
@@ -105,7 +115,7 @@ def serve(
     )
     if gpu_threads and gpu_threads < streams:
         raise InputError(f"{streams} --streams need at least as many --gpu-threads.")
-    settled = ServerOptions(
+    server_options = ServerOptions(
         network_threads=network_threads or usual.network_threads,
         cpu_threads=cpu_threads or usual.cpu_threads,
         host=host,
@@ -128,13 +138,13 @@ def serve(
         console.print(f"{fallback}: serving on the CPU.")
     if policy == "cpu" or target.backend == "cpu":
         policy, target = "cpu", Target.cpu()
-    etas = _given_etas(policy, eta, settled.cpu_threads, names)
+    etas = _given_etas(policy, eta, server_options.cpu_threads, names)
 
     program = server.program(target)
     on_cpu = {n: build.unit(n, chosen, Target.cpu()) for n in names if policy != "gpu"}
     on_gpu = {n: build.unit(n, chosen, target) for n in names if policy != "cpu"}
     build.run_shown([program, *on_cpu.values(), *on_gpu.values()])
-    offered = [
+    served = [
         ServedOperation(
             name,
             masters.base(name),
@@ -144,5 +154,5 @@ def serve(
         for name in names
     ]
     if not etas:
-        offered = [*_with_measured_etas(offered, program.path, target, settled)]
-    _become(program.path, settled.config(offered, masters.all_public()))
+        served = [*_with_measured_etas(served, program.path, target, server_options)]
+    _exec_server(program.path, server_options.config(served, masters.all_public()))

@@ -107,7 +107,7 @@ class Study(Ablation):
     service: Annotated[list[Loads], OR_JUST_ONE] = []
     quick_operations: Operations = []
     cpu_operations: Operations = []
-    full_run_only: Flag = False
+    full_run_only: bool = False
 
     def rows(self) -> dict[Row, Row | None]:
         """Maps each row to the row that its speed-up refers to, if a group names one."""

@@ -1,4 +1,4 @@
-"""A run through a Snakemake profile: which profile, and which machine its timed jobs get."""
+"""Supports a run on a cluster: finds its Snakemake profile, and describes the measured node."""
 
 import os
 import platform
@@ -33,9 +33,11 @@ def find_profile(text: str) -> Path:
 
 
 class Node(BaseModel):
+    """A machine on which timed jobs run."""
+
     machine: Machine
     setups: dict[str, Setup]
-    instructions: str  # What code is compiled for there.
+    instructions: str  # The instruction set that CPU code is compiled for there.
 
     @classmethod
     def of_this_process(cls) -> "Node":
@@ -53,6 +55,7 @@ class Node(BaseModel):
         return cls(machine=found, setups=own, instructions=_instructions())
 
     def usable(self) -> "Node":
+        """Returns this node, if code that is compiled on this host suits it."""
         if self.instructions != _instructions():
             raise InputError(
                 f"this host is {_instructions()}, and the node that would be measured is "
@@ -62,7 +65,7 @@ class Node(BaseModel):
 
 
 def _instructions() -> str:
-    return platform.machine() + " with mulx" * machine.has_mulx()
+    return f"{platform.machine()} with mulx" if machine.has_mulx() else platform.machine()
 
 
 def require_planned(planned: Machine, planned_setups: dict[str, Setup], needs_gpu: bool) -> None:

@@ -1,4 +1,4 @@
-"""The names under which a run stores its studies, so that it replaces no other work."""
+"""Chooses the names under which a run stores its studies, so that it replaces no other work."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -24,13 +24,16 @@ def _stored(folder: MachineFolder) -> dict[str, list[_Stored]]:
 
 
 def _may_replace(found: _Stored, study: Study, source: str | None) -> bool:
-    """Where results name no file, they give way only to a study that has all that they have."""
+    """Whether a study may replace stored results, as it may those that came from its own file.
+
+    Results of format 1 name no file. They give way only to a study that measures all they hold.
+    """
     if found.source or not source:
         return found.source == source
     if isinstance(found, StudyRun):
         if not {*found.batches} <= {*study.batch, *study.cpu_batch} and not study.claims:
             return False
-        if found.library:  # Its rows have no variants of ours.
+        if found.library:  # A library's rows have none of our variants to compare.
             return found.backend in study.libraries
     rows = {(row.operation, row.variant) for row in found.rows if row.operation not in _CEILINGS}
     is_covered = rows <= {row.names()[:2] for row in study.rows()}

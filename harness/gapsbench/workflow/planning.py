@@ -1,4 +1,6 @@
-"""From a study to a plan's builds, sweeps and searches."""
+"""Adds a study to a plan: its rows, and the builds, sweeps and searches that they need."""
+
+from collections.abc import Iterator
 
 from gapsbench.build import build, sources
 from gapsbench.build.build import Build
@@ -21,58 +23,67 @@ from gapsbench.workflow.plan import Plan, PlannedRow, PlannedStudy
 
 _CEILING = Row(CEILING, HELPER_VARIANT, Workload(), "kernel")
 _COPY = Row(COPY, HELPER_VARIANT, Workload(), "end_to_end")
-_CEILING_ITEMS = 2**13  # For each multiprocessor, so that all finish together.
+_CEILING_ITEMS = 2**13  # Items per multiprocessor, so that all of them finish together.
 _CEILING_BUDGET = 60
-_OF_A_GPU = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
+_GPU_ONLY_VIEWS = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
 def add_study(
     plan: Plan, name: str, study: Study, target: Target, quick: bool, source: str | None = None
 ) -> None:
-    """On the target, and on the CPU engines that the study names."""
-    rivals: dict[str, PlannedRow] = {}  # The GPU's rows, where the study seeks thresholds.
-    if study.view in _OF_A_GPU and target.backend != "cuda":
-        plan.left_out[name] = f"it {_OF_A_GPU[study.view]}, and this run has none."
+    """Plans a study on the target's back end, and on the CPU engines that the study names."""
+    if study.view in _GPU_ONLY_VIEWS and target.backend != "cuda":
+        plan.left_out[name] = f"it {_GPU_ONLY_VIEWS[study.view]}, and this run has none."
         return
     if target.backend != "cuda" or study.cpu_only:
         study = study.model_copy(update={"ceiling": False})
     remarks = _add_inspection(plan, name, study, quick, source)
+    gpu_rows: dict[str, PlannedRow] = {}  # By operation, if the study searches for thresholds.
     for backend in study.backends(target.backend):
         sized = study.for_backend(backend, quick)
         kept = study.kept_operations(backend != "cuda", quick)
-        planned = PlannedStudy(run=_empty_run(name, sized, backend, quick))
-        planned.run.source = source
-        setup = plan.setups["cuda" if backend == "cuda" else "cpu"]
-        dropped = _dropped(study, kept, "quick run" if quick else "CPU")
-        planned.run.remarks = study.caveats(backend) + remarks + dropped
-        rows = sized.rows_on(backend)
-        rows |= {_CEILING: None} if study.ceiling and backend == "cuda" else {}
-        rows |= {_COPY: None} if study.has_copy_ceiling() and backend == "cuda" else {}
-        for row, against in rows.items():
-            is_wanted = row.operation in kept and sized.fixed_batches(row) != []
-            if not is_wanted and row not in (_CEILING, _COPY):
-                continue
-            for threads in sized.thread_counts(backend, plan.machine.cores):
-                stored = _stored_row(row, against, sized, threads, backend, setup)
-                if row == _CEILING and plan.machine.gpu:
-                    stored.batches = [_CEILING_ITEMS * plan.machine.gpu.multiprocessors]
-                sweep = _add_sweep(plan, row, stored, backend, target)
-                planned.rows.append(new := PlannedRow(row=stored, sweep=sweep))
-                if backend == "cuda" and study.view == "threshold":
-                    rivals[row.operation] = new
-                if backend != "cuda" and rivals:
-                    _add_search(plan, new, rivals[row.operation], study.for_backend("cuda", quick))
-                elif sweep:
-                    budgets = plan.sweeps[sweep].budgets
-                    budget = _CEILING_BUDGET if row == _CEILING else study.budget
-                    for size in stored.batches or sized.batch:
-                        budgets[size] = max(budget, budgets.get(size, 0))
-        if planned.rows or study.claims:
-            plan.studies.append(planned)
+        part = PlannedStudy(run=_empty_run(name, sized, backend, quick, source))
+        dropped = _remark_on_dropped(study, kept, "quick run" if quick else "CPU")
+        part.run.remarks = study.caveats(backend) + remarks + dropped
+        for row, stored in _rows(plan, sized, backend, kept):
+            planned = PlannedRow(row=stored, sweep=_add_sweep(plan, row, stored, backend, target))
+            part.rows.append(planned)
+            if backend == "cuda" and study.view == "threshold":
+                gpu_rows[row.operation] = planned
+            if backend != "cuda" and gpu_rows:
+                grid = study.for_backend("cuda", quick)
+                _add_search(plan, planned, gpu_rows[row.operation], grid)
+            elif planned.sweep:
+                budgets = plan.sweeps[planned.sweep].budgets
+                budget = _CEILING_BUDGET if row == _CEILING else study.budget
+                for size in stored.batches or sized.batch:
+                    budgets[size] = max(budget, budgets.get(size, 0))
+        if part.rows or study.claims:
+            plan.studies.append(part)
 
 
-def _dropped(study: Study, kept: set[str], where: str) -> list[str]:
+def _rows(plan: Plan, study: Study, backend: str, kept: set[str]) -> Iterator[tuple[Row, StudyRow]]:
+    """Each row of a study on one back end, with the form in which it is stored."""
+    rows = {
+        row: against
+        for row, against in study.rows_on(backend).items()
+        if row.operation in kept and study.fixed_batches(row) != []
+    }
+    if backend == "cuda" and study.ceiling:
+        rows[_CEILING] = None
+    if backend == "cuda" and study.has_copy_ceiling():
+        rows[_COPY] = None
+    setup = plan.setups["cuda" if backend == "cuda" else "cpu"]
+    for row, against in rows.items():
+        for threads in study.thread_counts(backend, plan.machine.cores):
+            stored = _stored_row(row, against, study, threads, backend, setup)
+            if row == _CEILING and plan.machine.gpu:
+                stored.batches = [_CEILING_ITEMS * plan.machine.gpu.multiprocessors]
+            yield row, stored
+
+
+def _remark_on_dropped(study: Study, kept: set[str], where: str) -> list[str]:
     names = dict.fromkeys(row.operation for row in study.rows() if row.operation not in kept)
     return [f"To save time, the {where} leaves out {', '.join(names)}."] if names else []
 
@@ -80,29 +91,31 @@ def _dropped(study: Study, kept: set[str], where: str) -> list[str]:
 def _add_inspection(
     plan: Plan, name: str, study: Study, quick: bool, source: str | None
 ) -> list[str]:
-    """Returns why there is none, if the study wants one."""
+    """Plans the reading of a study's machine code. Returns a remark if the tools are missing."""
     kept = study.kept_operations(False, quick)
     native = toolchain.native_architecture(plan.machine)
     wanted = [row for row in study.sass_rows(native) if row[0] in kept]
-    lack = toolchain.why_missing(*TOOLS)
-    if wanted and lack and not study.ceiling:  # A share of that still needs the counts in Fq.
+    missing = toolchain.why_missing(*TOOLS)
+    # A share of the ceiling needs the counts of operations in Fq, which need no such tool.
+    if wanted and missing and not study.ceiling:
         if study.view == "sass":
-            plan.left_out[name] = lack
-        return [f"There is no SASS: {lack}"]
+            plan.left_out[name] = missing
+        return [f"There is no SASS: {missing}"]
     if wanted:
         planned = plan.inspections[name] = PlannedInspection.of(name, study.title or name, wanted)
         planned.source, planned.quick = source, quick
         planned.published = study.published if study.view == "sass" else None
-        planned.remarks += _dropped(study, kept, "quick run")
+        planned.remarks += _remark_on_dropped(study, kept, "quick run")
         for needed in planned.builds():
-            _add(plan, needed)
+            _add_build(plan, needed)
     return []
 
 
-def _empty_run(name: str, study: Study, backend: str, quick: bool) -> StudyRun:
+def _empty_run(name: str, study: Study, backend: str, quick: bool, source: str | None) -> StudyRun:
     library = catalog.libraries().get(backend)
     return StudyRun(
         name=name,
+        source=source,
         title=study.title or name,
         view=study.view,
         backend=backend,
@@ -142,7 +155,7 @@ def _stored_row(
 
 
 def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Target) -> str | None:
-    """An absent library gets no sweep, and its row the reason."""
+    """Returns the sweep's name. If its library is not installed, the row gets the reason."""
     target = main if backend == "cuda" else Target.cpu()
     helpers = protocols.helpers_of(row.operation)
     if backend in catalog.libraries():
@@ -151,32 +164,34 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
         except UnavailableError as error:
             stored.not_measured = str(error)
             return None
-        unit = _add(plan, plan.adapters.setdefault(adapter.build.name, adapter).build)
-        helpers += ["gt.exp"] * (row.operation == "pairing")  # To undo a fixed power.
+        unit = _add_build(plan, plan.adapters.setdefault(adapter.build.name, adapter).build)
+        if row.operation == "pairing":
+            helpers.append("gt.exp")  # A library's pairing may be a fixed power of the standard's.
     else:
-        unit = _add(plan, build.unit(row.operation, row.variant, target))
+        unit = _add_build(plan, build.unit(row.operation, row.variant, target))
 
     def helper(name: str) -> str:
-        theirs = catalog.operations()[name].library
-        return unit if theirs else _add(plan, build.unit(name, HELPER_VARIANT, target))
+        """The unit of an operation that makes the inputs, or checks the outputs."""
+        is_in_adapter = catalog.operations()[name].library
+        return unit if is_in_adapter else _add_build(plan, build.unit(name, HELPER_VARIANT, target))
 
     program = cpu_unit = None
     if row.load:
-        helpers.append(row.operation)  # It gives the replies that are due.
-        program = _add(plan, server.program(target))
+        helpers.append(row.operation)  # The helper computes the expected replies.
+        program = _add_build(plan, server.program(target))
         if row.load.policy != "gpu":
-            cpu_unit = _add(plan, build.unit(row.operation, row.variant, Target.cpu()))
+            cpu_unit = _add_build(plan, build.unit(row.operation, row.variant, Target.cpu()))
 
     identity = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
     key = f"{row.operation}-{sources.fingerprint(identity)}"
     if key not in plan.sweeps:
-        plan.shared_builds.add(_add(plan, folding.library_build()))
+        plan.shared_builds.add(_add_build(plan, folding.library_build()))
         sweep = plan.sweeps[key] = Sweep(
             operation=row.operation,
             variant=stored.variant,
             backend=backend,
             conditions=stored.conditions,
-            runner=_add(plan, build.runner(target)),
+            runner=_add_build(plan, build.runner(target)),
             unit=unit,
             helpers={name: helper(name) for name in helpers},
             server=program,
@@ -198,5 +213,5 @@ def _add_search(plan: Plan, cpu: PlannedRow, gpu: PlannedRow, study: Study) -> N
             searches.append(search)
 
 
-def _add(plan: Plan, wanted: Build) -> str:
+def _add_build(plan: Plan, wanted: Build) -> str:
     return plan.builds.setdefault(wanted.name, wanted).name

@@ -17,8 +17,8 @@ from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow import cluster, job_log, study_runs
 from gapsbench.workflow.plan import Plan
 
-# With this budget a session waits about an hour. A batch may have a thousand launches, and ncu
-# replays each several times, saving and restoring the card's memory.
+# With this budget in seconds, the runner may be silent for about an hour. A batch may have a
+# thousand launches, and ncu replays each several times, saving and restoring the card's memory.
 _NCU_BUDGET = 330
 
 
@@ -45,11 +45,11 @@ def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
     helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
     conditions = sweep.conditions.model_copy(update={"timing": "kernel"})
     with (
-        Session(runner, list(helpers.values())) as helping,
+        Session(runner, list(helpers.values())) as helper_session,
         Session(runner, [unit], launcher, ncu.environment(), _NCU_BUDGET) as session,
     ):
         loaded = LoadedKernel(
-            session, unit, conditions, InputCache(sweep.inputs, Helpers(helping, helpers))
+            session, unit, conditions, InputCache(sweep.inputs, Helpers(helper_session, helpers))
         )
         loaded.select(batch)
         loaded.kernel.profile_next_run()

@@ -1,4 +1,4 @@
-"""The servers of a timed job. Each is started when a load needs it, and kept for the next."""
+"""Starts a timed job's servers as its loads need them, and keeps each for the next load."""
 
 import socket
 import struct
@@ -17,7 +17,7 @@ _ANSWER_SECONDS = 60
 
 
 class ServerKind(NamedTuple):
-    """What tells one of a job's servers from another."""
+    """The units and the threshold eta that a server is started with."""
 
     gpu_unit: str | None
     cpu_unit: str | None
@@ -40,13 +40,13 @@ class Counters(NamedTuple):
 
 
 def counters(port: int) -> Counters:
-    """Of a server's first operation."""
+    """Asks a server for the counters of its first operation."""
     try:
         with (
-            socket.create_connection(("127.0.0.1", port), _ANSWER_SECONDS) as link,
-            link.makefile("rb") as replies,
+            socket.create_connection(("127.0.0.1", port), _ANSWER_SECONDS) as connection,
+            connection.makefile("rb") as replies,
         ):
-            link.sendall(wire.HEADER.pack(1, wire.COUNTERS_CODE, 0, 0, 0, 0, 0))
+            connection.sendall(wire.HEADER.pack(1, wire.COUNTERS_CODE, 0, 0, 0, 0, 0))
             *_, size = wire.HEADER.unpack(replies.read(wire.HEADER.size))
             return Counters(*struct.unpack_from("<8x3Q", replies.read(size)))
     except (OSError, struct.error) as error:
@@ -60,7 +60,7 @@ class ServerPool:
         self._running: dict[ServerKind, tuple[int, ExitStack]] = {}
 
     def ports(self, kinds: list[ServerKind]) -> list[int]:
-        """The other servers are stopped first, since they hold memory."""
+        """The ports of these servers. All other servers are stopped first, to free their memory."""
         self.stop([kind for kind in self._running if kind not in kinds])
         return [*map(self.port, kinds)]
 
@@ -70,7 +70,7 @@ class ServerPool:
         return self._running[kind][0]
 
     def stop(self, kinds: Iterable[ServerKind]) -> None:
-        """It raises if one of them had failed."""
+        """Stops these servers, and raises JobError if one of them had failed."""
         with ExitStack() as stack:
             for kind in {*kinds} & {*self._running}:
                 stack.push(self._running.pop(kind)[1])

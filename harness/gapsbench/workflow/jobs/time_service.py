@@ -1,4 +1,4 @@
-"""A timed job of the service: loads on the same inputs, each against a server of its own kind."""
+"""Times the service: sends each sweep's load to a server with that sweep's variant and policy."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -29,11 +29,11 @@ from gapsbench.workflow.jobs.server_pool import ServerKind, ServerPool, counters
 from gapsbench.workflow.jobs.time_kernels import Starting
 from gapsbench.workflow.plan import Plan
 
-_POOL = {"cuda": 2**17, "cpu": 2**8}
-_SEARCH_SECONDS = (0.24, 8)  # The second, if a frame outlasts a window of the first.
+_POOL = {"cuda": 2**17, "cpu": 2**8}  # How many distinct requests a load draws from.
+_SEARCH_SECONDS = (0.24, 8)  # The longer load is sent if the shorter one gets no reply.
 _SEARCH_TURNS = 8
 _ATTEMPTS = 2
-_MOST_RIVALS = 4  # Each has its own tables on the card.
+_MAX_SERVERS = 4  # Each running server holds its own tables on the card.
 _NO_MEMORY = ("CUDA has no room", "bad_alloc")
 
 _Result = Measured | Skipped
@@ -48,9 +48,10 @@ def _server_of(sweep: Sweep) -> tuple[str, str]:
 
 
 def _rounds(sweeps: list[Sweep]) -> list[list[Sweep]]:
-    """Closed loops that differ only in their server are rivals. A variant's policies stay together.
+    """Groups the sweeps into rounds. The sweeps of a round are timed in turns, to cancel drift.
 
-    Rounds with like servers follow each other.
+    A round holds closed-loop loads that differ only in their server, and keeps a variant's policies
+    together. Rounds that use the same servers follow each other, so that those keep running.
     """
     alike: dict[object, list[Sweep]] = defaultdict(list)
     for index, sweep in enumerate(sorted(sweeps, key=_server_of)):
@@ -60,10 +61,10 @@ def _rounds(sweeps: list[Sweep]) -> list[list[Sweep]]:
     for same in alike.values():
         rounds.append([])
         for policies in ([*own] for _, own in groupby(same, lambda sweep: sweep.variant)):
-            if len(rounds[-1]) + len(policies) > _MOST_RIVALS:
+            if len(rounds[-1]) + len(policies) > _MAX_SERVERS:
                 rounds.append([])
             rounds[-1] += policies
-    return sorted(filter(None, rounds), key=lambda rivals: [*map(_server_of, rivals)])
+    return sorted(filter(None, rounds), key=lambda sweeps: [*map(_server_of, sweeps)])
 
 
 def _unanswered(sweep: Sweep, what: str) -> Skipped:
@@ -71,56 +72,58 @@ def _unanswered(sweep: Sweep, what: str) -> Skipped:
     return Skipped(reason=reason, budget=sweep.budgets[_load_of(sweep).packing])
 
 
-class _Trial:
+class _LoadTest:
+    """Sends the loads of one round after another, and turns the replies into results."""
+
     def __init__(
         self, servers: ServerPool, generator: LoadGenerator, await_idle: Callable[[], None]
     ) -> None:
-        self._fleet, self._generator, self._await_idle = servers, generator, await_idle
+        self._servers, self._generator, self._await_idle = servers, generator, await_idle
         self._thresholds: dict[tuple[str, str | None], Threshold] = {}
 
-    def undisturbed_results(self, rivals: list[Sweep]) -> list[_Result]:
+    def undisturbed_results(self, sweeps: list[Sweep]) -> list[_Result]:
         """The machine must be idle before the loads and after them, or they are run again."""
         for _ in range(_ATTEMPTS):
             try:
                 self._await_idle()
-                results = self.results(rivals)
+                results = self.results(sweeps)
                 self._await_idle()
                 break
             except DisturbedError as error:
                 self._thresholds.clear()
-                results = [error.as_result()] * len(rivals)
+                results = [error.as_result()] * len(sweeps)
         return results
 
-    def results(self, rivals: list[Sweep]) -> list[_Result]:
-        """In turns. If the host has not the room for that, one after another."""
-        kinds = [ServerKind.of(sweep, self._eta(sweep)) for sweep in rivals]
+    def results(self, sweeps: list[Sweep]) -> list[_Result]:
+        """Times the sweeps in turns; or one by one, if their servers do not fit together."""
+        kinds = [ServerKind.of(sweep, self._eta(sweep)) for sweep in sweeps]
         try:
-            return self._together(rivals, kinds)
+            return self._together(sweeps, kinds)
         except LateServerError as late:
-            self._fleet.stop([kinds[late.index]])
-            others = [*rivals]
+            self._servers.stop([kinds[late.index]])
+            others = [*sweeps]
             skipped = _unanswered(others.pop(late.index), "a frame of one of its turns was not")
             results = self.results(others)
             return [*results[: late.index], skipped, *results[late.index :]]
         except CannotLoadError as error:
-            if len(rivals) == 1:
+            if len(sweeps) == 1:
                 return [Skipped(reason=str(error))]
         except JobError as error:
             cause = self._cause_of(error)
-            if len(rivals) == 1 or not any(words in str(cause) for words in _NO_MEMORY):
+            if len(sweeps) == 1 or not any(words in str(cause) for words in _NO_MEMORY):
                 raise cause from None
-        return [self.results([sweep])[0] for sweep in rivals]
+        return [self.results([sweep])[0] for sweep in sweeps]
 
     def _cause_of(self, error: JobError) -> JobError:
         """A server that has failed knows more than its clients do."""
         try:
-            self._fleet.close()
+            self._servers.close()
         except JobError as failure:
             return failure
         return error
 
-    def _together(self, rivals: list[Sweep], kinds: list[ServerKind]) -> list[_Result]:
-        first, ports = rivals[0], self._fleet.ports(kinds)
+    def _together(self, sweeps: list[Sweep], kinds: list[ServerKind]) -> list[_Result]:
+        first, ports = sweeps[0], self._servers.ports(kinds)
         before = [*map(counters, ports)]
         with Clocks(first.backend).watching() as readings:
             checked = self._generator.send(ports, _load_of(first), first.conditions.repetitions)
@@ -129,10 +132,10 @@ class _Trial:
         outcomes = checked()
         results: list[_Result] = []
         for sweep, kind, port, start, outcome in zip(
-            rivals, kinds, ports, before, outcomes, strict=True
+            sweeps, kinds, ports, before, outcomes, strict=True
         ):
             hit_rate = counters(port).hit_rate_since(start)
-            served = self._served(sweep, kind, outcome, len(rivals) > 1, hit_rate)
+            served = self._served(sweep, kind, outcome, len(sweeps) > 1, hit_rate)
             nothing = f"no frame was sent in its {_load_of(sweep).seconds:g} s of windows and"
             results.append(
                 _measured(outcome, served, readings)
@@ -141,7 +144,7 @@ class _Trial:
             )
         # A server that may still be busy with this load is replaced for the next.
         pairs = zip(kinds, outcomes, strict=True)
-        self._fleet.stop(kind for kind, own in pairs if own.answered < max(own.planned, 1))
+        self._servers.stop(kind for kind, own in pairs if own.answered < max(own.planned, 1))
         return results
 
     def _served(
@@ -152,7 +155,7 @@ class _Trial:
         in_turns: bool,
         hit_rate: float | None,
     ) -> ServiceStatistics:
-        options = self._fleet.options
+        options = self._servers.options
         threads = [f"c1 = {options.network_threads}"]
         if sweep.backend == "cuda":
             threads += [f"c2 = {options.gpu_threads}", f"g = {options.streams}"]
@@ -172,16 +175,17 @@ class _Trial:
         )
 
     def _eta(self, sweep: Sweep) -> int:
+        """The queue length from which the sweep's server uses the GPU."""
         load, units = _load_of(sweep), (sweep.unit, sweep.cpu_unit)
         if load.policy in FIXED_ETAS:
             return FIXED_ETAS[load.policy]
         cpu, gpu = ServerKind.of(sweep, CPU_ONLY_ETA), ServerKind.of(sweep, 0)
 
         def on_cpu(size: int) -> float:
-            return self._lone_latencies(sweep, size, lambda: [self._fleet.port(cpu)])[0]
+            return self._lone_latencies(sweep, size, lambda: [self._servers.port(cpu)])[0]
 
         def on_both(size: int) -> list[float]:
-            return self._lone_latencies(sweep, size, lambda: self._fleet.ports([cpu, gpu]))
+            return self._lone_latencies(sweep, size, lambda: self._servers.ports([cpu, gpu]))
 
         known = self._thresholds.get(units)
         if not (known and known.still_holds_for(load.packing, on_cpu)):
@@ -191,7 +195,7 @@ class _Trial:
     def _lone_latencies(
         self, sweep: Sweep, size: int, ports: Callable[[], list[int]]
     ) -> list[float]:
-        """On each of one or two servers. Zero where there is none."""
+        """The median latency of a lone frame on each server, or zero if it did not answer."""
         medians = [0.0, 0.0]
         alone = {"connections": 1, "rate": 0, "burst": 1, "zipf": 0, "packing": size}
         for seconds in _SEARCH_SECONDS:
@@ -199,7 +203,7 @@ class _Trial:
             try:
                 outcomes = self._generator.run(ports(), load, _SEARCH_TURNS)
             except (CannotLoadError, LateServerError):
-                self._fleet.close()
+                self._servers.close()
                 break
             if all(medians := [outcome.median for outcome in outcomes]):
                 break
@@ -221,16 +225,16 @@ def _measured(outcome: LoadResult, served: ServiceStatistics, readings: Readings
     )
 
 
-def _stored(
-    plan: Plan, trial: _Trial, rivals: list[Sweep], starting: Starting
+def _measure_round(
+    plan: Plan, test: _LoadTest, sweeps: list[Sweep], starting: Starting
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
-    packing = _load_of(rivals[0]).packing
-    starting(rivals[0], packing)
+    packing = _load_of(sweeps[0]).packing
+    starting(sweeps[0], packing)
     try:
-        results = trial.undisturbed_results(rivals)
+        results = test.undisturbed_results(sweeps)
     except GapsbenchError as error:
-        raise type(error)(f"{' or '.join(sweep.label for sweep in rivals)}: {error}") from error
-    for sweep, result in zip(rivals, results, strict=True):
+        raise type(error)(f"{' or '.join(sweep.label for sweep in sweeps)}: {error}") from error
+    for sweep, result in zip(sweeps, results, strict=True):
         origin = plan.origin(sweep)
         cell = Cell(conditions=sweep.conditions, batch=packing, origin=origin, result=result)
         plan.results.add_cell(plan.series(sweep), cell)
@@ -242,8 +246,6 @@ def measure(
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
     """Yields each sweep with its new cell, which has passed its checks and is stored."""
     sweeps = [plan.sweeps[name] for name in names]
-    wanted = [sweep for sweep in sweeps if sweep.open_batches(plan.series(sweep))]
-    yield from ((sweep, []) for sweep in sweeps if sweep not in wanted)
     first, inputs = sweeps[0], sweeps[0].inputs
     units = {operation: plan.builds[name].path for operation, name in first.helpers.items()}
     with (
@@ -257,6 +259,6 @@ def measure(
         program = plan.builds[cast(str, first.server)].path
         threads = max(1, plan.machine.cores // 4)
         idle = partial(await_idle, session, cast(Setup, first.conditions.setup))
-        trial = _Trial(servers, LoadGenerator(program, pool, threads, inputs.seed), idle)
-        for rivals in _rounds(wanted):
-            yield from _stored(plan, trial, rivals, starting)
+        test = _LoadTest(servers, LoadGenerator(program, pool, threads, inputs.seed), idle)
+        for in_turns in _rounds(sweeps):
+            yield from _measure_round(plan, test, in_turns, starting)
