@@ -139,18 +139,27 @@ struct Division {
   UInt<N> quotient, remainder;
 };
 
-// Divides by long division, which is slow and meant for constants. The divisor must be nonzero, and
-// its top bit clear.
+// Divides by long division, which is meant for constants. The divisor must be nonzero. Each step
+// estimates about 30 bits of the quotient from the leading bits, and never too high. Finding one
+// bit at a time would cost the compiler seconds in each unit.
 template <int N>
 constexpr Division<N> divide(const UInt<N>& dividend, const UInt<N>& divisor) {
-  Division<N> d{};
-  for (int i = dividend.bit_length() - 1; i >= 0; --i) {
-    d.remainder = d.remainder + d.remainder;
-    d.remainder[0] |= dividend.bit(i);
-    if (!(d.remainder < divisor)) {
-      d.remainder = d.remainder - divisor;
-      d.quotient[i / 32] |= 1U << (i % 32);
-    }
+  const int length = divisor.bit_length();
+  const int dropped = length > 31 ? length - 31 : 0;
+  const u64 divisor_top = u64{divisor.bits(dropped, 31)} + (dropped > 0 ? 1 : 0);  // Rounded up.
+  Division<N> d{{}, dividend};
+  while (!(d.remainder < divisor)) {
+    const int excess = d.remainder.bit_length() - length;
+    const int shift = excess > 30 ? excess - 30 : 0;
+    const u64 remainder_top = u64{d.remainder.bits(dropped + shift + 31, 31)} << 31 |
+                              d.remainder.bits(dropped + shift, 31);
+    const u64 estimate = remainder_top > divisor_top ? remainder_top / divisor_top : 1;
+    const u64 aligned = estimate << (shift % 32);
+    UInt<N> step{};
+    step[shift / 32] = static_cast<u32>(aligned);
+    if (shift / 32 + 1 < N) step[shift / 32 + 1] = static_cast<u32>(aligned >> 32);
+    d.quotient = d.quotient + step;
+    d.remainder = d.remainder - step * divisor;
   }
   return d;
 }

@@ -6,9 +6,10 @@
 namespace gapsbench::sm9 {
 
 // gamma is defined by w^q = gamma w. Since w^12 = u^2 = -2, gamma is (-2)^((q - 1) / 12), a 12th
-// root of unity in Fq. It is stored in Montgomery form.
-inline constexpr U256 gamma = Montgomery<Q>::power(Montgomery<Q>::from(Q::value - U256::from(2)),
-                                                   divide(Q::value, U256::from(12)).quotient);
+// root of unity in Fq. It is stored in Montgomery form. The value is written out, since computing
+// that power would slow the compilation of every unit that has the tower.
+inline constexpr U256 gamma = Montgomery<Q>::from(
+    from_hex("3f23ea58e5720bdb843c6cfa9c08674947c5c86e0ddd04eda91d8354377b698b"));
 
 template <int Exponent>
 inline constexpr U256 gamma_to = Montgomery<Q>::power(gamma, U256::from(Exponent));

@@ -23,7 +23,11 @@ def _member(switch: str, value: Value) -> str:
 
 
 def switch_header(settings: Settings) -> str:
-    """An enum for each switch whose values are names, and the struct `Chosen` with `settings`."""
+    """An enum for each switch whose values are names, and the struct `Chosen` with `settings`.
+
+    Each setting also defines a macro such as GB_FQ2_MUL_IS_LAZY. A header that is included only
+    under that macro is no source of the other variants, so an edit to it does not rebuild them.
+    """
     enums = [
         f"enum class {_enum_name(name)} {{ {', '.join(map(_identifier, switch.values))} }};"
         for name, switch in catalog.switches().items()
@@ -33,6 +37,10 @@ def switch_header(settings: Settings) -> str:
         [
             "// Generated from variants/switches.yaml.",
             "#pragma once",
+            *(
+                f"#define GB_{name.upper()}_IS_{str(value).upper()}"
+                for name, value in settings.items()
+            ),
             "namespace gapsbench {",
             *enums,
             "struct Chosen {",

@@ -3,8 +3,8 @@
 
 #include <cuda_runtime.h>
 
+#include <exception>
 #include <new>
-#include <stdexcept>
 
 namespace gapsbench {
 
@@ -12,9 +12,16 @@ struct DeviceMemoryFull : std::bad_alloc {
   const char* what() const noexcept override { return "CUDA has no room for the batch"; }
 };
 
+// Every CUDA unit includes this header, and std::runtime_error would make each parse <string>.
+struct CudaError : std::exception {
+  cudaError_t status;
+  explicit CudaError(cudaError_t failure) : status(failure) {}
+  const char* what() const noexcept override { return cudaGetErrorString(status); }
+};
+
 inline void check(cudaError_t status) {
   if (status == cudaErrorMemoryAllocation) throw DeviceMemoryFull();
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+  if (status != cudaSuccess) throw CudaError(status);
 }
 
 template <cudaDeviceAttr Attribute>

@@ -7,6 +7,7 @@
 //                 the items' States in launch.states.
 //
 // The first `steps_ahead` stages need nothing from a request, so they may run before it arrives.
+// The header of a staged operation must include stage_backend.hpp.
 #pragma once
 
 #include <algorithm>
@@ -29,9 +30,6 @@ struct BatchStage {
 // A stage that exists only if Present.
 template <bool Present, class Stage>
 using When = std::conditional_t<Present, Stage, None>;
-
-template <class Op>
-concept Staged = requires { typename Op::Stages; };
 
 template <class Op, int Step>
 using StageOf = std::tuple_element_t<Step, typename Op::Stages>;

@@ -4,11 +4,10 @@
 
 #ifdef __CUDACC__
 #include "units/cuda_bulk.cuh"
-#include "units/cuda_stages.cuh"
+#include "units/cuda_kernels.cuh"
 #else
 #include "units/cpu_bulk.hpp"
 #include "units/cpu_kernels.hpp"
-#include "units/cpu_stages.hpp"
 #endif
 
 namespace gapsbench {
@@ -30,8 +29,8 @@ Operation describe(const char* name) {
   operation.sizes.scratch = bytes_for<typename Op::Scratch>;
   if constexpr (is_scheme<Op>) operation.record_sizes = record_sizes_of<Op>;
   if constexpr (bytes_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
-  if constexpr (Staged<Op>) {
-    add_stages<Op>(operation);
+  if constexpr (requires { typename Op::Stages; }) {
+    add_stages<Op>(operation);  // From stage_backend.hpp, which a staged operation includes.
     operation.works_ahead = Op::steps_ahead > 0;
   } else if constexpr (std::is_base_of_v<Bulk, Op>) {
     add_bulk<Op>(operation);

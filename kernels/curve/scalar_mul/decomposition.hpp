@@ -62,6 +62,7 @@ class Decomposition {
  private:
   static constexpr int limbs = Lattice::bits / 32 + 1;
   static constexpr int shift = 9;  // Fractional limbs, which keep the rounding error below 2^-32.
+  static constexpr U512 determinant = Lattice::basis.determinant();
 
   // A row of the basis, with the sign that makes its multiple positive. That multiple is
   // k * reciprocal / 2^(32 shift).
@@ -74,7 +75,6 @@ class Decomposition {
   static constexpr Row prepared = [] {
     const auto magnitude = [](const U512& x) { return x.is_negative() ? -x : x; };
     const U512 cofactor = Lattice::basis.cofactor(Which);
-    const U512 determinant = Lattice::basis.determinant();
     U512 unit{};
     unit[shift] = 1;
     Row row{};

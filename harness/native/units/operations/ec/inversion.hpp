@@ -3,6 +3,7 @@
 #pragma once
 
 #include "field/batch_inverse.hpp"
+#include "units/stage_backend.hpp"
 #include "units/stages.hpp"
 
 namespace gapsbench {
