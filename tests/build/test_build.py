@@ -1,7 +1,8 @@
-"""A cached build is used only while all that it read is unchanged."""
+"""Tests that a cached build is used only while all that it read is unchanged."""
 
 import json
 import os
+import shlex
 
 import pytest
 
@@ -19,7 +20,7 @@ CHAINS = "harness/native/units/operations/chains.hpp"
 
 
 class Project:
-    """A program of one file, which looks for headers in `first`, and then in `a second`."""
+    """A CMake project of one file, which looks for headers in `first`, then in `a second`."""
 
     def __init__(self, folder):
         self.folder = folder
@@ -40,7 +41,7 @@ class Project:
             self.write(name, "\n")
 
     def write(self, name, text):
-        """Also sets the file's time back, to long before any build."""
+        """Writes a file, and sets its time back to long before any build."""
         (path := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
         os.utime(path, (1e9, 1e9))
@@ -140,8 +141,41 @@ def test_a_new_switch_value_rebuilds_only_the_units_that_read_the_switch(monkeyp
     assert [unit.path.exists() for unit in units()] == [False, False]
 
 
+def test_an_edit_to_an_operations_entry_renames_only_its_familys_units(monkeypatch):
+    def names():
+        return [build.unit(op, Variant("paper"), target("cpu")).name for op in ("fq.mul", "g1.mul")]
+
+    field, g1 = names()
+    changed = catalog.operations()["fq.add"].model_copy(update={"type": "Another"})
+    monkeypatch.setitem(catalog.operations(), "fq.add", changed)
+    assert (names()[0] == field, names()[1] == g1) == (False, True)
+
+
+def test_a_unit_follows_the_users_flags_and_the_files_that_they_name(tmp_path, monkeypatch):
+    def unit():
+        return build.unit("sm3.hash", Variant("paper"), target("cpu"))
+
+    (folder := tmp_path / "a $folder 'of' 我").mkdir()
+    header, script = folder / "forced.hpp", folder / "script.ld"
+    monkeypatch.setenv("GAPSBENCH_CACHE", str(folder / "cache"))
+    monkeypatch.setenv("CXXFLAGS", shlex.join(["-include", str(header)]))
+    monkeypatch.setenv("LDFLAGS", shlex.quote(str(script)))
+    for file in (header, script):
+        file.write_text("\n")
+    planned = unit().path
+    unit().run()
+    assert planned.exists()
+    for file in (header, script):
+        file.write_text("\n\n")
+        assert not unit().path.exists(), file.name
+        file.write_text("\n")
+    (built := unit()).path.unlink()
+    built.run()
+    assert unit().path.exists()
+
+
 def _with_own_header(checkout, folder):
-    """fq.mul multiplies as a header outside the checkout says."""
+    """Makes fq.mul multiply as a header outside the checkout says. Returns it, and the flags."""
     checkout.edit(CHAINS, "#pragma once", "#pragma once\n#include <mine.hpp>")
     checkout.edit(CHAINS, "x = x * y;", "x = PRODUCT;")
     (folder := folder / "my headers").mkdir()

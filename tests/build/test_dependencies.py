@@ -1,4 +1,4 @@
-"""harness/native/cmake/dependencies.cmake, with a package of our own at a file:// address."""
+"""Tests harness/native/cmake/dependencies.cmake with a package of our own at a file:// address."""
 
 import hashlib
 import subprocess

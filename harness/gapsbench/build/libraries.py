@@ -1,4 +1,4 @@
-"""Finds the outside libraries: an installed copy first, else the one in a wheel."""
+"""Finds the libraries of the baselines: an installed copy if there is one, or else a wheel's."""
 
 import os
 import subprocess
@@ -15,18 +15,20 @@ from gapsbench.host import toolchain
 
 
 class UnavailableError(Exception):
-    """Its text says why a library is not measured, and what to do about it."""
+    """A library cannot be measured. The message says why, and what to do about it."""
 
 
 @dataclass(frozen=True)
 class Copy:
+    """One copy of a library on this machine."""
+
     file: Path
     headers: Path | None
-    source: str
+    source: str  # Where the copy comes from, in words.
 
 
 def _installed(name: str, root: str) -> tuple[Path | None, Path | None]:
-    """The library's file, and its headers' folder."""
+    """Has CMake look for the library's file and for the folder of its headers."""
     library = catalog.libraries()[name]
     definitions = {
         "PACKAGE": name,
@@ -60,7 +62,7 @@ def _in_wheel(wheel: str) -> Copy | None:
 
 @cache
 def locate(name: str) -> Copy:
-    """A root that the user has named is never passed over for another copy."""
+    """Finds a library, or raises UnavailableError. If NAME_ROOT is set, only that folder counts."""
     library, variable = catalog.libraries()[name], f"{name.upper()}_ROOT"
     root = os.environ.get(variable) or os.environ.get(f"{name}_ROOT", "")
     file, headers = _installed(name, root)

@@ -1,4 +1,4 @@
-"""What this machine has and lacks."""
+"""Finds out, for `doctor`, which tools, libraries and hardware this machine has."""
 
 import os
 import platform
@@ -16,28 +16,29 @@ from gapsbench.results.schema import Gpu, Machine
 
 
 @dataclass(frozen=True)
-class Finding:
+class Prerequisite:
+    """One row of `doctor`. `detail` is what was found, or else how to get it."""
+
     name: str
     present: bool
     detail: str
     required: bool = True
 
 
-def _tool(name: str, required: bool = True) -> Finding:
+def _tool(name: str, required: bool = True) -> Prerequisite:
     tool = toolchain.find(name)
-    return Finding(
-        name, bool(tool), tool.version if tool else toolchain.INSTALL_HINTS[name], required
-    )
+    detail = tool.version if tool else toolchain.INSTALL_HINTS[name]
+    return Prerequisite(name, bool(tool), detail, required)
 
 
-def _speaks_cxx20(compiler: toolchain.Tool) -> Finding:
+def _cxx20_support(compiler: toolchain.Tool) -> Prerequisite:
     source = "#include <span>\ntemplate <class T> concept Any = true;\nstd::span<int> s;\n"
     command = [compiler.path, "-std=c++20", "-fsyntax-only", "-x", "c++", "-"]
     works = subprocess.run(command, input=source, text=True, capture_output=True).returncode == 0
-    return Finding("C++20", works, "supported" if works else toolchain.INSTALL_HINTS["c++"])
+    return Prerequisite("C++20", works, "supported" if works else toolchain.INSTALL_HINTS["c++"])
 
 
-def _library(title: str, package: str, debian: str) -> Finding:
+def _cmake_package(title: str, package: str, debian: str) -> Prerequisite:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.25)\nproject(probe CXX)\n"
@@ -49,32 +50,34 @@ def _library(title: str, package: str, debian: str) -> Finding:
             f"-DCMAKE_MAKE_PROGRAM={toolchain.require('ninja').path}",
             f"-DCMAKE_CXX_COMPILER={toolchain.require('c++').path}",
         ]
-        said = subprocess.run(command, capture_output=True, text=True).stdout
-    if found := re.search(r"found (version .*)", said):
-        return Finding(title, True, found[1])
+        output = subprocess.run(command, capture_output=True, text=True).stdout
+    if found := re.search(r"found (version .*)", output):
+        return Prerequisite(title, True, found[1])
     hint = f"It is downloaded when first needed. On an offline host, install {debian}."
-    return Finding(title, False, hint, required=False)
+    return Prerequisite(title, False, hint, required=False)
 
 
-def _baseline(name: str) -> Finding:
+def _baseline(name: str) -> Prerequisite:
     title = catalog.libraries()[name].title
     try:
         copy = libraries.locate(name)
     except libraries.UnavailableError as error:
-        return Finding(title, False, f'Its rows will say "not measured": {error}.', required=False)
-    return Finding(title, True, f"{copy.source}: {copy.file}")
+        return Prerequisite(
+            title, False, f'Its rows will say "not measured": {error}.', required=False
+        )
+    return Prerequisite(title, True, f"{copy.source}: {copy.file}")
 
 
-def _gpu(gpu: Gpu | None) -> Finding:
+def _gpu(gpu: Gpu | None) -> Prerequisite:
     if gpu is None:
         hint = f"{machine.why_no_gpu()} Until then, only the CPU back end runs."
-        return Finding("GPU", False, hint, required=False)
+        return Prerequisite("GPU", False, hint, required=False)
     facts = f"sm_{gpu.architecture}, {gpu.multiprocessors} multiprocessors, driver {gpu.driver}"
-    return Finding("GPU", True, f"{gpu.name}: {facts}")
+    return Prerequisite("GPU", True, f"{gpu.name}: {facts}")
 
 
-def _builds_cuda(nvcc: toolchain.Tool, architecture: int) -> str | None:
-    """What nvcc has against the host's compiler, if anything."""
+def _why_nvcc_fails(nvcc: toolchain.Tool, architecture: int) -> str | None:
+    """Why nvcc cannot compile a small file with the host's compiler, or None if it can."""
     host = os.environ.get("CUDAHOSTCXX") or toolchain.require("c++").path
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "probe.cu").write_text("#include <span>\n__global__ void kernel() {}\n")
@@ -82,39 +85,39 @@ def _builds_cuda(nvcc: toolchain.Tool, architecture: int) -> str | None:
         result = subprocess.run([*command, "probe.cu"], cwd=folder, capture_output=True, text=True)
     if result.returncode == 0:
         return None
-    said = re.search(r"(?:error|fatal)\W*(.*)|$", result.stderr + result.stdout)
+    error = re.search(r"(?:error|fatal)\W*(.+)", result.stderr + result.stdout)
     return (
-        f"nvcc does not compile with {host} ({((said and said[1]) or 'no reason')[:200]}). Set CXX "
+        f"nvcc does not compile with {host} ({error[1][:200] if error else 'no reason'}). Set CXX "
         "or CUDAHOSTCXX to a g++ that this toolkit supports."
     )
 
 
-def _fit(nvcc: toolchain.Tool, here: Machine) -> Finding:
-    """With a card at hand, a toolkit that does not fit would stop every run."""
+def _toolkit_fit(nvcc: toolchain.Tool, here: Machine) -> Prerequisite:
+    """Whether the toolkit fits. With a GPU this is required, since every run would use it."""
     why = here.gpu and toolchain.why_incompatible(nvcc, here.gpu)
-    why = why or _builds_cuda(nvcc, toolchain.native_architecture(here))
+    why = why or _why_nvcc_fails(nvcc, toolchain.native_architecture(here))
     fits = "fits the driver, the card and the compiler" if here.gpu else "fits the compiler"
-    return Finding("fitting toolkit", not why, why or fits, required=bool(here.gpu))
+    return Prerequisite("fitting toolkit", not why, why or fits, required=bool(here.gpu))
 
 
-def examine() -> list[Finding]:
+def examine() -> list[Prerequisite]:
     here = machine.describe()
     tools = [_tool("c++"), _tool("cmake"), _tool("ninja")]
-    findings = [
-        Finding("machine", True, f"{here.name}, {here.cores} cores"),
-        Finding("Python", True, platform.python_version()),
+    found = [
+        Prerequisite("machine", True, f"{here.name}, {here.cores} cores"),
+        Prerequisite("Python", True, platform.python_version()),
         *tools,
     ]
     if all(tool.present for tool in tools):
-        findings += [
-            _speaks_cxx20(toolchain.require("c++")),
-            _library("Google Benchmark", "benchmark", "libbenchmark-dev"),
-            _library("GoogleTest", "GTest", "libgtest-dev"),
+        found += [
+            _cxx20_support(toolchain.require("c++")),
+            _cmake_package("Google Benchmark", "benchmark", "libbenchmark-dev"),
+            _cmake_package("GoogleTest", "GTest", "libgtest-dev"),
             *map(_baseline, catalog.libraries()),
         ]
-    cache = Finding("build cache", True, str(paths.cache()))
+    cache = Prerequisite("build cache", True, str(paths.cache()))
     optional = (_tool(name, required=False) for name in ("nvcc", "cuobjdump", "nvdisasm", "ncu"))
-    findings += [_gpu(here.gpu), *optional]
+    found += [_gpu(here.gpu), *optional]
     if (nvcc := toolchain.find("nvcc")) and toolchain.find("c++"):
-        findings.append(_fit(nvcc, here))
-    return [*findings, cache]
+        found.append(_toolkit_fit(nvcc, here))
+    return [*found, cache]

@@ -1,6 +1,7 @@
-# Google Benchmark and GoogleTest: the system's copy, or else a pinned download.
+# Finds Google Benchmark and GoogleTest on the system, or else downloads a pinned version.
 
-# A macro, so that the package's targets reach the caller's scope.
+# Finds or downloads one package. This is a macro, so that the package's targets reach the
+# caller's scope. `packages` tells the user what to install if the download fails.
 macro(gapsbench_require name title url sha256 packages)
   find_package(${name} CONFIG QUIET)
   if(NOT ${name}_FOUND)
