@@ -1,10 +1,16 @@
-"""`compare` from its command line. No test here depends on how fast anything is."""
+"""Tests `compare` from its command line. No test here depends on how fast anything is."""
 
 import json
+import re
 import subprocess
 
 import pytest
 
+from gapsbench.cli.compare import comparison_of
+from gapsbench.compare import side_builds
+from gapsbench.compare.revisions import Side
+from gapsbench.timing.loaded_kernel import LoadedKernel
+from gapsbench.timing.sampler import Sampler
 from tests.checkout import Checkout
 from tests.support import BACKENDS, gapsbench
 
@@ -75,6 +81,54 @@ def test_two_sides_with_the_same_fault_are_not_the_same(tmp_path, backend):
     assert "fq.mul, A: it fails a known answer" in result.stderr
 
 
+def _built(result):
+    """The labels of the builds that a command reported."""
+    return re.findall(r"^built (.*)", result.stderr, re.MULTILINE)
+
+
+def test_an_edit_that_only_b_reads_rebuilds_only_b(checkout):
+    header = "harness/native/units/only_b.hpp"
+    (checkout.root / header).write_text("#define PRODUCT x * y\n")
+    choice = """
+        #ifdef GB_INLINE_IS_OFF
+        #include "units/only_b.hpp"
+        #else
+        #define PRODUCT x * y
+        #endif"""
+    checkout.edit(CHAINS, "#pragma once", f"#pragma once\n{choice}")
+    checkout.edit(CHAINS, PRODUCT, "x = PRODUCT;")
+    command = ["compare", "paper", "paper+inline=off", "--op", "fq.mul", "--backend", "cpu", *QUICK]
+    assert _built(checkout.run(*command)) == ["field (paper+inline=off, cpu)", "field (paper, cpu)"]
+    checkout.edit(header, "x * y", "y * x")
+    result = checkout.run(*command)
+    assert (result.returncode, _built(result)) == (0, ["field (paper+inline=off, cpu)"])
+
+
+def test_once_b_fails_a_known_answer_nothing_else_is_built_or_timed(checkout):
+    checkout.edit(CHAINS, PRODUCT, "x = x * x;")
+    result = checkout.run("compare", "paper+inline=off", "paper", "--op", "fq.mul", "--backend=cpu")
+    assert (result.returncode, "| wrong" in result.stdout) == (1, True)
+    assert _built(result) == ["field (paper, cpu)"]  # Neither A, nor any unit for its SASS.
+    assert "comparing" not in result.stderr
+
+
+def test_outputs_that_differ_are_not_timed(monkeypatch):
+    def outputs(loaded):
+        records = honest(loaded).copy()
+        calls.append(loaded)
+        if len(calls) == 2:  # A's outputs are read first, and then B's.
+            records[5, -1] ^= 1
+        return records
+
+    honest, calls = LoadedKernel.outputs, []
+    monkeypatch.setattr(LoadedKernel, "outputs", outputs)
+    monkeypatch.setattr(Sampler, "take", lambda *_: pytest.fail("a sample was taken"))
+    sides = Side("paper"), Side("paper")
+    comparison = comparison_of(sides, ["fq.mul"], "cpu", "8", "kernel", "default", "1", 1)
+    (outcome,), _ = comparison.run(with_sass=False)
+    assert outcome.fault.startswith("B: wrong output for item 5")
+
+
 def test_a_switch_that_has_no_effect_here_is_named():
     b = "paper+block=64+miller=dense"
     result = gapsbench(
@@ -93,6 +147,15 @@ def test_a_revision_has_its_own_switches(checkout):
     result = checkout.run("compare", "paper@HEAD~1", "paper", "--op", "fq.mul", *QUICK)
     assert result.returncode == 2
     assert "git knows no commit 'HEAD~1'" in result.stderr
+
+
+def test_a_revision_that_cannot_build_its_side_is_refused(checkout):
+    checkout.edit("harness/gapsbench/compare/side_builds.py", side_builds.COMMAND, "another-name")
+    _commit(checkout)
+    checkout.edit("harness/gapsbench/compare/side_builds.py", "another-name", side_builds.COMMAND)
+    result = checkout.run("compare", "paper@HEAD", "paper", "--op", "fq.mul")
+    assert (result.returncode, _built(result)) == (2, [])
+    assert "is too old to compare with" in result.stderr
 
 
 def test_outside_a_clone_there_are_no_revisions(checkout):

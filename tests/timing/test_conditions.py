@@ -1,4 +1,4 @@
-"""A stored time belongs to its conditions, and a disturbed one is not kept."""
+"""Tests that a stored time belongs to its conditions, and that a disturbed one is not kept."""
 
 import json
 import math
@@ -49,7 +49,7 @@ def test_a_draft_or_a_launcher_checks_outputs_and_changes_no_result(checkout, en
 
 
 @UNTIMED
-def test_they_give_no_verdict_and_no_preset(tmp_path, env):
+def test_a_draft_or_a_launcher_gives_no_verdict_and_no_preset(tmp_path, env):
     options = ["--op", "fq.mul", "--backend", "cpu"]
     result = gapsbench("compare", "paper", "paper", *options, "--no-sass", "--json", env=env)
     (found,) = json.loads(result.stdout)
@@ -68,7 +68,7 @@ def test_they_give_no_verdict_and_no_preset(tmp_path, env):
     ("text", "is_draft"),
     [*((no, False) for no in ("", "0", "false", "No", "off")), ("1", True), ("yes", True)],
 )
-def test_no_is_not_yes(monkeypatch, text, is_draft):
+def test_the_draft_variable_is_read_as_yes_or_no(monkeypatch, text, is_draft):
     monkeypatch.setenv("GAPSBENCH_DRAFT", text)
     assert Target.cpu().is_draft == is_draft
 
@@ -116,7 +116,7 @@ def test_other_cores_and_fresh_measure_again_and_each_table_keeps_its_own(checko
 
 
 def _plan(folder, here=None, backend="cpu", **keys):
-    """Compiled for the host, a unit for the GPU stands in for one."""
+    """A plan whose builds are done. Its units for `cuda` are really compiled for the CPU."""
     keys = {"operations": "fq.mul", "variants": "paper", "batch": 2, "repetitions": 3} | keys
     plan, main = Plan.empty(here or machine.describe(), folder), {"backend": backend}
     study = study_files.from_keys(keys)
@@ -244,7 +244,7 @@ def _busy_loops_on_our_core():
 
 
 def test_a_busy_loop_on_the_same_core_is_noticed(checkout):
-    """A sample of so many items outlasts any time slice."""
+    """The batch is large enough for a sample to outlast any time slice of the scheduler."""
     options = ["--op", "fq.mul", "--batch", 2048, "--backend", "cpu", "--no-sass", "--json"]
     with _busy_loops_on_our_core():
         result = checkout.reproduce(batch=2048, budget=600, env=STRICT)

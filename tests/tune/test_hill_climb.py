@@ -1,4 +1,4 @@
-"""The search of `tune`, on times that are made up."""
+"""Tests the search of `tune` on times that are made up."""
 
 import math
 
@@ -24,7 +24,7 @@ def _searched(seconds, width, switches=None):
 
 
 @pytest.mark.parametrize("width", [1, 4, 100])
-def test_it_finds_gains_that_need_each_other(width):
+def test_the_search_finds_gains_that_need_each_other(width):
     def seconds(settings):
         quick = settings["inverse"] == "divsteps"
         table = {"jacobian": 1, "affine": 0.8 if quick else 1.2}[settings["point_table"]]
@@ -53,13 +53,13 @@ def test_noise_and_failures_move_nothing():
     assert {settings["arith"] for settings in raced} == {"ptx"}
 
 
-def test_it_varies_only_the_switches_that_it_is_given():
+def test_the_search_varies_only_the_switches_that_it_is_given():
     found, raced = _searched(lambda settings: 1 / settings["warps"], 4, ["block", "grid"])
     assert found == {}
     assert {(s["block"], s["warps"]) for s in raced} == {(64, 8), (128, 8), (256, 8)}
 
 
-def test_it_tries_no_variant_that_cannot_be_built():
+def test_the_search_tries_no_variant_that_cannot_be_built():
     start = Variant.parse("paper+block=1024")
     search = HillClimb("ec_mul", "cuda", ["batch_inverse"], start)
     raced = []

@@ -1,4 +1,4 @@
-"""`tune` from its command line. The one gain that it must find is planted, and is fiftyfold."""
+"""Tests `tune` from its command line. The one gain that it must find is planted, and fiftyfold."""
 
 import pytest
 import yaml
@@ -14,7 +14,7 @@ NARROW = ("--op", "fq.mul", "--switch", "inline", "--batch", "4")
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_it_keeps_a_gain_and_refuses_a_wrong_one(tmp_path, backend):
+def test_tune_keeps_a_gain_and_refuses_a_wrong_variant(tmp_path, backend):
     checkout = Checkout(tmp_path, backend)
     planted = """
         if constexpr (F::Config::inline_ == Inline::fq) {

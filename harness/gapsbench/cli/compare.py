@@ -1,6 +1,7 @@
 """The command `compare`, which judges one variant against another."""
 
 import json
+import sys
 from itertools import product
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -9,17 +10,17 @@ import typer
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.cli import options
-from gapsbench.cli.options import Backend, Json, Operations, WorkloadText
+from gapsbench.cli.options import Backend, Batch, Json, Operations, Seed, TimingText, WorkloadText
 from gapsbench.common import yaml_models
-from gapsbench.common.errors import InputError, JobError, choose
+from gapsbench.common.errors import GapsbenchError, InputError, JobError, choose
 from gapsbench.common.progress import console
 from gapsbench.compare.revisions import Side
+from gapsbench.compare.side_builds import Reply, Request, build_here
 from gapsbench.host import machine, toolchain
 from gapsbench.results.schema import Timing
 
 if TYPE_CHECKING:
     from gapsbench.compare.comparison import Comparison
-from gapsbench.cli.options import Batch, Seed, TimingText
 
 
 def comparison_of(
@@ -32,6 +33,7 @@ def comparison_of(
     seconds: str,
     seed: int,
 ) -> "Comparison":
+    """Checks the options that `compare` and `tune` share, and returns their comparison."""
     from gapsbench.compare.comparison import Comparison  # Slow to import.
 
     operations, here = options.each(op, catalog.operation_name), machine.describe()
@@ -78,9 +80,19 @@ def compare(
 
     sides = Side.parse(a), Side.parse(b)
     comparison = comparison_of(sides, op, backend, batch, timing, workload, seconds, seed)
-    for note in comparison.idle_changes() * as_json:  # A table has them among its notes.
-        console.print(note)
+    if as_json:  # The table has these among its notes.
+        for note in comparison.notes_on_idle_switches():
+            console.print(note)
     outcomes, table = comparison.run(sass)
     print(json.dumps([o.as_json() for o in outcomes], indent=1) if as_json else markdown(table))
     if faults := [f"{o.operation}, {o.fault}" for o in outcomes if o.fault]:
         raise JobError("\n".join(faults))
+
+
+def build_one_side() -> None:
+    """Builds a side for another revision's `compare`: see compare/side_builds.py."""
+    try:
+        reply = Reply(built=build_here(Request.model_validate_json(sys.stdin.buffer.read())))
+    except GapsbenchError as error:
+        reply = Reply(error=str(error), exit_status=error.exit_status)
+    print(json.dumps(reply.model_dump(mode="json")))  # In ASCII, which any locale can print.

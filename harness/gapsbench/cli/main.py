@@ -23,6 +23,7 @@ from gapsbench.cli import (
 from gapsbench.common import paths
 from gapsbench.common.errors import GapsbenchError, explain
 from gapsbench.common.progress import console
+from gapsbench.compare import side_builds
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -51,6 +52,7 @@ app.command()(reproduce.reproduce)
 app.command()(render.render)
 app.command("compute")(compute.compute_cases)
 app.command()(compare.compare)
+app.command(side_builds.COMMAND, hidden=True)(compare.build_one_side)
 app.command()(tune.tune)
 app.command()(sass.sass)
 app.command()(profile.profile)

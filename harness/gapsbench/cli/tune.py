@@ -15,6 +15,7 @@ from gapsbench.common.progress import console
 from gapsbench.compare.revisions import Side
 from gapsbench.host import setups
 
+# The default operations: those of SM9's curve.
 _CURVE = ["pairing", "g1.mul", "g1.mul_fixed", "g2.mul", "g2.mul_fixed", "gt.exp", "gt.exp_fixed"]
 
 
@@ -37,27 +38,29 @@ def tune(
     """Search switches and launch shapes on this machine, and write the fastest as a preset."""
     limit = yaml_models.seconds(seconds)
     name, side = presets.new_name(name), Side(str(variant := Variant.parse(start)))
-    terms = comparison_of((side, side), op or _CURVE, backend, batch, timing, workload, "10", seed)
-    families = [catalog.operations()[operation].family for operation in terms.operations]
-    acting = [
+    comparison = comparison_of(
+        (side, side), op or _CURVE, backend, batch, timing, workload, "10", seed
+    )
+    families = [catalog.operations()[operation].family for operation in comparison.operations]
+    effective = [
         name
         for name, declared in catalog.switches().items()
-        if any(name in variant.settings(family, terms.target.backend) for family in families)
-        and (terms.timing == "end_to_end" or not declared.end_to_end)
+        if any(name in variant.settings(family, comparison.target.backend) for family in families)
+        and (comparison.timing == "end_to_end" or not declared.end_to_end)
     ]
-    switches = options.each(switch or acting, lambda s: choose("switch", s, catalog.switches()))
-    if idle := next((s for s in switches if s not in acting), None):
+    switches = options.each(switch or effective, lambda s: choose("switch", s, catalog.switches()))
+    if idle := next((s for s in switches if s not in effective), None):
         raise InputError(
-            f"{idle} does not change the {terms.timing.replace('_', ' ')} time of these operations "
-            f"on the {terms.target.backend} back end: see `list switches`."
+            f"{idle} does not change the {comparison.timing.replace('_', ' ')} time of these "
+            f"operations on the {comparison.target.backend} back end: see `list switches`."
         )
-    if why := setups.why_untimed(terms.target.is_draft):
+    if why := setups.why_untimed(comparison.target.is_draft):
         raise InputError(f"tune needs true times, but {why}. Unset it.")
     presets.require_writable()
     from gapsbench.analysis.tables.table import markdown  # Slow to import.
     from gapsbench.tune.tuning import Tuning
 
-    tuning = Tuning(terms, switches, limit)
+    tuning = Tuning(comparison, switches, limit)
     tuning.run()
     print(markdown(tuning.table()))
     path = presets.save(name, tuning.preset())

@@ -1,35 +1,43 @@
-"""`compare`: builds both sides, has them timed in turns, and reads their machine code."""
+"""The class behind `compare`, which builds two sides, times them and reads their machine code."""
 
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import product
 
-from gapsbench.analysis.statistics.verdict import Speedup
 from gapsbench.analysis.tables import outcomes
 from gapsbench.analysis.tables.notes import device
 from gapsbench.analysis.tables.outcomes import Outcome
 from gapsbench.analysis.tables.table import Table
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
+from gapsbench.checks import known_answers
+from gapsbench.checks.known_answers import Answer
 from gapsbench.common.errors import InputError, JobError, WrongOutputError
 from gapsbench.common.progress import console
 from gapsbench.compare import paired_timing
-from gapsbench.compare.paired_timing import Rounds
-from gapsbench.compare.revisions import BuiltSide, Side
+from gapsbench.compare.paired_timing import TimingOptions
+from gapsbench.compare.revisions import Side
+from gapsbench.compare.side_builds import BuiltSide, Request
 from gapsbench.host import setups, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
 from gapsbench.machine_code.disassembly import TOOLS, disassemble
+from gapsbench.results.findings import MachineCode
 from gapsbench.results.schema import Conditions, Machine, Timing
+from gapsbench.runner.client import Session
 
 
-def _speedup(rounds: Rounds) -> Speedup:
-    return Speedup.of(rounds.a, rounds.again, rounds.b)
+def _wrong(operation: str, fault: str) -> Outcome:
+    """The outcome for a wrong side, which the user is told at once."""
+    console.print(f"{operation}: wrong")
+    return Outcome(operation, fault=fault)
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """Judges B against A on some operations."""
+
     a: Side
     b: Side
     operations: list[str]
@@ -42,19 +50,29 @@ class Comparison:
     seed: int
 
     def run(self, with_sass: bool) -> tuple[list[Outcome], Table]:
-        """Nothing is compiled or disassembled while anything is timed."""
-        built = self._built(self.target.architecture, timed=True)
-        found = [self._judged(operation, *built) for operation in self.operations]
+        """Returns an outcome for each operation, and their table.
+
+        B is built and checked first, since nothing more is needed for an operation that it gets
+        wrong. Nothing is compiled or disassembled while anything is timed.
+        """
+        answers = {name: known_answers.edge_case_answers(name) for name in self.operations}
+        b = self.b.build(self._request(self.b, self.operations))
+        judged = {name: self._early_fault(name, b, answers[name]) for name in self.operations}
+        if remaining := [name for name, outcome in judged.items() if not outcome]:
+            a = self.a.build(self._request(self.a, remaining, with_helpers=True))
+            judged |= {name: self._judged(name, (a, b), answers[name]) for name in remaining}
+        found = [outcome for outcome in judged.values() if outcome]
         notes = [
-            *self.idle_changes(),
+            *self.notes_on_idle_switches(),
             f"Speed-up: A's time over B's, on {device(self.machine, self.target.backend)}; "
             f"{self.timing.replace('_', ' ')} time, workload {self.workload}.",
         ]
-        notes += [self._add_code(found)] if with_sass else []
+        if with_sass and (right := [outcome for outcome in found if not outcome.fault]):
+            notes.append(self._add_machine_code(right))
         return found, outcomes.table(f"A is {self.a}, B is {self.b}", found, notes)
 
-    def idle_changes(self) -> list[str]:
-        """A note on each switch that a side sets in vain. A revision has switches of its own."""
+    def notes_on_idle_switches(self) -> list[str]:
+        """Names each switch that a side sets to no effect. A revision's switches are unknown."""
         backend, idle = self.target.backend, dict[str, dict[str, None]]()
         variants = [Variant.parse(side.variant) for side in (self.a, self.b) if not side.commit]
         for variant, name in product(variants, self.operations):
@@ -66,13 +84,6 @@ class Comparison:
             for switch, names in idle.items()
         ]
 
-    def _built(self, architecture: int | None, timed: bool) -> list[BuiltSide]:
-        def build(side: Side, helpers: bool) -> BuiltSide:
-            return side.build(self.operations, architecture, helpers, runner=timed)
-
-        with ThreadPoolExecutor(2) as pool:
-            return list(pool.map(build, (self.a, self.b), (timed, False)))
-
     def conditions(self, operation: str) -> Conditions:
         return Conditions(
             workload=str(self.workload.restricted_to(operation)),
@@ -83,43 +94,61 @@ class Comparison:
             setup=setups.of_this_host(self.machine)[self.target.backend],
         )
 
-    def _judged(self, operation: str, a: BuiltSide, b: BuiltSide) -> Outcome:
-        console.print(f"comparing {operation}")
-        conditions = self.conditions(operation)
-        terms = paired_timing.StoppingRule(
-            self.target.backend,
-            self.batch,
-            self.seconds,
-            lambda rounds: _speedup(rounds).is_settled,
-            setups.why_untimed(self.target.is_draft),
-        )
+    def _request(self, side: Side, operations: list[str], **changes: object) -> Request:
+        fields = {"variant": side.variant, "architecture": self.target.architecture}
+        return Request.model_validate(fields | {"operations": operations} | changes)
+
+    def _early_fault(self, operation: str, b: BuiltSide, answers: list[Answer]) -> Outcome | None:
+        """The outcome `wrong`, if B fails a known answer.
+
+        A crash decides nothing yet: it is B's fault only if A runs, which `_judged` finds out.
+        """
         try:
-            rounds = paired_timing.run(operation, conditions, a, b, terms)
+            with Session(b.runner, [b.units[operation]]) as session:
+                known_answers.require(session, b.units[operation], operation, answers)
         except WrongOutputError as error:
-            return Outcome(operation, fault=str(error))
+            return _wrong(operation, f"{'A' if self.a == self.b else 'B'}: {error}")
+        except JobError:
+            pass
+        return None
+
+    def _judged(
+        self, operation: str, sides: tuple[BuiltSide, BuiltSide], answers: list[Answer]
+    ) -> Outcome:
+        console.print(f"comparing {operation}")
+        conditions, untimed = self.conditions(operation), setups.why_untimed(self.target.is_draft)
+        options = TimingOptions(self.target.backend, self.batch, self.seconds, untimed)
+        try:
+            rounds = paired_timing.run(operation, conditions, sides, answers, options)
+        except WrongOutputError as error:
+            return _wrong(operation, str(error))
         if rounds.untimed:
             return Outcome(operation, batch=rounds.batch, untimed=rounds.untimed)
+        speedup = rounds.speedup()
+        console.print(f"{operation}: {speedup.verdict}, {speedup.value:.3f}×")
         # B's own median could come from other rounds than A's, and so contradict the speed-up.
-        speedup = _speedup(rounds)
         rate = rounds.batch * conditions.links / statistics.median(rounds.a)
         rates = rate, rate * speedup.value
         return Outcome(operation, speedup, None, rounds.batch, len(rounds.a), rates)
 
-    def _add_code(self, found: list[Outcome]) -> str:
-        """Returns a note. The verdicts stand even if there is no SASS to be had."""
-        if lack := toolchain.why_missing(*TOOLS):
-            return f"There is no SASS: {lack}"
+    def _add_machine_code(self, found: list[Outcome]) -> str:
+        """Adds both sides' SASS to the outcomes, and returns a note on it or on its absence."""
+        if why := toolchain.why_missing(*TOOLS):
+            return f"There is no SASS: {why}"
         architecture = toolchain.native_architecture(self.machine)
+        names = [outcome.operation for outcome in found]
+        kernels = {name: self.workload.restricted_to(name).layout(name).kernel for name in names}
+
+        def read(side: Side) -> list[MachineCode]:
+            request = self._request(side, names, architecture=architecture, with_runner=False)
+            units = side.build(request).units
+            return [disassemble(units[name], kernels[name], side.root).code for name in names]
+
         try:
-            sides = list(zip((self.a, self.b), self._built(architecture, timed=False), strict=True))
-            for outcome in found:
-                name = outcome.operation
-                kernel = self.workload.restricted_to(name).layout(name).kernel
-                a, b = (disassemble(built.units[name], kernel, s.root).code for s, built in sides)
-                outcome.code = a, b
+            with ThreadPoolExecutor(2) as pool:
+                for outcome, a, b in zip(found, *pool.map(read, (self.a, self.b)), strict=True):
+                    outcome.code = a, b
         except (JobError, InputError) as error:
             return f"There is no SASS: {error}"
-        apart = ", which is not what was timed" * (self.target.backend != "cuda")
-        return (
-            f"Instructions, registers and spills: static, in the SASS for sm_{architecture}{apart}."
-        )
+        note = f"Instructions, registers and spills: static, in the SASS for sm_{architecture}"
+        return f"{note}." if self.target.nvcc else f"{note}, which is not what was timed."

@@ -4,162 +4,180 @@ import math
 import os
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import cast
+from typing import TypeVar
 
+from gapsbench.analysis.statistics.verdict import Speedup
 from gapsbench.checks import check, known_answers
 from gapsbench.checks.input_cache import Helpers, InputCache
+from gapsbench.checks.known_answers import Answer
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
-from gapsbench.compare.revisions import BuiltSide
+from gapsbench.compare.side_builds import BuiltSide
 from gapsbench.inputs import protocols
+from gapsbench.inputs.record_layout import Column
 from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import OutOfMemoryError, Session
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import DisturbedError, Sampler
 from gapsbench.timing.sweep import inputs_of
 
-LOOKS = (16, 64, 256, 1024)  # The rounds after which it may stop.
+LOOKS = (16, 64, 256, 1024)  # The numbers of rounds after which a settled verdict ends the timing.
 FEWEST_ROUNDS = 8
 
-# By back end: the first size to try, the last, and the seconds that a batch should take.
-_SIZES = {"cuda": (2**17, 2**20, 0.02), "cpu": (1, 2**12, 0.003)}
-_SAMPLE_SECONDS = 0.001
-_MAX_ITERATIONS = 100
+# For each back end: the smallest batch, the largest, and the seconds that a batch should take.
+_BATCH_LIMITS = {"cuda": (2**17, 2**20, 0.02), "cpu": (1, 2**12, 0.003)}
 _CORES_TO_TRY = 3
+
+_T = TypeVar("_T")
 
 
 @dataclass
 class Rounds:
-    """Seconds per batch. The three of a round were taken one after another, in random order."""
+    """The seconds per batch in each round. A round times A, A again and B, in random order."""
 
     batch: int
     a: list[float] = field(default_factory=list)
     again: list[float] = field(default_factory=list)
     b: list[float] = field(default_factory=list)
-    untimed: str | None = None  # Why there are none.
+    untimed: str | None = None  # Why there are no times.
+
+    def speedup(self) -> Speedup:
+        return Speedup.of(self.a, self.again, self.b)
 
 
 @dataclass(frozen=True)
-class StoppingRule:
+class TimingOptions:
     backend: str
-    batch: int | None
-    seconds: float
-    is_settled: Callable[[Rounds], bool]
-    untimed: str | None  # Why the outputs are only to be checked.
+    batch: int | None  # If None, a batch size is chosen that takes long enough.
+    seconds: float  # The time after which no further round starts.
+    untimed: str | None  # If set, why the outputs are only to be checked.
 
 
-def fitting_batch(backend: str, seconds: Callable[[int], float]) -> int:
-    batch, largest, long_enough = _SIZES[backend]
-    return min(largest, batch << max(0, math.ceil(math.log2(long_enough / seconds(batch)))))
+def fitting_batch(backend: str, seconds_of: Callable[[int], float]) -> int:
+    """The smallest power of two that should take long enough, within the back end's limits."""
+    smallest, largest, long_enough = _BATCH_LIMITS[backend]
+    doublings = math.ceil(math.log2(long_enough / seconds_of(smallest)))
+    return min(largest, smallest << max(0, doublings))
 
 
 @contextmanager
 def _blaming(side: str) -> Iterator[None]:
-    """If B's process fails where A's did not, B is wrong. If A's fails, there is no verdict."""
+    """Names the side in an error. A crash of B makes B wrong, but one of A leaves no verdict."""
     try:
         yield
     except OutOfMemoryError as error:
         raise JobError(f"{side}: {error}. Give a smaller --batch.") from error
     except JobError as error:
-        wrong = side == "B" or isinstance(error, WrongOutputError)
-        raise (WrongOutputError if wrong else JobError)(f"{side}: {error}") from error
+        is_wrong = side == "B" or isinstance(error, WrongOutputError)
+        raise (WrongOutputError if is_wrong else JobError)(f"{side}: {error}") from error
 
 
-class _Duel:
-    def __init__(self, kernels: list[LoadedKernel], samplers: list[Sampler]) -> None:
-        self._kernels, self._samplers = list(zip("AAB", kernels, strict=True)), samplers
+@dataclass(frozen=True)
+class _Process:
+    """One of the three runners, with its side's kernel."""
 
-    def _each(self, action: Callable[[LoadedKernel], float | None]) -> list[float]:
-        results = []
-        for side, loaded in self._kernels:
+    side: str
+    session: Session
+    loaded: LoadedKernel
+    sampler: Sampler
+
+
+def _on_each(processes: Sequence[_Process], action: Callable[[LoadedKernel], _T]) -> list[_T]:
+    results = []
+    for process in processes:
+        with _blaming(process.side):
+            results.append(action(process.loaded))
+    return results
+
+
+def _warm_up(processes: Sequence[_Process], batch: int) -> list[float]:
+    return _on_each(processes, lambda loaded: loaded.warm_up(batch))
+
+
+def _equal_outputs(a: _Process, b: _Process, reference: ReferencePool) -> Column:
+    """The outputs of both sides. Where those differ, the reference says which side is wrong."""
+    outputs = _on_each([a, b], LoadedKernel.outputs)
+    if (item := check.first_difference(*outputs)) is not None:
+        for process, records in zip([a, b], outputs, strict=True):
+            with _blaming(process.side):
+                check.against_reference(reference, records, [item])
+        raise WrongOutputError(f"A and B have different outputs for item {item}.")
+    return outputs[0]
+
+
+def _take_rounds(processes: Sequence[_Process], batch: int, seconds: float) -> Rounds:
+    rounds, shortest = Rounds(batch), min(_warm_up(processes, batch))
+    turns = [
+        (process.side, process.sampler.samples(LOOKS[-1], shortest), times)
+        for process, times in zip(processes, (rounds.a, rounds.again, rounds.b), strict=True)
+    ]
+    deadline = time.monotonic() + seconds
+    for done in range(1, LOOKS[-1] + 1):
+        for side, samples, times in random.sample(turns, len(turns)):
             with _blaming(side):
-                results.append(action(loaded) or 0)
-        return results
-
-    def warm_up(self, batch: int) -> list[float]:
-        self._each(lambda loaded: loaded.select(batch))
-        self._each(lambda loaded: loaded.kernel.run())
-        return self._each(lambda loaded: loaded.kernel.run())
-
-    def time(self, batch: int, terms: StoppingRule) -> Rounds:
-        rounds, shortest = Rounds(batch), min(self.warm_up(batch))
-        iterations = min(_MAX_ITERATIONS, math.ceil(_SAMPLE_SECONDS / shortest))
-        self._each(lambda loaded: loaded.select(batch))  # Poisons the warm-up's outputs.
-        turns = list(zip("AAB", self._samplers, (rounds.a, rounds.again, rounds.b), strict=True))
-        deadline = time.monotonic() + terms.seconds
-        for done in range(1, LOOKS[-1] + 1):
-            for side, sampler, times in random.sample(turns, len(turns)):
-                with _blaming(side):
-                    times += sampler.take(1, iterations)[0].seconds
-            late = done >= FEWEST_ROUNDS and time.monotonic() > deadline
-            if late or (done in LOOKS and terms.is_settled(rounds)):
-                break
-        return rounds
-
-    def check(self, reference: ReferencePool) -> None:
-        """Where the two differ, the reference says which is wrong."""
-        (_, a), _, (_, b) = self._kernels
-        outputs = {}
-        for side, loaded in (("A", a), ("B", b)):
-            with _blaming(side):
-                outputs[side] = loaded.outputs()
-        if (differing := check.first_difference(outputs["A"], outputs["B"])) is not None:
-            for side, records in outputs.items():
-                with _blaming(side):
-                    check.against_reference(reference, records, [differing])
-        for side, loaded in (("A", a), ("B", b)):
-            with _blaming(side):
-                loaded.check(reference, outputs[side])
+                times += next(samples)[0].seconds
+        is_late = done >= FEWEST_ROUNDS and time.monotonic() > deadline
+        if is_late or (done in LOOKS and rounds.speedup().is_settled):
+            break
+    return rounds
 
 
-def _undisturbed(duel: _Duel, sessions: list[Session], batch: int, terms: StoppingRule) -> Rounds:
-    """On a CPU all sides get one core, since those of a shared host differ in speed.
+def _undisturbed_rounds(processes: list[_Process], batch: int, options: TimingOptions) -> Rounds:
+    """Takes the rounds, and starts them again if their samples stay disturbed.
 
-    If the samples stay disturbed, the rounds start again. On a CPU they then get another core.
+    On a CPU all three processes get the same core, since the cores of a shared host differ in
+    speed. Each new start uses another core.
     """
     allowed = sorted(os.sched_getaffinity(0))
-    cores = random.sample(allowed, min(len(allowed), _CORES_TO_TRY))
-    for core in cores:
-        if terms.backend == "cpu":
-            for session in sessions:
-                session.pin(core)
+    for core in random.sample(allowed, min(len(allowed), _CORES_TO_TRY)):
+        if options.backend == "cpu":
+            for process in processes:
+                process.session.pin(core)
         try:
-            return duel.time(batch, terms)
+            return _take_rounds(processes, batch, options.seconds)
         except DisturbedError as error:
             cause = error
+    _warm_up(processes, batch)  # Replaces any poisoned outputs, so that they can be checked.
     return Rounds(batch, untimed=f"its samples stayed disturbed, as {cause}")
 
 
 def run(
-    operation: str, conditions: Conditions, a: BuiltSide, b: BuiltSide, terms: StoppingRule
+    operation: str,
+    conditions: Conditions,
+    sides: tuple[BuiltSide, BuiltSide],
+    answers: list[Answer],
+    options: TimingOptions,
 ) -> Rounds:
-    """Raises WrongOutputError for a wrong side. A's helpers make the inputs of both."""
-    inputs, answers = inputs_of(operation, conditions), known_answers.edge_case_answers(operation)
-    units = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
+    """Checks and times A and B, or raises WrongOutputError. A's helpers make the inputs of both."""
+    inputs, (a, b) = inputs_of(operation, conditions), sides
+    helpers = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
     with ReferencePool(inputs, []) as reference, ExitStack() as stack:
+        helping = stack.enter_context(Session(a.runner, list(helpers.values())))
+        input_cache = InputCache(inputs, Helpers(helping, helpers))
 
-        def start(built: BuiltSide, loaded: list[Path]) -> Session:
-            return stack.enter_context(Session(cast(Path, built.runner), loaded))
+        def start(side: str, built: BuiltSide, required: list[Answer]) -> _Process:
+            unit = built.units[operation]
+            session = stack.enter_context(Session(built.runner, [unit]))
+            with _blaming(side):
+                known_answers.require(session, unit, operation, required)
+                loaded = LoadedKernel(session, unit, conditions, input_cache)
+            sampler = Sampler(loaded.kernel, options.backend, conditions)
+            return _Process(side, session, loaded, sampler)
 
-        input_cache = InputCache(inputs, Helpers(start(a, list(units.values())), units))
-        sides = [(built, start(built, [built.units[operation]])) for built in (a, a, b)]
-        kernels = []
-        for i, (built, session) in enumerate(sides):
-            with _blaming("AAB"[i]):
-                unit = built.units[operation]
-                known_answers.require(session, unit, operation, [] if i == 1 else answers)
-                kernels.append(LoadedKernel(session, unit, conditions, input_cache))
-        duel = _Duel(kernels, [Sampler(own.kernel, terms.backend, conditions) for own in kernels])
-        batch = terms.batch or fitting_batch(terms.backend, lambda n: max(duel.warm_up(n)))
-        if terms.untimed:
-            rounds = Rounds(batch, untimed=terms.untimed)
+        processes = [start("A", a, answers), start("A", a, []), start("B", b, answers)]
+        first, _, last = processes
+        batch = options.batch or fitting_batch(
+            options.backend, lambda size: max(_warm_up(processes, size))
+        )
+        _warm_up([first, last], batch)
+        outputs = _equal_outputs(first, last, reference)  # A side that is wrong here is not timed.
+        if options.untimed:
+            rounds = Rounds(batch, untimed=options.untimed)
         else:
-            rounds = _undisturbed(duel, [session for _, session in sides], batch, terms)
-        if rounds.untimed:
-            duel.warm_up(batch)  # For the outputs.
-        duel.check(reference)
+            rounds = _undisturbed_rounds(processes, batch, options)
+            outputs = _equal_outputs(first, last, reference)
+        _on_each([first, last], lambda loaded: loaded.check(reference, outputs))
         return rounds

@@ -1,41 +1,62 @@
-"""Builds what one side of a comparison needs, and returns the products' paths.
+"""Builds what one side of a comparison needs, in this checkout.
 
-For a git revision this file is run as a script, with that revision's package on the path. So it
-uses only functions that earlier revisions have too.
+For a side at a git revision, that revision's hidden command COMMAND does so. It takes a Request
+and prints a Reply, both as JSON. Other revisions rely on both, so keep their fields compatible.
 """
 
-import json
-import sys
-from typing import Any
+from pathlib import Path
+
+from pydantic import BaseModel
 
 from gapsbench.build import build
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import Variant
-from gapsbench.common.errors import GapsbenchError
+from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.common.progress import console
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
 
+COMMAND = "build-one-side"
 
-def products(
-    variant: str, operations: list[str], architecture: int | None, helpers: bool, runner: bool
-) -> dict[str, Any]:
-    """Without an architecture, for the CPU."""
-    target = Target.cuda(architecture) if architecture else Target.cpu()
-    names = [catalog.operation_name(name) for name in operations]
-    helping = {other for name in names if helpers for other in protocols.helpers_of(name)}
-    groups = {
-        "runner": {"runner": build.runner(target)} if runner else {},
-        "units": {name: build.unit(name, Variant.parse(variant), target) for name in names},
-        "helpers": {name: build.unit(name, Variant("paper"), target) for name in helping},
+
+class Request(BaseModel):
+    variant: str
+    operations: list[str]
+    architecture: int | None  # None stands for the CPU.
+    with_helpers: bool = False  # Whether to build the units that make the inputs.
+    with_runner: bool = True
+
+
+class BuiltSide(BaseModel):
+    """The paths of a side's products. The units and the helpers are keyed by operation."""
+
+    runner: Path  # Absent from the cache unless it was requested.
+    units: dict[str, Path]
+    helpers: dict[str, Path]
+
+
+class Reply(BaseModel):
+    built: BuiltSide | None = None
+    error: str = ""  # Why nothing was built.
+    exit_status: int = 0  # That of the error.
+
+
+def build_here(request: Request) -> BuiltSide:
+    target = Target.cuda(request.architecture) if request.architecture else Target.cpu()
+    variant, runner = Variant.parse(request.variant), build.runner(target)
+    names = [catalog.operation_name(name) for name in request.operations]
+    units = {name: build.unit(name, variant, target) for name in names}
+    helpers = {
+        helper: build.unit(helper, HELPER_VARIANT, target)
+        for name in names
+        if request.with_helpers
+        for helper in protocols.helpers_of(name)
     }
-    wanted = [one for group in groups.values() for one in group.values()]
-    build.run_all(wanted, lambda done: console.print(f"built {done.label}"))
-    return {key: {k: str(one.path) for k, one in group.items()} for key, group in groups.items()}
-
-
-if __name__ == "__main__":
-    try:
-        print(json.dumps(products(**json.loads(sys.argv[1]))))
-    except GapsbenchError as error:
-        print(json.dumps({"error": str(error), "status": error.exit_status}))
+    needed = [*units.values(), *helpers.values()]
+    if request.with_runner:
+        needed.append(runner)
+    build.run_all(needed, lambda done: console.print(f"built {done.label}"))
+    return BuiltSide(
+        runner=runner.path,
+        units={name: unit.path for name, unit in units.items()},
+        helpers={name: unit.path for name, unit in helpers.items()},
+    )

@@ -1,4 +1,4 @@
-"""The measured kernel in a session, and the batch that it is to run."""
+"""The class that opens a kernel in a runner, gives it a batch, and checks its outputs."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +18,8 @@ from gapsbench.runner.client import Kernel, Session
 
 
 class LoadedKernel:
+    """One operation of a unit, open in a session, with the inputs that it has been sent."""
+
     def __init__(
         self,
         session: Session,
@@ -26,14 +28,17 @@ class LoadedKernel:
         input_cache: InputCache,
         after: "LoadedKernel | None" = None,
     ) -> None:
-        """It takes over the inputs that a closed bench of the same runner and supply has loaded."""
+        """Opens the kernel. `after` is a closed kernel of the same session and input cache.
+
+        The new kernel then reuses that kernel's slot, so that its inputs are not sent again.
+        """
         self._conditions, self._input_cache, inputs = conditions, input_cache, input_cache.inputs
         self._session, self._unit = session, unit
-        self._loaded: int = after._loaded if after else 0
-        self._selected = self._finished = 0
-        self._powered = inputs.operation == "pairing" and "pairing_power" in dict(
-            session.about(unit)
-        )
+        self._sent_items: int = after._sent_items if after else 0
+        self._batch = self._checked_items = 0
+        # Some libraries compute a fixed power of the standard's pairing.
+        is_pairing = inputs.operation == "pairing"
+        self._gives_power = is_pairing and "pairing_power" in dict(session.about(unit))
         self._own_nonces = own_nonces.draws_its_own(session, unit, inputs.operation)
         base, threads = round_trip.packed_base(inputs), conditions.threads
         slot: int | None = after.kernel.slot if after else None
@@ -41,34 +46,35 @@ class LoadedKernel:
         self.kernel.seed(inputs.nonce_key)
 
     def select(self, batch: int) -> None:
+        """Makes later runs take the first `batch` items, and sends those that the runner lacks."""
         input_cache, conditions = self._input_cache, self._conditions
-        if (
-            larger := input_cache.checkable(batch)
-        ) > batch:  # A larger batch was made, but skipped.
+        larger = input_cache.checkable(batch)
+        if larger > batch:  # A larger batch was made but skipped, and its round trip must finish.
             self.select(larger)
             self.kernel.run()
             self._finish_round_trips(self.outputs())
-        for records in input_cache.records(range(self._loaded, batch)):
+        for records in input_cache.records(range(self._sent_items, batch)):
             self.kernel.add_inputs(records)
-        self._loaded, self._selected = max(self._loaded, batch), batch
+        self._sent_items, self._batch = max(self._sent_items, batch), batch
         self.kernel.select(conditions.links, batch * input_cache.record_bytes, conditions.timing)
         if self.kernel.cache_bytes and int(batch * (rate := input_cache.inputs.workload.hit_rate)):
             # The hits are spread evenly, so that every batch size has its share of them.
             hits = np.diff(np.floor(np.arange(batch + 1) * rate)) > 0
             self.kernel.prime(np.concatenate(list(input_cache.records(range(batch))))[hits])
 
+    def warm_up(self, batch: int) -> float:
+        """Selects a batch, runs it twice, and returns the second run's seconds."""
+        self.select(batch)
+        self.kernel.run()  # The first launch also loads the code.
+        return self.kernel.run()
+
     def outputs(self) -> Column:
-        """A canonical record per item."""
-        records, help_with = (
-            column(self.kernel.outputs(), self._selected),
-            self._input_cache.run_helper,
-        )
+        """The last run's output records, in the canonical form on which all variants agree."""
+        records, helper = column(self.kernel.outputs(), self._batch), self._input_cache.run_helper
         if canonical := catalog.operations()[self._input_cache.inputs.operation].canonical:
-            (records,) = help_with(canonical, {"value": records}).values()
-        if self._powered:
-            (records,) = help_with(
-                "gt.exp", {"base": records, "scalar": column(UNDO_POWER)}
-            ).values()
+            (records,) = helper(canonical, {"value": records}).values()
+        if self._gives_power:
+            (records,) = helper("gt.exp", {"base": records, "scalar": column(UNDO_POWER)}).values()
         return own_nonces.canonical(self._input_cache, records) if self._own_nonces else records
 
     def check(self, reference: ReferencePool, outputs: Column) -> list[int]:
@@ -80,6 +86,7 @@ class LoadedKernel:
         return items
 
     def _compare_with_twin(self, reference: ReferencePool, outputs: Column) -> None:
+        """Requires that the operation's version in plain arithmetic gives the same outputs."""
         layout = reference.inputs.layout
         twin = self._session.open(self._unit, replace(layout, kernel=f"{layout.kernel}/plain"), b"")
         for records in self._input_cache.records(range(len(outputs))):
@@ -93,5 +100,5 @@ class LoadedKernel:
             raise WrongOutputError(f"its plain twin has a wrong output for item {index}.")
 
     def _finish_round_trips(self, outputs: Column) -> None:
-        self._input_cache.finish(outputs, self.kernel, after=self._finished)
-        self._finished = max(self._finished, len(outputs))
+        self._input_cache.finish(outputs, self.kernel, after=self._checked_items)
+        self._checked_items = max(self._checked_items, len(outputs))

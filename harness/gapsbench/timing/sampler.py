@@ -1,9 +1,10 @@
-"""Takes a kernel's samples, and again if other work or a drop of the clock has spoiled them."""
+"""Takes a kernel's samples, and takes them again if other work or a slower clock disturbed them."""
 
+import math
 import statistics
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import TypeVar, cast
 
@@ -11,13 +12,18 @@ from gapsbench.host.clocks import PERIOD_SECONDS, SUDDEN_SLOWDOWNS, Clocks, Read
 from gapsbench.results.schema import Conditions, Setup, Skipped
 from gapsbench.runner.client import Kernel, Samples, Session, Usage
 
-# A disturbance has stayed once it has outlasted both of these.
+MAX_RUNS = 100  # The most runs in one sample, or in a warm-up.
+_SAMPLE_SECONDS = 0.001  # A shorter run is repeated within a sample.
+_GROUP_SECONDS = 0.05  # Grouped samples share one probe of the card for about this long.
+
+# Sampling gives up once a disturbance has outlasted both of these limits.
 _ATTEMPTS = 3
 _PATIENCE_SECONDS = 1.0
 
-_CLOCK_HISTORY = 16  # Readings. A clock that has held for half of them is steady.
-_CLOCK_DROP = 0.1  # Under a power cap the clock wanders by less.
+_CLOCK_HISTORY = 16  # Readings that are remembered. A clock that holds for half of them is steady.
+_CLOCK_DROP = 0.1  # The share by which a clock must drop. Under a power cap it wanders by less.
 
+Taken = tuple[Samples, Readings]  # Samples, and the clock's readings while they were taken.
 _T = TypeVar("_T")
 
 
@@ -28,8 +34,8 @@ class DisturbedError(Exception):
         return Skipped(reason=f"it stayed disturbed: {self}", disturbed=True)
 
 
-def _repeated(attempt: Callable[[], tuple[_T, str | None]]) -> _T:
-    """`attempt` gives a result, and what disturbed it, if anything."""
+def _until_undisturbed(attempt: Callable[[], tuple[_T, str | None]]) -> _T:
+    """Repeats `attempt`, which returns a result and what disturbed it, until nothing did."""
     give_up = time.monotonic() + _PATIENCE_SECONDS
     for attempts in count(1):
         result, cause = attempt()
@@ -41,20 +47,24 @@ def _repeated(attempt: Callable[[], tuple[_T, str | None]]) -> _T:
 
 
 def lost_on_cpu(usage: Usage, threads: int) -> float:
-    """The share of their time for which `threads` that could all run at once did not.
+    """The share of their time that `threads`, each with a core of its own, lost to other work.
 
-    Once the first of them has run out of items, only one is sure to have work.
+    Once the first thread has run out of items, only one thread is sure to have work.
     """
-    due = usage.wall + (threads - 1) * usage.all_busy
-    return 1 - (usage.cpu + threads * usage.cpu_tick) / due
+    expected = usage.wall + (threads - 1) * usage.all_busy
+    return 1 - (usage.cpu + threads * usage.cpu_tick) / expected
 
 
 def lost_before_gpu(usage: Usage) -> float:
-    """The same for the thread that feeds a GPU. It may also sleep, or yield to its own helpers."""
+    """The share of its time that the thread which feeds a GPU lost to other work.
+
+    Time in which that thread sleeps, or yields to its own helper threads, is not lost.
+    """
     return min(usage.waiting, usage.wall - usage.cpu) / usage.wall
 
 
 def _other_work(on_cores: float, on_card: float, tolerance: float) -> str | None:
+    """Describes the disturbance, if either share of lost time is above the tolerance."""
     if on_card > tolerance:
         return f"other work took {on_card:.0%} of the card's time"
     if on_cores > tolerance:
@@ -63,13 +73,16 @@ def _other_work(on_cores: float, on_card: float, tolerance: float) -> str | None
 
 
 def await_idle(session: Session, setup: Setup) -> None:
-    """For a load on the service, whose own processes compete, so that their samples say nothing."""
+    """Waits until no other work runs, or raises DisturbedError.
+
+    A load on the service needs this: its own processes compete, so its samples cannot show that.
+    """
 
     def probe() -> tuple[None, str | None]:
         usage = session.probe(setup.cores, on_card=setup.gpu is not None)
         return None, _other_work(lost_on_cpu(usage, setup.cores), usage.card_lost, setup.tolerance)
 
-    _repeated(probe)
+    _until_undisturbed(probe)
 
 
 class ClockHistory:
@@ -80,7 +93,10 @@ class ClockHistory:
         self._updated = -PERIOD_SECONDS
 
     def drop(self, readings: Readings, now: float, tolerance: float) -> str | None:
-        """Judges a sample's mean clock, since under a cap the clock differs between its kernels."""
+        """Describes a drop of the clock during a sample, if there was one.
+
+        The mean clock counts, since under a power cap the clock differs between a sample's kernels.
+        """
         if tolerance >= 1 or not readings.megahertz:
             return None
         clock = round(statistics.mean(readings.megahertz))
@@ -95,7 +111,14 @@ class ClockHistory:
         return None
 
 
+def iterations_for(run_seconds: float) -> int:
+    """How many runs of this length make one sample."""
+    return min(MAX_RUNS, math.ceil(_SAMPLE_SECONDS / run_seconds))
+
+
 class Sampler:
+    """The sampling loop of `reproduce`, `compare` and `tune`, for one open kernel."""
+
     def __init__(self, kernel: Kernel, backend: str, conditions: Conditions) -> None:
         setup = cast(Setup, conditions.setup)
         self._kernel, self._on_gpu, self._tolerance = kernel, backend == "cuda", setup.tolerance
@@ -103,20 +126,38 @@ class Sampler:
         self._threads = min(conditions.threads, setup.cores)
         self._clocks, self._history = Clocks(backend), ClockHistory()
 
-    def take(self, repetitions: int, iterations: int) -> tuple[Samples, Readings]:
-        """The repetitions are judged, and taken again, together."""
+    def samples(
+        self, repetitions: int, run_seconds: float, grouped: bool = False, refill: bool = False
+    ) -> Iterator[Taken]:
+        """Yields undisturbed samples of the selected batch, which takes about `run_seconds`.
 
-        def attempt() -> tuple[tuple[Samples, Readings], str | None]:
+        The caller may let other kernels take their turns between two samples. With `refill`, an
+        untimed run before each sample then refills the caches. With `grouped`, short samples are
+        taken, and yielded, several at a time. The outputs are poisoned after the last untimed run,
+        so the outputs that remain come from a timed one.
+        """
+        iterations = iterations_for(run_seconds)
+        group = math.ceil(_GROUP_SECONDS / (iterations * run_seconds)) if grouped else 1
+        starts = range(0, repetitions, group)
+        for start in starts:
+            if refill:
+                self._kernel.run()
+            if start == (starts[-1] if refill else 0):
+                self._kernel.poison()
+            yield self.take(min(group, repetitions - start), iterations)
+
+    def take(self, repetitions: int, iterations: int) -> Taken:
+        """Takes samples of `iterations` runs each. If one is disturbed, all are taken again."""
+
+        def attempt() -> tuple[Taken, str | None]:
             with self._clocks.watching() as readings:
                 samples = self._kernel.sample(repetitions, iterations)
             drop = self._history.drop(readings, time.monotonic(), self._tolerance)
             return (samples, readings), drop or self._other_work(samples.usage)
 
-        return _repeated(attempt)
+        return _until_undisturbed(attempt)
 
     def _other_work(self, usage: Usage) -> str | None:
-        if not usage.wall:  # The runner of a git revision may report none.
-            return None
         if self._on_gpu:
             on_cores = lost_before_gpu(usage) if self._end_to_end else 0
         else:

@@ -1,4 +1,4 @@
-"""A runner in which kernels of the same inputs are measured one after another."""
+"""The class that lets one runner measure several kernels on the same inputs, one after another."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from gapsbench.timing.loaded_kernel import LoadedKernel
 
 
 class SharedRunner(Session):
-    """Its start, the inputs and their round trips are paid for once."""
+    """A session whose kernels share the cost of its start, the inputs and their round trips."""
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class SharedRunner(Session):
 
     @contextmanager
     def load(self, unit: Path, conditions: Conditions) -> Iterator[LoadedKernel]:
-        """One at a time. After a failure, the station is of no more use."""
+        """Opens a unit's kernel, only one at a time. After a failure, the runner is unusable."""
         self._last = LoadedKernel(self, unit, conditions, self._input_cache, self._last)
         yield self._last
         self._last.kernel.close()

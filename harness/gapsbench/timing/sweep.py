@@ -1,4 +1,4 @@
-"""The pieces of a plan: what one piece of compiled code is to be timed on."""
+"""The classes with which a plan says what to time: sweeps, and searches for a threshold."""
 
 from pydantic import BaseModel
 
@@ -12,18 +12,18 @@ def inputs_of(operation: str, conditions: Conditions) -> SeededInputs:
 
 
 class Sweep(BaseModel):
-    """One operation of one unit, over batch sizes. Studies and variants that agree share it."""
+    """One operation of one unit, timed at several batch sizes. Studies may share a sweep."""
 
     operation: str
     variant: str  # Empty for a library.
     backend: str
     conditions: Conditions
-    runner: str
+    runner: str  # This field and the next four hold names of builds.
     unit: str
-    helpers: dict[str, str]  # Units, by operation.
-    server: str | None = None  # These two for a load on the service.
+    helpers: dict[str, str]  # The unit for each helping operation.
+    server: str | None = None  # Only a load on the service has a server and a cpu_unit.
     cpu_unit: str | None = None
-    budgets: dict[int, float] = {}  # Seconds, by batch size.
+    budgets: dict[int, float] = {}  # The seconds that each batch size may take.
     run: str | None = None  # If set, the cells of other runs do not count.
 
     @property
@@ -32,6 +32,7 @@ class Sweep(BaseModel):
 
     @property
     def timed_builds(self) -> list[str]:
+        """The builds whose code runs during the timing."""
         return [self.server or self.runner, self.unit, *filter(None, [self.cpu_unit])]
 
     @property
@@ -42,9 +43,11 @@ class Sweep(BaseModel):
             conditions.workload,
             str(conditions.load or conditions.timing.replace("_", " ")),
         ]
-        facts += [f"{conditions.threads} threads"] * (conditions.threads > 1)
-        said = ", ".join(fact for fact in facts if fact not in ("", "default", "kernel"))
-        return f"{self.operation}{f' ({said})' * bool(said)} on {self.backend}"
+        if conditions.threads > 1:
+            facts.append(f"{conditions.threads} threads")
+        unusual = ", ".join(fact for fact in facts if fact not in ("", "default", "kernel"))
+        name = f"{self.operation} ({unusual})" if unusual else self.operation
+        return f"{name} on {self.backend}"
 
     def settled(self, series: Series, batch: int, budget: float) -> Cell | None:
         """The stored cell, if it was measured or found to be beyond this budget."""
@@ -54,13 +57,13 @@ class Sweep(BaseModel):
         return cell if cell and self.run in (None, cell.origin.run) else None
 
     def open_batches(self, series: Series) -> list[int]:
-        return sorted(
-            b for b, budget in self.budgets.items() if not self.settled(series, b, budget)
-        )
+        """The batch sizes that still have to be measured."""
+        budgets = self.budgets.items()
+        return sorted(size for size, budget in budgets if not self.settled(series, size, budget))
 
 
 class ThresholdSearch(BaseModel):
-    """Two sweeps that take the sizes which gapsbench/timing/crossing.py asks for."""
+    """A CPU's sweep and a GPU's, by name, which are timed at the sizes that crossing.py chooses."""
 
     cpu: str
     gpu: str

@@ -1,41 +1,36 @@
-"""Times one cell: approach its size, warm up, sample, check."""
+"""Times the cells of a sweep: approaches each batch size, warms up, samples and checks."""
 
-import math
 import time
 from collections.abc import Callable, Generator
 
 from gapsbench.host.clocks import Readings, cpu_megahertz
 from gapsbench.results.schema import Measured, Skipped
-from gapsbench.runner.client import Samples
 from gapsbench.timing.loaded_kernel import LoadedKernel
-from gapsbench.timing.sampler import DisturbedError, Sampler
+from gapsbench.timing.sampler import MAX_RUNS, DisturbedError, Sampler, Taken, iterations_for
 from gapsbench.timing.sweep import Sweep
 
+# Checks a kernel's outputs. Returns their digest, and the items that the reference computed.
 Check = Callable[[LoadedKernel], tuple[str, list[int]]]
-_Taken = list[tuple[Samples, Readings]]
 
 _WARM_UP_SECONDS = 0.02
-_MAX_RUNS = 100  # In a warm-up, and in one sample.
-_SAMPLE_SECONDS = 0.001  # Shorter runs are repeated within a sample.
-_PROBED_SECONDS = 0.05  # Samples on a GPU that take so long together have their own probes.
-_IDLE_SECONDS = 0.002  # By then a runner's threads have stopped polling.
+_IDLE_SECONDS = 0.002  # After this long, a runner's threads have stopped polling for work.
 _RAMP = 4  # No batch runs before one of at least a quarter of its size has fitted the budget.
 
 
 class Timer:
+    """Times one loaded kernel at the batch sizes of its sweep."""
+
     def __init__(self, loaded: LoadedKernel, sampler: Sampler, check: Check, sweep: Sweep) -> None:
         self._loaded_kernel, self._sampler, self._check = loaded, sampler, check
         self._repetitions, timing = sweep.conditions.repetitions, sweep.conditions.timing
         self._has_parts = timing == "end_to_end" and sweep.backend == "cuda"
         self._on_gpu, self._threads = sweep.backend == "cuda", sweep.conditions.threads
         self._size = min(sweep.budgets) if timing == "table" else 1
-        loaded.select(self._size)
-        loaded.kernel.run()  # The first launch also loads the code.
-        self._seconds = loaded.kernel.run()
-        self._undisturbed_size = 0  # At which `_seconds` is known to be undisturbed.
+        self._seconds = loaded.warm_up(self._size)  # The last run's time, at `_size`.
+        self._undisturbed_size = 0  # The size at which `_seconds` is known to be undisturbed.
 
     def cell(self, batch: int, budget: float) -> Generator[None, None, Measured | Skipped]:
-        """Yields wherever another cell may take its turn."""
+        """Measures one batch size. The generator yields wherever another cell may take its turn."""
         try:
             if not self._approach(batch, budget):
                 return Skipped(
@@ -43,19 +38,21 @@ class Timer:
                     f"one batch of {self._size} took {self._seconds:.3g} s",
                     budget=budget,
                 )
-            for _ in range(min(_MAX_RUNS, int(_WARM_UP_SECONDS / self._seconds))):
+            for _ in range(min(MAX_RUNS, int(_WARM_UP_SECONDS / self._seconds))):
                 self._seconds = self._loaded_kernel.kernel.run()
-            iterations = min(_MAX_RUNS, math.ceil(_SAMPLE_SECONDS / self._seconds))
-            if self._on_gpu:
-                taken = self._sample_in_a_row(iterations)
-            else:
-                taken = yield from self._sample_in_turns(iterations)
+            refill = not self._on_gpu and self._seconds < _WARM_UP_SECONDS
+            samples = self._sampler.samples(self._repetitions, self._seconds, self._on_gpu, refill)
+            taken = []
+            yield from self._give_way()
+            for sample in samples:
+                taken.append(sample)
+                yield from self._give_way()
         except DisturbedError as error:
             return error.as_result()
-        return self._checked(taken, iterations)
+        return self._checked(taken)
 
     def _approach(self, batch: int, budget: float) -> bool:
-        """Selects growing sizes up to the batch. Returns whether that fits the budget."""
+        """Selects growing sizes up to the batch. Returns whether the batch fits the budget."""
         while True:
             if self._size <= batch and self._seconds * self._repetitions > budget:
                 if self._undisturbed_size == self._size:
@@ -70,48 +67,31 @@ class Timer:
                 self._loaded_kernel.select(self._size)
                 self._seconds = self._loaded_kernel.kernel.run()
 
-    def _sample_in_a_row(self, iterations: int) -> _Taken:
-        """The outputs are poisoned first, so those checked come from a timed run."""
-        self._loaded_kernel.kernel.poison()
-        together = math.ceil(_PROBED_SECONDS / (iterations * self._seconds))
-        return [
-            self._sampler.take(min(together, self._repetitions - done), iterations)
-            for done in range(0, self._repetitions, together)
-        ]
-
-    def _sample_in_turns(self, iterations: int) -> Generator[None, None, _Taken]:
-        """The outputs are poisoned before the last repetition."""
-        kernel, taken = self._loaded_kernel.kernel, _Taken()
-        while True:
+    def _give_way(self) -> Generator[None, None, None]:
+        """Lets the other cells on the CPU take a sample. A cell on the GPU takes no turns."""
+        if not self._on_gpu:
             if self._threads > 1:
                 time.sleep(_IDLE_SECONDS)
             yield
-            if len(taken) == self._repetitions:
-                return taken
-            if self._seconds < _WARM_UP_SECONDS:
-                kernel.run()  # Refills the caches.
-            if len(taken) == self._repetitions - 1:
-                kernel.poison()
-            taken.append(self._sampler.take(1, iterations))
 
-    def _checked(self, taken: _Taken, iterations: int) -> Measured:
+    def _checked(self, taken: list[Taken]) -> Measured:
         readings = Readings([] if self._on_gpu else cpu_megahertz())
-        for _, own in taken:
-            readings.add(own)
+        for _, during_sample in taken:
+            readings.add(during_sample)
         digest, checked_items = self._check(self._loaded_kernel)
-        samples, kernel = [own for own, _ in taken], self._loaded_kernel.kernel
-        with_parts = samples if self._has_parts else []
+        groups, kernel = [samples for samples, _ in taken], self._loaded_kernel.kernel
+        with_parts = groups if self._has_parts else []
         return Measured(
-            seconds=[time for own in samples for time in own.seconds],
-            allocation_seconds=[time for own in with_parts for time in own.allocation_seconds],
-            kernel_seconds=[time for own in with_parts for time in own.kernel_seconds],
-            iterations=iterations,
+            seconds=[time for group in groups for time in group.seconds],
+            allocation_seconds=[time for group in with_parts for time in group.allocation_seconds],
+            kernel_seconds=[time for group in with_parts for time in group.kernel_seconds],
+            iterations=iterations_for(self._seconds),
             digest=digest,
             checked_items=checked_items,
             clock_mhz=readings.spread(),
             throttling=sorted(readings.throttling),
-            device_bytes=samples[-1].device_bytes,
+            device_bytes=groups[-1].device_bytes,
             table_bytes=kernel.table_bytes,
             table_seconds=kernel.table_seconds,
-            cache_hits=samples[-1].cache_hits if kernel.cache_bytes else None,
+            cache_hits=groups[-1].cache_hits if kernel.cache_bytes else None,
         )

@@ -1,9 +1,7 @@
-"""Quick, checked times of many variants on one operation. They only steer a search."""
+"""Takes quick, checked times of many variants on one operation. These only steer the search."""
 
-import math
 import statistics
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,77 +15,60 @@ from gapsbench.compare import paired_timing
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
 from gapsbench.results.schema import Conditions
-from gapsbench.runner.client import OutOfMemoryError
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
 from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import inputs_of
 
 _SAMPLES = {"cuda": 3, "cpu": 9}
-_SAMPLE_SECONDS = 0.003
 
 
 @dataclass
 class Screening:
+    """Times units on one operation. The first unit that it ever times is the search's start."""
+
     operation: str
     conditions: Conditions
     target: Target
-    batch: int | None  # If not given, the first unit decides it.
-    _digest: str | None = None
+    batch: int | None  # If None, the start's speed decides the batch size.
+    _digest: str | None = None  # The digest of the start's outputs.
 
     def builds(self) -> list[Build]:
-        """What it needs besides the units."""
+        """The builds that `times` needs besides the units that it is given."""
         return [build.runner(self.target), *self._helpers().values()]
 
-    def times(self, units: list[Path]) -> Iterator[float | JobError]:
-        """Each unit's seconds, or how it failed. The first that was ever timed must not fail.
+    def times(self, units: list[Path]) -> list[float | JobError]:
+        """Each unit's seconds, or the error with which it failed. A failure of the start is raised.
 
         Raises DisturbedError if the machine stays busy.
         """
-        inputs = inputs_of(self.operation, self.conditions)
+        inputs, runner = inputs_of(self.operation, self.conditions), build.runner(self.target).path
         helpers = {name: unit.path for name, unit in self._helpers().items()}
-        pending = list(units)
-        with ExitStack() as stack:
-            reference = None if self._digest else stack.enter_context(ReferencePool(inputs, []))
-            while pending:
+        results: list[float | JobError] = []
+        with nullcontext() if self._digest else ReferencePool(inputs, []) as reference:
+            while pending := units[len(results) :]:  # A failure ends the runner, so start another.
                 try:
-                    with SharedRunner(
-                        build.runner(self.target).path, pending, helpers, inputs
-                    ) as place:
-                        yield from self._each(place, pending, reference)
+                    with SharedRunner(runner, pending, helpers, inputs) as shared:
+                        for unit in pending:
+                            with shared.load(unit, self.conditions) as loaded:
+                                seconds = self._median_seconds(loaded)
+                                self._check(loaded, reference)
+                            results.append(seconds)
                 except JobError as error:
-                    if not pending or not self._digest:
+                    if len(results) == len(units) or not self._digest:
                         raise
-                    del pending[0]
-                    yield error
+                    results.append(error)
+        return results
 
-    def _each(
-        self, place: SharedRunner, pending: list[Path], reference: ReferencePool | None
-    ) -> Iterable[float]:
-        while pending:
-            with place.load(pending[0], self.conditions) as loaded:
-                seconds = self._seconds(loaded)
-                self._check(loaded, reference)
-            del pending[0]
-            yield seconds
-
-    def _seconds(self, loaded: LoadedKernel) -> float:
-        def warm(batch: int) -> float:
-            loaded.select(batch)
-            loaded.kernel.run()
-            return loaded.kernel.run()
-
+    def _median_seconds(self, loaded: LoadedKernel) -> float:
         backend = self.target.backend
-        self.batch = self.batch or paired_timing.fitting_batch(backend, warm)
-        loaded.select(self.batch)
-        iterations = math.ceil(_SAMPLE_SECONDS / loaded.kernel.run())
-        loaded.kernel.poison()
+        self.batch = self.batch or paired_timing.fitting_batch(backend, loaded.warm_up)
         sampler = Sampler(loaded.kernel, backend, self.conditions)
-        samples = (sampler.take(1, iterations)[0] for _ in range(_SAMPLES[backend]))
-        return statistics.median(own.seconds[0] for own in samples)
+        taken = sampler.samples(_SAMPLES[backend], loaded.warm_up(self.batch))
+        return statistics.median(samples.seconds[0] for samples, _ in taken)
 
     def _check(self, loaded: LoadedKernel, reference: ReferencePool | None) -> None:
-        """The first outputs are checked in full. All others must equal them."""
+        """Checks the start's outputs in full, and requires every other unit's to equal them."""
         outputs = loaded.outputs()
         if reference and not self._digest:
             loaded.check(reference, outputs)
@@ -98,8 +79,3 @@ class Screening:
     def _helpers(self) -> dict[str, Build]:
         names = protocols.helpers_of(self.operation)
         return {name: build.unit(name, HELPER_VARIANT, self.target) for name in names}
-
-
-def is_fault(error: JobError) -> bool:
-    """Lack of memory only rules a variant out."""
-    return not isinstance(error, OutOfMemoryError)

@@ -1,4 +1,4 @@
-"""`tune`: searches each family's switches, and has `compare` confirm the winner."""
+"""The class behind `tune`, which searches each family's switches and confirms the winners."""
 
 import math
 import statistics
@@ -23,12 +23,12 @@ from gapsbench.common.progress import console
 from gapsbench.compare.comparison import Comparison
 from gapsbench.compare.revisions import Side
 from gapsbench.host import machine
+from gapsbench.runner.client import OutOfMemoryError
 from gapsbench.timing.sampler import DisturbedError
-from gapsbench.tune import screening
 from gapsbench.tune.hill_climb import HillClimb
 from gapsbench.tune.screening import Screening
 
-_NARROWEST = 4  # Variants that are built and timed together, on few cores.
+_FEWEST_IN_A_RACE = 4  # A race has a variant for each core, but at least this many.
 _COLUMNS = [
     Column("operation", "Operation"),
     Column("tried", "Tried", "{:,.0f}"),
@@ -42,10 +42,12 @@ _COLUMNS = [
 
 @dataclass
 class _Family:
+    """The search for one family, with a screening for each of its operations."""
+
     search: HillClimb
-    trials: list[Screening]
-    changes: Settings = field(default_factory=dict)
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    screenings: list[Screening]
+    changes: Settings = field(default_factory=dict)  # From the start to the winner.
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # From `compare`, by operation.
 
     @property
     def is_confirmed(self) -> bool:
@@ -54,22 +56,23 @@ class _Family:
 
 
 class Tuning:
-    """`terms` compares the start with itself. Its operations and conditions are the search's."""
+    """A search. Its `comparison` has the start on both sides, and gives the conditions."""
 
-    def __init__(self, terms: Comparison, switches: list[str], seconds: float) -> None:
-        self._terms, self._start = terms, Variant.parse(terms.a.variant)
+    def __init__(self, comparison: Comparison, switches: list[str], seconds: float) -> None:
+        self._comparison, self._start = comparison, Variant.parse(comparison.a.variant)
         self._deadline = time.monotonic() + seconds
         self._families: dict[str, _Family] = {}
         self.faults: list[str] = []
-        for name in terms.operations:
+        target = comparison.target
+        for name in comparison.operations:
             family = catalog.operations()[name].family
-            search = HillClimb(family, terms.target.backend, switches, self._start)
-            own = self._families.setdefault(family, _Family(search, []))
-            own.trials.append(Screening(name, terms.conditions(name), terms.target, terms.batch))
+            search = HillClimb(family, target.backend, switches, self._start)
+            screening = Screening(name, comparison.conditions(name), target, comparison.batch)
+            self._families.setdefault(family, _Family(search, [])).screenings.append(screening)
 
     def run(self) -> None:
-        """The families take turns, so that each gets its share of the time."""
-        families, width = list(self._families.values()), max(machine.cores(), _NARROWEST)
+        """Searches, then confirms. The families take turns, so each gets its share of the time."""
+        families, width = list(self._families.values()), max(machine.cores(), _FEWEST_IN_A_RACE)
         while searching := [family for family in families if not family.search.finished]:
             if self._is_late():
                 break
@@ -79,31 +82,33 @@ class Tuning:
             self._confirm(family)
 
     def preset(self) -> Preset:
-        terms, backend = self._terms, self._terms.target.backend
+        """The start, with a rule for each family whose winner was confirmed."""
+        comparison, backend = self._comparison, self._comparison.target.backend
         rules = [
             Rule(families=[name], backends=[backend], set=family.changes)
             for name, family in self._families.items()
             if family.is_confirmed
         ]
         summary = (
-            f"{self._start}, tuned on {device(terms.machine, backend)} for the "
-            f"{terms.timing.replace('_', ' ')} time of {', '.join(terms.operations)}."
+            f"{self._start}, tuned on {device(comparison.machine, backend)} for the "
+            f"{comparison.timing.replace('_', ' ')} time of {', '.join(comparison.operations)}."
         )
         return Preset(summary=summary, base=self._start.preset, rules=self._start.rules() + rules)
 
     def table(self) -> Table:
         rows = [
             {
-                "operation": trial.operation,
+                "operation": screening.operation,
                 "tried": len(family.search.tried) - 1,
                 "found": format_changes(tuple(family.changes.items())) or "nothing faster",
-                "verdict": (outcome := family.outcomes.get(trial.operation)) and outcome.verdict,
+                "verdict": (outcome := family.outcomes.get(screening.operation))
+                and outcome.verdict,
                 "speedup": outcome and outcome.speedup and outcome.speedup.value,
-                "batch": trial.batch,
+                "batch": screening.batch,
                 "kept": ("yes" if family.is_confirmed else "no") if outcome else None,
             }
             for family in self._families.values()
-            for trial in family.trials
+            for screening in family.screenings
         ]
         notes = ["A change is kept if `compare` says faster, and for none of its family slower."]
         if late := [name for name, family in self._families.items() if not family.search.finished]:
@@ -114,38 +119,42 @@ class Tuning:
         return time.monotonic() > self._deadline
 
     def _race(self, family: _Family, variants: Sequence[Variant]) -> dict[Variant, float]:
-        """Nothing is compiled while anything is timed."""
+        """A hill_climb.Race. Nothing is compiled while anything is timed."""
         if self._is_late():
             return {}
-        operation, target = family.trials[0].operation, self._terms.target
-        units = {variant: build.unit(operation, variant, target) for variant in variants}
-        build.run_all([units[variants[0]], *(b for trial in family.trials for b in trial.builds())])
+        best, operation = variants[0], family.screenings[0].operation
+        units = {v: build.unit(operation, v, self._comparison.target) for v in variants}
+        build.run_all([units[best], *(b for each in family.screenings for b in each.builds())])
         with ThreadPoolExecutor(machine.cores()) as pool:
-            built = dict(zip(units, pool.map(self._built, units.values()), strict=True))
+            built = dict(zip(units, pool.map(self._try_to_build, units.values()), strict=True))
         ratios = {variant: math.inf for variant in variants if built[variant] is False}
-        code = {variant: units[variant].path.read_bytes() for variant in variants if built[variant]}
-        firsts = {content: variant for variant, content in reversed(code.items())}
-        distinct = [variant for variant in code if firsts[code[variant]] == variant]
-        times: dict[Variant, list[float]] = {variant: [] for variant in distinct}
-        for trial in family.trials:
+        # Of the variants that compile to the same code, only the first is timed.
+        first_with: dict[bytes, Variant] = {}
+        timed_as = {
+            variant: first_with.setdefault(units[variant].path.read_bytes(), variant)
+            for variant in variants
+            if built[variant]
+        }
+        times: dict[Variant, list[float]] = {variant: [] for variant in first_with.values()}
+        for screening in family.screenings:
             try:
-                found = list(trial.times([units[variant].path for variant in distinct]))
+                results = screening.times([units[variant].path for variant in times])
             except DisturbedError as error:
-                console.print(f"{trial.operation} stayed disturbed, as {error}. Trying again.")
+                console.print(f"{screening.operation} stayed disturbed, as {error}. Trying again.")
                 return {}
-            for variant, result in zip(distinct, found, strict=True):
+            for variant, result in zip(times, results, strict=True):
                 times[variant].append(self._seconds(variant, result))
-        means = {variant: statistics.geometric_mean(own) for variant, own in times.items()}
-        if math.isinf(means[variants[0]]):
-            raise JobError(f"{variants[0]} ran before, and now fails. {' '.join(self.faults[-1:])}")
-        for variant in code:
-            ratios[variant] = means[firsts[code[variant]]] / means[variants[0]]
-            if variant != variants[0] and ratios[variant] < math.inf:
+        means = {variant: statistics.geometric_mean(seconds) for variant, seconds in times.items()}
+        if math.isinf(means[best]):
+            raise JobError(f"{best} ran before, and now fails. {' '.join(self.faults[-1:])}")
+        for variant, timed in timed_as.items():
+            ratios[variant] = means[timed] / means[best]
+            if variant != best and ratios[variant] < math.inf:
                 console.print(f"{family.search.family}: {1 / ratios[variant]:.3f}× with {variant}")
         return ratios
 
-    def _built(self, unit: Build) -> bool | None:
-        """None if there is no time left for it."""
+    def _try_to_build(self, unit: Build) -> bool | None:
+        """Whether the unit could be built, or None if there is no time left to try."""
         if self._is_late() and not unit.path.exists():
             return None
         try:
@@ -156,24 +165,26 @@ class Tuning:
         return True
 
     def _seconds(self, variant: Variant, result: float | JobError) -> float:
+        """A screening's seconds. A failure is reported, and counts as infinitely slow."""
         if not isinstance(result, JobError):
             return result
         console.print(f"left out {variant}: {result}")
-        self.faults += [f"{variant}: {result}"] * screening.is_fault(result)
+        if not isinstance(result, OutOfMemoryError):  # A lack of memory is not the variant's fault.
+            self.faults.append(f"{variant}: {result}")
         return math.inf
 
     def _confirm(self, family: _Family) -> None:
+        """Has `compare` judge the family's winner against the start, on each operation."""
         search = family.search
         before = self._start.settings(search.family, search.backend)
         after = search.best.settings(search.family, search.backend)
         family.changes = {name: value for name, value in after.items() if value != before[name]}
-        for trial in family.trials if family.changes else ():
-            terms = replace(
-                self._terms,
-                b=Side(str(search.best)),
-                operations=[trial.operation],
-                batch=trial.batch,
-            )
-            ((outcome,), _) = terms.run(with_sass=False)
-            family.outcomes[trial.operation] = outcome
-            self.faults += [f"{search.best}: {outcome.fault}"] * bool(outcome.fault)
+        if not family.changes:
+            return
+        winner = replace(self._comparison, b=Side(str(search.best)))
+        for screening in family.screenings:
+            comparison = replace(winner, operations=[screening.operation], batch=screening.batch)
+            (outcome,), _ = comparison.run(with_sass=False)
+            family.outcomes[screening.operation] = outcome
+            if outcome.fault:
+                self.faults.append(f"{search.best}: {outcome.fault}")
