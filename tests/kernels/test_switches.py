@@ -4,13 +4,13 @@ import json
 import subprocess
 
 import pytest
-from gapsbench.of_all_families import paths
 
 from gapsbench.build.family_source import family_source
 from gapsbench.build.switch_header import switch_header
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import compute
+from gapsbench.common import paths
 from gapsbench.host import toolchain
 from tests.known_answers import assert_answers, family_cases, published_cases
 from tests.sanitizers import sanitized_cpu
@@ -78,17 +78,17 @@ def _parameter(runs_on, family, variant, is_exhaustive):
 def _parameters():
     """Yields each combination for the CPU, for the CPU with ASan and UBSan, and for the GPU.
 
-    `paper` and its changes, which have every value of every switch, run sanitized in place of
-    plain. --exhaustive runs all variants both ways, but for those with tables of 16 bits: a
-    sanitized build takes minutes to fill them.
+    `paper` and its changes have every value of every switch between them, so they are the ones
+    that run sanitized. Only --exhaustive also runs a plain build that no other test needs.
     """
     for family, variant, is_exhaustive in _combinations("cpu"):
-        has_small_tables = variant.settings(family, "cpu").get("fixed_window", 0) < 16
-        sanitized = has_small_tables and variant.preset == "paper"
-        plain = not sanitized or not variant.changes  # Other tests build the plain `paper` anyway.
-        yield _parameter("cpu", family, variant, is_exhaustive or not plain)
-        if has_small_tables:
-            yield _parameter("sanitized", family, variant, is_exhaustive or not sanitized)
+        # Sanitized code takes minutes to fill a table of more than 8 bits.
+        has_large_table = dict(variant.changes).get("fixed_window", 0) > 8
+        sanitized = variant.changed((("fixed_window", 4),)) if has_large_table else variant
+        is_replaced = variant.preset == "paper" and variant.changes and not has_large_table
+        yield _parameter("cpu", family, variant, is_exhaustive or is_replaced)
+        if variant.preset == "paper":
+            yield _parameter("sanitized", family, sanitized, is_exhaustive)
     for combination in _combinations("cuda"):
         yield _parameter("cuda", *combination)
 
