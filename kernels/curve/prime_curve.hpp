@@ -26,7 +26,7 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
 
   GB_INLINE static void twice(Jacobian<F>& p) {
     if constexpr (UsesGuessFormulas<Config>) {
-      p = guess_double<F>(p);
+      p = lean_double<F>(p);
     } else if constexpr (UsesFlatDoubling<Config>) {
       p = flat_double(p);
     } else {
@@ -37,7 +37,7 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
   template <class Point>
   GB_INLINE static void add(Jacobian<F>& p, const Point& q) {
     if constexpr (UsesGuessFormulas<Config>) {
-      p = guess_add<F>(p, q);
+      p = lean_add<F>(p, q);
     } else {
       CurveGroup<F>::add(p, q);
     }

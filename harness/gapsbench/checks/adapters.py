@@ -19,7 +19,7 @@ from gapsbench.runner.client import Session
 
 
 class AdapterReport(BaseModel):
-    """Why an adapter failed, or else what it says of itself (baselines/common/offer.hpp)."""
+    """Why an adapter failed, or else what it says of itself (baselines/common/registry.hpp)."""
 
     failure: str | None = None
     version: str = ""

@@ -2,6 +2,8 @@
 // temporaries. The second point stays in memory, and each of its coordinates is read once. The
 // numbers in the comments are those of the steps in the paper's tables.
 //
+// The formulas are called lean because they need few registers.
+//
 // The paper leaves out equal and infinite points. Here they take branches, as in point.hpp.
 #pragma once
 
@@ -11,7 +13,7 @@ namespace gapsbench {
 
 // The doubling of Table IV.
 template <class F>
-GB_CALL Jacobian<F> guess_double(Arg<Jacobian<F>> p) {
+GB_CALL Jacobian<F> lean_double(Arg<Jacobian<F>> p) {
   auto [x, y, z] = Jacobian<F>(p);
   F t1 = z.square();                 // 1
   F t2 = (x - t1) * (x + t1);        // 2 to 4
@@ -28,10 +30,10 @@ GB_CALL Jacobian<F> guess_double(Arg<Jacobian<F>> p) {
 // The end of both additions: Table III from step 5, and Table II from step 11. t1 and t2 are the
 // second point's x and y, scaled to the first point's z.
 template <class F>
-GB_INLINE Jacobian<F> guess_chord(Jacobian<F> p, F t1, F t2) {
+GB_INLINE Jacobian<F> lean_chord(Jacobian<F> p, F t1, F t2) {
   t1 = t1 - p.x;
   t2 = t2 - p.y;
-  if (t1.is_zero() && t2.is_zero()) return guess_double<F>(p);
+  if (t1.is_zero() && t2.is_zero()) return lean_double<F>(p);
   p.z = p.z * t1;
   F t3 = t1.square();
   t1 = t1 * t3;
@@ -43,18 +45,18 @@ GB_INLINE Jacobian<F> guess_chord(Jacobian<F> p, F t1, F t2) {
 
 // The mixed addition of Table III.
 template <class F>
-GB_CALL Jacobian<F> guess_add(Arg<Jacobian<F>> p, const Affine<F>& q) {
+GB_CALL Jacobian<F> lean_add(Arg<Jacobian<F>> p, const Affine<F>& q) {
   const F y = q.y;
   if (y.is_zero()) return p;
   if (p.is_infinity()) return {q.x, y, F::one()};
   const F t1 = p.z.square();    // 1
   const F t2 = (t1 * p.z) * y;  // 2, 4
-  return guess_chord<F>(p, t1 * q.x, t2);
+  return lean_chord<F>(p, t1 * q.x, t2);
 }
 
 // The general addition of Table II.
 template <class F>
-GB_CALL Jacobian<F> guess_add(Arg<Jacobian<F>> p, const Jacobian<F>& q) {
+GB_CALL Jacobian<F> lean_add(Arg<Jacobian<F>> p, const Jacobian<F>& q) {
   if (p.is_infinity()) return q;
   F t1 = p.z.square();  // 1
   F t2 = t1 * p.z;      // 2
@@ -62,10 +64,10 @@ GB_CALL Jacobian<F> guess_add(Arg<Jacobian<F>> p, const Jacobian<F>& q) {
   t2 = t2 * q.y;        // 4
   F t3 = q.z;           // 5
   if (t3.is_zero()) return p;
-  const F y = p.y * t3;                                  // 6
-  const F z = p.z * t3;                                  // 7
-  t3 = t3.square();                                      // 8
-  return guess_chord<F>({p.x * t3, y * t3, z}, t1, t2);  // 9, 10
+  const F y = p.y * t3;                                 // 6
+  const F z = p.z * t3;                                 // 7
+  t3 = t3.square();                                     // 8
+  return lean_chord<F>({p.x * t3, y * t3, z}, t1, t2);  // 9, 10
 }
 
 }  // namespace gapsbench
