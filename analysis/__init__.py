@@ -1,1 +1,5 @@
-"""Turns stored results into tables and figures. Never runs a kernel."""
+"""Turns stored results into tables and figures, without ever running a kernel.
+
+statistics/ loads the samples and computes numbers from them, tables/ and figures/ present those,
+and report/ writes the files. A new view, which is a kind of table, is registered in views.py.
+"""

@@ -1,1 +1,1 @@
-"""The figures of each view, drawn with Matplotlib."""
+"""Draws the figures of each view with Matplotlib."""

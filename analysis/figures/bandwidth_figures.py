@@ -1,4 +1,4 @@
-"""The figures of the view `bandwidth`: Gbit/s and speed-up, against the size of the data."""
+"""Draws the figures of the view `bandwidth`: Gbit/s and speed-up, against the data's size."""
 
 from typing import Any
 
@@ -11,22 +11,22 @@ from gapsbench.analysis.figures import drawing
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.bandwidth import LINE, ratios, size_text
+from gapsbench.analysis.tables.bandwidth import CURVE_KEYS, rows_with_ratios, size_text
 from gapsbench.analysis.tables.notes import device
 from gapsbench.results.schema import StudyRun
 
 
-def _draw(axes: Axes, cells: pd.DataFrame, lines: list[Any], quantity: str) -> None:
-    for key, line in cells.groupby(LINE, sort=False):
+def _draw_curves(axes: Axes, cells: pd.DataFrame, curves: list[Any], quantity: str) -> None:
+    for key, curve in cells.groupby(CURVE_KEYS, sort=False):
         _, kind, variant, on, timing = map(str, key)
         on_gpu = on == "GPU"
-        facts = [variant, kind] if line.library.isna().all() else [kind]
+        facts = [variant, kind] if curve.library.isna().all() else [kind]
         facts += [timing.replace("_", " ") if on_gpu else on]
-        line = line.sort_values("bytes")
+        curve = curve.sort_values("bytes")
         axes.plot(
-            line.bytes,
-            line[quantity],
-            **drawing.style(lines.index(key[1:])),
+            curve.bytes,
+            curve[quantity],
+            **drawing.curve_style(curves.index(key[1:])),
             linestyle="-" if on_gpu else ":",
             label=drawing.label_of(*facts),
         )
@@ -35,7 +35,7 @@ def _draw(axes: Axes, cells: pd.DataFrame, lines: list[Any], quantity: str) -> N
 def _finish(figure: Figure, heading: str, label: str, by_length: bool) -> Figure:
     drawing.finish(figure, heading, label)
     for axes in figure.axes:
-        drawing.scale_values(axes, "")
+        drawing.use_log_y_axis(axes, "")
         axes.minorticks_off()
         axes.xaxis.set_major_locator(LogLocator(4, numticks=12 if len(figure.axes) == 1 else 5))
         axes.set_xlabel("length of a message" if by_length else "size of the data")
@@ -44,44 +44,44 @@ def _finish(figure: Figure, heading: str, label: str, by_length: bool) -> Figure
     return figure
 
 
-def _speedups(
-    run: StudyRun, cells: pd.DataFrame, lines: list[Any], rivals: dict[str, str]
+def _speedup_panels(
+    run: StudyRun, cells: pd.DataFrame, curves: list[Any], cpu_engines: dict[str, str]
 ) -> Figure:
-    """A panel for each operation and CPU engine, and the paper's points in that of our own code."""
+    """Draws a panel per operation and CPU engine. The paper's points go with our CPU code."""
     pairs = {
         f"{op} over {name}": (op, key)
         for op in cells.operation.unique()
-        for key, name in rivals.items()
+        for key, name in cpu_engines.items()
     }
-    figure, panels = drawing.panels_of(pd.DataFrame({"operation": list(pairs)}), len(lines))
+    figure, panels = drawing.new_panels(pairs, len(curves))
     for (operation, key), axes in zip(pairs.values(), panels.values(), strict=True):
-        here = with_published(cells[cells.operation == operation], run.published)
-        _draw(axes, here, lines, key)
-        if key == "over_cpu" and len(theirs := here.dropna(subset="published_speedup")):
-            label = f"published ({theirs.published_machine.iloc[0]})"
-            axes.plot(theirs.bytes, theirs.published_speedup, "k*", markersize=9, label=label)
+        of_operation = with_published(cells[cells.operation == operation], run.published)
+        _draw_curves(axes, of_operation, curves, key)
+        if key == "over_cpu" and len(published := of_operation.dropna(subset="published_speedup")):
+            label = f"published ({published.published_machine.iloc[0]})"
+            axes.plot(published.bytes, published.published_speedup, "k*", markersize=9, label=label)
     return figure
 
 
 def figures(study: StudyResults) -> dict[str, Figure]:
-    machine, runs, cells = study.machine, study.runs, study.cells
-    own, rivals = ratios(cells)
-    own = measured(own)
-    if own.bytes.nunique() < 2:
+    run = study.runs[0]
+    rows, cpu_engines = rows_with_ratios(study.cells)
+    rows = measured(rows)
+    if rows.bytes.nunique() < 2:
         return {}
-    lines = list(own[LINE[1:]].drop_duplicates().itertuples(index=False, name=None))
-    heading = f"{runs[0].title} ({device(machine, runs[0].backend)})"
-    by_length = bool(own.by_length.any())
-    rates, panels = drawing.panels_of(own, len(lines))
+    curves = list(rows[CURVE_KEYS[1:]].drop_duplicates().itertuples(index=False, name=None))
+    heading = f"{run.title} ({device(study.machine, run.backend)})"
+    by_length = bool(rows.by_length.any())
+    rates, panels = drawing.new_panels(rows.operation.unique(), len(curves))
     for operation, axes in panels.items():
-        here = own[own.operation == operation]
-        _draw(axes, here, lines, "gbit")
-        if len(copy := here.dropna(subset="copy_gbit").drop_duplicates("bytes")):
-            axes.plot(copy.bytes, copy.copy_gbit, "k--", label="ceiling: copies both ways")
+        of_operation = rows[rows.operation == operation]
+        _draw_curves(axes, of_operation, curves, "gbit")
+        if len(copy := of_operation.dropna(subset="copy_gbit").drop_duplicates("bytes")):
+            axes.plot(copy.bytes, copy.copy_gbit, "k--", label="ceiling: PCIe copies both ways")
     drawn = {"rate": _finish(rates, heading, "Gbit/s", by_length)}
-    on_gpu = own[own.backend == "cuda"]
-    if rivals and len(on_gpu):
+    on_gpu = rows[rows.backend == "cuda"]
+    if cpu_engines and len(on_gpu):
         drawn["speedup"] = _finish(
-            _speedups(runs[0], on_gpu, lines, rivals), heading, "speed-up", by_length
+            _speedup_panels(run, on_gpu, curves, cpu_engines), heading, "speed-up", by_length
         )
     return drawn

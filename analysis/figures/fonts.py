@@ -12,6 +12,8 @@ from matplotlib.text import Text
 
 
 class Fallback(NamedTuple):
+    """The font families that a text needs besides Matplotlib's own."""
+
     families: list[str]
     missing: frozenset[str]  # No installed font has these characters.
 
@@ -21,24 +23,26 @@ def _drawn_by(font: FT2Font, characters: frozenset[str]) -> frozenset[str]:
 
 
 def _installed() -> Iterator[FT2Font]:
-    """Asks the system, since Matplotlib's cached list lacks the fonts that were installed later."""
+    """Yields the system's fonts. Matplotlib's cached list would lack newly installed ones."""
     for path in sorted(font_manager.findSystemFonts()):
         try:
             font = FT2Font(path)
         except (OSError, RuntimeError):
             continue
-        if font.scalable and not font.family_name.startswith("Last Resort"):  # It draws boxes.
+        # The font Last Resort claims every character, but draws only boxes.
+        if font.scalable and not font.family_name.startswith("Last Resort"):
             yield font
 
 
 @cache
 def _fallback(missing: frozenset[str]) -> Fallback:
-    """Takes the font that has most of the characters first, and a sans-serif one among equals."""
+    """Chooses fonts for the characters: first the one that has most, preferring sans-serif."""
     found = [(_drawn_by(font, missing), font.family_name, str(font.fname)) for font in _installed()]
     found.sort(key=lambda font: (-len(font[0]), "Sans" not in font[1]))
     families: list[str] = []
     for characters, family, path in found:
-        if characters & missing or (characters and family in families):  # With all its weights.
+        # A family that was chosen is added with all its weights.
+        if characters & missing or (characters and family in families):
             font_manager.fontManager.addfont(path)
             families.append(family)
             missing -= characters
@@ -46,14 +50,14 @@ def _fallback(missing: frozenset[str]) -> Fallback:
 
 
 def _fallback_for(text: str) -> Fallback:
-    own = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    default = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
     characters = frozenset(text) - {"\n"}
-    lacking = characters - _drawn_by(own, characters)
+    lacking = characters - _drawn_by(default, characters)
     return _fallback(lacking) if lacking else Fallback([], lacking)
 
 
 def advice(text: str) -> str | None:
-    """What to tell the user, if no installed font has some of these characters."""
+    """Tells the user what to install, if no installed font has some of these characters."""
     missing = _fallback_for(" ".join(text.split())).missing
     if not missing:
         return None
@@ -69,8 +73,8 @@ def _without(missing: frozenset[str], text: str) -> str:
     return "".join("…" if is_missing else "".join(run) for is_missing, run in runs)
 
 
-def fit(figure: Figure) -> bool:
-    """Gives a figure's texts the fonts that they need, and tells whether it took the system's.
+def choose_fonts(figure: Figure) -> bool:
+    """Gives a figure's texts the fonts that they need, and tells whether any is the system's.
 
     Characters that no font has become an ellipsis, and a line below the title says why.
     """

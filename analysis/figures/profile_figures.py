@@ -1,19 +1,20 @@
-"""A profile's figures: what a lane needs beside what its warp executes, and why warps wait."""
+"""Draws a profile's figures: what a lane needs and its warp executes, and why warps wait."""
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gapsbench.analysis.figures.drawing import add_title, label_of
-from gapsbench.analysis.statistics import ceiling
+from gapsbench.analysis.figures.drawing import add_title, label_of, set_panel_title
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.notes import device
-from gapsbench.analysis.tables.profiles import WARP, rows, stalls_of
+from gapsbench.analysis.tables.profiles import profiled_rows, stalls_of
+from gapsbench.results.findings import WARP_SIZE
 
 _SHOWN_STALLS = 7
 
 
-def _rows(data: pd.DataFrame, title: str, panels: int) -> tuple[Figure, list[Axes]]:
+def _bar_panels(data: pd.DataFrame, title: str, panels: int) -> tuple[Figure, list[Axes]]:
+    """Makes panels side by side, which share a label for each row of the data."""
     figure = Figure(figsize=(12, 2 + 0.3 * len(data)), layout="constrained")
     row = list(figure.subplots(1, panels, sharey=True, squeeze=False)[0])
     row[0].set_yticks(range(len(data)), map(label_of, data.operation, data.variant, data.workload))
@@ -28,12 +29,12 @@ def _work(data: pd.DataFrame, title: str) -> Figure:
 
     panels = {
         "Multiplies that\na lane needs": (relative(data.multiplies), "{:.2f}×"),
-        f"Active threads per\ninstruction, of {WARP}": (data.active_threads, "{:.1f}"),
+        f"Active threads per\ninstruction, of {WARP_SIZE}": (data.active_threads, "{:.1f}"),
         "Instructions that\nits warp executes": (relative(data.executed), "{:.2f}×"),
         "Time": (relative(1 / data.ops_per_second), "{:.2f}×"),
     }
     panels = {name: panel for name, panel in panels.items() if panel[0].notna().any()}
-    figure, row = _rows(data, title, len(panels))
+    figure, row = _bar_panels(data, title, len(panels))
     colours = [f"C{number % 10}" for number in data.groupby("variant", sort=False).ngroup()]
     for axes, (name, (values, pattern)) in zip(row, panels.items(), strict=True):
         texts = ["" if pd.isna(value) else pattern.format(value) for value in values]
@@ -43,7 +44,7 @@ def _work(data: pd.DataFrame, title: str) -> Figure:
             padding=2,
             fontsize=8,
         )
-        axes.set_title(name, fontsize=10)
+        set_panel_title(axes, name, fontsize=10)
         axes.margins(x=0.22)
     figure.supxlabel("× is relative to the operation's first variant", fontsize=10)
     return figure
@@ -53,7 +54,7 @@ def _stalls(data: pd.DataFrame, title: str) -> Figure:
     stalls = stalls_of(data).fillna(0)
     main = stalls[stalls.sum().nlargest(_SHOWN_STALLS).index]
     shown = main.assign(other=stalls.sum(axis=1) - main.sum(axis=1))
-    figure, (axes,) = _rows(data, title, 1)
+    figure, (axes,) = _bar_panels(data, title, 1)
     starts = shown.cumsum(axis=1) - shown
     for why in shown:
         axes.barh(range(len(data)), shown[why], left=starts[why], label=why)
@@ -63,7 +64,7 @@ def _stalls(data: pd.DataFrame, title: str) -> Figure:
 
 
 def figures(study: StudyResults) -> dict[str, Figure]:
-    data = rows(ceiling.with_shares(study.cells, study.inspection), study.inspection)
+    data = profiled_rows(study)
     data = data[data.executed.notna()]
     title = f"{study.runs[0].title} ({device(study.machine, 'cuda')})"
     return {"work": _work(data, title), "stalls": _stalls(data, title)} if len(data) else {}

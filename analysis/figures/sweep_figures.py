@@ -1,4 +1,4 @@
-"""The figures against batch size, and the shares of a batch's time."""
+"""Draws throughput and latency against the batch size, and the shares of a batch's time."""
 
 import numpy as np
 import pandas as pd
@@ -6,73 +6,83 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from gapsbench.analysis.figures.drawing import add_title, finish_curves, label_of, panels_of, style
-from gapsbench.analysis.statistics.cells import PARTS, measured
+from gapsbench.analysis.figures.drawing import (
+    add_title,
+    curve_style,
+    finish_curves,
+    label_of,
+    new_panels,
+)
+from gapsbench.analysis.statistics.cells import TIME_PARTS, measured
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.notes import device, engines
+from gapsbench.analysis.tables.columns import engine_names
+from gapsbench.analysis.tables.notes import device, devices
 from gapsbench.analysis.tables.thresholds import estimates
 from gapsbench.results.schema import Machine, Published, StudyRun
 
-_LINE = ["variant", "workload", "engine", "timing"]
+_CURVE_KEYS = ["variant", "workload", "engine", "timing"]
 
 
-def _published_peak(axes: Axes, published: Published, operation: str, quantity: str) -> None:
+def _mark_published_peak(axes: Axes, published: Published, operation: str, quantity: str) -> None:
     for row in published.rows:
         if row.operation == operation and row.ops_per_second and row.batch:
             rate = row.ops_per_second
             value = rate if quantity == "ops_per_second" else row.batch / rate
-            label = f"published{' peak' * (not row.only_at_batch)} ({published.gpu})"
+            label = f"{'published' if row.only_at_batch else 'published peak'} ({published.gpu})"
             axes.plot(row.batch, value, "k*", markersize=11, label=label)
 
 
 def _curves(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, quantity: str) -> Figure:
-    """Against batch size."""
-    where = [device(machine, b, n) for b, n in zip(cells.backend, cells.threads, strict=True)]
-    cells = cells.assign(engine=where, variant=cells.library.fillna(cells.variant))
-    lines = list(cells[_LINE].drop_duplicates().itertuples(index=False, name=None))
-    figure, panels = panels_of(cells, len(lines))
+    """Draws a quantity against the batch size, with a panel for each operation."""
+    cells = cells.assign(
+        engine=devices(machine, cells), variant=cells.library.fillna(cells.variant)
+    )
+    curves = list(cells[_CURVE_KEYS].drop_duplicates().itertuples(index=False, name=None))
+    figure, panels = new_panels(cells.operation.unique(), len(curves))
     for operation, axes in panels.items():
-        for key, line in cells[cells.operation == operation].groupby(_LINE, sort=False):
+        for key, curve in cells[cells.operation == operation].groupby(_CURVE_KEYS, sort=False):
             variant, workload, engine, timing = map(str, key)
             axes.plot(
-                line.batch,
-                line[quantity],
-                **style(lines.index(key)),
-                linestyle="-" if timing == lines[0][-1] else "--",
+                curve.batch,
+                curve[quantity],
+                **curve_style(curves.index(key)),
+                linestyle="-" if timing == curves[0][-1] else "--",
                 label=f"{label_of(variant, workload, timing.replace('_', ' '))} ({engine})",
             )
         if runs[0].published:
-            _published_peak(axes, runs[0].published, operation, quantity)
+            _mark_published_peak(axes, runs[0].published, operation, quantity)
     return finish_curves(figure, runs[0].title, quantity)
 
 
 def _crossings(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
-    """A colour per engine, dashed on several threads, and a ring where each meets the GPU."""
-    cells, found = cells.assign(on=engines(cells)), estimates(cells).dropna(subset="eta")
+    """Draws each engine's latency, dashed if on several threads, with a ring at its η."""
+    cells, found = cells.assign(on=engine_names(cells)), estimates(cells).dropna(subset="eta")
     others = [backend for backend in cells.backend.unique() if backend != "cuda"]
     colours = {"cuda": "black"} | {backend: f"C{i}" for i, backend in enumerate(others)}
-    figure, panels = panels_of(cells, cells.on.nunique())
+    figure, panels = new_panels(cells.operation.unique(), cells.on.nunique())
     published = (
         {row.operation: row.batch for row in runs[0].published.rows} if runs[0].published else {}
     )
     for operation, axes in panels.items():
-        here = cells[cells.operation == operation]
-        for name, line in here.groupby("on", sort=False):
-            backend, dashes = line.backend.iloc[0], "--" if line.threads.iloc[0] > 1 else "-"
+        of_operation = cells[cells.operation == operation]
+        for name, curve in of_operation.groupby("on", sort=False):
+            backend, dashes = curve.backend.iloc[0], "--" if curve.threads.iloc[0] > 1 else "-"
             label = device(machine, backend) if backend == "cuda" else str(name)
             axes.plot(
-                line.batch, line.median_seconds, f".{dashes}", color=colours[backend], label=label
+                curve.batch, curve.median_seconds, f".{dashes}", color=colours[backend], label=label
             )
-        gpu = here[here.backend == "cuda"]
+        gpu = of_operation[of_operation.backend == "cuda"]
         for row in found[found.operation == operation].to_dict("records"):
             height = np.interp(row["eta"], gpu.batch, gpu.median_seconds)
             axes.scatter(
                 row["eta"], height, 90, "none", edgecolors=colours[row["backend"]], zorder=3
             )
-        if theirs := published.get(operation):
-            axes.axvline(theirs, color="grey", linestyle=":", label=f"published η = {theirs}")
-    said = "rings mark η" if (cells.backend == "cuda").any() else "no GPU results, so no η"
-    finish_curves(figure, f"{runs[0].title} (host {machine.cpu}; {said})", "median_seconds")
+        if published_eta := published.get(operation):
+            axes.axvline(
+                published_eta, color="grey", linestyle=":", label=f"published η = {published_eta}"
+            )
+    remark = "rings mark η" if (cells.backend == "cuda").any() else "no GPU results, so no η"
+    finish_curves(figure, f"{runs[0].title} (host {machine.cpu}; {remark})", "median_seconds")
     for axes in panels.values():
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
         axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -80,7 +90,7 @@ def _crossings(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> F
 
 
 def _shares(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figure:
-    """A bar per operation and variant, and a panel for each of the four largest batch sizes."""
+    """Draws a bar per operation and variant, in a panel for each of the four largest sizes."""
     cells = cells.assign(bar=list(map(label_of, cells.operation, cells.variant, cells.workload)))
     bars, sizes = list(cells.bar.unique()), sorted(cells.batch.unique())[-4:]
     figure = Figure(figsize=(4 + 3.2 * len(sizes), 1.8 + 0.27 * len(bars)), layout="constrained")
@@ -88,7 +98,7 @@ def _shares(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figu
     for axes, size in zip(panels, sizes, strict=True):
         rows = cells[cells.batch == size]
         places, left = [bars.index(bar) for bar in rows.bar], rows.median_seconds * 0
-        for part in PARTS:
+        for part in TIME_PARTS:
             share = 100 * rows[f"{part}_seconds"] / rows.median_seconds
             drawn = axes.barh(places, share, left=left, label=part)
             left += share
@@ -100,7 +110,7 @@ def _shares(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> Figu
     panels[0].set_ylim(len(bars) - 0.4, -0.6)
     add_title(figure, f"{runs[0].title} ({device(machine, 'cuda')})")
     handles, labels = panels[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=len(PARTS), frameon=False)
+    figure.legend(handles, labels, loc="outside lower center", ncols=len(TIME_PARTS), frameon=False)
     return figure
 
 

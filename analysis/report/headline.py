@@ -1,4 +1,7 @@
-"""A machine's main figures as one table and one figure, with only ratios of like with like."""
+"""Makes the headline: one table and one figure with a machine's main results.
+
+Like every table, the headline has a ratio only where it compares like with like.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
 
@@ -8,31 +11,33 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from gapsbench.analysis.figures.drawing import add_title, label_of
-from gapsbench.analysis.statistics.cells import measured, peaks_of
+from gapsbench.analysis.statistics.cells import LARGEST_KEY_BYTES, measured, peaks_of
 from gapsbench.analysis.statistics.published import keeps_its_buffers, with_published, with_ratios
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.notes import device, mixtures
+from gapsbench.analysis.tables import columns
+from gapsbench.analysis.tables.notes import device, mixed_device_notes
 from gapsbench.analysis.tables.service import with_published_loads
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Machine, StudyRun
 
 _Row = dict[Hashable, object]
 
-_WORK = ["operation", "workload", "timing"]
-_MOST_ROWS = 8
-# Of more rows than that, these are chosen first: SM9's signature and its two main curve
-# operations, and then the other papers' results.
+_WORK_KEYS = ["operation", "workload", "timing"]
+_MAX_ROWS = 8
+# If there are more rows than fit, these operations are chosen first: SM9's signature and its two
+# main curve operations, and the results of the other papers.
 _PREFERRED = (
     *("sm9.sign", "sm9.verify", "pairing", "g1.mul"),
     *("ecdsa_sm2.verify", "ecdsa_p256.sign", "ecdsa_p256.verify", "sm4.ecb"),
 )
-_SAME_KERNEL = {"sm9.exch_keygen": "sm9.enc_keygen"}  # They differ in one byte of input, `hid`.
-_KEY_BYTES = 1000  # A smaller "table" is only a key.
-_BLOCK_BITS = 128
+# These two operations differ only in one byte of input, `hid`, so they share a row.
+_SAME_KERNEL = {"sm9.exch_keygen": "sm9.enc_keygen"}
+_SM4_BLOCK_BITS = 128
 _RATIO = "{:.3g}×"
 
 
-def _rate(value: float) -> str:
+def _rate_text(value: float) -> str:
+    """Writes a rate with three digits and an SI prefix, such as 88.0 k."""
     for factor, unit in ((1e9, " G"), (1e6, " M"), (1e3, " k"), (1, "")):
         if (scaled := float(f"{value:.3g}") / factor) >= 1:
             return f"{scaled:#.3g}".rstrip(".") + unit
@@ -40,13 +45,13 @@ def _rate(value: float) -> str:
 
 
 def _method(cell: pd.Series) -> tuple[object, ...]:
-    """What two variants must share, for their speed-up to be that of their code alone."""
+    """Returns what two variants must share, for a speed-up to be due to their code alone."""
     inverts_on_host = cell.origin.switches.get("batch_inverse") == "host"
-    return max(cell.table_bytes, _KEY_BYTES), keeps_its_buffers(cell), inverts_on_host
+    return max(cell.table_bytes, LARGEST_KEY_BYTES), keeps_its_buffers(cell), inverts_on_host
 
 
 def _row(first: pd.Series) -> _Row:
-    facts = [*_WORK, "threads", "published_ops_per_second", "published_machine", "sources"]
+    facts = [*_WORK_KEYS, "threads", "published_ops_per_second", "published_machine", "sources"]
     return first[facts].to_dict() | {
         "first": first.variant,
         "first_ops_per_second": first.ops_per_second,
@@ -61,16 +66,17 @@ def _with_ratios(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> pd.Dat
 
 
 def _peak_rows(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> Iterator[_Row]:
-    """Of each operation, the first variant and the fastest other one."""
-    own = cells[(cells.backend == run.backend) & ~cells.timing.isin(["table", "service"])]
-    own = measured(own[own.threads == own.threads.min()])
-    if own.empty:
+    """Yields a row for each operation, with its first variant and the fastest other one."""
+    rows = cells[(cells.backend == run.backend) & ~cells.timing.isin(["table", "service"])]
+    rows = measured(rows[rows.threads == rows.threads.min()])
+    if rows.empty:
         return
-    own = with_published(peaks_of(own), run.published).dropna(subset="origin")  # Without sums.
-    blocks = own.published_gbit * 1e9 / _BLOCK_BITS
-    own = own.assign(published_ops_per_second=own.published_ops_per_second.fillna(blocks))
-    for _, lines in _with_ratios(machine, run, own).groupby(_WORK, sort=False):
-        first, others = lines.iloc[0], lines.iloc[1:]
+    # A row that sums two operations has no origin, and is dropped.
+    rows = with_published(peaks_of(rows), run.published).dropna(subset="origin")
+    blocks = rows.published_gbit * 1e9 / _SM4_BLOCK_BITS
+    rows = rows.assign(published_ops_per_second=rows.published_ops_per_second.fillna(blocks))
+    for _, variants in _with_ratios(machine, run, rows).groupby(_WORK_KEYS, sort=False):
+        first, others = variants.iloc[0], variants.iloc[1:]
         row = _row(first)
         if not others.empty:
             other = others.iloc[int(others.ops_per_second.argmax())]
@@ -82,46 +88,55 @@ def _peak_rows(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> Iterator
 
 
 def _server_rows(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> Iterator[_Row]:
-    """Of each operation, our server under the load at which the paper's was fastest."""
+    """Yields a row for each operation, under the load at which the paper's server was fastest."""
     if run.view != "service" or not run.published:
         return
-    own = with_published_loads(cells[cells.backend == run.backend], run.published)
-    own = measured(own[own.rate == 0]).dropna(subset="published_ops_per_second")
-    own = _with_ratios(machine, run, own.assign(published_machine=run.published.gpu))
-    for _, loads in own.groupby(_WORK, sort=False):
+    rows = with_published_loads(cells[cells.backend == run.backend], run.published)
+    rows = measured(rows[rows.rate == 0]).dropna(subset="published_ops_per_second")
+    rows = _with_ratios(machine, run, rows.assign(published_machine=run.published.gpu))
+    for _, loads in rows.groupby(_WORK_KEYS, sort=False):
         load = loads.iloc[int(loads.published_ops_per_second.argmax())]
         yield _row(load) | {"timing": f"server, packing {load.packing}"}
 
 
 def _has_peaks(run: StudyRun) -> bool:
+    """Tells whether a study shows peaks, or stands beside a paper's bandwidth or server."""
     rows = run.published.rows if run.published else []
     return run.view == "peak" or any(row.gbit or row.connections for row in rows)
 
 
-def _chosen(every: pd.DataFrame) -> pd.DataFrame:
-    """The rows that are printed, in their studies' order."""
-    is_other = ~every.operation.isin(_PREFERRED)
-    return every.loc[is_other.sort_values(kind="stable").index[:_MOST_ROWS]].sort_index()
+def _printed_rows(all_rows: pd.DataFrame) -> pd.DataFrame:
+    """Chooses the rows to print, and keeps them in the order of their studies."""
+    is_other = ~all_rows.operation.isin(_PREFERRED)
+    return all_rows.loc[is_other.sort_values(kind="stable").index[:_MAX_ROWS]].sort_index()
 
 
 def _variant_columns(data: pd.DataFrame, key: str, heading: str) -> list[Column]:
+    """Returns the columns of a variant and its rate.
+
+    If all rows have one variant, its name is the heading of the rate.
+    """
     names = data[key].dropna().unique()
     return [
-        Column(key, heading if len(names) > 1 else ""),
+        Column(key, heading).printed_if(len(names) > 1),
         Column(f"{key}_rate", names[0] if len(names) == 1 else "op/s", "{}"),
     ]
 
 
 def _notes(data: pd.DataFrame) -> Iterator[str]:
-    yield "Operations per second, each at its best batch size."
+    yield "The rates are operations per second, each at its best batch size."
     if data.first_ratio.notna().any():
-        yield "Over published: the first variant over the paper's figure, on different machines."
+        yield "Over published: the first variant's rate over the paper's, from another machine."
     if data.first_ratio_per_sm_and_clock.notna().any():
-        yield "Per SM and clock: the same, after dividing each by multiprocessors times clock."
+        yield (
+            "Per SM and clock: the same ratio, after dividing each rate by its card's "
+            "multiprocessors and clock."
+        )
     if data.other.notna().any():
         yield (
-            "Speed-up: the second variant over the first, on this machine. It is left out if their "
-            "tables differ in size, or if only one of them times allocation or inverts on the host."
+            "Speed-up: the second variant over the first, on this machine. There is none if their "
+            "precomputed tables differ in size, or if only one of them includes allocation in "
+            "its time, or inverts on the host."
         )
     if data.timing.str.startswith("server").any():
         yield (
@@ -129,90 +144,92 @@ def _notes(data: pd.DataFrame) -> Iterator[str]:
             "fastest. Our clients share the server's host."
         )
     if data.operation.str.startswith("sm4.").any():
-        yield "SM4 counts blocks of 16 bytes."
-    if theirs := ", ".join(data.published_machine.dropna().unique()):
-        yield f"The published figures are from other hardware: {theirs}."
+        yield "For SM4, an operation is one block of 16 bytes."
+    if hardware := ", ".join(data.published_machine.dropna().unique()):
+        yield f"The published rates are from other hardware: {hardware}."
 
 
-def table(machine: Machine, results: Sequence[StudyResults]) -> Table | None:
-    """From the tables of peaks or, where there is none, from any study.
+def table(machine: Machine, studies: Sequence[StudyResults]) -> Table | None:
+    """Makes the headline from the studies that show peaks or, if there is none, from all studies.
 
-    If a paper's peaks stand beside some rows, it has only those.
+    If some of those peaks have a published rate, the headline has only these.
     """
-    studies = [(study.runs[0], study.cells) for study in results]
-    backend = "cuda" if any(run.backend == "cuda" for run, _ in studies) else "cpu"
-    own = [study for study in studies if study[0].backend == backend and not study[0].claims]
-    own = [study for study in own if _has_peaks(study[0])] or own
-    rows = [
-        row for study in own for of in (_peak_rows, _server_rows) for row in of(machine, *study)
-    ]
+    backend = "cuda" if any(study.runs[0].backend == "cuda" for study in studies) else "cpu"
+    studies = [s for s in studies if s.runs[0].backend == backend and not s.runs[0].claims]
+    peak_studies = [study for study in studies if _has_peaks(study.runs[0])]
+    studies = peak_studies or studies
+    rows: list[_Row] = []
+    for study in studies:
+        rows += _peak_rows(machine, study.runs[0], study.cells)
+        rows += _server_rows(machine, study.runs[0], study.cells)
     if not rows:
         return None
-    every = pd.DataFrame(rows)
-    if _has_peaks(own[0][0]) and every.published_ops_per_second.notna().any():
-        every = every.dropna(subset="published_ops_per_second")
-    every = every[~every[_WORK].replace({"operation": _SAME_KERNEL}).duplicated()]
-    keys = [*every, "other", "other_ops_per_second", "speedup"]
-    data = _chosen(every).reindex(columns=list(dict.fromkeys(keys)))
+    all_rows = pd.DataFrame(rows)
+    if peak_studies and all_rows.published_ops_per_second.notna().any():
+        all_rows = all_rows.dropna(subset="published_ops_per_second")
+    all_rows = all_rows[~all_rows[_WORK_KEYS].replace({"operation": _SAME_KERNEL}).duplicated()]
+    keys = [*all_rows, "other", "other_ops_per_second", "speedup"]
+    data = _printed_rows(all_rows).reindex(columns=list(dict.fromkeys(keys)))
     for key in ("published", "first", "other"):
-        data[f"{key}_rate"] = data[f"{key}_ops_per_second"].map(_rate, na_action="ignore")
+        data[f"{key}_rate"] = data[f"{key}_ops_per_second"].map(_rate_text, na_action="ignore")
     data["timing"] = data.timing.str.replace("_", " ")
-    columns = [
-        Column("operation", "Operation"),
-        Column("workload", "Workload" if any(data.workload != "default") else ""),
-        Column("timing", "Timing"),
+    all_columns = [
+        columns.OPERATION,
+        columns.workload(data),
+        columns.TIMING,
         Column("published_rate", "Published", "{}"),
         *_variant_columns(data, "first", "First variant"),
         Column("first_ratio", "Over published", _RATIO),
         Column("first_ratio_per_sm_and_clock", "Per SM and clock", _RATIO),
         *_variant_columns(data, "other", "Fastest other"),
-        Column("speedup", "Speed-up", "{:.2f}×"),
+        columns.SPEEDUP,
     ]
     notes = [*_notes(data)]
-    notes += mixtures(pd.concat([measured(cells[cells.backend == backend]) for _, cells in own]))
-    if any(run.quick for run, _ in own):
+    cells = pd.concat([measured(study.cells[study.cells.backend == backend]) for study in studies])
+    notes += mixed_device_notes(cells)
+    if any(study.runs[0].quick for study in studies):
         notes.append("This was a quick run, with small batches.")
-    if len(every) > len(data):
-        notes.append(f"These are {len(data)} of {len(every)} rows. The studies' tables have all.")
+    if len(all_rows) > len(data):
+        notes.append(f"These are {len(data)} of {len(all_rows)} rows. Each study's table has more.")
     where = device(machine, backend, int(data.threads.iloc[0]))
-    return Table(f"Throughput on {where}", columns, data, notes)
+    return Table(f"Throughput on {where}", all_columns, data, notes)
 
 
-def _write_ratios(axes: Axes, data: pd.DataFrame) -> None:
-    """A newer card is faster by itself, so each row also has its ratio per SM and clock."""
+def _label_ratios(axes: Axes, data: pd.DataFrame) -> None:
+    """Writes each row's ratio at the right, also per SM and clock to allow for a newer card."""
     pairs = zip(data.first_ratio, data.first_ratio_per_sm_and_clock, strict=True)
-    texts = ["" if pd.isna(scaled) else f"{whole:.3g}× ({scaled:.3g}×)" for whole, scaled in pairs]
+    texts = ["" if pd.isna(scaled) else f"{ratio:.3g}× ({scaled:.3g}×)" for ratio, scaled in pairs]
     if any(texts):
         side = axes.secondary_yaxis("right")
         side.set_ticks(range(len(texts)), texts)
         side.set_ylabel("first variant over published\n(per SM and clock)")
 
 
-def figure(shown: Table) -> Figure:
-    """Dots, since a bar's length means nothing on a logarithmic axis."""
-    data, headings = shown.data, {column.key: column.heading for column in shown.columns}
-    drawn = Figure(figsize=(9, 1.7 + 0.3 * len(data)), layout="constrained")
-    axes, places = drawn.add_subplot(xscale="log"), range(len(data))
-    looks = {"published": ("k", "*", "published, on the papers' own hardware")}
+def draw(headline: Table) -> Figure:
+    """Draws the headline with dots, since a bar's length means nothing on a logarithmic axis."""
+    data, headings = headline.data, {column.key: column.heading for column in headline.columns}
+    figure = Figure(figsize=(9, 1.7 + 0.3 * len(data)), layout="constrained")
+    axes, positions = figure.add_subplot(xscale="log"), range(len(data))
+    styles = {"published": ("k", "*", "published, on the papers' own hardware")}
     for key, colour, marker in (("first", "C0", "o"), ("other", "C1", "s")):
-        looks[key] = colour, marker, headings[key].lower() or headings[f"{key}_rate"]
-    rates = data[[f"{key}_ops_per_second" for key in looks]].astype(float)
-    axes.hlines(places, rates.min(axis=1), rates.max(axis=1), "lightgrey", zorder=1)
-    for key, (colour, marker, label) in looks.items():
+        styles[key] = colour, marker, headings[key].lower() or headings[f"{key}_rate"]
+    rates = data[[f"{key}_ops_per_second" for key in styles]].astype(float)
+    axes.hlines(positions, rates.min(axis=1), rates.max(axis=1), "lightgrey", zorder=1)
+    for key, (colour, marker, label) in styles.items():
         if (values := rates[f"{key}_ops_per_second"]).notna().any():
             axes.scatter(
                 values,
-                places,
+                positions,
                 color=colour,
                 marker=marker,
                 label=label,
                 zorder=3 if key == "published" else 2,
             )
-    axes.set_yticks(places, list(map(label_of, data.operation, data.workload, data.timing)))
-    _write_ratios(axes, data)
+    axes.set_yticks(positions, list(map(label_of, data.operation, data.workload, data.timing)))
+    _label_ratios(axes, data)
     axes.set(xlabel="operations per second", ylim=(len(data) - 0.4, -0.6))
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.grid(axis="x", alpha=0.3)
-    add_title(drawn, shown.title)
-    drawn.legend(loc="outside lower center", ncols=3, frameon=False)
-    return drawn
+    add_title(figure, headline.title)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    return figure

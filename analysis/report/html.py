@@ -1,17 +1,18 @@
-"""A machine's results as one HTML page that needs no other file, and no script."""
+"""Writes a machine's results as one HTML page, which needs no other file and no script."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
 from gapsbench import __version__
-from gapsbench.analysis.statistics.cells import LINE, measured
+from gapsbench.analysis.statistics.cells import SWEEP_KEYS, measured
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.notes import engines
+from gapsbench.analysis.tables.columns import engine_names
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Machine
 
@@ -20,6 +21,8 @@ _TEMPLATE = Path(__file__).with_name("report.html.jinja")
 
 @dataclass
 class Chapter:
+    """The tables and figures that the page shows under one heading."""
+
     tables: list[Table]
     images: dict[str, bytes]  # The figures as PNG, by name.
 
@@ -35,14 +38,15 @@ def _skipped(study: StudyResults) -> Iterator[tuple[str, str]]:
         yield "", remark
     if not study.runs:
         return
-    cells = study.cells
-    cells = cells.assign(on=engines(cells))
+    cells = study.cells.assign(on=engine_names(study.cells))
     for (on, why), rows in cells.groupby(["on", "not_measured"], sort=False):
         yield f"{on}: {', '.join(rows.operation.unique())}", str(why)
     for why in cells.not_profiled.dropna().unique():
         yield "The counters", why
-    late = cells[cells.skipped.notna() & cells.not_measured.isna()]
-    for row in late[late.disturbed | ~late.duplicated([*LINE, "disturbed"])].to_dict("records"):
+    skipped = cells[cells.skipped.notna() & cells.not_measured.isna()]
+    # Every disturbed cell is listed. A sweep that was cut short is listed once, where it ends.
+    is_listed = skipped.disturbed | ~skipped.duplicated([*SWEEP_KEYS, "disturbed"])
+    for row in skipped[is_listed].to_dict("records"):
         facts = (row[key] for key in ("variant", "workload", "on") if row[key] != "default")
         where = f"{'at' if row['disturbed'] else 'from'} {row['batch']:,}"
         yield f"{row['operation']} ({', '.join(facts)}), {where}", row["skipped"]
@@ -55,14 +59,13 @@ def _skipped_table(chapters: Sequence[StudyChapter], left_out: dict[str, str]) -
     return Table("", columns, pd.DataFrame(rows, columns=[c.key for c in columns]), [])
 
 
-def _lines(chapters: Sequence[StudyChapter]) -> list[list[dict[str, object]]]:
-    """Every measured cell once, with the other sizes of the same code and conditions."""
-    lines: dict[str, dict[int, dict[str, object]]] = {}
+def _sweeps(chapters: Sequence[StudyChapter]) -> list[list[dict[Hashable, Any]]]:
+    """Returns every measured cell once, grouped by sweep, for the lists of samples."""
+    sweeps: dict[str, dict[int, dict[Hashable, Any]]] = {}
     for cells in (chapter.study.cells for chapter in chapters):
         for cell in measured(cells).to_dict("records"):
-            facts = {str(key): value for key, value in cell.items()}
-            lines.setdefault(cell["sources"][0].line, {}).setdefault(cell["batch"], facts)
-    return [[line[size] for size in sorted(line)] for line in lines.values()]
+            sweeps.setdefault(cell["sources"][0].sweep, {}).setdefault(cell["batch"], cell)
+    return [[sweep[size] for size in sorted(sweep)] for sweep in sweeps.values()]
 
 
 def page(
@@ -82,5 +85,5 @@ def page(
         headline=headline,
         chapters=claims_first,
         skipped=_skipped_table(chapters, left_out),
-        lines=_lines(chapters),
+        sweeps=_sweeps(chapters),
     )

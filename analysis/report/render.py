@@ -38,7 +38,7 @@ def _table_files(shown: Table, suffix: str = "") -> Files:
 def _figure_files(figure: "Figure", suffix: str = "") -> Files:
     from gapsbench.analysis.figures import drawing
 
-    return {f"{suffix}.{kind}": drawing.image(figure, kind) for kind in ("png", "pdf")}
+    return {f"{suffix}.{kind}": image for kind, image in drawing.images(figure).items()}
 
 
 def _path(stem: Path, suffix: str) -> Path:
@@ -95,12 +95,12 @@ def _write_study(study: StudyResults, tables: dict[str, Table], out: Path) -> li
 
 
 def _is_up_to_date(stem: Path, tables: dict[str, Table]) -> bool:
-    """Tells whether all of a study's files exist, and its CSV files hold these very tables."""
+    """Tells whether all of a study's files exist, and hold these very tables."""
     suffixes = _written_suffixes(stem)
     return all(_path(stem, suffix).exists() for suffix in suffixes) and all(
-        f"{suffix}.csv" in suffixes
-        and _path(stem, f"{suffix}.csv").read_bytes() == table.csv(shown).encode()
-        for suffix, shown in tables.items()
+        suffix in suffixes and _path(stem, suffix).read_bytes().decode(errors="replace") == text
+        for table_suffix, shown in tables.items()
+        for suffix, text in _table_files(shown, table_suffix).items()
     )
 
 
@@ -120,7 +120,7 @@ def _write_report(
 
     machine, stem = folder.machine(), out / "report" / "headline"
     main = headline.table(machine, [study for study in studies if study.runs])
-    files = _table_files(main) | _figure_files(headline.figure(main)) if main else {}
+    files = _table_files(main) | _figure_files(headline.draw(main)) if main else {}
     written = _replace_files(stem, files)
     first = html.Chapter([main], _read_figures(stem)) if main else None
     chapters = [
@@ -177,11 +177,9 @@ def render_comparison(folders: machines.Folders, out: Path) -> list[Path]:
 def write_summary(folder: MachineFolder) -> None:
     """Writes summary.csv, skipped.csv and eta.csv into the folder of the results."""
     latest = cells.latest(folder)
-    summary = cells.measured(latest)[[*cells.IDENTITY, *cells.MEASURED]]
-    skipped = latest[latest.skipped.notna()][[*cells.IDENTITY, "skipped", "load"]]
+    summary = cells.measured(latest)[[*cells.CELL_KEYS, *cells.SUMMARY_COLUMNS]]
+    skipped = latest[latest.skipped.notna()][[*cells.CELL_KEYS, "skipped", "load"]]
     write_atomically(folder.path / "summary.csv", table.csv_text(summary))
     write_atomically(folder.path / "skipped.csv", table.csv_text(skipped))
     if runs := study_results.ordered_runs(folder.studies(_THRESHOLD_STUDY)):
-        write_atomically(
-            folder.path / "eta.csv", thresholds.scheduler_csv(cells.load(folder, runs))
-        )
+        write_atomically(folder.path / "eta.csv", thresholds.eta_csv(cells.load(folder, runs)))

@@ -1,4 +1,4 @@
-"""Throughput as a share of the multiply-adds that the card can do."""
+"""Computes throughput as a share of the ceiling, the card's rate of multiply-adds."""
 
 import pandas as pd
 
@@ -7,19 +7,22 @@ from gapsbench.results.schema import Inspection
 
 
 def with_shares(cells: pd.DataFrame, inspection: Inspection | None) -> pd.DataFrame:
-    """The cells but the ceiling's, with `ceiling`, and a GPU's `multiplies` and `share`."""
-    rate = cells[cells.operation == CEILING].ops_per_second.max() * CEILING_MULTIPLIES
-    own = cells[cells.operation != CEILING]
+    """Replaces the cells that measure the ceiling by the column `ceiling`.
+
+    A GPU's cells also get `multiplies`, which one operation needs, and `share` in percent.
+    """
+    ceiling = cells[cells.operation == CEILING].ops_per_second.max() * CEILING_MULTIPLIES
+    rows = cells[cells.operation != CEILING]
     counted = {
         (row.operation, row.variant, row.workload): row.counts.multiplies
-        for row in (inspection.rows if inspection and pd.notna(rate) else [])
+        for row in (inspection.rows if inspection and pd.notna(ceiling) else [])
         if row.counts
     }
-    keys = zip(own.operation, own.variant, own.workload, strict=True)
-    multiplies = pd.Series([counted.get(key) for key in keys], own.index, float)
-    multiplies = multiplies.where(own.backend == "cuda")
-    share = 100 * own.ops_per_second * multiplies / rate
-    return own.assign(ceiling=rate, multiplies=multiplies, share=share)
+    keys = zip(rows.operation, rows.variant, rows.workload, strict=True)
+    multiplies = pd.Series([counted.get(key) for key in keys], rows.index, float)
+    multiplies = multiplies.where(rows.backend == "cuda")
+    share = 100 * rows.ops_per_second * multiplies / ceiling
+    return rows.assign(ceiling=ceiling, multiplies=multiplies, share=share)
 
 
 def notes(cells: pd.DataFrame) -> list[str]:
@@ -27,6 +30,7 @@ def notes(cells: pd.DataFrame) -> list[str]:
         return []
     return [
         f"The ceiling, measured on this card, is {rate / 1e12:.2f} T wide multiply-adds with carry "
-        "per second. Share: throughput times the multiplies that one lane needs in Fq, as counted "
-        "on the CPU, over that. A method that needs fewer can be faster at a lower share."
+        "per second. Share of ceiling: the throughput, times the multiplies in Fq that one lane "
+        "needs (counted on the CPU), over the ceiling. A method that needs fewer multiplies can be "
+        "faster at a lower share."
     ]

@@ -1,4 +1,4 @@
-"""A study's stored samples as one DataFrame, a row per cell."""
+"""Loads stored samples into a DataFrame that has a row for each cell, with its statistics."""
 
 import statistics
 import zlib
@@ -12,32 +12,41 @@ from gapsbench.results import store
 from gapsbench.results.schema import Cell, Measured, Series, StudyRun
 from gapsbench.results.store import MachineFolder
 
-IDENTITY = ["operation", "workload", "variant", "backend", "threads", "timing", "batch"]
-LINE = ["backend", "threads", "timing", "operation", "workload", "variant"]  # All but the size.
-PARTS = ("allocation", "transfer", "kernel")
-MEASURED = [
+# The columns that identify a cell.
+CELL_KEYS = ["operation", "workload", "variant", "backend", "threads", "timing", "batch"]
+# The columns that identify a sweep, which is the cells that differ only in their batch size.
+SWEEP_KEYS = ["backend", "threads", "timing", "operation", "workload", "variant"]
+# The parts of an end-to-end time on a GPU.
+TIME_PARTS = ("allocation", "transfer", "kernel")
+# The columns of summary.csv that follow CELL_KEYS (docs/results.md).
+SUMMARY_COLUMNS = [
     *("repetitions", "median_seconds", "ops_per_second", "rsd", "mean_ops_per_second", "links"),
     *("seed", "clock_mhz", "throttling", "device_bytes", "table_bytes", "table_seconds"),
-    *(f"{part}_seconds" for part in PARTS),
+    *(f"{part}_seconds" for part in TIME_PARTS),
     *("cache_hit_rate", "library", "code", "run", "load", "p99_seconds", "cores", "driver"),
 ]
-_OTHER = [
+_INTERNAL_COLUMNS = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
-    *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "given", "served"),
-    "disturbed",
+    *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "served"),
+    *("load_settings", "disturbed"),
 ]
+LARGEST_KEY_BYTES = 1000  # A cell with no more `table_bytes` than this has a key, but no table.
 
 
 class Source(NamedTuple):
     """Names a measured cell, so that a row of a table can lead to its samples."""
 
-    line: str  # The same for all sizes.
+    sweep: str  # An id that all cells of a sweep share.
     batch: int
     code: str
 
 
-def _parts(result: Measured) -> dict[str, object]:
-    """Those of the median repetition, or the mean of the middle two, so that they add up to it."""
+def _time_parts(result: Measured) -> dict[str, object]:
+    """Splits the median time into TIME_PARTS.
+
+    The parts are those of the median repetition, or the mean of the middle two, because the
+    medians of the parts would not add up to the median time.
+    """
     if not result.kernel_seconds:
         return {}
     ordered = sorted(
@@ -63,7 +72,7 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
         hit_rate = served.cache_hit_rate
         rates, median, rate = served.rates, served.median_seconds, statistics.mean(served.rates)
     mean = statistics.mean(rates)
-    return _parts(result) | {
+    return _time_parts(result) | {
         "samples": result.seconds,
         "digest": result.digest,
         "origin": cell.origin,
@@ -86,46 +95,49 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
 
 
 def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
-    """In the studies' order. A skipped cell has its reason in `skipped`, and no statistics."""
+    """Returns the runs' cells in order. A skipped one has a reason in `skipped`, and no times."""
 
     @cache
     def read(path: Path) -> Series | None:
-        """A series that a later check found wrong, or that was removed, is simply not measured."""
+        """Returns None if the series was removed, for example because a check found it wrong."""
         return store.read(path, Series) if path.exists() else None
 
     rows = []
     for run in runs:
         for row in run.rows:
             series = read(folder.series_path(row.operation, run.backend, row.code))
-            line = f"{row.operation}-{row.code}-{zlib.crc32(repr(row.conditions).encode()):x}"
-            for batch in (row.batches or run.batches)[: 1 if row.not_measured else None]:
+            sweep = f"{row.operation}-{row.code}-{zlib.crc32(repr(row.conditions).encode()):x}"
+            settings = row.conditions.load
+            shared = dict(row) | dict(row.conditions)
+            shared |= {"backend": run.backend, "library": run.library}
+            shared |= {"load_settings": settings, "load": settings and str(settings)}
+            batches = row.batches or run.batches
+            for batch in batches[:1] if row.not_measured else batches:
                 cell = series.cell(row.conditions, batch) if series else None
-                facts = row.model_dump(exclude={"conditions"}) | row.conditions.model_dump()
-                facts |= {"backend": run.backend, "library": run.library, "batch": batch}
-                facts |= {"given": (given := row.conditions.load), "load": given and str(given)}
+                facts = shared | {"batch": batch}
                 if row.not_measured:
                     facts["skipped"] = f"not measured: {row.not_measured}"
                 elif cell is None:
                     facts["skipped"] = "it has no samples; `reproduce` measures it"
                 elif isinstance(cell.result, Measured):
                     facts |= _statistics(cell, cell.result)
-                    facts["sources"] = (Source(line, batch, row.code),)
+                    facts["sources"] = (Source(sweep, batch, row.code),)
                     facts["counters"] = series and series.profile(row.conditions, batch)
                 else:
                     facts |= {"skipped": cell.result.reason, "disturbed": cell.result.disturbed}
                 rows.append(facts)
-    frame = pd.DataFrame(rows, columns=[*IDENTITY, *MEASURED, *_OTHER])
-    whole = dict.fromkeys(["clock_mhz", "device_bytes", "table_bytes", "cores"], "Int64")
-    timed = [name for name in MEASURED if "second" in name]
-    real = dict.fromkeys([*timed, "rsd", "cache_hit_rate"], float)
-    return frame.astype(whole | real).assign(disturbed=frame.disturbed.eq(True))
+    frame = pd.DataFrame(rows, columns=[*CELL_KEYS, *SUMMARY_COLUMNS, *_INTERNAL_COLUMNS])
+    integers = dict.fromkeys(["clock_mhz", "device_bytes", "table_bytes", "cores"], "Int64")
+    times_and_rates = [name for name in SUMMARY_COLUMNS if "second" in name]
+    floats = dict.fromkeys([*times_and_rates, "rsd", "cache_hit_rate"], float)
+    return frame.astype(integers | floats).assign(disturbed=frame.disturbed.eq(True))
 
 
 def latest(folder: MachineFolder) -> pd.DataFrame:
-    """Each cell of the stored studies once; of two versions of its code, the later measured."""
-    same = [*IDENTITY, "repetitions", "seed", "load"]
+    """Returns each cell of the stored studies once, in the code that was measured last."""
+    keys = [*CELL_KEYS, "repetitions", "seed", "load"]
     by_age = load(folder, folder.studies()).sort_values("run", kind="stable", na_position="first")
-    return by_age.drop_duplicates(same, keep="last").sort_values(same)
+    return by_age.drop_duplicates(keys, keep="last").sort_values(keys)
 
 
 def measured(cells: pd.DataFrame) -> pd.DataFrame:
@@ -133,6 +145,6 @@ def measured(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def peaks_of(cells: pd.DataFrame) -> pd.DataFrame:
-    """Of each line, the size with the highest median throughput."""
-    rates = cells.ops_per_second.fillna(0).groupby([cells[key] for key in LINE], sort=False)
+    """Returns the cell with the highest median throughput of each sweep."""
+    rates = cells.ops_per_second.fillna(0).groupby([cells[key] for key in SWEEP_KEYS], sort=False)
     return cells.loc[rates.idxmax()]

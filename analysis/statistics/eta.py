@@ -1,4 +1,4 @@
-"""The threshold η: the smallest batch from which on the GPU answers sooner than a CPU engine."""
+"""Estimates η, the smallest batch size from which on the GPU is faster than a CPU engine."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -15,17 +15,20 @@ _RESAMPLES = 2000
 
 @dataclass(frozen=True)
 class Threshold:
-    """None stands for "beyond `largest`"."""
+    """An estimate of η with its interval. None means a value above the largest measured size."""
 
     eta: int | None
-    low: int  # At most largest + 1.
+    low: int  # The interval's lower end, which is at most largest + 1.
     high: int | None
     crossings: int  # How often the lead changes between neighbouring sizes.
     largest: int
 
 
 def _crossing(sizes: list[int], lead: Sequence[float]) -> float:
-    """`lead` is the CPU's latency less the GPU's, and is taken to be linear between two sizes."""
+    """Returns the size from which on `lead`, the CPU's latency minus the GPU's, stays positive.
+
+    The lead is interpolated linearly between two measured sizes.
+    """
     last = max((i for i, value in enumerate(lead) if value <= 0), default=-1)
     if last < 0:
         return sizes[0]
@@ -35,19 +38,19 @@ def _crossing(sizes: list[int], lead: Sequence[float]) -> float:
     return min(sizes[last + 1], sizes[last] + int(share * (sizes[last + 1] - sizes[last])) + 1)
 
 
-def _medians(samples: Sequence[float], chance: np.random.Generator) -> NDArray[np.float64]:
-    """The median, and then that of each resample."""
-    drawn = np.median(chance.choice(samples, (_RESAMPLES, len(samples))), axis=1)
+def _medians(samples: Sequence[float], generator: np.random.Generator) -> NDArray[np.float64]:
+    """Returns the median of the samples, followed by the median of each resample."""
+    drawn = np.median(generator.choice(samples, (_RESAMPLES, len(samples))), axis=1)
     return np.concatenate([[np.median(samples)], drawn])
 
 
 def estimate(cpu: Samples, gpu: Samples) -> Threshold | None:
-    """From the sizes that both have, with a percentile bootstrap over each cell's repetitions."""
+    """Estimates η from the sizes that both have, with a percentile bootstrap of the samples."""
     sizes = sorted({*cpu} & {*gpu})
     if not sizes:
         return None
-    chance = np.random.default_rng(0)
-    leads = np.array([_medians(cpu[n], chance) - _medians(gpu[n], chance) for n in sizes]).T
+    generator = np.random.default_rng(0)
+    leads = np.array([_medians(cpu[n], generator) - _medians(gpu[n], generator) for n in sizes]).T
     eta, *resampled = (_crossing(sizes, lead) for lead in leads.tolist())
     resampled.sort()
     tail = int(_RESAMPLES * (1 - CONFIDENCE) / 2)

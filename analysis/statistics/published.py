@@ -1,10 +1,13 @@
 """Puts a paper's numbers beside the measured cells that they belong to."""
 
+from collections.abc import Hashable
 from functools import cache
+from typing import Any
 
 import pandas as pd
 import yaml
 
+from gapsbench.analysis.statistics.cells import CELL_KEYS
 from gapsbench.common import paths
 from gapsbench.results.schema import Machine, Origin, Published, PublishedRow, StudyRun
 
@@ -21,11 +24,12 @@ _NUMBERS = (
     "overall",
 )
 _YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # The first is faster, but optional.
-_SAME = ["variant", "backend", "threads", "timing", "batch"]
+# Two cells are added up only if they agree in these columns.
+_SUM_KEYS = ["variant", "backend", "threads", "timing", "batch"]
 
 
 @cache
-def _by_source() -> dict[str, Published]:
+def _tables_by_source() -> dict[str, Published]:
     found = {}
     for path in paths.CONFIGS.glob("*/published.yaml"):
         paper = yaml.load(path.read_bytes(), _YAML_LOADER)
@@ -35,41 +39,41 @@ def _by_source() -> dict[str, Published]:
 
 
 def up_to_date(run: StudyRun) -> StudyRun:
-    """The run with its paper's table as configs/ has it now, so that corrections reach old runs."""
-    current = run.published and _by_source().get(run.published.source)
+    """Gives a run its paper's table as configs/ has it now, so that corrections reach it."""
+    current = run.published and _tables_by_source().get(run.published.source)
     return run.model_copy(update={"published": current}) if current else run
 
 
-def _beside(published: Published | None, cell: pd.Series) -> PublishedRow | None:
-    def fits(row: PublishedRow) -> bool:
+def _matching_row(published: Published | None, cell: dict[Hashable, Any]) -> PublishedRow | None:
+    def matches(row: PublishedRow) -> bool:
         return (
-            row.operation == cell.operation
-            and row.variant in (None, cell.variant)
-            and (row.batch == cell.batch or not row.only_at_batch)
-            and row.backend in (None, "cuda" if cell.backend == "cuda" else "cpu")
-            and (row.timing == cell.timing if row.timing else cell.timing != "table")
+            row.operation == cell["operation"]
+            and row.variant in (None, cell["variant"])
+            and (row.batch == cell["batch"] or not row.only_at_batch)
+            and row.backend in (None, "cuda" if cell["backend"] == "cuda" else "cpu")
+            and (row.timing == cell["timing"] if row.timing else cell["timing"] != "table")
         )
 
-    return next(filter(fits, published.rows), None) if published else None
+    return next(filter(matches, published.rows), None) if published else None
 
 
-def _joined(a: object, b: object) -> tuple[object, ...] | None:
+def _joined_sources(a: object, b: object) -> tuple[object, ...] | None:
     return a + b if isinstance(a, tuple) and isinstance(b, tuple) else None
 
 
 def _with_sums(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
-    """Where a paper times two operations as one, a row for their sum follows theirs."""
+    """Adds a row with the sum of two operations' times, where the paper times them as one."""
     sums = dict.fromkeys(row.operation for row in published.rows) if published else {}
     for name in (name for name in sums if " + " in name):
-        # A library's two halves may be one native and one composed.
+        # In a library, one of the two operations may be native and the other composed.
         alike = cells.assign(variant=cells.variant.where(cells.library.isna(), "composed"))
         first, second = (alike[cells.operation == part] for part in name.split(" + "))
-        both = second.reset_index().merge(first, on=_SAME, suffixes=("", "_first"))
+        both = second.reset_index().merge(first, on=_SUM_KEYS, suffixes=("", "_first"))
         both = both[(both.workload_first == both.workload) | (both.workload_first == "default")]
-        rows = both[[*_SAME, "workload", "library"]].assign(
+        rows = both[[*_SUM_KEYS, "workload", "library"]].assign(
             operation=name,
             sources=pd.Series(
-                [*map(_joined, both.sources_first, both.sources)], both.index, object
+                [*map(_joined_sources, both.sources_first, both.sources)], both.index, object
             ),
             median_seconds=both.median_seconds + both.median_seconds_first,
             **{
@@ -78,32 +82,34 @@ def _with_sums(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame
             },
         )
         rows["ops_per_second"] = rows.batch / rows.median_seconds
+        # Each sum goes just below the last row that it adds up.
         places = both.groupby("backend")["index"].transform("max") + 0.5
         cells = pd.concat([cells, rows.set_index(places)]).sort_index(kind="stable")
         cells = cells.reset_index(drop=True)
     return cells
 
 
-def _machine(published: Published | None, row: PublishedRow | None) -> str | None:
+def _machine_of_row(published: Published | None, row: PublishedRow | None) -> str | None:
     if not published or not row:
         return None
     return published.cpu if row.backend == "cpu" or not published.gpu else published.gpu
 
 
 def with_published(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
+    """Adds the paper's `label` for each cell, and its numbers as the columns `published_*`."""
     cells = _with_sums(cells, published)
-    rows = [_beside(published, cell) for _, cell in cells.iterrows()]
+    rows = [_matching_row(published, cell) for cell in cells[CELL_KEYS].to_dict("records")]
     numbers = {
         f"published_{name}": pd.Series([getattr(r, name, None) for r in rows], cells.index, float)
         for name in _NUMBERS
     }
     labels = pd.Series([getattr(row, "label", None) for row in rows], cells.index, object)
-    machines = pd.Series([_machine(published, row) for row in rows], cells.index, object)
+    machines = pd.Series([_machine_of_row(published, row) for row in rows], cells.index, object)
     return cells.assign(label=labels, published_machine=machines, **numbers)
 
 
 def keeps_its_buffers(cell: pd.Series) -> bool:
-    """Whether an end-to-end time leaves out allocating the GPU's buffers."""
+    """Tells whether an end-to-end time leaves out allocating the GPU's buffers."""
     pooled = isinstance(cell.origin, Origin) and cell.origin.switches.get("buffers") == "pooled"
     return pooled and cell.timing == "end_to_end"
 
@@ -118,7 +124,8 @@ def with_ratios(
     """Adds `ratio`, our speed over the paper's, where it compares like with like.
 
     A CPU is compared only with a CPU. A card is compared only with a card, and only together with
-    `ratio_per_sm_and_clock`. One warp uses one multiprocessor, however many a card has.
+    `ratio_per_sm_and_clock`. With `one_warp`, that ratio is scaled by the clock alone, because
+    one warp uses one multiprocessor however many a card has.
     """
     scale = pd.Series(float("nan"), cells.index)
     if published is None:

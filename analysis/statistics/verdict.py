@@ -1,4 +1,4 @@
-"""From times to a speed-up with its interval, and a verdict (docs/compare.md)."""
+"""Computes the speed-up, the interval and the verdict of `compare` (docs/compare.md)."""
 
 import math
 import statistics
@@ -8,14 +8,17 @@ from typing import Literal
 
 Verdict = Literal["faster", "slower", "same", "undecided", "wrong"]
 
-BAND = 0.02
+BAND = 0.02  # A speed-up within this much of 1 counts as `same`.
 CONFIDENCE = 0.95
-_RISK_PER_LOOK = 0.01  # There are at most four looks.
-_NARROW = 1.04
+_RISK_PER_LOOK = 0.01  # `compare` looks at the interval up to four times, and the risks add up.
+_SETTLED_WIDTH = 1.04  # Timing may stop once the interval's ends are within this factor.
 
 
 def median_interval(values: Sequence[float], risk: float) -> tuple[float, float]:
-    """The sign test's, which assumes no distribution. Of too few values, it is their range."""
+    """Returns the sign test's confidence interval for the median, which assumes no distribution.
+
+    If there are too few values to reach this risk, the interval is their range.
+    """
     ordered, n = sorted(values), len(values)
     dropped, tail = 0, 1 + n
     while 2 * tail / 2**n <= risk:
@@ -26,14 +29,19 @@ def median_interval(values: Sequence[float], risk: float) -> tuple[float, float]
 
 @dataclass(frozen=True)
 class Speedup:
+    """The speed-up of side B over side A, with its confidence interval."""
+
     value: float
     low: float
     high: float
-    noise: float  # What A's second process seemed to gain over its first.
+    noise: float  # The apparent speed-up of a second process of A over the first.
 
     @classmethod
     def of(cls, a: Sequence[float], again: Sequence[float], b: Sequence[float]) -> "Speedup":
-        """From rounds of seconds. The interval is widened by what A differs from itself."""
+        """Takes the seconds of each round for A, for a second process of A, and for B.
+
+        The interval is widened by the difference between the two processes of A.
+        """
         ratios = [x / y for x, y in zip(a, b, strict=True)]
         noise = statistics.median(x / y for x, y in zip(a, again, strict=True))
         low, high = median_interval(ratios, _RISK_PER_LOOK)
@@ -50,4 +58,4 @@ class Speedup:
 
     @property
     def is_settled(self) -> bool:
-        return self.verdict != "undecided" and self.high / self.low <= _NARROW
+        return self.verdict != "undecided" and self.high / self.low <= _SETTLED_WIDTH

@@ -1,1 +1,1 @@
-"""The table of each view, and the forms in which a table is written."""
+"""Makes the table of each view, and writes a table as Markdown, CSV and LaTeX."""

@@ -1,156 +1,148 @@
-"""The views `ladder` and `ablation`: each variant at its best size, over the one it refers to."""
+"""Makes the tables of the views `ladder` and `ablation`: each variant's speed-up over another."""
 
 import pandas as pd
 
 from gapsbench.analysis.statistics import ceiling
-from gapsbench.analysis.statistics.cells import LINE, peaks_of
+from gapsbench.analysis.statistics.cells import SWEEP_KEYS, peaks_of
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.notes import engines, notes, statuses, title
+from gapsbench.analysis.tables import columns
+from gapsbench.analysis.tables.notes import common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Machine, StudyRun
+from gapsbench.results.schema import Arm
 
-WORK = ["backend", "threads", "timing", "operation", "workload"]  # What a speed-up keeps fixed.
-
-_SHARES = [
-    Column("multiplies", "Multiplies", "{:,.0f}"),
-    Column("share", "Share of ceiling", "{:.1f}%"),
-]
-_SECTIONS = {"leave_one_out": "Leave one out", "grid": "Grid", "ladder": "Ladder"}
+# A speed-up compares two rows that agree in these columns.
+_WORK_KEYS = ["backend", "threads", "timing", "operation", "workload"]
+_SECTION_TITLES = {"leave_one_out": "Leave one out", "grid": "Grid", "ladder": "Ladder"}
+_LARGEST_BATCH = Column("largest", "Largest N", "{:,.0f}")
 
 
-def with_arms(runs: list[StudyRun], rows: pd.DataFrame) -> pd.DataFrame:
-    """Each row once for every section that has its variant, where there is anything to compare."""
-    arms = pd.DataFrame([arm.model_dump() for arm in runs[0].arms]).rename(
-        columns={"label": "step"}
-    )
-    arms = arms.assign(place=arms.index, part=arms.groupby("section", sort=False).ngroup())
-    joined = rows.assign(work=rows.groupby(WORK, sort=False).ngroup()).merge(arms, on="variant")
-    joined = joined[joined.groupby(["section", "work"]).variant.transform("nunique") > 1]
-    return joined.sort_values(["part", "work", "place"], kind="stable").reset_index(drop=True)
+def with_arms(rows: pd.DataFrame, arms: list[Arm]) -> pd.DataFrame:
+    """Repeats each row for every arm that has its variant, and adds the arm's fields.
+
+    The arm's label becomes `step`, and its position `arm_number`. Rows that can be compared get
+    the same number in `work`. A row is dropped if its section has nothing to compare it with.
+    """
+    frame = pd.DataFrame([arm.model_dump() for arm in arms]).rename(columns={"label": "step"})
+    frame["arm_number"] = frame.index
+    frame["section_number"] = frame.groupby("section", sort=False).ngroup()
+    rows = rows.assign(work=rows.groupby(_WORK_KEYS, sort=False).ngroup())
+    rows = rows.merge(frame, on="variant")
+    rows = rows[rows.groupby(["section", "work"]).variant.transform("nunique") > 1]
+    order = ["section_number", "work", "arm_number"]
+    return rows.sort_values(order, kind="stable").reset_index(drop=True)
 
 
-def steps(runs: list[StudyRun], cells: pd.DataFrame) -> pd.DataFrame:
-    """A row per arm and operation."""
-    lines = [cells[key] for key in LINE]
+def speedup_rows(study: StudyResults, cells: pd.DataFrame) -> pd.DataFrame:
+    """Returns a row for each arm and operation, at its best batch size, with its speed-ups.
+
+    The columns that begin with `first_` describe the smallest batch instead.
+    """
+    sweeps = [cells[key] for key in SWEEP_KEYS]
+    is_smallest = cells.batch == cells.groupby(sweeps).batch.transform("min")
     cells = cells.assign(
-        first_seconds=cells.median_seconds.where(
-            cells.batch == cells.groupby(lines).batch.transform("min")
-        )
-        .groupby(lines)
-        .transform("max"),
-        largest=cells.batch.where(cells.skipped.isna()).groupby(lines).transform("max"),
+        first_seconds=cells.median_seconds.where(is_smallest).groupby(sweeps).transform("max"),
+        largest=cells.batch.where(cells.skipped.isna()).groupby(sweeps).transform("max"),
     )
-    rows = with_arms(runs, with_published(peaks_of(cells), runs[0].published))
-    facts = ["ops_per_second", "first_seconds", "code"]
-    others = rows[["section", "work", "variant", *facts]].rename(columns={"variant": "over"})
-    others = others.drop_duplicates(["section", "work", "over"])
-    rows = rows.merge(others, "left", ["section", "work", "over"], suffixes=("", "_over"))
-    first = rows.groupby(["section", "work"]).ops_per_second.transform(lambda rates: rates.iloc[0])
+    rows = with_arms(with_published(peaks_of(cells), study.published), study.runs[0].arms)
+    baselines = rows[["section", "work", "variant", "ops_per_second", "first_seconds", "code"]]
+    keys = ["section", "work", "over"]
+    baselines = baselines.rename(columns={"variant": "over"}).drop_duplicates(keys)
+    rows = columns.with_common_columns(rows.merge(baselines, "left", keys, suffixes=("", "_over")))
+    top = rows.groupby(["section", "work"]).ops_per_second.transform(lambda rates: rates.iloc[0])
     return rows.assign(
         speedup=rows.ops_per_second / rows.ops_per_second_over,
-        overall=rows.ops_per_second / first,
+        overall=rows.ops_per_second / top,
         first_speedup=rows.first_seconds_over / rows.first_seconds,
         first_milliseconds=rows.first_seconds * 1e3,
         microseconds=rows.median_seconds / rows.links * 1e6,
-        rsd_percent=rows.rsd * 100,
         batch=rows.batch[rows.skipped.isna()],
-        on=engines(rows),
-        status=statuses(rows).mask(
-            (rows.code == rows.code_over) & rows.skipped.isna(), "same code"
-        ),
+        status=rows.status.mask((rows.code == rows.code_over) & rows.skipped.isna(), "same code"),
     )
 
 
-def _framed(cells: pd.DataFrame, middle: list[Column]) -> list[Column]:
+def _all_columns(cells: pd.DataFrame, numbers: list[Column]) -> list[Column]:
     return [
-        Column("operation", "Operation"),
-        Column("workload", "Workload" if (cells.workload != "default").any() else ""),
+        columns.OPERATION,
+        columns.workload(cells),
         Column("step", "Variant"),
-        Column("on", "On" if len(set(engines(cells))) > 1 else ""),
-        Column("timing", "Timing" if cells.timing.nunique() > 1 else ""),
-        *middle,
-        *(_SHARES if cells.share.notna().any() else []),
-        Column("status", "Status"),
-        *(Column(key, "") for key in ("variant", "backend", "threads", "skipped", "code")),
+        columns.ENGINE.printed_if(len(set(columns.engine_names(cells))) > 1),
+        columns.TIMING.printed_if(cells.timing.nunique() > 1),
+        *numbers,
+        *([columns.MULTIPLIES, columns.SHARE_OF_CEILING] if cells.share.notna().any() else []),
+        columns.STATUS,
+        *columns.csv_only("variant", "backend", "threads", "skipped", "code"),
     ]
 
 
-def _notes(
-    machine: Machine, runs: list[StudyRun], cells: pd.DataFrame, rows: pd.DataFrame
-) -> list[str]:
-    said = ["Same code: the switch changed no machine code."] * ("same code" in {*rows.status})
-    too_slow = cells.skipped.map(str).str.startswith("over the budget")
-    too_slow &= cells.variant.isin(rows.variant)
-    partly = too_slow & cells.groupby(LINE).median_seconds.transform("count").gt(0)
-    if partly.any():
-        said.append("Sizes beyond the largest N were over the time budget; skipped.csv has each.")
-    return [
-        *said,
-        *ceiling.notes(cells),
-        *notes(machine, runs, cells[~partly].assign(table_bytes=0)),
-    ]
+def _notes(study: StudyResults, cells: pd.DataFrame, rows: pd.DataFrame, legend: str) -> list[str]:
+    notes = [legend]
+    if any(rows.status == "same code"):
+        notes.append("Same code: the switch changed no machine code.")
+    # Many variants run out of time at their large sizes. One note covers all those cells.
+    is_cut_off = (
+        cells.skipped.map(str).str.startswith("over the budget")
+        & cells.variant.isin(rows.variant)
+        & cells.groupby(SWEEP_KEYS).median_seconds.transform("count").gt(0)
+    )
+    if is_cut_off.any():
+        notes.append("Sizes above the largest N exceeded the time budget. skipped.csv lists them.")
+    notes += ceiling.notes(cells)
+    notes += common_notes(study.machine, study.runs, cells[~is_cut_off], on_precomputation=False)
+    return notes
 
 
 def ladder_table(study: StudyResults) -> Table:
-    machine, runs, cells = (
-        study.machine,
-        study.runs,
-        ceiling.with_shares(study.cells, study.inspection),
-    )
-    rows, swept = steps(runs, cells), cells.batch.nunique() > 1
-    columns = [
-        Column("batch", "N" * swept, "{:,.0f}"),
-        Column("largest", "Largest N" * any(cells.skipped.notna()), "{:,.0f}"),
+    cells = ceiling.with_shares(study.cells, study.inspection)
+    rows, several_sizes = speedup_rows(study, cells), cells.batch.nunique() > 1
+    numbers = [
+        columns.BATCH.printed_if(several_sizes),
+        _LARGEST_BATCH.printed_if(any(cells.skipped.notna())),
         Column("published_microseconds", "Published (µs)", "{:,.2f}"),
         Column("published_speedup", "Published step", "{}×"),
         Column("published_overall", "Published overall", "{}×"),
-        Column("microseconds", "Measured (µs)" * (not swept), "{:,.3f}"),
-        Column("ops_per_second", "Measured (op/s)" * swept, "{:,.0f}"),
-        Column("rsd_percent", "RSD", "±{:.2f}%"),
+        Column("microseconds", "Measured (µs)", "{:,.3f}").printed_if(not several_sizes),
+        columns.RATE.printed_if(several_sizes),
+        columns.RSD,
         Column("speedup", "Step", "{:.2f}×"),
         Column("overall", "Overall", "{:.2f}×"),
     ]
-    legend = "Step: the speed-up over the row above. Overall: over the operation's first row. "
-    legend += (
-        "Each row is the batch size N with the highest median throughput."
-        if swept
-        else "A time is that of the whole batch, over the links of a chain; it includes the launch "
-        "and the conversions at the chain's ends."
-    )
-    legend += " A CPU's thread runs its items one after another." * any(cells.backend != "cuda")
-    said = [legend, *_notes(machine, runs, cells, rows)]
-    return Table(title(runs), _framed(cells, columns), rows, said)
+    legend = "Step is the speed-up over the row above, and Overall over the operation's first row."
+    if several_sizes:
+        legend += " Each row shows the batch size N with the highest median throughput."
+    else:
+        legend += (
+            " A time is that of the whole batch, divided by the number of links in a chain. It "
+            "includes the launch, and the conversions at the chain's ends."
+        )
+    if any(cells.backend != "cuda"):
+        legend += " A CPU's thread runs its items one after another."
+    notes = _notes(study, cells, rows, legend)
+    return Table(title(study.runs), _all_columns(cells, numbers), rows, notes)
 
 
 def ablation_table(study: StudyResults) -> Table:
-    machine, runs, cells = (
-        study.machine,
-        study.runs,
-        ceiling.with_shares(study.cells, study.inspection),
-    )
-    rows, swept = steps(runs, cells), cells.batch.nunique() > 1
-    columns = [
-        Column("ops_per_second", "Peak (op/s)" if swept else "Measured (op/s)", "{:,.0f}"),
-        Column("rsd_percent", "RSD", "±{:.2f}%"),
-        Column("speedup", "Speed-up", "{:.2f}×"),
-        Column("batch", "N", "{:,.0f}"),
-        Column("largest", "Largest N" * any(cells.skipped.notna()), "{:,.0f}"),
-        Column("first_milliseconds", "Smallest batch (ms)" * swept, "{:,.3f}"),
-        Column("first_speedup", "Its speed-up" * swept, "{:.2f}×"),
+    cells = ceiling.with_shares(study.cells, study.inspection)
+    rows, several_sizes = speedup_rows(study, cells), cells.batch.nunique() > 1
+    numbers = [
+        Column("ops_per_second", "Peak (op/s)", "{:,.0f}") if several_sizes else columns.RATE,
+        columns.RSD,
+        columns.SPEEDUP,
+        columns.BATCH,
+        _LARGEST_BATCH.printed_if(any(cells.skipped.notna())),
+        Column("first_milliseconds", "Smallest batch (ms)", "{:,.3f}").printed_if(several_sizes),
+        Column("first_speedup", "Smallest batch, speed-up", "{:.2f}×").printed_if(several_sizes),
     ]
+    is_ladder = study.runs[0].arms[0].section == "ladder"
+    baseline = "the row above" if is_ladder else "the operation's first row"
     legend = (
-        "Speed-up: over the operation's first row, each at the batch size N with its highest "
-        "median throughput. An operation that does not read a switch has no row for it."
+        f"A speed-up is over {baseline}. Each row shows the batch size N with the highest median "
+        "throughput. An operation that does not read a switch has no row for it."
     )
-    data = rows.assign(section=[_SECTIONS.get(name, name) for name in rows.section])
-    if runs[0].arms[0].section == "ladder":
-        legend = legend.replace("the operation's first row", "the row above")
-    said = [legend, *_notes(machine, runs, cells, rows)]
     return Table(
-        title(runs),
-        [Column("section", ""), *_framed(cells, columns)],
-        data,
-        said,
-        section="section",
+        title(study.runs),
+        [*columns.csv_only("section"), *_all_columns(cells, numbers)],
+        rows.assign(section=[_SECTION_TITLES.get(name, name) for name in rows.section]),
+        _notes(study, cells, rows, legend),
+        section_key="section",
     )

@@ -1,4 +1,4 @@
-"""The view `bandwidth`: Gbit/s, beside a CPU's and the rate at which the card can be fed."""
+"""Makes the table of the view `bandwidth`: Gbit/s, beside the rates of a CPU and of PCIe."""
 
 from collections.abc import Iterator
 
@@ -7,29 +7,35 @@ import pandas as pd
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.notes import engines, notes, statuses, title
+from gapsbench.analysis.tables import columns
+from gapsbench.analysis.tables.notes import common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import COPY
 
-_WORK = ["operation", "workload"]
-LINE = ["operation", "kind", "variant", "on", "timing"]
+# The cells of one curve agree in these columns, and differ in `bytes`.
+CURVE_KEYS = ["operation", "kind", "variant", "on", "timing"]
+_WORK_KEYS = ["operation", "workload"]
 
 
-def size_text(count: float) -> str:
+def size_text(size: float) -> str:
     for factor, unit in ((2**30, "GB"), (2**20, "MB"), (2**10, "KB")):
-        if count >= factor:
-            return f"{count / factor:.4g} {unit}"
-    return f"{count:g} B"
+        if size >= factor:
+            return f"{size / factor:.4g} {unit}"
+    return f"{size:g} B"
 
 
-def _rates_of(others: pd.DataFrame, cells: pd.DataFrame, keys: list[str]) -> pd.Series:
-    """For each cell, the rate of the first other that has the same keys."""
-    first = others.drop_duplicates(keys)[[*keys, "gbit"]]
+def _matching_rates(cells: pd.DataFrame, baselines: pd.DataFrame, keys: list[str]) -> pd.Series:
+    """Returns for each cell the Gbit/s of the first baseline that agrees with it in `keys`."""
+    first = baselines.drop_duplicates(keys)[[*keys, "gbit"]]
     return cells[keys].merge(first, how="left", on=keys).gbit.set_axis(cells.index)
 
 
 def _with_sizes(cells: pd.DataFrame) -> pd.DataFrame:
-    """`bytes` is a batch's, or a message's where only their length varies."""
+    """Adds `gbit`, and `bytes`, which is the size of a batch.
+
+    If the study varies only the length of its messages, `by_length` is true, `bytes` is that
+    length, and `kind` is the workload without it. Otherwise `kind` is the whole workload.
+    """
     payload = cells.payload_bytes.astype(float)
     by_length = bool(
         payload.nunique() > 1
@@ -39,91 +45,94 @@ def _with_sizes(cells: pd.DataFrame) -> pd.DataFrame:
     kinds = cells.workload.str.replace(r"\+?message_bytes=\d+", "", regex=True).str.strip("+")
     return cells.assign(
         gbit=cells.ops_per_second * payload * 8e-9,
-        on=engines(cells),
         bytes=payload if by_length else payload * cells.batch,
         kind=kinds.replace("", "default") if by_length else cells.workload,
         by_length=by_length,
     )
 
 
-def ratios(cells: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The cells but the copy's, with their ratios; and the CPU engines that those refer to."""
-    cells = _with_sizes(cells)
-    copy, own = cells[cells.operation == COPY], cells[cells.operation != COPY]
-    own = own[(own.backend == "cuda") | ~own.duplicated([*_WORK, "on", "batch", "code"])].copy()
-    # A key for each block, or a hash, sends more than it receives.
-    own["copy_gbit"] = _rates_of(
-        copy, own, ["backend", "timing", "workload", "payload_bytes", "batch"]
-    )
-    own["copy_percent"] = 100 * own.gbit / own.copy_gbit
-    own["gain"] = own.gbit / _rates_of(own, own, [*_WORK, "on", "timing", "batch"])
-    rivals = {}
-    single = measured(own[(own.backend != "cuda") & (own.threads == 1)])
-    for backend, rows in single.groupby("backend", sort=False):
-        first = rows[rows.variant == rows.variant.iloc[0]].sort_values("batch", ascending=False)
-        rates = _rates_of(first, own, [*_WORK, "batch"]).fillna(_rates_of(first, own, _WORK))
-        rivals[f"over_{backend}"] = "our CPU" if backend == "cpu" else str(rows.on.iloc[0])
-        own[f"over_{backend}"] = own.gbit / rates
-    return own, rivals
+def rows_with_ratios(cells: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Sets each cell against the bare copy over PCIe, the first variant, and each CPU engine.
+
+    Returns the rows, and the CPU engines' names by the columns of the speed-ups over them.
+    """
+    cells = _with_sizes(columns.with_common_columns(cells))
+    copies, rows = cells[cells.operation == COPY], cells[cells.operation != COPY]
+    is_repeated = rows.duplicated([*_WORK_KEYS, "on", "batch", "code"])
+    rows = rows[(rows.backend == "cuda") | ~is_repeated].copy()
+    # A hash, or a cipher with a key for each block, sends more than it receives. No copy has the
+    # same workload and payload as those, so they get no rate here.
+    copy_keys = ["backend", "timing", "workload", "payload_bytes", "batch"]
+    rows["copy_gbit"] = _matching_rates(rows, copies, copy_keys)
+    rows["copy_percent"] = 100 * rows.gbit / rows.copy_gbit
+    rows["gain"] = rows.gbit / _matching_rates(rows, rows, [*_WORK_KEYS, "on", "timing", "batch"])
+    cpu_engines = {}
+    on_one_core = measured(rows[(rows.backend != "cuda") & (rows.threads == 1)])
+    for backend, engine in on_one_core.groupby("backend", sort=False):
+        baselines = engine[engine.variant == engine.variant.iloc[0]]
+        baselines = baselines.sort_values("batch", ascending=False)
+        at_same_size = _matching_rates(rows, baselines, [*_WORK_KEYS, "batch"])
+        at_largest_size = _matching_rates(rows, baselines, _WORK_KEYS)
+        rows[f"over_{backend}"] = rows.gbit / at_same_size.fillna(at_largest_size)
+        cpu_engines[f"over_{backend}"] = "our CPU" if backend == "cpu" else str(engine.on.iloc[0])
+    return rows, cpu_engines
 
 
-def _legend(cells: pd.DataFrame, data: pd.DataFrame, rivals: dict[str, str]) -> Iterator[str]:
-    yield "Gbit/s: 10^9 bits of data a second. A KB is 1,024 bytes."
-    if (data.gain.dropna() != 1).any():
-        yield "Gain: over the first variant, at the same size."
-    if rivals:
+def _legend(cells: pd.DataFrame, rows: pd.DataFrame, cpu_engines: dict[str, str]) -> Iterator[str]:
+    yield "A Gbit is 10^9 bits of data, and a KB is 1,024 bytes."
+    if (rows.gain.dropna() != 1).any():
+        yield "Gain: the speed-up over the first variant, at the same size."
+    if cpu_engines:
         yield (
-            "Over: the speed-up over that engine on one core, at the same batch size, or else at "
-            "the largest that it has."
+            "A speed-up over a CPU engine is over one core, at the same batch size or else at the "
+            "largest that the engine was measured at."
         )
-    if "over_cpu" in rivals:
-        yield f"For our CPU, that is {measured(data[data.backend == 'cpu']).variant.iloc[0]}."
-    if len(data[data.backend == "cpu"]) < len(cells[cells.backend == "cpu"]):
-        yield "Variants that are the same code on a CPU have one row there."
-    if data.copy_gbit.notna().any():
+    if "over_cpu" in cpu_engines:
+        variant = measured(rows[rows.backend == "cpu"]).variant.iloc[0]
+        yield f"The baseline on our CPU back end is the variant {variant}."
+    if len(rows[rows.backend == "cpu"]) < len(cells[cells.backend == "cpu"]):
+        yield "Variants that compile to the same CPU code share one CPU row."
+    if rows.copy_gbit.notna().any():
         yield (
-            "Copy: the rate each way while so many bytes of pinned memory go to the card and as "
-            "many come back, with no kernel."
+            "Copy: the rate over PCIe in each direction, when data of this size goes from pinned "
+            "memory to the card and back, with no kernel."
         )
-        runs = {*data.run[data.copy_percent.notna()], *cells.run[cells.operation == COPY].dropna()}
+        runs = {*rows.run[rows.copy_percent.notna()], *cells.run[cells.operation == COPY].dropna()}
         if len(runs) > 1:
-            yield "Some copies and rates are from different runs, and a link's speed can vary."
+            yield "Some copies and rates are from different runs, and the speed of PCIe can vary."
 
 
 def table(study: StudyResults) -> Table:
-    machine, runs, cells = study.machine, study.runs, study.cells
-    own, rivals = ratios(cells)
-    on_gpu = own.backend == "cuda"
-    data = with_published(own, runs[0].published).assign(
-        size=own.bytes.map(size_text).where(own.not_measured.isna()),
-        rsd_percent=own.rsd * 100,
-        status=statuses(own),
-        timing=own.timing.str.replace("_", " "),
+    rows, cpu_engines = rows_with_ratios(study.cells)
+    data = with_published(rows, study.published).assign(
+        size=rows.bytes.map(size_text).where(rows.not_measured.isna()),
+        timing=rows.timing.str.replace("_", " "),
     )
-    by_length = bool(own.by_length.any())
-    columns = [
-        Column("label", "In the paper"),
-        Column("operation", "Operation"),
-        Column("kind", "Workload" * any(own.kind != "default")),
-        Column("variant", "Variant"),
-        Column("on", "On" * (own.on.nunique() > 1)),
-        Column("timing", "Timing" * (own.timing.nunique() > 1)),
-        Column("size", "Message" if by_length else "Size", "{}"),
+    all_columns = [
+        columns.PAPER_LABEL,
+        columns.OPERATION,
+        Column("kind", "Workload").printed_if(any(rows.kind != "default")),
+        columns.VARIANT,
+        columns.ENGINE.printed_if(rows.on.nunique() > 1),
+        columns.TIMING.printed_if(rows.timing.nunique() > 1),
+        Column("size", "Message" if rows.by_length.any() else "Size", "{}"),
         Column("published_gbit", "Published (Gbit/s)", "{:,.2f}"),
         Column("published_gain", "Published gain", "{:.2f}×"),
         Column("published_speedup", "Published speed-up", "{:.2f}×"),
         Column("gbit", "Measured (Gbit/s)", "{:,.2f}"),
-        Column("rsd_percent", "RSD", "±{:.1f}%"),
-        Column("gain", "Gain" * any(own.gain.dropna() != 1), "{:.2f}×"),
-        *(Column(key, f"Over {name}", "{:,.2f}×") for key, name in rivals.items()),
+        columns.ROUGH_RSD,
+        Column("gain", "Gain", "{:.2f}×").printed_if(any(rows.gain.dropna() != 1)),
+        *(Column(key, f"Over {name}", "{:,.2f}×") for key, name in cpu_engines.items()),
         Column("copy_gbit", "Copy (Gbit/s)", "{:,.1f}"),
-        Column("copy_percent", "Of the copy", "{:.0f}%"),
-        Column("status", "Status"),
-        *(Column(key, "") for key in ("backend", "threads", "workload", "batch", "bytes")),
-        *(Column(key, "") for key in ("median_seconds", "skipped", "code")),
+        Column("copy_percent", "Share of copy", "{:.0f}%"),
+        columns.STATUS,
+        *columns.csv_only("backend", "threads", "workload", "batch", "bytes"),
+        *columns.csv_only("median_seconds", "skipped", "code"),
     ]
-    largest = own.bytes == own.groupby(LINE).bytes.transform("max")
-    brief = on_gpu | largest if on_gpu.any() else None
-    shown = ["The CSV has every size of the CPU's rows."] * (brief is not None and not brief.all())
-    legend = " ".join([*_legend(cells, own, rivals), *shown])
-    return Table(title(runs), columns, data, [legend, *notes(machine, runs, cells)], brief)
+    legend, printed_rows = " ".join(_legend(study.cells, rows, cpu_engines)), None
+    if (on_gpu := rows.backend == "cuda").any():
+        printed_rows = on_gpu | (rows.bytes == rows.groupby(CURVE_KEYS).bytes.transform("max"))
+        if not printed_rows.all():
+            legend += " A CPU engine is shown at its largest size, and the CSV has the others."
+    notes = [legend, *common_notes(study.machine, study.runs, study.cells)]
+    return Table(title(study.runs), all_columns, data, notes, printed_rows)

@@ -1,21 +1,24 @@
-"""The view `claims`: whether each of a paper's claims holds on this machine."""
+"""Makes the table of the view `claims`: whether each claim of a paper holds on this machine."""
 
 import statistics
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import pandas as pd
 
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import median_interval
-from gapsbench.analysis.tables.notes import notes, title
+from gapsbench.analysis.tables import columns
+from gapsbench.analysis.tables.notes import common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Claim, ClaimPoint
 
-_RISK = 0.025  # Of each median.
+_RISK = 0.025  # The chance that the interval of one median misses its true value.
 
 
 @dataclass(frozen=True)
 class _Estimate:
+    """A value with its confidence interval."""
+
     value: float
     low: float
     high: float
@@ -29,7 +32,7 @@ class _Estimate:
 
 
 def _cells_of(claim: Claim, operation: str, cells: pd.DataFrame) -> dict[ClaimPoint, pd.Series]:
-    """Those that were measured."""
+    """Returns the measured cell of each point of a claim, and leaves out skipped ones."""
     found = {}
     for point in claim.points():
         wanted = [point.operation or operation, point.variant, point.batch, claim.timing]
@@ -40,7 +43,7 @@ def _cells_of(claim: Claim, operation: str, cells: pd.DataFrame) -> dict[ClaimPo
 
 
 def _ratio(claim: Claim, found: dict[ClaimPoint, pd.Series]) -> _Estimate | None:
-    """None if one of its cells was not measured."""
+    """Estimates the claim's ratio, or returns None if one of its cells was not measured."""
     if found.keys() != set(claim.points()):
         return None
 
@@ -52,12 +55,13 @@ def _ratio(claim: Claim, found: dict[ClaimPoint, pd.Series]) -> _Estimate | None
         shares = found[claim.of].kernel_shares
         return _Estimate.of(shares) if isinstance(shares, list) else None
     ratio = rate(claim.of) / rate(claim.over)
-    if rivals := [rate(of) / rate(over) for of, over in claim.beats]:
-        ratio /= _Estimate(*(max(getattr(r, k) for r in rivals) for k in ("value", "low", "high")))
+    if others := [rate(of) / rate(over) for of, over in claim.beats]:
+        ratio /= _Estimate(*map(max, zip(*map(astuple, others), strict=True)))
     return ratio
 
 
 def _holds(claim: Claim, ratio: _Estimate | None) -> bool | None:
+    """Returns None if there is no estimate, or if its interval crosses a bound."""
     least = claim.at_least or 0
     most = float("inf") if claim.at_most is None else claim.at_most
     if ratio and (ratio.high < least or ratio.low > most):
@@ -70,25 +74,32 @@ def _bounds(claim: Claim) -> str:
     return ", ".join(f"{words} {limit:g}" for words, limit in limits.items() if limit is not None)
 
 
+def _conclusion(claim: Claim, ratios: dict[str, _Estimate | None]) -> tuple[str, str | None]:
+    """Says whether a claim holds, given the ratio of each operation, and adds a remark."""
+    answers = {name: _holds(claim, ratio) for name, ratio in ratios.items()}
+    failing = [name for name, answer in answers.items() if answer is False]
+    passing = [name for name, answer in answers.items() if answer]
+    if len(failing) == len(answers):
+        return "does not hold", None
+    if 0 < len(passing) < len(failing):
+        counts = f"{len(failing)} of {len(answers)}"
+        return "does not hold", f"fails for {counts}; holds for {', '.join(passing)}"
+    if failing:
+        return "does not hold", f"fails for {', '.join(failing)}"
+    if not all(ratios.values()):
+        return "cannot tell", "a cell was skipped, or is too large for a quick run"
+    if not all(answers.values()):
+        return "cannot tell", "the interval crosses the bound"
+    return "holds", None
+
+
 def _row(claim: Claim, cells: pd.DataFrame, on_gpu: bool) -> dict[str, object]:
     used = {name: _cells_of(claim, name, cells) for name in claim.operations}
     ratios = {name: _ratio(claim, found) for name, found in used.items()}
-    answers = {name: _holds(claim, ratio) for name, ratio in ratios.items()}
-    failing = [name for name, answer in answers.items() if answer is False]
-    values = sorted(ratio.value for ratio in ratios.values() if ratio)
-    verdict, why = "holds", None
+    conclusion, why = _conclusion(claim, ratios)
     if not on_gpu:
-        verdict, why = "cannot tell", "no GPU was measured"
-    elif failing:
-        verdict, some = "does not hold", len(failing) < len(answers)
-        passing = [name for name, answer in answers.items() if answer]
-        why = f"fails for {', '.join(failing)}" if some else None
-        if 0 < len(passing) < len(failing):
-            why = f"fails for {len(failing)} of {len(answers)}; holds for {', '.join(passing)}"
-    elif not all(ratios.values()):
-        verdict, why = "cannot tell", "a cell was skipped, or is too large for a quick run"
-    elif not all(answers.values()):
-        verdict, why = "cannot tell", "the interval crosses the bound"
+        conclusion, why = "cannot tell", "no GPU was measured"
+    values = sorted(ratio.value for ratio in ratios.values() if ratio)
     ends = dict.fromkeys(f"{value:.2f}" for value in values[:1] + values[-1:])
     return claim.model_dump(include={"text", "source", "published"}) | {
         "bounds": _bounds(claim),
@@ -97,33 +108,33 @@ def _row(claim: Claim, cells: pd.DataFrame, on_gpu: bool) -> dict[str, object]:
         "highest": max(values, default=None),
         "interval_low": min((ratio.low for ratio in ratios.values() if ratio), default=None),
         "interval_high": max((ratio.high for ratio in ratios.values() if ratio), default=None),
-        "verdict": verdict,
+        "verdict": conclusion,
         "why": why,
         "sources": tuple(cell.sources[0] for found in used.values() for cell in found.values()),
     }
 
 
 def table(study: StudyResults) -> Table:
-    """From the GPU's cells. Without any, a CPU's ratios are shown, but decide nothing."""
-    machine, runs, cells = study.machine, study.runs, study.cells
-    run = runs[0]
-    cells = cells[cells.backend == run.backend]
+    """Judges by the GPU's cells. Without a GPU, the CPU's ratios are shown but decide nothing."""
+    run = study.runs[0]
+    cells = study.cells[study.cells.backend == run.backend]
     data = pd.DataFrame([_row(claim, cells, run.backend == "cuda") for claim in run.claims])
-    columns = [
+    all_columns = [
         Column("text", "Claim"),
         Column("source", "In the paper"),
         Column("published", "Published"),
         Column("bounds", "Holds if"),
         Column("measured", "Measured"),
-        *(Column(key, "") for key in ("lowest", "highest", "interval_low", "interval_high")),
-        Column("verdict", "Verdict"),
+        *columns.csv_only("lowest", "highest", "interval_low", "interval_high"),
+        Column("verdict", "Conclusion"),
         Column("why", "Remark"),
     ]
     legend = (
-        "Measured: a ratio of throughputs or a share of the time, and its range over the claim's "
-        "operations. A claim holds if each one's confidence interval lies within the bounds, and "
-        "does not hold if any lies outside; a gain may then be real, but smaller than claimed. A "
-        "verdict is about our code on this machine, not about the authors'."
+        "Measured: a ratio of throughputs, or a share of the time, with its range over the claim's "
+        "operations. A claim holds if the confidence interval of every operation lies within the "
+        "bounds. It does not hold if any interval lies outside them; a gain may then be real, but "
+        "smaller than claimed. A conclusion is about our code on this machine, and says nothing "
+        "about the authors' code."
     )
-    said = notes(machine, [run], cells.assign(table_bytes=0, links=1))
-    return Table(title([run]), columns, data, [legend, *said])
+    notes = common_notes(study.machine, [run], cells, on_chains=False, on_precomputation=False)
+    return Table(title([run]), all_columns, data, [legend, *notes])

@@ -1,47 +1,47 @@
-"""The view `issue`: the cycles between two instructions, of one warp and of a busy scheduler."""
+"""Makes the table of the view `issue`: the clock cycles from one instruction to the next."""
 
 from typing import cast
 
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.notes import notes, statuses, title
+from gapsbench.analysis.tables import columns
+from gapsbench.analysis.tables.notes import common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.findings import ISSUED_IN_A_LINK
+from gapsbench.results.findings import ISSUED_IN_A_LINK, WARP_SIZE
 from gapsbench.results.schema import Gpu
 
-_WARP = 32
-_SCHEDULERS = 4  # Of a multiprocessor.
+_SCHEDULERS_PER_MULTIPROCESSOR = 4
 
 
 def table(study: StudyResults) -> Table:
-    machine, runs, cells = study.machine, study.runs, study.cells
-    gpu = cast(Gpu, machine.gpu)
+    """Shows each operation at its smallest batch, and beside that at its largest."""
+    cells, gpu = study.cells, cast(Gpu, study.machine.gpu)
     clock = cells.clock_mhz.astype(float).fillna(gpu.clock_mhz)
     cycles = cells.median_seconds * clock * 1e6 / (cells.links * ISSUED_IN_A_LINK)
-    warps = cells.batch / (_WARP * _SCHEDULERS * gpu.multiprocessors)
-    sizes = cells.assign(cycles=cycles, busy_cycles=(cycles / warps)[warps >= 1])
-    lines = sizes.sort_values("batch").groupby(["operation", "variant"])
-    sizes["busy_cycles"] = lines.busy_cycles.transform("last")
-    sizes["sources"] = lines.sources.transform(lambda own: [sum(own.dropna(), ())] * len(own))
-    smallest = sizes[sizes.batch == sizes.batch.min()]
-    data = with_published(smallest, runs[0].published).assign(
-        rsd_percent=smallest.rsd * 100, status=statuses(smallest)
-    )
-    columns = [
-        Column("label", "In the paper"),
-        Column("operation", "Operation"),
-        Column("variant", "Variant" * (cells.variant.nunique() > 1)),
+    schedulers = _SCHEDULERS_PER_MULTIPROCESSOR * gpu.multiprocessors
+    warps_each = cells.batch / (WARP_SIZE * schedulers)
+    rows = cells.assign(cycles=cycles, busy_cycles=(cycles / warps_each)[warps_each >= 1])
+    sweeps = rows.sort_values("batch").groupby(["operation", "variant"])
+    rows["busy_cycles"] = sweeps.busy_cycles.transform("last")
+    rows["sources"] = sweeps.sources.transform(lambda sweep: [sum(sweep.dropna(), ())] * len(sweep))
+    rows = with_published(rows[rows.batch == rows.batch.min()], study.published)
+    all_columns = [
+        columns.PAPER_LABEL,
+        columns.OPERATION,
+        columns.VARIANT.printed_if(cells.variant.nunique() > 1),
         Column("published_cycles", "Published", "{:.3g}"),
         Column("cycles", f"{cells.batch.min():,} threads", "{:.2f}"),
-        Column("rsd_percent", "RSD", "±{:.2f}%"),
+        columns.RSD,
         Column("busy_cycles", "Full card", "{:.2f}"),
-        Column("status", "Status"),
-        *(Column(key, "") for key in ("clock_mhz", "skipped", "code")),
+        columns.STATUS,
+        *columns.csv_only("clock_mhz", "skipped", "code"),
     ]
     legend = (
-        "Cycles from one instruction to the next: the kernel's time, by the clock read meanwhile, "
-        "over a thread's instructions. Full card: the same for each warp scheduler, at the largest "
-        f"batch, where other warps fill the waits. A link has {ISSUED_IN_A_LINK} instructions, and "
-        "a pair half of each kind. The launch and the chain's loop count too."
+        "The numbers are clock cycles from one instruction to the next: the kernel's cycles, at "
+        "the clock that was read while it ran, divided by a thread's instructions. Full card: the "
+        "cycles per instruction of a warp scheduler at the largest batch, where other warps run "
+        f"while one waits. A link of the chain has {ISSUED_IN_A_LINK} instructions, and half of "
+        "each kind if the operation mixes two. The time includes the launch and the chain's loop."
     )
-    return Table(title(runs), columns, data, [legend, *notes(machine, runs, cells)])
+    notes = [legend, *common_notes(study.machine, study.runs, cells)]
+    return Table(title(study.runs), all_columns, columns.with_common_columns(rows), notes)

@@ -1,10 +1,13 @@
-"""The tables of an inspection: totals, one link of a chain, pipes, functions and opcodes."""
+"""Makes the table of an inspection, which counts a study's machine code.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+Its sections give the totals, one link of a chain, and the counts by pipe, function and opcode.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from gapsbench.analysis.statistics.link_checks import disagreement, fq_calls, fq_operations
+from gapsbench.analysis.statistics.compiler_checks import disagreement, fq_calls, fq_operations
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import Function, InspectionRow, MachineCode
 from gapsbench.results.schema import Inspection
@@ -19,10 +22,10 @@ _TOTALS = {
     "spill_bytes": "Spills (B)",
     "code_bytes": "Code (B)",
 }
-_BESIDE = "One link, beside the paper"
-_OF_PAPER = [Column("label", "In the paper"), Column("origin", "Counts")]
+_PAPER_SECTION = "One link, beside the paper"
+_PAPER_COLUMNS = [Column("label", "In the paper"), Column("origin", "Counts")]
 _SECTIONS = (
-    _BESIDE,
+    _PAPER_SECTION,
     *("Whole kernels", "Change from the first variant", "One link of the chain"),
     *("Operations in Fq", "By pipe", "By function", "By opcode"),
 )
@@ -30,14 +33,14 @@ _IN_FQ = ("multiplications", "squarings", "reductions", "additions", "inversions
 _PIPES = ("fma", "alu", "lsu", "control", "uniform", "xu", "fp64", "other")
 
 
-def _numbers(headings: Mapping[str, str], pattern: str = "{:,.0f}") -> list[Column]:
+def _number_columns(headings: Mapping[str, str], pattern: str = "{:,.0f}") -> list[Column]:
     return [Column(key, heading, pattern) for key, heading in headings.items()]
 
 
-def _with_first(
+def _with_first_variant(
     rows: Sequence[InspectionRow],
 ) -> Iterator[tuple[InspectionRow, InspectionRow | None]]:
-    """Each row with the first variant of its operation and architecture, unless it is that."""
+    """Pairs each row with the first variant of its operation and architecture, or with None."""
     firsts: dict[tuple[object, ...], InspectionRow] = {}
     for row in rows:
         first = firsts.setdefault((row.operation, row.workload, row.architecture), row)
@@ -49,7 +52,7 @@ def _difference(new: Mapping[str, int], old: Mapping[str, int]) -> dict[str, int
     return {key: change for key, change in changes.items() if change}
 
 
-def _identity(row: InspectionRow) -> _Row:
+def _row_keys(row: InspectionRow) -> _Row:
     names = row.model_dump(include={"operation", "workload", "variant"})
     return names | {"architecture": f"sm_{row.architecture}"}
 
@@ -66,7 +69,7 @@ def _kernel_functions(code: MachineCode) -> Iterator[tuple[int, Function]]:
         yield from ((number, function) for function in kernel.functions)
 
 
-def _sections(
+def _section_rows(
     row: InspectionRow, first: InspectionRow | None, details: bool
 ) -> Iterator[tuple[str, _Row]]:
     if code := row.code:
@@ -94,30 +97,32 @@ def _sections(
         )
 
 
-def _beside(inspection: Inspection) -> Iterator[_Row]:
-    """A link's instructions are those of all lanes that share it."""
-    for theirs in inspection.published.rows if inspection.published else []:
-        first = True
+def _rows_beside_paper(inspection: Inspection) -> Iterator[_Row]:
+    """Yields the paper's opcode counts for a link, and ours, summed over a number's lanes."""
+    for published_row in inspection.published.rows if inspection.published else []:
+        is_listed = False
         for row in inspection.rows:
-            same = (row.operation, row.variant) == (theirs.operation, theirs.variant)
+            same = (row.operation, row.variant) == (published_row.operation, published_row.variant)
             if same and row.code and (link := row.code.link):
                 lanes = int(str(row.switches.get("number", "")).partition("lanes")[2] or 1)
                 ours = link.opcodes | {"total": link.instructions}
-                counts = {f"op_{key}": lanes * ours.get(key, 0) for key in _opcodes(inspection)}
-                common = _identity(row) | {"section": _BESIDE, "label": theirs.label}
-                if theirs.opcodes and first:
-                    first = False
-                    printed = {f"op_{key}": count for key, count in theirs.opcodes.items()}
+                counts = {
+                    f"op_{key}": lanes * ours.get(key, 0) for key in _published_opcodes(inspection)
+                }
+                common = _row_keys(row) | {"section": _PAPER_SECTION, "label": published_row.label}
+                if published_row.opcodes and not is_listed:
+                    is_listed = True
+                    printed = {f"op_{key}": count for key, count in published_row.opcodes.items()}
                     yield common | {"origin": "published", "architecture": None} | printed
                 yield common | {"origin": "ours"} | counts
 
 
-def _opcodes(inspection: Inspection) -> list[str]:
+def _published_opcodes(inspection: Inspection) -> list[str]:
     rows = inspection.published.rows if inspection.published else []
     return list(dict.fromkeys(key for row in rows for key in row.opcodes))
 
 
-def _unchanged(rows: Sequence[InspectionRow]) -> Iterator[str]:
+def _same_code_notes(rows: Sequence[InspectionRow]) -> Iterator[str]:
     earlier: dict[tuple[object, ...], str] = {}
     same: dict[tuple[str, str], list[str]] = {}
     for row in rows:
@@ -133,24 +138,25 @@ def _unchanged(rows: Sequence[InspectionRow]) -> Iterator[str]:
 
 def _notes(inspection: Inspection) -> Iterator[str]:
     rows = inspection.rows
-    yield from _unchanged(rows)
+    yield from _same_code_notes(rows)
     if any(row.code for row in rows):
         yield (
-            f"Static counts, in code from {inspection.tools}. Multiplies are the IMAD instructions "
-            "that are not moves, additions or shifts. Spills are bytes stored plus bytes loaded."
+            f"The counts are static, of code from {inspection.tools}. Multiplies are the IMAD "
+            "instructions that are not moves, additions or shifts. Spills are the bytes stored "
+            "plus the bytes loaded."
         )
     if any(row.code and row.code.link for row in rows):
         yield (
-            "A link is one operation, with all that it calls, and each of its loops counted once. "
-            "Its instructions leave out loads, stores and the chain's own loop. As switched: it "
-            "has no fewer multiplies and loops than the counted work needs, and has loops and "
-            "calls in Fq just where the switches ask for them."
+            "A link of a chain is one operation with all that it calls. Each loop's body is "
+            "counted once, and the instructions leave out loads, stores and the chain's own loop. "
+            "As switched: the link has at least the multiplies and loops that its operations in Fq "
+            "need, and it has loops and calls in Fq exactly where the switches ask for them."
         )
     if any(row.counts for row in rows):
         yield (
             "Operations in Fq are counted on the CPU, as a mean over random items. In theory, a "
-            "multiplication takes 136 multiplies of 32-bit limbs: 64, and 72 for its reduction. A "
-            "squaring takes 108. A reduction by additions takes none."
+            "multiplication takes 136 multiplies of 32-bit limbs: 64 for the product, and 72 for "
+            "the reduction. A squaring takes 108. A reduction by additions takes none."
         )
     if published := inspection.published:
         yield f"Published: {published.source}, on {published.gpu}."
@@ -158,59 +164,56 @@ def _notes(inspection: Inspection) -> Iterator[str]:
     yield from inspection.remarks
 
 
-def _leading(rows: Sequence[InspectionRow]) -> list[Column]:
-    return [
+def table(inspection: Inspection, title: str, details: bool = False) -> Table:
+    """Makes the table. With `details`, it also lists each function and each opcode."""
+    works = [(row.operation, row.workload) for row in inspection.rows]
+    rows = sorted(
+        inspection.rows,
+        key=lambda row: (works.index((row.operation, row.workload)), row.architecture),
+    )
+    found = [
+        _row_keys(row) | {"section": section} | facts
+        for row, first in _with_first_variant(rows)
+        for section, facts in _section_rows(row, first, details)
+    ]
+    found += [*_rows_beside_paper(inspection), *(_opcode_rows(rows) if details else [])]
+    columns = [
         Column("section", ""),
         Column("operation", "Operation"),
-        Column("workload", "Workload" * any(row.workload != "default" for row in rows)),
-        Column("architecture", "For"),
-    ]
-
-
-def table(inspection: Inspection, title: str, details: bool = False) -> Table:
-    """With `details`, it also has each function, and each opcode with its change."""
-    rows = sorted(inspection.rows, key=_order(inspection.rows))
-    found = [
-        _identity(row) | {"section": section} | facts
-        for row, first in _with_first(rows)
-        for section, facts in _sections(row, first, details)
-    ]
-    found += [*_beside(inspection), *(_opcode_rows(rows) if details else [])]
-    columns = [
-        *_leading(rows),
+        Column("workload", "Workload").printed_if(any(row.workload != "default" for row in rows)),
+        Column("architecture", "Architecture"),
         Column("variant", "Variant"),
-        *(_OF_PAPER if inspection.published else []),
-        *_numbers({f"op_{key}": key for key in _opcodes(inspection)}),
+        *(_PAPER_COLUMNS if inspection.published else []),
+        *_number_columns({f"op_{key}": key for key in _published_opcodes(inspection)}),
         Column("kernel", "Kernel", "{:.0f}"),
         Column("function", "Function"),
         Column("opcode", "Opcode"),
-        *_numbers({key: key.title() for key in _IN_FQ}, "{:,.6g}"),
-        *_numbers({key: _TOTALS[key] for key in ("instructions", "multiplies")}),
+        *_number_columns({key: key.title() for key in _IN_FQ}, "{:,.6g}"),
+        *_number_columns({key: _TOTALS[key] for key in ("instructions", "multiplies")}),
         Column("theory", "Multiplies in theory", "{:,.0f}"),
-        *_numbers({"loads_and_stores": "Loads and stores", "loop_overhead": "", "loops": "Loops"}),
-        *_numbers({"calls": "Calls in Fq", "in_fq": "Operations in Fq"}),
+        *_number_columns(
+            {"loads_and_stores": "Loads and stores", "loop_overhead": "", "loops": "Loops"}
+        ),
+        *_number_columns({"calls": "Calls in Fq", "in_fq": "Operations in Fq"}),
         Column("as_switched", "As switched"),
-        *_numbers(dict(list(_TOTALS.items())[2:])),
-        *_numbers({pipe: pipe for pipe in _PIPES}),
-        *_numbers({f"{key}_change": heading for key, heading in _TOTALS.items()}, "{:+,.0f}"),
+        *_number_columns(dict(list(_TOTALS.items())[2:])),
+        *_number_columns({pipe: pipe for pipe in _PIPES}),
+        *_number_columns(
+            {f"{key}_change": heading for key, heading in _TOTALS.items()}, "{:+,.0f}"
+        ),
         Column("change", "Change", "{:+,.0f}"),
     ]
     data = pd.DataFrame(found, columns=[column.key for column in columns])
-    in_fq = data.section == "Operations in Fq"  # They are the same for every architecture.
+    in_fq = data.section == "Operations in Fq"  # These counts do not depend on the architecture.
     data.loc[in_fq, "architecture"] = None
     data = data[~(in_fq & data.duplicated())]
     data = data.sort_values("section", key=lambda names: names.map(_SECTIONS.index), kind="stable")
-    return Table(title, columns, data, list(_notes(inspection)), section="section")
-
-
-def _order(rows: Sequence[InspectionRow]) -> Callable[[InspectionRow], tuple[int, int]]:
-    works = list(dict.fromkeys((row.operation, row.workload) for row in rows))
-    return lambda row: (works.index((row.operation, row.workload)), row.architecture)
+    return Table(title, columns, data, list(_notes(inspection)), section_key="section")
 
 
 def _opcode_rows(rows: Sequence[InspectionRow]) -> Iterator[_Row]:
-    """The first variant's opcodes, and of the others those that changed."""
-    for row, first in _with_first(rows):
+    """Yields all opcodes of the first variant, and for the other variants those that changed."""
+    for row, first in _with_first_variant(rows):
         if row.code:
             counts = row.code.opcodes
             changes = _difference(counts, first.code.opcodes) if first and first.code else {}
@@ -221,13 +224,13 @@ def _opcode_rows(rows: Sequence[InspectionRow]) -> Iterator[_Row]:
             )
             for opcode in shown:
                 facts = {"instructions": counts[opcode], "change": changes.get(opcode)}
-                yield _identity(row) | {"section": "By opcode", "opcode": opcode} | facts
+                yield _row_keys(row) | {"section": "By opcode", "opcode": opcode} | facts
 
 
 def functions(inspection: Inspection) -> pd.DataFrame:
-    """A row per device function, with its pipes and its opcodes."""
+    """Returns a row for each device function, with its counts by pipe and by opcode."""
     rows = [
-        _identity(row)
+        _row_keys(row)
         | {"kernel": number}
         | dict.fromkeys(["function", "instructions"])
         | _function_row(function)
@@ -243,9 +246,9 @@ def functions(inspection: Inspection) -> pd.DataFrame:
 
 
 def as_json(inspection: Inspection) -> Iterator[_Row]:
-    """An object per row. `difference` is from the first variant."""
-    for row, first in _with_first(inspection.rows):
-        found = _identity(row) | {"field_operations": row.counts and row.counts.model_dump()}
+    """Yields a JSON object for each row, whose `difference` is from the first variant."""
+    for row, first in _with_first_variant(inspection.rows):
+        found = _row_keys(row) | {"field_operations": row.counts and row.counts.model_dump()}
         if code := row.code:
             found |= code.totals() | {
                 "opcodes": dict(code.opcodes.most_common()),

@@ -1,4 +1,4 @@
-"""The results of several machines in one frame, and one table that compares them."""
+"""Loads the results of several machines, and makes the table that compares them."""
 
 import os
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from gapsbench.analysis.statistics import cells
-from gapsbench.analysis.tables.notes import engines
+from gapsbench.analysis.tables import columns
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.common import paths
 from gapsbench.results.store import MachineFolder
@@ -16,7 +16,7 @@ Folders = dict[str, MachineFolder]
 
 
 def find(places: Sequence[str | os.PathLike[str]]) -> Folders:
-    """By their names. Two machines of one kind stay apart, as NAME and NAME-2."""
+    """Finds the machines' folders, by name. Two of the same name become NAME and NAME-2."""
     found = {
         folder.path.resolve(): folder
         for place in places or [paths.REFERENCE_RUN]
@@ -30,26 +30,27 @@ def find(places: Sequence[str | os.PathLike[str]]) -> Folders:
 
 
 def load(folders: Folders) -> pd.DataFrame:
-    columns = ["machine", *cells.IDENTITY, *cells.MEASURED, "samples"]
+    """Returns every measured cell of the machines, as `gapsbench.load` does."""
+    keys = ["machine", *cells.CELL_KEYS, *cells.SUMMARY_COLUMNS, "samples"]
     frames = [
-        cells.measured(cells.latest(folder)).assign(machine=name)[columns]
+        cells.measured(cells.latest(folder)).assign(machine=name)[keys]
         for name, folder in folders.items()
     ]
     return pd.concat([frame for frame in frames if len(frame)] or frames, ignore_index=True)
 
 
-def _shared_peaks(every: pd.DataFrame) -> pd.DataFrame:
-    """Peaks among the same sizes, so that a quick run does not lose for being small."""
-    machines = every.groupby(cells.LINE).machine.transform("nunique")
-    at_size = every.groupby([*cells.LINE, "batch"]).machine.transform("nunique")
-    shared = every[(machines > 1) & (at_size == machines)]
+def _shared_peaks(all_cells: pd.DataFrame) -> pd.DataFrame:
+    """Returns the peaks among the sizes that all machines have, which is fair to a quick run."""
+    machines = all_cells.groupby(cells.SWEEP_KEYS).machine.transform("nunique")
+    at_size = all_cells.groupby([*cells.SWEEP_KEYS, "batch"]).machine.transform("nunique")
+    shared = all_cells[(machines > 1) & (at_size == machines)]
     peaks = shared.loc[
-        shared.groupby([*cells.LINE, "machine"]).ops_per_second.idxmax()
+        shared.groupby([*cells.SWEEP_KEYS, "machine"]).ops_per_second.idxmax()
     ].sort_index()
     return peaks.sort_values(["operation", "workload", "timing", "backend", "threads", "variant"])
 
 
-def _described(name: str, folder: MachineFolder) -> str:
+def _machine_note(name: str, folder: MachineFolder) -> str:
     found = folder.machine()
     card = found.gpu and (
         f"{found.gpu.name} ({found.gpu.multiprocessors} multiprocessors, {found.gpu.clock_mhz} MHz)"
@@ -58,48 +59,53 @@ def _described(name: str, folder: MachineFolder) -> str:
 
 
 def table(folders: Folders) -> Table:
-    every = load(folders).query("timing != 'service'")  # Its rows differ by their load.
-    peaks = _shared_peaks(every)
+    # A service's rows differ by their load, and not by a batch size.
+    all_cells = load(folders).query("timing != 'service'")
+    peaks = _shared_peaks(all_cells)
     cards = {name: gpu for name, folder in folders.items() if (gpu := folder.machine().gpu)}
     clock = peaks.clock_mhz.astype(float).fillna(
         peaks.machine.map({n: c.clock_mhz for n, c in cards.items()})
     )
     cycles = clock * peaks.machine.map({name: card.multiprocessors for name, card in cards.items()})
-    peaks = peaks.assign(scaled=(peaks.ops_per_second / cycles).where(peaks.backend == "cuda"))
-    compared = ["machine", "ops_per_second", "scaled", "code"]
-    first = peaks.groupby(cells.LINE)[compared].transform("first")
-    other = peaks.machine != first.machine
-    data = peaks.assign(
-        on=engines(peaks),
-        rsd_percent=peaks.rsd * 100,
-        ratio=(peaks.ops_per_second / first.ops_per_second)[other],
-        ratio_per_sm_and_clock=(peaks.scaled / first.scaled)[other],
-        over=first.machine[other],
-        binary=(peaks.code == first.code).map({True: "same", False: "other"})[other],
+    peaks = peaks.assign(
+        per_sm_and_clock=(peaks.ops_per_second / cycles).where(peaks.backend == "cuda")
     )
-    columns = [
-        Column("operation", "Operation"),
-        Column("workload", "Workload" * any(data.workload != "default")),
-        Column("timing", "Timing"),
-        Column("variant", "Variant"),
-        Column("on", "On"),
+    compared = ["machine", "ops_per_second", "per_sm_and_clock", "code"]
+    first = peaks.groupby(cells.SWEEP_KEYS)[compared].transform("first")
+    is_other = peaks.machine != first.machine
+    data = peaks.assign(
+        on=columns.engine_names(peaks),
+        rsd_percent=peaks.rsd * 100,
+        ratio=(peaks.ops_per_second / first.ops_per_second)[is_other],
+        ratio_per_sm_and_clock=(peaks.per_sm_and_clock / first.per_sm_and_clock)[is_other],
+        over=first.machine[is_other],
+        binary=(peaks.code == first.code).map({True: "same", False: "other"})[is_other],
+    )
+    all_columns = [
+        columns.OPERATION,
+        columns.workload(data),
+        columns.TIMING,
+        columns.VARIANT,
+        columns.ENGINE,
         Column("machine", "Machine"),
-        Column("ops_per_second", "Measured (op/s)", "{:,.0f}"),
-        Column("rsd_percent", "RSD", "±{:.2f}%"),
-        Column("batch", "N", "{:,.0f}"),
+        columns.RATE,
+        columns.RSD,
+        columns.BATCH,
         Column("ratio", "Across machines", "{:.2f}×"),
         Column("ratio_per_sm_and_clock", "Per SM and clock", "{:.2f}×"),
         Column("over", "Over"),
         Column("binary", "Binary"),
-        *(Column(key, "") for key in ("backend", "threads", "code")),
+        *columns.csv_only("backend", "threads", "code"),
     ]
-    alone = len(every.groupby(cells.LINE)) - len(peaks.groupby(cells.LINE))
+    left_out = len(all_cells.groupby(cells.SWEEP_KEYS)) - len(peaks.groupby(cells.SWEEP_KEYS))
     notes = [
-        "Each row is the highest median throughput among the batch sizes that all its machines "
-        "have. The ratio compares machines, and their compilers if the binary is another. For a "
-        "speed-up of code, see each machine's own tables.",
-        *(_described(name, folder) for name, folder in folders.items()),
-        *[f"Left out, for lack of a size in common with another machine: {alone:,} rows."]
-        * bool(alone),
+        "Each row shows the highest median throughput among the batch sizes that all the machines "
+        "have. The ratio compares the machines, and also their compilers if the binaries differ. "
+        "For the speed-up of one variant over another, see each machine's own tables.",
+        *(_machine_note(name, folder) for name, folder in folders.items()),
     ]
-    return Table("The same work on several machines", columns, data, notes)
+    if left_out:
+        notes.append(
+            f"Left out, for lack of a size in common with another machine: {left_out:,} rows."
+        )
+    return Table("The same work on several machines", all_columns, data, notes)

@@ -1,4 +1,4 @@
-"""What `compare` found, as a table and as JSON."""
+"""Presents the outcome of `compare` for each operation, as a table and as JSON."""
 
 from dataclasses import dataclass
 
@@ -13,14 +13,16 @@ _CHANGES = {"instructions": "Instructions", "registers": "Registers", "spill_byt
 
 @dataclass
 class Outcome:
+    """What `compare` found for one operation. Each pair holds the values of A and of B."""
+
     operation: str
-    speedup: Speedup | None = None  # A wrong side gets no number.
-    fault: str | None = None
+    speedup: Speedup | None = None  # None if a side is wrong, or could not be timed.
+    fault: str | None = None  # Says which side is wrong, and how.
     batch: int | None = None
     rounds: int | None = None
-    rates: tuple[float, float] | None = None  # A's and B's operations per second.
+    rates: tuple[float, float] | None = None  # Operations per second.
     code: tuple[MachineCode, MachineCode] | None = None
-    untimed: str | None = None  # Why two sides that are right have no speed-up.
+    untimed: str | None = None  # The reason why two correct sides could not be timed.
 
     @property
     def verdict(self) -> Verdict:
@@ -78,15 +80,17 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
         Column("rounds", "Rounds", "{:,.0f}"),
         *(Column(key, heading) for key, heading in _CHANGES.items()),
     ]
-    said = [f"{outcome.operation}, {outcome.fault}" for outcome in outcomes if outcome.fault]
+    findings = [f"{outcome.operation}, {outcome.fault}" for outcome in outcomes if outcome.fault]
     if unchanged := [outcome.operation for outcome in outcomes if outcome.same_code]:
-        said.append(f"B changed no machine code of the GPU in {', '.join(unchanged)}.")
-    said += [
+        findings.append(f"B changed no machine code of the GPU in {', '.join(unchanged)}.")
+    findings += [
         f"{outcome.operation} is right on both sides, but has no time: {outcome.untimed}."
         for outcome in outcomes
         if outcome.untimed
     ]
     if any(outcome.speedup and outcome.verdict == "undecided" for outcome in outcomes):
-        said.append(f"Undecided: the interval crosses an edge of ±{BAND:.0%}. Try more --seconds.")
+        findings.append(
+            f"Undecided: the interval crosses an edge of ±{BAND:.0%}. Try more --seconds."
+        )
     data = pd.DataFrame(map(_row, outcomes), columns=[column.key for column in columns])
-    return Table(title, columns, data, said + notes)
+    return Table(title, columns, data, findings + notes)

@@ -1,4 +1,4 @@
-"""A table, and its forms in Markdown, CSV and LaTeX. Text stays text in each."""
+"""Defines a table, and writes it as Markdown, CSV and LaTeX, with all text escaped."""
 
 import math
 import re
@@ -9,58 +9,69 @@ from dataclasses import dataclass, replace
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
-_ROWS_ON_A_PAGE = 36  # With room for the notes.
+_ROWS_ON_A_PAGE = 36  # This leaves room for the notes.
 
 
 @dataclass(frozen=True)
 class Column:
-    key: str  # Its name in the data and in CSV.
-    heading: str  # Empty for a column that only CSV has.
-    pattern: str = ""  # For str.format. Text has none.
+    """A column of a table. One without a heading is written to CSV, but is not printed."""
+
+    key: str  # The column's name in the data, and in CSV.
+    heading: str
+    pattern: str = ""  # The format of a number, for str.format. A column of text has none.
+
+    def printed_if(self, condition: bool) -> "Column":
+        return self if condition else replace(self, heading="")
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table with its notes. CSV has all its rows, and the other forms have the printed ones."""
+
     title: str
     columns: list[Column]
     data: pd.DataFrame
     notes: list[str]
-    brief: pd.Series | None = None  # Marks the rows to print, where only CSV should have all.
-    section: str | None = None  # A column whose values are the headings of separate parts.
+    printed_rows: pd.Series | None = None  # True for each row to print. None prints all.
+    section_key: str | None = None  # The column whose values divide the table into sections.
 
-    def parts(self) -> list["Table"]:
-        """Each has its heading for a title. A table without sections is one part, with none."""
-        if self.section is None:
+    def sections(self) -> list["Table"]:
+        """Splits the table into its sections. A table that has none is one untitled section."""
+        if self.section_key is None:
             return [replace(self, title="")]
-        groups = self.data.groupby(self.section, sort=False)
+        groups = self.data.groupby(self.section_key, sort=False)
         return [replace(self, title=str(heading), data=rows) for heading, rows in groups]
 
-    def shown(self) -> list[Column]:
-        return [c for c in self.columns if c.heading and (self.data.empty or self._has(c))]
+    def printed_columns(self) -> list[Column]:
+        """Returns the columns that have a heading and, unless the table is empty, piece value."""
+        return [
+            column
+            for column in self.columns
+            if column.heading and (self.data.empty or self.data[column.key].count())
+        ]
 
-    def _has(self, column: Column) -> bool:
-        return bool(self.data[column.key].notna().any())
-
-    def _printed(self) -> pd.DataFrame:
-        return self.data if self.brief is None else self.data[self.brief]
+    def _printed_data(self) -> pd.DataFrame:
+        return self.data if self.printed_rows is None else self.data[self.printed_rows]
 
     def sources(self) -> list[tuple[object, ...]]:
-        """For each row of lines(), the cells that it was computed from."""
-        data = self._printed()
+        """Returns for each printed row the measured cells that it was computed from."""
+        data = self._printed_data()
         found = data["sources"] if "sources" in data else [None] * len(data)
-        return [own if isinstance(own, tuple) else () for own in found]
+        return [sources if isinstance(sources, tuple) else () for sources in found]
 
     def lines(self) -> list[list[str]]:
-        """The headings, then each row, formatted."""
-        columns, data = self.shown(), self._printed()
-        return [[column.heading for column in columns]] + [
-            ["" if pd.isna(row[c.key]) else (c.pattern or "{}").format(row[c.key]) for c in columns]
-            for row in data.to_dict("records")
-        ]
+        """Returns the headings, and then the formatted values of each printed row."""
+        data, texts = self._printed_data(), []
+        for column in self.printed_columns():
+            pattern, values = column.pattern or "{}", data[column.key].tolist()
+            texts.append(
+                [column.heading, *("" if pd.isna(v) else pattern.format(v) for v in values)]
+            )
+        return [list(line) for line in zip(*texts, strict=True)]
 
 
 def _markdown_text(text: str) -> str:
-    """An underscore inside a word is not markup, and variants read better without its escape."""
+    """Escapes markup. An underscore inside a word is none, and is left for legibility."""
     return re.sub(r"[\\`*\[\]<>|&~$#]|(?<!\w)_+|_+(?!\w)", _backslashed, " ".join(text.split()))
 
 
@@ -68,14 +79,12 @@ def _backslashed(match: re.Match[str]) -> str:
     return "".join(f"\\{character}" for character in match[0])
 
 
-def _markdown_part(table: Table) -> list[str]:
-    columns = table.shown()
+def _markdown_section(table: Table) -> list[str]:
+    columns = table.printed_columns()
     lines = [[_markdown_text(cell) for cell in line] for line in table.lines()]
     widths = [max(3, *map(cell_len, cells)) for cells in zip(*lines, strict=True)]
-    lines.insert(
-        1,
-        ["-" * (w - 1) + (":" if c.pattern else "-") for c, w in zip(columns, widths, strict=True)],
-    )
+    ends = [":" if column.pattern else "-" for column in columns]  # A colon aligns to the right.
+    lines.insert(1, [end.rjust(width, "-") for end, width in zip(ends, widths, strict=True)])
     rows = [
         " | ".join(
             cell.rjust(width) if column.pattern else set_cell_size(cell, width)
@@ -88,9 +97,9 @@ def _markdown_part(table: Table) -> list[str]:
 
 
 def markdown(table: Table) -> str:
-    parts = [line for part in table.parts() for line in _markdown_part(part)]
+    sections = [line for section in table.sections() for line in _markdown_section(section)]
     notes = [f"- {_markdown_text(note)}" for note in table.notes]
-    return "\n".join([f"# {_markdown_text(table.title)}", "", *parts, *notes, ""])
+    return "\n".join([f"# {_markdown_text(table.title)}", "", *sections, *notes, ""])
 
 
 _SYMBOLS = {
@@ -121,25 +130,25 @@ def _latex_text(text: str) -> str:
 
 
 def _tabulars(table: Table) -> Iterator[list[str]]:
-    """A float cannot cross a page, so a long table is cut into even pieces."""
+    """Cuts a table into pieces of equal length that fit a page, which a float cannot cross."""
     heading, *rows = [" & ".join(map(_latex_text, line)) + r" \\" for line in table.lines()]
-    alignment = "".join("r" if column.pattern else "l" for column in table.shown())
+    alignment = "".join("r" if column.pattern else "l" for column in table.printed_columns())
     pieces = max(1, math.ceil(len(rows) / _ROWS_ON_A_PAGE))
     for i in range(pieces):
-        some = rows[len(rows) * i // pieces : len(rows) * (i + 1) // pieces]
+        piece = rows[len(rows) * i // pieces : len(rows) * (i + 1) // pieces]
         yield [
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",
-            *(r"\toprule", heading, r"\midrule", *some, r"\bottomrule"),
+            *(r"\toprule", heading, r"\midrule", *piece, r"\bottomrule"),
             r"\end{tabular}}",
         ]
 
 
 def latex(table: Table) -> str:
     lines = []
-    for part in table.parts():
-        caption = _latex_text(". ".join(filter(None, [table.title, part.title])))
-        for i, tabular in enumerate(_tabulars(part)):
+    for section in table.sections():
+        caption = _latex_text(". ".join(filter(None, [table.title, section.title])))
+        for i, tabular in enumerate(_tabulars(section)):
             continued = " (continued)" if i else ""
             lines += [r"\begin{table*}", rf"\caption{{{caption}{continued}}}"]
             lines += [r"\centering\scriptsize", *tabular, r"\end{table*}"]
@@ -151,14 +160,14 @@ def latex(table: Table) -> str:
     return "% Needs \\usepackage{booktabs,graphicx}.\n" + body
 
 
-def _no_formula(value: object) -> object:
+def _escape_formula(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+@-]", value) else value
 
 
 def csv_text(data: pd.DataFrame) -> str:
-    """A spreadsheet would run text that starts like a formula, so such text gets an apostrophe."""
+    """Writes CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     keys = data.select_dtypes(exclude="number")
-    texts = {str(key): data[key].map(_no_formula) for key in keys}
+    texts = {str(key): data[key].map(_escape_formula) for key in keys}
     return str(data.assign(**texts).to_csv(index=False, float_format="%.12g", lineterminator="\n"))
 
 

@@ -1,3 +1,5 @@
+"""Provides the fixture that renders a study from made-up times."""
+
 import csv
 
 import pytest

@@ -1,4 +1,4 @@
-"""A report, as an HTML parser sees it."""
+"""Parses a report, so that tests can check its rows and its hyperlinks."""
 
 from html.parser import HTMLParser
 
@@ -36,7 +36,7 @@ class Page(HTMLParser):
             self._row["cells"][-1] += data
 
     def rows_without_samples(self):
-        """Of the tables of times, but for rows that say why."""
+        """Returns the rows of times that neither lead to samples nor say why they have none."""
         bare = (row["cells"] for row in self.rows if row["timed"] and not row["links"])
         return [
             cells for cells in bare if not {"skipped", "not measured"} & {*map(str.strip, cells)}

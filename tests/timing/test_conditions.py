@@ -222,7 +222,7 @@ def test_a_search_that_other_work_cuts_short_gives_no_eta(tmp_path, monkeypatch)
     _results(plan := _plan(tmp_path, backend="cuda", **keys))
     frame = cells.load(plan.results, study_runs.of_study(plan, "s"))
     assert thresholds.estimates(frame).status.tolist() == ["other work cut the search short"]
-    assert "fq.mul" not in thresholds.scheduler_csv(frame)
+    assert "fq.mul" not in thresholds.eta_csv(frame)
     assert pending.sweeps(plan)
 
 

@@ -14,6 +14,7 @@ CEILING = "ceiling"
 CEILING_MULTIPLIES = 64
 COPY = "copy"  # The operation that only copies over PCIe, which bounds SM4's end-to-end rate.
 ISSUED_IN_A_LINK = 512  # The instructions in one link of an operation `issue.*`.
+WARP_SIZE = 32
 
 # Nsight Compute's names for a kernel's duration, and for the instructions that its warps executed.
 SECONDS, INSTRUCTIONS = "gpu__time_duration.sum", "smsp__inst_executed.sum"

@@ -1,4 +1,4 @@
-"""Figures with Chinese text, with and without a font that has it."""
+"""Tests figures with Chinese text, with and without a font that has it."""
 
 import io
 import warnings
@@ -10,7 +10,7 @@ from matplotlib import font_manager, image
 from matplotlib.figure import Figure
 
 from gapsbench.analysis.figures import drawing, fonts
-from gapsbench.cli import main
+from gapsbench.cli import reproduce as command
 
 CHINESE = "性能"
 
@@ -50,7 +50,7 @@ def squares(tmp_path):
 def _png(figure):
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Glyph .* missing")
-        png, _ = (drawing.image(figure, kind) for kind in ("png", "pdf"))
+        png = drawing.images(figure)["png"]
     return image.imread(io.BytesIO(png))
 
 
@@ -85,6 +85,6 @@ def test_without_a_font_no_box_is_drawn_and_the_user_is_told_what_to_install(ins
 
 
 def test_a_run_ends_by_naming_the_font_to_install(installed, study_file, monkeypatch, capsys):
-    monkeypatch.setattr(main.workflow, "reproduce", lambda _: None)
-    main.reproduce([str(study_file(f"title: SM9 {CHINESE}\noperations: fq.mul"))])
+    monkeypatch.setattr(command.workflow, "reproduce", lambda _: None)
+    command.reproduce([str(study_file(f"title: SM9 {CHINESE}\noperations: fq.mul"))])
     assert f"such as {CHINESE}. Install one" in capsys.readouterr().err

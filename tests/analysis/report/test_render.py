@@ -1,3 +1,5 @@
+"""Tests the files written from stored results, and that the committed ones are current."""
+
 import csv
 import gzip
 import shutil
@@ -34,7 +36,7 @@ ORIGIN = Origin(switches={}, unit="u", compiler="c", driver=None, commit=None, r
 
 
 def _rendered(tmp_path, table, view, seconds):
-    """A made-up card, twice the paper's, with g1.mul's samples by variant and batch."""
+    """Renders g1.mul's `seconds`, by variant and batch, on a card of twice the paper's size."""
     folder = MachineFolder(tmp_path / "results")
     gpu = Gpu(
         name="Card", architecture=90, multiprocessors=136, clock_mhz=1710, memory_bytes=1, driver=""
@@ -97,7 +99,7 @@ def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
         result = gapsbench("render", "--out", tmp_path, env=env)
         assert result.returncode == 0, result.stderr
     else:  # The figures are put together, but not drawn, which takes most of the time.
-        monkeypatch.setattr(drawing, "image", lambda *_: b"")
+        monkeypatch.setattr(drawing, "images", lambda _: {"png": b"", "pdf": b""})
         monkeypatch.setattr(toolchain, "find", lambda _: None)
         render_command.render(out=tmp_path)
     files = ROOT.glob("paper_figs/reference/**/[!.]*.*")

@@ -1,6 +1,8 @@
+"""Tests report.html and the headline."""
+
 import pytest
 
-from gapsbench.analysis.report.headline import _rate
+from gapsbench.analysis.report.headline import _rate_text
 from gapsbench.studies import study_files
 from tests.analysis.page import Page
 
@@ -28,7 +30,7 @@ def test_the_page_stands_alone_and_a_label_stays_text(page):
     assert page.links <= page.ids
 
 
-def test_it_has_the_ratios_what_was_skipped_and_each_numbers_samples(page):
+def test_the_page_has_the_ratios_the_skipped_cells_and_the_samples(page):
     rows = [[cell.strip() for cell in row["cells"]] for row in page.rows]
     assert rows[0][:4] == ["Operation", "Timing", "Published", "paper"]
     assert rows[0][4:8] == ["Over published", "Per SM and clock", "best", "Speed-up"]
@@ -62,4 +64,4 @@ def test_a_table_says_if_its_cells_come_from_two_cards(rendered, tmp_path):
     ("value", "text"), [(999_600, "1.00 M"), (188e6, "188 M"), (88_025, "88.0 k"), (0.25, "0.25")]
 )
 def test_a_rate_has_three_digits(value, text):
-    assert _rate(value) == text
+    assert _rate_text(value) == text

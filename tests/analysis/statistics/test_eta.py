@@ -1,4 +1,4 @@
-"""A known η must come back from noisy curves, through the search and the estimate."""
+"""Tests that the search and the estimate recover a known η from noisy curves."""
 
 import math
 import random

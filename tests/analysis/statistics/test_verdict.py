@@ -1,3 +1,5 @@
+"""Tests the interval and the verdict of `compare` on made-up times."""
+
 import random
 from collections import Counter
 
@@ -42,7 +44,7 @@ def test_a_gain_that_a_shows_over_itself_does_not_count():
 
 
 def _verdict_on_a_noisy_host(chance, speedup):
-    """Slow spells, jitter, stalls, and a lasting bias of each process."""
+    """Simulates slow spells, jitter, stalls, and a lasting bias of each process."""
     scales = [scale * chance.gauss(1, 0.004) for scale in (1, 1, 1 / speedup)]
     times, spell = ([], [], []), 1
     for rounds in LOOKS:

@@ -1,4 +1,4 @@
-"""Ladders and ablations, rendered from made-up times in which each switch has its own factor."""
+"""Tests ladders and ablations on made-up times, in which each switch has its own factor."""
 
 import math
 
@@ -96,7 +96,7 @@ def test_an_edited_study_leaves_no_row_and_no_figure_of_the_old_one(rendered, tm
 
 @pytest.mark.parametrize("skipped", ["original", "original+arith=ptx", None])
 @pytest.mark.parametrize("keys", [{"ladder": STEPS}, {"each": "arith", "batch": "1..2"}], ids=str)
-def test_a_variant_that_was_skipped_is_shown_as_that(rendered, keys, skipped):
+def test_a_variant_that_was_skipped_is_marked_as_skipped(rendered, keys, skipped):
     def times(sweep, batch):
         return None if skipped in (None, sweep.variant) else _times(sweep, batch)
 

@@ -1,3 +1,5 @@
+"""Tests the view `bandwidth` on made-up rates."""
+
 import pytest
 
 from gapsbench.common.errors import InputError
@@ -36,7 +38,7 @@ def test_a_rate_stands_beside_the_cpus_the_copy_and_the_paper(rendered, tmp_path
     assert {path.name for path in tmp_path.glob("s_*.png")} == {"s_rate.png", "s_speedup.png"}
 
 
-def test_a_hash_goes_by_its_message_and_has_no_copy(rendered):
+def test_a_hash_is_sized_by_its_message_and_has_no_copy(rendered):
     (study,) = study_files.resolve(["sm4/sm3"]).values()
     rows = rendered(study.model_copy(update={"libraries": []}), _times, "cuda")
     kernel = [row for row in rows if row["timing"] == "kernel"]
@@ -46,7 +48,7 @@ def test_a_hash_goes_by_its_message_and_has_no_copy(rendered):
     assert not any(row["copy_gbit"] for row in rows)
 
 
-def test_a_skipped_core_is_taken_at_its_largest_size(rendered, study_file):
+def test_a_cpu_that_skipped_a_size_is_compared_at_its_largest(rendered, study_file):
     def times(sweep, batch):
         return None if (sweep.backend, batch) == ("cpu", 64) else _times(sweep, batch)
 
@@ -68,7 +70,7 @@ def test_only_work_that_sends_what_it_receives_is_set_against_the_copy(rendered,
 
 
 @pytest.mark.parametrize(("missing", "renewed"), [("end_to_end", 3), ("kernel", 0)])
-def test_the_copies_and_their_rivals_are_measured_in_one_run(
+def test_the_copies_and_the_rates_set_against_them_are_measured_in_one_run(
     missing, renewed, tmp_path, monkeypatch
 ):
     (study,) = study_files.resolve(["sm4/table2"]).values()

@@ -1,4 +1,4 @@
-"""Claims, judged on made-up times."""
+"""Tests whether claims hold, on made-up times."""
 
 import pytest
 

@@ -1,3 +1,5 @@
+"""Tests the view `issue` on made-up times."""
+
 import pytest
 
 from gapsbench.results.findings import ISSUED_IN_A_LINK

@@ -1,4 +1,4 @@
-"""`gapsbench.load`, and the comparison of several machines."""
+"""Tests `gapsbench.load`, and the comparison of several machines."""
 
 import csv
 import shutil

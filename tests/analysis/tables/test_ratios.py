@@ -1,4 +1,4 @@
-"""A ratio compares like with like, or is not printed."""
+"""Tests that a ratio is printed only if it compares like with like."""
 
 import csv
 import re
@@ -21,7 +21,7 @@ def _rows(path):
 
 @pytest.fixture
 def headline(rendered, tmp_path):
-    """The headline's rows for a study in which `best` has these fields and twice the speed."""
+    """Returns the headline of a study in which `best` has these fields and twice the speed."""
 
     def run(keys, of_best=None, backend="cuda"):
         def times(sweep, _batch):

@@ -1,4 +1,4 @@
-"""Whole studies, rendered from made-up times."""
+"""Tests the tables of whole studies on made-up times."""
 
 import pytest
 

@@ -1,3 +1,5 @@
+"""Tests how a table is written as Markdown, CSV and LaTeX."""
+
 import csv
 import io
 

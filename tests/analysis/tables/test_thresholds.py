@@ -1,4 +1,4 @@
-"""Figure 5, eta.csv and Table 7, from the stored results of made-up engines."""
+"""Tests Figure 5, eta.csv and Table 7 of GAPS on the stored results of made-up engines."""
 
 import csv
 

@@ -1,4 +1,7 @@
-"""Whether the compiler kept a link's work, and unrolled and inlined only what it was asked to."""
+"""Checks the machine code of one link of a chain against what its switches ask for.
+
+The compiler must have kept all the work, and have unrolled and inlined only what it was asked to.
+"""
 
 from collections.abc import Mapping
 
@@ -6,7 +9,9 @@ from gapsbench.results.findings import FieldCounts, Link
 
 _ADDITIVE = ("Fq::add", "Fq::subtract", "Fq::halve")
 _LIMBS = 8
-_WIDE = 128 / 136  # The 8 factors of a reduction could be had without a multiply.
+# Of the 136 multiplies of a Montgomery multiplication, a compiler may avoid the 8 that compute the
+# factors of the reduction.
+_UNAVOIDABLE_SHARE = 128 / 136
 
 
 def fq_operations(counts: FieldCounts) -> float:
@@ -18,9 +23,9 @@ def fq_calls(link: Link) -> int:
 
 
 def disagreement(link: Link, counts: FieldCounts, switches: Mapping[str, int | str]) -> str | None:
-    """Against the counting field's counts. Rolled, each operation in Fq has a loop at least."""
+    """Says how the machine code departs from the switches and the counts, or returns None."""
     products = counts.multiplications + counts.squarings
-    if switches["unroll"] == "off":
+    if switches["unroll"] == "off":  # Every operation in Fq then has at least one loop.
         if link.loops < fq_operations(counts):
             return "no: unrolled, or work is missing"
         if link.multiplies < products + counts.reductions:
@@ -28,17 +33,17 @@ def disagreement(link: Link, counts: FieldCounts, switches: Mapping[str, int | s
     elif link.loops:
         return "no: not unrolled"
     elif (
-        link.multiplies < _WIDE * counts.multiplies or link.instructions < _LIMBS * counts.additions
+        link.multiplies < _UNAVOIDABLE_SHARE * counts.multiplies
+        or link.instructions < _LIMBS * counts.additions
     ):
         return "no: work is missing"
 
+    # These are pairs: the calls of additive functions in Fq, and the calls of multiplicative ones.
+    calls_by_switch = {"off": (counts.additions, products), "add": (0, products)}
+    wanted = calls_by_switch.get(str(switches["inline"]), (0, 0))
     additive = sum(link.calls.get(name, 0) for name in _ADDITIVE)
-    called = {"off": (counts.additions, products), "add": (0, products)}
-    wanted, found = (
-        called.get(str(switches["inline"]), (0, 0)),
-        (additive, fq_calls(link) - additive),
-    )
+    found = additive, fq_calls(link) - additive
     if any(have > want for have, want in zip(found, wanted, strict=True)):
         return "no: not inlined"
-    is_lazy = counts.reductions < products  # Its parts are always inlined.
+    is_lazy = counts.reductions < products  # The steps of a lazy reduction are always inlined.
     return None if found == wanted or is_lazy else "no: inlined"

@@ -1,6 +1,8 @@
+"""Tests that a compiler is noticed when it drops work or overrides a switch."""
+
 import pytest
 
-from gapsbench.analysis.statistics.link_checks import disagreement
+from gapsbench.analysis.statistics.compiler_checks import disagreement
 from gapsbench.results.findings import FieldCounts, Link
 
 # Karatsuba in Fq2.
