@@ -1,4 +1,5 @@
-// The calls that gapsbench/host/machine.py makes of libcuda, answered from MOCK_* in the environment.
+// A mock of the CUDA driver, libcuda. It answers the calls of gapsbench/host/ from the environment
+// variables MOCK_STATUS, MOCK_DRIVER and MOCK_SM.
 
 #include <cstdio>
 #include <cstdlib>
@@ -12,8 +13,8 @@ int setting(const char* name, int otherwise) {
 }
 
 template <class T>
-int answer(T* place, T value) {
-  *place = value;
+int answer(T* result, T value) {
+  *result = value;
   return 0;
 }
 

@@ -1,4 +1,5 @@
-// For LD_PRELOAD: once the file MOCK_FULL exists, a write below MOCK_DISK is cut short, and fails.
+// Simulates a full disk, through LD_PRELOAD. Once the file MOCK_FULL exists, a write to any file
+// below the folder MOCK_DISK is cut short, and fails.
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,8 +16,8 @@ bool is_full(int file) {
   const char* disk = std::getenv("MOCK_DISK");
   if (mark == nullptr || disk == nullptr || access(mark, F_OK) != 0) return false;
   std::array<char, 4096> path{};
-  const std::string link = "/proc/self/fd/" + std::to_string(file);
-  return readlink(link.c_str(), path.data(), path.size() - 1) > 0 &&
+  const std::string symlink = "/proc/self/fd/" + std::to_string(file);
+  return readlink(symlink.c_str(), path.data(), path.size() - 1) > 0 &&
          std::string(path.data()).starts_with(disk);
 }
 

@@ -1,4 +1,5 @@
-// For LD_PRELOAD: a runner stops half way through its first long reply, and runs MOCK_COMMAND.
+// Interrupts a runner, through LD_PRELOAD. The runner stops halfway through its first long reply,
+// and runs the shell command MOCK_COMMAND, with JOB set to the id of the runner's parent process.
 
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -8,8 +9,7 @@
 #include <cstdlib>
 #include <string>
 
-// The C++ library writes its buffer and a long text with one call of this.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
+// The C++ library writes its own buffer and a long reply together, with one call of writev.
 extern "C" ssize_t writev(int file, const iovec* parts, int count) {
   constexpr std::size_t half = 4000;
   static bool interrupted = false;

@@ -1,6 +1,6 @@
 """Stands in for Nsight Compute: starts the runner, and logs the launches that its options select.
 
-Beside it, `launches.json` lists the runner's supposed launches, and `error` may hold a failure.
+Beside this script, `launches.json` lists the launches to report, and `error` may hold a failure.
 """
 
 import argparse
@@ -30,7 +30,7 @@ def options():
 
 
 def run(program):
-    """Hands the requests on, and returns them."""
+    """Runs the runner, passes our stdin on to it, and returns all that was passed."""
     requests = b""
     with subprocess.Popen(program, stdin=subprocess.PIPE, bufsize=0) as runner:
         while some := sys.stdin.buffer.read1():

@@ -1,12 +1,12 @@
-// The GPU's executor, on a mock of the CUDA runtime and with host functions for kernels.
+// Tests the GPU's executor on a mock of the CUDA runtime, with host functions in place of kernels.
 
 #include <gtest/gtest.h>
 
 #include "../mocks/cuda/cuda_runtime.h"
-#include "runner/cuda_executor.cu"  // NOLINT(bugprone-suspicious-include): compiled as C++ here.
+#include "runner/cuda_executor.cpp"  // NOLINT(bugprone-suspicious-include): built on the mock.
 #include "runner/slot.hpp"
 
-// The executor declares these two itself.
+// The executor declares these two functions itself, so the mock's header lacks them.
 cudaError_t cudaProfilerStart() {
   mock_cuda::profiling = true;
   return cudaSuccess;
@@ -18,18 +18,24 @@ cudaError_t cudaProfilerStop() {
 }
 
 namespace gapsbench {
+
+cudaError_t launch_end_of_profile() {
+  mock_cuda::launch("end_of_profile");
+  return cudaSuccess;
+}
+
 namespace {
 
 constexpr unsigned block = 128;
 constexpr int resident_blocks = 3;
 constexpr std::byte answer{42};
 
-struct Seen {
+struct SeenLaunch {
   unsigned count, blocks;
   std::size_t scratch_bytes;
 };
 
-std::vector<Seen> launches;
+std::vector<SeenLaunch> launches;
 bool kernel_writes = true;
 
 void kernel(const Launch& launch, unsigned blocks, void* /*stream*/) {
@@ -63,7 +69,7 @@ TEST_F(CudaExecutorTest, AnItemOnSeveralThreadsGetsThemAllAndTheirScratch) {
   operation.gpu.threads_per_item = 4;
   open(1001, "kernel").run();
   EXPECT_EQ(launches.at(0).blocks, 32U);
-  EXPECT_EQ(launches.at(0).scratch_bytes, 4032U);  // Whole warps.
+  EXPECT_EQ(launches.at(0).scratch_bytes, 4032U);  // Scratch space is rounded up to whole warps.
 }
 
 TEST_F(CudaExecutorTest, AWaveIsTheItemsThatFillTheCardOnce) {
@@ -82,10 +88,10 @@ TEST_F(CudaExecutorTest, AKernelThatWritesNothingGivesNoEarlierAnswers) {
       kernel_writes = true;
       Slot slot = open(100, timing);
       slot.run();
-      EXPECT_EQ(std::ranges::count(slot.finished().outputs, answer), 100);
+      EXPECT_EQ(std::ranges::count(slot.finished_batch().outputs, answer), 100);
       kernel_writes = false;
       slot.run();
-      EXPECT_EQ(std::ranges::count(slot.finished().outputs, poison), 100) << timing << pooled;
+      EXPECT_EQ(std::ranges::count(slot.finished_batch().outputs, poison), 100) << timing << pooled;
     }
   }
 }
@@ -95,7 +101,7 @@ TEST_F(CudaExecutorTest, PoisoningIsNotTimed) {
   mock_cuda::memset_time = std::chrono::milliseconds(50);
   double timed = 1;
   const double whole = wall_seconds([&] { timed = slot.run().total; });
-  EXPECT_GE(whole - timed, 0.1);  // The outputs and the scratch.
+  EXPECT_GE(whole - timed, 0.1);  // Two buffers are poisoned: the outputs and the scratch.
 }
 
 TEST_F(CudaExecutorTest, AProfilerSeesEveryTimedLaunchAndNoOther) {
@@ -106,9 +112,9 @@ TEST_F(CudaExecutorTest, AProfilerSeesEveryTimedLaunchAndNoOther) {
   slot.prime(std::vector<std::byte>(7));
   slot.executor().profile_next_run();
   slot.run();
-  EXPECT_EQ(launches.size(), 6U);  // Two each to prime, to prepare, and to time.
+  EXPECT_EQ(launches.size(), 6U);  // Priming, preparing and timing each launch both kernels.
   slot.run();
-  const std::vector<std::string> expected{"of 100", "of 100", "the runner's own"};
+  const std::vector<std::string> expected{"of 100", "of 100", "end_of_profile"};
   EXPECT_EQ(mock_cuda::profiled, expected);
 }
 

@@ -1,4 +1,4 @@
-"""On a GPU, answers that an earlier run left in freed memory must not pass the checks."""
+"""Tests that outputs which an earlier run left in a GPU's freed memory do not pass the checks."""
 
 from tests.checkout import Checkout
 from tests.support import needs_gpu

@@ -1,4 +1,4 @@
-"""A batch of several chunks, whose records differ in size, on each way to the GPU and back."""
+"""Tests each way of moving a batch to the GPU and back, with records of different sizes."""
 
 import random
 
@@ -16,8 +16,8 @@ from tests.support import needs_gpu, target
 @pytest.mark.parametrize("buffers", ["per_batch", "pooled"])
 @pytest.mark.parametrize("transfer", ["pageable", "pinned", "streams"])
 def test_every_item_comes_back_in_its_place_on_cuda(buffers, transfer):
-    chance, layout = random.Random(3), kernel_layout("sm3.hash")
-    messages = [chance.randbytes(size) for size in range(200)]
+    rng, layout = random.Random(3), kernel_layout("sm3.hash")
+    messages = [rng.randbytes(size) for size in range(200)]
     requests = [layout.input.pack({"message": message}) for message in messages]
     answers = [layout.output.pack({"digest": sm3(message), "status": OK}) for message in messages]
 
@@ -27,5 +27,5 @@ def test_every_item_comes_back_in_its_place_on_cuda(buffers, transfer):
     with Session(runner.path, [unit.path]) as session:
         kernel = session.open(unit.path, layout, b"")
         for size in (3, 1_200_001, 1000):
-            picks = chance.choices(range(len(messages)), k=size)
+            picks = rng.choices(range(len(messages)), k=size)
             assert kernel.serve([requests[i] for i in picks]) == [answers[i] for i in picks]

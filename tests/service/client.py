@@ -1,4 +1,4 @@
-"""A client written from docs/service.md."""
+"""A client of the server, written from docs/service.md alone."""
 
 import socket
 import struct
@@ -13,7 +13,7 @@ KEYS, SIGN_KEYGEN, ENCAP, SIGN, VERIFY, COUNTERS = 0, 1, 5, 16, 17, 255
 class Reply(NamedTuple):
     operation: int
     status: int
-    side: int
+    backend: int
     tag: int
     count: int
     payload: bytes
@@ -42,7 +42,7 @@ class Client:
         self.socket.close()
 
     def receive(self):
-        """None at the stream's end."""
+        """The next reply, or None if the server has ended its stream."""
         if not (head := self._file.read(HEADER.size)):
             return None
         version, *fields, size = HEADER.unpack(head)

@@ -1,4 +1,5 @@
-// What depends on the order of events, without threads and with the clock in the test's hands.
+// Tests what depends on the order of a connection's events, without threads and with a clock that
+// the test sets.
 
 #include "server/connection.hpp"
 
@@ -16,17 +17,17 @@ class OneClient : public testing::Test {
     int ends[2] = {};
     checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends), "make sockets");
     client = Descriptor(ends[0]);
-    Guest guest{Descriptor(ends[1]), std::make_shared<Seat>(open)};
-    connection = std::make_unique<Connection>(std::move(guest), 1, desk, home);
+    NewConnection accepted{Descriptor(ends[1]), std::make_shared<ConnectionSlot>(slots_taken)};
+    connection = std::make_unique<Connection>(std::move(accepted), 1, context, mailbox);
   }
 
-  static std::vector<Offered> one_word_items() {
+  static std::vector<ServedOperation> one_word_items() {
     static const Operation operation = [] {
       Operation made{};
       made.sizes.input = made.sizes.output = 4;
       return made;
     }();
-    std::vector<Offered> all(1);
+    std::vector<ServedOperation> all(1);
     all[0].code = code;
     all[0].request.words = {{0, 9}};
     all[0].on_gpu = &operation;
@@ -42,27 +43,27 @@ class OneClient : public testing::Test {
     connection->handle(EPOLLIN, buffer);
   }
 
-  std::vector<Offered> offered = one_word_items();
-  std::atomic<std::size_t> open = 0;
-  Budget budget{1 << 20};
-  Dispatcher dispatcher{offered, 100};
-  Desk desk{offered, dispatcher, budget, Bytes(1 << 23), patience};
-  Mailbox home;
+  std::vector<ServedOperation> operations = one_word_items();
+  std::atomic<std::size_t> slots_taken = 0;
+  MemoryBudget budget{1 << 20};
+  Dispatcher dispatcher{operations, 100};
+  ServerContext context{operations, dispatcher, budget, Bytes(1 << 23), patience};
+  Mailbox mailbox;
   Bytes buffer = Bytes(1 << 16);
   Descriptor client;
   std::unique_ptr<Connection> connection;
 };
 
-TEST_F(OneClient, ItsQueuedRequestsAreDroppedOnceItIsLostAndHoldItsSeatUntilThen) {
+TEST_F(OneClient, ALostClientsQueuedRequestsAreDroppedAndHoldItsSlotUntilThen) {
   for (int i = 0; i < 3; ++i) request(code, 2);
-  EXPECT_EQ(dispatcher.take(Side::gpu, 2).size(), 1);
+  EXPECT_EQ(dispatcher.pop_batch(Backend::gpu, 2).size(), 1);
   connection.reset();
-  EXPECT_EQ(open, 1);
-  EXPECT_TRUE(dispatcher.take(Side::gpu, 100).empty());
-  EXPECT_EQ(open, 0);
+  EXPECT_EQ(slots_taken, 1);
+  EXPECT_TRUE(dispatcher.pop_batch(Backend::gpu, 100).empty());
+  EXPECT_EQ(slots_taken, 0);
 }
 
-TEST_F(OneClient, ItStaysWhileItReadsTooSlowlyForItsSocketToWakeTheServer) {
+TEST_F(OneClient, AClientStaysWhileItReadsTooSlowlyForItsSocketToWakeTheServer) {
   if (int unsent = 0; ioctl(client.get(), SIOCOUTQ, &unsent) != 0) {
     GTEST_SKIP() << "this kernel does not tell what a socket holds";
   }

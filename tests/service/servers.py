@@ -1,4 +1,4 @@
-"""Real servers and a load generator for one operation, and a relay that can spoil a reply."""
+"""Starts real servers with a load generator, and a relay that can corrupt a reply."""
 
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -17,12 +17,12 @@ from gapsbench.service import server, server_process, wire
 from gapsbench.service.load_generator import LoadGenerator, RequestPool
 from tests.support import target
 
-LONE = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
+ONE_CONNECTION = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
 
 
 @contextmanager
 def served(name, *seeds):
-    """A generator for seed 1, and a server with the master key of each seed."""
+    """Yields a load generator for seed 1, and a server with the master key of each seed."""
     cpu, inputs = target("cpu"), SeededInputs(1, name, Workload())
     units = {n: build.unit(n, HELPER_VARIANT, cpu) for n in [name, *protocols.helpers_of(name)]}
     runner, program = build.runner(cpu), server.program(cpu)
@@ -34,8 +34,8 @@ def served(name, *seeds):
         pool, servers = RequestPool(InputCache(inputs, Helpers(session, paths)), reference, 4), []
         for seed in seeds:
             base = round_trip.packed_base(SeededInputs(seed, name, Workload()))
-            offered = server.ServedOperation(name, base, server.CPU_ONLY_ETA, paths[name], None)
-            config = server.ServerOptions(1, 1).config([offered])
+            operation = server.ServedOperation(name, base, server.CPU_ONLY_ETA, paths[name], None)
+            config = server.ServerOptions(1, 1).config([operation])
             servers.append(stack.enter_context(server_process.running(program.path, config)))
         yield LoadGenerator(program.path, pool, 1, 1, warm_up_seconds=0.01), servers
 
@@ -47,7 +47,7 @@ def _frame(stream):
 
 @contextmanager
 def spoiling(port, frame, byte):
-    """The port of a relay for one connection. It flips a bit in that byte of that reply frame."""
+    """Yields the port of a relay for one connection, which flips a bit in one byte of one reply."""
 
     def relay():
         with (

@@ -1,4 +1,4 @@
-"""`gapsbench serve`, with every operation."""
+"""Tests the command `gapsbench serve`, with every operation."""
 
 import io
 import json
@@ -22,16 +22,16 @@ MASTERS = {"signing": "0x11", "encryption": "22", "exchange": "33"}
 
 
 def _unpack(fields, payload):
-    """The first item after its status, and what follows it."""
+    """Returns the fields of the payload's first item, whose status is cut off, and the rest."""
     rest = io.BytesIO(payload)
-    values = {field: rest.read(kind.size) for field, kind in fields.numbers.items()}
+    values = {field: rest.read(numbers.size) for field, numbers in fields.numbers.items()}
     values |= {field: rest.read(4) for field in fields.words}
-    lengths = {field: int.from_bytes(rest.read(4), "little") for field in fields.texts}
+    lengths = {field: int.from_bytes(rest.read(4), "little") for field in fields.strings}
     return values | {field: rest.read(length) for field, length in lengths.items()}, rest.read()
 
 
 def _ask(client, name, columns):
-    """As a helper of protocols.py does. What is not served, the reference answers."""
+    """Computes a step of a protocol on the server, or by the reference if it is not served."""
     columns = {field: column(value) for field, value in defaults_of(name).items()} | columns
     if name in wire.SERVED:
         items = wire.request_of(name).pack(columns)
@@ -47,7 +47,7 @@ def _ask(client, name, columns):
     return {field: np.vstack([column(a[field]) for a in answers]) for field in answers[0]}
 
 
-def _converse(client, name, workload):
+def _run_protocol(client, name, workload):
     protocol, seen = (
         protocols.start(SeededInputs(1, name, Workload.parse(workload)), range(3)),
         set(),
@@ -72,26 +72,27 @@ def test_every_protocol_succeeds_through_the_server(tmp_path):
         with Client(int(line.split()[-1])) as client:
             names = ["sm9.sign", "sm9.encap", "sm9.encrypt", "sm9.exch_key", "sm2.sign"]
             seen = [
-                _converse(client, n, "default")
+                _run_protocol(client, n, "default")
                 for n in [*names, "ecdsa_sm2.sign", "ecdsa_p256.sign"]
             ]
-            _converse(client, "sm9.encrypt", "cipher=sm4+message_bytes=1000")
+            _run_protocol(client, "sm9.encrypt", "cipher=sm4+message_bytes=1000")
             assert set().union(*seen) >= set(wire.SERVED)
 
             setups = zip(("sign", "enc", "enc"), (0x11, 0x22, 0x33), strict=True)
             made = (
-                evaluate(f"sm9.{kind}_setup", {"master_key": k.to_bytes(32)}) for kind, k in setups
+                evaluate(f"sm9.{scheme}_setup", {"master_key": k.to_bytes(32)})
+                for scheme, k in setups
             )
             assert client.ask(KEYS, []).payload == b"".join(one["master_public"] for one in made)
             assert client.ask(ENCAP, [word(2**24) + text(b"Bob")] * 2).status == TOO_LARGE
-            _answers_whatever_its_keys_are(client)
+            _assert_degenerate_items_are_answered(client)
     finally:
         process.terminate()
     assert finish(process).returncode == 0
 
 
-def _answers_whatever_its_keys_are(client):
-    """Points at infinity or off their curve, and empty texts."""
+def _assert_degenerate_items_are_answered(client):
+    """Requires a reply to points at infinity or off their curve, and to empty byte strings."""
     for name in wire.SERVED:
         fields = wire.request_of(name)
         for number in (0, 5):
@@ -99,7 +100,7 @@ def _answers_whatever_its_keys_are(client):
                 field: (number or k.count == 1).to_bytes(32) * k.count
                 for field, k in fields.numbers.items()
             }
-            values |= dict.fromkeys(fields.words, word(1)) | dict.fromkeys(fields.texts, b"")
+            values |= dict.fromkeys(fields.words, word(1)) | dict.fromkeys(fields.strings, b"")
             values |= {"cipher": word(number // 5)}
             assert len(_ask(client, name, {f: column(v) for f, v in values.items()})["status"]) == 1
 
@@ -123,8 +124,8 @@ def test_the_manual_has_every_code():
     ],
 )
 def test_bad_options_are_refused(arguments, keys, cause, case_file):
-    own = ["--keys", case_file(keys)] if keys else []
-    result = gapsbench("serve", "--backend", "cpu", "--port", "0", *arguments, *own)
+    key_options = ["--keys", case_file(keys)] if keys else []
+    result = gapsbench("serve", "--backend", "cpu", "--port", "0", *arguments, *key_options)
     assert result.returncode == 2
     assert cause in result.stderr
 

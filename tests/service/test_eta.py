@@ -1,4 +1,4 @@
-"""Where `serve` gets its η. The CPU's kernels stand in for the GPU's."""
+"""Tests where `serve` gets its η. The CPU's kernels stand in for the GPU's."""
 
 from types import SimpleNamespace
 
@@ -20,7 +20,7 @@ _HEADING = "operation,cpu_backend,threads,eta,low,high"
 
 @pytest.fixture
 def serve(monkeypatch, tmp_path):
-    """Runs the command up to its last step, and gives (options, offered) of each of its servers."""
+    """Runs the command up to its last step, and returns each server's options and operation."""
     cpu, started = target("cpu"), []
     program, runner, unit = (
         server.program(cpu),
@@ -29,9 +29,9 @@ def serve(monkeypatch, tmp_path):
     )
     config = server.ServerOptions.config
 
-    def noting(options, offered, *keys):
-        started.append((options, *offered))
-        return config(options, offered, *keys)
+    def recording(options, operations, *keys):
+        started.append((options, *operations))
+        return config(options, operations, *keys)
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
@@ -40,7 +40,7 @@ def serve(monkeypatch, tmp_path):
     monkeypatch.setattr(server, "program", lambda _: program)
     monkeypatch.setattr(build, "runner", lambda _: runner)
     monkeypatch.setattr(build, "unit", lambda *_: unit)
-    monkeypatch.setattr(server.ServerOptions, "config", noting)
+    monkeypatch.setattr(server.ServerOptions, "config", recording)
     monkeypatch.setattr(command, "_become", lambda *_: None)
     monkeypatch.setattr(calibration, "_POOL_ITEMS", 16)
 
@@ -68,7 +68,7 @@ def test_the_default_is_measured_with_the_servers_own_threads(serve, tmp_path, m
     assert (cpu.cpu_unit, cpu.gpu_unit) == (served.cpu_unit, None)
     assert (gpu.cpu_unit, gpu.gpu_unit) == (None, served.gpu_unit)
     assert on_cpu.cpu_threads == options.cpu_threads == 3
-    assert {(own.host, own.port) for own in (on_cpu, on_gpu)} == {("127.0.0.1", 0)}
+    assert {(used.host, used.port) for used in (on_cpu, on_gpu)} == {("127.0.0.1", 0)}
     assert served.base not in (cpu.base, gpu.base)
 
 
@@ -77,7 +77,7 @@ def test_the_search_ends_at_the_largest_frame(serve, monkeypatch):
     assert serve()[-1][1].eta == 0
 
 
-def test_a_search_without_an_answer_names_the_way_out(serve, monkeypatch):
+def test_a_search_without_an_answer_says_to_give_eta(serve, monkeypatch):
     def late(*_):
         raise LateServerError(0)
 

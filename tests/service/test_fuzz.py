@@ -1,3 +1,5 @@
+"""Runs fuzz.cpp, the fuzzer of the server's parser, under sanitizers."""
+
 import subprocess
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Every reply of a load is checked, also where the server draws the nonce."""
+"""Tests that every reply of a load is checked, also where the server draws the nonce."""
 
 import numpy as np
 import pytest
@@ -7,9 +7,9 @@ from gapsbench.checks.input_cache import InputCache
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.service import kept_replies, load_generator
 from gapsbench.service.load_generator import CannotLoadError, RequestPool
-from tests.service.servers import LONE, served, spoiling
+from tests.service.servers import ONE_CONNECTION, served, spoiling
 
-_SHORT = LONE.model_copy(update={"seconds": 0.05})
+_SHORT = ONE_CONNECTION.model_copy(update={"seconds": 0.05})
 _SIGNER = "ecdsa_p256.sign"
 
 
@@ -54,11 +54,11 @@ def test_every_byte_of_a_reply_counts_in_any_batch(monkeypatch):
 def test_checking_makes_no_key_again(name, monkeypatch):
     asked, real = [], InputCache.run_helper
 
-    def noting(input_cache, operation, columns):
+    def recording(input_cache, operation, columns):
         asked.append(operation)
         return real(input_cache, operation, columns)
 
-    monkeypatch.setattr(InputCache, "run_helper", noting)
+    monkeypatch.setattr(InputCache, "run_helper", recording)
     with served(name) as (generator, _):
         asked.clear()
         generator.pool.check_replies(np.array([2, 2], np.uint32), generator.pool.replies[[2, 2]])
@@ -80,14 +80,14 @@ def test_a_load_that_outgrows_its_memory_runs_again_and_keeps_all(monkeypatch):
 
 
 def test_a_load_whose_replies_cannot_all_be_kept_is_refused(monkeypatch):
-    monkeypatch.setattr(kept_replies, "most_bytes", lambda: 100)
+    monkeypatch.setattr(kept_replies, "max_file_bytes", lambda: 100)
     with (
         served(_SIGNER, 1) as (generator, (running,)),
         pytest.raises(CannotLoadError, match="a quarter of the memory"),
     ):
-        generator.run([running.port], LONE.model_copy(update={"seconds": 600}), 2)
+        generator.run([running.port], ONE_CONNECTION.model_copy(update={"seconds": 600}), 2)
 
 
 def test_a_containers_quota_bounds_the_memory(study_file):
-    assert kept_replies.most_bytes(study_file("4000\n")) == 1000
-    assert kept_replies.most_bytes(study_file("max\n")) > 1000
+    assert kept_replies.max_file_bytes(study_file("4000\n")) == 1000
+    assert kept_replies.max_file_bytes(study_file("max\n")) > 1000

@@ -1,4 +1,7 @@
-"""The server over loopback, under sanitizers or on a GPU. Without one, the CPU is both sides."""
+"""Tests the server over loopback, under sanitizers or on a GPU.
+
+Without a GPU, the CPU's kernels stand in for the GPU's.
+"""
 
 import random
 import signal
@@ -42,8 +45,7 @@ from tests.service.client import (
 from tests.support import needs_gpu, target
 
 ETA = 5
-# Under sanitizers, a build without optimization is the quicker.
-KINDS = ["thread", "address,undefined", pytest.param("cuda", marks=needs_gpu)]
+BUILDS = ["thread", "address,undefined", pytest.param("cuda", marks=needs_gpu)]
 MASTERS = MasterKeys(
     {"signing": (7).to_bytes(32)} | dict.fromkeys(["encryption", "exchange"], b"\1")
 )
@@ -53,9 +55,10 @@ PUBLIC = P256.multiple(encode(P256.generator), KEY)
 GOOD = bytes(4)
 
 
-@pytest.fixture(params=KINDS)
+@pytest.fixture(params=BUILDS)
 def start(request):
     backend = "cuda" if request.param == "cuda" else "cpu"
+    # With sanitizers, a build without optimization saves more time than it loses.
     flags = "" if backend == "cuda" else f"-fsanitize={request.param};-O0"
     program = server.program(target(backend), flags)
     names = ["sm9.sign_keygen", "ecdsa_p256.sign", "ecdsa_p256.verify"]
@@ -63,20 +66,20 @@ def start(request):
         n: [build.unit(n, Variant("best"), target(b)) for b in ("cpu", backend)] for n in names
     }
     build.run_all([program, *(unit for pair in units.values() for unit in pair)])
-    said = subprocess.run([program.path], capture_output=True, text=True).stderr
-    if flags and "say serve or load" not in said:
-        pytest.skip(f"this sanitizer does not start here: {said[:200]}")
-    offered = [
+    message = subprocess.run([program.path], capture_output=True, text=True).stderr
+    if flags and "say serve or load" not in message:
+        pytest.skip(f"this sanitizer does not start here: {message[:200]}")
+    served = [
         server.ServedOperation(n, MASTERS.base(n), ETA, *(u.path for u in units[n])) for n in names
     ]
 
     @contextmanager
     def started(**changes):
-        """It must end cleanly: a sanitizer's report is a failure."""
+        """Runs a server, which must end cleanly: a sanitizer's report is a failure."""
         options = replace(
             server.ServerOptions(2, 2, gpu_threads=3, streams=2, nonces=64), **changes
         )
-        with server_process.running(program.path, options.config(offered, b"keys")) as running:
+        with server_process.running(program.path, options.config(served, b"keys")) as running:
             yield running
             running.process.terminate()
             assert running.process.wait(120) == 0
@@ -85,8 +88,8 @@ def start(request):
 
 
 @cache
-def _question(operation, number):
-    """An item, and the reference's reply to it."""
+def _item_and_reply(operation, number):
+    """Returns a request's item, and the reference's reply to it."""
     digest = random.Random(number).randbytes(32)
     if operation == SIGN_KEYGEN:
         given = {"master_key": MASTERS.secret["signing"], "hid": b"\1\0\0\0", "id": digest[:number]}
@@ -103,19 +106,19 @@ def _nonce(digest, reply):
 
 
 def _converse(port, seed, frames=12):
-    """All frames are sent first, cut at random places. Returns the signatures."""
-    chance, asked, signatures = random.Random(seed), {}, []
+    """Sends frames in random pieces, then checks the replies, and returns the signatures."""
+    rng, asked, signatures = random.Random(seed), {}, []
     for tag in range(frames):
-        operation, count = chance.choice([SIGN_KEYGEN, SIGN, VERIFY]), chance.choice([1, 2, 9, 40])
+        operation, count = rng.choice([SIGN_KEYGEN, SIGN, VERIFY]), rng.choice([1, 2, 9, 40])
         if operation == SIGN:
-            asked[tag] = operation, [(KEY + chance.randbytes(32), None) for _ in range(count)]
+            asked[tag] = operation, [(KEY + rng.randbytes(32), None) for _ in range(count)]
         else:
             asked[tag] = (
                 operation,
-                [_question(operation, chance.randrange(8)) for _ in range(count)],
+                [_item_and_reply(operation, rng.randrange(8)) for _ in range(count)],
             )
     stream = b"".join(frame(op, [q for q, _ in items], tag) for tag, (op, items) in asked.items())
-    cuts = sorted(chance.sample(range(len(stream)), 20))
+    cuts = sorted(rng.sample(range(len(stream)), 20))
     with Client(port) as client:
         for first, end in zip([0, *cuts], [*cuts, None], strict=True):
             client.send(stream[first:end])
@@ -134,10 +137,10 @@ def _converse(port, seed, frames=12):
 
 
 def _misbehave(port, seed):
-    chance, whole = random.Random(seed), frame(VERIFY, [_question(VERIFY, 1)[0]] * 30)
-    for sent in (chance.randbytes(3000), whole[:7], whole[:100], whole * 3, whole + b"\xff" * 99):
+    rng, whole = random.Random(seed), frame(VERIFY, [_item_and_reply(VERIFY, 1)[0]] * 30)
+    for sent in (rng.randbytes(3000), whole[:7], whole[:100], whole * 3, whole + b"\xff" * 99):
         with Client(port) as client, suppress(ConnectionError):
-            if chance.getrandbits(1):
+            if rng.getrandbits(1):
                 client.reset_on_close()
             client.send(sent)
     return []
@@ -146,12 +149,12 @@ def _misbehave(port, seed):
 def test_each_request_gets_one_right_reply_beside_faulty_clients(start):
     with start() as running, ThreadPoolExecutor(12) as pool:
         jobs = [
-            pool.submit([_converse, _misbehave][i % 3 == 0], running.port, i) for i in range(24)
+            pool.submit(_misbehave if i % 3 == 0 else _converse, running.port, i) for i in range(24)
         ]
         signatures = [one for job in jobs for one in job.result()]
         with Client(running.port) as client:
-            verdicts = client.ask(VERIFY, [PUBLIC + digest + one[4:] for digest, one in signatures])
-    assert verdicts.payload == (GOOD + b"\1\0\0\0") * len(signatures)
+            verified = client.ask(VERIFY, [PUBLIC + digest + one[4:] for digest, one in signatures])
+    assert verified.payload == (GOOD + b"\1\0\0\0") * len(signatures)
     assert len({_nonce(*one) for one in signatures}) == len(signatures) > 500
     digest, one = signatures[0]
     given = {"public": PUBLIC, "digest": digest, "r": one[4:36], "s": one[36:]}
@@ -159,7 +162,7 @@ def test_each_request_gets_one_right_reply_beside_faulty_clients(start):
 
 
 def test_a_bad_frame_is_refused_with_its_reason(start):
-    item, answer = _question(VERIFY, 1)
+    item, answer = _item_and_reply(VERIFY, 1)
     harmless = [
         (frame(99, [item]), NOT_SERVED),
         (frame(VERIFY, []), INVALID),
@@ -167,12 +170,12 @@ def test_a_bad_frame_is_refused_with_its_reason(start):
         (frame(VERIFY, [item + b"\0"]), INVALID),
         (frame(SIGN, [bytes(64)]), INVALID),
         (frame(SIGN, [P256.n.to_bytes(32) * 2]), INVALID),
-        (frame(SIGN, [KEY * 2 + text(KEY)]), INVALID),  # A nonce of the client's.
+        (frame(SIGN, [KEY * 2 + text(KEY)]), INVALID),  # The client adds a nonce.
         (frame(SIGN_KEYGEN, [b"\xff" * 4]), INVALID),
         (frame(SIGN_KEYGEN, [text(bytes(2**16 + 1))]), INVALID),
         (frame(KEYS, [item]), INVALID),
         (frame(SIGN, [b""] * 2**16), INVALID),
-        (frame(VERIFY, [item] * 8000), TOO_LARGE),  # For the memory.
+        (frame(VERIFY, [item] * 8000), TOO_LARGE),  # The frame does not fit the server's memory.
     ]
     fatal = [
         (HEADER.pack(1, VERIFY, 0, 0, 0, 1, 2**24 + 1), TOO_LARGE),
@@ -192,17 +195,17 @@ def test_a_bad_frame_is_refused_with_its_reason(start):
                 assert sorted(reply.status for reply in iter(client.receive, None)) == [OK, status]
 
 
-def test_up_to_eta_items_are_the_cpus_and_both_sides_are_counted(start):
-    item, _ = _question(VERIFY, 1)
+def test_up_to_eta_items_go_to_the_cpu_and_both_back_ends_are_counted(start):
+    item, _ = _item_and_reply(VERIFY, 1)
     with start() as running, Client(running.port) as client:
-        sides = [client.ask(VERIFY, [item] * count).side for count in (1, ETA, ETA + 1, 300)]
+        backends = [client.ask(VERIFY, [item] * count).backend for count in (1, ETA, ETA + 1, 300)]
         counters = list(struct.iter_unpack("<4Q", client.ask(COUNTERS, []).payload))
-    assert sides == [CPU, CPU, GPU, GPU]
+    assert backends == [CPU, CPU, GPU, GPU]
     assert counters == [(SIGN_KEYGEN, 0, 0, 0), (SIGN, 0, 0, 0), (VERIFY, 2 * ETA + 302, 0, 0)]
 
 
 def test_a_full_queue_answers_busy(start):
-    item, answer = _question(VERIFY, 1)
+    item, answer = _item_and_reply(VERIFY, 1)
     with start(queue=8) as running, Client(running.port) as client:
         client.send(b"".join(frame(VERIFY, [item] * 6, tag) for tag in range(300)))
         replies = [client.receive() for _ in range(300)]
@@ -221,7 +224,7 @@ def test_a_stalled_client_is_pushed_back_and_then_dropped(start):
         assert idle.ask(KEYS, []).status == OK
 
 
-def test_a_frame_past_the_window_waits_for_its_turn(start):
+def test_a_frame_past_a_connections_memory_waits_for_its_turn(start):
     with start() as running, Client(running.port) as client:
         client.send(b"".join(frame(SIGN, [KEY * 2] * n, n) for n in (7000, 1, 2)))
         assert sorted((r.tag, r.status) for r in (client.receive() for _ in range(3))) == [
@@ -242,14 +245,14 @@ def test_announced_bytes_take_no_memory_and_a_trickle_is_dropped(start):
                 time.sleep(0.05)
 
 
-def test_a_second_signal_ends_it_at_once():
+def test_a_second_signal_ends_the_server_at_once():
     program, unit = (
         server.program(target("cpu")),
         build.unit("sm2.verify", Variant("best"), target("cpu")),
     )
     build.run_all([program, unit])
-    offered = server.ServedOperation("sm2.verify", b"", server.CPU_ONLY_ETA, unit.path, None)
-    config = server.ServerOptions(1, 1, patience=3600).config([offered])
+    served = server.ServedOperation("sm2.verify", b"", server.CPU_ONLY_ETA, unit.path, None)
+    config = server.ServerOptions(1, 1, patience=3600).config([served])
     with (
         pytest.raises(JobError, match="status is -15"),
         server_process.running(program.path, config) as running,
@@ -262,6 +265,22 @@ def test_a_second_signal_ends_it_at_once():
         running.process.wait(120)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b"queue=", b"other=", "the setting 'queue' is missing"),
+        (b"streams=1:4", b"streams=2:4x", "the setting 'streams' is not a number"),
+        (b"streams=1:", b"streams=:", "the setting 'streams' is malformed"),
+        (b"streams=1:", b"streams=9999:", "the setting 'streams' is cut short"),
+    ],
+)
+def test_a_bad_setting_is_named(old, new, cause):
+    (program := server.program(target("cpu"))).run()
+    config = server.ServerOptions(1, 1).config([]).replace(old, new)
+    with pytest.raises(JobError, match=cause), server_process.running(program.path, config):
+        pytest.fail("the server has started")
+
+
 def test_a_connection_past_the_limit_is_closed(start):
     with start(connections=1) as running, Client(running.port) as first:
         with Client(running.port) as second:
@@ -270,8 +289,8 @@ def test_a_connection_past_the_limit_is_closed(start):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_accepted_requests_are_answered_before_it_stops(number, start):
-    item, answer = _question(VERIFY, 1)
+def test_accepted_requests_are_answered_before_the_server_stops(number, start):
+    item, answer = _item_and_reply(VERIFY, 1)
     with start(batch=100) as running:
         with Client(running.port) as client:
             frames = [frame(VERIFY, [item] * 100, tag) for tag in range(1, 5)]

@@ -1,3 +1,5 @@
+"""Tests the studies that put a server under load."""
+
 import signal
 import statistics
 
@@ -7,7 +9,7 @@ from gapsbench.common.errors import InputError, WrongOutputError
 from gapsbench.service.load_generator import LateServerError
 from gapsbench.studies import study_files
 from tests.baselines.support import reproduce
-from tests.service.servers import LONE, served
+from tests.service.servers import ONE_CONNECTION, served
 
 
 def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path):
@@ -22,7 +24,7 @@ def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path
     assert all(0 < float(row["median_seconds"]) <= float(row["p99_seconds"]) for row in rows)
     (series,) = folder.all_series("ecdsa_p256.sign").values()
     planned = {cell.conditions.load.rate: cell.result.served.planned for cell in series.cells}
-    assert 100 < planned[400] < 300  # Its seeded arrivals in half a second, however slow the host.
+    assert 100 < planned[400] < 300  # The arrivals are seeded, so a slow host plans as many.
     assert {path.name for path in tmp_path.glob("paper_figs/*/mine_*.png")} == {
         "mine_connections.png",
         "mine_rate.png",
@@ -49,7 +51,7 @@ def test_a_server_that_is_late_for_its_turn_is_named():
     with served("sm9.sign_keygen", 1, 1) as (generator, servers):
         servers[1].process.send_signal(signal.SIGSTOP)
         with pytest.raises(LateServerError) as late:
-            generator.run([one.port for one in servers], LONE, 4)
+            generator.run([one.port for one in servers], ONE_CONNECTION, 4)
     assert late.value.index == 1
 
 
@@ -58,7 +60,7 @@ def test_a_server_that_is_late_for_its_turn_is_named():
 )
 def test_a_server_with_another_master_key_is_found_out(name, cause):
     with served(name, 1, 2) as (generator, servers), pytest.raises(WrongOutputError, match=cause):
-        generator.run([one.port for one in servers], LONE, 1)
+        generator.run([one.port for one in servers], ONE_CONNECTION, 1)
 
 
 @pytest.mark.parametrize(
@@ -80,8 +82,8 @@ def test_an_impossible_load_is_refused(text, cause, study_file):
 
 
 def test_a_closed_loop_spreads_a_frame_over_its_windows_and_counts_it_once():
-    """Its windows are shorter than a frame's time on any CPU."""
-    load = LONE.model_copy(update={"packing": 256, "seconds": 0.1})
+    """The windows are shorter than a frame's time on any CPU."""
+    load = ONE_CONNECTION.model_copy(update={"packing": 256, "seconds": 0.1})
     with served("sm9.sign", 1) as (generator, (running,)):
         (outcome,) = generator.run([running.port], load, 100)
     assert statistics.median(outcome.rates) > 0

@@ -1,4 +1,4 @@
-"""Puts single requests to a unit, untimed. Those that share their tables are one batch."""
+"""Has a unit compute single requests, such as known answers, without timing them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from gapsbench.inputs.value_types import BLOCK_BYTES
 from gapsbench.runner.client import Kernel, Session
 
 
-def _blocks(kernel: Kernel, request: Values) -> Values:
-    """The data is a batch of its own, since a counter goes by an item's place in it."""
+def _cipher_answer(kernel: Kernel, request: Values) -> Values:
+    """Runs the data's blocks as a batch of their own, since a block's index decides its counter."""
     if not (data := request["data"]):
         return {"data": b""}
     padded = data + bytes(-len(data) % BLOCK_BYTES)
@@ -22,20 +22,18 @@ def _blocks(kernel: Kernel, request: Values) -> Values:
 def answers(
     session: Session, unit: Path, layout: KernelLayout, requests: Sequence[Values]
 ) -> list[Values]:
-    by_base: dict[bytes, list[int]] = defaultdict(list)
+    """The outputs for the requests, in order. Requests with the same base form one batch."""
+    indices_by_base: dict[bytes, list[int]] = defaultdict(list)
     for index, request in enumerate(requests):
-        by_base[layout.pack_base(request)].append(index)
+        indices_by_base[layout.pack_base(request)].append(index)
     found: dict[int, Values] = {}
-    for base, indices in by_base.items():
-        kernel, batch = (
-            session.open(unit, layout, base, replace=True),
-            [requests[i] for i in indices],
-        )
+    for base, indices in indices_by_base.items():
+        kernel = session.open(unit, layout, base)
         if layout.has_blocks:
-            outputs = [_blocks(kernel, request) for request in batch]
+            outputs = [_cipher_answer(kernel, requests[i]) for i in indices]
         else:
-            outputs = list(
-                map(layout.output.unpack, kernel.serve([*map(layout.input.pack, batch)]))
-            )
+            records = kernel.serve([layout.input.pack(requests[i]) for i in indices])
+            outputs = [layout.output.unpack(record) for record in records]
+        kernel.close()
         found.update(zip(indices, outputs, strict=True))
     return [found[index] for index in range(len(requests))]

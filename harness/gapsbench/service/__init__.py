@@ -1,1 +1,1 @@
-"""The service: the server and load generator of harness/native/server/, and their studies."""
+"""Starts the server and the load generator of harness/native/server/, and checks the replies."""

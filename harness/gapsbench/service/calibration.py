@@ -1,6 +1,5 @@
-"""Measures η when `serve` starts, on two servers with the kernels and options that it will have."""
+"""Measures η when `serve` starts, with the kernels and the options that its server will have."""
 
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -31,24 +30,24 @@ from gapsbench.service.threshold import Threshold
 _SEED = 1
 _POOL_ITEMS = 2**17  # As in a study, so that few requests find their identity in the cache.
 _WARM_UP_SECONDS = 0.02
-_SECONDS = (0.08, 0.8, 8)  # The next is tried if a frame outlasts the windows.
+_SECONDS = (0.08, 0.8, 8)  # A load's length. If no frame is answered in it, the next is tried.
 _TURNS = 4
 
 
 def builds(operation: str, target: Target) -> dict[str, Build]:
-    """The helper kernels that make an operation's requests and check its replies."""
+    """The builds of the helper kernels that make an operation's requests and check its replies."""
     names = [operation, *protocols.helpers_of(operation)]
     return {name: build.unit(name, HELPER_VARIANT, target) for name in names}
 
 
 def _lone_latencies(generator: LoadGenerator, ports: list[int], size: int) -> list[float]:
-    """Each server's median for one frame at a time. Zero if so many items do not fit a frame."""
+    """Each server's median latency for one frame at a time. Zero if no frame holds `size` items."""
     for seconds in _SECONDS:
         load = Load(
             policy="", connections=1, packing=size, rate=0, burst=1, zipf=0, seconds=seconds
         )
         try:
-            medians = [outcome.median for outcome in generator.run(ports, load, _TURNS)]
+            medians = [result.median for result in generator.run(ports, load, _TURNS)]
         except FrameTooLargeError:
             return [0, 0]
         except LateServerError:
@@ -62,24 +61,21 @@ def _lone_latencies(generator: LoadGenerator, ports: list[int], size: int) -> li
 
 
 def measured_eta(
-    program: Path, target: Target, options: ServerOptions, offered: ServedOperation
+    program: Path, target: Target, options: ServerOptions, served: ServedOperation
 ) -> int:
-    """Its servers have throwaway master keys, and listen on loopback whatever `options` says."""
-    inputs = SeededInputs(_SEED, offered.operation, Workload())
-    helpers = {name: unit.path for name, unit in builds(offered.operation, target).items()}
-    offered = replace(offered, base=round_trip.packed_base(inputs))
+    """Measures η on two servers on loopback, with throwaway master keys, whatever `options` say."""
+    inputs = SeededInputs(_SEED, served.operation, Workload())
+    helpers = {name: unit.path for name, unit in builds(served.operation, target).items()}
+    served = replace(served, base=round_trip.packed_base(inputs))
+    cpu_only = replace(served, eta=CPU_ONLY_ETA, gpu_unit=None)
+    gpu_only = replace(served, eta=0, cpu_unit=None)
     options = replace(options, host="127.0.0.1", port=0)
-    with ExitStack() as stack:
-        reference = stack.enter_context(ReferencePool(inputs, []))
-        session = stack.enter_context(Session(build.runner(target).path, [*helpers.values()]))
+    with (
+        ReferencePool(inputs, []) as reference,
+        Session(build.runner(target).path, [*helpers.values()]) as session,
+        server_process.running(program, options.config([cpu_only])) as cpu,
+        server_process.running(program, options.config([gpu_only])) as gpu,
+    ):
         pool = RequestPool(InputCache(inputs, Helpers(session, helpers)), reference, _POOL_ITEMS)
-        sides = (
-            replace(offered, eta=CPU_ONLY_ETA, gpu_unit=None),
-            replace(offered, eta=0, cpu_unit=None),
-        )
-        servers = [
-            stack.enter_context(server_process.running(program, options.config([s]))) for s in sides
-        ]
         generator = LoadGenerator(program, pool, 1, _SEED, _WARM_UP_SECONDS)
-        ports = [running.port for running in servers]
-        return Threshold.search(partial(_lone_latencies, generator, ports)).eta
+        return Threshold.search(partial(_lone_latencies, generator, [cpu.port, gpu.port])).eta

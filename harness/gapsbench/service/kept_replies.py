@@ -1,4 +1,4 @@
-"""The file in memory where the load generator keeps replies, to be checked after the load."""
+"""Owns the file in memory in which the load generator keeps replies for a check after the load."""
 
 import mmap
 import os
@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from gapsbench.inputs.record_layout import Column
 
 _FIRST_BYTES = 2**24
-_ITEM_NUMBER = np.dtype("<u4")
+_ITEM_INDEX = np.dtype("<u4")
 
 
-def most_bytes(quota_file: Path = Path("/sys/fs/cgroup/memory.max")) -> int:
-    """A quarter of the host's memory, or of a container's quota."""
+def max_file_bytes(quota_file: Path = Path("/sys/fs/cgroup/memory.max")) -> int:
+    """The file's largest size: a quarter of the host's memory, or of a container's quota."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     with suppress(OSError, ValueError):  # Without a quota, the file says "max".
         memory = min(memory, int(quota_file.read_text()))
@@ -24,7 +24,7 @@ def most_bytes(quota_file: Path = Path("/sys/fs/cgroup/memory.max")) -> int:
 
 
 class KeptReplies:
-    """Laid out as native/server/kept_replies.hpp says. Each load overwrites the one before."""
+    """The file that native/server/kept_replies.hpp lays out. Each load overwrites it."""
 
     def __init__(self, reply_bytes: int) -> None:
         self._reply_bytes, self.size = reply_bytes, 0
@@ -34,11 +34,11 @@ class KeptReplies:
 
     @property
     def capacity(self) -> int:
-        return self.size // (_ITEM_NUMBER.itemsize + self._reply_bytes)
+        return self.size // (_ITEM_INDEX.itemsize + self._reply_bytes)
 
     def grow(self) -> bool:
         """Doubles the file. Returns False if it is as large as it may be already."""
-        size = min(max(2 * self.size, _FIRST_BYTES + self._reply_bytes), most_bytes())
+        size = min(max(2 * self.size, _FIRST_BYTES + self._reply_bytes), max_file_bytes())
         if size <= self.size:
             return False
         os.ftruncate(self.descriptor, size)
@@ -46,8 +46,8 @@ class KeptReplies:
         return True
 
     def read(self, count: int) -> tuple[NDArray[np.uint32], Column]:
-        """The first `count` replies: the number of each one's item in the pool, and its bytes."""
+        """The first `count` replies: the index of each one's item in the pool, and its bytes."""
         file = mmap.mmap(self.descriptor, self.size, access=mmap.ACCESS_READ)
-        start = self.capacity * _ITEM_NUMBER.itemsize
+        start = self.capacity * _ITEM_INDEX.itemsize
         replies = np.frombuffer(file, np.uint8, count * self._reply_bytes, start)
-        return np.frombuffer(file, _ITEM_NUMBER, count), replies.reshape(count, self._reply_bytes)
+        return np.frombuffer(file, _ITEM_INDEX, count), replies.reshape(count, self._reply_bytes)

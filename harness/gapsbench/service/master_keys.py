@@ -1,4 +1,4 @@
-"""SM9's three master keys. GAPS keeps them apart, since sharing one between schemes is unsafe."""
+"""Holds the server's three SM9 master keys, since sharing one between schemes is unsafe."""
 
 import secrets
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ _GENERATORS = {"signing": sm9_curve.P2, "encryption": sm9_curve.P1, "exchange": 
 
 
 def _purpose(operation: str) -> str:
+    """Which of the three master keys an operation uses."""
     action = operation.partition(".")[2]
     if action.startswith("exch"):
         return "exchange"
@@ -25,11 +26,11 @@ def _purpose(operation: str) -> str:
 
 @dataclass(frozen=True)
 class MasterKeys:
-    secret: dict[str, bytes]
+    secret: dict[str, bytes]  # Each master key by its purpose.
 
     @classmethod
     def fresh(cls) -> "MasterKeys":
-        return cls({use: (1 + secrets.randbelow(N - 1)).to_bytes(32) for use in _GENERATORS})
+        return cls({name: (1 + secrets.randbelow(N - 1)).to_bytes(32) for name in _GENERATORS})
 
     @classmethod
     def load(cls, path: Path) -> "MasterKeys":
@@ -37,22 +38,23 @@ class MasterKeys:
         if not isinstance(given, dict) or sorted(given) != sorted(_GENERATORS):
             raise InputError(f"{path}: expected an object with the keys {', '.join(_GENERATORS)}.")
         found = {}
-        for use in _GENERATORS:
+        for purpose in _GENERATORS:
             try:
-                found[use] = VALUE_TYPES["secret"].parse(given[use])
+                found[purpose] = VALUE_TYPES["secret"].parse(given[purpose])
             except (InputError, BadValueError) as error:
-                raise InputError(f"{path}: '{use}' {str(error).rstrip('.')}.") from error
+                raise InputError(f"{path}: '{purpose}' {str(error).rstrip('.')}.") from error
         if len(set(found.values())) < len(found):
             raise InputError(f"{path}: the three master keys must differ.")
         return cls(found)
 
-    def public(self, use: str) -> bytes:
-        return PRIMITIVES["g1.mul"](_GENERATORS[use], self.secret[use])
+    def public(self, purpose: str) -> bytes:
+        return PRIMITIVES["g1.mul"](_GENERATORS[purpose], self.secret[purpose])
 
     def all_public(self) -> bytes:
         return b"".join(map(self.public, _GENERATORS))
 
     def base(self, operation: str) -> bytes:
-        use = _purpose(operation)
-        own = {"master_key": self.secret[use], "master_public": self.public(use)}
-        return kernel_layout(operation).pack_base(defaults_of(operation) | own)
+        """The packed values that all items of an operation share."""
+        purpose = _purpose(operation)
+        keys = {"master_key": self.secret[purpose], "master_public": self.public(purpose)}
+        return kernel_layout(operation).pack_base(defaults_of(operation) | keys)

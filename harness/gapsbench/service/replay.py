@@ -12,9 +12,10 @@ from gapsbench.inputs.round_trip import Helper, RoundTrip
 from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.value_types import SCALAR, Numbers
 
-Drawn = NDArray[np.uint32]  # Items of the pool, by their numbers. One may come many times.
+Drawn = NDArray[np.uint32]  # Indices of items in the pool. An index may occur many times.
 
-_KEY_MAKERS = ("_keygen", ".mul_fixed")  # No protocol gives these anything of a reply.
+# Operations with these endings make keys. Their inputs never depend on a reply.
+_KEY_MAKERS = ("_keygen", ".mul_fixed")
 
 
 def _rows(of_pool: Column, drawn: Drawn) -> Column:
@@ -29,20 +30,18 @@ class _PoolInputs(SeededInputs):
     derived: Columns
 
     def numbers(self, field: str, items: range | Drawn, kind: Numbers = SCALAR) -> Column:
-        return self._look_up(field, items, lambda own: SeededInputs.numbers(self, field, own, kind))
+        return self._look_up(super().numbers, field, items, kind)
 
     def byte_strings(self, field: str, items: range | Drawn, width: int) -> Column:
-        return self._look_up(
-            field, items, lambda own: SeededInputs.byte_strings(self, field, own, width)
-        )
+        return self._look_up(super().byte_strings, field, items, width)
 
     def _look_up(
-        self, field: str, items: range | Drawn, derive: Callable[[range], Column]
+        self, derive: Callable[..., Column], field: str, items: range | Drawn, argument: object
     ) -> Column:
         if isinstance(items, range):
-            return derive(items)
+            return derive(field, items, argument)
         if field not in self.derived:
-            self.derived[field] = derive(self.pool)
+            self.derived[field] = derive(field, self.pool, argument)
         return _rows(self.derived[field], items)
 
 
@@ -66,6 +65,7 @@ class Replay:
         return RoundTrip(self._inputs, self._inputs.pool, recording)
 
     def of(self, drawn: Drawn) -> RoundTrip:
+        """The round trip of these items, with the keys that `of_pool` has recorded."""
         keys = iter(self._keys)
 
         def replaying(operation: str, columns: Columns) -> Columns:
@@ -73,5 +73,5 @@ class Replay:
                 return {field: _rows(rows, drawn) for field, rows in next(keys).items()}
             return self._helper(operation, columns)
 
-        # A round trip only indexes its items, and hands them to the inputs.
+        # The cast is safe: a round trip only indexes its items, and hands them to the inputs.
         return RoundTrip(self._inputs, cast(range, drawn), replaying)

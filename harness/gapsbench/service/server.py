@@ -1,10 +1,10 @@
-"""The server's builds, its options, and the config that start it."""
+"""Describes the server: its build, its options, and the config that starts it."""
 
 import csv
 import io
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,42 +15,53 @@ from gapsbench.common.errors import InputError
 from gapsbench.common.files import read_bytes
 from gapsbench.host.toolchain import Target
 from gapsbench.service import wire
-from gapsbench.service.wire import Order
+from gapsbench.service.config import encode
 
 PAPER_ETA = 20
-CPU_ONLY_ETA = 2**62  # As an eta: the GPU gets nothing.
-FIXED_ETAS = {"cpu": CPU_ONLY_ETA, "gpu": 0, "paper": PAPER_ETA}  # By policy.
+CPU_ONLY_ETA = 2**62  # No queue is longer than this, so the GPU gets nothing.
+FIXED_ETAS = {"cpu": CPU_ONLY_ETA, "gpu": 0, "paper": PAPER_ETA}  # The eta of each such policy.
 
-_CPU_ITEMS = 32  # For each thread, in a batch or of nonces. More would only make others wait.
+# The most items that a CPU thread computes, or nonces that it prepares, at a time. More would only
+# make other requests wait.
+_ITEMS_PER_CPU_THREAD = 32
 
 
 def program(target: Target, flags: str = "") -> Build:
+    """The build of the program that is both server and load generator. `flags` is a CMake list."""
+    if not flags and target.is_draft:
+        flags = "-O1"
     return Build(
         label=f"the server ({target.backend})",
         stem=f"service-{target.backend}",
         project=paths.NATIVE / "server",
         product="service",
         target=target,
-        definitions=build.language(target) | {"FLAGS": flags or "-O1" * target.is_draft},
+        definitions=build.language(target) | {"FLAGS": flags},
     )
 
 
 @dataclass(frozen=True)
 class ServedOperation:
+    """An operation that a server offers. Without a unit, a back end computes nothing."""
+
     operation: str
     base: bytes
     eta: int
     cpu_unit: Path | None
     gpu_unit: Path | None
 
-    def config(self) -> Iterator[Order]:
-        yield from (wire.code_of(self.operation), self.eta, self.operation)
-        yield from (str(self.cpu_unit or ""), str(self.gpu_unit or ""), self.base)
-        yield from wire.shapes(self.operation)
+    def settings(self) -> dict[str, object]:
+        return asdict(self) | {
+            "code": wire.code_of(self.operation),
+            "request": wire.request_settings(self.operation),
+            "reply": wire.reply_settings(self.operation),
+        }
 
 
 @dataclass(frozen=True)
 class ServerOptions:
+    """The options of `serve`, under the names by which the server reads them."""
+
     network_threads: int
     cpu_threads: int
     host: str = "127.0.0.1"
@@ -61,7 +72,7 @@ class ServerOptions:
     queue: int = 2**18
     batch: int = 2**16
     connections: int = 2**15
-    memory: int = 2**30
+    memory: int = 2**30  # In bytes.
     patience: float = 10
 
     @classmethod
@@ -69,16 +80,16 @@ class ServerOptions:
         """Half of the cores compute, a quarter move bytes, and the rest wait for the GPU."""
         return cls(network_threads=max(1, cores // 4), cpu_threads=max(1, cores // 2))
 
-    def config(self, offered: Sequence[ServedOperation], public_keys: bytes = b"") -> bytes:
-        """As harness/native/server/serve.cpp reads them."""
-        few = _CPU_ITEMS * self.cpu_threads
-        return wire.orders(
-            *(self.host, str(self.port), self.network_threads, self.connections),
-            *(self.cpu_threads, min(self.batch, few), min(self.nonces, few)),
-            *(self.gpu_threads, self.streams, self.batch, self.nonces),
-            *(self.queue, self.memory, self.patience, public_keys, len(offered)),
-            *(part for one in offered for part in one.config()),
-        )
+    def config(self, operations: Sequence[ServedOperation], public_keys: bytes = b"") -> bytes:
+        """The server's stdin, which harness/native/server/server.cpp reads."""
+        cpu_items = _ITEMS_PER_CPU_THREAD * self.cpu_threads
+        derived = {
+            "cpu_batch": min(self.batch, cpu_items),
+            "cpu_nonces": min(self.nonces, cpu_items),
+            "public_keys": public_keys,
+            "operations": [operation.settings() for operation in operations],
+        }
+        return encode(asdict(self) | derived)
 
 
 class StoredEta(NamedTuple):
@@ -87,20 +98,17 @@ class StoredEta(NamedTuple):
 
 
 def read_etas(path: Path, cpu_threads: int) -> dict[str, StoredEta]:
-    """Each operation's row for our CPU back end with the nearest number of threads."""
-    data = read_bytes(path, 2**20)
+    """Reads an eta.csv. Each operation gets its row for our CPU with the nearest thread count."""
+    data, rows = read_bytes(path, 2**20), []
     try:
         text = data.decode(json.detect_encoding(data))  # UTF-8, or a spreadsheet's UTF-16.
-        rows = [
-            (
-                row["operation"],
-                StoredEta(int(row["threads"]), int(row["eta"].strip() or CPU_ONLY_ETA)),
-            )
-            for row in csv.DictReader(io.StringIO(text, newline=""), restval="")
-            if row["cpu_backend"] == "cpu"
-        ]
+        for row in csv.DictReader(io.StringIO(text, newline=""), restval=""):
+            if row["cpu_backend"] == "cpu":
+                eta = int(row["eta"].strip() or CPU_ONLY_ETA)
+                rows.append((row["operation"], StoredEta(int(row["threads"]), eta)))
     except (KeyError, ValueError, csv.Error) as error:
         raise InputError(f"{path} is no eta.csv of `reproduce gaps/fig5` ({error}).") from error
     if not all(0 <= row.eta <= CPU_ONLY_ETA for _, row in rows):
         raise InputError(f"{path} has an eta below 0, or past {CPU_ONLY_ETA}.")
+    # The nearest row comes last, and so replaces the others.
     return dict(sorted(rows, key=lambda row: abs(row[1].threads - cpu_threads), reverse=True))

@@ -1,4 +1,4 @@
-"""A server of our own, for as long as a block of code needs it."""
+"""Runs a server as a child process, for as long as a block of code needs it."""
 
 import os
 import select
@@ -7,8 +7,8 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gapsbench.checks.reference_pool import end_with_parent
 from gapsbench.common.errors import JobError
@@ -17,15 +17,14 @@ from gapsbench.host import machine
 _START_SECONDS = 300
 
 
-@dataclass(frozen=True)
-class RunningServer:
+class RunningServer(NamedTuple):
     process: subprocess.Popen[bytes]
     port: int
 
 
 @contextmanager
 def running(program: Path, config: bytes) -> Iterator[RunningServer]:
-    """In the end it is killed, unless it has stopped: nobody waits for what it still computes."""
+    """Starts a server, and kills it at the end. Raises JobError then if the server had failed."""
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
         stdin.write(config)
         stdin.seek(0)
@@ -46,6 +45,6 @@ def running(program: Path, config: bytes) -> Iterator[RunningServer]:
                 process.kill()
                 status = process.wait()
                 stderr.seek(0)
-                said = stderr.read()[:4000].decode(errors="replace").strip().removeprefix("error: ")
-                if not ready or said or status not in (0, -signal.SIGKILL):
-                    raise JobError(f"the server failed: {said or f'its status is {status}'}")
+                message = stderr.read(4000).decode(errors="replace").strip().removeprefix("error: ")
+                if not ready or message or status not in (0, -signal.SIGKILL):
+                    raise JobError(f"the server failed: {message or f'its status is {status}'}")

@@ -1,5 +1,5 @@
-// Textbook arithmetic in a field that is described at run time. It is a second implementation for
-// checking the kernels, so it shares no code and no formula with them.
+// Implements textbook arithmetic in a field that is described at run time. This is a second
+// implementation for checking the kernels, so it shares no code and no formula with them.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace fold {
 
-using Number = std::array<std::uint64_t, 4>;  // The least significant word first.
+using Number = std::array<std::uint64_t, 4>;  // A 256-bit number, least significant word first.
 inline constexpr int number_bytes = 32;
 
 inline Number read_number(const std::uint8_t* big_endian) {
@@ -22,18 +22,18 @@ inline void write_number(const Number& x, std::uint8_t* big_endian) {
   for (int i = 0; i < number_bytes; ++i) big_endian[i] = x[3 - i / 8] >> (56 - i % 8 * 8);
 }
 
-// Numbers modulo an odd q below 2^256, in Montgomery form. The three operations are not inlined,
-// which keeps the build short.
-class Residues {
+// Arithmetic modulo an odd q below 2^256, in Montgomery form. add, subtract and multiply are not
+// inlined, which keeps the build short.
+class PrimeField {
  public:
-  explicit Residues(const Number& q) : q_(q) {
-    for (int bits = 1; bits < 64; bits *= 2) inverse_ *= 2 - q[0] * inverse_;
+  explicit PrimeField(const Number& q) : q_(q) {
+    for (int bits = 1; bits < 64; bits *= 2) q_inverse_ *= 2 - q[0] * q_inverse_;
     for (int bit = 0; bit < 512; ++bit) r_squared_ = add(r_squared_, r_squared_);
   }
 
   bool is_reduced(Number x) const { return subtract_from(x, q_); }
-  Number enter(const Number& x) const { return multiply(x, r_squared_); }
-  Number leave(const Number& x) const { return multiply(x, {1}); }
+  Number to_montgomery(const Number& x) const { return multiply(x, r_squared_); }
+  Number from_montgomery(const Number& x) const { return multiply(x, {1}); }
 
   [[gnu::noinline]] Number add(const Number& left, const Number& y) const {
     Number x = left;
@@ -47,12 +47,12 @@ class Residues {
     return x;
   }
 
-  // The whole product first, and then its reduction word by word.
+  // Computes the whole product first, and then reduces it word by word.
   [[gnu::noinline]] Number multiply(const Number& x, const Number& y) const {
     std::uint64_t t[8] = {};
     for (int i = 0; i < 4; ++i) t[i + 4] = add_multiple(t + i, y, x[i]);
     Number carries;
-    for (int i = 0; i < 4; ++i) carries[i] = add_multiple(t + i, q_, -t[i] * inverse_);
+    for (int i = 0; i < 4; ++i) carries[i] = add_multiple(t + i, q_, -t[i] * q_inverse_);
     const bool carry = add_to(carries, {t[4], t[5], t[6], t[7]});
     return reduced(carries, carry);
   }
@@ -60,7 +60,7 @@ class Residues {
  private:
   __extension__ using Wide = unsigned __int128;
 
-  // These three return what is carried or borrowed beyond the four words.
+  // The next three functions return what is carried or borrowed beyond the four words.
   static bool add_to(Number& x, const Number& y) { return add_multiple(x.data(), y, 1) != 0; }
 
   static bool subtract_from(Number& x, const Number& y) {
@@ -82,6 +82,7 @@ class Residues {
     return static_cast<std::uint64_t>(sum >> 64);
   }
 
+  // Brings x + carry * 2^256, which is below 2q, below q.
   Number reduced(const Number& x, bool carry) const {
     Number less = x;
     add_multiple(less.data(), q_, subtract_from(less, q_) == carry ? 0 : 1);
@@ -90,35 +91,36 @@ class Residues {
 
   Number q_;
   Number r_squared_{1};
-  std::uint64_t inverse_ = 1;  // Of q, modulo 2^64.
+  std::uint64_t q_inverse_ = 1;  // The inverse of q modulo 2^64.
 };
 
-// The product of the basis elements `left` and `right` has `factor` times the element `result`.
+// An entry of a multiplication table: the product of the basis elements `left` and `right` contains
+// `factor` times the basis element `result`.
 struct Term {
   std::int8_t left, right, result, factor;
 };
 
-// An extension of those numbers, given by its multiplication table. Its last basis element is 1.
+// An extension of a PrimeField, given by its multiplication table. Its last basis element is 1.
 template <int Degree>
 class Field {
  public:
   using Element = std::array<Number, Degree>;
   static constexpr int bytes = Degree * number_bytes;
 
-  Field(const Number& q, std::span<const Term> table) : residues_(q), table_(table) {}
+  Field(const Number& q, std::span<const Term> table) : prime_field_(q), table_(table) {}
 
   Element one() const {
     Element x{};
-    x.back() = residues_.enter({1});
+    x.back() = prime_field_.to_montgomery({1});
     return x;
   }
 
-  // Returns whether all its numbers are below q.
+  // Reads an element from big-endian bytes. Returns false if one of its numbers is not below q.
   bool read(const std::uint8_t* data, Element& x) const {
     for (Number& number : x) {
       number = read_number(data);
-      if (!residues_.is_reduced(number)) return false;
-      number = residues_.enter(number);
+      if (!prime_field_.is_reduced(number)) return false;
+      number = prime_field_.to_montgomery(number);
       data += number_bytes;
     }
     return true;
@@ -126,36 +128,36 @@ class Field {
 
   void write(const Element& x, std::uint8_t* data) const {
     for (const Number& number : x) {
-      write_number(residues_.leave(number), data);
+      write_number(prime_field_.from_montgomery(number), data);
       data += number_bytes;
     }
   }
 
   Element add(Element x, const Element& y) const {
-    for (int i = 0; i < Degree; ++i) x[i] = residues_.add(x[i], y[i]);
+    for (int i = 0; i < Degree; ++i) x[i] = prime_field_.add(x[i], y[i]);
     return x;
   }
 
   Element subtract(Element x, const Element& y) const {
-    for (int i = 0; i < Degree; ++i) x[i] = residues_.subtract(x[i], y[i]);
+    for (int i = 0; i < Degree; ++i) x[i] = prime_field_.subtract(x[i], y[i]);
     return x;
   }
 
   Element multiply(const Element& x, const Element& y) const {
-    if constexpr (Degree == 1) return {residues_.multiply(x[0], y[0])};
+    if constexpr (Degree == 1) return {prime_field_.multiply(x[0], y[0])};
     Element z{};
     for (const auto& [left, right, result, factor] : table_) {
-      const Number product = residues_.multiply(x[left], y[right]);
+      const Number product = prime_field_.multiply(x[left], y[right]);
       for (int i = 0; i < std::abs(factor); ++i) {
-        z[result] =
-            factor > 0 ? residues_.add(z[result], product) : residues_.subtract(z[result], product);
+        z[result] = factor > 0 ? prime_field_.add(z[result], product)
+                               : prime_field_.subtract(z[result], product);
       }
     }
     return z;
   }
 
  private:
-  Residues residues_;
+  PrimeField prime_field_;
   std::span<const Term> table_;
 };
 

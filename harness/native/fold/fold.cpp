@@ -1,4 +1,5 @@
-// Folds a batch of group elements into a few, and raises one to a power, for checks/folding.py.
+// The library that gapsbench/checks/folding.py calls. It folds a batch of group elements into a
+// few, and raises a single element to a power.
 
 #include <algorithm>
 #include <vector>
@@ -10,7 +11,7 @@ namespace {
 
 using Bytes = std::span<const std::uint8_t>;
 
-// These two mirror _Law and _Description of gapsbench/checks/folding.py.
+// Law and Description mirror the classes of those names in gapsbench/checks/folding.py.
 enum class Law : std::int32_t { sum, product, curve };  // NOLINT(performance-enum-size)
 
 struct Description {
@@ -19,11 +20,13 @@ struct Description {
   const std::uint8_t* modulus;
   const Term* table;
   int table_size;
-  const std::uint8_t* curve_a;  // These three only for a curve.
+  const std::uint8_t* curve_a;  // The last three fields are set only for a curve.
   const std::uint8_t* curve_b;
-  const std::uint8_t* inverting_exponent;
+  const std::uint8_t* inverting_exponent;  // The size of the field, minus 2.
 };
 
+// Raises x to a big-endian exponent, by squaring and multiplying. A Group has the type Element and
+// the functions identity, combine, read and write.
 template <class Group>
 typename Group::Element power(const Group& group, const typename Group::Element& x,
                               Bytes exponent) {
@@ -38,20 +41,21 @@ typename Group::Element power(const Group& group, const typename Group::Element&
 }
 
 template <int Degree>
-struct Sums : Field<Degree> {
+struct AdditiveGroup : Field<Degree> {
   using Element = typename Field<Degree>::Element;
   static Element identity() { return {}; }
   Element combine(const Element& x, const Element& y) const { return this->add(x, y); }
 };
 
 template <int Degree>
-struct Products : Field<Degree> {
+struct MultiplicativeGroup : Field<Degree> {
   using Element = typename Field<Degree>::Element;
   Element identity() const { return this->one(); }
   Element combine(const Element& x, const Element& y) const { return this->multiply(x, y); }
 };
 
-// y^2 = x^3 + ax + b in homogeneous coordinates. Infinity is written as zeros.
+// The group of points on y^2 = x^3 + ax + b, in homogeneous coordinates. In bytes, a point is
+// affine, and the point at infinity is all zeros.
 template <int Degree>
 class Curve {
   using Coordinate = typename Field<Degree>::Element;
@@ -61,80 +65,83 @@ class Curve {
     Coordinate x, y, z;
   };
 
-  Curve(const Field<Degree>& field, const Description& described)
-      : f_{field}, inverting_exponent_(described.inverting_exponent, f_.bytes) {
-    f_.read(described.curve_a, a_);
-    f_.read(described.curve_b, three_b_);
+  Curve(const Field<Degree>& field, const Description& description)
+      : field_{field}, inverting_exponent_(description.inverting_exponent, field_.bytes) {
+    field_.read(description.curve_a, a_);
+    field_.read(description.curve_b, three_b_);
     three_b_ = thrice(three_b_);
   }
 
-  Element identity() const { return {{}, f_.one(), {}}; }
+  Element identity() const { return {{}, field_.one(), {}}; }
 
   bool read(const std::uint8_t* data, Element& p) const {
-    if (!f_.read(data, p.x) || !f_.read(data + f_.bytes, p.y)) return false;
-    p.z = f_.one();
+    if (!field_.read(data, p.x) || !field_.read(data + field_.bytes, p.y)) return false;
+    p.z = field_.one();
     if (p.x == Coordinate{} && p.y == Coordinate{}) p = identity();
     return true;
   }
 
   void write(const Element& p, std::uint8_t* data) const {
-    const Coordinate inverse = power(f_, p.z, inverting_exponent_);
-    f_.write(f_.multiply(p.x, inverse), data);
-    f_.write(f_.multiply(p.y, inverse), data + f_.bytes);
+    const Coordinate inverse = power(field_, p.z, inverting_exponent_);
+    field_.write(field_.multiply(p.x, inverse), data);
+    field_.write(field_.multiply(p.y, inverse), data + field_.bytes);
   }
 
   // The addition law of Bosma and Lenstra, which has no exception in a group of odd order.
   Element combine(const Element& p, const Element& q) const {
-    const Coordinate xx = f_.multiply(p.x, q.x);
-    const Coordinate yy = f_.multiply(p.y, q.y);
-    const Coordinate zz = f_.multiply(p.z, q.z);
+    const Coordinate xx = field_.multiply(p.x, q.x);
+    const Coordinate yy = field_.multiply(p.y, q.y);
+    const Coordinate zz = field_.multiply(p.z, q.z);
     const Coordinate xy = dot(p.x, q.y, p.y, q.x);
     const Coordinate xz = dot(p.x, q.z, p.z, q.x);
     const Coordinate yz = dot(p.y, q.z, p.z, q.y);
-    const Coordinate a_zz = f_.multiply(a_, zz);
+    const Coordinate a_zz = field_.multiply(a_, zz);
     const Coordinate m = dot(a_, xz, three_b_, zz);
-    const Coordinate n = dot(a_, f_.subtract(xx, a_zz), three_b_, xz);
-    const Coordinate t = f_.add(thrice(xx), a_zz);
-    const Coordinate sum = f_.add(yy, m);
-    const Coordinate difference = f_.subtract(yy, m);
-    return {f_.subtract(f_.multiply(xy, difference), f_.multiply(yz, n)),
+    const Coordinate n = dot(a_, field_.subtract(xx, a_zz), three_b_, xz);
+    const Coordinate t = field_.add(thrice(xx), a_zz);
+    const Coordinate sum = field_.add(yy, m);
+    const Coordinate difference = field_.subtract(yy, m);
+    return {field_.subtract(field_.multiply(xy, difference), field_.multiply(yz, n)),
             dot(sum, difference, t, n), dot(yz, sum, xy, t)};
   }
 
  private:
-  Coordinate thrice(const Coordinate& x) const { return f_.add(f_.add(x, x), x); }
+  Coordinate thrice(const Coordinate& x) const { return field_.add(field_.add(x, x), x); }
 
+  // Returns a * b + c * d.
   Coordinate dot(const Coordinate& a, const Coordinate& b, const Coordinate& c,
                  const Coordinate& d) const {
-    return f_.add(f_.multiply(a, b), f_.multiply(c, d));
+    return field_.add(field_.multiply(a, b), field_.multiply(c, d));
   }
 
-  Products<Degree> f_;
+  MultiplicativeGroup<Degree> field_;
   Bytes inverting_exponent_;
   Coordinate a_{}, three_b_{};
 };
 
 template <int Degree, class Action>
-bool with_degree(const Description& described, const Action& action) {
-  const std::span table(described.table, described.table_size);
-  const Field<Degree> field(read_number(described.modulus), table);
+bool with_degree(const Description& description, const Action& action) {
+  const std::span table(description.table, description.table_size);
+  const Field<Degree> field(read_number(description.modulus), table);
   if constexpr (Degree <= 2) {
-    if (described.law == Law::curve) return action(Curve<Degree>(field, described));
+    if (description.law == Law::curve) return action(Curve<Degree>(field, description));
   }
-  return described.law == Law::sum ? action(Sums<Degree>{field}) : action(Products<Degree>{field});
+  return description.law == Law::sum ? action(AdditiveGroup<Degree>{field})
+                                     : action(MultiplicativeGroup<Degree>{field});
 }
 
+// Calls `action` with the described group, and returns its result. False for an unknown degree.
 template <class Action>
-bool with_group(const Description& described, const Action& action) {
-  switch (described.degree) {
+bool with_group(const Description& description, const Action& action) {
+  switch (description.degree) {
     case 1:
-      return with_degree<1>(described, action);
+      return with_degree<1>(description, action);
     case 2:
-      return with_degree<2>(described, action);
+      return with_degree<2>(description, action);
     case 6:
-      return with_degree<6>(described, action);
+      return with_degree<6>(description, action);
     case 12:
-      return with_degree<12>(described, action);
+      return with_degree<12>(description, action);
     default:
       return false;
   }
@@ -142,10 +149,11 @@ bool with_group(const Description& described, const Action& action) {
 
 }  // namespace
 
-extern "C" bool fold_power(const Description* described, const std::uint8_t* element,
+// Writes element^exponent to `result`. Returns false if the element is not canonical.
+extern "C" bool fold_power(const Description* description, const std::uint8_t* element,
                            const std::uint8_t* exponent, std::size_t exponent_bytes,
                            std::uint8_t* result) {
-  return with_group(*described, [&](const auto& group) {
+  return with_group(*description, [&](const auto& group) {
     auto x = group.identity();
     if (!group.read(element, x)) return false;
     group.write(power(group, x, {exponent, exponent_bytes}), result);
@@ -153,11 +161,13 @@ extern "C" bool fold_power(const Description* described, const std::uint8_t* ele
   });
 }
 
-// Item i goes to the bucket 1 + i mod `bucket_count`. Fold j combines the buckets that have bit j.
-extern "C" bool fold_batch(const Description* described, const std::uint8_t* elements,
+// Writes the folds of `count` elements, which lie `stride` bytes apart and are the items from
+// `first` on. Item i has the label 1 + i mod `bucket_count`, and fold j combines the items whose
+// label has bit j. Returns false if an element is not canonical.
+extern "C" bool fold_batch(const Description* description, const std::uint8_t* elements,
                            std::size_t element_bytes, std::size_t stride, std::size_t first,
                            std::size_t count, std::size_t bucket_count, std::uint8_t* folds) {
-  return with_group(*described, [&](const auto& group) {
+  return with_group(*description, [&](const auto& group) {
     auto x = group.identity();
     std::vector buckets(std::min(count, bucket_count), x);
     for (std::size_t i = 0; i < count; ++i) {

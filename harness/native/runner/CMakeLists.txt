@@ -1,20 +1,14 @@
+# Builds the runner, the process that loads units and times their kernels.
 cmake_minimum_required(VERSION 3.25)
 project(gapsbench_runner CXX)
 
 include(../cmake/dependencies.cmake)
+include(../cmake/executors.cmake)
 gapsbench_require_benchmark()
-find_package(Threads REQUIRED)
 
-add_executable(runner main.cpp sampling.cpp cpu_executor.cpp)
-set_target_properties(runner PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
-target_include_directories(runner PRIVATE ..)
+add_executable(runner main.cpp sampling.cpp)
+gapsbench_add_executors(runner)
 target_compile_options(runner PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+target_link_libraries(runner PRIVATE benchmark::benchmark)
+# Symbols would hold temporary names. Without them, equal code gives an equal file.
 target_link_options(runner PRIVATE -s -Wl,--build-id=none)
-target_link_libraries(runner PRIVATE benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS})
-
-if(LANGUAGE STREQUAL "CUDA")
-  enable_language(CUDA)
-  target_sources(runner PRIVATE cuda_executor.cu card_probe.cu)
-  set_target_properties(runner PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
-  target_compile_definitions(runner PRIVATE GAPSBENCH_WITH_CUDA)
-endif()

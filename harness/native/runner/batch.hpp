@@ -1,4 +1,4 @@
-// A batch's requests and results in host memory.
+// The class that holds a batch's input and output records in host memory.
 #pragma once
 
 #include <memory_resource>
@@ -9,7 +9,7 @@
 
 namespace gapsbench {
 
-// Outputs are filled with this before a run, so that an unwritten one cannot pass for a result.
+// Outputs are filled with this byte before a run, so that an unwritten one cannot pass as a result.
 inline constexpr std::byte poison{0xff};
 
 class Batch {
@@ -24,7 +24,7 @@ class Batch {
     append(records);
   }
 
-  // Empties it, and keeps its memory.
+  // Empties the batch for another use, and keeps its memory.
   void reset(const Operation& operation) {
     operation_ = &operation;
     inputs.clear();
@@ -33,9 +33,10 @@ class Batch {
     count = 0;
   }
 
+  // Adds whole input records, and poisoned room for their outputs.
   void append(std::span<const std::byte> records) {
     inputs.insert(inputs.end(), records.begin(), records.end());
-    if (operation_->record_sizes != nullptr) find_places();
+    if (operation_->record_sizes != nullptr) find_offsets();
     count = offsets.empty() ? inputs.size() / operation_->sizes.input : offsets.size() - 1;
     if (count == 0 || input_offset(count) != inputs.size()) throw malformed();
     outputs.resize(output_offset(count), poison);
@@ -51,24 +52,28 @@ class Batch {
 
   std::pmr::vector<std::byte> inputs, outputs;
   std::pmr::vector<RecordOffsets>
-      offsets;  // Part of the request, as an index is of any such format.
+      // Where each item's records start, and where the last item's end. Empty if the records have
+      // fixed sizes. The offsets are found before any timing, since they are the index of a
+      // request.
+      offsets;
   std::size_t count = 0;
-  int links = 1;
+  int links = 1;  // The length of each item's chain.
 
  private:
   static std::invalid_argument malformed() {
     return std::invalid_argument("the batch is not a whole number of records");
   }
 
-  // They are gathered first, since pinned memory is slow to grow.
-  void find_places() {
+  // Extends `offsets` to the records that were just appended. The new offsets are gathered in an
+  // ordinary vector first, since pinned memory is slow to grow.
+  void find_offsets() {
     std::vector<RecordOffsets> found(offsets.empty() ? 1 : 0);
     RecordOffsets start = offsets.empty() ? RecordOffsets{} : offsets.back();
     while (start.input * record_step + operation_->sizes.input <= inputs.size()) {
       const RecordOffsets size = operation_->record_sizes(&inputs[start.input * record_step]);
       found.push_back({start.input + size.input, start.output + size.output});
       if (found.back().input < start.input || found.back().output < start.output) {
-        throw std::bad_alloc();  // Past the 64 GiB that a RecordOffsets can count.
+        throw std::bad_alloc();  // The batch is past the 64 GiB that RecordOffsets can count.
       }
       start = found.back();
     }

@@ -1,4 +1,4 @@
-// Finds other work on the processor, by keeping all our cores busy for a moment.
+// Detects other work on the processor, by keeping all our cores busy for a moment.
 #pragma once
 
 #include <sched.h>
@@ -12,9 +12,9 @@
 
 namespace gapsbench {
 
-// Moves this thread to the n-th of the allowed cores, if there are just `count` of them. A
-// scheduler may take longer than the probe to spread new threads by itself.
-inline void take_own_core(unsigned n, unsigned count) {
+// Pins this thread to the n-th of the allowed cores, if exactly `count` cores are allowed. The
+// scheduler may take longer than the whole probe to spread new threads by itself.
+inline void pin_to_own_core(unsigned n, unsigned count) {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) != 0) return;
   if (std::cmp_not_equal(CPU_COUNT(&cores), count)) return;
@@ -24,6 +24,7 @@ inline void take_own_core(unsigned n, unsigned count) {
   sched_setaffinity(0, sizeof cores, &cores);
 }
 
+// Spins on `count` threads, and returns how much processor time they were given.
 inline Usage probe_cores(unsigned count) {
   constexpr double seconds = 0.03;
   std::atomic<double> cpu = 0;
@@ -31,7 +32,7 @@ inline Usage probe_cores(unsigned count) {
   threads.reserve(count);
   for (unsigned n = 0; n < count; ++n) {
     threads.emplace_back([&, n] {
-      take_own_core(n, count);
+      pin_to_own_core(n, count);
       const double before = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
       const double end = clock_seconds(CLOCK_MONOTONIC) + seconds;
       while (clock_seconds(CLOCK_MONOTONIC) < end) {

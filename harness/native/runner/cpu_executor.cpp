@@ -1,4 +1,5 @@
-// Runs an operation's items on the host's threads, each of which takes the next few in turn.
+// The executor that runs an operation on the host's threads. Each thread takes the next few items
+// whenever it has finished its last ones.
 
 #include <algorithm>
 #include <cstdlib>
@@ -15,8 +16,8 @@ struct Free {
 };
 using Memory = std::unique_ptr<void, Free>;
 
-// Pages of a large block cost nothing until they are used.
-Memory zeroed(std::size_t bytes) {
+// Allocates zeros with calloc, whose large blocks cost nothing until their pages are used.
+Memory allocate_zeros(std::size_t bytes) {
   static_assert(alignof(std::max_align_t) >= record_step);
   Memory memory(std::calloc(bytes + 1, 1));
   if (!memory) throw std::bad_alloc();
@@ -27,18 +28,18 @@ class CpuExecutor final : public Executor {
  public:
   CpuExecutor(const Operation& operation, std::span<const std::byte> base, unsigned threads)
       : Executor(operation, base),
-        table_(zeroed(operation.sizes.table)),
-        cache_(zeroed(operation.sizes.cache)),
+        table_(allocate_zeros(operation.sizes.table)),
+        cache_(allocate_zeros(operation.sizes.cache)),
         scratch_(threads),
         workers_(threads) {
-    for (Memory& scratch : scratch_) scratch = zeroed(operation.sizes.scratch + cache_line);
+    for (Memory& scratch : scratch_) scratch = allocate_zeros(operation.sizes.scratch + cache_line);
     if (operation.enter_thread != nullptr) {
       workers_.run(threads, [&](unsigned /*worker*/) { operation.enter_thread(); });
     }
   }
 
   double fill_table() override {
-    sharing_ = {};
+    thread_use_ = {};
     return wall_seconds([&] { operation().fill_table(table_.get(), host_base()); });
   }
 
@@ -46,10 +47,10 @@ class CpuExecutor final : public Executor {
     std::memset(table_.get(), static_cast<int>(poison), operation().sizes.table);
   }
 
-  double run(Batch& batch) override { return compute(batch, shared(batch)); }
+  double run_kernels(Batch& batch) override { return compute(batch, common_launch(batch)); }
 
-  Timing serve(Batch& batch) override {
-    const double seconds = run(batch);
+  Timing run_end_to_end(Batch& batch) override {
+    const double seconds = run_kernels(batch);
     return {seconds, 0, seconds};
   }
 
@@ -59,7 +60,7 @@ class CpuExecutor final : public Executor {
     return seconds;
   }
 
-  Sharing sharing() const override { return sharing_; }
+  ThreadUse thread_use() const override { return thread_use_; }
 
   std::uint64_t cache_hits() const override {
     std::uint64_t hits = 0;
@@ -70,7 +71,7 @@ class CpuExecutor final : public Executor {
  protected:
   std::span<std::byte> work_ahead(Batch& blank) override {
     states_.resize(blank.count * operation().sizes.state);
-    Launch launch = shared(blank);
+    Launch launch = common_launch(blank);
     launch.part = Part::ahead;
     launch.states = states_.data();
     compute(blank, launch);
@@ -78,20 +79,23 @@ class CpuExecutor final : public Executor {
   }
 
  private:
-  Launch shared(const Batch& batch) {
-    return begin(batch, host_base(), table_.get(), cache_.get());
+  Launch common_launch(const Batch& batch) {
+    return begin_batch(batch, host_base(), table_.get(), cache_.get());
   }
 
+  // Shares the batch among the threads, and returns the seconds until all have finished.
   double compute(Batch& batch, const Launch& common) {
     const auto threads = std::min<std::size_t>(workers_.size(), batch.count);
-    const std::size_t share =
-        threads == 1 ? batch.count : std::max<std::size_t>(1, batch.count / threads / turns);
+    const std::size_t items_at_once =
+        threads == 1 ? batch.count
+                     : std::max<std::size_t>(1, batch.count / threads / takes_per_thread);
     std::atomic<std::size_t> next = 0;
     std::atomic_flag one_is_idle;
-    sharing_ = {static_cast<unsigned>(threads), 0};
+    thread_use_ = {static_cast<unsigned>(threads), 0};
     const double start = clock_seconds(CLOCK_MONOTONIC);
     const Workers::Task task = [&](unsigned worker) {
-      for (auto first = next.fetch_add(share); first < batch.count; first = next.fetch_add(share)) {
+      for (auto first = next.fetch_add(items_at_once); first < batch.count;
+           first = next.fetch_add(items_at_once)) {
         Launch launch = common;
         launch.inputs = &batch.inputs[batch.input_offset(first)];
         launch.outputs = &batch.outputs[batch.output_offset(first)];
@@ -101,23 +105,24 @@ class CpuExecutor final : public Executor {
         }
         launch.scratch = scratch_[worker].get();
         launch.first_item = first;
-        launch.count = std::min(share, batch.count - first);
+        launch.count = std::min(items_at_once, batch.count - first);
         operation().kernels[0].launch(launch, 1, nullptr);
       }
       if (threads > 1 && !one_is_idle.test_and_set()) {
-        sharing_.seconds = clock_seconds(CLOCK_MONOTONIC) - start;
+        thread_use_.seconds = clock_seconds(CLOCK_MONOTONIC) - start;
       }
     };
     return wall_seconds([&] { workers_.run(threads, task); });
   }
 
   static constexpr std::size_t cache_line = 64;
-  static constexpr std::size_t turns = 32;  // Per thread, so that a slow core delays little.
+  // A thread's part of a batch is taken in so many pieces, so that a slow core delays little.
+  static constexpr std::size_t takes_per_thread = 32;
 
   std::vector<std::byte> states_;
   Memory table_, cache_;
   std::vector<Memory> scratch_;
-  Sharing sharing_;
+  ThreadUse thread_use_;
   Workers workers_;
 };
 

@@ -1,4 +1,4 @@
-// The CUDA runtime's failures as exceptions.
+// Turns the failures of the CUDA runtime into exceptions.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -24,6 +24,7 @@ inline void check(cudaError_t status) {
   if (status != cudaSuccess) throw CudaError(status);
 }
 
+// An attribute of the card. The runtime is asked only once.
 template <cudaDeviceAttr Attribute>
 int device_attribute() {
   static const int known = [] {

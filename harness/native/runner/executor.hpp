@@ -1,4 +1,5 @@
-// An open operation on one back end, with its tables, its cache and its nonce stream.
+// The base class of the executors. An executor runs one operation on one back end, and owns the
+// operation's table, its identity cache and its stream of nonces.
 #pragma once
 
 #include <unistd.h>
@@ -11,12 +12,12 @@
 
 namespace gapsbench {
 
-// Seconds. What is neither allocation nor kernel is transfer that no kernel hides.
+// The seconds of one run. What is neither allocation nor kernel is transfer that no kernel hides.
 struct Timing {
   double total = 0, allocation = 0, kernel = 0;
 };
 
-// Lack of memory is a std::bad_alloc; other failures throw as well.
+// A method throws std::bad_alloc if memory is lacking, and another exception for other failures.
 class Executor {
  public:
   Executor(const Executor&) = delete;
@@ -25,7 +26,7 @@ class Executor {
 
   const Operation& operation() const { return operation_; }
 
-  // From now on every batch draws the same nonces. For measuring only.
+  // Makes every later batch draw the same nonces, from this key. This is safe only for measuring.
   void seed(std::span<const std::byte> key) {
     if (key.size() != sizeof common_.nonce_key) throw std::invalid_argument("a key has 32 bytes");
     std::memcpy(common_.nonce_key, key.data(), key.size());
@@ -33,16 +34,19 @@ class Executor {
     seeded_ = true;
   }
 
+  // Makes the identity cache miss all that is in it now.
   void forget_identities() { common_.cache_forgotten = common_.cache_now; }
 
+  // The memory in which this executor's batches are to be allocated.
   virtual std::pmr::memory_resource* host_memory() { return std::pmr::new_delete_resource(); }
 
-  // Must run before any batch. Returns its seconds.
+  // Computes the operation's table, and returns the seconds. Call this before running any batch.
   virtual double fill_table() = 0;
   virtual void poison_table() = 0;
 
-  // Does the steps ahead for so many items, and drops any that were left. The batches that follow
-  // take them in order, each once. A batch for which too few are left does all its steps itself.
+  // Does the steps that need no request for `count` items, and drops any items that were prepared
+  // earlier. The batches that follow use the prepared items in order, each only once. A batch for
+  // which too few are left does all its steps itself.
   void prepare(std::size_t count) {
     if (!operation_.works_ahead) throw std::invalid_argument("this operation cannot work ahead");
     const std::vector<std::byte> blank(count * operation_.sizes.input);
@@ -51,37 +55,38 @@ class Executor {
     prepared_ = work_ahead(batch);
   }
 
+  // The number of prepared items that are left.
   std::size_t prepared() const { return prepared_.size() / operation_.sizes.state; }
 
-  // Kernel time: upload once, run often, download once.
+  // For the timing `kernel`: upload a batch once, run the kernels often, and download once.
   virtual void upload(const Batch& /*batch*/) {}
-  virtual double run(Batch& batch) = 0;
+  virtual double run_kernels(Batch& batch) = 0;
   virtual void download(Batch& /*batch*/) {}
 
-  // From the batch's inputs to its outputs.
-  virtual Timing serve(Batch& batch) = 0;
+  // For the timing `end_to_end`: goes from inputs in host memory to outputs in host memory.
+  virtual Timing run_end_to_end(Batch& batch) = 0;
 
-  // Drops the uploaded batch.
-  virtual void clear() {}
-  // From now on the device's buffers are poisoned before each batch, outside its time. What an
-  // earlier run left there, even in freed memory, then cannot pass for this one's work.
+  // Frees the device's copy of the uploaded batch.
+  virtual void release_batch() {}
+  // Has the device's buffers poisoned before each later batch, outside its time. What an earlier
+  // run left there, even in freed memory, then cannot pass as this run's work.
   virtual void poison_every_batch() {}
-  // Shows the launches of the next `run`, and no others, to a profiler.
+  // Shows the launches of the next `run_kernels`, and no others, to a profiler.
   virtual void profile_next_run() {}
 
-  // The processor's time that the threads which compute have had so far.
+  // The processor time that the computing threads have had so far.
   virtual double cpu_seconds() { return clock_seconds(CLOCK_PROCESS_CPUTIME_ID); }
 
-  // On a CPU: the threads that shared the latest batch, and for how long all of them had items.
-  struct Sharing {
+  // How many of a CPU's threads shared the latest batch, and for how long all of them had items.
+  struct ThreadUse {
     unsigned threads = 1;
     double seconds = 0;
   };
-  virtual Sharing sharing() const { return {}; }
+  virtual ThreadUse thread_use() const { return {}; }
 
-  // Since the operation was opened.
+  // The identity cache's hits since this executor was made.
   virtual std::uint64_t cache_hits() const = 0;
-  // The most device memory in use, by anyone, with the latest batch on it.
+  // The most device memory that was in use, by any process, while the latest batch was there.
   virtual std::size_t device_bytes() const { return 0; }
 
  protected:
@@ -99,11 +104,11 @@ class Executor {
     return base_.empty() ? static_cast<const void*>(this) : base_.data();
   }
 
-  // Returns the items' states.
+  // Does the steps that need no request for a batch of blank inputs, and returns the items' states.
   virtual std::span<std::byte> work_ahead(Batch& blank) = 0;
 
-  // What all launches of a new batch share.
-  Launch begin(const Batch& batch, const void* base, const void* table, void* cache) {
+  // Starts a new batch, and returns the arguments that all its launches have in common.
+  Launch begin_batch(const Batch& batch, const void* base, const void* table, void* cache) {
     ++common_.cache_now;
     if (!seeded_) ++common_.nonce_batch;
     Launch launch = common_;
@@ -131,7 +136,7 @@ class Executor {
 
 std::unique_ptr<Executor> make_cpu_executor(const Operation& operation,
                                             std::span<const std::byte> base, unsigned threads);
-// Defined only in a runner that was built for a GPU.
+// Only a program that was built for a GPU defines this function.
 std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
                                              std::span<const std::byte> base,
                                              const Executor* sibling);

@@ -1,5 +1,6 @@
-// What the runner sees of a unit: a shared library that holds one family of operations, built with
-// one set of switches for one back end. Plain data, so that a unit is quick to compile.
+// Declares what the runner sees of a unit. A unit is a shared library that holds one family of
+// operations, built with one set of switches for one back end. The interface is plain data, so that
+// a unit is quick to compile.
 #pragma once
 
 #include <cstddef>
@@ -8,82 +9,93 @@
 
 namespace gapsbench {
 
-// Records of varying size start at multiples of this many bytes, and RecordOffsets counts in them.
+// A record of varying size starts at a multiple of this many bytes.
 inline constexpr std::size_t record_step = 16;
 
-// Where an item's input and output records start.
+// Where an item's input record and output record start, in multiples of record_step.
 struct RecordOffsets {
   std::uint32_t input, output;
 };
 
-// Of an operation that can work ahead: all its steps, those that need no request, or the others.
+// Which of its steps an operation runs: all of them, only those that can be done ahead of any
+// request, or only the rest. The last two need an operation that `works_ahead`.
 enum class Part : std::uint8_t { whole, ahead, rest };
 
-// One kernel's work. Pointers are to the memory of whoever computes.
+// The arguments of one launch of a kernel. Unless a pointer's name begins with `host`, it points
+// into the memory of the device that computes.
 struct Launch {
   const std::byte* inputs;
   std::byte* outputs;
   const RecordOffsets*
-      offsets;    // count + 1, from any origin. Null if all records have the fixed size.
-  void* states;   // One per item.
-  void* scratch;  // One per thread.
-  const void* base;
-  const void* table;
-  void* cache;
+      // The offsets of count + 1 records, of which only the differences matter. Null if all records
+      // have the fixed size.
+      offsets;
+  void* states;       // One state for each item, which passes from one step to the next.
+  void* scratch;      // Scratch space for each thread.
+  const void* base;   // The values that all items share, such as a master key.
+  const void* table;  // What fill_table has computed from the base.
+  void* cache;        // The identity cache. Its first 8 bytes count the hits.
   std::uint32_t count;
-  std::uint32_t first_item;  // In the whole batch.
-  int links;                 // Of a chain; see variants/operations.yaml.
+  std::uint32_t first_item;  // The index of this launch's first item in the whole batch.
+  int links;                 // The length of a chain: see variants/operations.yaml.
   std::uint32_t nonce_key[8];
-  std::uint64_t nonce_batch;
+  std::uint64_t nonce_batch;  // With the key and an item's index, this decides the item's nonces.
+  // cache_now numbers the batches. A cache entry from a batch up to cache_forgotten is no hit.
   std::uint64_t cache_forgotten, cache_now;
-  void* work;       // So much for each item, laid out as a kernel likes.
-  void* host_work;  // The same in pinned memory.
+  void* work;       // Sizes::work bytes for each item, laid out as the kernels like.
+  void* host_work;  // Sizes::host_work bytes for each item, in pinned host memory.
   Part part;
-  const void* host_base;
+  const void* host_base;  // The host's copy of `base`.
 };
 
-// Bytes, each zero if there is no such thing. An input or output may go on with text.
+// The bytes of each buffer that Launch describes, or zero where an operation has no such buffer.
+// `input` and `output` are the fixed part of one record, which byte strings may follow.
 struct Sizes {
   std::size_t input, output, base, table, cache, state, scratch, work, host_work;
 };
 
-// One of an operation's kernels. A stream is a cudaStream_t; a CPU ignores it and the blocks.
+// One of an operation's kernels. `stream` is a cudaStream_t. A CPU ignores `blocks` and `stream`.
 struct Kernel {
   void (*launch)(const Launch& launch, unsigned blocks, void* stream);
   int (*blocks_per_multiprocessor)();
 };
 
-// How a batch is divided, end to end. The switch `chunks` describes the last three.
+// How an end-to-end run divides a batch. The switch `chunks` describes the last three values.
 enum class Chunking : std::uint8_t { none, waves, shares, balanced };
 
+// How the GPU's executor launches an operation's kernels and moves their data.
 struct GpuOptions {
-  unsigned block = 0;             // Zero in a unit for the CPU.
-  unsigned threads_per_item = 1;  // It divides a warp.
-  bool resident_grid = false, pooled = false, pinned = false;
+  unsigned block = 0;             // The threads in a block. Zero in a unit for the CPU.
+  unsigned threads_per_item = 1;  // A divisor of the warp's size.
+  bool resident_grid = false;     // Launch no more blocks than the card can hold at once.
+  bool pooled = false;            // Keep the device's buffers from one batch to the next.
+  bool pinned = false;            // Keep the batch in pinned host memory.
   Chunking chunking = Chunking::none;
   unsigned streams = 1;
-  bool persisting = false;   // A part of the L2 cache is to be set aside.
-  bool copies_only = false;  // No kernel runs: see copy_executor.cuh.
+  bool persisting = false;   // Set a part of the L2 cache aside for persisting accesses.
+  bool copies_only = false;  // Run no kernel: see copy_executor.hpp.
 
   unsigned items_per_block() const { return block / threads_per_item; }
 };
 
+// One operation of a unit, with the kernels that compute it, in the order of their launches.
 struct Operation {
   static constexpr int max_kernels = 8;
 
   const char* name;
   Sizes sizes;
-  // An item's whole record sizes, in steps. Null if they are fixed.
+  // Returns the whole sizes of an item's two records, in multiples of record_step. Null if the
+  // sizes are fixed.
   RecordOffsets (*record_sizes)(const std::byte* input);
-  // Returns once the work is done, or on a GPU launched on the default stream.
+  // Computes the table from the base. On a GPU, it only launches that work on the default stream.
   void (*fill_table)(void* table, const void* base);
   // On a CPU, called once by each thread that will run a kernel. May be null.
   void (*enter_thread)();
   Kernel kernels[max_kernels];
   int kernel_count;
-  bool forked;       // The last kernel but one needs none of those before it.
-  bool works_ahead;  // Its first steps need nothing of a request.
-  bool prepares;     // Before each timed run, its steps ahead are done for the batch.
+  bool forked;       // The last kernel but one needs no earlier one, and runs beside them.
+  bool works_ahead;  // The first steps need nothing of a request: see Part.
+  bool prepares;     // Those first steps are done before each timed run, outside its time.
   GpuOptions gpu;
 };
 
@@ -99,9 +111,9 @@ inline Operation as_copies(Operation operation) {
 
 }  // namespace gapsbench
 
-// Every unit exports this.
+// Every unit exports this function, which lists the unit's operations.
 extern "C" __attribute__((visibility("default"))) void gapsbench_operations(
     std::span<const gapsbench::Operation>& operations);
 
-// A unit may also describe itself, in the lines of baselines/common/registry.hpp.
+// An adapter also exports this, to describe its library: see baselines/common/registry.hpp.
 extern "C" __attribute__((visibility("default"))) const char* gapsbench_about();

@@ -1,25 +1,30 @@
-// The runner: loads the units named on its command line and obeys gapsbench/runner/client.py.
+// The runner's main program. It loads the units that its command line names, and answers the
+// requests of gapsbench/runner/client.py.
 //
-// A request is a line on stdin; one that gives a SIZE is followed by so many bytes. The reply is a
-// line on stdout: "ok" and numbers. A failure is "memory" or "error" and a message, and is final.
+// A request is a line on stdin. If the line ends in a SIZE, that many bytes follow it. The reply is
+// a line on stdout: "ok", and any values that are shown after the arrow below. After a failure, the
+// reply is "memory" or "error" and a message, and the runner exits. A UNIT is an index into the
+// command line's units, and a SLOT is a number of the client's choice for one open operation.
 //
-//   about UNIT                      ok SIZE, then what an adapter says of its library
-//   open SLOT UNIT OPERATION THREADS SIZE   ok INPUT_BYTES OUTPUT_BYTES CACHE_BYTES TABLE_BYTES
-//                                              TABLE_SECONDS
-//   seed SLOT SIZE                  ok       (the key of the nonces)
-//   inputs SLOT SIZE                ok       (more records; they outlast the slot's operation)
-//   select SLOT LINKS BYTES TIMING  ok       (the first records become the batch)
-//   poison SLOT                     ok       (overwrites what the runs so far have made)
-//   close SLOT                      ok
-//   prime SLOT SIZE                 ok       (items to put in the cache before each run)
-//   prepare SLOT COUNT              ok       (the steps ahead, for the next so many items)
-//   profile SLOT                    ok       (a profiler is to see the timed part of the next run)
-//   run SLOT                        ok SECONDS
-//   sample SLOT REPETITIONS ITERATIONS   ok DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)...
-//                                           and then its usage, as NAME=VALUE...
-//   probe THREADS ON_CARD           ok NAME=VALUE...   (the usage of threads that only spin)
-//   outputs SLOT                    ok SIZE, then the bytes
-//   serve SLOT SIZE                 ok SIZE SIZE, then these items' outputs and Places. Untimed.
+//   about UNIT -> SIZE, and then an adapter's description of its library
+//   open SLOT UNIT OPERATION THREADS SIZE
+//       -> INPUT_BYTES OUTPUT_BYTES CACHE_BYTES TABLE_BYTES TABLE_SECONDS
+//       Opens an operation. The bytes are its base.
+//   close SLOT                      Frees all but the slot's inputs.
+//   seed SLOT SIZE                  Sets the key of the nonces.
+//   inputs SLOT SIZE                Adds input records, which outlast the slot's operation.
+//   select SLOT LINKS BYTES TIMING  Makes the first BYTES of the inputs the batch.
+//   poison SLOT                     Overwrites what the runs so far have computed.
+//   prime SLOT SIZE                 Gives the items to put into the cache before each run.
+//   prepare SLOT COUNT              Does the steps that need no request, for the next COUNT items.
+//   profile SLOT                    Shows the timed part of the next run to a profiler.
+//   run SLOT -> SECONDS
+//   sample SLOT REPETITIONS ITERATIONS
+//       -> DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)... and the usage, as NAME=VALUE...
+//   probe THREADS ON_CARD -> the usage of threads that only spin, as NAME=VALUE...
+//   outputs SLOT -> SIZE, and then the batch's output records
+//   serve SLOT SIZE -> SIZE SIZE, and then the output records and their RecordOffsets
+//       Computes these input records, untimed.
 
 #include <malloc.h>
 
@@ -29,32 +34,34 @@
 #include <map>
 #include <sstream>
 
+#include "runner/card_probe.hpp"
 #include "runner/core_probe.hpp"
-#include "runner/loading.hpp"
 #include "runner/sampling.hpp"
 #include "runner/slot.hpp"
+#include "runner/unit_loader.hpp"
 
 namespace gapsbench {
 namespace {
 
 template <class T>
-T next(std::istream& request) {
+T read_word(std::istream& request) {
   T value;
   if (!(request >> value)) throw std::invalid_argument("the request is malformed");
   return value;
 }
 
-void append(std::istream& request, std::vector<std::byte>& buffer) {
+// Reads a size from the request's line, and appends that many bytes of stdin to the buffer.
+void receive_into(std::istream& request, std::vector<std::byte>& buffer) {
   const std::size_t first = buffer.size();
-  const auto size = next<std::size_t>(request);
+  const auto size = read_word<std::size_t>(request);
   buffer.resize(first + size);
   std::cin.read(reinterpret_cast<char*>(buffer.data() + first), static_cast<std::streamsize>(size));
   if (!std::cin) throw std::invalid_argument("the request's data ends early");
 }
 
-std::vector<std::byte> receive(std::istream& request) {
+std::vector<std::byte> receive_data(std::istream& request) {
   std::vector<std::byte> data;
-  append(request, data);
+  receive_into(request, data);
   return data;
 }
 
@@ -66,20 +73,21 @@ void reply(const Numbers&... numbers) {
 }
 
 template <class... Vectors>
-void send(const Vectors&... parts) {
+void reply_with_data(const Vectors&... parts) {
   reply(std::span(parts).size_bytes()...);
   (std::cout.write(reinterpret_cast<const char*>(parts.data()), std::span(parts).size_bytes()),
    ...);
 }
 
-void send_usage(const Usage& usage, double waiting, double card_lost) {
+void finish_reply_with(const Usage& usage, double waiting, double card_lost) {
   std::cout << " wall=" << usage.wall << " cpu=" << usage.cpu << " cpu_tick=" << cpu_tick()
             << " threads=" << usage.threads << " all_busy=" << usage.all_busy
             << " waiting=" << waiting << " card_lost=" << card_lost << '\n';
 }
 
-// The card is probed before and after, since a probe beside a kernel would itself disturb it.
-void send_samples(Slot& slot, int repetitions, int iterations) {
+// Samples the slot's runs. The card is probed before and after them, since a probe beside a kernel
+// would itself disturb that kernel.
+void reply_with_samples(Slot& slot, int repetitions, int iterations) {
   const bool on_card = slot.executor().operation().gpu.block != 0;
   const double lost_before = on_card ? card_share_lost() : 0;
   const double waited_before = on_card ? waiting_seconds() : 0;
@@ -87,35 +95,35 @@ void send_samples(Slot& slot, int repetitions, int iterations) {
   const auto samples = sample([&] { return slot.run(); }, repetitions, iterations);
   const double waiting = on_card ? waiting_seconds() - waited_before : 0;
   const double card_lost = on_card ? std::max(lost_before, card_share_lost()) : 0;
-  std::cout << "ok " << slot.executor().device_bytes() << ' ' << slot.hits();
+  std::cout << "ok " << slot.executor().device_bytes() << ' ' << slot.cache_hits();
   for (const auto& [total, allocation, kernel] : samples) {
     std::cout << ' ' << total << ' ' << allocation << ' ' << kernel;
   }
-  send_usage(slot.take_usage(), waiting, card_lost);
+  finish_reply_with(slot.take_usage(), waiting, card_lost);
 }
 
-void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
-          std::istream& request) {
+void answer_for_slot(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
+                     std::istream& request) {
   if (verb == "seed") {
-    slot.executor().seed(receive(request));
+    slot.executor().seed(receive_data(request));
     reply();
   } else if (verb == "inputs") {
-    append(request, inputs);
+    receive_into(request, inputs);
     reply();
   } else if (verb == "select") {
-    const auto links = next<int>(request);
-    const auto bytes = next<std::size_t>(request);
+    const auto links = read_word<int>(request);
+    const auto bytes = read_word<std::size_t>(request);
     if (bytes > inputs.size()) throw std::invalid_argument("there are not so many inputs");
-    slot.select(links, std::span(inputs).first(bytes), next<std::string>(request));
+    slot.select(links, std::span(inputs).first(bytes), read_word<std::string>(request));
     reply();
   } else if (verb == "poison") {
     slot.poison_results();
     reply();
   } else if (verb == "prime") {
-    slot.prime(receive(request));
+    slot.prime(receive_data(request));
     reply();
   } else if (verb == "prepare") {
-    slot.executor().prepare(next<std::size_t>(request));
+    slot.executor().prepare(read_word<std::size_t>(request));
     reply();
   } else if (verb == "profile") {
     slot.executor().profile_next_run();
@@ -123,52 +131,54 @@ void obey(const std::string& verb, Slot& slot, std::vector<std::byte>& inputs,
   } else if (verb == "run") {
     reply(slot.run().total);
   } else if (verb == "sample") {
-    const auto repetitions = next<int>(request);
-    send_samples(slot, repetitions, next<int>(request));
+    const auto repetitions = read_word<int>(request);
+    reply_with_samples(slot, repetitions, read_word<int>(request));
   } else if (verb == "outputs") {
-    send(slot.finished().outputs);
+    reply_with_data(slot.finished_batch().outputs);
   } else if (verb == "serve") {
-    Batch batch(slot.executor().operation(), receive(request), 1, slot.executor().host_memory());
-    slot.executor().serve(batch);
-    send(batch.outputs, batch.offsets);
+    Batch batch(slot.executor().operation(), receive_data(request), 1,
+                slot.executor().host_memory());
+    slot.executor().run_end_to_end(batch);
+    reply_with_data(batch.outputs, batch.offsets);
   } else {
     throw std::invalid_argument("unknown request " + verb);
   }
 }
 
-class Session {
+// The loaded units and the open slots. A slot's inputs are kept apart, so that they outlast it.
+class Runner {
  public:
-  explicit Session(std::span<char*> paths) {
+  explicit Runner(std::span<char*> paths) {
     for (const char* path : paths) units_.push_back(load_unit(path));
   }
 
   void answer(std::istream& request) {
-    const auto verb = next<std::string>(request);
-    const auto number = next<int>(request);
+    const auto verb = read_word<std::string>(request);
+    const auto number = read_word<int>(request);
     if (verb == "about") {
-      send(units_.at(number).about);
+      reply_with_data(units_.at(number).about);
     } else if (verb == "probe") {
       const Usage usage = probe_cores(number);
-      const double card_lost = next<bool>(request) ? card_share_lost() : 0;
+      const double card_lost = read_word<bool>(request) ? card_share_lost() : 0;
       std::cout << "ok";
-      send_usage(usage, 0, card_lost);
+      finish_reply_with(usage, 0, card_lost);
     } else if (verb == "open") {
       open(number, request);
     } else if (verb == "close") {
       slots_.erase(number);
       reply();
     } else {
-      obey(verb, slots_.at(number), inputs_[number], request);
+      answer_for_slot(verb, slots_.at(number), inputs_[number], request);
     }
   }
 
  private:
   void open(int slot, std::istream& request) {
-    const Unit& unit = units_.at(next<std::size_t>(request));
-    const Operation& operation = unit.find(next<std::string>(request));
-    const auto threads = next<unsigned>(request);
+    const Unit& unit = units_.at(read_word<std::size_t>(request));
+    const Operation& operation = unit.find(read_word<std::string>(request));
+    const auto threads = read_word<unsigned>(request);
     slots_.erase(slot);
-    auto executor = make_executor(operation, receive(request), threads);
+    auto executor = make_executor(operation, receive_data(request), threads);
     Slot& opened = slots_.emplace(slot, std::move(executor)).first->second;
     const Sizes& sizes = operation.sizes;
     reply(sizes.input, sizes.output, sizes.cache, sizes.table,
@@ -185,17 +195,17 @@ class Session {
 
 int main(int argc, char** argv) {
 #ifdef __GLIBC__
-  // Freed memory stays, for the next batch. Fresh pages can cost more than the kernels do.
+  // Keep freed memory for the next batch. Fresh pages can cost more than the kernels do.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
 #endif
   try {
     std::ios::sync_with_stdio(false);
     std::cout.precision(std::numeric_limits<float>::max_digits10);
-    gapsbench::Session session(std::span(argv, argc).subspan(1));
+    gapsbench::Runner runner(std::span(argv, argc).subspan(1));
     for (std::string line; std::getline(std::cin, line);) {
       std::istringstream request(line);
-      session.answer(request);
+      runner.answer(request);
       std::cout.flush();
     }
     return 0;

@@ -1,3 +1,5 @@
+// Implements sampling.hpp by registering a benchmark with manual time, and collecting its runs.
+
 #include "runner/sampling.hpp"
 
 #include <benchmark/benchmark.h>

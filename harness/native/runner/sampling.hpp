@@ -1,4 +1,4 @@
-// Repeated timing on Google Benchmark.
+// Times a piece of work repeatedly, with Google Benchmark.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,8 @@
 
 namespace gapsbench {
 
-// One sample per repetition: the mean of `iterations` calls, each of which times itself.
+// Returns one sample for each repetition: the mean of `iterations` calls of `timed`, each of which
+// reports its own time.
 std::vector<Timing> sample(const std::function<Timing()>& timed, int repetitions, int iterations);
 
 }  // namespace gapsbench

@@ -1,4 +1,5 @@
-// An open operation, with the batch that its next runs take and the way that they are timed.
+// The class that holds one of the runner's open operations: its executor, the batch that its next
+// runs compute, and the way in which they are timed.
 #pragma once
 
 #include <algorithm>
@@ -17,18 +18,20 @@ class Slot {
   }
 
   Executor& executor() { return *executor_; }
-  std::uint64_t hits() const { return hits_; }
+  // The identity cache's hits in the latest run.
+  std::uint64_t cache_hits() const { return cache_hits_; }
+  // Returns the usage of the runs since the last call.
   Usage take_usage() { return std::exchange(usage_, {}); }
 
-  // `timing` is kernel, end_to_end or table.
+  // Makes these records the batch of the next runs. `timing` is kernel, end_to_end or table.
   void select(int links, std::span<const std::byte> records, const std::string& timing) {
     if (timing == "table" && executor_->operation().fill_table == nullptr) {
       throw std::invalid_argument("with these switches, the operation has no table to time");
     }
     timing_ = timing;
-    primer_.reset();
-    executor_->clear();
-    make(batch_, records, links);
+    priming_batch_.reset();
+    executor_->release_batch();
+    make_batch(batch_, records, links);
     if (timing == "kernel") executor_->upload(batch());
     if (timing == "table") executor_->poison_table();
   }
@@ -38,25 +41,28 @@ class Slot {
     if (timing_ == "table") executor_->poison_table();
   }
 
-  // Each run starts with these items' identities in the cache, and no others.
-  void prime(std::span<const std::byte> records) { make(primer_, records, 1); }
+  // Makes each run start with these items' identities in the cache, and no others.
+  void prime(std::span<const std::byte> records) { make_batch(priming_batch_, records, 1); }
 
+  // Prepares one run, outside its time, and then times it.
   Timing run() {
     if (timing_ == "table") return with_usage([&] { return Timing{executor_->fill_table()}; });
     executor_->forget_identities();
-    if (primer_) executor_->serve(*primer_);
+    if (priming_batch_) executor_->run_end_to_end(*priming_batch_);
     if (executor_->operation().prepares) executor_->prepare(batch().count);
     const std::uint64_t earlier = executor_->cache_hits();
     const Timing timing = with_usage([&] {
-      return timing_ == "kernel" ? Timing{executor_->run(batch())} : executor_->serve(batch());
+      return timing_ == "kernel" ? Timing{executor_->run_kernels(batch())}
+                                 : executor_->run_end_to_end(batch());
     });
-    hits_ = executor_->cache_hits() - earlier;
+    cache_hits_ = executor_->cache_hits() - earlier;
     return timing;
   }
 
-  // A table is checked through the batch that it gives.
-  const Batch& finished() {
-    if (timing_ == "table") executor_->serve(batch());
+  // Returns the batch with its outputs. If a table was timed, the batch is computed now from that
+  // table, so that checking the outputs checks the table.
+  const Batch& finished_batch() {
+    if (timing_ == "table") executor_->run_end_to_end(batch());
     if (timing_ == "kernel") executor_->download(batch());
     return batch();
   }
@@ -68,8 +74,8 @@ class Slot {
     const Timing timing = timed();
     usage_.cpu += executor_->cpu_seconds() - before;
     usage_.wall += timing.total;
-    usage_.all_busy += executor_->sharing().seconds;
-    usage_.threads = executor_->sharing().threads;
+    usage_.all_busy += executor_->thread_use().seconds;
+    usage_.threads = executor_->thread_use().threads;
     return timing;
   }
 
@@ -78,14 +84,15 @@ class Slot {
     return *batch_;
   }
 
-  void make(std::optional<Batch>& batch, std::span<const std::byte> records, int links) {
+  void make_batch(std::optional<Batch>& batch, std::span<const std::byte> records, int links) {
     batch.emplace(executor_->operation(), records, links, executor_->host_memory());
   }
 
-  std::unique_ptr<Executor> executor_;  // Outlives the batches, whose memory it may own.
-  std::optional<Batch> batch_, primer_;
+  // The executor comes first, so that it outlives the batches, whose memory it may own.
+  std::unique_ptr<Executor> executor_;
+  std::optional<Batch> batch_, priming_batch_;
   std::string timing_;
-  std::uint64_t hits_ = 0;
+  std::uint64_t cache_hits_ = 0;
   Usage usage_;
 };
 

@@ -1,4 +1,4 @@
-// Wall-clock time of a piece of host code.
+// Measures the wall-clock time of a piece of host code.
 #pragma once
 
 #include <chrono>

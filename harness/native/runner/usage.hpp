@@ -1,4 +1,5 @@
-// How much of the processor and of the card this process gets. gapsbench/timing/sampler.py judges it.
+// Measures how much of the processor this process gets. gapsbench/timing/ judges from that whether
+// other work has disturbed a sample.
 #pragma once
 
 #include <pthread.h>
@@ -9,7 +10,7 @@
 
 namespace gapsbench {
 
-// Seconds, summed over timed runs: see Usage in gapsbench/runner/client.py.
+// Seconds, summed over timed runs. Usage in gapsbench/runner/client.py describes the fields.
 struct Usage {
   double wall = 0, cpu = 0, all_busy = 0;
   unsigned threads = 1;
@@ -21,7 +22,8 @@ inline double clock_seconds(clockid_t clock) {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
 }
 
-// The process's clock would not do: it lags for the threads that are running on other cores.
+// The processor time of one thread. The clock of the whole process would not do, since it lags for
+// the threads that are running on other cores.
 inline double cpu_seconds_of(pthread_t thread) {
   clockid_t clock{};
   pthread_getcpuclockid(thread, &clock);
@@ -42,19 +44,12 @@ inline double cpu_tick() {
   return tick;
 }
 
-// How long this thread has waited for a core so far. Zero if the kernel does not say.
+// How long this thread has waited for a core so far, or zero if Linux does not report that.
 inline double waiting_seconds() {
   double running = 0;
   double waiting = 0;
   std::ifstream("/proc/thread-self/schedstat") >> running >> waiting;
   return waiting * 1e-9;
 }
-
-// The share of the next few milliseconds that the card gives to other processes.
-#ifdef GAPSBENCH_WITH_CUDA
-double card_share_lost();
-#else
-inline double card_share_lost() { return 0; }
-#endif
 
 }  // namespace gapsbench

@@ -1,4 +1,4 @@
-// Threads that outlive a batch, as a service's would.
+// A pool of threads that stay alive from one batch to the next, as those of a service would.
 #pragma once
 
 #include <pthread.h>
@@ -13,15 +13,15 @@
 
 namespace gapsbench {
 
-// The caller is worker 0.
+// The thread that calls `run` is worker 0, so a pool of `count` workers starts count - 1 threads.
 class Workers {
  public:
   using Task = std::function<void(unsigned worker)>;
 
-  explicit Workers(unsigned count) : turns_(count) {
+  explicit Workers(unsigned count) : tasks_given_(count) {
     try {
       for (unsigned worker = 1; worker < count; ++worker) {
-        threads_.emplace_back([this, worker] { serve(worker); });
+        threads_.emplace_back([this, worker] { work(worker); });
       }
     } catch (const std::system_error& failure) {
       stop();
@@ -34,13 +34,13 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers() { stop(); }
 
-  unsigned size() const { return turns_.size(); }
+  unsigned size() const { return tasks_given_.size(); }
 
   pthread_t handle(unsigned worker) {
     return worker == 0 ? pthread_self() : threads_[worker - 1].native_handle();
   }
 
-  // Runs the task on the first `count` workers, and waits for them. It must not throw.
+  // Runs the task on the first `count` workers, and waits for them. The task must not throw.
   void run(unsigned count, const Task& task) {
     start(count, &task);
     task(0);
@@ -50,24 +50,27 @@ class Workers {
  private:
   using Counter = std::atomic<unsigned>;
 
-  struct alignas(64) Turn {
+  // The number of tasks that one worker has been given, in a cache line of its own.
+  struct alignas(64) TaskCount {
     Counter number;
   };
 
-  // Polls before it sleeps, as the CUDA driver does for the GPU.
+  // Waits until the counter differs from `old`. It polls before it sleeps, as the CUDA driver does
+  // when it waits for the GPU.
   static void await_change(const Counter& counter, unsigned old) {
-    const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
-    while (counter == old && std::chrono::steady_clock::now() < patience) {
+    const auto end_of_polling = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+    while (counter == old && std::chrono::steady_clock::now() < end_of_polling) {
     }
     counter.wait(old);
   }
 
+  // Wakes the first `count` workers. A null task tells them to end.
   void start(unsigned count, const Task* task) {
     task_ = task;
     busy_ = count - 1;
     for (unsigned worker = 1; worker < count; ++worker) {
-      ++turns_[worker].number;
-      turns_[worker].number.notify_one();
+      ++tasks_given_[worker].number;
+      tasks_given_[worker].number.notify_one();
     }
   }
 
@@ -76,16 +79,16 @@ class Workers {
     for (std::thread& thread : threads_) thread.join();
   }
 
-  void serve(unsigned worker) {
+  void work(unsigned worker) {
     for (unsigned done = 0;; ++done) {
-      await_change(turns_[worker].number, done);
+      await_change(tasks_given_[worker].number, done);
       if (task_ == nullptr) return;
       (*task_)(worker);
       if (--busy_ == 0) busy_.notify_one();
     }
   }
 
-  std::vector<Turn> turns_;
+  std::vector<TaskCount> tasks_given_;
   std::vector<std::thread> threads_;
   const Task* task_ = nullptr;
   Counter busy_ = 0;

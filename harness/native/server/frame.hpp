@@ -1,4 +1,4 @@
-// The frames of docs/service.md, and their reassembly from a stream of bytes.
+// Defines the frames of docs/service.md, and reassembles them from a stream of bytes.
 #pragma once
 
 #include <algorithm>
@@ -33,81 +33,96 @@ inline constexpr std::uint8_t protocol_version = 1;
 inline constexpr std::uint32_t max_frame_bytes = 1 << 24;
 inline constexpr std::uint32_t max_frame_items = 1 << 16;
 
-// The codes that ask about the server itself.
+// The operation codes that ask for the server's public keys, and for its counters.
 inline constexpr std::uint8_t keys_code = 0, counters_code = 255;
 
-enum class Verdict : std::uint8_t { ok, busy, not_served, invalid, too_large, bad_header, failed };
-enum class Side : std::uint8_t { cpu, gpu };
+enum class ReplyStatus : std::uint8_t {
+  ok,
+  busy,
+  not_served,
+  invalid,
+  too_large,
+  bad_header,
+  failed
+};
+enum class Backend : std::uint8_t { cpu, gpu };
 
 struct Header {
   std::uint8_t version = protocol_version;
   std::uint8_t operation = 0;
-  Verdict verdict = Verdict::ok;  // These two are zero in a request.
-  Side side = Side::cpu;
+  ReplyStatus status = ReplyStatus::ok;  // `status` and `backend` are zero in a request.
+  Backend backend = Backend::cpu;
   std::uint32_t tag = 0, count = 0, bytes = 0;
 
-  Header refused(Verdict why) const { return {protocol_version, operation, why, Side::cpu, tag}; }
+  // The header of a reply that refuses this request, and has no items.
+  Header refusal(ReplyStatus why) const {
+    return {protocol_version, operation, why, Backend::cpu, tag};
+  }
 };
 
 static_assert(sizeof(Header) == 16);
 
-// A Sink has:
+// Cuts a stream of bytes into frames, and hands them to a Sink, which has these functions:
 //
-//   bool has_room()        for another frame
-//   bool wants(header, n)  once n bytes of the payload have come. If not, all of it is dropped.
-//   take(header, payload)
-//   broken(header, why)    The stream can no longer be trusted, and nothing follows.
+//   bool has_room()                Whether the sink can take another frame.
+//   bool wants_payload(header, n)  Asked when n bytes of a payload have come. False drops the
+//   frame. on_frame(header, payload)      Receives a whole frame. on_broken_stream(header, why) The
+//   stream can no longer be trusted, and no frame follows.
 class FrameReader {
  public:
-  // Returns the bytes for which the sink has no room yet.
+  // Reads the stream's next bytes, and returns those for which the sink has no room yet.
   template <class Sink>
   ByteView feed(ByteView bytes, Sink& sink) {
     while (!broken_ && !bytes.empty()) {
-      if (head_ == 0 && !sink.has_room()) return bytes;
-      if (head_ < sizeof header_) {
-        const ByteView part = cut(bytes, sizeof header_ - head_);
-        std::memcpy(reinterpret_cast<std::byte*>(&header_) + head_, part.data(), part.size());
-        head_ += part.size();
-        if (head_ < sizeof header_ || !begin(sink)) break;
+      if (header_bytes_read_ == 0 && !sink.has_room()) return bytes;
+      if (header_bytes_read_ < sizeof header_) {
+        const ByteView part = take_front(bytes, sizeof header_ - header_bytes_read_);
+        std::memcpy(reinterpret_cast<std::byte*>(&header_) + header_bytes_read_, part.data(),
+                    part.size());
+        header_bytes_read_ += part.size();
+        if (header_bytes_read_ < sizeof header_ || !begin_payload(sink)) break;
       }
-      add(cut(bytes, missing_), sink);
+      add_payload(take_front(bytes, payload_bytes_missing_), sink);
     }
     return {};
   }
 
-  bool inside_a_frame() const { return head_ != 0; }
+  bool inside_a_frame() const { return header_bytes_read_ != 0; }
 
  private:
-  static ByteView cut(ByteView& bytes, std::size_t most) {
-    const ByteView part = bytes.first(std::min(most, bytes.size()));
+  static ByteView take_front(ByteView& bytes, std::size_t max_bytes) {
+    const ByteView part = bytes.first(std::min(max_bytes, bytes.size()));
     bytes = bytes.subspan(part.size());
     return part;
   }
 
+  // Returns false if the header that has just been read breaks the protocol.
   template <class Sink>
-  bool begin(Sink& sink) {
+  bool begin_payload(Sink& sink) {
     const bool known = header_.version == protocol_version;
     broken_ = !known || header_.bytes > max_frame_bytes || header_.count > max_frame_items;
-    if (broken_) sink.broken(header_, known ? Verdict::too_large : Verdict::bad_header);
-    missing_ = header_.bytes;
+    if (broken_)
+      sink.on_broken_stream(header_, known ? ReplyStatus::too_large : ReplyStatus::bad_header);
+    payload_bytes_missing_ = header_.bytes;
     wanted_ = true;
     return !broken_;
   }
 
   template <class Sink>
-  void add(ByteView part, Sink& sink) {
-    missing_ -= part.size();
-    wanted_ = wanted_ && sink.wants(header_, header_.bytes - missing_);
+  void add_payload(ByteView part, Sink& sink) {
+    payload_bytes_missing_ -= part.size();
+    wanted_ = wanted_ && sink.wants_payload(header_, header_.bytes - payload_bytes_missing_);
     const bool whole = part.size() == header_.bytes;
     if (wanted_ && !whole) append(payload_, part);
-    if (wanted_ && missing_ == 0) sink.take(header_, whole ? part : ByteView(payload_));
-    if (!wanted_ || missing_ == 0) payload_ = Bytes();
-    if (missing_ == 0) head_ = 0;
+    if (wanted_ && payload_bytes_missing_ == 0)
+      sink.on_frame(header_, whole ? part : ByteView(payload_));
+    if (!wanted_ || payload_bytes_missing_ == 0) payload_ = Bytes();
+    if (payload_bytes_missing_ == 0) header_bytes_read_ = 0;
   }
 
   Header header_;
   Bytes payload_;
-  std::size_t head_ = 0, missing_ = 0;
+  std::size_t header_bytes_read_ = 0, payload_bytes_missing_ = 0;
   bool wanted_ = false, broken_ = false;
 };
 

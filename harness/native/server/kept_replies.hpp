@@ -1,5 +1,6 @@
-// The load generator's store for replies that depend on the server's nonces. It is a file in
-// memory, from which gapsbench/service/kept_replies.py reads them after the load.
+// The load generator's store for replies that depend on the server's nonces, and so cannot be
+// compared with known ones. The store is a file in memory, from which
+// gapsbench/service/kept_replies.py reads the replies after the load.
 #pragma once
 
 #include <sys/mman.h>
@@ -14,8 +15,8 @@
 
 namespace gapsbench {
 
-// A copy whose whole cache lines go straight to memory. An ordinary one would read each line first,
-// and push the generator's own data out of the cache.
+// Copies bytes so that whole cache lines go straight to memory. An ordinary copy would read each
+// line first, and push the generator's own data out of the cache.
 inline void copy_past_the_cache(std::byte* to, ByteView from) {
   std::size_t done = 0;
 #ifdef __SSE2__
@@ -33,7 +34,7 @@ inline void copy_past_the_cache(std::byte* to, ByteView from) {
 
 struct NoRoomForReplies : std::exception {};
 
-// The file has `capacity` words, each the number of an item in the pool, and then as many replies.
+// The file holds `capacity` words, each the index of an item in the pool, and then as many replies.
 class KeptReplies {
  public:
   // Touches every page now, so that no timed window pays for a page fault.
@@ -53,7 +54,8 @@ class KeptReplies {
 
   std::size_t count() const { return count_; }
 
-  // Keeps one frame's replies, from any thread. Once a frame has found no room, none does.
+  // Keeps one frame's replies, and may be called from any thread. Once the file is full, every call
+  // throws NoRoomForReplies.
   void add(std::span<const std::uint32_t> items, ByteView replies) {
     const std::size_t first = count_.fetch_add(items.size());
     if (first + items.size() > capacity_) throw NoRoomForReplies();

@@ -1,20 +1,27 @@
-// `service serve` is the server, and `service load` its load generator.
+// The main program of the service: `service serve` is the server, and `service load` is its load
+// generator.
 
 #include <malloc.h>
 
-#include "server/orders.hpp"
+#include <iostream>
+#include <stdexcept>
+#include <string>
+
+#include "server/commands.hpp"
+#include "server/frame.hpp"
 
 int main(int argc, char** argv) {
 #ifdef __GLIBC__
-  // Freed frames stay, for the next ones. Fresh pages can cost more than the kernels do.
+  // Keep the memory of freed frames for the next ones. Fresh pages can cost more than the kernels
+  // do.
   mallopt(M_MMAP_THRESHOLD, 2 * gapsbench::max_frame_bytes);
   mallopt(M_TRIM_THRESHOLD, 8 * gapsbench::max_frame_bytes);
 #endif
   try {
     std::ios::sync_with_stdio(false);
-    const std::string role = argc == 2 ? std::span(argv, 2)[1] : "";
-    if (role != "serve" && role != "load") throw std::invalid_argument("say serve or load");
-    role == "serve" ? gapsbench::serve() : gapsbench::generate_load();
+    const std::string command = argc == 2 ? std::span(argv, 2)[1] : "";
+    if (command != "serve" && command != "load") throw std::invalid_argument("say serve or load");
+    command == "serve" ? gapsbench::serve() : gapsbench::generate_load();
     return 0;
   } catch (const std::exception& failure) {
     std::cerr << "error: " << failure.what() << '\n';

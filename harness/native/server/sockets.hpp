@@ -1,4 +1,5 @@
-// Owners of Linux's descriptors, and TCP without blocking.
+// Wraps Linux's descriptors, epoll and non-blocking TCP sockets, for the server and the load
+// generator.
 #pragma once
 
 #include <fcntl.h>
@@ -27,6 +28,7 @@ inline Clock::duration in_seconds(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
+// Returns a system call's result. If that is negative, throws "cannot DOING" with errno's text.
 inline int checked(int result, const std::string& doing) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot " + doing);
   return result;
@@ -34,6 +36,7 @@ inline int checked(int result, const std::string& doing) {
 
 inline bool would_block() { return errno == EAGAIN || errno == EINTR; }
 
+// Owns a file descriptor, and closes it.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}
@@ -48,7 +51,7 @@ class Descriptor {
 
   int get() const { return number_; }
 
-  // For an eventfd or a timerfd.
+  // Reads an eventfd or a timerfd, so that it is no longer ready.
   void clear() const {
     std::uint64_t count = 0;
     [[maybe_unused]] const auto ignored = read(number_, &count, sizeof count);
@@ -58,6 +61,7 @@ class Descriptor {
   int number_;
 };
 
+// An epoll instance. Each event carries the id under which its descriptor was added.
 class Poller {
  public:
   void add(int descriptor, std::uint64_t id, std::uint32_t events = EPOLLIN) const {
@@ -68,23 +72,23 @@ class Poller {
   }
 
   std::span<const epoll_event> wait(int milliseconds) {
-    const int ready = epoll_wait(poller_.get(), events_.data(), most_events, milliseconds);
+    const int ready = epoll_wait(poller_.get(), events_.data(), max_events, milliseconds);
     return std::span(events_).first(std::max(ready, 0));
   }
 
  private:
-  void control(int verb, int descriptor, std::uint64_t id, std::uint32_t events) const {
+  void control(int operation, int descriptor, std::uint64_t id, std::uint32_t events) const {
     epoll_event event{.events = events, .data = {.u64 = id}};
-    checked(epoll_ctl(poller_.get(), verb, descriptor, &event), "watch a socket");
+    checked(epoll_ctl(poller_.get(), operation, descriptor, &event), "watch a socket");
   }
 
-  static constexpr int most_events = 256;
+  static constexpr int max_events = 256;
   Descriptor poller_{checked(epoll_create1(EPOLL_CLOEXEC), "make a poller")};
-  std::array<epoll_event, most_events> events_{};
+  std::array<epoll_event, max_events> events_{};
 };
 
-// Returns the limit that it has reached.
-inline std::size_t allow_many_descriptors() {
+// Raises the limit on open files as far as is allowed, and returns the new limit.
+inline std::size_t raise_descriptor_limit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
@@ -93,7 +97,7 @@ inline std::size_t allow_many_descriptors() {
   return limit.rlim_cur;
 }
 
-inline void turn_on(const Descriptor& socket, int level, int option) {
+inline void enable_option(const Descriptor& socket, int level, int option) {
   const int on = 1;
   setsockopt(socket.get(), level, option, &on, sizeof on);
 }
@@ -112,7 +116,7 @@ inline Descriptor listen_on(const std::string& host, const std::string& port) {
   const auto address = resolve(host, port);
   const std::string doing = "listen on " + host + ", port " + port;
   Descriptor made(checked(socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK, 0), doing));
-  turn_on(made, SOL_SOCKET, SO_REUSEADDR);
+  enable_option(made, SOL_SOCKET, SO_REUSEADDR);
   checked(bind(made.get(), address->ai_addr, address->ai_addrlen), doing);
   checked(listen(made.get(), SOMAXCONN), doing);
   return made;
@@ -131,14 +135,15 @@ inline std::string port_of(const Descriptor& socket) {
 inline Descriptor connect_to(const addrinfo& address) {
   Descriptor made(checked(socket(address.ai_family, SOCK_STREAM, 0), "open a connection"));
   checked(connect(made.get(), address.ai_addr, address.ai_addrlen), "connect");
-  turn_on(made, IPPROTO_TCP, TCP_NODELAY);
-  const linger at_once{1, 0};  // So that its port is free for the next load.
+  enable_option(made, IPPROTO_TCP, TCP_NODELAY);
+  // Closing then resets the connection, which frees its port for the next load.
+  const linger at_once{1, 0};
   setsockopt(made.get(), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
   fcntl(made.get(), F_SETFL, O_NONBLOCK);
   return made;
 }
 
-// Messages that wait for room in a socket. A Message has `bytes`.
+// The messages that wait for room in a socket. A Message has a member `bytes`.
 template <class Message>
 class Outbox {
  public:
@@ -149,7 +154,7 @@ class Outbox {
 
   std::size_t waiting_bytes() const { return waiting_; }
 
-  // False if the peer is gone.
+  // Sends as much as the socket takes. Returns false if the peer is gone.
   bool flush(const Descriptor& socket) {
     while (!messages_.empty()) {
       const ByteView rest = ByteView(messages_.front().bytes).subspan(sent_);

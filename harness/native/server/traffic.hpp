@@ -1,4 +1,4 @@
-// What a load generator sends, and when.
+// Describes what the load generator sends, and when.
 #pragma once
 
 #include <cmath>
@@ -9,37 +9,44 @@
 namespace gapsbench {
 
 struct Traffic {
-  std::uint8_t operation;
-  std::size_t connections, packing;
-  double rate;        // Frames a second. With zero, each connection waits for its reply.
-  std::size_t burst;  // Frames that arrive together.
+  std::uint8_t operation;  // The operation's code.
+  std::size_t connections;
+  std::size_t packing;  // The items in a frame.
+  // The frames a second of an open loop. With zero the loop is closed: each connection sends its
+  // next frame when its reply has come.
+  double rate;
+  std::size_t burst;  // The frames that arrive together in an open loop.
   double zipf;        // Item i is drawn in proportion to (i + 1)^-zipf.
   std::uint64_t seed;
-  std::size_t items, reply_bytes;
-  Bytes requests;  // All of one size.
-  Bytes expected;  // Each one's reply. Empty if replies depend on nonces.
+  std::size_t items;        // The items in the pool.
+  std::size_t reply_bytes;  // The size of one item of a reply.
+  Bytes requests;           // The pool's items, which all have one size.
+  Bytes expected;  // The right reply to each item. Empty if replies depend on the server's nonces.
 };
 
+// Draws the items of a frame from the pool.
 class Popularity {
  public:
   explicit Popularity(const Traffic& traffic) : items_(traffic.items) {
     double sum = 0;
     for (std::size_t i = 0; traffic.zipf != 0 && i < items_; ++i) {
-      sums_.push_back(sum += std::pow(static_cast<double>(i + 1), -traffic.zipf));
+      cumulative_weights_.push_back(sum += std::pow(static_cast<double>(i + 1), -traffic.zipf));
     }
   }
 
-  // Without Zipf's law, a frame is a run of items from a random start.
-  std::vector<std::uint32_t> draw(std::size_t count, std::mt19937_64& chance) const {
+  // Returns `count` indices into the pool. Without Zipf's law, they are consecutive from a random
+  // start.
+  std::vector<std::uint32_t> draw(std::size_t count, std::mt19937_64& random) const {
     std::vector<std::uint32_t> drawn(count);
-    std::size_t next = chance() % items_;
+    std::size_t next = random() % items_;
     for (std::uint32_t& item : drawn) {
-      if (sums_.empty()) {
+      if (cumulative_weights_.empty()) {
         item = next;
         next = next + 1 == items_ ? 0 : next + 1;
       } else {
-        const double place = std::uniform_real_distribution(0.0, sums_.back())(chance);
-        item = std::ranges::lower_bound(sums_, place) - sums_.begin();
+        const double point =
+            std::uniform_real_distribution(0.0, cumulative_weights_.back())(random);
+        item = std::ranges::lower_bound(cumulative_weights_, point) - cumulative_weights_.begin();
       }
     }
     return drawn;
@@ -47,10 +54,10 @@ class Popularity {
 
  private:
   std::size_t items_;
-  std::vector<double> sums_;
+  std::vector<double> cumulative_weights_;
 };
 
-// The planned times of an open loop: bursts arrive as a Poisson process.
+// The planned times of an open loop's frames. Bursts arrive as a Poisson process.
 class Arrivals {
  public:
   Arrivals(double rate, std::size_t burst, Clock::time_point start)
@@ -58,8 +65,8 @@ class Arrivals {
 
   Clock::time_point next() const { return next_; }
 
-  void advance(std::mt19937_64& chance) {
-    if (sent_++ % burst_ == 0) next_ += in_seconds(gap_(chance));
+  void advance(std::mt19937_64& random) {
+    if (sent_++ % burst_ == 0) next_ += in_seconds(gap_(random));
   }
 
  private:

@@ -1,5 +1,5 @@
-// Stands in for the CUDA runtime, so that the GPU's executor runs on the host. All work is done at
-// once, and an allocation gets a freed block of its size with the old content, as it may on a card.
+// A mock of the CUDA runtime, on which the GPU's executor runs on the host. All work is done at
+// once. An allocation gets a freed block of its size with the old content, as it may on a card.
 #pragma once
 
 #include <chrono>
@@ -10,7 +10,6 @@
 #include <vector>
 
 // NOLINTBEGIN: this follows the C interface of NVIDIA, under the name of its header.
-#define __global__
 
 namespace mock_cuda {
 
@@ -23,7 +22,8 @@ struct Block {
 
 inline constexpr int multiprocessors = 2;
 inline std::list<Block> blocks;
-inline std::chrono::milliseconds memset_time{0};  // It passes in the next synchronization.
+// The time of a memset, which passes in the next synchronization.
+inline std::chrono::milliseconds memset_time{0};
 inline std::chrono::milliseconds pending{0};
 inline bool profiling = false;
 inline std::vector<std::string> profiled;  // The launches that a profiler would have seen.
@@ -99,11 +99,6 @@ inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, 
   return cudaSuccess;
 }
 
-inline cudaError_t cudaLaunchKernel(const void*, int, int, void**, std::size_t, cudaStream_t) {
-  mock_cuda::launch("the runner's own");
-  return cudaSuccess;
-}
-
 // clang-format off
 inline cudaError_t cudaMallocHost(void** pointer, std::size_t size) { return cudaMalloc(pointer, size); }
 inline cudaError_t cudaFreeHost(void* pointer) { return cudaFree(pointer); }
@@ -115,7 +110,7 @@ inline cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t) { *event = m
 inline cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
 inline const char* cudaGetErrorString(cudaError_t) { return ""; }
 
-// These do nothing.
+// The remaining functions do nothing, and succeed.
 inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
 inline constexpr auto cudaEventSynchronize = succeed, cudaStreamWaitEvent = succeed,
     cudaStreamCreateWithFlags = succeed, cudaMemGetInfo = succeed,

@@ -1,4 +1,4 @@
-// The size of the chunks that take turns on the streams.
+// Chooses the size of the chunks into which an end-to-end run divides a batch for its streams.
 #pragma once
 
 #include <algorithm>
@@ -8,10 +8,11 @@
 
 namespace gapsbench {
 
-// `wave` is the items that fill the card once.
+// Returns the items in one chunk. `wave` is the number of items that fill the card once.
 inline std::size_t chunk_items(const GpuOptions& gpu, const Batch& batch, std::size_t wave) {
-  // Of n chunks, the first one's upload overlaps nothing, and each has a fixed cost: what copying
-  // so many bytes would take. The sum, bytes / n + n * fixed_cost, is least at the root below.
+  // With n chunks, the first chunk's upload overlaps nothing, and each chunk has a fixed cost,
+  // which is given here as the bytes that could be copied in that time. The sum of the two losses,
+  // bytes / n + n * fixed_cost, is least at n = sqrt(bytes / fixed_cost).
   constexpr double fixed_cost = 1 << 18;
   const auto bytes = static_cast<double>(std::max(batch.inputs.size(), batch.outputs.size()));
   const auto balanced = static_cast<std::size_t>(std::max(1.0, std::sqrt(bytes / fixed_cost)));

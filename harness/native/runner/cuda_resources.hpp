@@ -1,4 +1,4 @@
-// Owners of CUDA's memory, streams and events.
+// The classes that own CUDA's memory, streams and events.
 #pragma once
 
 #include <memory>
@@ -8,10 +8,11 @@
 
 namespace gapsbench {
 
+// A buffer in device memory, or with `Pinned` in pinned host memory.
 template <bool Pinned>
 class Buffer {
  public:
-  // Keeps what it has if that is enough. The content is lost otherwise.
+  // Makes room for `bytes`. If the buffer has to grow, its content is lost.
   void reserve(std::size_t bytes) {
     if (bytes <= size_) return;
     *this = {};
@@ -21,6 +22,7 @@ class Buffer {
     size_ = bytes;
   }
 
+  // Sets every byte, and waits until the device has done so.
   void fill(std::byte value) const {
     if (size_ == 0) return;
     check(cudaMemset(data(), static_cast<int>(value), size_));
@@ -42,8 +44,8 @@ class Buffer {
 using DeviceBuffer = Buffer<false>;
 using PinnedBuffer = Buffer<true>;
 
-// While it lives, this process has as much of the L2 cache set aside as the card allows. Other
-// kernels must find the cache as it was.
+// While an object of this class lives, as much of the L2 cache as the card allows is set aside for
+// persisting accesses. The destructor restores the cache, so that no other kernel is affected.
 class PersistingCache {
  public:
   explicit PersistingCache(bool wanted)
@@ -66,6 +68,7 @@ class PersistingCache {
   std::size_t bytes_, before_ = 0;
 };
 
+// Lets a std::pmr container allocate pinned host memory.
 class PinnedMemory final : public std::pmr::memory_resource {
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
     void* pointer = nullptr;
@@ -80,6 +83,7 @@ class PinnedMemory final : public std::pmr::memory_resource {
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };
 
+// The card's memory that is in use, by any process.
 inline std::size_t device_bytes_in_use() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -96,7 +100,8 @@ class Event {
   }
 
   void record(cudaStream_t stream) const { check(cudaEventRecord(event_.get(), stream)); }
-  void hold_back(cudaStream_t stream) const { check(cudaStreamWaitEvent(stream, event_.get())); }
+  // Makes all later work on `stream` wait for this event.
+  void make_wait(cudaStream_t stream) const { check(cudaStreamWaitEvent(stream, event_.get())); }
 
   double seconds_since(const Event& start) const {
     check(cudaEventSynchronize(event_.get()));
@@ -109,7 +114,7 @@ class Event {
   std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event_{nullptr, &cudaEventDestroy};
 };
 
-// Before and after some work on one stream.
+// Two events, recorded before and after some work on one stream.
 struct Interval {
   Event start, stop;
 

@@ -1,26 +1,24 @@
-// Runs an operation on the GPU.
+// The executor that runs an operation on the GPU. This is host code: the kernels are in the unit.
 
 #include <deque>
 #include <utility>
 
-#include "runner/chunks.hpp"
-#include "runner/copy_executor.cuh"
-#include "runner/cuda_lane.cuh"
+#include "runner/chunk_size.hpp"
+#include "runner/copy_executor.hpp"
 #include "runner/executor.hpp"
+#include "runner/own_kernels.hpp"
 #include "runner/stopwatch.hpp"
+#include "runner/stream_workspace.hpp"
 
-// NVIDIA's runtime wheel has these two in its library, but lacks their header.
+// NVIDIA's runtime wheel has these two functions in its library, but lacks their header.
 extern "C" cudaError_t cudaProfilerStart();
 extern "C" cudaError_t cudaProfilerStop();
-
-// The last launch of a profile. gapsbench/machine_code/ncu.py knows by it that a log is whole.
-extern "C" __global__ void end_of_profile() {}
 
 namespace gapsbench {
 namespace {
 
 void end_profile() {
-  check(cudaLaunchKernel(reinterpret_cast<const void*>(end_of_profile), 1, 1, nullptr, 0, nullptr));
+  check(launch_end_of_profile());
   check(cudaDeviceSynchronize());
   check(cudaProfilerStop());
 }
@@ -49,9 +47,9 @@ class CudaExecutor final : public Executor {
       : Executor(operation, base),
         resident_(operation, GridLimits(operation, 1)),
         ahead_(operation, GridLimits(operation, 1)) {
-    const std::size_t lanes = operation.gpu.streams;
-    const GridLimits limits(operation, lanes);
-    while (lanes_.size() < lanes) lanes_.emplace_back(operation, limits);
+    const std::size_t streams = operation.gpu.streams;
+    const GridLimits limits(operation, streams);
+    while (workspaces_.size() < streams) workspaces_.emplace_back(operation, limits);
     wave_ = limits.wave;
     base_.reserve(base.size());
     if (!base.empty()) {
@@ -62,7 +60,8 @@ class CudaExecutor final : public Executor {
     if (sibling == nullptr) table_->fill(poison);
     cache_.reserve(operation.sizes.cache);
     cache_.fill(std::byte{0});
-    if (table_->size() != 0) fill_table();  // A first launch also loads code and grows the stacks.
+    // The first launch also loads code and grows the stacks, which must not be timed.
+    if (table_->size() != 0) fill_table();
   }
 
   std::pmr::memory_resource* host_memory() override {
@@ -77,31 +76,31 @@ class CudaExecutor final : public Executor {
   void poison_table() override { table_->fill(poison); }
 
   void upload(const Batch& batch) override {
-    resident_.reserve(batch, whole(batch));
-    resident_.upload(batch, whole(batch));
+    resident_.reserve(batch, all_items(batch));
+    resident_.upload(batch, all_items(batch));
     resident_.wait();
   }
 
-  double run(Batch& batch) override {
+  double run_kernels(Batch& batch) override {
     if (poisons_) resident_.poison_results();
     const PersistingCache cache(operation().gpu.persisting);
     const bool profiled = std::exchange(profiles_next_run_, false);
     if (profiled) check(cudaProfilerStart());
-    resident_.compute(shared(batch), whole(batch), intervals_[0]);
+    resident_.compute(common_launch(batch), all_items(batch), intervals_[0]);
     const double seconds = intervals_[0].seconds();
     if (profiled) end_profile();
     return seconds;
   }
 
   void download(Batch& batch) override {
-    resident_.download(batch, whole(batch));
+    resident_.download(batch, all_items(batch));
     resident_.wait();
   }
 
-  Timing serve(Batch& batch) override {
+  Timing run_end_to_end(Batch& batch) override {
     const std::size_t size = chunk_items(operation().gpu, batch, wave_);
     const std::size_t chunks = (batch.count + size - 1) / size;
-    const std::size_t lanes = std::min(chunks, lanes_.size());
+    const std::size_t streams = std::min(chunks, workspaces_.size());
     const auto chunk = [&](std::size_t i) {
       return Chunk{i * size, std::min(size, batch.count - i * size)};
     };
@@ -109,29 +108,29 @@ class CudaExecutor final : public Executor {
 
     Timing timing;
     timing.allocation = wall_seconds([&] {
-      for (std::size_t i = 0; i < chunks; ++i) lanes_[i % lanes].reserve(batch, chunk(i));
+      for (std::size_t i = 0; i < chunks; ++i) workspaces_[i % streams].reserve(batch, chunk(i));
     });
     if (poisons_) {
-      for (std::size_t i = 0; i < lanes; ++i) lanes_[i].poison_results();
+      for (std::size_t i = 0; i < streams; ++i) workspaces_[i].poison_results();
     }
     const PersistingCache cache(operation().gpu.persisting);
-    const double working = wall_seconds([&] {
-      const Launch launch = shared(batch);
+    const double seconds = wall_seconds([&] {
+      const Launch launch = common_launch(batch);
       for (std::size_t i = 0; i < chunks; ++i) {
-        const Lane& lane = lanes_[i % lanes];
-        lane.upload(batch, chunk(i));
-        lane.compute(launch, chunk(i), intervals_[i]);
-        lane.download(batch, chunk(i));
+        const StreamWorkspace& workspace = workspaces_[i % streams];
+        workspace.upload(batch, chunk(i));
+        workspace.compute(launch, chunk(i), intervals_[i]);
+        workspace.download(batch, chunk(i));
       }
-      for (std::size_t i = 0; i < lanes; ++i) lanes_[i].wait();
+      for (std::size_t i = 0; i < streams; ++i) workspaces_[i].wait();
     });
-    if (!operation().gpu.pooled) timing.allocation += wall_seconds([&] { release_lanes(); });
-    timing.total = timing.allocation + working;
+    if (!operation().gpu.pooled) timing.allocation += wall_seconds([&] { release_workspaces(); });
+    timing.total = timing.allocation + seconds;
     timing.kernel = covered_seconds(std::span(intervals_).first(chunks));
     return timing;
   }
 
-  void clear() override {
+  void release_batch() override {
     resident_.release();
     released_bytes_ = 0;
   }
@@ -151,39 +150,40 @@ class CudaExecutor final : public Executor {
 
  protected:
   std::span<std::byte> work_ahead(Batch& blank) override {
-    Launch launch = shared(blank);
+    Launch launch = common_launch(blank);
     launch.part = Part::ahead;
-    ahead_.reserve(blank, whole(blank));
+    ahead_.reserve(blank, all_items(blank));
     if (poisons_) ahead_.poison_results();
-    ahead_.upload(blank, whole(blank));
-    ahead_.compute(launch, whole(blank), intervals_[0]);
+    ahead_.upload(blank, all_items(blank));
+    ahead_.compute(launch, all_items(blank), intervals_[0]);
     ahead_.wait();
     return {ahead_.states(), blank.count * operation().sizes.state};
   }
 
  private:
-  static Chunk whole(const Batch& batch) { return {0, batch.count}; }
+  static Chunk all_items(const Batch& batch) { return {0, batch.count}; }
 
-  Launch shared(const Batch& batch) {
-    return begin(batch, base_.data(), table_->data(), cache_.data());
+  Launch common_launch(const Batch& batch) {
+    return begin_batch(batch, base_.data(), table_->data(), cache_.data());
   }
 
-  void release_lanes() {
+  void release_workspaces() {
     released_bytes_ = 0;
-    for (Lane& lane : lanes_) {
-      released_bytes_ += lane.bytes();
-      lane.release();
+    for (StreamWorkspace& workspace : workspaces_) {
+      released_bytes_ += workspace.bytes();
+      workspace.release();
     }
   }
 
   PinnedMemory pinned_;
   DeviceBuffer base_, cache_;
   std::shared_ptr<DeviceBuffer> table_;
-  Lane resident_, ahead_;
-  std::deque<Lane> lanes_;
+  StreamWorkspace resident_;                // Holds the uploaded batch of `run_kernels`.
+  StreamWorkspace ahead_;                   // Holds the states that `work_ahead` has prepared.
+  std::deque<StreamWorkspace> workspaces_;  // The chunks of `run_end_to_end` take turns on these.
   std::vector<Interval> intervals_{1};
-  std::size_t wave_ = 0;
-  std::size_t released_bytes_ = 0;
+  std::size_t wave_ = 0;            // See GridLimits.
+  std::size_t released_bytes_ = 0;  // What the latest end-to-end run used, and has freed again.
   bool poisons_ = false, profiles_next_run_ = false;
 };
 

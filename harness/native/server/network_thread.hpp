@@ -1,4 +1,5 @@
-// A network thread, which reads and writes its share of the connections: type I in Guess.
+// The class of a network thread, which reads and writes its share of the connections. Guess calls
+// this a thread of type I.
 #pragma once
 
 #include <iostream>
@@ -11,7 +12,7 @@ namespace gapsbench {
 
 class NetworkThread {
  public:
-  explicit NetworkThread(const Desk& desk) : desk_(desk) {
+  explicit NetworkThread(const ServerContext& context) : context_(context) {
     poller_.add(mailbox_.descriptor(), mail_id);
     thread_ = std::jthread([this] { run(); });
   }
@@ -20,11 +21,12 @@ class NetworkThread {
   NetworkThread& operator=(const NetworkThread&) = delete;
   ~NetworkThread() { stop(); }
 
-  void adopt(Guest guest) {
-    mailbox_.post([&](Mailbox::Mail& mail) { mail.guests.push_back(std::move(guest)); });
+  void adopt(NewConnection accepted) {
+    mailbox_.post(
+        [&](Mailbox::Mail& mail) { mail.new_connections.push_back(std::move(accepted)); });
   }
 
-  // It first answers the requests that it has accepted.
+  // Asks the thread to end, once it has answered the requests that it has accepted.
   void stop() {
     mailbox_.post([](Mailbox::Mail& mail) { mail.stop = true; });
   }
@@ -33,17 +35,18 @@ class NetworkThread {
 
  private:
   static constexpr std::uint64_t mail_id = 0;
-  static constexpr std::chrono::milliseconds round{100};
+  static constexpr std::chrono::milliseconds stall_check_period{100};
 
   void run() {
-    Clock::time_point next_round;
+    Clock::time_point next_stall_check;
     while (!stopping_ || !connections_.empty()) {
-      for (const epoll_event& event : poller_.wait(round.count())) {
+      for (const epoll_event& event : poller_.wait(stall_check_period.count())) {
         if (event.data.u64 == mail_id) read_mail();
-        with(event.data.u64, [&](Connection& own) { own.handle(event.events, buffer_); });
+        with_connection(event.data.u64,
+                        [&](Connection& connection) { connection.handle(event.events, buffer_); });
       }
-      if (const auto now = Clock::now(); now >= next_round) {
-        next_round = now + round;
+      if (const auto now = Clock::now(); now >= next_stall_check) {
+        next_stall_check = now + stall_check_period;
         for (auto next = connections_.begin(); next != connections_.end();) {
           next = next->second.is_stalled(now) ? connections_.erase(next) : std::next(next);
         }
@@ -54,14 +57,14 @@ class NetworkThread {
   void read_mail() {
     Mailbox::Mail mail = mailbox_.collect();
     // NOLINTNEXTLINE(misc-const-correctness): it is moved from.
-    for (Guest& guest : mail.guests) {
-      poller_.add(guest.socket.get(), ++last_id_);
-      connections_.try_emplace(last_id_, std::move(guest), last_id_, desk_, mailbox_);
+    for (NewConnection& accepted : mail.new_connections) {
+      poller_.add(accepted.socket.get(), ++last_id_);
+      connections_.try_emplace(last_id_, std::move(accepted), last_id_, context_, mailbox_);
     }
     for (Job& job : mail.answered) {
-      with(job.connection, [&](Connection& own) {
-        own.deliver(std::move(job));
-        own.flush();
+      with_connection(job.connection, [&](Connection& connection) {
+        connection.deliver(std::move(job));
+        connection.flush();
       });
     }
     if (!mail.stop || std::exchange(stopping_, true)) return;
@@ -69,22 +72,23 @@ class NetworkThread {
     ids.reserve(connections_.size());
     for (const auto& entry : connections_) ids.push_back(entry.first);
     for (const std::uint64_t id : ids) {
-      with(id, [](Connection& own) {
-        own.close();
-        own.flush();
+      with_connection(id, [](Connection& connection) {
+        connection.close();
+        connection.flush();
       });
     }
   }
 
-  // Unless that connection has gone. If the host has no memory for it, it alone is dropped.
+  // Calls action(connection), unless the connection has gone, and then drops the connection if it
+  // is over. If the action throws, as when the host has no memory, only this connection is dropped.
   template <class Action>
-  void with(std::uint64_t id, const Action& action) {
+  void with_connection(std::uint64_t id, const Action& action) {
     const auto found = connections_.find(id);
     if (found == connections_.end()) return;
     try {
       action(found->second);
       if (!found->second.is_over()) {
-        found->second.watch(poller_);
+        found->second.update_poller(poller_);
         return;
       }
     } catch (const std::exception& failure) {
@@ -93,7 +97,7 @@ class NetworkThread {
     connections_.erase(found);
   }
 
-  const Desk& desk_;
+  const ServerContext& context_;
   Mailbox mailbox_;
   Poller poller_;
   Bytes buffer_ = Bytes(1 << 16);

@@ -1,47 +1,51 @@
-// A stream with the device buffers for a run of items: a whole batch, or one chunk after another.
+// The class that holds a CUDA stream and the device buffers for the items on that stream, which are
+// either a whole batch or one chunk after another.
 #pragma once
 
 #include <algorithm>
 #include <array>
 
 #include "runner/batch.hpp"
-#include "runner/cuda_support.cuh"
+#include "runner/cuda_resources.hpp"
 
 namespace gapsbench {
 
-// How many blocks each of an operation's kernels may have.
+// How many blocks per_multiprocessor of an operation's kernels may have.
 struct GridLimits {
   std::array<std::size_t, Operation::max_kernels> blocks{};
-  std::size_t wave = 0;  // Items that fill the card once, in the kernel that fits the most.
+  std::size_t wave =
+      0;  // The max_threads items that any of the kernels needs to fill the card once.
 
-  // Past this much scratch space, fewer threads are launched, and each takes several items.
+  // If the scratch space would pass this limit, fewer threads are launched, and per_multiprocessor
+  // takes several items.
   static constexpr std::size_t scratch_limit = std::size_t{2} << 30;
 
-  GridLimits(const Operation& operation, std::size_t lanes) {
+  GridLimits(const Operation& operation, std::size_t streams) {
     const int multiprocessors = device_attribute<cudaDevAttrMultiProcessorCount>();
     const std::size_t scratch = std::max<std::size_t>(operation.sizes.scratch, 1);
     const std::size_t affordable =
-        std::max<std::size_t>(scratch_limit / lanes / scratch / operation.gpu.block, 1);
+        std::max<std::size_t>(scratch_limit / streams / scratch / operation.gpu.block, 1);
     for (int k = 0; k < operation.kernel_count; ++k) {
-      const std::size_t each = operation.kernels[k].blocks_per_multiprocessor();
-      const std::size_t resident = each * multiprocessors;
+      const std::size_t per_multiprocessor = operation.kernels[k].blocks_per_multiprocessor();
+      const std::size_t resident = per_multiprocessor * multiprocessors;
       blocks.at(k) = operation.gpu.resident_grid ? std::min(resident, affordable) : affordable;
       wave = std::max(wave, resident * operation.gpu.items_per_block());
     }
   }
 };
 
+// Consecutive items of a batch.
 struct Chunk {
   std::size_t first, count;
 };
 
-class Lane {
+class StreamWorkspace {
  public:
-  Lane(const Operation& operation, const GridLimits& limits)
+  StreamWorkspace(const Operation& operation, const GridLimits& limits)
       : operation_(operation), limits_(limits) {}
 
   void reserve(const Batch& batch, Chunk chunk) {
-    const std::size_t most = std::ranges::max(limits_.blocks) * operation_.gpu.block;
+    const std::size_t max_threads = std::ranges::max(limits_.blocks) * operation_.gpu.block;
     buffers_.inputs.reserve(input_bytes(batch, chunk));
     buffers_.outputs.reserve(output_bytes(batch, chunk));
     buffers_.offsets.reserve(place_bytes(batch, chunk));
@@ -49,12 +53,12 @@ class Lane {
     buffers_.work.reserve(chunk.count * operation_.sizes.work);
     buffers_.host_work.reserve(chunk.count * operation_.sizes.host_work);
     const std::size_t whole_warps = (chunk.count * operation_.gpu.threads_per_item + 31) / 32 * 32;
-    buffers_.scratch.reserve(std::min(whole_warps, most) * operation_.sizes.scratch);
+    buffers_.scratch.reserve(std::min(whole_warps, max_threads) * operation_.sizes.scratch);
   }
 
   void release() { buffers_ = {}; }
 
-  // Overwrites all that kernels write, and returns once that is done.
+  // Overwrites every buffer that kernels write, and returns once that is done.
   void poison_results() const {
     buffers_.outputs.fill(poison);
     buffers_.states.fill(poison);
@@ -70,7 +74,7 @@ class Lane {
            work.size();
   }
 
-  // These three only put work on the stream.
+  // upload, compute and download only queue their work on the stream. wait returns when it is done.
   void upload(const Batch& batch, Chunk chunk) const {
     main_.copy(buffers_.inputs.data(), &batch.inputs[batch.input_offset(chunk.first)],
                input_bytes(batch, chunk), cudaMemcpyHostToDevice);
@@ -112,17 +116,19 @@ class Lane {
     return batch.offsets.empty() ? 0 : (chunk.count + 1) * sizeof(RecordOffsets);
   }
 
+  // Launches the kernels in order. A forked kernel runs on a second stream as soon as the inputs
+  // are uploaded, and the last kernel waits for it.
   void launch_all(const Launch& launch, const Event& uploaded) const {
-    const std::size_t in_a_block = operation_.gpu.items_per_block();
-    const std::size_t needed = (launch.count + in_a_block - 1) / in_a_block;
+    const std::size_t per_block = operation_.gpu.items_per_block();
+    const std::size_t needed = (launch.count + per_block - 1) / per_block;
     for (int k = 0; k < operation_.kernel_count; ++k) {
-      const bool aside = operation_.forked && k == operation_.kernel_count - 2;
-      if (aside) uploaded.hold_back(side_.get());
+      const bool is_forked = operation_.forked && k == operation_.kernel_count - 2;
+      if (is_forked) uploaded.make_wait(forked_.get());
       const std::size_t blocks = std::min(needed, limits_.blocks.at(k));
-      operation_.kernels[k].launch(launch, blocks, aside ? side_.get() : main_.get());
-      if (aside) {
-        joined_.record(side_.get());
-        joined_.hold_back(main_.get());
+      operation_.kernels[k].launch(launch, blocks, is_forked ? forked_.get() : main_.get());
+      if (is_forked) {
+        joined_.record(forked_.get());
+        joined_.make_wait(main_.get());
       }
     }
   }
@@ -135,7 +141,7 @@ class Lane {
   const Operation& operation_;
   GridLimits limits_;
   Buffers buffers_;
-  Stream main_, side_;
+  Stream main_, forked_;
   Event joined_;
 };
 

@@ -1,4 +1,4 @@
-// Loads a unit, and opens one of its operations.
+// Loads a unit, and makes an executor for one of its operations.
 #pragma once
 
 #include <dlfcn.h>
@@ -12,7 +12,7 @@ namespace gapsbench {
 
 struct Unit {
   std::span<const Operation> operations;
-  std::string_view about;
+  std::string_view about;  // An adapter's description of its library. Empty for our own units.
 
   const Operation& find(const std::string& name) const {
     const auto found = std::ranges::find(operations, name, &Operation::name);
@@ -21,6 +21,7 @@ struct Unit {
   }
 };
 
+// The unit stays loaded until the process ends.
 inline Unit load_unit(const char* path) {
   void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   void* entry = library != nullptr ? dlsym(library, "gapsbench_operations") : nullptr;
@@ -33,7 +34,8 @@ inline Unit load_unit(const char* path) {
   return unit;
 }
 
-// On a GPU, it shares the table of a `sibling` of the same operation and base.
+// Makes the executor for the unit's back end. On a GPU, the new executor shares the table of
+// `sibling`, which must have the same operation and base.
 inline std::unique_ptr<Executor> make_executor(const Operation& operation,
                                                std::span<const std::byte> base, unsigned threads,
                                                [[maybe_unused]] const Executor* sibling = nullptr) {
