@@ -14,12 +14,9 @@ target_compile_options(unit PRIVATE -O2 -Wall -Wextra)
 target_link_options(unit PRIVATE -s -Wl,--build-id=none)
 target_link_libraries(unit PRIVATE ${CMAKE_DL_LIBS})
 
-# As bytes, a path needs no quoting. With the digest in it, the unit changes when the library does.
-string(HEX "${LIBRARY_FILE}" bytes)
-string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
-file(WRITE ${CMAKE_BINARY_DIR}/library_file.hpp
+# With the library's digest in it, the unit changes whenever the library does.
+file(WRITE ${CMAKE_BINARY_DIR}/library_digest.hpp
   "#pragma once\n"
-  "inline constexpr char library_file[] = \"${bytes}\";\n"
   "inline constexpr char library_digest[] = \"${LIBRARY_DIGEST}\";\n")
 
 if(LIBRARY_HEADERS)

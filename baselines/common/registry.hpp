@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-#include "library_file.hpp"
+#include "library_digest.hpp"
 #include "units/unit.hpp"
 
 namespace gapsbench::baselines {

@@ -4,20 +4,28 @@
 
 #include <dlfcn.h>
 
+#include <fstream>
 #include <stdexcept>
 #include <string>
 
-#include "library_file.hpp"
-
 namespace gapsbench::baselines {
+
+// Reads the library's path from the file `library_path` in the adapter's folder. Were the path
+// compiled in, the adapter's hash would differ between two checkouts that have the same wheel.
+inline std::string library_path(const std::string& adapter) {
+  std::ifstream file(adapter.substr(0, adapter.rfind('/') + 1) + "library_path");
+  std::string path;
+  if (!std::getline(file, path, '\0')) throw std::runtime_error("its path was not recorded");
+  return path;
+}
 
 inline void* open_library() {
   // Make this adapter's exports global first, so that the library binds to them: the placeholders
   // for Python's functions, and any function that the adapter replaces.
   Dl_info self{};
-  dladdr(library_file, &self);
+  dladdr(reinterpret_cast<const void*>(open_library), &self);
   dlopen(self.dli_fname, RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
-  void* library = dlopen(library_file, RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(library_path(self.dli_fname).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw std::runtime_error(std::string("it does not load: ") + dlerror());
   return library;
 }

@@ -97,6 +97,9 @@ def _cuda_flags(nvcc: str) -> str:
     """The user's CUDAFLAGS, after the flags that any use of this nvcc needs."""
     # Both back ends must see the same headers and macros.
     flags = toolchain.preprocessor_flags("CXXFLAGS")
+    # nvcc puts a hash of the source's absolute path into every name with internal linkage. With a
+    # fixed path, equal code gives an equal file. CUDA 12.0 hashes in cicc, and 13.0 in cudafe++.
+    flags += [f"-X{tool}=--orig_src_path_name=source" for tool in ("cudafe", "cicc")]
     # NVIDIA's wheels keep their libraries where their nvcc does not look.
     libraries = Path(nvcc).parent.parent / "lib"
     if (libraries / "libcudart_static.a").exists():

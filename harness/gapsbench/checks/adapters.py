@@ -1,6 +1,7 @@
 """Builds the adapter of a baseline library, and admits it if it gives the known answers."""
 
 import hashlib
+import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -65,6 +66,9 @@ class Adapter(BaseModel):
         """Builds the adapter, checks its known answers, and stores the report."""
         try:
             self.build.run()
+            # The adapter reads its library's path from here: see baselines/common/symbols.hpp.
+            path = os.fsencode(self.build.definitions["LIBRARY_FILE"])
+            write_atomically(self.build.path.with_name("library_path"), path)
             with Session(runner, [self.build.path]) as session:
                 report = AdapterReport.of(session.about(self.build.path))
                 known_answers.check_adapter(session, self.build.path, list(report.methods))
