@@ -10,14 +10,13 @@
 
 namespace gapsbench {
 
-// How many blocks per_multiprocessor of an operation's kernels may have.
+// The most blocks that each of an operation's kernels may have.
 struct GridLimits {
   std::array<std::size_t, Operation::max_kernels> blocks{};
-  std::size_t wave =
-      0;  // The max_threads items that any of the kernels needs to fill the card once.
+  std::size_t wave = 0;  // The most items that any of the kernels needs to fill the card once.
 
-  // If the scratch space would pass this limit, fewer threads are launched, and per_multiprocessor
-  // takes several items.
+  // If the scratch space would pass this limit, fewer threads are launched, and each takes several
+  // items.
   static constexpr std::size_t scratch_limit = std::size_t{2} << 30;
 
   GridLimits(const Operation& operation, std::size_t streams) {

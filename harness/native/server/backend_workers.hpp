@@ -108,8 +108,7 @@ class BackendWorkers {
     return running_low != set.end();
   }
 
-  // Turns each job into its reply, and posts it to its network thread. `batch` is null if it
-  // failed.
+  // Posts each job's reply to its network thread. `batch` is null if computing it has failed.
   void answer(std::vector<Job>& jobs, const Batch* batch) const {
     std::size_t first = 0;
     for (Job& job : jobs) {

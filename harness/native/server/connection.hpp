@@ -1,6 +1,5 @@
-// The class that serves served client's connection within a network thread. Whatever the client
-// does, its connection holds a bounded amount of memory, and only for a bounded time without
-// progress.
+// The class that serves one client's connection within a network thread. Whatever the client does,
+// its connection holds a bounded amount of memory, and only for a bounded time without progress.
 #pragma once
 
 #include <linux/sockios.h>

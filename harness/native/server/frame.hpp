@@ -65,9 +65,9 @@ static_assert(sizeof(Header) == 16);
 // Cuts a stream of bytes into frames, and hands them to a Sink, which has these functions:
 //
 //   bool has_room()                Whether the sink can take another frame.
-//   bool wants_payload(header, n)  Asked when n bytes of a payload have come. False drops the
-//   frame. on_frame(header, payload)      Receives a whole frame. on_broken_stream(header, why) The
-//   stream can no longer be trusted, and no frame follows.
+//   bool wants_payload(header, n)  Asked when n bytes of a payload have come. False drops it all.
+//   on_frame(header, payload)      Receives a whole frame.
+//   on_broken_stream(header, why)  The stream can no longer be trusted, and no frame follows.
 class FrameReader {
  public:
   // Reads the stream's next bytes, and returns those for which the sink has no room yet.

@@ -15,7 +15,7 @@ namespace gapsbench {
 struct NumberRange {
   Bytes low, high;
 
-  // The max_bytes significant word is compared first, since it nearly always decides.
+  // The most significant word is compared first, since it nearly always decides.
   bool allows(ByteView number) const {
     const auto top = [](ByteView bytes) { return __builtin_bswap32(word_at(bytes, 0)); };
     return (top(low) < top(number) && top(number) < top(high)) ||
@@ -80,7 +80,7 @@ struct RequestFormat {
   }
 
  private:
-  // The max_bytes bytes by which a record is longer than its item: the lengths that are not in the
+  // The most bytes by which a record is longer than its item: the lengths that are not in the
   // frame, and padding before and after the strings.
   std::size_t max_growth() const {
     const std::size_t hidden = std::ranges::count(string_limits, 0);

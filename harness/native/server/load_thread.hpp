@@ -90,7 +90,7 @@ class LoadThread {
   void on_frame(const Header& header, ByteView payload) {
     const auto now = Clock::now();
     const auto entry = pending_.extract(header.tag);
-    if (!entry) throw wrong_reply("has a tag that waits for none");
+    if (!entry) throw wrong_reply("has the tag of no pending request");
     const auto& [connection_index, planned, items] = entry.mapped();
     pending_items_ -= items.size();
     if (header.status == ReplyStatus::ok) {

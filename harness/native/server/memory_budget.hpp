@@ -1,6 +1,5 @@
-// The class that bounds the memory of all large frames together. A max_uncounted_bytes frame is not
-// counted here, since Connection::max_held_bytes bounds the max_uncounted_bytes frames of each
-// connection.
+// The class that bounds the memory of all large frames together. A small frame is not counted here,
+// since Connection::max_held_bytes bounds the small frames of each connection.
 #pragma once
 
 #include <atomic>
