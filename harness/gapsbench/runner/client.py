@@ -6,7 +6,7 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count, pairwise
 from pathlib import Path
@@ -62,7 +62,7 @@ class Samples:
     usage: Usage
 
 
-class Session(AbstractContextManager["Session"]):
+class Session:
     """A runner process, and so one CUDA context, in which any number of units are loaded."""
 
     def __init__(
@@ -90,6 +90,9 @@ class Session(AbstractContextManager["Session"]):
                 stderr=self._stderr,
                 env=inherited | machine.one_gpu_environment() | dict(environment or {}),
             )
+
+    def __enter__(self) -> Self:
+        return self
 
     def __exit__(self, _type: object, error: object, _traceback: object) -> None:
         with self._stderr, self._socket, self._replies:
