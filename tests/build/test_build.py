@@ -12,7 +12,8 @@ from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine, toolchain
-from gapsbench.machine_code.disassembly import TOOLS
+from gapsbench.machine_code.disassembly import TOOLS, disassemble
+from gapsbench.results.schema import Gpu
 from gapsbench.workflow.plan import Plan
 from tests.support import target
 
@@ -172,6 +173,18 @@ def test_a_unit_follows_the_users_flags_and_the_files_that_they_name(tmp_path, m
     (built := unit()).path.unlink()
     built.run()
     assert unit().path.exists()
+
+
+@pytest.mark.skipif(bool(toolchain.why_missing(*TOOLS)), reason="no nvcc or no nvdisasm")
+def test_device_code_alone_has_the_machine_code_of_the_whole_unit():
+    whole = build.unit("fq.mul", Variant("paper"), target("cuda"))
+    architecture = whole.target.architecture
+    card = Gpu.model_construct(architecture=architecture)
+    assert build.unit_to_inspect("fq.mul", Variant("paper"), architecture, card).path == whole.path
+    alone = build.unit_to_inspect("fq.mul", Variant("paper"), architecture, gpu=None)
+    build.run_all([whole, alone])
+    assert alone.path.name == "unit.cubin"
+    assert disassemble(alone.path, "fq.mul").code == disassemble(whole.path, "fq.mul").code
 
 
 def _with_own_header(checkout, folder):

@@ -22,6 +22,7 @@ from gapsbench.common import paths, progress
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine
 from gapsbench.host.toolchain import Target
+from gapsbench.results.schema import Gpu
 
 # CMake and the compilers read these variables, so their values are part of a build's name.
 _ENVIRONMENT = (
@@ -111,7 +112,7 @@ class Build(BaseModel):
         if self.project:
             steps = commands.for_cmake_project(self.project, self.definitions, self.target)
         else:
-            steps = commands.for_unit(folder, self.target)
+            steps = commands.for_unit(folder, self.product, self.target)
         environment = os.environ | {"LDFLAGS": commands.linker_flags()}
         with log.open("w") as out:
             for command in steps:
@@ -124,7 +125,7 @@ class Build(BaseModel):
         if self.project:
             facts: list[object] = [sources.portable(str(self.project.resolve())), self.definitions]
         else:
-            facts = [self.unit_source, target.flags]
+            facts = [self.unit_source, self.product, target.flags]
         facts += [
             [(name, value, switches[name].values) for name, value in (self.settings or {}).items()],
             [sources.file_hash(Path(__file__).with_name(module)) for module in _GENERATORS],
@@ -174,6 +175,18 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
         unit_source=family_source(family),
         settings=variant.settings(family, target.backend),
     )
+
+
+def unit_to_inspect(operation: str, variant: Variant, architecture: int, gpu: Gpu | None) -> Build:
+    """A build with an operation's SASS: the very unit that `gpu` runs, if its architecture fits.
+
+    Any other unit could not be run. Then only its device code is compiled, which is quicker.
+    """
+    whole = unit(operation, variant, Target.cuda(architecture))
+    changes = {"label": whole.label.replace("cuda)", f"sm_{architecture})"), "name": ""}
+    if not gpu or gpu.architecture != architecture:
+        changes["product"] = "unit.cubin"
+    return Build.model_validate(dict(whole) | changes)
 
 
 def missing(builds: Iterable[Build]) -> list[Build]:

@@ -28,12 +28,15 @@ _LINK_FLAGS = ["-shared", "-Wl,-s", "-Wl,--build-id=none"]
 
 _NINJA_FILE = """\
 rule compile
-  command = {compile} -MD -MF unit.d -c unit.cpp -o unit.o
+  command = {compile} -MD -MF unit.d $mode unit.cpp -o $out
   depfile = unit.d
   deps = gcc
 rule link
   command = {link} unit.o -o unit.so
 build unit.o: compile unit.cpp
+  mode = -c
+build unit.cubin: compile unit.cpp
+  mode = -cubin
 build unit.so: link unit.o
 """
 
@@ -43,8 +46,8 @@ def linker_flags() -> str:
     return f"{os.environ.get('LDFLAGS', '')} -Wl,--trace"
 
 
-def for_unit(folder: Path, target: Target) -> list[Command]:
-    """Writes build.ninja into `folder`, and returns the command that compiles unit.cpp there.
+def for_unit(folder: Path, product: str, target: Target) -> list[Command]:
+    """Writes build.ninja into `folder`, and returns the command that makes the product there.
 
     The user's flags are text for a shell, as they are for CMake, and come before ours.
     """
@@ -67,7 +70,7 @@ def for_unit(folder: Path, target: Target) -> list[Command]:
         link=line(users_flags, shlex.join(linking), linker_flags()),
     )
     (folder / "build.ninja").write_bytes(os.fsencode(text))
-    return [[toolchain.require("ninja").path]]
+    return [[toolchain.require("ninja").path, product]]
 
 
 def for_cmake_project(project: Path, definitions: dict[str, str], target: Target) -> list[Command]:

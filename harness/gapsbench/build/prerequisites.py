@@ -62,9 +62,8 @@ def _baseline(name: str) -> Prerequisite:
     try:
         copy = libraries.locate(name)
     except libraries.UnavailableError as error:
-        return Prerequisite(
-            title, False, f'Its rows will say "not measured": {error}.', required=False
-        )
+        hint = f'Its rows will say "not measured": {error}.'
+        return Prerequisite(title, False, hint, required=False)
     return Prerequisite(title, True, f"{copy.source}: {copy.file}")
 
 

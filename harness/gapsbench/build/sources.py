@@ -37,7 +37,7 @@ def fingerprint(parts: Iterable[bytes]) -> str:
 
 @cache
 def _hash_of_version(path: str, *_version: int) -> str:
-    """Hashes a file once for each `_version`, which is numbers that change whenever it does."""
+    """Hashes a file once per version. The numbers in `_version` change whenever the file does."""
     return fingerprint([Path(path).read_bytes()])
 
 
@@ -128,7 +128,7 @@ def _default_header_folders(compiler: str) -> list[str]:
 def _outside(folder: Path, named: Iterable[str]) -> list[str]:
     """The absolute paths outside a build's folder. The build's name covers the files inside."""
     absolute = {path for path in named if os.path.isabs(path)}
-    return sorted(path for path in absolute if not Path(path).is_relative_to(folder))
+    return sorted(path for path in absolute if not f"{path}/".startswith(f"{folder}/"))
 
 
 def _findable(folder: str, names: set[str], depth: int = 8) -> Iterator[str]:

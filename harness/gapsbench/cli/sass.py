@@ -51,7 +51,7 @@ def sass(
     wanted = [
         (o, v, work.restricted_to(o), a) for o, a, v in product(operations, architectures, chosen)
     ]
-    planned = PlannedInspection.of("sass", "Machine code", wanted, counted)
+    planned = PlannedInspection.of("sass", "Machine code", wanted, machine.find_gpu(), counted)
     build.run_shown(planned.builds())
     folder = paths.cache() / "listings"
     found = planned.run(folder)

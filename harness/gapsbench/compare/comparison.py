@@ -18,7 +18,7 @@ from gapsbench.common.progress import console
 from gapsbench.compare import paired_timing
 from gapsbench.compare.paired_timing import TimingOptions
 from gapsbench.compare.revisions import Side
-from gapsbench.compare.side_builds import BuiltSide, Request
+from gapsbench.compare.side_builds import BuiltSide
 from gapsbench.host import setups, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
@@ -56,10 +56,10 @@ class Comparison:
         wrong. Nothing is compiled or disassembled while anything is timed.
         """
         answers = {name: known_answers.edge_case_answers(name) for name in self.operations}
-        b = self.b.build(self._request(self.b, self.operations))
+        b = self.b.build(self.operations, self.target.architecture)
         judged = {name: self._early_fault(name, b, answers[name]) for name in self.operations}
         if remaining := [name for name, outcome in judged.items() if not outcome]:
-            a = self.a.build(self._request(self.a, remaining, with_helpers=True))
+            a = self.a.build(remaining, self.target.architecture, with_helpers=True)
             judged |= {name: self._judged(name, (a, b), answers[name]) for name in remaining}
         found = [outcome for outcome in judged.values() if outcome]
         notes = [
@@ -93,10 +93,6 @@ class Comparison:
             repetitions=1,
             setup=setups.of_this_host(self.machine)[self.target.backend],
         )
-
-    def _request(self, side: Side, operations: list[str], **changes: object) -> Request:
-        fields = {"variant": side.variant, "architecture": self.target.architecture}
-        return Request.model_validate(fields | {"operations": operations} | changes)
 
     def _early_fault(self, operation: str, b: BuiltSide, answers: list[Answer]) -> Outcome | None:
         """The outcome `wrong`, if B fails a known answer.
@@ -140,8 +136,7 @@ class Comparison:
         kernels = {name: self.workload.restricted_to(name).layout(name).kernel for name in names}
 
         def read(side: Side) -> list[MachineCode]:
-            request = self._request(side, names, architecture=architecture, with_runner=False)
-            units = side.build(request).units
+            units = side.build(names, architecture, only_sass=True).units
             return [disassemble(units[name], kernels[name], side.root).code for name in names]
 
         try:

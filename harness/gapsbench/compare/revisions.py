@@ -78,7 +78,11 @@ class Side:
     def root(self) -> Path:
         return _exported(self.commit) if self.commit else paths.ROOT
 
-    def build(self, request: Request) -> BuiltSide:
+    def build(self, operations: list[str], architecture: int | None, **options: bool) -> BuiltSide:
+        """Builds the side, or has its revision build it. The arguments are those of a Request."""
+        request = Request(
+            variant=self.variant, operations=operations, architecture=architecture, **options
+        )
         if not self.commit:
             return side_builds.build_here(request)
         inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))

@@ -13,12 +13,11 @@ from gapsbench.build.build import Build
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.files import write_atomically
 from gapsbench.host import machine, toolchain
-from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
 from gapsbench.machine_code import control_flow, counting, disassembly, listing, opcodes, symbols
 from gapsbench.machine_code.counting import Counting, is_countable
 from gapsbench.results.findings import InspectionRow
-from gapsbench.results.schema import Inspection, Published
+from gapsbench.results.schema import Gpu, Inspection, Published
 
 Wanted = tuple[str, Variant, Workload, int]  # The str is an operation, the int an architecture.
 
@@ -53,12 +52,9 @@ def listing_path(folder: Path, row: InspectionRow) -> Path:
     return folder / variant / f"{row.operation}{workload}.sm_{row.architecture}.sass"
 
 
-def _subject(wanted: Wanted, has_tools: bool, counted: bool) -> Subject:
+def _subject(wanted: Wanted, gpu: Gpu | None, has_tools: bool, counted: bool) -> Subject:
     operation, variant, workload, architecture = wanted
-    unit = None
-    if has_tools:
-        unit = build.unit(operation, variant, Target.cuda(architecture))
-        unit.label = unit.label.replace("cuda)", f"sm_{architecture})")
+    unit = build.unit_to_inspect(operation, variant, architecture, gpu) if has_tools else None
     row = InspectionRow(
         operation=operation,
         variant=str(variant),
@@ -90,7 +86,7 @@ class PlannedInspection(BaseModel):
 
     @classmethod
     def of(
-        cls, name: str, title: str, wanted: Iterable[Wanted], counted: bool = True
+        cls, name: str, title: str, wanted: Iterable[Wanted], gpu: Gpu | None, counted: bool = True
     ) -> "PlannedInspection":
         rows, missing_tools = list(dict.fromkeys(wanted)), toolchain.why_missing(*disassembly.TOOLS)
         remarks = [f"There is no SASS: {missing_tools}"] if missing_tools else []
@@ -98,7 +94,7 @@ class PlannedInspection(BaseModel):
             toolchain.require_architectures(architecture for *_, architecture in rows)
         if counted and any(workload.hit_rate for _, _, workload, _ in rows):
             remarks.append("Fq is not counted with a warm cache: filling it would count too.")
-        subjects = [_subject(row, not missing_tools, counted) for row in rows]
+        subjects = [_subject(row, gpu, not missing_tools, counted) for row in rows]
         return cls(name=name, title=title, subjects=subjects, remarks=remarks)
 
     def builds(self) -> Iterator[Build]:

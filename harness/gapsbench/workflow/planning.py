@@ -102,7 +102,9 @@ def _add_inspection(
             plan.left_out[name] = missing
         return [f"There is no SASS: {missing}"]
     if wanted:
-        planned = plan.inspections[name] = PlannedInspection.of(name, study.title or name, wanted)
+        planned = plan.inspections[name] = PlannedInspection.of(
+            name, study.title or name, wanted, plan.machine.gpu
+        )
         planned.source, planned.quick = source, quick
         planned.published = study.published if study.view == "sass" else None
         planned.remarks += _remark_on_dropped(study, kept, "quick run")
