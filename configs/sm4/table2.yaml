@@ -6,4 +6,4 @@ variants: [li, best]
 timing: [end_to_end, kernel]
 batch: 2^24  # Blocks: 256 MB.
 cpu_batch: 2^14
-repetitions: 25  # The link is less steady than a kernel.
+repetitions: 25  # PCIe is less steady than a kernel.

@@ -127,13 +127,13 @@ def test_the_disk_fills(sweep, tmp_path):
 def test_a_killed_worker_of_the_reference_fails_the_check():
     script = """
 import os, signal
-from gapsbench.harness import round_trip
-from gapsbench.harness.inputs import Inputs
-from gapsbench.harness.oracle import Oracle
-from gapsbench.harness.workload import Workload
+from gapsbench.checks.reference_pool import ReferencePool
+from gapsbench.inputs import round_trip
+from gapsbench.inputs.seeded_inputs import SeededInputs
+from gapsbench.inputs.workload import Workload
 def die(*_): os.kill(os.getpid(), signal.SIGKILL)
 round_trip.expected_output = die
-with Oracle(Inputs(1, "fq.mul", Workload()), []) as oracle: oracle.outputs([0])
+with ReferencePool(SeededInputs(1, "fq.mul", Workload()), []) as pool: pool.outputs([0])
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "a process of the reference was killed" in result.stderr
