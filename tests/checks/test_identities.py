@@ -54,8 +54,8 @@ def _outputs(inputs, count):
 
 
 def test_no_operation_of_ours_is_left_to_the_slow_reference():
-    types = {type(identity_of(SeededInputs(1, name, Workload()))) for name in WITH_AN_IDENTITY}
-    assert types == set(identities._IDENTITIES.values())
+    classes = {type(identity_of(SeededInputs(1, name, Workload()))) for name in WITH_AN_IDENTITY}
+    assert classes == set(identities._IDENTITIES.values())
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.seeded_inputs import SeededInputs
 
 _MAX_WORKERS = 16
-_MIN_PART_ITEMS = 4096  # A batch is checked in records, and each part has a fixed cost.
+_MIN_PART_ITEMS = 4096  # A batch is checked in parts, and each part has a fixed cost.
 _MAX_PART_BYTES = 2**24  # This bounds a worker's memory.
 _PR_SET_PDEATHSIG = 1
 
