@@ -32,7 +32,7 @@ def end_with_parent() -> None:
 class ReferencePool(AbstractContextManager["ReferencePool"]):
     """The worker processes that compute the expected outputs for one set of inputs.
 
-    Create the pool before any runner starts, so that its workers inherit none of a runner's pipes.
+    Create the pool before any runner starts, so that its workers do not inherit a runner's socket.
     `upcoming` lists items that later batches will ask for.
     """
 
