@@ -39,13 +39,17 @@ class Request:
         studies = study_files.load_all(files)
         located = (study_files.locate([name]) for name in names)
         named_alone = {study for found in located if len(found) == 1 for study in found}
-        later = [
-            name
-            for name, study in studies.items()
-            if quick and study.full_run_only and name not in named_alone
-        ]
+        later = []
+        # A quick run of a whole paper keeps only the tables and figures that the paper has.
+        for name in sorted(studies.keys() - named_alone if quick else ()):
+            if studies[name].full_run_only:
+                later.append(name)
+                del studies[name]
+            elif studies[name].sass and studies[name].view != "sass":
+                later.append(f"the machine code of {name}")
+                studies[name].sass = []
         return cls(
-            {name: study for name, study in studies.items() if name not in later},
+            studies,
             choose("back end", backend, ["auto", *toolchain.BACKENDS]),
             quick,
             fresh,
@@ -123,7 +127,7 @@ def make_plan(request: Request, node: Node | None = None, only: Collection[str] 
     if fallback:
         plan.notices.insert(0, f"{fallback}: measuring the CPU back end, at smaller sizes.")
     if later := ", ".join(request.left_to_full_run):
-        plan.notices.append(f"A quick run leaves out {later}. Name such a study to run it.")
+        plan.notices.append(f"A quick run leaves out {later}. Name a study to run it whole.")
     if any(part.run.view == "profile" for part in plan.studies) and (
         missing := toolchain.why_missing("ncu")
     ):
