@@ -108,7 +108,7 @@ def test_a_quick_run_makes_its_tables_and_says_what_needs_a_gpu(quick_run):
 
 @pytest.mark.exhaustive
 def test_a_quick_run_makes_all_of_gaps(quick_run):
-    gaps = quick_run()[0] / "gaps"
+    gaps = quick_run("gaps", "gaps/table6", "gaps/claims")[0] / "gaps"
     for table, rows in (("table2", 18), ("fig4", 18), ("table4", 16), ("table5", 20)):
         assert _cpu_rows(gaps / f"{table}.md") == rows
     assert (gaps / "fig3_latency.png").exists()
