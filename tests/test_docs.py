@@ -26,7 +26,9 @@ def _anchors(page):
 
 
 @pytest.mark.parametrize(
-    "page", [README, ROOT / "CHANGELOG.md", *PAGES], ids=lambda page: page.name
+    "page",
+    [README, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *PAGES],
+    ids=lambda page: page.name,
 )
 def test_every_link_leads_somewhere(page):
     for file, anchor in _links(page):
