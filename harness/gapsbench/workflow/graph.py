@@ -57,7 +57,10 @@ class Graph:
         self.job_command = shlex.join(["env", *settings, *python])
 
     def start(self) -> None:
-        """Takes the results' folder and stores the plan, unless `reproduce` has done so."""
+        """Claims the results' folder and stores the plan, unless `reproduce` has done so."""
+        if self._workflow.local_exec:
+            # The limiter polls once a second for each job that has run, also during a timing.
+            self._workflow.scheduler.job_rate_limiter = None
         if self._request:
             for line in self._plan.notices:
                 print(line, file=sys.stderr)
