@@ -10,6 +10,7 @@
 #include <string>
 
 // The C++ library writes its own buffer and a long reply together, with one call of writev.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved.
 extern "C" ssize_t writev(int file, const iovec* parts, int count) {
   constexpr std::size_t half = 4000;
   static bool interrupted = false;

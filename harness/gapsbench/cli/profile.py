@@ -8,13 +8,7 @@ import typer
 
 from gapsbench.catalog import catalog
 from gapsbench.cli import options
-from gapsbench.cli.options import (
-    DEFAULT_VARIANTS,
-    Operations,
-    Out,
-    Variants,
-    WorkloadText,
-)
+from gapsbench.cli.options import DEFAULT_VARIANTS, Operations, Out, Variants, WorkloadText
 from gapsbench.common.errors import InputError
 from gapsbench.host import machine, toolchain
 from gapsbench.studies import study_files

@@ -10,13 +10,7 @@ from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.cli import options
-from gapsbench.cli.options import (
-    DEFAULT_VARIANTS,
-    Json,
-    Operations,
-    Variants,
-    WorkloadText,
-)
+from gapsbench.cli.options import DEFAULT_VARIANTS, Json, Operations, Variants, WorkloadText
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.common.progress import console

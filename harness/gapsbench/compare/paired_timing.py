@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from gapsbench.analysis.statistics.verdict import Speedup
 from gapsbench.checks import check, known_answers
-from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.known_answers import Answer
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
@@ -22,6 +21,7 @@ from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import OutOfMemoryError, Session
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import DisturbedError, Sampler
+from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import inputs_of
 
 LOOKS = (16, 64, 256, 1024)  # The numbers of rounds after which a settled verdict ends the timing.
@@ -155,8 +155,7 @@ def run(
     inputs, (a, b) = inputs_of(operation, conditions), sides
     helpers = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
     with ReferencePool(inputs, []) as reference, ExitStack() as stack:
-        helping = stack.enter_context(Session(a.runner, list(helpers.values())))
-        input_cache = InputCache(inputs, Helpers(helping, helpers))
+        input_cache = stack.enter_context(SharedRunner(a.runner, [], helpers, inputs)).input_cache
 
         def start(side: str, built: BuiltSide, required: list[Answer]) -> _Process:
             unit = built.units[operation]

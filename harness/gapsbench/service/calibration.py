@@ -1,5 +1,6 @@
 """Measures η when `serve` starts, with the kernels and the options that its server will have."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,15 +8,12 @@ from pathlib import Path
 from gapsbench.build import build
 from gapsbench.build.build import Build
 from gapsbench.catalog.variant import HELPER_VARIANT
-from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.inputs.seeded_inputs import SeededInputs
 from gapsbench.inputs.workload import Workload
-from gapsbench.results.schema import Load
-from gapsbench.runner.client import Session
 from gapsbench.service import server_process
 from gapsbench.service.load_generator import (
     GRACE_SECONDS,
@@ -26,6 +24,7 @@ from gapsbench.service.load_generator import (
 )
 from gapsbench.service.server import CPU_ONLY_ETA, ServedOperation, ServerOptions
 from gapsbench.service.threshold import Threshold
+from gapsbench.timing.shared_runner import SharedRunner
 
 _SEED = 1
 _POOL_ITEMS = 2**17  # As in a study, so that few requests find their identity in the cache.
@@ -42,18 +41,12 @@ def builds(operation: str, target: Target) -> dict[str, Build]:
 
 def _lone_latencies(generator: LoadGenerator, ports: list[int], size: int) -> list[float]:
     """Each server's median latency for one frame at a time. Zero if no frame holds `size` items."""
-    for seconds in _SECONDS:
-        load = Load(
-            policy="", connections=1, packing=size, rate=0, burst=1, zipf=0, seconds=seconds
-        )
-        try:
-            medians = [result.median for result in generator.run(ports, load, _TURNS)]
-        except FrameTooLargeError:
-            return [0, 0]
-        except LateServerError:
-            break
-        if all(medians):
-            return medians
+    try:
+        with suppress(LateServerError):
+            if all(medians := generator.lone_latencies(ports, size, _SECONDS, _TURNS)):
+                return medians
+    except FrameTooLargeError:
+        return [0, 0]
     raise JobError(
         f"cannot measure eta for {generator.pool.operation}: a frame of {size:,} was not answered "
         f"within {GRACE_SECONDS} s. Give --eta."
@@ -72,10 +65,10 @@ def measured_eta(
     options = replace(options, host="127.0.0.1", port=0)
     with (
         ReferencePool(inputs, []) as reference,
-        Session(build.runner(target).path, [*helpers.values()]) as session,
+        SharedRunner(build.runner(target).path, [], helpers, inputs) as runner,
         server_process.running(program, options.config([cpu_only])) as cpu,
         server_process.running(program, options.config([gpu_only])) as gpu,
     ):
-        pool = RequestPool(InputCache(inputs, Helpers(session, helpers)), reference, _POOL_ITEMS)
+        pool = RequestPool(runner.input_cache, reference, _POOL_ITEMS)
         generator = LoadGenerator(program, pool, 1, _SEED, _WARM_UP_SECONDS)
         return Threshold.search(partial(_lone_latencies, generator, [cpu.port, gpu.port])).eta

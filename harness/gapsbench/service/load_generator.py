@@ -105,6 +105,21 @@ class LoadGenerator:
         """Runs a load, checks every reply, and returns a result for each server."""
         return self.send(ports, load, windows)()
 
+    def lone_latencies(
+        self, ports: Sequence[int], size: int, lengths: Sequence[float], windows: int
+    ) -> list[float]:
+        """Each server's median latency for one frame at a time, or zero if it answered none.
+
+        While a server has answered none, the load is repeated with the next length, in seconds.
+        """
+        for seconds in lengths:
+            load = Load(
+                policy="", connections=1, packing=size, rate=0, burst=1, zipf=0, seconds=seconds
+            )
+            if all(medians := [result.median for result in self.run(ports, load, windows)]):
+                break
+        return medians
+
     def send(
         self, ports: Sequence[int], load: Load, windows: int
     ) -> Callable[[], list[LoadResult]]:

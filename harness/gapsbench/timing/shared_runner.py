@@ -23,12 +23,12 @@ class SharedRunner(Session):
         budget: float = 0,
     ) -> None:
         super().__init__(runner, [*units, *helpers.values()], budget=budget)
-        self._input_cache = InputCache(inputs, Helpers(self, helpers))
+        self.input_cache = InputCache(inputs, Helpers(self, helpers))
         self._last: LoadedKernel | None = None
 
     @contextmanager
     def load(self, unit: Path, conditions: Conditions) -> Iterator[LoadedKernel]:
         """Opens a unit's kernel, only one at a time. After a failure, the runner is unusable."""
-        self._last = LoadedKernel(self, unit, conditions, self._input_cache, self._last)
+        self._last = LoadedKernel(self, unit, conditions, self.input_cache, self._last)
         yield self._last
         self._last.kernel.close()

@@ -20,7 +20,17 @@ from gapsbench.common.files import write_atomically
 from gapsbench.host.machine import device_id
 from gapsbench.host.setups import of_this_host
 from gapsbench.machine_code.inspection import PlannedInspection
-from gapsbench.results.schema import Machine, Origin, Series, Setup, StudyRow, StudyRun
+from gapsbench.results.schema import (
+    Cell,
+    Machine,
+    Measured,
+    Origin,
+    Series,
+    Setup,
+    Skipped,
+    StudyRow,
+    StudyRun,
+)
 from gapsbench.results.store import MachineFolder
 from gapsbench.timing.sweep import Sweep, ThresholdSearch
 
@@ -170,6 +180,10 @@ class Plan(BaseModel):
             for name in sweep.timed_builds
         )
 
+    def helpers(self, sweep: Sweep) -> dict[str, Path]:
+        """The unit of each operation that makes a sweep's inputs or checks its outputs."""
+        return {operation: self.builds[name].path for operation, name in sweep.helpers.items()}
+
     def code(self, sweep: Sweep) -> str:
         """The hash of the compiled code that a sweep times."""
         return _code(*(self.builds[name].path for name in sweep.timed_builds))
@@ -201,10 +215,11 @@ class Plan(BaseModel):
         report = self.adapter_report(sweep)
         return f"{catalog.libraries()[sweep.backend].title} {report.version}" if report else None
 
-    def origin(self, sweep: Sweep) -> Origin:
+    def cell(self, sweep: Sweep, batch: int, result: Measured | Skipped) -> Cell:
+        """A result of this run as it is stored, with its conditions and its origin."""
         unit, library = self.builds[sweep.unit], self.library(sweep)
         gpu = self.machine.gpu if sweep.backend == "cuda" else None
-        return Origin(
+        origin = Origin(
             switches={} if library else unit.settings or {},
             unit=unit.cache_entry,
             compiler=unit.target.compiler,
@@ -214,6 +229,7 @@ class Plan(BaseModel):
             run=self.run_id,
             device=device_id(sweep.backend),
         )
+        return Cell(conditions=sweep.conditions, batch=batch, origin=origin, result=result)
 
 
 def _commit() -> str | None:

@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 from gapsbench.checks import check
-from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.host import toolchain
 from gapsbench.machine_code import ncu
@@ -13,6 +12,7 @@ from gapsbench.results.findings import KernelCounters, Profile
 from gapsbench.results.schema import Measured
 from gapsbench.runner.client import Session
 from gapsbench.timing.loaded_kernel import LoadedKernel
+from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow import cluster, job_log, study_runs
 from gapsbench.workflow.plan import Plan
@@ -42,15 +42,12 @@ def run(plan: Plan, name: str) -> None:
 def _run_once(plan: Plan, sweep: Sweep, batch: int, launcher: list[str]) -> str:
     """Returns the outputs' digest. The inputs are made in another process, which ncu cannot see."""
     runner, unit = plan.builds[sweep.runner].path, plan.builds[sweep.unit].path
-    helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
     conditions = sweep.conditions.model_copy(update={"timing": "kernel"})
     with (
-        Session(runner, list(helpers.values())) as helper_session,
+        SharedRunner(runner, [], plan.helpers(sweep), sweep.inputs) as helpers,
         Session(runner, [unit], launcher, ncu.environment(), _NCU_BUDGET) as session,
     ):
-        loaded = LoadedKernel(
-            session, unit, conditions, InputCache(sweep.inputs, Helpers(helper_session, helpers))
-        )
+        loaded = LoadedKernel(session, unit, conditions, helpers.input_cache)
         loaded.select(batch)
         loaded.kernel.profile_next_run()
         loaded.kernel.run()

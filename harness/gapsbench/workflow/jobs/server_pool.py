@@ -81,11 +81,11 @@ class ServerPool:
     def _start(self, kind: ServerKind) -> None:
         sweep, stack = self._sweep, ExitStack()
         cpu, gpu = (self._builds[n].path if n else None for n in (kind.cpu_unit, kind.gpu_unit))
-        offered = ServedOperation(
+        served = ServedOperation(
             sweep.operation, round_trip.packed_base(sweep.inputs), kind.eta, cpu, gpu
         )
         program = self._builds[cast(str, sweep.server)].path
         running = stack.enter_context(
-            server_process.running(program, self.options.config([offered]))
+            server_process.running(program, self.options.config([served]))
         )
         self._running[kind] = running.port, stack

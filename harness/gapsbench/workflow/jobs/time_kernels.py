@@ -1,9 +1,8 @@
-"""A timed job: the sweeps of the same inputs, and the searches between them."""
+"""Times the kernels of a `measure` job: first its searches for a threshold, and then its sweeps."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from pathlib import Path
 
 from gapsbench.checks.check import items_to_check
 from gapsbench.checks.reference_pool import ReferencePool
@@ -20,45 +19,44 @@ from gapsbench.timing.timer import Timer
 from gapsbench.workflow.plan import Plan
 from gapsbench.workflow.study_runs import latency
 
-Starting = Callable[[Sweep, int], None]
+Announce = Callable[[Sweep, int], None]  # Is called before a sweep's batch size is timed.
 
-_MAX_IN_TURNS = 10  # Each holds its tables and its batch.
+_MAX_IN_TURNS = 10  # Each sweep that takes turns holds its tables and its batch in memory.
 
 
 def _in_turns(tasks: list[Iterator[None]]) -> None:
+    """Advances each task by one step at a time, until all have ended."""
     while tasks:
         tasks = [task for task in tasks if next(task, True) is None]
 
 
-def _shared_runner(plan: Plan, sweep: Sweep, units: Sequence[Path]) -> SharedRunner:
-    helpers = {operation: plan.builds[name].path for operation, name in sweep.helpers.items()}
-    same = (other for other in plan.sweeps.values() if other.operation == sweep.operation)
-    budget = max((seconds for other in same for seconds in other.budgets.values()), default=0)
-    return SharedRunner(plan.builds[sweep.runner].path, units, helpers, sweep.inputs, budget)
-
-
-class _SharedRunners:
-    """A job's sweeps on the GPU hand one station on. Each on a CPU has its own."""
+class _Runners:
+    """Starts a job's runners. Its sweeps on the GPU reuse one, and each on a CPU gets its own."""
 
     def __init__(self, plan: Plan, names: Sequence[str]) -> None:
         searched = [search.gpu for search in plan.searches if search.cpu in names]
         sweeps = [plan.sweeps[name] for name in (*names, *searched)]
-        self._units = [plan.builds[sweep.unit].path for sweep in sweeps if sweep.backend == "cuda"]
+        self._gpu_units = [plan.builds[s.unit].path for s in sweeps if s.backend == "cuda"]
         self._plan, self._idle = plan, list[tuple[SharedRunner, ExitStack]]()
 
     @contextmanager
     def load(self, sweep: Sweep) -> Iterator[LoadedKernel]:
-        unit, shared = self._plan.builds[sweep.unit].path, sweep.backend == "cuda"
-        with ExitStack() as stack:  # A failure ends the station.
-            if shared and self._idle:
-                runner, its_end = self._idle.pop()
-                stack.push(its_end)
+        plan, on_gpu = self._plan, sweep.backend == "cuda"
+        unit = plan.builds[sweep.unit].path
+        with ExitStack() as stack:  # A failure ends the runner.
+            if on_gpu and self._idle:
+                runner, cleanup = self._idle.pop()
+                stack.push(cleanup)
             else:
-                units = self._units if shared else [unit]
-                runner = stack.enter_context(_shared_runner(self._plan, sweep, units))
+                alike = (s for s in plan.sweeps.values() if s.operation == sweep.operation)
+                budget = max((seconds for s in alike for seconds in s.budgets.values()), default=0)
+                program = plan.builds[sweep.runner].path
+                units = self._gpu_units if on_gpu else [unit]
+                runner = SharedRunner(program, units, plan.helpers(sweep), sweep.inputs, budget)
+                stack.enter_context(runner)
             with runner.load(unit, sweep.conditions) as loaded:
                 yield loaded
-            if shared:
+            if on_gpu:
                 self._idle.append((runner, stack.pop_all()))
 
     def close(self) -> None:
@@ -66,36 +64,28 @@ class _SharedRunners:
             self._idle.pop()[1].close()
 
 
-class _Meter:
-    """Gives a sweep's cells, from the store or else by measuring. Its bench lasts till close()."""
+class _OpenSweep:
+    """Measures the cells that a sweep lacks. Its kernel stays loaded until `close`."""
 
     def __init__(
-        self,
-        plan: Plan,
-        sweep: Sweep,
-        checker: StoredRuns,
-        runners: _SharedRunners,
-        starting: Starting,
+        self, plan: Plan, sweep: Sweep, stored: StoredRuns, runners: _Runners, announce: Announce
     ) -> None:
-        self._plan, self._sweep, self._checker, self._starting = plan, sweep, checker, starting
-        self._runners = runners
-        self._series, self._stack = plan.series(sweep), ExitStack()
+        self._plan, self._sweep, self._stored, self._announce = plan, sweep, stored, announce
+        self._runners, self._series, self._stack = runners, plan.series(sweep), ExitStack()
         self._timer: Timer | None = None
-        self._too_large: tuple[int, Skipped] | None = None
+        self._too_large: tuple[int, Skipped] | None = None  # The first size that had no room.
         self.new_cells: list[Cell] = []
 
     def steps(self, batch: int, budget: float) -> Iterator[None]:
-        """Measures and stores a cell, unless it is settled."""
-        sweep, results = self._sweep, self._plan.results
+        """Measures and stores a cell, unless it is stored already. Yields between its samples."""
+        plan, sweep = self._plan, self._sweep
         if sweep.settled(self._series, batch, budget):
             return
         with self._naming_errors():
             result = yield from self._measure(batch, budget)
-        cell = Cell(
-            conditions=sweep.conditions, batch=batch, origin=self._plan.origin(sweep), result=result
-        )
-        self._series = self._plan.series(sweep)  # Another sweep of the same code may have added.
-        self._checker.remember(results.add_cell(self._series, cell), cell)
+        cell = plan.cell(sweep, batch, result)
+        self._series = plan.series(sweep)  # Another sweep of the same code may have added cells.
+        self._stored.remember(plan.results.add_cell(self._series, cell), cell)
         self.new_cells.append(cell)
 
     def latency(self, budget: float, batch: int) -> float | None:
@@ -117,9 +107,9 @@ class _Meter:
     def _measure(self, batch: int, budget: float) -> Generator[None, None, Measured | Skipped]:
         if self._too_large and batch >= self._too_large[0]:
             return self._too_large[1]
-        self._starting(self._sweep, batch)
+        self._announce(self._sweep, batch)
         try:
-            with self._stack as stack:  # A failure ends the runner.
+            with self._stack as stack:  # A failure ends the runner, and the next size starts one.
                 timer, self._timer = self._timer, None
                 if timer is None:
                     loaded = stack.enter_context(self._runners.load(self._sweep))
@@ -134,50 +124,44 @@ class _Meter:
 
     def _check(self, loaded: LoadedKernel) -> tuple[str, list[int]]:
         outputs = loaded.outputs()
-        items = loaded.check(self._checker.reference, outputs)
-        return self._checker.agreed_digest(outputs), items
+        items = loaded.check(self._stored.reference, outputs)
+        return self._stored.agreed_digest(outputs), items
 
 
 def measure(
-    plan: Plan, names: Sequence[str], starting: Starting
+    plan: Plan, names: Sequence[str], announce: Announce
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
     """Yields each sweep with its new cells, which have passed their checks and are stored."""
     inputs = plan.sweeps[names[0]].inputs
     sizes = sorted({size for name in names for size in plan.sweeps[name].budgets})
     upcoming = [item for size in sizes for item in items_to_check(inputs, size)]
     with ReferencePool(inputs, upcoming) as reference, ExitStack() as stack:
-        checker, meters = StoredRuns(plan.results, reference), dict[str, _Meter]()
-        runners = stack.enter_context(closing(_SharedRunners(plan, names)))
+        stored, sweeps = StoredRuns(plan.results, reference), dict[str, _OpenSweep]()
+        runners = stack.enter_context(closing(_Runners(plan, names)))
 
-        def meter(name: str) -> _Meter:
-            if name not in meters:
-                meters[name] = _Meter(plan, plan.sweeps[name], checker, runners, starting)
-                stack.callback(meters[name].close)
-            return meters[name]
+        def opened(name: str) -> _OpenSweep:
+            if name not in sweeps:
+                sweeps[name] = _OpenSweep(plan, plan.sweeps[name], stored, runners, announce)
+                stack.callback(sweeps[name].close)
+            return sweeps[name]
 
-        for search in plan.searches:
-            if search.cpu in names and not plan.obstacle(plan.sweeps[search.cpu]):
-                cpu, gpu = (
-                    partial(meter(n).latency, search.budget) for n in (search.cpu, search.gpu)
-                )
-                crossing.search(cpu, gpu, search.grid)
-                meter(search.cpu).close()
+        for search in (search for search in plan.searches if search.cpu in names):
+            cpu, gpu = (partial(opened(n).latency, search.budget) for n in (search.cpu, search.gpu))
+            crossing.search(cpu, gpu, search.grid)
+            opened(search.cpu).close()
 
-        yield from ((plan.sweeps[name], []) for name in names if plan.obstacle(plan.sweeps[name]))
-        for group in _groups(plan, names, already_open=set(meters)):
-            budgets = {name: plan.sweeps[name].budgets for name in group}
+        for group in _groups(plan, names, already_open=set(sweeps)):
+            budgets = [(opened(name), plan.sweeps[name].budgets) for name in group]
             for n in sizes:
-                _in_turns(
-                    [meter(name).steps(n, own[n]) for name, own in budgets.items() if n in own]
-                )
+                _in_turns([sweep.steps(n, own[n]) for sweep, own in budgets if n in own])
             for name in group:
-                meter(name).close()
-                yield plan.sweeps[name], meter(name).new_cells
+                opened(name).close()
+                yield plan.sweeps[name], opened(name).new_cells
 
 
 def _groups(plan: Plan, names: Sequence[str], already_open: set[str]) -> list[list[str]]:
-    """A GPU's sweep is alone. CPU sweeps take turns, so that a host's slow spell hits all alike."""
+    """A sweep on the GPU runs alone. Those on CPUs take turns, so a slow spell hits all alike."""
     gpu = [name for name in names if plan.sweeps[name].backend == "cuda"]
-    cpu = [name for name in names if name not in gpu and not plan.obstacle(plan.sweeps[name])]
+    cpu = [name for name in names if name not in gpu]
     alone = [[name] for name in sorted(gpu, key=lambda name: name not in already_open)]
     return alone + [cpu[i : i + _MAX_IN_TURNS] for i in range(0, len(cpu), _MAX_IN_TURNS)]

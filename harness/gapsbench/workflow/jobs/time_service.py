@@ -7,12 +7,10 @@ from functools import partial
 from itertools import groupby
 from typing import cast
 
-from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
 from gapsbench.results.schema import Cell, Load, Measured, ServiceStatistics, Setup, Skipped
-from gapsbench.runner.client import Session
 from gapsbench.service.load_generator import (
     GRACE_SECONDS,
     CannotLoadError,
@@ -24,9 +22,10 @@ from gapsbench.service.load_generator import (
 from gapsbench.service.server import CPU_ONLY_ETA, FIXED_ETAS
 from gapsbench.service.threshold import Threshold
 from gapsbench.timing.sampler import DisturbedError, await_idle
+from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow.jobs.server_pool import ServerKind, ServerPool, counters
-from gapsbench.workflow.jobs.time_kernels import Starting
+from gapsbench.workflow.jobs.time_kernels import Announce
 from gapsbench.workflow.plan import Plan
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}  # How many distinct requests a load draws from.
@@ -182,32 +181,23 @@ class _LoadTest:
         cpu, gpu = ServerKind.of(sweep, CPU_ONLY_ETA), ServerKind.of(sweep, 0)
 
         def on_cpu(size: int) -> float:
-            return self._lone_latencies(sweep, size, lambda: [self._servers.port(cpu)])[0]
+            return self._lone_latencies([self._servers.port(cpu)], size)[0]
 
         def on_both(size: int) -> list[float]:
-            return self._lone_latencies(sweep, size, lambda: self._servers.ports([cpu, gpu]))
+            return self._lone_latencies(self._servers.ports([cpu, gpu]), size)
 
         known = self._thresholds.get(units)
         if not (known and known.still_holds_for(load.packing, on_cpu)):
             self._thresholds[units] = Threshold.search(on_both)
         return self._thresholds[units].eta
 
-    def _lone_latencies(
-        self, sweep: Sweep, size: int, ports: Callable[[], list[int]]
-    ) -> list[float]:
+    def _lone_latencies(self, ports: list[int], size: int) -> list[float]:
         """The median latency of a lone frame on each server, or zero if it did not answer."""
-        medians = [0.0, 0.0]
-        alone = {"connections": 1, "rate": 0, "burst": 1, "zipf": 0, "packing": size}
-        for seconds in _SEARCH_SECONDS:
-            load = _load_of(sweep).model_copy(update=alone | {"seconds": seconds})
-            try:
-                outcomes = self._generator.run(ports(), load, _SEARCH_TURNS)
-            except (CannotLoadError, LateServerError):
-                self._servers.close()
-                break
-            if all(medians := [outcome.median for outcome in outcomes]):
-                break
-        return medians
+        try:
+            return self._generator.lone_latencies(ports, size, _SEARCH_SECONDS, _SEARCH_TURNS)
+        except (CannotLoadError, LateServerError):
+            self._servers.close()
+            return [0, 0]
 
 
 def _measured(outcome: LoadResult, served: ServiceStatistics, readings: Readings) -> Measured:
@@ -226,39 +216,35 @@ def _measured(outcome: LoadResult, served: ServiceStatistics, readings: Readings
 
 
 def _measure_round(
-    plan: Plan, test: _LoadTest, sweeps: list[Sweep], starting: Starting
+    plan: Plan, test: _LoadTest, sweeps: list[Sweep], announce: Announce
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
     packing = _load_of(sweeps[0]).packing
-    starting(sweeps[0], packing)
+    announce(sweeps[0], packing)
     try:
         results = test.undisturbed_results(sweeps)
     except GapsbenchError as error:
         raise type(error)(f"{' or '.join(sweep.label for sweep in sweeps)}: {error}") from error
     for sweep, result in zip(sweeps, results, strict=True):
-        origin = plan.origin(sweep)
-        cell = Cell(conditions=sweep.conditions, batch=packing, origin=origin, result=result)
+        cell = plan.cell(sweep, packing, result)
         plan.results.add_cell(plan.series(sweep), cell)
         yield sweep, [cell]
 
 
 def measure(
-    plan: Plan, names: Sequence[str], starting: Starting
+    plan: Plan, names: Sequence[str], announce: Announce
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
     """Yields each sweep with its new cell, which has passed its checks and is stored."""
     sweeps = [plan.sweeps[name] for name in names]
     first, inputs = sweeps[0], sweeps[0].inputs
-    units = {operation: plan.builds[name].path for operation, name in first.helpers.items()}
     with (
         ReferencePool(inputs, []) as reference,
-        Session(plan.builds[first.runner].path, [*units.values()]) as session,
+        SharedRunner(plan.builds[first.runner].path, [], plan.helpers(first), inputs) as runner,
         closing(ServerPool(plan, first)) as servers,
     ):
-        pool = RequestPool(
-            InputCache(inputs, Helpers(session, units)), reference, _POOL[first.backend]
-        )
+        pool = RequestPool(runner.input_cache, reference, _POOL[first.backend])
         program = plan.builds[cast(str, first.server)].path
         threads = max(1, plan.machine.cores // 4)
-        idle = partial(await_idle, session, cast(Setup, first.conditions.setup))
+        idle = partial(await_idle, runner, cast(Setup, first.conditions.setup))
         test = _LoadTest(servers, LoadGenerator(program, pool, threads, inputs.seed), idle)
         for in_turns in _rounds(sweeps):
-            yield from _measure_round(plan, test, in_turns, starting)
+            yield from _measure_round(plan, test, in_turns, announce)
