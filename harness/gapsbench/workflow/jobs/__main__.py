@@ -1,17 +1,23 @@
 """Runs one job of the workflow: `python -m gapsbench.workflow.jobs RULE [NAME]`."""
 
+import gc
 import sys
 import traceback
 from importlib import import_module
 
 from gapsbench.common.errors import GapsbenchError, explain
 from gapsbench.workflow import job_log
-from gapsbench.workflow.plan import Plan
 
 
 def main(rule: str, *name: str) -> int:
+    gc.disable()  # A run has hundreds of jobs, and collecting takes a quarter of their start-up.
+    from gapsbench.workflow.plan import Plan
+
     try:
-        import_module(f"gapsbench.workflow.jobs.{rule}").run(Plan.of_this_run(), *name)
+        job, plan = import_module(f"gapsbench.workflow.jobs.{rule}"), Plan.of_this_run()
+        gc.freeze()
+        gc.enable()
+        job.run(plan, *name)
     except KeyboardInterrupt:
         return 130
     except (GapsbenchError, OSError) as error:
