@@ -1,7 +1,12 @@
 """The registry of views. A view is a kind of table, with its figures, that a study chooses.
 
-To add a view, write its table in tables/ and its figures in figures/, enter them in VIEWS below,
-and add its name to `View` in gapsbench/results/schema.py, which lists what a study may ask for.
+To add a view:
+
+- write its table in tables/ and its figures in figures/, and enter them in VIEWS below;
+- add its name to `View` in results/schema.py, and to the table in docs/studies.md;
+- put what it demands of a study into studies/study_checks.py, and if that is a GPU, into
+  GPU_ONLY_VIEWS of studies/study.py;
+- to bring its rows into the headline, see `_has_peaks` in report/headline.py.
 """
 
 import pkgutil

@@ -1,6 +1,7 @@
 # Declares the outside libraries, each of which is a back end. The environment variable NAME_ROOT
 # points to an installed copy of one.
 #
+#   title      the library's name in tables
 #   files      the names of the library's files, without prefix and suffix, or in full
 #   header     a header that the adapter includes, in which case the library is linked. Without one,
 #              the adapter opens the library at run time.

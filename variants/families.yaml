@@ -1,4 +1,5 @@
-# Lists the families whose code uses that of other families, and which so read those switches too.
+# Lists the families that use other families' code, and so also read their switches. `uses` is not
+# transitive.
 
 pairing_fixed: {uses: [pairing]}
 g1_keys: {uses: [g1, g1_fixed]}

@@ -4,14 +4,16 @@
 #   family          the group of operations that share a unit and read the same switches
 #   input, output   the fields, each with its value type (gapsbench/inputs/value_types.py).
 #                   gapsbench/inputs/record_layout.py says how they lie in the C++ structs.
-#   table           the fields that all items share, and from which tables are built beforehand
+#   table           the fields that all items share, and from which tables are built beforehand.
+#                   The C++ calls these fields the Base.
 #   defaults        values for the fields that a case may leave out. A table's group element defaults
 #                   to the generator.
 #   workloads       the settings of gapsbench/inputs/workload.py that change the operation's work
 #   protocol        the round trip of gapsbench/inputs/protocols.py that makes the operation's inputs
 #                   and checks its outputs
 #   chain           for an operation that is too short for a launch: it is timed as a chain of this
-#                   many links, each of which feeds its result to the next one's first field
+#                   many links, each of which feeds its result to the next one's first field. The
+#                   chain's result must differ from its input.
 #   canonical       variants may differ in the output, but not after this operation is applied to it
 #   plain_twin      no identity covers the operation, so its unit also has NAME/plain, the type's
 #                   PlainTwin, against which every output is checked

@@ -2,6 +2,9 @@
 # C++ keyword gains a trailing underscore there.
 #
 #   summary     what `list switches` prints. Alternatives are described in the order of `values`.
+#   values      all names, or all numbers. Quote "on" and "off", which YAML reads as booleans. Names
+#               become an enum in CamelCase, such as Fq2Mul, which must be a free name in C++.
+#   default     the value in a preset that does not set the switch
 #   families    the families of operations.yaml that read the switch (default: all). The families
 #               that families.yaml builds on them read it too. A unit's Config has no other switch.
 #   backends    the back ends that read the switch (default: both)

@@ -1,14 +1,12 @@
 """Puts a paper's numbers beside the measured cells that they belong to."""
 
 from collections.abc import Hashable
-from functools import cache
 from typing import Any
 
 import pandas as pd
-import yaml
 
 from gapsbench.analysis.statistics.cells import CELL_KEYS
-from gapsbench.common import paths
+from gapsbench.results.published import tables
 from gapsbench.results.schema import Machine, Origin, Published, PublishedRow, StudyRun
 
 _NUMBERS = (
@@ -23,24 +21,14 @@ _NUMBERS = (
     "gain",
     "overall",
 )
-_YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # The first is faster, but optional.
 # Two cells are added up only if they agree in these columns.
 _SUM_KEYS = ["variant", "backend", "threads", "timing", "batch"]
 
 
-@cache
-def _tables_by_source() -> dict[str, Published]:
-    found = {}
-    for path in paths.CONFIGS.glob("*/published.yaml"):
-        paper = yaml.load(path.read_bytes(), _YAML_LOADER)
-        for table in paper["tables"].values():
-            found[table["source"]] = Published.model_validate(paper["machine"] | table)
-    return found
-
-
 def up_to_date(run: StudyRun) -> StudyRun:
     """Gives a run its paper's table as configs/ has it now, so that corrections reach it."""
-    current = run.published and _tables_by_source().get(run.published.source)
+    by_source = {table.source: table for table in tables().values()}
+    current = run.published and by_source.get(run.published.source)
     return run.model_copy(update={"published": current}) if current else run
 
 

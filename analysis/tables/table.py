@@ -43,7 +43,7 @@ class Table:
         return [replace(self, title=str(heading), data=rows) for heading, rows in groups]
 
     def printed_columns(self) -> list[Column]:
-        """Returns the columns that have a heading and, unless the table is empty, piece value."""
+        """Returns the columns that have a heading and, unless the table is empty, a value."""
         return [
             column
             for column in self.columns
@@ -71,7 +71,7 @@ class Table:
 
 
 def _markdown_text(text: str) -> str:
-    """Escapes markup. An underscore inside a word is none, and is left for legibility."""
+    """Escapes markup. An underscore inside a word is not markup, and is left as it is."""
     return re.sub(r"[\\`*\[\]<>|&~$#]|(?<!\w)_+|_+(?!\w)", _backslashed, " ".join(text.split()))
 
 

@@ -1,5 +1,5 @@
-// Specifies the interface that an adapter gives its library, so that the operations and schemes are
-// written only once for all libraries.
+// Specifies what an adapter for SM9 must provide, so that the operations and schemes are written
+// only once for all libraries.
 //
 // A library L has the groups G1, G2 and Gt, and:
 //   pairing(p, q)         the standard's value, or that value to the power 2t(6t^2 + 3t + 1)

@@ -8,6 +8,11 @@
 //   twice(a), add(a, b)     work in place; b is an Element or an Entry
 //   negated_if(flag, a)     returns -a or a, without a branch
 //   to_entries(in, out, n)  converts n Elements, of which either all or none must be the identity
+//   identity()              returns the neutral Element
+//   multiplicative          is true for GT
+//
+// A group that scalars act on also names its Order. For GLV and GLS, it has an endomorphism(a) and
+// the Lattice of decomposition.hpp.
 #pragma once
 
 #include "curve/point.hpp"

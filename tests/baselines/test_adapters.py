@@ -47,7 +47,7 @@ def test_an_adapter_refuses_what_was_altered(library, operation, field, load_cas
     altered = [good[:-1] + bytes([good[-1] ^ 1]), bytes(len(good)), b"\xff" * len(good)]
     inputs = [layout.input.pack(case.values | {field: value}) for value in [good, *altered]]
     with Session(runner, [unit]) as session:
-        outputs = session.open(unit, layout, layout.pack_base(case.values)).serve(inputs)
+        outputs = session.open(unit, layout, layout.pack_base(case.values)).compute(inputs)
     answers = [layout.output.unpack(record) for record in outputs]
     accepted = [v["status"] == OK and any(v.get("valid", b"yes")) for v in answers]
     assert accepted == [True, False, False, False]

@@ -23,7 +23,7 @@ def _by_openssl(cases):
     layout = kernel_layout(name)
     with Session(runner, [unit]) as session:
         kernel = session.open(unit, layout, layout.pack_base(cases[0].values))
-        records = kernel.serve([layout.input.pack(case.values) for case in cases])
+        records = kernel.compute([layout.input.pack(case.values) for case in cases])
     types = layout.output.types.items()
     return [{f: kind.show(layout.output.unpack(r)[f]) for f, kind in types} for r in records]
 

@@ -50,7 +50,7 @@ def test_hash_drbg(backend):
     build.run_all([runner, unit])
     inputs = [{f: bytes.fromhex(case.get(f, "")) for f in layout.input.types} for case in cases]
     with Session(runner.path, [unit.path]) as session:
-        records = session.open(unit.path, layout, b"").serve(list(map(layout.input.pack, inputs)))
+        records = session.open(unit.path, layout, b"").compute(list(map(layout.input.pack, inputs)))
     assert records
     assert list(map(layout.output.unpack, records)) == [
         {"returned_bits": bytes.fromhex(case["returned_bits"]), "status": OK} for case in cases

@@ -27,7 +27,7 @@ def _batches(backend, operation, fields, sizes, key=None):
         kernel = session.open(unit.path, layout, layout.pack_base(values))
         if key:
             kernel.seed(key)
-        served = [kernel.serve([layout.input.pack(values)] * size) for size in sizes]
+        served = [kernel.compute([layout.input.pack(values)] * size) for size in sizes]
     return served, layout.output.unpack
 
 

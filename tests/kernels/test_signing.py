@@ -41,7 +41,7 @@ def _kernel(backend, operation, variant):
 def _nonces(kernel, operation, size, **changes):
     """Signs a batch, and recovers the nonces from its signatures."""
     layout, values = kernel_layout(operation), defaults_of(operation) | REQUEST | changes
-    outputs = [layout.output.unpack(r) for r in kernel.serve([layout.input.pack(values)] * size)]
+    outputs = [layout.output.unpack(r) for r in kernel.compute([layout.input.pack(values)] * size)]
     assert {output["status"] for output in outputs} == {OK}
     return [nonce_of(operation, values | output) for output in outputs]
 
@@ -98,7 +98,7 @@ def test_bad_items_spoil_none_that_share_their_thread(backend, name, variant, lo
     records = [layout.input.pack(case.values) for case in cases]
     copies = (150_000 if backend == "cuda" else 300) // len(records)
     with _kernel(backend, name, variant) as kernel:
-        outputs = kernel.serve(records * copies)
+        outputs = kernel.compute(records * copies)
     ((field, kind),) = layout.output.types.items()
     assert outputs == [kind.parse(entry["output"][field]) for entry in entries] * copies
 

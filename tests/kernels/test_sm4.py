@@ -115,7 +115,7 @@ def test_each_block_can_have_its_own_key(name, variant, backend):
     session, unit = _session(variant, backend)
     with session:
         kernel = session.open(unit, kernel_layout(name, key_per_block=True), b"")
-        ours = kernel.serve(list(map(bytes.__add__, keys, blocks)))
+        ours = kernel.compute(list(map(bytes.__add__, keys, blocks)))
     pairs = zip(keys, blocks, strict=True)
     assert ours == [openssl("ECB", key, block, encrypt=name == "sm4.ecb") for key, block in pairs]
 

@@ -28,4 +28,4 @@ def test_every_item_comes_back_in_its_place_on_cuda(buffers, transfer):
         kernel = session.open(unit.path, layout, b"")
         for size in (3, 1_200_001, 1000):
             picks = rng.choices(range(len(messages)), k=size)
-            assert kernel.serve([requests[i] for i in picks]) == [answers[i] for i in picks]
+            assert kernel.compute([requests[i] for i in picks]) == [answers[i] for i in picks]

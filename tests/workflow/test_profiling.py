@@ -11,7 +11,7 @@ from gapsbench.host.toolchain import Target
 from gapsbench.results.findings import INSTRUCTIONS
 from gapsbench.results.schema import Gpu
 from gapsbench.studies import study_files
-from gapsbench.workflow import engine, pending, planning
+from gapsbench.workflow import pending, planning, snakemake_driver
 from gapsbench.workflow.reproduce import reproduce
 from gapsbench.workflow.request import Request
 from tests.support import ROOT, gapsbench, needs_gpu
@@ -39,7 +39,8 @@ def profile(tmp_path, monkeypatch):
     monkeypatch.setattr(machine, "describe", lambda: here)
     monkeypatch.setattr(toolchain, "choose_target", lambda *_: (target, None))
     monkeypatch.setattr(planning, "_CEILING_ITEMS", 2)
-    monkeypatch.setattr(engine.fcntl, "flock", lambda *_: None)  # One process runs several times.
+    # One process runs several times, and would lock itself out.
+    monkeypatch.setattr(snakemake_driver.fcntl, "flock", lambda *_: None)
     monkeypatch.setenv("CUDACXX", "/absent/nvcc")
 
     def run(launches=(), error=None, **keys):

@@ -56,10 +56,13 @@ class Build(BaseModel):
     def model_post_init(self, _context: object) -> None:
         self.name = self.name or self._name()
 
+    def fix_key(self) -> None:
+        self.key = self.key or build_cache.entry_name(self._folder, self.product)
+
     @property
     def path(self) -> Path:
         """Where the product is, or where `run` will put it."""
-        self.key = self.key or build_cache.entry_name(self._folder, self.product)
+        self.fix_key()
         return self._folder / self.key / self.product
 
     @property

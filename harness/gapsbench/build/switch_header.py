@@ -3,12 +3,19 @@
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Settings, Value
 
-_KEYWORDS = {"auto", "default", "double", "inline", "long", "register", "signed", "unsigned"}
+_KEYWORDS = """alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t
+char16_t char32_t class co_await co_return co_yield compl concept const const_cast consteval
+constexpr constinit continue decltype default delete do double dynamic_cast else enum explicit
+export extern false float for friend goto if inline int long mutable namespace new noexcept not
+not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires return
+short signed sizeof static static_assert static_cast struct switch template this thread_local throw
+true try typedef typeid typename union unsigned using virtual void volatile wchar_t while xor
+xor_eq"""
 
 
 def _identifier(name: Value) -> str:
     """The name as C++ can spell it: a keyword gets a trailing underscore."""
-    return f"{name}_" if name in _KEYWORDS else str(name)
+    return f"{name}_" if name in _KEYWORDS.split() else str(name)
 
 
 def _enum_name(switch: str) -> str:

@@ -47,7 +47,6 @@ class AdapterReport(BaseModel):
 class Adapter(BaseModel):
     """A unit that wraps a library. `source` tells the user which copy of the library that is."""
 
-    library: str
     source: str
     build: Build
 
@@ -106,7 +105,7 @@ def _adapter(name: str, source: str) -> Adapter:
         settings={key: switch.default for key, switch in catalog.switches().items()},
     )
     assertions = ", with assertions on" if b"__assert_fail\0" in content else ""
-    return Adapter(library=name, source=copy.source + assertions, build=build)
+    return Adapter(source=copy.source + assertions, build=build)
 
 
 def adapter(name: str, operation: str) -> Adapter:

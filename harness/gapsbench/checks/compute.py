@@ -7,7 +7,7 @@ from dataclasses import replace
 from gapsbench.build import build
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import Variant
+from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.common.errors import JobError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import sm2_digests
@@ -25,8 +25,6 @@ from gapsbench.reference.operations import evaluate
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
 
-# Validation does not depend on the variant under test.
-_VALIDATOR = Variant("paper")
 _SM2_SIGN, _SM2_PUBLIC_KEY = "sm2.sign", "sm2.mul_fixed"
 _REJECTED: Output = {"valid": False}
 
@@ -54,7 +52,7 @@ def _units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str,
     validators = dict.fromkeys(group.membership for _, _, group in _group_fields(cases))
     validators |= {_SM2_PUBLIC_KEY: None} if _SM2_SIGN in names else {}
     return {name: build.unit(name, variant, target) for name in names} | {
-        f"check {name}": build.unit(name, _VALIDATOR, Target.cpu()) for name in validators
+        f"check {name}": build.unit(name, HELPER_VARIANT, Target.cpu()) for name in validators
     }
 
 
@@ -66,7 +64,7 @@ def _refuse_non_members(cases: Sequence[Case], session: Session, units: dict[str
         values = list(dict.fromkeys(case.values[field] for case, field in fields))
         unit = units[f"check {group.membership}"]
         test = session.open(unit.path, kernel_layout(group.membership), b"")
-        is_member = dict(zip(values, map(any, test.serve(values)), strict=True))
+        is_member = dict(zip(values, map(any, test.compute(values)), strict=True))
         for case, field in fields:
             if not is_member[case.values[field]] and not case.fault:
                 case.fault = f"'{field}' is not in {group.title}"
@@ -77,7 +75,9 @@ def _match_key_pairs(cases: Sequence[Case], session: Session, units: dict[str, B
     if pairs := [case for case in cases if case.operation == _SM2_SIGN and not case.fault]:
         layout, unit = kernel_layout(_SM2_PUBLIC_KEY), units[f"check {_SM2_PUBLIC_KEY}"]
         kernel = session.open(unit.path, layout, layout.pack_base(defaults_of(_SM2_PUBLIC_KEY)))
-        for case, public in zip(pairs, kernel.serve([c.values["key"] for c in pairs]), strict=True):
+        for case, public in zip(
+            pairs, kernel.compute([c.values["key"] for c in pairs]), strict=True
+        ):
             if public != case.values.setdefault("public", public):
                 case.fault = "'public' is not the public key of 'key'"
 

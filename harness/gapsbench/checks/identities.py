@@ -2,7 +2,8 @@
 
 An identity turns a range of items into two lists that must be equal: one is predicted from the
 seed, and one is observed in the outputs. To give an operation one, enter it in `_IDENTITIES`, with
-a class below or a new subclass of `Identity`. docs/measurement.md says what each class can find.
+a class below or a new subclass of `Identity`. `_Homomorphism` knows sums, products and squares, and
+needs its `_result` overridden for anything else. `_Powers` needs a formula in `_EXPONENTS`.
 """
 
 from abc import ABC, abstractmethod
@@ -134,11 +135,11 @@ class _UserKeys(_Powers):
         """One exponent for each label: summing its items as a fraction takes a single inversion."""
         shared = self.inputs.shared(self.inputs.operation)
         master, sums = int.from_bytes(shared["master_key"]), []
-        identities = _rows(self.inputs.byte_strings("id", items, self.inputs.workload.id_bytes))
+        user_ids = _rows(self.inputs.byte_strings("id", items, self.inputs.workload.id_bytes))
         for first in range(min(LABELS, len(items))):
             numerator, denominator = 0, 1
-            for identity in identities[first::LABELS]:
-                divisor = sm9.h1(identity, shared["hid"]) + master
+            for user_id in user_ids[first::LABELS]:
+                divisor = sm9.h1(user_id, shared["hid"]) + master
                 numerator = (numerator * divisor + denominator) % N
                 denominator = denominator * divisor % N
             sums.append(master * numerator * pow(denominator, -1, N))

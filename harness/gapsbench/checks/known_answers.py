@@ -48,10 +48,15 @@ def edge_case_answers(name: str) -> list[Answer]:
     return answers
 
 
+def gives_a_power(session: Session, unit: Path, name: str) -> bool:
+    """Whether the unit's operation is a pairing that UNDO_POWER turns into the standard's."""
+    return name == "pairing" and "pairing_power" in dict(session.about(unit))
+
+
 def require(session: Session, unit: Path, name: str, answers: Sequence[Answer]) -> None:
     """Raises WrongOutputError unless the unit's operation `name` gives all these answers."""
     layout, canonical = kernel_layout(name), catalog.operations()[name].canonical
-    is_a_power = name == "pairing" and "pairing_power" in dict(session.about(unit))
+    is_a_power = gives_a_power(session, unit, name)
     own_nonce = own_nonces.draws_its_own(session, unit, name)
     requests = [values for _, values, _ in answers]
     outputs = untimed_requests.answers(session, unit, layout, requests)

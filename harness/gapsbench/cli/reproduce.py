@@ -45,7 +45,7 @@ def reproduce(
     request = replace(
         Request.of(studies or ["gaps"], backend, quick, fresh, out),
         architecture=None if arch is None else toolchain.parse_architecture(arch),
-        profile=None if profile is None else cluster.find_profile(profile),
+        cluster_profile=None if profile is None else cluster.find_profile(profile),
     )
     if request.architecture and request.backend == "cpu":
         raise InputError("--arch names a GPU, so it does not go with --backend cpu.")

@@ -35,5 +35,3 @@ def prepare_environment() -> None:
     # Snakemake, Matplotlib and the CUDA driver would each keep files in the home folder.
     for variable in ("XDG_CACHE_HOME", "MPLCONFIGDIR", "CUDA_CACHE_PATH"):
         os.environ.setdefault(variable, str(cache() / "tools"))
-    # Importing NumPy would start a thread for each core, and those spin while they wait.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

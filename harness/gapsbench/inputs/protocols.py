@@ -196,6 +196,6 @@ def helpers_of(name: str) -> list[str]:
     if not operation.protocol:
         groups = (VALUE_TYPES[type_name].group for type_name in operation.input.values())
         names += [group.fixed_base for group in groups if group]
-    elif name not in SIGNERS:  # A second kernel repeats their signatures, to check the nonces.
+    elif name not in SIGNERS:  # Only a signer is its own helper, which checks its nonces.
         names.remove(name)
     return list(dict.fromkeys(filter(None, [*names, operation.canonical])))

@@ -1,6 +1,7 @@
 """Maps each operation of variants/operations.yaml to its reference, on canonical bytes.
 
-A new operation goes into PRIMITIVES if it has one output and cannot fail, and else into SCHEMES.
+PRIMITIVES holds the operations on numbers and group elements that have one output. They must also
+answer for zero and for infinity. Every other operation goes into SCHEMES.
 """
 
 from collections.abc import Callable

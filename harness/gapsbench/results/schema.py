@@ -219,7 +219,7 @@ class StudyRow(BaseModel):
     conditions: Conditions
     code: str
     batches: list[int] | None = None  # These sizes replace those of the study.
-    against: tuple[str, str, str] | None = None  # The baseline's operation, variant and workload.
+    against: tuple[str, str, str] | None = None  # The row that its speed-up is over.
     not_measured: str | None = None  # The reason why a library could not be measured.
     not_profiled: str | None = None  # The reason why the profiler gave no counters.
     payload_bytes: int | None = None  # The bytes that one item encrypts or hashes.

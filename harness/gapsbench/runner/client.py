@@ -256,9 +256,9 @@ class Kernel:
     def outputs(self) -> memoryview:
         return self._session.request_data("outputs", self.slot)[0]
 
-    def serve(self, records: Sequence[bytes]) -> list[bytes]:
+    def compute(self, records: Sequence[bytes]) -> list[bytes]:
         """Computes the output records for input records of any sizes, untimed."""
-        outputs, offsets = self._serve(b"".join(records), len(records))
+        outputs, offsets = self._compute(b"".join(records), len(records))
         starts = [RECORD_STEP * int(offset) for offset in np.frombuffer(offsets, "<u4")[1::2]]
         starts = starts or list(range(0, len(outputs) + 1, self._layout.output.head_bytes))
         return [bytes(outputs[start:stop]) for start, stop in pairwise(starts)]
@@ -266,8 +266,8 @@ class Kernel:
     def __call__(self, columns: Columns) -> Columns:
         """Computes the outputs for items that all have one size, untimed."""
         records = self._layout.input.pack_columns(columns)
-        outputs, _ = self._serve(_as_bytes(records), len(records))
+        outputs, _ = self._compute(_as_bytes(records), len(records))
         return self._layout.output.unpack_columns(column(outputs, len(records)))
 
-    def _serve(self, records: bytes | memoryview, items: int) -> list[memoryview]:
-        return self._session.request_data("serve", self.slot, data=records, items=items)
+    def _compute(self, records: bytes | memoryview, items: int) -> list[memoryview]:
+        return self._session.request_data("compute", self.slot, data=records, items=items)

@@ -32,7 +32,7 @@ def answers(
         if layout.has_blocks:
             outputs = [_cipher_answer(kernel, requests[i]) for i in indices]
         else:
-            records = kernel.serve([layout.input.pack(requests[i]) for i in indices])
+            records = kernel.compute([layout.input.pack(requests[i]) for i in indices])
             outputs = [layout.output.unpack(record) for record in records]
         kernel.close()
         found.update(zip(indices, outputs, strict=True))

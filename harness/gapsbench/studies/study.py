@@ -30,6 +30,9 @@ from gapsbench.studies.study_keys import (
     Workloads,
 )
 
+# The views that need a GPU, each with the reason.
+GPU_ONLY_VIEWS = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
+
 _QUICK_MAX_BATCH = {"cuda": 2**16, "cpu": 2**5}
 _QUICK_REPETITIONS = 3
 
@@ -157,7 +160,7 @@ class Study(Ablation):
     def backends(self, chosen: str) -> list[str]:
         """The back ends and libraries that the study runs on, if the user chose `cuda` or `cpu`."""
         gpu = chosen == "cuda" and not self.cpu_only
-        if self.view in ("sass", "profile", "issue"):
+        if self.view in ("sass", *GPU_ONLY_VIEWS):
             return ["cuda"] if gpu and self.view != "sass" else []
         if not gpu:
             return ["cpu", *self.libraries]

@@ -9,9 +9,9 @@ from gapsbench.common.errors import InputError, unknown
 from gapsbench.common.files import visible_files
 from gapsbench.common.user_yaml import YamlFile
 from gapsbench.common.yaml_models import validate
+from gapsbench.results import published
 from gapsbench.studies.study import Study
 from gapsbench.studies.study_checks import CheckedStudy
-from gapsbench.studies.study_keys import PUBLISHED
 
 
 def from_keys(keys: object) -> Study:
@@ -24,7 +24,7 @@ def load(path: Path) -> Study:
 
 
 def built_in() -> dict[str, Path]:
-    files = (path for path in visible_files(paths.CONFIGS, "*/*.yaml") if path.name != PUBLISHED)
+    files = (p for p in visible_files(paths.CONFIGS, "*/*.yaml") if p.name != published.FILE)
     return {f"{path.parent.name}/{path.stem}": path for path in files}
 
 

@@ -1,41 +1,26 @@
 """The types of a study's keys, each with the function that parses it from text."""
 
 from contextlib import suppress
-from functools import cache
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator
 
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
-from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
-from gapsbench.common.files import read_own_yaml
 from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes, refuse_octal, whole_number
 from gapsbench.common.yaml_models import one, one_or_more
 from gapsbench.host.toolchain import parse_architecture
 from gapsbench.inputs.workload import Workload
+from gapsbench.results import published
 from gapsbench.results.schema import Published, Timing, View
 
-PUBLISHED = "published.yaml"  # In a paper's folder, the file with the numbers that it printed.
 _MAX_THREADS = 1024
 _BATCH_TIMINGS = [timing for timing in get_args(Timing) if timing != "service"]
 
 
-@cache
-def _published_tables() -> dict[str, dict[str, Any]]:
-    tables = {}
-    for path in paths.CONFIGS.glob(f"*/{PUBLISHED}"):
-        paper = read_own_yaml(path)
-        for table, content in paper["tables"].items():
-            tables[f"{path.parent.name}/{table}"] = paper["machine"] | content
-    return tables
-
-
 def _published(name: str) -> Published:
-    """The numbers of `paper/table`, from that paper's published.yaml."""
-    tables = _published_tables()
-    return Published.model_validate(tables[choose("published table", name, sorted(tables))])
+    return published.tables()[choose("published table", name, sorted(published.tables()))]
 
 
 def _operation(text: str) -> str:

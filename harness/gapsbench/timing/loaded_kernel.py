@@ -8,7 +8,7 @@ import numpy as np
 from gapsbench.catalog import catalog
 from gapsbench.checks import check, own_nonces
 from gapsbench.checks.input_cache import InputCache
-from gapsbench.checks.known_answers import UNDO_POWER
+from gapsbench.checks.known_answers import UNDO_POWER, gives_a_power
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import round_trip
@@ -36,9 +36,7 @@ class LoadedKernel:
         self._session, self._unit = session, unit
         self._sent_items: int = after._sent_items if after else 0
         self._batch = self._checked_items = 0
-        # Some libraries compute a fixed power of the standard's pairing.
-        is_pairing = inputs.operation == "pairing"
-        self._gives_power = is_pairing and "pairing_power" in dict(session.about(unit))
+        self._gives_power = gives_a_power(session, unit, inputs.operation)
         self._own_nonces = own_nonces.draws_its_own(session, unit, inputs.operation)
         base, threads = round_trip.packed_base(inputs), conditions.threads
         slot: int | None = after.kernel.slot if after else None
@@ -49,7 +47,8 @@ class LoadedKernel:
         """Makes later runs take the first `batch` items, and sends those that the runner lacks."""
         input_cache, conditions = self._input_cache, self._conditions
         larger = input_cache.checkable(batch)
-        if larger > batch:  # A larger batch was made but skipped, and its round trip must finish.
+        # Inputs that were made for a larger, skipped batch can only be checked all together.
+        if larger > batch:
             self.select(larger)
             self.kernel.run()
             self._finish_round_trips(self.outputs())

@@ -24,7 +24,7 @@ class Sweep(BaseModel):
     server: str | None = None  # Only a load on the service has a server and a cpu_unit.
     cpu_unit: str | None = None
     budgets: dict[int, float] = {}  # The seconds that each batch size may take.
-    run: str | None = None  # If set, the cells of other runs do not count.
+    only_run_id: str | None = None  # If set, the cells of other runs do not count.
 
     @property
     def inputs(self) -> SeededInputs:
@@ -54,7 +54,7 @@ class Sweep(BaseModel):
         cell = series.cell(self.conditions, batch)
         if cell and isinstance(cell.result, Skipped) and (cell.result.budget or 0) < budget:
             return None
-        return cell if cell and self.run in (None, cell.origin.run) else None
+        return cell if cell and self.only_run_id in (None, cell.origin.run) else None
 
     def open_batches(self, series: Series) -> list[int]:
         """The batch sizes that still have to be measured."""

@@ -46,7 +46,7 @@ class Node(BaseModel):
 
     @classmethod
     def of_this_job(cls) -> "Node":
-        """A job that has a node to itself may still be confined to one of its processors."""
+        """The node of this cluster job. Slurm counts its cores, as the job may see only one."""
         found = machine.describe()
         if allotted := re.match(r"\d+", os.environ.get("SLURM_JOB_CPUS_PER_NODE", "")):
             found.cores = int(allotted[0])

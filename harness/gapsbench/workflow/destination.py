@@ -26,7 +26,7 @@ def _stored(folder: MachineFolder) -> dict[str, list[_Stored]]:
 def _may_replace(found: _Stored, study: Study, source: str | None) -> bool:
     """Whether a study may replace stored results, as it may those that came from its own file.
 
-    Results of format 1 name no file. They give way only to a study that measures all they hold.
+    The first release stored no `source`. Its results give way only to a study that covers them.
     """
     if found.source or not source:
         return found.source == source

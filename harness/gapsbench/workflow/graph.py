@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
-from gapsbench.workflow import engine, pending
+from gapsbench.workflow import pending, snakemake_driver
 from gapsbench.workflow.plan import PLAN_VARIABLE, Plan
 from gapsbench.workflow.request import Request, make_plan
 
@@ -37,7 +37,7 @@ class Graph:
 
     def __init__(self, workflow: Any) -> None:  # noqa: ANN401
         self._workflow = workflow
-        # `reproduce` has stored a plan, and so has the Snakemake that sent this one to a cluster.
+        # A plan is stored already if `reproduce` started Snakemake, and on a cluster's node.
         self._request = None
         if PLAN_VARIABLE in os.environ:
             plan = Plan.of_this_run()
@@ -46,27 +46,27 @@ class Graph:
             self._request = Request.from_config(workflow.config, typed)
             plan = make_plan(self._request)
         self._whole_plan = plan
-        self._out = _as_target(plan.out, engine.OUT_LINK)
-        self.cache = _as_target(paths.cache(), engine.CACHE_LINK)
+        self._out = _as_target(plan.out, snakemake_driver.OUT_LINK)
+        self.cache = _as_target(paths.cache(), snakemake_driver.CACHE_LINK)
         self.results, self.figures = self._file(plan.results.path), self._file(plan.figures)
         self.logs, self.node_description = self._file(plan.logs), self._file(plan.node_description)
         self.report = self._file(plan.figures / paths.REPORT)
         self.cores, self.gpus = plan.machine.cores, int(plan.uses_gpu())
-        settings = (f"{name}={value}" for name, value in engine.environment(plan).items())
+        settings = (f"{name}={value}" for name, value in snakemake_driver.environment(plan).items())
         python = [sys.executable, "-P", "-m", "gapsbench.workflow.jobs"]
         self.job_command = shlex.join(["env", *settings, *python])
 
     def start(self) -> None:
-        """Claims the results' folder and stores the plan, unless `reproduce` has done so."""
+        """Locks the results' folder and stores the plan, unless `reproduce` has done so."""
         if self._workflow.local_exec:
             # The limiter polls once a second for each job that has run, also during a timing.
             self._workflow.scheduler.job_rate_limiter = None
         if self._request:
             for line in self._plan.notices:
                 print(line, file=sys.stderr)
-            engine.claim(self._plan)
+            snakemake_driver.lock_folder(self._plan)
             self._plan.write()
-            os.environ.update(engine.environment(self._plan))  # For a cluster's Snakemakes.
+            os.environ.update(snakemake_driver.environment(self._plan))  # For a cluster's nodes.
 
     def finish(self) -> None:
         if self._request:
@@ -85,7 +85,7 @@ class Graph:
     def builds_to_measure(self, job: Wildcards) -> list[str]:
         sweeps = (self._plan.sweeps[name] for name in self._plan.measure_jobs[job.name])
         needed = (n for s in sweeps for n in (s.runner, *s.timed_builds, *s.helpers.values()))
-        return self._products([*needed, *self._plan.shared_builds])
+        return self._products([*needed, self._plan.fold_build])
 
     def builds_to_inspect(self, job: Wildcards) -> list[str]:
         return self._products(build.name for build in self._plan.inspections[job.study].builds())
@@ -109,7 +109,10 @@ class Graph:
 
     @cached_property
     def _plan(self) -> Plan:
-        """The plan, fitted to Snakemake's command line, which is not known before the DAG is."""
+        """The plan, narrowed to Snakemake's targets, which are unknown until it builds its DAG.
+
+        On first use, this also tells Snakemake which files are outdated.
+        """
         plan, dag = self._whole_plan, self._workflow.dag
         if self._workflow.remote_exec:
             return plan  # A cluster's node runs the one job that it was sent.

@@ -46,7 +46,7 @@ def sweeps(plan: Plan, among: list[str] | None = None) -> list[str]:
 
 
 def measure_jobs(plan: Plan) -> dict[str, list[str]]:
-    """The jobs that have pending sweeps, each with those."""
+    """Maps each job to its pending sweeps, and leaves out the jobs that have none."""
     lacking = set(sweeps(plan))
     jobs = {job: [n for n in names if n in lacking] for job, names in plan.measure_jobs.items()}
     return {job: names for job, names in jobs.items() if names}
@@ -89,7 +89,7 @@ def tables(plan: Plan) -> Iterator[str]:
 
 
 def renew_ceilings(plan: Plan) -> None:
-    """Has a run that times anything on the GPU measure the card's ceiling again.
+    """If any sweep on the GPU is pending, marks the card's ceiling to be measured again.
 
     The plain copies over PCIe, and the sweeps that are compared with them, all come from one run.
     """

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from gapsbench.build import build, sources
+from gapsbench.build import sources
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
 from gapsbench.checks.adapters import Adapter, AdapterReport
@@ -78,7 +78,7 @@ class Plan(BaseModel):
     run_id: str
     commit: str | None
     builds: dict[str, Build] = {}
-    shared_builds: set[str] = set()  # The builds that every timed job needs for its checks.
+    fold_build: str = ""  # The build of native/fold/, with which timed jobs check their outputs.
     adapters: dict[str, Adapter] = {}  # By the name of their build.
     sweeps: dict[str, Sweep] = {}
     measure_jobs: dict[str, list[str]] = {}  # The sweeps of each job, which share their inputs.
@@ -106,17 +106,18 @@ class Plan(BaseModel):
     def write(self) -> None:
         """Stores the plan for the jobs, with the path of every product fixed."""
         inspected = (needed for own in self.inspections.values() for needed in own.builds())
-        build.missing([*self.builds.values(), *inspected])
+        for needed in (*self.builds.values(), *inspected):
+            needed.fix_key()
         write_atomically(self.file, self.model_dump_json())
 
     def renew(self, sweeps: Iterable[str]) -> None:
         """Has these sweeps measured again, whatever is stored."""
         for name in sweeps:
-            self.sweeps[name].run = self.run_id
+            self.sweeps[name].only_run_id = self.run_id
 
     @property
     def folder(self) -> Path:
-        """The folder that the run claims, which holds its lock and its logs."""
+        """The folder that the run locks, and that holds its logs."""
         return self.out / "results" / (self.scratch_folder or self.machine.name)
 
     @property

@@ -17,7 +17,7 @@ from gapsbench.machine_code.inspection import PlannedInspection
 from gapsbench.results.findings import CEILING, COPY
 from gapsbench.results.schema import Conditions, Setup, StudyRow, StudyRun
 from gapsbench.service import server
-from gapsbench.studies.study import Row, Study
+from gapsbench.studies.study import GPU_ONLY_VIEWS, Row, Study
 from gapsbench.timing.sweep import Sweep, ThresholdSearch
 from gapsbench.workflow.plan import Plan, PlannedRow, PlannedStudy
 
@@ -25,7 +25,6 @@ _CEILING = Row(CEILING, HELPER_VARIANT, Workload(), "kernel")
 _COPY = Row(COPY, HELPER_VARIANT, Workload(), "end_to_end")
 _CEILING_ITEMS = 2**13  # Items per multiprocessor, so that all of them finish together.
 _CEILING_BUDGET = 60
-_GPU_ONLY_VIEWS = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.
 
 
@@ -33,8 +32,8 @@ def add_study(
     plan: Plan, name: str, study: Study, target: Target, quick: bool, source: str | None = None
 ) -> None:
     """Plans a study on the target's back end, and on the CPU engines that the study names."""
-    if study.view in _GPU_ONLY_VIEWS and target.backend != "cuda":
-        plan.left_out[name] = f"it {_GPU_ONLY_VIEWS[study.view]}, and this run has none."
+    if study.view in GPU_ONLY_VIEWS and target.backend != "cuda":
+        plan.left_out[name] = f"it {GPU_ONLY_VIEWS[study.view]}, and this run has none."
         return
     if target.backend != "cuda" or study.cpu_only:
         study = study.model_copy(update={"ceiling": False})
@@ -184,10 +183,10 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
         if row.load.policy != "gpu":
             cpu_unit = _add_build(plan, build.unit(row.operation, row.variant, Target.cpu()))
 
-    identity = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
-    key = f"{row.operation}-{sources.fingerprint(identity)}"
+    key_parts = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
+    key = f"{row.operation}-{sources.fingerprint(key_parts)}"
     if key not in plan.sweeps:
-        plan.shared_builds.add(_add_build(plan, folding.library_build()))
+        plan.fold_build = plan.fold_build or _add_build(plan, folding.library_build())
         sweep = plan.sweeps[key] = Sweep(
             operation=row.operation,
             variant=stored.variant,
@@ -200,7 +199,8 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
             cpu_unit=cpu_unit,
         )
         # Sweeps with the same inputs are one job, and share the reference's outputs.
-        job = f"{row.operation}-service" if row.load else row.operation
+        # The loads of one job must also share their server's program.
+        job = f"{row.operation}-service-{backend}" if row.load else row.operation
         inputs = sources.fingerprint([repr(sweep.inputs).encode()])
         plan.measure_jobs.setdefault(f"{job}-{inputs}", []).append(key)
     return key

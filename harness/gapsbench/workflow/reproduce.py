@@ -6,7 +6,7 @@ from gapsbench.common import paths
 from gapsbench.common.progress import console
 from gapsbench.host import machine, toolchain
 from gapsbench.host.toolchain import Target
-from gapsbench.workflow import engine, pending
+from gapsbench.workflow import pending, snakemake_driver
 from gapsbench.workflow.cluster import Node
 from gapsbench.workflow.plan import Plan
 from gapsbench.workflow.request import Request, add_studies, choose_target, make_plan
@@ -14,14 +14,16 @@ from gapsbench.workflow.request import Request, add_studies, choose_target, make
 
 def _measured_node(request: Request) -> Node:
     """This host; or on a cluster, the kind of node that a first job finds."""
-    if not request.profile:
+    if not request.cluster_profile:
         return Node.of_this_process()
     backend = "cpu" if request.backend == "cpu" else "cuda"
     toolchain.require_build_tools(backend)  # A missing compiler is named before a wait in a queue.
     plan = Plan.empty(machine.describe(), request.out)
     plan.scratch_folder = ".detected"
-    engine.claim(plan)
-    engine.run(plan, ["detect", "--config", f"backend={backend}"], request.profile)
+    snakemake_driver.lock_folder(plan)
+    snakemake_driver.run(
+        plan, ["detect", "--config", f"backend={backend}"], request.cluster_profile
+    )
     node = Node.model_validate_json(plan.node_description.read_bytes())
     shutil.rmtree(plan.folder, ignore_errors=True)
     return node.usable()
@@ -42,29 +44,29 @@ def build(request: Request) -> None:
     plan.scratch_folder = ".built"
     add_studies(plan, request, target, {name: name for name in request.studies})
     if pending.builds(plan):
-        engine.claim(plan)
-        engine.run(plan, ["all_builds"], request.profile)
+        snakemake_driver.lock_folder(plan)
+        snakemake_driver.run(plan, ["all_builds"], request.cluster_profile)
         shutil.rmtree(plan.folder, ignore_errors=True)
 
 
 def reproduce(request: Request) -> Plan:
     """Builds, checks and measures what is missing, and prints the studies' tables."""
-    if request.profile and request.architecture:
+    if request.cluster_profile and request.architecture:
         build(request)  # The builds need not wait for a GPU node.
     plan = make_plan(request, _measured_node(request))
     for line in plan.notices:
         console.print(line)
-    engine.claim(plan)
+    snakemake_driver.lock_folder(plan)
     pending.renew_ceilings(plan)
     if plan.untimed:
-        engine.run(plan, ["all"], request.profile)
+        snakemake_driver.run(plan, ["all"], request.cluster_profile)
         shutil.rmtree(plan.folder, ignore_errors=True)
         console.print("Every output that was checked is right. No result or table was changed.")
         return plan
     work = (pending.builds, pending.measure_jobs, pending.inspections, pending.profiles)
     if not any(missing(plan) for missing in work):
         console.print("Everything is up to date: nothing to build or measure.")
-    engine.run(plan, ["all", "--forcerun", "table"], request.profile)
+    snakemake_driver.run(plan, ["all", "--forcerun", "table"], request.cluster_profile)
     for name in plan.study_names:
         print((plan.figures / f"{name}.md").read_text(encoding="utf-8"))
     console.print(f"Results: {plan.results.path}\nTables and figures: {plan.figures}")

@@ -28,7 +28,7 @@ class Request:
     sources: Mapping[str, str] = field(default_factory=dict)  # The files of the user's studies.
     left_to_full_run: Sequence[str] = ()
     architecture: int | None = None
-    profile: Path | None = None  # The folder of a Snakemake profile.
+    cluster_profile: Path | None = None  # The folder of a Snakemake profile.
 
     @classmethod
     def of(
@@ -77,7 +77,7 @@ def choose_target(request: Request, node: Node) -> tuple[Target, str | None]:
         raise InputError(
             f"--arch is sm_{request.architecture}, but {gpu.name} is sm_{gpu.architecture}."
         )
-    if request.architecture or (request.profile and backend != "cpu"):
+    if request.architecture or (request.cluster_profile and backend != "cpu"):
         backend = "cuda"
     return toolchain.choose_target(backend, node.machine)
 

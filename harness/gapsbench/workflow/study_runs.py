@@ -46,7 +46,7 @@ def profiled_sweeps(part: PlannedStudy) -> list[str]:
 
 
 def batches_to_profile(plan: Plan, name: str) -> set[int]:
-    """Of each study that profiles a sweep, the largest measured size, if that lacks counters."""
+    """The sizes that still need counters. A study profiles its largest measured size."""
     sweep, series = plan.sweeps[name], plan.series(plan.sweeps[name])
 
     def has_counters(batch: int) -> bool:

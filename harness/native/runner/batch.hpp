@@ -51,11 +51,9 @@ class Batch {
   }
 
   std::pmr::vector<std::byte> inputs, outputs;
-  std::pmr::vector<RecordOffsets>
-      // Where each item's records start, and where the last item's end. Empty if the records have
-      // fixed sizes. The offsets are found before any timing, since they are the index of a
-      // request.
-      offsets;
+  // Where each item's records start, and where the last item's end. Empty if the records have fixed
+  // sizes. They are found before any timing, since a real request would bring them along.
+  std::pmr::vector<RecordOffsets> offsets;
   std::size_t count = 0;
   int links = 1;  // The length of each item's chain.
 

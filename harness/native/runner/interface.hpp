@@ -26,10 +26,9 @@ enum class Part : std::uint8_t { whole, ahead, rest };
 struct Launch {
   const std::byte* inputs;
   std::byte* outputs;
-  const RecordOffsets*
-      // The offsets of count + 1 records, of which only the differences matter. Null if all records
-      // have the fixed size.
-      offsets;
+  // The offsets of count + 1 records, of which only the differences matter. Null if all records
+  // have the fixed size.
+  const RecordOffsets* offsets;
   void* states;       // One state for each item, which passes from one step to the next.
   void* scratch;      // Scratch space for each thread.
   const void* base;   // The values that all items share, such as a master key.

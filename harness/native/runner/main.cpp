@@ -23,7 +23,7 @@
 //       -> DEVICE_BYTES CACHE_HITS (SECONDS ALLOCATION KERNEL)... and the usage, as NAME=VALUE...
 //   probe THREADS ON_CARD -> the usage of threads that only spin, as NAME=VALUE...
 //   outputs SLOT -> SIZE, and then the batch's output records
-//   serve SLOT SIZE -> SIZE SIZE, and then the output records and their RecordOffsets
+//   compute SLOT SIZE -> SIZE SIZE, and then the output records and their RecordOffsets
 //       Computes these input records, untimed.
 
 #include <malloc.h>
@@ -135,7 +135,7 @@ void answer_for_slot(const std::string& verb, Slot& slot, std::vector<std::byte>
     reply_with_samples(slot, repetitions, read_word<int>(request));
   } else if (verb == "outputs") {
     reply_with_data(slot.finished_batch().outputs);
-  } else if (verb == "serve") {
+  } else if (verb == "compute") {
     Batch batch(slot.executor().operation(), receive_data(request), 1,
                 slot.executor().host_memory());
     slot.executor().run_end_to_end(batch);

@@ -47,7 +47,7 @@ class StreamWorkspace {
     const std::size_t max_threads = std::ranges::max(limits_.blocks) * operation_.gpu.block;
     buffers_.inputs.reserve(input_bytes(batch, chunk));
     buffers_.outputs.reserve(output_bytes(batch, chunk));
-    buffers_.offsets.reserve(place_bytes(batch, chunk));
+    buffers_.offsets.reserve(offset_bytes(batch, chunk));
     buffers_.states.reserve(chunk.count * operation_.sizes.state);
     buffers_.work.reserve(chunk.count * operation_.sizes.work);
     buffers_.host_work.reserve(chunk.count * operation_.sizes.host_work);
@@ -78,7 +78,7 @@ class StreamWorkspace {
     main_.copy(buffers_.inputs.data(), &batch.inputs[batch.input_offset(chunk.first)],
                input_bytes(batch, chunk), cudaMemcpyHostToDevice);
     if (batch.offsets.empty()) return;
-    main_.copy(buffers_.offsets.data(), &batch.offsets[chunk.first], place_bytes(batch, chunk),
+    main_.copy(buffers_.offsets.data(), &batch.offsets[chunk.first], offset_bytes(batch, chunk),
                cudaMemcpyHostToDevice);
   }
 
@@ -111,7 +111,7 @@ class StreamWorkspace {
   static std::size_t output_bytes(const Batch& batch, Chunk chunk) {
     return batch.output_offset(chunk.first + chunk.count) - batch.output_offset(chunk.first);
   }
-  static std::size_t place_bytes(const Batch& batch, Chunk chunk) {
+  static std::size_t offset_bytes(const Batch& batch, Chunk chunk) {
     return batch.offsets.empty() ? 0 : (chunk.count + 1) * sizeof(RecordOffsets);
   }
 

@@ -60,7 +60,7 @@ GB_INLINE void run_steps(const Launch& launch, u32 i, typename Op::State& state,
   } else {
     const Input& in = reinterpret_cast<const Input*>(launch.inputs)[i];
     Output& out = reinterpret_cast<Output*>(launch.outputs)[i];
-    const Item<Op, Lanes> item{in, out, state, scratch, launch, i};
+    const Item<Op, Lanes> item{in, out, state, scratch, launch, launch.first_item + i};
     if constexpr (Op::steps == 1) {
       out = Op::run(item);
     } else {

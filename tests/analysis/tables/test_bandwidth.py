@@ -81,7 +81,7 @@ def test_the_copies_and_the_rates_set_against_them_are_measured_in_one_run(
     one = next(name for name, sweep in plan.sweeps.items() if sweep.conditions.timing == missing)
     monkeypatch.setattr(pending, "sweeps", lambda _: [one])
     pending.renew_ceilings(plan)
-    timings = [sweep.conditions.timing for sweep in plan.sweeps.values() if sweep.run]
+    timings = [sweep.conditions.timing for sweep in plan.sweeps.values() if sweep.only_run_id]
     assert timings == ["end_to_end"] * renewed
 
 

@@ -17,8 +17,8 @@ from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow import cluster, job_log, study_runs
 from gapsbench.workflow.plan import Plan
 
-# With this budget in seconds, the runner may be silent for about an hour. A batch may have a
-# thousand launches, and ncu replays each several times, saving and restoring the card's memory.
+# With this budget in seconds, the runner may be silent for about an hour (runner/client.py).
+# A batch may have a thousand launches, and ncu replays each, restoring the card's memory each time.
 _NCU_BUDGET = 330
 
 

@@ -66,8 +66,7 @@ def _rounds(sweeps: list[Sweep]) -> list[list[Sweep]]:
     return sorted(filter(None, rounds), key=lambda sweeps: [*map(_server_of, sweeps)])
 
 
-def _unanswered(sweep: Sweep, what: str) -> Skipped:
-    reason = f"{what} answered by {GRACE_SECONDS} s later"
+def _unanswered(sweep: Sweep, reason: str) -> Skipped:
     return Skipped(reason=reason, budget=sweep.budgets[_load_of(sweep).packing])
 
 
@@ -101,7 +100,8 @@ class _LoadTest:
         except LateServerError as late:
             self._servers.stop([kinds[late.index]])
             others = [*sweeps]
-            skipped = _unanswered(others.pop(late.index), "a frame of one of its turns was not")
+            reason = f"a frame was still unanswered {GRACE_SECONDS} s after its turn"
+            skipped = _unanswered(others.pop(late.index), reason)
             results = self.results(others)
             return [*results[: late.index], skipped, *results[late.index :]]
         except CannotLoadError as error:
@@ -135,12 +135,12 @@ class _LoadTest:
         ):
             hit_rate = counters(port).hit_rate_since(start)
             served = self._served(sweep, kind, outcome, len(sweeps) > 1, hit_rate)
-            nothing = f"no frame was sent in its {_load_of(sweep).seconds:g} s of windows and"
-            results.append(
-                _measured(outcome, served, readings)
-                if outcome.answered
-                else _unanswered(sweep, nothing)
-            )
+            if outcome.answered:
+                results.append(_measured(outcome, served, readings))
+            else:
+                seconds = _load_of(sweep).seconds
+                reason = f"no frame of its {seconds:g} s was answered, even {GRACE_SECONDS} s later"
+                results.append(_unanswered(sweep, reason))
         # A server that may still be busy with this load is replaced for the next.
         pairs = zip(kinds, outcomes, strict=True)
         self._servers.stop(kind for kind, own in pairs if own.answered < max(own.planned, 1))

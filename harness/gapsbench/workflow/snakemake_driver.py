@@ -31,8 +31,8 @@ _TARGET_RULES = ("all", "all_builds")  # These rules do no work.
 Event = dict[str, Any]
 
 
-def claim(plan: Plan) -> None:
-    """Keeps other runs out of the plan's folder until this process ends, and clears the last run's.
+def lock_folder(plan: Plan) -> None:
+    """Keeps other runs out until this process ends, and removes the last run's logs and scratch.
 
     Snakemake's own lock would not do: it covers a working folder, and it outlasts a killed run.
     """
