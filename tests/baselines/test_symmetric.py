@@ -16,4 +16,4 @@ def test_a_library_gives_our_bytes_on_one_thread_and_on_two(library, study_file,
     )
     shown, rows, _ = reproduce(study, tmp_path)
     assert len([row for row in rows if row["backend"] == library]) == 4
-    assert "For our CPU, that is best." in shown
+    assert "The baseline on our CPU back end is the variant best." in shown

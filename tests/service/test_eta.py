@@ -41,7 +41,7 @@ def serve(monkeypatch, tmp_path):
     monkeypatch.setattr(build, "runner", lambda _: runner)
     monkeypatch.setattr(build, "unit", lambda *_: unit)
     monkeypatch.setattr(server.ServerOptions, "config", recording)
-    monkeypatch.setattr(command, "_become", lambda *_: None)
+    monkeypatch.setattr(command, "_exec_server", lambda *_: None)
     monkeypatch.setattr(calibration, "_POOL_ITEMS", 16)
 
     def run(**options):

@@ -141,7 +141,7 @@ def test_another_driver_card_power_cap_or_host_measures_again(tmp_path, monkeypa
         return sorted(plan.sweeps[name].backend for name in pending.sweeps(plan))
 
     _results(_plan(tmp_path, _with_card("1"), "cuda", with_cpu=True))
-    assert (pending(), outdated(driver="2")) == ([], ["cuda"])
+    assert (outdated(), outdated(driver="2")) == ([], ["cuda"])
     for place, name, other, backend in [
         (machine, "gpu_uuid", lambda: "GPU-another", "cuda"),
         (setups.Clocks, "card_settings", lambda _: {"power_watts": 123}, "cuda"),
@@ -155,9 +155,10 @@ def test_another_driver_card_power_cap_or_host_measures_again(tmp_path, monkeypa
 def test_a_timed_job_refuses_another_setup_than_the_planned():
     here = machine.describe()
     for node in (cluster.Node.of_this_process(), cluster.Node.of_this_job()):
-        cluster.require_planned(here, planned := node.setups["cpu"], needs_gpu=False)
+        cluster.require_planned(here, node.setups, needs_gpu=False)
+        other = {"cpu": node.setups["cpu"].model_copy(update={"cores": 999})}
         with pytest.raises(JobError, match="planned where `cores` is 999"):
-            cluster.require_planned(here, planned.model_copy(update={"cores": 999}), False)
+            cluster.require_planned(here, other, needs_gpu=False)
 
 
 @pytest.fixture

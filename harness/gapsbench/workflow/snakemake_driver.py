@@ -61,6 +61,7 @@ def environment(plan: Plan) -> dict[str, str]:
         PLAN_VARIABLE: str(plan.file),
         "PYTHONPATH": os.pathsep.join(dict.fromkeys(search)),
         "GAPSBENCH_CACHE": str(paths.cache()),
+        "PYTHONIOENCODING": "utf-8:replace",  # A log is UTF-8 in any locale.
     }
 
 
