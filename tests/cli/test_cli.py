@@ -1,3 +1,5 @@
+"""Tests the command line: its refusals, its output and its start."""
+
 import os
 import subprocess
 import sys

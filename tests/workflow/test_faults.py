@@ -19,7 +19,7 @@ BATCHES = [1, 16, 256]
 
 
 class Sweep:
-    """Its runner stops in the middle of the last batch's 8,192 bytes, for a shell command."""
+    """A run whose runner stops amid the last batch's 8,192 bytes, and runs a shell command."""
 
     def __init__(self, checkout, folder):
         self.checkout, self.mark = checkout, folder / "half way"

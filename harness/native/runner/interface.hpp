@@ -94,7 +94,7 @@ struct Operation {
   int kernel_count;
   bool forked;       // The last kernel but one needs no earlier one, and runs beside them.
   bool works_ahead;  // The first steps need nothing of a request: see Part.
-  bool prepares;     // Those first steps are done before each timed run, outside its time.
+  bool prepares;     // With works_ahead: those steps run before each timed run, outside its time.
   GpuOptions gpu;
 };
 
