@@ -11,6 +11,7 @@ from tests.support import ROOT, finish, start, target
 
 _PARTS = (
     *("harness", "kernels", "baselines", "variants", "configs", "analysis"),
+    "profiles",
     "results/reference",
 )
 

@@ -3,12 +3,15 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
 from gapsbench.results import store
+from tests.support import finish
 
 
 class Snakemake:
@@ -24,17 +27,20 @@ class Snakemake:
         text = f"operations: {operation}\nvariants: paper\nbatch: 4\nrepetitions: 2\n{more}"
         (self.checkout.root / f"{name}.yaml").write_text(text)
 
-    def run(self, *options, config=()):
+    def start(self, *options, config=()):
         config = ["studies=first.yaml,second.yaml", "backend=cpu", "out=1_024", *config]
-        command = [sys.executable, "-m", "snakemake", *options, "-c2", "--scheduler=greedy"]
-        return subprocess.run(
-            [*command, "--config", *config],
+        return subprocess.Popen(
+            [sys.executable, "-m", "snakemake", *options, "-c2", "--config", *config],
             cwd=self.checkout.root,
             env=os.environ | {"GAPSBENCH_CACHE": str(self.checkout.cache)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            process_group=0,
         )
+
+    def run(self, *options, config=()):
+        return finish(self.start(*options, config=config))
 
     def output(self, *options):
         result = self.run(*options)
@@ -101,3 +107,14 @@ def test_each_target_gets_the_jobs_that_it_needs_and_no_more(snakemake):
     assert snakemake.run_that_measured("fq.add") == second
     snakemake.output("--forcerun", "measure")
     assert snakemake.run_that_measured("fq.add") != second
+
+
+def test_the_same_command_goes_on_after_a_kill(snakemake):
+    killed = snakemake.start()
+    while not list(snakemake.checkout.out.glob("results/*/logs/report.log")):
+        assert killed.poll() is None, finish(killed).stdout
+        time.sleep(0.02)
+    os.killpg(killed.pid, signal.SIGKILL)
+    finish(killed)
+    assert {*snakemake.rules()} <= {"all", "report"}
+    assert len(snakemake.checkout.rows()) == 2

@@ -85,12 +85,12 @@ def _end_group(leader: subprocess.Popen[bytes]) -> None:
 def _events(plan: Plan, arguments: Sequence[str], folder: Path) -> Generator[Event, None, None]:
     """Runs Snakemake and yields its events. Raises CalledProcessError at the end if it failed."""
     command = [sys.executable, "-P", "-m", "gapsbench.workflow.snakemake_process", *arguments]
-    command += ["--snakefile", str(paths.SNAKEFILE.resolve()), "--scheduler", "greedy"]
+    command += ["--snakefile", str(paths.SNAKEFILE.resolve())]
     with (
         (plan.folder / _JOBS_LOCK).open("a") as lock,
         plan.workflow_log.open("wb") as log,
         subprocess.Popen(
-            [*command, "--nolock", "--drop-metadata"],
+            command,
             cwd=folder,
             env=os.environ | environment(plan),
             stdin=subprocess.PIPE,
