@@ -1,6 +1,8 @@
 // Runs a bulk operation as a CUDA kernel.
 #pragma once
 
+#include <algorithm>
+
 #include "units/bulk.hpp"
 #include "units/cuda_kernels.cuh"
 
@@ -21,7 +23,7 @@ __global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last
 template <class Op>
 void launch_bulk(const Launch& launch, unsigned blocks, void* stream) {
   constexpr u32 items_per_block = Chosen::block * Op::ways;
-  blocks = min(blocks, (launch.count + items_per_block - 1) / items_per_block);
+  blocks = std::min(blocks, (launch.count + items_per_block - 1) / items_per_block);
   run_bulk<Op, 0, 0><<<blocks, Chosen::block, Op::LookupTables::shared_bytes,
                        static_cast<cudaStream_t>(stream)>>>(launch, constants_of<Op>(launch));
   check(cudaGetLastError());
