@@ -18,6 +18,8 @@ KERNEL_LAYERS = [
     "curve",
     "pairing",
     "schemes",
+    "launch",
+    "operations",
 ]
 PACKAGES = [
     *("common", "results", "analysis", "host", "catalog", "reference", "inputs", "build", "runner"),
@@ -25,13 +27,14 @@ PACKAGES = [
     "cli",
 ]
 MOST_SOURCES_IN_A_FOLDER = 25
+_INCLUDE = r'#include "(?:gapsbench/)?(\w+)/'
 
 
 def _includes(folder):
     """Yields each C++ file, with the top folder of each header of ours that it includes."""
     for file in (ROOT / folder).rglob("*.[ch][pu]*"):
         if file.suffix in (".cpp", ".hpp", ".cu", ".cuh"):
-            yield from ((file, used) for used in re.findall(r'#include "(\w+)/', file.read_text()))
+            yield from ((file, used) for used in re.findall(_INCLUDE, file.read_text()))
 
 
 def _imports():
@@ -53,17 +56,17 @@ def _imports():
 
 
 def test_a_kernel_includes_only_layers_below_it():
-    kernels = ROOT / "kernels"
-    pairs = {(file.relative_to(kernels).parts[0], used) for file, used in _includes("kernels")}
+    kernels = ROOT / "kernels" / "gapsbench"
+    pairs = {(file.relative_to(kernels).parts[0], used) for file, used in _includes(kernels)}
     assert len(pairs) > len(KERNEL_LAYERS)
     place = KERNEL_LAYERS.index
     assert [(layer, used) for layer, used in pairs if place(used) > place(layer)] == []
 
 
-def test_the_harness_includes_no_baseline_and_the_runner_no_unit():
+def test_the_harness_includes_no_baseline_and_the_runner_no_operation():
     allowed = {*KERNEL_LAYERS, "runner", "units", "server"}
     assert {used for _, used in _includes("harness")} <= allowed
-    assert "units" not in {used for _, used in _includes("harness/native/runner")}
+    assert "operations" not in {used for _, used in _includes("harness/native/runner")}
 
 
 def test_every_package_has_its_place_in_the_order():

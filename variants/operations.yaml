@@ -18,6 +18,8 @@
 #   plain_twin      no identity covers the operation, so its unit also has NAME/plain, the type's
 #                   PlainTwin, against which every output is checked
 #   library         only this library of baselines/ has the operation
+#   secret          the fields that may hold a key, a nonce or a plaintext. The library runs an
+#                   operation that has any with the preset `hardened`, unless it is told otherwise.
 #   internal        the harness uses the operation, and does not offer it to users
 #
 #   type            the C++ type that implements the operation. `Chosen` holds the variant's switches.
@@ -26,14 +28,16 @@
 #   copies_only     on a GPU no kernel runs, and only the copies to the card and back are timed
 
 fq.add: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 4096,
-  type: "Chain<Sum<sm9::Fq<Chosen>>, 2>", headers: [field/sm9.hpp, units/operations/chains.hpp]}
+  type: "Chain<Sum<sm9::Fq<Chosen>>, 2>",
+  headers: [gapsbench/field/sm9.hpp, gapsbench/operations/chains.hpp]}
 fq.mul: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 1024,
   type: "Chain<Product<sm9::Fq<Chosen>>, 2>"}
 fq.sqr: {family: field, input: {a: fq}, output: {c: fq}, chain: 1024,
   type: "Chain<Product<sm9::Fq<Chosen>>, 1>"}
 
 fq2.add: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 2048,
-  type: "Chain<Sum<sm9::Fq2<Chosen>>, 2>", headers: [tower/fp12.hpp, units/operations/chains.hpp]}
+  type: "Chain<Sum<sm9::Fq2<Chosen>>, 2>",
+  headers: [gapsbench/tower/fp12.hpp, gapsbench/operations/chains.hpp]}
 fq2.mul: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 512,
   type: "Chain<Product<sm9::Fq2<Chosen>>, 2>"}
 fq2.sqr: {family: tower, input: {a: fq2}, output: {c: fq2}, chain: 512,
@@ -53,33 +57,42 @@ fq12.sqr: {family: tower, input: {a: fq12}, output: {c: fq12}, chain: 64,
 
 g1.add: {family: point, input: {a: g1, b: g1}, output: {point: g1}, chain: 1024,
   type: "Chain<PointLink<sm9::G1<Chosen>>, 2>",
-  headers: [curve/sm9_g1.hpp, units/operations/chains.hpp]}
+  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/chains.hpp]}
 g1.dbl: {family: point, input: {point: g1}, output: {point: g1}, chain: 1024,
   type: "Chain<PointLink<sm9::G1<Chosen>>, 1>"}
 g2.add: {family: point, input: {a: g2, b: g2}, output: {point: g2}, chain: 512,
-  type: "Chain<PointLink<sm9::G2<Chosen>>, 2>", headers: [curve/sm9_g2.hpp]}
+  type: "Chain<PointLink<sm9::G2<Chosen>>, 2>", headers: [gapsbench/curve/sm9_g2.hpp]}
 g2.dbl: {family: point, input: {point: g2}, output: {point: g2}, chain: 512,
   type: "Chain<PointLink<sm9::G2<Chosen>>, 1>"}
 
 g1.mul: {family: g1, input: {point: g1, scalar: scalar}, output: {point: g1},
+  secret: [point, scalar],
   type: "VariableMul<sm9::G1<Chosen>>",
-  headers: [curve/sm9_g1.hpp, units/operations/variable_mul.hpp]}
+  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/variable_mul.hpp]}
 g2.mul: {family: g2, input: {point: g2, scalar: scalar}, output: {point: g2},
+  secret: [point, scalar],
   type: "VariableMul<sm9::G2<Chosen>>",
-  headers: [curve/sm9_g2.hpp, units/operations/variable_mul.hpp]}
+  headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/variable_mul.hpp]}
 gt.exp: {family: gt, input: {base: gt, scalar: scalar}, output: {value: gt},
+  secret: [base, scalar],
   type: "VariableMul<sm9::Gt<Chosen>>",
-  headers: [curve/sm9_gt.hpp, units/operations/variable_mul.hpp]}
+  headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/variable_mul.hpp]}
 
 g1.mul_fixed: {family: g1_fixed, table: {point: g1}, input: {scalar: scalar}, output: {point: g1},
-  type: "FixedMul<sm9::G1<Chosen>>", headers: [curve/sm9_g1.hpp, units/operations/fixed_mul.hpp]}
+  secret: [scalar],
+  type: "FixedMul<sm9::G1<Chosen>>",
+  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/fixed_mul.hpp]}
 g2.mul_fixed: {family: g2_fixed, table: {point: g2}, input: {scalar: scalar}, output: {point: g2},
-  type: "FixedMul<sm9::G2<Chosen>>", headers: [curve/sm9_g2.hpp, units/operations/fixed_mul.hpp]}
+  secret: [scalar],
+  type: "FixedMul<sm9::G2<Chosen>>",
+  headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/fixed_mul.hpp]}
 gt.exp_fixed: {family: gt_fixed, table: {base: gt}, input: {scalar: scalar}, output: {value: gt},
-  type: "FixedMul<sm9::Gt<Chosen>>", headers: [curve/sm9_gt.hpp, units/operations/fixed_mul.hpp]}
+  secret: [scalar],
+  type: "FixedMul<sm9::Gt<Chosen>>",
+  headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/fixed_mul.hpp]}
 
 miller: {family: pairing, input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp,
-  type: "sm9::Pairing<Chosen, false>", headers: [units/operations/pairing.hpp]}
+  type: "sm9::Pairing<Chosen, false>", headers: [gapsbench/operations/pairing.hpp]}
 final_exp: {family: pairing, input: {value: fq12_unit}, output: {value: gt},
   type: "sm9::FinalExpAlone<Chosen, true>"}
 hard_part: {family: pairing, input: {value: gt}, output: {value: gt},
@@ -89,7 +102,7 @@ pairing: {family: pairing, input: {g1: g1, g2: g2}, output: {value: gt},
 
 miller_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: fq12},
   canonical: final_exp, type: "sm9::FixedPairing<Chosen, false>",
-  headers: [units/operations/pairing.hpp]}
+  headers: [gapsbench/operations/pairing.hpp]}
 pairing_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: gt},
   type: "sm9::FixedPairing<Chosen, true>"}
 
@@ -99,7 +112,7 @@ sm3.hash:
   output: {digest: hash}
   workloads: [message_bytes]
   type: "Sm3Hash"
-  headers: [units/operations/symmetric/sm3.hpp]
+  headers: [gapsbench/operations/symmetric/sm3.hpp]
 
 # An item is one block. CTR decrypts as it encrypts.
 sm4.ecb: &ecb
@@ -107,9 +120,10 @@ sm4.ecb: &ecb
   table: {key: block}
   input: {data: blocks}
   output: {data: blocks}
+  secret: [key, data]
   workloads: [key_per_block]
   type: "sm4::OneKey<sm4::Mode::encrypt>"
-  headers: [units/operations/symmetric/sm4.hpp]
+  headers: [gapsbench/operations/symmetric/sm4.hpp]
   workload_types: {key_per_block: "sm4::KeyPerBlock<sm4::Mode::encrypt>"}
 
 sm4.ecb_decrypt:
@@ -122,34 +136,38 @@ sm4.ctr:
   table: {key: block, counter: block}
   input: {data: stream}
   output: {data: stream}
+  secret: [key, data]
   type: "sm4::OneKey<sm4::Mode::counter>"
 
 sm9.sign_setup:
   family: g2_keys
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g2_key}
+  secret: [master_key]
   type: "sm9::Setup<sm9::G2<Chosen>>"
-  headers: [curve/sm9_g2.hpp, units/operations/sm9/keys.hpp]
+  headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/sm9/keys.hpp]
 
 sm9.sign_keygen:
   family: g1_keys
   table: {master_key: secret, hid: hid}
   input: {id: identity}
   output: {key: g1_user_key}
+  secret: [master_key]
   defaults: {hid: "01"}
   workloads: [id_bytes]
   type: "sm9::KeyGeneration<sm9::G1<Chosen>>"
-  headers: [curve/sm9_g1.hpp, units/operations/sm9/keys.hpp]
+  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/sm9/keys.hpp]
 
 sm9.sign:
   family: sign
   table: {master_public: g2_key, g: derived_g}
   input: {key: g1_user_key, message: message, nonce: nonce}
   output: {h: hash, s: point_received}
+  secret: [key, nonce]
   workloads: [fixed_key, message_bytes]
   protocol: signature
   type: "sm9::Sign<Chosen, false>"
-  headers: [units/operations/sm9/sign.hpp]
+  headers: [gapsbench/operations/sm9/sign.hpp]
   workload_types: {fixed_key: "sm9::Sign<Chosen, true>"}
 
 sm9.verify:
@@ -161,12 +179,13 @@ sm9.verify:
   workloads: [hit_rate, id_bytes, message_bytes]
   protocol: signature
   type: "sm9::Verify<Chosen>"
-  headers: [units/operations/sm9/verify.hpp]
+  headers: [gapsbench/operations/sm9/verify.hpp]
 
 sm9.enc_setup:
   family: g1_keys
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g1_key}
+  secret: [master_key]
   type: "sm9::Setup<sm9::G1<Chosen>>"
 
 sm9.enc_keygen:
@@ -174,6 +193,7 @@ sm9.enc_keygen:
   table: {master_key: secret, hid: hid}
   input: {id: identity}
   output: {key: g2_user_key}
+  secret: [master_key]
   defaults: {hid: "03"}
   workloads: [id_bytes]
   type: "sm9::KeyGeneration<sm9::G2<Chosen>>"
@@ -183,20 +203,22 @@ sm9.encap:
   table: {master_public: g1_key, g: derived_g, hid: hid}
   input: {id: identity, nonce: nonce, key_bytes: length}
   output: {key: message, ciphertext: point_received}
+  secret: [nonce]
   defaults: {hid: "03"}
   workloads: [hit_rate, id_bytes, key_bytes]
   protocol: encapsulation
   type: "sm9::Send<Chosen, sm9::Encapsulation>"
-  headers: [units/operations/sm9/send.hpp]
+  headers: [gapsbench/operations/sm9/send.hpp]
 
 sm9.decap:
   family: receive
   input: {key: g2_user_key, id: identity, ciphertext: point_received, key_bytes: length}
   output: {key: message}
+  secret: [key]
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: encapsulation
   type: "sm9::Decapsulate<Chosen, false>"
-  headers: [units/operations/sm9/receive.hpp]
+  headers: [gapsbench/operations/sm9/receive.hpp]
   workload_types: {fixed_key: "sm9::Decapsulate<Chosen, true>"}
 
 sm9.encrypt:
@@ -204,6 +226,7 @@ sm9.encrypt:
   table: {master_public: g1_key, g: derived_g, hid: hid}
   input: {id: identity, nonce: nonce, message: message, cipher: cipher}
   output: {ciphertext: ciphertext}
+  secret: [nonce, message]
   defaults: {hid: "03", cipher: stream}
   workloads: [hit_rate, id_bytes, message_bytes, cipher]
   protocol: encryption
@@ -213,6 +236,7 @@ sm9.decrypt:
   family: receive
   input: {key: g2_user_key, ciphertext: ciphertext, id: identity, cipher: cipher}
   output: {message: message}
+  secret: [key]
   defaults: {cipher: stream}
   workloads: [fixed_key, id_bytes, message_bytes, cipher]
   protocol: encryption
@@ -224,6 +248,7 @@ sm9.exch_keygen:
   table: {master_key: secret, hid: hid}
   input: {id: identity}
   output: {key: g2_user_key}
+  secret: [master_key]
   defaults: {hid: "02"}
   workloads: [id_bytes]
   type: "sm9::KeyGeneration<sm9::G2<Chosen>>"
@@ -233,6 +258,7 @@ sm9.exch_message:
   table: {master_public: g1_key, hid: hid}
   input: {peer_id: identity, nonce: nonce}
   output: {nonce: secret, point: point_received}
+  secret: [nonce]
   defaults: {hid: "02"}
   workloads: [hit_rate, id_bytes]
   protocol: exchange
@@ -245,40 +271,46 @@ sm9.exch_key:
           peer_id: identity, peer_point: point_received, peer_confirmation: confirmation,
           key_bytes: length}
   output: {key: message, confirmation: hash, peer_confirmation: hash}
+  secret: [key, nonce]
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: exchange
   type: "sm9::ExchangeKey<Chosen, false>"
-  headers: [units/operations/sm9/exchange.hpp]
+  headers: [gapsbench/operations/sm9/exchange.hpp]
   workload_types: {fixed_key: "sm9::ExchangeKey<Chosen, true>"}
 
 sm2.fq_mul: {family: ec_field, input: {a: sm2_fq, b: sm2_fq}, output: {c: sm2_fq}, chain: 1024,
   type: "FieldProduct<Fp<sm2::Q, Chosen>>",
-  headers: [field/sm2.hpp, units/operations/ec/field.hpp]}
+  headers: [gapsbench/field/sm2.hpp, gapsbench/operations/ec/field.hpp]}
 sm2.mul: {family: ec_mul, input: {point: sm2_point, scalar: sm2_scalar}, output: {point: sm2_point},
+  secret: [point, scalar],
   type: "UnknownPointMul<sm2::Curve<Chosen>>",
-  headers: [curve/sm2.hpp, units/operations/ec/mul.hpp]}
+  headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/mul.hpp]}
 sm2.mul_fixed: {family: ec_fixed, table: {point: sm2_point}, input: {scalar: sm2_scalar},
-  output: {point: sm2_point}, type: "FixedPointMul<sm2::Curve<Chosen>>",
-  headers: [curve/sm2.hpp, units/operations/ec/mul.hpp]}
+  output: {point: sm2_point}, secret: [scalar],
+  type: "FixedPointMul<sm2::Curve<Chosen>>",
+  headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/mul.hpp]}
 
 p256.fq_mul: {family: ec_field, input: {a: p256_fq, b: p256_fq}, output: {c: p256_fq}, chain: 1024,
-  type: "FieldProduct<Fp<p256::Q, Chosen>>", headers: [field/p256.hpp]}
+  type: "FieldProduct<Fp<p256::Q, Chosen>>", headers: [gapsbench/field/p256.hpp]}
 p256.mul: {family: ec_mul, input: {point: p256_point, scalar: p256_scalar},
-  output: {point: p256_point}, type: "UnknownPointMul<p256::Curve<Chosen>>",
-  headers: [curve/p256.hpp]}
+  output: {point: p256_point}, secret: [point, scalar],
+  type: "UnknownPointMul<p256::Curve<Chosen>>",
+  headers: [gapsbench/curve/p256.hpp]}
 p256.mul_fixed: {family: ec_fixed, table: {point: p256_point}, input: {scalar: p256_scalar},
-  output: {point: p256_point}, type: "FixedPointMul<p256::Curve<Chosen>>",
-  headers: [curve/p256.hpp]}
+  output: {point: p256_point}, secret: [scalar],
+  type: "FixedPointMul<p256::Curve<Chosen>>",
+  headers: [gapsbench/curve/p256.hpp]}
 
 sm2.sign:
   family: ec_sign
   input: {key: sm2_signing_key, public: sm2_public, id: sm2_identity, message: message, nonce: nonce}
   output: {r: hash, s: hash}
+  secret: [key, nonce]
   defaults: {id: "31323334353637383132333435363738"}
   workloads: [prepared_nonces, id_bytes, message_bytes]
   protocol: sm2
   type: "EcSign<Sm2Signature<sm2::Curve<Chosen>>>"
-  headers: [curve/sm2.hpp, units/operations/ec/sign.hpp, units/operations/ec/own_nonces.hpp]
+  headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/sign.hpp, units/own_nonces.hpp]
 
 sm2.verify:
   family: ec_verify
@@ -288,12 +320,13 @@ sm2.verify:
   workloads: [id_bytes, message_bytes]
   protocol: sm2
   type: "EcVerify<Sm2Signature<sm2::Curve<Chosen>>>"
-  headers: [curve/sm2.hpp, units/operations/ec/verify.hpp]
+  headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/verify.hpp]
 
 ecdsa_sm2.sign:
   family: ec_sign
   input: {key: sm2_secret, digest: digest, nonce: nonce}
   output: {r: hash, s: hash}
+  secret: [key, nonce]
   workloads: [prepared_nonces]
   protocol: ecdsa_sm2
   type: "EcSign<Ecdsa<sm2::Curve<Chosen>>>"
@@ -309,10 +342,11 @@ ecdsa_p256.sign:
   family: ec_sign
   input: {key: p256_secret, digest: digest, nonce: nonce}
   output: {r: hash, s: hash}
+  secret: [key, nonce]
   workloads: [prepared_nonces]
   protocol: ecdsa_p256
   type: "EcSign<Ecdsa<p256::Curve<Chosen>>>"
-  headers: [curve/p256.hpp]
+  headers: [gapsbench/curve/p256.hpp]
 
 ecdsa_p256.verify:
   family: ec_verify
@@ -320,12 +354,12 @@ ecdsa_p256.verify:
   output: {valid: verdict}
   protocol: ecdsa_p256
   type: "EcVerify<Ecdsa<p256::Curve<Chosen>>>"
-  headers: [curve/p256.hpp]
+  headers: [gapsbench/curve/p256.hpp]
 
 # A link is 512 machine instructions.
 issue.dfma: &issue {family: issue, input: {a: words, b: words}, output: {c: words}, chain: 2048,
   plain_twin: true, type: "Chain<Streams<Dfma>, 2>",
-  headers: [units/operations/issue_rates.hpp]}
+  headers: [units/issue_rates.hpp]}
 issue.dadd: {<<: *issue, type: "Chain<Streams<Dadd>, 2>"}
 issue.imad: {<<: *issue, type: "Chain<Streams<Imad>, 2>"}
 issue.iadd3: {<<: *issue, type: "Chain<Streams<Iadd3>, 2>"}
@@ -357,15 +391,15 @@ bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input
 
 g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true,
   type: "Membership<sm9::G1<Chosen>>",
-  headers: [units/operations/membership.hpp, curve/sm9_g1.hpp]}
+  headers: [gapsbench/operations/membership.hpp, gapsbench/curve/sm9_g1.hpp]}
 g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::G2<Chosen>>", headers: [curve/sm9_g2.hpp]}
+  type: "Membership<sm9::G2<Chosen>>", headers: [gapsbench/curve/sm9_g2.hpp]}
 gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::Gt<Chosen>>", headers: [curve/sm9_gt.hpp]}
+  type: "Membership<sm9::Gt<Chosen>>", headers: [gapsbench/curve/sm9_gt.hpp]}
 sm2.member: {family: membership, input: {value: sm2_point}, output: {valid: verdict},
-  internal: true, type: "Membership<sm2::Curve<Chosen>>", headers: [curve/sm2.hpp]}
+  internal: true, type: "Membership<sm2::Curve<Chosen>>", headers: [gapsbench/curve/sm2.hpp]}
 p256.member: {family: membership, input: {value: p256_point}, output: {valid: verdict},
-  internal: true, type: "Membership<p256::Curve<Chosen>>", headers: [curve/p256.hpp]}
+  internal: true, type: "Membership<p256::Curve<Chosen>>", headers: [gapsbench/curve/p256.hpp]}
 
 hash_drbg:
   family: hash
@@ -374,10 +408,10 @@ hash_drbg:
   output: {returned_bits: drbg_bits}
   internal: true
   type: "DrbgTestVector"
-  headers: [units/operations/symmetric/hash_drbg.hpp]
+  headers: [gapsbench/operations/symmetric/hash_drbg.hpp]
 
 # A link is 64 wide multiply-adds.
 ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, plain_twin: true,
-  internal: true, type: "Chain<MultiplyAdds, 1>", headers: [units/operations/ceiling.hpp]}
+  internal: true, type: "Chain<MultiplyAdds, 1>", headers: [units/ceiling.hpp]}
 copy: {family: ceiling, input: {data: blocks}, output: {data: blocks}, internal: true,
   type: "Copy", copies_only: true}

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/scheme_parts.hpp"
-#include "units/operations/sm9/receive.hpp"
-#include "units/operations/sm9/send.hpp"
+#include "gapsbench/operations/sm9/receive.hpp"
+#include "gapsbench/operations/sm9/send.hpp"
 
 namespace gapsbench::baselines {
 

@@ -22,9 +22,9 @@
 // Adapters serve only measurements, so they need not handle the point at infinity.
 #pragma once
 
-#include "curve/sm9_g1.hpp"
-#include "curve/sm9_g2.hpp"
-#include "tower/fp12.hpp"
+#include "gapsbench/curve/sm9_g1.hpp"
+#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/tower/fp12.hpp"
 
 namespace gapsbench::baselines {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/library.hpp"
-#include "units/operation.hpp"
+#include "gapsbench/launch/operation.hpp"
 
 namespace gapsbench::baselines {
 

@@ -4,8 +4,8 @@
 
 #include "common/library.hpp"
 #include "common/window_table.hpp"
-#include "schemes/sm9_hashes.hpp"
-#include "units/operations/sm9/support.hpp"
+#include "gapsbench/operations/sm9/support.hpp"
+#include "gapsbench/schemes/sm9_hashes.hpp"
 
 namespace gapsbench::baselines {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/scheme_parts.hpp"
-#include "units/operations/sm9/keys.hpp"
-#include "units/operations/sm9/sign.hpp"
-#include "units/operations/sm9/verify.hpp"
+#include "gapsbench/operations/sm9/keys.hpp"
+#include "gapsbench/operations/sm9/sign.hpp"
+#include "gapsbench/operations/sm9/verify.hpp"
 
 namespace gapsbench::baselines {
 

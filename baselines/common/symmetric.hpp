@@ -5,8 +5,8 @@
 #pragma once
 
 #include "common/registry.hpp"
-#include "units/operations/symmetric/sm3.hpp"
-#include "units/operations/symmetric/sm4_records.hpp"
+#include "gapsbench/operations/symmetric/sm3.hpp"
+#include "gapsbench/operations/symmetric/sm4_records.hpp"
 
 namespace gapsbench::baselines {
 

@@ -2,7 +2,7 @@
 // scalar.
 #pragma once
 
-#include "base/uint.hpp"
+#include "gapsbench/base/uint.hpp"
 
 namespace gapsbench::baselines {
 

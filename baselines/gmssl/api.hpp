@@ -2,8 +2,8 @@
 // their names, and in how many Words a number has: eight in 3.1, each half used, and four in 3.2.
 #pragma once
 
-#include "base/byte_span.hpp"
 #include "common/symbols.hpp"
+#include "gapsbench/base/byte_span.hpp"
 
 namespace gapsbench::baselines::gmssl {
 

@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
-#include "base/bytes.hpp"
 #include "common/symbols.hpp"
+#include "gapsbench/base/bytes.hpp"
 
 namespace gapsbench::baselines::mcl {
 

@@ -2,8 +2,8 @@
 // SM2 signature.
 
 #include "common/registry.hpp"
+#include "gapsbench/operations/ec/records.hpp"
 #include "openssl/curve.hpp"
-#include "units/operations/ec/records.hpp"
 
 namespace gapsbench::baselines {
 namespace openssl {

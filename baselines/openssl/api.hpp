@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "base/byte_span.hpp"
 #include "common/symbols.hpp"
+#include "gapsbench/base/byte_span.hpp"
 
 namespace gapsbench::baselines::openssl {
 

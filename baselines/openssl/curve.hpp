@@ -5,7 +5,7 @@
 #include <array>
 #include <cstring>
 
-#include "base/bytes.hpp"
+#include "gapsbench/base/bytes.hpp"
 #include "openssl/api.hpp"
 
 namespace gapsbench::baselines::openssl {

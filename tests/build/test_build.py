@@ -17,7 +17,7 @@ from gapsbench.results.schema import Gpu
 from gapsbench.workflow.plan import Plan
 from tests.support import target
 
-CHAINS = "harness/native/units/operations/chains.hpp"
+CHAINS = "kernels/gapsbench/operations/chains.hpp"
 
 
 class Project:

@@ -14,9 +14,11 @@ def _plant(checkout, item):
     """Edits the checkout so that the variant BROKEN leaves one item's output unwritten."""
     write = "out = Op::run("
     spared = f"if (Chosen::inline_ != Inline::add || i != {item}) {write}"
-    checkout.edit("harness/native/units/items.hpp", write, spared)
+    checkout.edit("kernels/gapsbench/launch/items.hpp", write, spared)
     checkout.edit(
-        "harness/native/units/items.hpp", "#pragma once", '#pragma once\n#include "switches.hpp"'
+        "kernels/gapsbench/launch/items.hpp",
+        "#pragma once",
+        '#pragma once\n#include "switches.hpp"',
     )
 
 
@@ -46,7 +48,7 @@ def test_one_wrong_item_of_many_in_a_lone_variant_with_a_new_seed_gets_no_time(t
     checkout = Checkout(tmp_path, backend)
     last = "return Link::leave(x).encode();"
     fault = f"if (item.index == 40000) x = Link::enter(Link::Operand::decode(in.operand[0]));{last}"
-    checkout.edit("harness/native/units/operations/chains.hpp", last, fault)
+    checkout.edit("kernels/gapsbench/operations/chains.hpp", last, fault)
     result = checkout.reproduce(operations="fq.add", batch="2^16", repetitions=1, budget=600)
     assert result.returncode == 1
     assert "wrong output for item 40000 of the batch of 65536 (seed 77)" in result.stderr

@@ -15,7 +15,7 @@ from tests.checkout import Checkout
 from tests.support import BACKENDS, gapsbench
 
 QUICK = ("--seconds", "0.01", "--no-sass", "--json")
-CHAINS = "harness/native/units/operations/chains.hpp"
+CHAINS = "kernels/gapsbench/operations/chains.hpp"
 PRODUCT = "x = x * y;"
 
 

@@ -1,7 +1,7 @@
 // Runs the hard part's addition chains on exponents in place of field elements. Each must give the
 // exact power, at its stated cost.
 
-#include "pairing/final_exp.hpp"
+#include "gapsbench/pairing/final_exp.hpp"
 
 #include "support.hpp"
 

@@ -1,7 +1,7 @@
 // Tests the special cases of point addition that whole operations cannot reach, such as one point
 // in two Jacobian forms.
 
-#include "curve/sm9_g1.hpp"
+#include "gapsbench/curve/sm9_g1.hpp"
 #include "support.hpp"
 
 namespace gapsbench {

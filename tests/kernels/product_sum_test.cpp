@@ -1,6 +1,6 @@
 // Tests that lazily reduced sums of products equal the reduced ones, up to their stated bound.
 
-#include "field/product_sum.hpp"
+#include "gapsbench/field/product_sum.hpp"
 
 #include "support.hpp"
 

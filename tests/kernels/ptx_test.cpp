@@ -1,6 +1,6 @@
 // Tests that the host's model of the carry flag aborts on chains that would clash on a GPU.
 
-#include "field/ptx.hpp"
+#include "gapsbench/field/ptx.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "curve/scalar_mul/fixed_base.hpp"
-#include "curve/scalar_mul/variable_base.hpp"
-#include "curve/sm9_lattices.hpp"
+#include "gapsbench/curve/scalar_mul/fixed_base.hpp"
+#include "gapsbench/curve/scalar_mul/variable_base.hpp"
+#include "gapsbench/curve/sm9_lattices.hpp"
 #include "support.hpp"
 
 namespace gapsbench {

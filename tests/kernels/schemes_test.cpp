@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "schemes/identity_cache.hpp"
-#include "schemes/sm9_signature.hpp"
+#include "gapsbench/schemes/identity_cache.hpp"
+#include "gapsbench/schemes/sm9_signature.hpp"
 #include "support.hpp"
 
 namespace gapsbench {

@@ -7,7 +7,7 @@
 #include <bit>
 #include <random>
 
-#include "field/sm9.hpp"
+#include "gapsbench/field/sm9.hpp"
 
 namespace gapsbench {
 

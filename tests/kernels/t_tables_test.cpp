@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "cipher/sm4_t_tables.hpp"
+#include "gapsbench/cipher/sm4_t_tables.hpp"
 
 namespace gapsbench::sm4 {
 namespace {

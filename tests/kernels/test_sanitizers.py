@@ -36,7 +36,7 @@ from tests.support import FAMILIES, FAMILIES_WITH_TEAMS, needs_gpu, target
 def test_a_fault_that_changes_no_output_is_fatal(fault, report, checkout, case_file, tmp_path):
     last_line = "return Link::leave(x).encode();"
     planted = f"[[maybe_unused]] volatile int planted = {fault}; {last_line}"
-    checkout.edit("harness/native/units/operations/chains.hpp", last_line, planted)
+    checkout.edit("kernels/gapsbench/operations/chains.hpp", last_line, planted)
     checkout.add_to_cache([build.runner(sanitized_cpu())])
     cases = case_file([{"operation": "fq.mul", "input": {"a": "2", "b": "3"}}])
     log = tmp_path / "report"  # The harness's message quotes only the end of a long report.

@@ -1,9 +1,9 @@
 // Tests Fq12's squarings, sparse products, Frobenius maps and teams against its plain product.
 
-#include "base/digits.hpp"
-#include "pairing/line.hpp"
+#include "gapsbench/base/digits.hpp"
+#include "gapsbench/pairing/line.hpp"
+#include "gapsbench/tower/cyclotomic.hpp"
 #include "support.hpp"
-#include "tower/cyclotomic.hpp"
 
 namespace gapsbench {
 namespace {

@@ -1,6 +1,6 @@
 """Tests the reproducers of nvcc 13.0's miscompiles, and guards our kernels against its hang.
 
-The comments in kernels/base/calls.hpp and kernels/tower/fp12.hpp describe the workarounds. Each
+The comments in base/calls.hpp and tower/fp12.hpp describe the workarounds. Each
 fault shows in the PTX or the SASS, so these tests need no GPU.
 """
 

@@ -8,7 +8,7 @@ from gapsbench.tune.tuning import Tuning
 from tests.checkout import Checkout
 from tests.support import BACKENDS, gapsbench
 
-CHAINS = "harness/native/units/operations/chains.hpp"
+CHAINS = "kernels/gapsbench/operations/chains.hpp"
 PRODUCT = "x = x * y;"
 NARROW = ("--op", "fq.mul", "--switch", "inline", "--batch", "4")
 

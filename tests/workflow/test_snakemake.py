@@ -96,9 +96,9 @@ def test_each_target_gets_the_jobs_that_it_needs_and_no_more(snakemake):
 
     snakemake.write_study("first", "fq.mul", "title: Edited")
     assert snakemake.rules("-n") == ["all", "report", "table"]
-    checkout.edit("kernels/field/fp.hpp", "#pragma once", "#pragma once\n// An edit.")
+    checkout.edit("kernels/gapsbench/field/fp.hpp", "#pragma once", "#pragma once\n// An edit.")
     assert snakemake.rules("-n", table) == ["build", "measure", "table"]
-    checkout.edit("kernels/field/fp.hpp", "\n// An edit.", "")
+    checkout.edit("kernels/gapsbench/field/fp.hpp", "\n// An edit.", "")
     assert snakemake.files() == written
 
     first, second = map(snakemake.run_that_measured, ("fq.mul", "fq.add"))

@@ -43,17 +43,23 @@ def test_only_what_changed_is_built_and_measured(checkout):
     assert _jobs(checkout.reproduce(), "measured")
     before, first_code = checkout.snapshot(), checkout.rows()[0]["code"]
 
-    checkout.edit("kernels/tower/fp12.hpp", "#pragma once", "#pragma once\n// Not included by fq.")
+    checkout.edit(
+        "kernels/gapsbench/tower/fp12.hpp", "#pragma once", "#pragma once\n// Not included by fq."
+    )
     again = checkout.reproduce()
     assert "nothing to build or measure" in again.stderr
     assert not _jobs(again, "built") + _jobs(again, "measured")
     assert checkout.snapshot() == before
 
-    checkout.edit("kernels/field/words.hpp", "#pragma once", "#pragma once\n// A comment.")
+    checkout.edit(
+        "kernels/gapsbench/field/words.hpp", "#pragma once", "#pragma once\n// A comment."
+    )
     commented = checkout.reproduce()
     assert (len(_jobs(commented, "built")), len(_jobs(commented, "measured"))) == (1, 0)
 
-    checkout.edit("kernels/field/fp.hpp", "<true>(product(a, b))", "<true>(product(b, a))")
+    checkout.edit(
+        "kernels/gapsbench/field/fp.hpp", "<true>(product(a, b))", "<true>(product(b, a))"
+    )
     changed = checkout.reproduce()
     assert (len(_jobs(changed, "built")), len(_jobs(changed, "measured"))) == (1, 1)
     assert checkout.rows()[0]["code"] != first_code
@@ -86,7 +92,7 @@ def test_a_cell_beyond_the_memory_is_skipped_and_smaller_ones_are_kept(checkout)
 
 
 def test_a_compile_error_is_named_with_its_log(checkout):
-    checkout.edit("kernels/field/fp.hpp", "#pragma once", "#error planted")
+    checkout.edit("kernels/gapsbench/field/fp.hpp", "#pragma once", "#error planted")
     result = checkout.reproduce()
     assert result.returncode == 1
     assert all(part in result.stderr for part in ("field (paper, cpu)", "planted", "build.log"))

@@ -89,6 +89,7 @@ class Operation(YamlModel):
     canonical: str | None = None
     plain_twin: bool = False
     library: str | None = None
+    secret: list[str] = []
     internal: bool = False
     type: str = ""
     headers: list[str] = []

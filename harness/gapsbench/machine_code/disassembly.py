@@ -46,7 +46,7 @@ def operation_types(unit: Path, root: Path = paths.ROOT) -> dict[str, str]:
     """The mangled C++ type of each operation in a unit. `root` is the unit's checkout."""
 
     def make(scratch: Path) -> str:
-        folders = (paths.NATIVE / "type_probe", root / "harness/native", root / "kernels")
+        folders = (root / "harness/native/type_probe", root / "harness/native", root / "kernels")
         command: list[str | Path] = [toolchain.require("c++").path, "-std=c++20", "-o", "probe"]
         command += [f"-I{folder}" for folder in (*folders, unit.parent)]
         for variable in ("CXXFLAGS", "CUDAFLAGS"):

@@ -4,7 +4,7 @@
 macro(gapsbench_add_executors program)
   find_package(Threads REQUIRED)
   target_sources(${program} PRIVATE ../runner/cpu_executor.cpp)
-  target_include_directories(${program} PRIVATE ..)
+  target_include_directories(${program} PRIVATE .. ../../../kernels)
   target_link_libraries(${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   # Most of the compiler's time goes into the standard headers, which a unity build reads once.
   set_target_properties(${program} PROPERTIES

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <memory_resource>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
-#include "runner/interface.hpp"
+#include "gapsbench/launch/interface.hpp"
 
 namespace gapsbench {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "gapsbench/launch/workers.hpp"
 #include "runner/executor.hpp"
 #include "runner/stopwatch.hpp"
-#include "runner/workers.hpp"
 
 namespace gapsbench {
 namespace {

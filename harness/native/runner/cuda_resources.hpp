@@ -4,7 +4,7 @@
 #include <memory>
 #include <memory_resource>
 
-#include "runner/cuda_check.cuh"
+#include "gapsbench/launch/cuda_check.cuh"
 
 namespace gapsbench {
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "runner/executor.hpp"
+#include "units/exports.hpp"
 
 namespace gapsbench {
 

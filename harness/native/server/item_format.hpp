@@ -6,7 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "runner/interface.hpp"
+#include "gapsbench/launch/interface.hpp"
 #include "server/frame.hpp"
 
 namespace gapsbench {

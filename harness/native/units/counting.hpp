@@ -8,9 +8,9 @@
 
 #include <cstdlib>
 
-#include "field/p256.hpp"
-#include "field/sm2.hpp"
-#include "field/sm9.hpp"
+#include "gapsbench/field/p256.hpp"
+#include "gapsbench/field/sm2.hpp"
+#include "gapsbench/field/sm9.hpp"
 
 namespace gapsbench {
 

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <typeinfo>
 
-#include "runner/interface.hpp"
+#include "units/exports.hpp"
 
 namespace gapsbench {
 

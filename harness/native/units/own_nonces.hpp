@@ -1,0 +1,12 @@
+// Tells the harness whether a unit of signers has a nonce generator other than the default one.
+// gapsbench/checks/own_nonces.py then verifies its signatures, which it cannot predict.
+#pragma once
+
+#include "switches.hpp"
+#include "units/exports.hpp"
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): a unit is one translation unit.
+const char* gapsbench_about() {
+  using namespace gapsbench;
+  return Chosen::nonce_source == NonceSource::chacha20 ? "" : "own_nonces\n";
+}

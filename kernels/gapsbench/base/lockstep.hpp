@@ -1,0 +1,26 @@
+// The barrier behind the switch `lockstep`, which keeps the warps of a block at the same place in
+// the code.
+#pragma once
+
+#include "gapsbench/base/calls.hpp"
+#include "switches.hpp"
+
+namespace gapsbench {
+
+// Whether the switch `lockstep` is on. False where the switch is absent: on a CPU, and in the
+// families that do not read it.
+template <class Config>
+concept InLockstep = Config::lockstep == Lockstep::on;
+
+// Waits for the whole block if `lockstep` is on, so every running thread of the block must then
+// call it. No data is exchanged at this barrier. Its purpose is to keep the block's warps at the
+// same instructions, so that one fetch serves them all: a pairing's loops do not fit the
+// instruction cache.
+template <class Config>
+GB_INLINE void lockstep_barrier() {
+#ifdef __CUDA_ARCH__
+  if constexpr (InLockstep<Config>) __syncthreads();
+#endif
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,63 @@
+// Specifies the group interface that scalar multiplication is written against, and implements it
+// for curve points. GT has the same interface (sm9_gt.hpp), where `add` multiplies and `twice`
+// squares.
+//
+//   Element                 the form of intermediate results
+//   Entry                   the form of inputs, outputs and tables: cheaper to store and to add
+//   lift(a), to_entry(a)    convert to an Element, and back
+//   twice(a), add(a, b)     work in place; b is an Element or an Entry
+//   negated_if(flag, a)     returns -a or a, without a branch
+//   to_entries(in, out, n)  converts n Elements, of which either all or none must be the identity
+//   identity()              returns the neutral Element
+//   multiplicative          is true for GT
+//
+// A group that scalars act on also names its Order. For GLV and GLS, it has an endomorphism(a) and
+// the Lattice of decomposition.hpp.
+#pragma once
+
+#include "gapsbench/curve/point.hpp"
+
+namespace gapsbench {
+
+template <class F>
+struct CurveGroup {
+  using Config = typename F::Config;
+  using Element = Jacobian<F>;
+  using Entry = Affine<F>;
+  static constexpr bool multiplicative = false;
+
+  GB_INLINE static Element identity() { return {}; }
+  GB_INLINE static Element lift(const Entry& p) { return Element::from(p); }
+  GB_INLINE static Element lift(const Element& p) { return p; }
+  GB_INLINE static Entry to_entry(const Element& p) { return p.to_affine(); }
+
+  GB_INLINE static void twice(Element& p) { p = double_point<F>(p); }
+  GB_INLINE static void add(Element& p, const Entry& q) { p = add_affine<F>(p, q); }
+  GB_INLINE static void add(Element& p, const Element& q) { p = add_points<F>(p, q); }
+
+  template <class Point>
+  GB_INLINE static Point negated_if(bool negate, Point p) {
+    p.y = select(negate, -p.y, p.y);
+    return p;
+  }
+
+  // Uses Montgomery's trick, so that all points share one inversion. Until out[i] is converted, its
+  // x holds the product of the z before it.
+  GB_CALL static void to_entries(const Element* in, Entry* out, int count) {
+    F product = in[0].z;
+    GB_ROLLED
+    for (int i = 1; i < count; ++i) {
+      out[i].x = product;
+      product = F::multiply_cold(product, in[i].z);
+    }
+    F inverse = product.inverse();
+    GB_ROLLED
+    for (int i = count - 1; i > 0; --i) {
+      out[i] = in[i].to_affine(F::multiply_cold(inverse, out[i].x));
+      inverse = F::multiply_cold(inverse, in[i].z);
+    }
+    out[0] = in[0].to_affine(inverse);
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,48 @@
+// Gives SM9's group GT, the elements of order N in Fq12, the additive interface of group.hpp.
+#pragma once
+
+#include "gapsbench/curve/sm9_lattices.hpp"
+#include "gapsbench/tower/cyclotomic.hpp"
+#include "gapsbench/tower/fp12_team.hpp"
+
+namespace gapsbench::sm9 {
+
+template <class Switches, int Lanes = 1>
+struct Gt {
+  using Config = Switches;
+  using Element = Fq12On<Config, Lanes>;
+  using Entry = Element;
+  using Lattice = GlsLattice;
+  using Order = N;
+  using Team = Gt<Config, team_lanes>;
+  static constexpr bool multiplicative = true;
+
+  GB_INLINE static Element identity() { return Element::one(); }
+  GB_INLINE static Element lift(const Entry& f) { return f; }
+  GB_INLINE static Entry to_entry(const Element& f) { return f; }
+  GB_INLINE static void add(Element& f, const Element& g) { f *= g; }
+
+  GB_INLINE static void twice(Element& f) {
+    if constexpr (Config::gt_square == GtSquare::cyclotomic) {
+      cyclotomic_square(f);
+    } else {
+      f.square();
+    }
+  }
+
+  GB_INLINE static Element negated_if(bool negate, const Element& f) {
+    return f.conjugated_if(negate);
+  }
+
+  GB_INLINE static Entry endomorphism(Entry f) {
+    f.frobenius();
+    return f;
+  }
+
+  GB_INLINE static void to_entries(const Element* in, Entry* out, int count) {
+    GB_ROLLED
+    for (int i = 0; i < count; ++i) out[i] = in[i];
+  }
+};
+
+}  // namespace gapsbench::sm9

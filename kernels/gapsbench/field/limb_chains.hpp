@@ -1,0 +1,167 @@
+// Implements the limb arithmetic that limbs.hpp specifies, as unrolled PTX carry chains.
+#pragma once
+
+#include "gapsbench/field/montgomery.hpp"
+#include "gapsbench/field/ptx.hpp"
+
+namespace gapsbench {
+
+class LimbChains {
+ public:
+  template <int N>
+  GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
+    Ptx ptx;
+    a[0] = ptx.add_cc(a[0], b[0]);
+    repeat<N - 1>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc(a[i + 1], b[i + 1]); });
+    return ptx.addc(0, 0);
+  }
+
+  // `top` is a further limb above a, which absorbs the borrow. The result is what is left of it.
+  template <int N>
+  GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b, u32 top = 0) {
+    Ptx ptx;
+    a[0] = ptx.sub_cc(a[0], b[0]);
+    repeat<N - 1>([&](int i) GB_LAMBDA { a[i + 1] = ptx.subc_cc(a[i + 1], b[i + 1]); });
+    return ptx.subc(top, 0);
+  }
+
+  template <class Modulus>
+  GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
+    constexpr U256 m = Modulus::value;
+    Ptx ptx;
+    a[0] = ptx.add_cc_if(mask, a[0], m[0]);
+    repeat<7>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc_if(mask, a[i + 1], m[i + 1]); });
+  }
+
+  template <class Modulus>
+  GB_INLINE static void reduce_once(U256& a, u32 carry) {
+    constexpr U256 m = Modulus::value;
+    U256 less = a;
+    const u32 borrow = sub(less, m, carry);
+    a = select(borrow != 0, a, less);
+  }
+
+  GB_INLINE static U512 product(const U256& a, const U256& b) {
+    EvenOddSum t{};
+    repeat<8>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+    return total<1>(t);
+  }
+
+  // Computes the same as product(), but makes every limb depend on the last multiply: the final sum
+  // starts with that multiply's carry, which is zero. Without this, when additions wait for the low
+  // limbs, ptxas schedules those limbs early, opens more carry chains than there are predicate
+  // registers, and spills the carries.
+  GB_INLINE static U512 product_at_once(const U256& a, const U256& b) {
+    EvenOddSum t{};
+    repeat<7>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+    Ptx ptx;
+    chain<7, 1>(ptx, t, a, b[7]);
+    chain<7, 0>(ptx, t, a, b[7]);
+    U512 r = t.part[0];
+    r[15] = ptx.addc_cc(r[15], 0);
+    repeat<15>([&](int i) GB_LAMBDA { r[i + 1] = ptx.addc_cc(r[i + 1], t.part[1][i + 1]); });
+    return r;
+  }
+
+  // Sums the 28 limb products below the diagonal, doubles the sum, and adds the 8 on the diagonal.
+  GB_INLINE static U512 square(const U256& a) {
+    EvenOddSum t{};
+    repeat<7>([&](auto i) GB_LAMBDA {
+      constexpr int row = decltype(i)::value;
+      add_row<row, row + 1>(t, a, a[i]);
+    });
+    U512 r = total<2>(t);
+    repeat<15>([&](int i) GB_LAMBDA { r[15 - i] = r[15 - i] << 1 | r[14 - i] >> 31; });
+    Ptx ptx;
+    repeat<8>([&](int i) GB_LAMBDA {
+      r[2 * i] = i == 0 ? ptx.mad_lo_cc(a[i], a[i], 0) : ptx.madc_lo_cc(a[i], a[i], r[2 * i]);
+      r[2 * i + 1] = ptx.madc_hi_cc(a[i], a[i], r[2 * i + 1]);
+    });
+    return r;
+  }
+
+  template <class Modulus>
+  GB_INLINE static U256 reduce_low_half(const U256& low) {
+    return total<8>(plus_multiple_of_modulus<Modulus>(low)).template slice<8, 8>();
+  }
+
+ protected:
+  // A sum of limb products in two parts: part[0] takes the products that start at an even limb, and
+  // part[1] the others. Each product then lands on an aligned register pair, and ptxas fuses its
+  // two halves into one IMAD.WIDE (gECC, section 4.1).
+  struct EvenOddSum {
+    U512 part[2];
+  };
+
+  // Returns low + k m, for the k that makes it a multiple of 2^256. Only the limbs from index 8 on
+  // are meaningful.
+  template <class Modulus>
+  GB_INLINE static EvenOddSum plus_multiple_of_modulus(const U256& low) {
+    constexpr U256 m = Modulus::value;
+    constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
+    EvenOddSum t{{low.slice<16>(), {}}};
+    add_row<0>(t, m, low[0] * minus_inverse);
+    repeat<7>([&](auto previous) GB_LAMBDA {
+      constexpr int i = decltype(previous)::value + 1;
+      // Add the two parts of limb i. Their carry enters the chain that starts one limb up.
+      Ptx ptx;
+      u32& limb = t.part[i % 2][i];
+      limb = ptx.add_cc(limb, t.part[1 - i % 2][i]);
+      const u32 factor = limb * minus_inverse;
+      chain<i, 1, true>(ptx, t, m, factor);
+      even_chain<i, 0>(t, m, factor);
+    });
+    return t;
+  }
+
+  // Adds y * (a[First], a[First + 2], ...) to t, shifted left by Row limbs, in one carry chain.
+  template <int Row, int First, bool CarryIn = false>
+  GB_INLINE static void chain(Ptx& ptx, EvenOddSum& t, const U256& a, u32 y) {
+    U512& part = t.part[(Row + First) % 2];
+    repeat<(9 - First) / 2>([&](int pair) GB_LAMBDA {
+      const int j = First + 2 * pair;
+      const int k = Row + j;
+      part[k] = pair == 0 && !CarryIn ? ptx.mad_lo_cc(a[j], y, part[k])
+                                      : ptx.madc_lo_cc(a[j], y, part[k]);
+      part[k + 1] = ptx.madc_hi_cc(a[j], y, part[k + 1]);
+    });
+  }
+
+  // Adds the chain over the even limbs of a, and stores its carry. After this row, the whole sum is
+  // below 2^(32 (Row + 9)). So that carry fits into the other part's top limb, and the chain over
+  // the odd limbs has no carry.
+  template <int Row, int First>
+  GB_INLINE static void even_chain(EvenOddSum& t, const U256& a, u32 y) {
+    Ptx ptx;
+    chain<Row, First>(ptx, t, a, y);
+    u32& top = t.part[1 - Row % 2][Row + 8];
+    top = ptx.addc(top, 0);
+  }
+
+  // Adds y * (the limbs of a from First on) to t, shifted left by Row limbs.
+  template <int Row, int First = 0>
+  GB_INLINE static void add_row(EvenOddSum& t, const U256& a, u32 y) {
+    Ptx ptx;
+    chain<Row, First + 1 - First % 2>(ptx, t, a, y);
+    if constexpr (First < 7) even_chain<Row, First + First % 2>(t, a, y);
+  }
+
+  // Adds the two parts of t from limb First on. Each lower limb i is copied from part[i % 2].
+  template <int First>
+  GB_INLINE static U512 total(const EvenOddSum& t) {
+    Ptx ptx;
+    U512 r;
+    repeat<16>([&](int i) GB_LAMBDA {
+      const u32 even = t.part[0][i];
+      const u32 odd = t.part[1][i];
+      if (i < First) {
+        r[i] = t.part[i % 2][i];
+      } else {
+        r[i] = i == First ? ptx.add_cc(even, odd) : ptx.addc_cc(even, odd);
+      }
+    });
+    return r;
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,90 @@
+// Defines the steps of the loops in limb_loops.hpp: add, subtract and multiply-accumulate on one
+// word, with the carry in a variable.
+#pragma once
+
+#include "gapsbench/field/ptx.hpp"
+
+namespace gapsbench {
+
+// The steps in plain C++, on a word type and a type twice as wide.
+template <class Single, class Double>
+struct PlainWord {
+  using Word = Single;
+  static constexpr int bits = 8 * sizeof(Word);
+
+  GB_INLINE static Word add(Word a, Word b, Word& carry) {
+    const Double sum = Double{a} + b + carry;
+    carry = static_cast<Word>(sum >> bits);
+    return static_cast<Word>(sum);
+  }
+
+  GB_INLINE static Word sub(Word a, Word b, Word& borrow) {
+    const Double difference = Double{a} - b - borrow;
+    borrow = static_cast<Word>(difference >> bits) & 1;
+    return static_cast<Word>(difference);
+  }
+
+  // Computes a * b + c + carry, which always fits two words. The high word becomes the carry.
+  GB_INLINE static Word mac(Word a, Word b, Word c, Word& carry) {
+    const Double sum = Double{a} * b + c + carry;
+    carry = static_cast<Word>(sum >> bits);
+    return static_cast<Word>(sum);
+  }
+};
+
+using PortableWord = PlainWord<u32, u64>;
+
+// The steps with a CPU's 64-bit multiply and add-with-carry.
+struct HostWord : PlainWord<u64, unsigned __int128> {
+#if defined(__x86_64__) && !defined(__CUDACC__)
+  // g++ generates chains of adc and sbb only from these builtins.
+  GB_INLINE static u64 add(u64 a, u64 b, u64& carry) {
+    unsigned long long sum = 0;
+    carry = __builtin_ia32_addcarryx_u64(carry, a, b, &sum);
+    return sum;
+  }
+
+  GB_INLINE static u64 sub(u64 a, u64 b, u64& borrow) {
+    unsigned long long difference = 0;
+#ifdef __clang__
+    borrow = __builtin_ia32_subborrow_u64(borrow, a, b, &difference);
+#else
+    borrow = __builtin_ia32_sbb_u64(borrow, a, b, &difference);
+#endif
+    return difference;
+  }
+#endif
+};
+
+// The steps in PTX, for a rolled loop, where the carry flag does not survive from one iteration to
+// the next.
+struct PtxWord {
+  using Word = u32;
+
+  GB_INLINE static u32 add(u32 a, u32 b, u32& carry) {
+    Ptx ptx;
+    ptx.add_cc(carry, ~0U);
+    const u32 sum = ptx.addc_cc(a, b);
+    carry = ptx.addc(0, 0);
+    return sum;
+  }
+
+  GB_INLINE static u32 sub(u32 a, u32 b, u32& borrow) {
+    Ptx ptx;
+    ptx.sub_cc(0, borrow);
+    const u32 difference = ptx.subc_cc(a, b);
+    borrow = ptx.subc(0, 0) & 1;
+    return difference;
+  }
+
+  GB_INLINE static u32 mac(u32 a, u32 b, u32 c, u32& carry) {
+    Ptx ptx;
+    u32 low = ptx.mad_lo_cc(a, b, c);
+    const u32 high = ptx.madc_hi_cc(a, b, 0);
+    low = ptx.add_cc(low, carry);
+    carry = ptx.addc(high, 0);
+    return low;
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,172 @@
+// Runs an operation as CUDA kernels, with each item on one thread or on a team of lanes. A kernel
+// runs the operation's steps from First to Last.
+#pragma once
+
+#include "gapsbench/launch/cuda_check.cuh"
+#include "gapsbench/launch/items.hpp"
+#include "switches.hpp"
+
+namespace gapsbench {
+
+// The number of blocks that must fit a multiprocessor, which limits a thread's registers.
+template <class Op, int First, int Last, class Config = Chosen>
+constexpr int resident_blocks() {
+  if constexpr (First == Op::power_step && Last == First) {
+    return (32 * Config::power_warps + Config::block - 1) / Config::block;
+  } else {
+    return (32 * Config::warps + Config::block - 1) / Config::block;
+  }
+}
+
+template <class Op, int Step>
+concept HasBarriers = Op::cooperation(Step) != Cooperation::none && InLockstep<Chosen>;
+
+// If one kernel has all the steps, the state is local to the thread. Otherwise it lies in global
+// memory.
+template <class Op, int First, int Last, int Lanes>
+__device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
+                                         ScratchOn<Op, Lanes>& scratch) {
+  using State = typename Op::State;
+  if constexpr (Last - First + 1 == Op::steps) {
+    State state;
+    run_steps<Op, First, Last, Lanes>(launch, i, state, scratch);
+  } else {
+    run_steps<Op, First, Last, Lanes>(launch, i, static_cast<State*>(launch.states)[i], scratch);
+  }
+}
+
+// A warp stays whole if the step has barriers or its lanes share items: lanes past the end of the
+// batch repeat the last item. A warp without any item exits, and no barrier then waits for it.
+template <class Op, int First, int Last>
+__global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
+    run_items(const __grid_constant__ Launch launch) {
+  const unsigned thread = blockIdx.x * Chosen::block + threadIdx.x;
+  const unsigned lane = HasBarriers<Op, First> || Op::lanes > 1 ? threadIdx.x % 32 / Op::lanes : 0;
+  auto* scratch = static_cast<typename Op::Scratch*>(launch.scratch) + thread;
+  GB_ROLLED
+  for (unsigned i = thread / Op::lanes - lane; i < launch.count;
+       i += gridDim.x * (Chosen::block / Op::lanes)) {
+    run_item<Op, First, Last, 1>(launch, min(i + lane, launch.count - 1), *scratch);
+  }
+}
+
+// Teams serve to cut latency, so their launch bounds leave a thread all the registers that it can
+// have.
+inline constexpr int team_block = 128;
+inline constexpr int teams_per_block = team_block / 32 * teams_per_warp;
+
+// Runs each item on a team of lanes. Teams past the end of the batch repeat the last item.
+template <class Op, int First, int Last>
+__global__ void __launch_bounds__(team_block, 2) run_teams(const __grid_constant__ Launch launch) {
+  const unsigned first = blockIdx.x * teams_per_block + threadIdx.x / 32 * teams_per_warp;
+  if (first >= launch.count) return;
+  None none;
+  run_item<Op, First, Last, team_lanes>(launch, min(first + team_in_warp(), launch.count - 1),
+                                        none);
+}
+
+// Fills a table, with one warp per block: the jobs are few and long, so they should spread over all
+// multiprocessors.
+template <class Op>
+__global__ void __launch_bounds__(32)
+    fill_jobs(typename Op::Table* table, const typename Op::Base* base) {
+  const auto job = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  if (job < Op::Table::jobs) Op::fill(*table, *base, job);
+}
+
+template <class Op>
+void fill_table(void* table, const void* base) {
+  fill_jobs<Op><<<(Op::Table::jobs + 31) / 32, 32>>>(static_cast<typename Op::Table*>(table),
+                                                     static_cast<const typename Op::Base*>(base));
+  check(cudaGetLastError());
+}
+
+// Whether `team=small` uses teams for this batch. The limit is two waves of teams, which take about
+// as long as one item on one lane.
+inline bool is_small_batch(const Launch& launch) {
+  const unsigned limit = 4 * teams_per_block * device_attribute<cudaDevAttrMultiProcessorCount>();
+  return launch.first_item + launch.count <= limit;
+}
+
+template <class Op, int First, int Last>
+void launch_items(const Launch& launch, unsigned blocks, void* stream) {
+  auto* const on = static_cast<cudaStream_t>(stream);
+  const bool in_teams =
+      AlwaysInTeams<Op, First> || (HasTeamKernel<Op, First> && is_small_batch(launch));
+  if constexpr (HasTeamKernel<Op, First>) {
+    const unsigned needed = (launch.count + teams_per_block - 1) / teams_per_block;
+    if (in_teams) run_teams<Op, First, Last><<<needed, team_block, 0, on>>>(launch);
+  }
+  if constexpr (!AlwaysInTeams<Op, First>) {
+    if (!in_teams) run_items<Op, First, Last><<<blocks, Chosen::block, 0, on>>>(launch);
+  }
+  check(cudaGetLastError());
+}
+
+template <class Op, int First, int Last>
+int blocks_per_multiprocessor() {
+  int blocks = resident_blocks<Op, First, Last>();
+  if constexpr (!AlwaysInTeams<Op, First>) {
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, run_items<Op, First, Last>,
+                                                        Chosen::block, 0));
+  }
+  return blocks;
+}
+
+template <class Op, int First, int Last>
+void add_kernel(Operation& operation) {
+  operation.kernels[operation.kernel_count++] = {launch_items<Op, First, Last>,
+                                                 blocks_per_multiprocessor<Op, First, Last>};
+}
+
+// Whether any step has barriers or teams, and so needs a kernel of its own.
+template <class Op, int Step = Op::steps - 1>
+constexpr bool needs_separate_kernels() {
+  if constexpr (Step < 0) {
+    return false;
+  } else {
+    return HasBarriers<Op, Step> || HasTeamKernel<Op, Step> ||
+           needs_separate_kernels<Op, Step - 1>();
+  }
+}
+
+constexpr Chunking chosen_chunking() {
+  if (Chosen::transfer != Transfer::streams) return Chunking::none;
+  if (Chosen::chunks == Chunks::waves) return Chunking::waves;
+  return Chosen::chunks == Chunks::shares ? Chunking::shares : Chunking::balanced;
+}
+
+template <class Op>
+GpuOptions gpu_options() {
+  return {
+      .block = Chosen::block,
+      .threads_per_item = Op::lanes,
+      .resident_grid = Chosen::grid == Grid::resident,
+      .pooled = Chosen::buffers == Buffers::pooled,
+      .pinned = Chosen::transfer != Transfer::pageable,
+      .chunking = chosen_chunking(),
+      .streams = chosen_chunking() == Chunking::none ? 1 : Chosen::streams,
+  };
+}
+
+// Whether each step gets a kernel of its own. Otherwise one kernel runs all the steps.
+template <class Op, class Config>
+concept KernelPerStep =
+    Op::steps > 1 && (Config::steps != Steps::fused || needs_separate_kernels<Op>());
+
+template <class Op, class Config = Chosen>
+void add_kernels(Operation& operation) {
+  if constexpr (KernelPerStep<Op, Config>) {
+    static_assert(Op::steps <= Operation::max_kernels);
+    [&]<int... Step>(std::integer_sequence<int, Step...> /*steps*/) {
+      (add_kernel<Op, Step, Step>(operation), ...);
+    }(std::make_integer_sequence<int, Op::steps>{});
+    operation.sizes.state = sizeof(typename Op::State);
+    operation.forked = Op::forked && Config::steps == Steps::parallel;
+  } else {
+    add_kernel<Op, 0, Op::steps - 1>(operation);
+  }
+  operation.gpu = gpu_options<Op>();
+}
+
+}  // namespace gapsbench

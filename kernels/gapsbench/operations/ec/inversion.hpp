@@ -1,0 +1,46 @@
+// Defines the stage that inverts one member of every item's state, by the method that the switch
+// `batch_inverse` chooses.
+#pragma once
+
+#include "gapsbench/field/batch_inverse.hpp"
+#include "gapsbench/launch/stage_backend.hpp"
+#include "gapsbench/launch/stages.hpp"
+
+namespace gapsbench {
+
+// A value to invert, with room for the prefix product that Montgomery's trick keeps for it.
+template <class F>
+struct Invertible {
+  F value, prefix;
+};
+
+template <class State, auto Member>
+struct Inversion : BatchStage {
+  using Field = decltype((std::declval<State>().*Member).value);
+  static constexpr auto how = Field::Config::batch_inverse;
+#ifdef __CUDACC__
+  static constexpr bool on_host = how == BatchInverse::host;
+#endif
+  static constexpr int calls = on_host ? 2 : 1;
+  static constexpr std::size_t work_bytes = on_host ? sizeof(Field) : 0;
+
+  GB_INLINE static void run(const Launch& launch, int call) {
+    auto* states = static_cast<State*>(launch.states);
+    const auto value = [&](u32 i) GB_LAMBDA -> Field& { return (states[i].*Member).value; };
+    const auto prefix = [&](u32 i) GB_LAMBDA -> Field& { return (states[i].*Member).prefix; };
+    if constexpr (on_host) {
+      // Call 0 gathers the values for the host, and call 1 scatters their inverses.
+      auto* gathered = static_cast<Field*>(launch.work);
+      for_items<typename Field::Config>(launch.count, [&](u32 i) GB_LAMBDA {
+        (call == 0 ? gathered[i] : value(i)) = call == 0 ? value(i) : gathered[i];
+      });
+    } else if constexpr (how == BatchInverse::off) {
+      for_items<typename Field::Config>(launch.count,
+                                        [&](u32 i) GB_LAMBDA { value(i) = value(i).inverse(); });
+    } else {
+      invert_all<Field, how == BatchInverse::block>(launch.count, value, prefix);
+    }
+  }
+};
+
+}  // namespace gapsbench

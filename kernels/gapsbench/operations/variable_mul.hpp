@@ -1,0 +1,59 @@
+// Defines scalar multiplication in G1 or G2, and exponentiation in GT, with a different base for
+// every item.
+#pragma once
+
+#include "gapsbench/curve/scalar_mul/variable_base.hpp"
+#include "gapsbench/launch/operation.hpp"
+
+namespace gapsbench {
+
+// Whether a team can run the multiplication. That needs GT, and a table small enough for the stack,
+// since a team has no scratch space.
+template <class G>
+concept FitsTeams = G::multiplicative && G::Config::gls_window == 1;
+
+// Variable-base multiplication as a step in which threads cooperate, if the method is regular: the
+// block runs in lockstep, or a team shares each item.
+template <class G>
+struct CooperativeMul {
+  static constexpr Cooperation if_regular =
+      FitsTeams<G> ? Cooperation::teams : Cooperation::lockstep;
+  static constexpr Cooperation cooperation = IsRegularMul<G> ? if_regular : Cooperation::none;
+  using Scratch = typename VariableBase<G>::Scratch;
+  using Bytes = typename G::Entry::Bytes;
+
+  GB_INLINE static Bytes of(const typename G::Entry& base, const U256& k, Scratch& scratch) {
+    return G::to_entry(VariableBase<G, true>::multiply(base, k, scratch)).encode();
+  }
+
+  GB_INLINE static Bytes in_team(const typename G::Entry& base, const U256& k) {
+    using OnTeam = CooperativeMul<typename G::Team>;
+    typename OnTeam::Scratch table;
+    return OnTeam::of(typename G::Team::Entry(base), k, table);
+  }
+};
+
+template <class G>
+struct VariableMul : Primitive {
+  using Output = typename CooperativeMul<G>::Bytes;
+  using Scratch = typename CooperativeMul<G>::Scratch;
+  static constexpr Cooperation cooperation(int /*step*/) { return CooperativeMul<G>::cooperation; }
+
+  struct Input {
+    Output base;
+    Bytes32 scalar;
+  };
+
+  template <int Lanes>
+  GB_INLINE static Output run(const Item<VariableMul, Lanes>& item) {
+    const auto base = G::Entry::decode(item.in.base);
+    const U256 k = item.in.scalar.decode();
+    if constexpr (Lanes == 1) {
+      return CooperativeMul<G>::of(base, k, item.scratch);
+    } else {
+      return CooperativeMul<G>::in_team(base, k);
+    }
+  }
+};
+
+}  // namespace gapsbench

@@ -1,0 +1,67 @@
+// Defines the value of a Miller loop's line at P, and the sparse products with it (GAPS, Algorithm
+// 2).
+#pragma once
+
+#include "gapsbench/tower/fp12_team.hpp"
+
+namespace gapsbench {
+
+// The element a + b v + c v w of Fq12, whose other three coefficients are zero. Factors that lie in
+// a subfield are dropped, since the final exponentiation sends them to 1.
+template <class F2>
+struct Line {
+  F2 a, b, c;
+
+  GB_INLINE Fp12<F2> dense() const { return {{a, b, {}}, {{}, c, {}}}; }
+};
+
+// Multiplies f by l with 13 Fq2 products, where a dense product takes 18.
+template <class F2>
+GB_CALL void multiply_sparse(Fp12<F2>& f, const Line<F2>& l) {
+  const Fp6<F2> v1{(f.c1.c2 * l.c).times_xi(), f.c1.c0 * l.c, f.c1.c1 * l.c};
+  f.c1 = (f.c0 + f.c1).times_sparse(l.a, l.b + l.c) - v1;
+  const Fp6<F2> v0 = f.c0.times_sparse(l.a, l.b);
+  f.c0 = v0.plus_v(v1);
+  f.c1 = f.c1 - v0;
+}
+
+// Returns a x + b y + c z, which is reduced only once.
+template <class F2>
+GB_CALL F2 sum_of_three(const F2& a, const F2& b, const F2& c, const F2& x, const F2& y,
+                        const F2& z) {
+  return Fp2Sum<F2>::dot({a, b, c}, {x, y, z}).reduce();
+}
+
+// Multiplies f by l by the schoolbook method. That takes five more products than multiply_sparse,
+// but they cost less than the reductions and additions that they spare.
+template <class F2>
+GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
+  const F2 b = l.b.times_xi();
+  const F2 c = l.c.times_xi();
+  const F2 w0 = sum_of_three(l.a, b, c, f.c0.c0, f.c0.c2, f.c1.c1);
+  const F2 w1 = sum_of_three(l.a, b, c, f.c1.c0, f.c1.c2, f.c0.c2);
+  const F2 w2 = sum_of_three(l.a, l.b, c, f.c0.c1, f.c0.c0, f.c1.c2);
+  f.c1.c2 = sum_of_three(l.a, l.b, l.c, f.c1.c2, f.c1.c1, f.c0.c1);
+  f.c0.c2 = sum_of_three(l.a, l.b, l.c, f.c0.c2, f.c0.c1, f.c1.c0);
+  f.c1.c1 = sum_of_three(l.a, l.b, l.c, f.c1.c1, f.c1.c0, f.c0.c0);
+  f.c0.c0 = w0;
+  f.c1.c0 = w1;
+  f.c0.c1 = w2;
+}
+
+template <class F2>
+GB_INLINE void multiply_by_sums(Fp12Team<F2>& f, const Line<F2>& l) {
+  f.multiply_sparse({l.a, l.b, l.c});
+}
+
+// Multiplies two lines with 6 Fq2 products.
+template <class F2>
+GB_CALL Fp12<F2> multiply_lines(const Line<F2>& l, const Line<F2>& m) {
+  const F2 aa = l.a * m.a;
+  const F2 bb = l.b * m.b;
+  const F2 cc = l.c * m.c;
+  return {{aa.plus_xi(cc), (l.a + l.b) * (m.a + m.b) - aa - bb, bb},
+          {{}, (l.a + l.c) * (m.a + m.c) - aa - cc, (l.b + l.c) * (m.b + m.c) - bb - cc}};
+}
+
+}  // namespace gapsbench

@@ -1,0 +1,112 @@
+// Implements the Miller loop of the optimal ate pairing (GAPS, Algorithm 1).
+#pragma once
+
+#include "gapsbench/base/digits.hpp"
+#include "gapsbench/base/lockstep.hpp"
+#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/pairing/steps.hpp"
+#include "gapsbench/pairing/steps_team.hpp"
+
+namespace gapsbench::sm9 {
+
+// The digits of the loop's count, 6t + 2.
+template <class Config>
+struct MillerLoopCount {
+  static constexpr Digits value = Config::miller_loop == MillerLoop::signed_
+                                      ? signed_digits(in_t({6, 2}))
+                                      : binary_digits(in_t({6, 2}));
+};
+
+// Computes the loop's lines one after another from a running multiple of Q, and evaluates them at
+// P.
+template <class F2, int Lanes = 1>
+class FreshLines {
+ public:
+  GB_INLINE FreshLines(const Affine<typename F2::Base>& p, const Affine<F2>& q)
+      : point_(p, q), q_{{q.x, -q.y}, q} {}
+
+  GB_INLINE Line<F2> tangent() { return point_.double_step(); }
+  GB_INLINE Line<F2> chord(int digit) { return point_.add_step(q_[digit > 0 ? 1 : 0]); }
+
+  // The two additions after the loop add pi(Q) and -pi^2(Q), where pi is the Frobenius map.
+  template <int Power>
+  GB_INLINE Line<F2> last_chord() {
+    return point_.add_step(twisted_frobenius<Power>(q_[2 - Power]));
+  }
+
+ private:
+  std::conditional_t<Lanes == 1, MillerPoint<F2>, TeamMillerPoint<F2>> point_;
+  Affine<F2> q_[2];  // -Q and Q
+};
+
+// Evaluates the Miller function of Q at P, which is 1 if either is infinity. Only the final
+// exponentiation of the value is well defined: variants differ by factors that it removes.
+template <class Config, int Lanes = 1>
+class MillerFunction {
+  using F2 = Fq2<Config>;
+  using F12 = Fq12On<Config, Lanes>;
+  using Count = MillerLoopCount<Config>;
+  static constexpr bool sparse = Config::miller == Miller::sparse;
+  static constexpr bool by_sums = sparse && (Lanes > 1 || Config::sparse_mul == SparseMul::sums);
+
+ public:
+  GB_CALL static void evaluate(F12& f, const Affine<Fq<Config>>& p, const Affine<F2>& q) {
+    FreshLines<F2, Lanes> lines(p, q);
+    accumulate(f, lines);
+    f.set_one_if(p.is_infinity() || q.is_infinity());
+  }
+
+  // Runs the loop on the lines that `lines` returns, which are computed or stored.
+  template <class Lines>
+  GB_INLINE static void accumulate(F12& f, Lines& lines) {
+    // The first iteration would only square 1, so f starts as its line. That iteration's digit is 0
+    // in both forms of the count.
+    static_assert(Count::value[Count::value.length - 2] == 0);
+    f = F12(lines.tangent().dense());
+    walk_digits<Count, Config::unroll == Unroll::loops, 2>([&](int digit) GB_LAMBDA {
+      lockstep_barrier<Config>();
+      if (digit == 0) {
+        doubling(f, lines);
+      } else {
+        doubling_and_addition(f, lines, digit);
+      }
+    });
+    const Line<F2> first = lines.template last_chord<1>();
+    multiply(f, first, lines.template last_chord<2>());
+  }
+
+ private:
+  template <class Lines>
+  GB_CALL static void doubling(F12& f, Lines& lines) {
+    f.square();
+    multiply(f, lines.tangent());
+  }
+
+  template <class Lines>
+  GB_CALL static void doubling_and_addition(F12& f, Lines& lines, int digit) {
+    f.square();
+    const Line<F2> tangent = lines.tangent();
+    multiply(f, tangent, lines.chord(digit));
+  }
+
+  GB_INLINE static void multiply(F12& f, const Line<F2>& l) {
+    if constexpr (by_sums) {
+      multiply_by_sums(f, l);
+    } else if constexpr (sparse) {
+      multiply_sparse(f, l);
+    } else {
+      f *= F12(l.dense());
+    }
+  }
+
+  GB_INLINE static void multiply(F12& f, const Line<F2>& l, const Line<F2>& m) {
+    if constexpr (sparse && !by_sums) {
+      f *= multiply_lines(l, m);
+    } else {
+      multiply(f, l);
+      multiply(f, m);
+    }
+  }
+};
+
+}  // namespace gapsbench::sm9

@@ -1,0 +1,165 @@
+// Implements Fq12 = Fq2[w] / (w^6 - xi) on a team of six lanes, where lane k holds the coefficient
+// of w^k.
+//
+// Fp12Team has the interface of Fp12. It multiplies by the schoolbook method, so the team does more
+// work than a single lane would, but each of its lanes does far less.
+#pragma once
+
+#include "gapsbench/base/team.hpp"
+#include "gapsbench/tower/fp12.hpp"
+
+namespace gapsbench {
+
+// Multiplies in Fq2 through Fp2Sum, whose two functions a team's code contains anyway.
+template <class F2>
+GB_INLINE F2 lane_product(const F2& a, const F2& b) {
+  return Fp2Sum<F2>::product(a, b).reduce();
+}
+
+template <class F2>
+class Fp12Team {
+  using Sum = Fp2Sum<F2>;
+  using Parts = PerLane<F2>;
+
+ public:
+  using Config = typename F2::Config;
+  using Bytes = typename Fp12<F2>::Bytes;
+
+  Fp12Team() = default;
+
+  GB_INLINE explicit Fp12Team(const Fp12<F2>& f) {
+    set([&](int k) GB_LAMBDA {
+      const Fp6<F2>& half = k % 2 == 0 ? f.c0 : f.c1;
+      const F2& upper = k < 4 ? half.c1 : half.c2;
+      return k < 2 ? half.c0 : upper;
+    });
+  }
+
+  // Gathers the coefficients, so that every lane has the complete element.
+  GB_CALL Fp12<F2> whole() const {
+    return {{c_.at(0), c_.at(2), c_.at(4)}, {c_.at(1), c_.at(3), c_.at(5)}};
+  }
+
+  GB_INLINE static Fp12Team one() { return Fp12Team(Fp12<F2>::one()); }
+  GB_INLINE static Fp12Team decode(const Bytes& b) { return Fp12Team(Fp12<F2>::decode(b)); }
+  GB_INLINE Bytes encode() const { return whole().encode(); }
+
+  GB_CALL void operator*=(const Fp12Team& other) {
+    const Parts a = c_;
+    const Parts b = other.c_;
+    set_to_sum<6>([&](int k, int i) GB_LAMBDA { return Sum::product(a.at(i), wrapped(b, k - i)); });
+  }
+
+  // Multiplies by l[0] + l[1] w^2 + l[2] w^3. Every lane must hold all three coefficients.
+  GB_CALL void multiply_sparse(const F2 (&l)[3]) {
+    const Parts f = c_;
+    set_to_sum<3>([&](int k, int i)
+                      GB_LAMBDA { return Sum::product(l[i], wrapped(f, i == 0 ? k : k - i - 1)); });
+  }
+
+  // Lane k sums over the pairs i >= j with i + j = k, where j may be negative and i may exceed 5.
+  // An even k has two squares and two doubled products, and an odd k has three doubled products.
+  GB_CALL void square() {
+    const Parts a = c_;
+    set_to_sum<4>([&](int k, int term) GB_LAMBDA {
+      const int j = k / 2 - term;
+      const int i = k - j;
+      const F2 x = a.at(i % 6);
+      const F2 weighted = select((i - j) % 6 == 0, x, select(i - j < 6, x.twice(), F2{}));
+      return Sum::product(weighted, wrapped(a, j));
+    });
+  }
+
+  // Squares by the formula in cyclotomic.hpp. For each of the three elements a + b w^3 of Fq4, one
+  // lane computes v = a b and another t = (a - b)(a - xi b). That element's square is then
+  // (t + v + xi v) + 2 v w^3.
+  GB_CALL friend void cyclotomic_square(Fp12Team& f) {
+    const Parts c = f.c_;
+    const Parts products = Parts::of([&](int k) GB_LAMBDA {
+      const F2 a = c.at(k % 3);
+      const F2 b = c.at(k % 3 + 3);
+      return lane_product(select(k < 3, a, a - b), select(k < 3, b, a.minus_xi(b)));
+    });
+    f.set([&](int k) GB_LAMBDA {
+      const bool even = k % 2 == 0;
+      const int source = (even ? k : k + 3) % 6 / 2;
+      const F2 v = products.at(source);
+      const F2 t = products.at(source + 3);
+      const F2 x = select(even || k == 1, v.times_xi(), v);
+      const F2 s = x + select(even, t + v, x);
+      return (s - select(even, c.own(k), -c.own(k))).twice() + s;
+    });
+  }
+
+  GB_INLINE Fp12Team conjugated_if(bool flag) const {
+    Fp12Team r;
+    r.set([&](int k) GB_LAMBDA { return select(flag && k % 2 == 1, -c_.own(k), c_.own(k)); });
+    return r;
+  }
+
+  GB_CALL void conjugate() { *this = conjugated_if(true); }
+
+  GB_INLINE void set_one_if(bool flag) {
+    set([&](int k) GB_LAMBDA { return select(flag, select(k == 0, F2::one(), F2{}), c_.own(k)); });
+  }
+
+  // Inverts by way of the norm: the product of an element's six conjugates over Fq2 lies in Fq2.
+  GB_CALL void invert() {
+    Fp12Team norm = *this;
+    conjugate();
+    norm *= *this;
+    Fp12Team image = norm;
+    repeat<2, false>([&](int /*round*/) GB_LAMBDA {
+      image.template frobenius<2>();
+      norm *= image;
+      *this *= image;
+    });
+    const F2 scale = norm.c_.at(0).inverse();
+    set([&](int k) GB_LAMBDA { return lane_product(c_.own(k), scale); });
+  }
+
+  template <int Power = 1>
+  GB_CALL void frobenius() {
+    set([&](int k) GB_LAMBDA {
+      U256 factor{};
+      repeat<6>([&](auto i) GB_LAMBDA {
+        constexpr U256 value = sm9::gamma_to<Power* decltype(i)::value>;
+        factor = select(k == i, value, factor);
+      });
+      return (Power % 2 == 1 ? c_.own(k).conjugate() : c_.own(k)) * typename F2::Base{factor};
+    });
+  }
+
+ private:
+  template <class Make>
+  GB_INLINE void set(const Make& make) {
+    c_ = Parts::of(make);
+  }
+
+  // Sets coefficient k to term(k, 0) + ... + term(k, Count - 1), with one reduction.
+  template <int Count, class Term>
+  GB_INLINE void set_to_sum(const Term& term) {
+    set([&](int k) GB_LAMBDA {
+      Sum sum{};
+      repeat<Count, false>([&](int i) GB_LAMBDA { sum = sum + term(k, i); });
+      return sum.reduce();
+    });
+  }
+
+  // Returns the coefficient of w^k, for k from -6 to 5. For a negative k, that is xi times the
+  // coefficient of w^(k + 6).
+  GB_INLINE static F2 wrapped(const Parts& f, int k) {
+    const F2 x = f.at(k < 0 ? k + 6 : k);
+    return select(k < 0, x.times_xi(), x);
+  }
+
+  Parts c_;
+};
+
+namespace sm9 {
+// Fq12 on one lane or on a team. Lanes must be 1 or team_lanes.
+template <class Config, int Lanes>
+using Fq12On = std::conditional_t<Lanes == 1, Fq12<Config>, Fp12Team<Fq2<Config>>>;
+}  // namespace sm9
+
+}  // namespace gapsbench
