@@ -13,7 +13,7 @@ from gapsbench.inputs import cases
 from tests.checkout import Checkout
 from tests.support import wrapped_compiler
 
-pytest.register_assert_rewrite("tests.known_answers")
+pytest.register_assert_rewrite("tests.kernel_outputs", "tests.known_answers")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 paths.prepare_environment()  # So the tests' own caches share one list of fonts.

@@ -4,12 +4,13 @@ import json
 from functools import cache
 
 from gapsbench.catalog import catalog
-from gapsbench.checks.compute import compute
 from gapsbench.common import paths
 from gapsbench.inputs.edge_cases import edge_inputs
+from gapsbench.inputs.record_layout import kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference import sm9_curve
 from gapsbench.reference.operations import PRIMITIVES, evaluate
+from tests.kernel_outputs import REFUSED, kernel_outputs
 from tests.scheme_cases import scheme_cases
 from tests.signature_cases import carry_cases, signature_cases
 from tests.support import DATA
@@ -22,6 +23,19 @@ def published_cases():
     """
     files = (paths.STANDARD_CASES, DATA / "edge_cases.json")
     return [case for file in files for case in json.loads(file.read_bytes())]
+
+
+def kernel_cases():
+    """The published cases that a kernel can answer by itself.
+
+    A kernel whose output has no status cannot refuse an item. Its bad inputs are stopped by the
+    validation in front of it, which the tests of `compute` cover.
+    """
+    return [
+        case
+        for case in published_cases()
+        if case["output"] != REFUSED or kernel_layout(case["operation"]).output.has_status
+    ]
 
 
 def _in_hex(values):
@@ -42,7 +56,7 @@ def family_cases(family):
     A published case also serves the fixed-base form of its operation. Each new base would cost a
     table, so multiples and powers are taken only of the generators and of one published base in GT.
     """
-    published = published_cases()
+    published = kernel_cases()
     bases = {sm9_curve.P1.hex(), sm9_curve.P2.hex(), VALUE_TYPES["gt"].group.generator().hex()}
     bases.add(next(case["input"]["base"] for case in published if case["operation"] == "gt.exp"))
     cases = []
@@ -70,7 +84,7 @@ def assert_answers(entries, load_cases, variant, target):
     """Requires the cases' outputs, also in the workload `fixed_key` where an operation has it."""
 
     def check(chosen, fixed_key):
-        outputs = compute(load_cases(chosen), variant, target, fixed_key)
+        outputs = kernel_outputs(load_cases(chosen), variant, target, fixed_key)
         assert outputs == [entry["output"] for entry in chosen]
 
     assert entries

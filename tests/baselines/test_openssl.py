@@ -3,10 +3,10 @@
 import pytest
 
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import compute
 from gapsbench.inputs.record_layout import kernel_layout
 from gapsbench.runner.client import Session
 from tests.baselines.support import admitted, reproduce
+from tests.kernel_outputs import kernel_outputs
 from tests.known_answers import family_cases
 from tests.scheme_cases import flipped
 from tests.signature_cases import signature_cases
@@ -43,7 +43,7 @@ def test_each_verifies_the_others_signatures(scheme, variant, backend, load_case
         return engine(load_cases([{"operation": f"{scheme}.{action}", "input": i} for i in own]))
 
     def ours(cases):
-        return compute(cases, Variant(variant), target(backend))
+        return kernel_outputs(cases, Variant(variant), target(backend))
 
     requests = [e["input"] for e in signature_cases(f"{scheme}.sign") if _suits_openssl(e)]
     multiply = f"{scheme.removeprefix('ecdsa_')}.mul_fixed"

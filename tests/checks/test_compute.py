@@ -169,3 +169,18 @@ def test_a_malformed_file_is_refused(tmp_path, text, message):
     with pytest.raises(InputError) as error:
         cases.load(tmp_path / "cases.json")
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "fault"),
+    [
+        ("sm4.ecb", {"data": "00" * 17}, "'data' has 17 bytes, which is not whole blocks of 16"),
+        ("sm4.ecb_decrypt", {"data": "00"}, "'data' has 1 bytes, which is not whole blocks of 16"),
+        ("sm4.ecb", {"key": "00" * 15, "data": ""}, "'key' has 15 bytes, not 16"),
+        ("sm4.ctr", {"counter": "01", "data": "00"}, "'counter' has 1 bytes, not 16"),
+    ],
+)
+def test_a_wrong_length_for_sm4_is_refused(name, given, fault, load_cases):
+    (case,) = load_cases([{"operation": name, "input": {"key": "00" * 16} | given}])
+    assert compute([case], Variant("best"), target("cpu")) == [{"status": "invalid"}]
+    assert case.fault == fault

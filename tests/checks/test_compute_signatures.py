@@ -120,3 +120,19 @@ def test_a_ready_sm2_digest_that_equals_r(load_cases):
     public = encode(SM2.multiply(difference, pow(r + s, -1, SM2.n))).hex()
     case = {"operation": "sm2.verify", "input": {"digest": "5", "r": "5", "s": "7"}}
     assert _run(load_cases([_changed(case, public=key) for key in (public, PUBLIC)])) == [GOOD, BAD]
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault"),
+    [
+        ({"key": "02"}, "'public' is not the public key of 'key'"),
+        ({"key": f"{SM2.n - 1:x}"}, "'key' is not below N - 1"),
+        ({"public": "01" * 64}, "'public' is not in the curve of SM2"),
+        ({"id": "00" * 8192}, "'id' has 8,192 bytes, and the limit is 8,191"),
+    ],
+)
+def test_what_is_wrong_with_a_signer_is_named(changes, fault, load_cases):
+    good = {"key": "01", "public": encode(SM2.generator).hex(), "message": "616263"}
+    loaded = load_cases([{"operation": "sm2.sign", "input": i} for i in (good | changes, good)])
+    bad, signature = _run(loaded)
+    assert (bad, loaded[0].fault, set(signature)) == ({"status": "invalid"}, fault, {"r", "s"})

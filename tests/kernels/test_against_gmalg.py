@@ -6,8 +6,8 @@ import pytest
 from gmalg import sm9
 
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import compute
 from gapsbench.reference.sm9_curve import N
+from tests.kernel_outputs import kernel_outputs
 from tests.support import BACKENDS, target
 
 
@@ -35,5 +35,5 @@ def test_random_multiples_pairings_and_powers(backend, load_cases):
         case("pairing", value, g1=p, g2=q)
         case("gt.exp", curve.fp12.pow(value, c), base=value, scalar=c)
         case("gt.exp_fixed", value, scalar=a * b % N)
-    outputs = compute(load_cases(entries), Variant("best"), target(backend))
+    outputs = kernel_outputs(load_cases(entries), Variant("best"), target(backend))
     assert [value for output in outputs for value in output.values()] == expected

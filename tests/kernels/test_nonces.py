@@ -4,11 +4,11 @@ import pytest
 
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import compute
 from gapsbench.inputs.record_layout import OK, defaults_of, kernel_layout
 from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.sm9_curve import N
 from gapsbench.runner.client import Session
+from tests.kernel_outputs import kernel_outputs
 from tests.scheme_cases import ENC_MASTER, answer
 from tests.support import BACKENDS, target
 
@@ -66,8 +66,8 @@ def test_an_all_zero_key_is_drawn_again(backend):
     assert second == {field: outputs[RETRIED][field].hex() for field in second}
 
 
-def test_compute_draws_a_nonce_that_a_case_leaves_out(backend, load_cases):
+def test_the_kernel_draws_a_nonce_that_a_case_leaves_out(backend, load_cases):
     cases = load_cases([{"operation": "sm9.enc_setup", "input": {}}] * 2)
-    first, second = compute(cases, Variant("best"), target(backend))
+    first, second = kernel_outputs(cases, Variant("best"), target(backend))
     assert first != second
     assert first == answer("sm9.enc_setup", first)

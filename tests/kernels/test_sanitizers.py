@@ -8,6 +8,8 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from itertools import product
 from pathlib import Path
 
@@ -19,7 +21,18 @@ from gapsbench.common.errors import JobError
 from gapsbench.host import toolchain
 from tests.known_answers import assert_answers, family_cases
 from tests.sanitizers import sanitized_cpu
-from tests.support import FAMILIES, FAMILIES_WITH_TEAMS, needs_gpu, target
+from tests.support import FAMILIES, FAMILIES_WITH_TEAMS, ROOT, needs_gpu, target
+
+# A program that runs a case file through the kernels of the checkout on its PYTHONPATH.
+_RUN_CASES = """
+import pathlib, sys
+from gapsbench.catalog.variant import Variant
+from gapsbench.host.toolchain import Target
+from gapsbench.inputs import cases
+from tests.kernel_outputs import kernel_outputs
+
+kernel_outputs(cases.load(pathlib.Path(sys.argv[1])), Variant("paper"), Target.cpu())
+"""
 
 
 @pytest.mark.parametrize(
@@ -41,8 +54,10 @@ def test_a_fault_that_changes_no_output_is_fatal(fault, report, checkout, case_f
     cases = case_file([{"operation": "fq.mul", "input": {"a": "2", "b": "3"}}])
     log = tmp_path / "report"  # The harness's message quotes only the end of a long report.
     env = {"CXX": sanitized_cpu().cxx.path, "ASAN_OPTIONS": f"log_path={log}"}
-    result = checkout.run("compute", cases, "--backend", "cpu", env=env)
-    assert (result.returncode, result.stdout) == (1, "")
+    env |= {"PYTHONPATH": str(checkout.root / "harness"), "GAPSBENCH_CACHE": str(checkout.cache)}
+    command = [sys.executable, "-c", _RUN_CASES, cases]
+    result = subprocess.run(command, env=os.environ | env, cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 1
     assert "the runner stopped" in result.stderr
     assert report in result.stderr + "".join(map(Path.read_text, tmp_path.glob("report.*")))
 

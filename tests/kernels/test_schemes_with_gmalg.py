@@ -6,8 +6,8 @@ import gmalg
 import pytest
 
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import compute
 from gapsbench.reference.sm9_curve import N
+from tests.kernel_outputs import REFUSED, kernel_outputs
 from tests.support import BACKENDS, target
 
 pytestmark = [
@@ -28,8 +28,8 @@ def ours(backend, variant, load_cases):
     def run(operation, **fields):
         written = {k: v.hex() if isinstance(v, bytes) else v for k, v in fields.items()}
         cases = load_cases([{"operation": f"sm9.{operation}", "input": written}])
-        (output,) = compute(cases, Variant(variant), target(backend))
-        assert not cases[0].fault
+        (output,) = kernel_outputs(cases, Variant(variant), target(backend))
+        assert output != REFUSED
         return [bytes.fromhex(v) if isinstance(v, str) else v for v in output.values()]
 
     return run

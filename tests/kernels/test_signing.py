@@ -8,7 +8,6 @@ import pytest
 
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import compute
 from gapsbench.inputs.record_layout import OK, defaults_of, kernel_layout
 from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.prime_curves import P256, SM2, encode
@@ -101,19 +100,3 @@ def test_bad_items_spoil_none_that_share_their_thread(backend, name, variant, lo
         outputs = kernel.compute(records * copies)
     ((field, kind),) = layout.output.types.items()
     assert outputs == [kind.parse(entry["output"][field]) for entry in entries] * copies
-
-
-@pytest.mark.parametrize(
-    ("changes", "fault"),
-    [
-        ({"key": "02"}, "'public' is not the public key of 'key'"),
-        ({"key": f"{SM2.n - 1:x}"}, "'key' is not below N - 1"),
-        ({"public": "01" * 64}, "'public' is not in the curve of SM2"),
-        ({"id": "00" * 8192}, "'id' has 8,192 bytes, and the limit is 8,191"),
-    ],
-)
-def test_compute_names_what_is_wrong_with_a_signer(backend, changes, fault, load_cases):
-    good = {field: REQUEST[field].hex() for field in ("key", "public", "message")}
-    cases = load_cases([{"operation": "sm2.sign", "input": i} for i in (good | changes, good)])
-    bad, signature = compute(cases, Variant("best"), target(backend))
-    assert (bad, cases[0].fault, set(signature)) == ({"status": "invalid"}, fault, {"r", "s"})

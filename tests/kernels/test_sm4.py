@@ -7,10 +7,10 @@ import pytest
 
 from gapsbench.build import build, libraries
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import compute
 from gapsbench.inputs.record_layout import column, kernel_layout
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
+from tests.kernel_outputs import kernel_outputs
 from tests.support import BACKENDS, needs_gpu, target
 
 VARIANTS = ["li", "best"]
@@ -80,7 +80,7 @@ def test_random_lengths_agree_with_openssl(variant, backend, load_cases):
             fields = {field: value.hex() for field, value in (given | {"key": key}).items()}
             entries.append({"operation": f"sm4.{name}", "input": fields})
             expected.append({"data": answer.hex()})
-    assert compute(load_cases(entries), Variant(variant), target(backend)) == expected
+    assert kernel_outputs(load_cases(entries), Variant(variant), target(backend)) == expected
 
 
 @pytest.mark.parametrize(
@@ -118,18 +118,3 @@ def test_each_block_can_have_its_own_key(name, variant, backend):
         ours = kernel.compute(list(map(bytes.__add__, keys, blocks)))
     pairs = zip(keys, blocks, strict=True)
     assert ours == [openssl("ECB", key, block, encrypt=name == "sm4.ecb") for key, block in pairs]
-
-
-@pytest.mark.parametrize(
-    ("name", "given", "fault"),
-    [
-        ("sm4.ecb", {"data": "00" * 17}, "'data' has 17 bytes, which is not whole blocks of 16"),
-        ("sm4.ecb_decrypt", {"data": "00"}, "'data' has 1 bytes, which is not whole blocks of 16"),
-        ("sm4.ecb", {"key": "00" * 15, "data": ""}, "'key' has 15 bytes, not 16"),
-        ("sm4.ctr", {"counter": "01", "data": "00"}, "'counter' has 1 bytes, not 16"),
-    ],
-)
-def test_a_wrong_length_is_refused(name, given, fault, load_cases):
-    (case,) = load_cases([{"operation": name, "input": {"key": KEY.hex()} | given}])
-    assert compute([case], Variant("best"), target("cpu")) == [{"status": "invalid"}]
-    assert case.fault == fault

@@ -9,9 +9,9 @@ from gapsbench.build.family_source import family_source
 from gapsbench.build.switch_header import switch_header
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import compute
 from gapsbench.common import paths
 from gapsbench.host import toolchain
+from tests.kernel_outputs import kernel_outputs
 from tests.known_answers import assert_answers, family_cases, published_cases
 from tests.sanitizers import sanitized_cpu
 from tests.support import (
@@ -108,7 +108,7 @@ def test_known_answers(runs_on, family, variant, load_cases):
 @pytest.mark.parametrize("family", FULLY_COMPILED)
 def test_known_answers_with_full_optimization(family, load_cases):
     entries, full = family_cases(family), target("cpu").model_copy(update={"cxx": full_compiler()})
-    outputs = compute(load_cases(entries), Variant("best"), full)
+    outputs = kernel_outputs(load_cases(entries), Variant("best"), full)
     assert outputs == [entry["output"] for entry in entries]
 
 
@@ -121,7 +121,7 @@ def test_the_miller_loop_and_the_final_exponentiation_make_the_pairing(
     pairings = [case for case in published_cases() if case["operation"] == "pairing"]
     miller = family.replace("pairing", "miller")
     loops = load_cases([{"operation": miller, "input": case["input"]} for case in pairings])
-    values = compute(loops, variant, _target(runs_on))
+    values = kernel_outputs(loops, variant, _target(runs_on))
     entries = [
         {"operation": "final_exp", "input": value, "output": case["output"]}
         for value, case in zip(values, pairings, strict=True)

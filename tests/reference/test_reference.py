@@ -11,14 +11,13 @@ from gapsbench.reference import bn254, double_and_add, sm9_curve
 from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.sm9_curve import SM9, N
 from gapsbench.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
-from tests.known_answers import published_cases
+from tests.known_answers import kernel_cases
 from tests.scheme_cases import answer
 
-# Among the primitives, it is `compute` that refuses bad input.
-CASES = [c for c in published_cases() if "status" not in c["output"] or "sm9" in c["operation"]]
 
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['operation']}: {case['why']}")
+@pytest.mark.parametrize(
+    "case", kernel_cases(), ids=lambda case: f"{case['operation']}: {case['why']}"
+)
 def test_the_reference_gives_the_published_answers(case):
     assert answer(case["operation"], case["input"]) == case["output"]
 
