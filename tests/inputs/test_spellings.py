@@ -207,7 +207,8 @@ def test_the_key_file_of_the_service(case_file):
     master = bytes.fromhex(GMSSL["master_key"])
     armored = pem.armor("SM9 ENC MASTER KEY", master).decode()
     keys = {"Signing": "00" + "ab" * 32, "encryption": armored, "exchange": "01:02"}
-    assert MasterKeys.load(case_file(keys)).secret == {
+    loaded = MasterKeys.load(case_file(keys)).by_purpose
+    assert {purpose: held["master_key"] for purpose, held in loaded.items()} == {
         "signing": b"\xab" * 32,
         "encryption": core.load(master)[0].native.to_bytes(32),
         "exchange": (0x0102).to_bytes(32),

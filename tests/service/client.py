@@ -7,7 +7,7 @@ from typing import NamedTuple
 HEADER = struct.Struct("<BBBBIII")
 OK, BUSY, NOT_SERVED, INVALID, TOO_LARGE, BAD_HEADER = range(6)
 CPU, GPU = 0, 1
-KEYS, SIGN_KEYGEN, ENCAP, SIGN, VERIFY, COUNTERS = 0, 1, 5, 16, 17, 255
+KEYS, SIGN_KEYGEN, SM9_VERIFY, ENCAP, SIGN, VERIFY, COUNTERS = 0, 1, 3, 5, 16, 17, 255
 
 
 class Reply(NamedTuple):

@@ -1,8 +1,9 @@
-"""Starts real servers with a load generator, and a relay that can corrupt a reply."""
+"""Starts real servers, by the command or with a load generator, and a relay that corrupts."""
 
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from types import SimpleNamespace
 
 from gapsbench.build import build
 from gapsbench.catalog.variant import HELPER_VARIANT
@@ -15,7 +16,7 @@ from gapsbench.results.schema import Load
 from gapsbench.runner.client import Session
 from gapsbench.service import server, server_process, wire
 from gapsbench.service.load_generator import LoadGenerator, RequestPool
-from tests.support import target
+from tests.support import finish, start, target
 
 ONE_CONNECTION = Load(policy="cpu", connections=1, packing=2, rate=0, burst=1, zipf=0, seconds=1)
 
@@ -38,6 +39,22 @@ def served(name, *seeds):
             config = server.ServerOptions(1, 1).config([operation])
             servers.append(stack.enter_context(server_process.running(program.path, config)))
         yield LoadGenerator(program.path, pool, 1, 1, warm_up_seconds=0.01), servers
+
+
+@contextmanager
+def serve_command(*arguments):
+    """Runs `gapsbench serve` on the CPU. Yields its `port`, `pid` and, at the end, `stderr`."""
+    process = start("serve", "--backend", "cpu", "--port", "0", *arguments)
+    try:
+        line = process.stdout.readline()
+        assert line.startswith("listening on 127.0.0.1 port "), finish(process).stderr
+        running = SimpleNamespace(port=int(line.split()[-1]), pid=process.pid)
+        yield running
+    finally:
+        process.terminate()
+    result = finish(process)
+    running.stderr = result.stderr
+    assert result.returncode == 0, result.stderr
 
 
 def _frame(stream):

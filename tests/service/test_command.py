@@ -15,8 +15,10 @@ from gapsbench.inputs.value_types import word
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference.operations import evaluate
 from gapsbench.service import wire
+from tests.known_answers import published_cases
 from tests.service.client import ENCAP, KEYS, OK, TOO_LARGE, Client, text
-from tests.support import ROOT, finish, gapsbench, start
+from tests.service.servers import serve_command
+from tests.support import ROOT, gapsbench
 
 MASTERS = {"signing": "0x11", "encryption": "22", "exchange": "33"}
 
@@ -63,32 +65,26 @@ def _run_protocol(client, name, workload):
 def test_every_protocol_succeeds_through_the_server(tmp_path):
     keys = tmp_path / "my keys.json"
     keys.write_text(json.dumps(MASTERS), encoding="utf-16")
-    process = start(
-        "serve", "--port", "0", "--keys", keys, "--backend", "cpu", "--variant", "paper"
-    )
-    try:
-        line = process.stdout.readline()
-        assert line.startswith("listening on 127.0.0.1 port "), finish(process).stderr
-        with Client(int(line.split()[-1])) as client:
-            names = ["sm9.sign", "sm9.encap", "sm9.encrypt", "sm9.exch_key", "sm2.sign"]
-            seen = [
-                _run_protocol(client, n, "default")
-                for n in [*names, "ecdsa_sm2.sign", "ecdsa_p256.sign"]
-            ]
-            _run_protocol(client, "sm9.encrypt", "cipher=sm4+message_bytes=1000")
-            assert set().union(*seen) >= set(wire.SERVED)
+    with (
+        serve_command("--keys", keys, "--variant", "paper") as server,
+        Client(server.port) as client,
+    ):
+        names = ["sm9.sign", "sm9.encap", "sm9.encrypt", "sm9.exch_key", "sm2.sign"]
+        seen = [
+            _run_protocol(client, n, "default")
+            for n in [*names, "ecdsa_sm2.sign", "ecdsa_p256.sign"]
+        ]
+        _run_protocol(client, "sm9.encrypt", "cipher=sm4+message_bytes=1000")
+        assert set().union(*seen) >= set(wire.SERVED)
 
-            setups = zip(("sign", "enc", "enc"), (0x11, 0x22, 0x33), strict=True)
-            made = (
-                evaluate(f"sm9.{scheme}_setup", {"master_key": k.to_bytes(32)})
-                for scheme, k in setups
-            )
-            assert client.ask(KEYS, []).payload == b"".join(one["master_public"] for one in made)
-            assert client.ask(ENCAP, [word(2**24) + text(b"Bob")] * 2).status == TOO_LARGE
-            _assert_degenerate_items_are_answered(client)
-    finally:
-        process.terminate()
-    assert finish(process).returncode == 0
+        setups = zip(("sign", "enc", "enc"), (0x11, 0x22, 0x33), strict=True)
+        made = (
+            evaluate(f"sm9.{scheme}_setup", {"master_key": k.to_bytes(32)}) for scheme, k in setups
+        )
+        assert client.ask(KEYS, []).payload == b"".join(one["master_public"] for one in made)
+        assert client.ask(ENCAP, [word(2**24) + text(b"Bob")] * 2).status == TOO_LARGE
+        _assert_degenerate_items_are_answered(client)
+        _assert_bad_keys_spoil_no_other_item(client)
 
 
 def _assert_degenerate_items_are_answered(client):
@@ -105,6 +101,17 @@ def _assert_degenerate_items_are_answered(client):
             assert len(_ask(client, name, {f: column(v) for f, v in values.items()})["status"]) == 1
 
 
+def _assert_bad_keys_spoil_no_other_item(client):
+    """Decapsulates the standard's example beside keys that are infinity or off the twist."""
+    case = next(case for case in published_cases() if case["operation"] == "sm9.decap")
+    key, ciphertext, name = (bytes.fromhex(case["input"][f]) for f in ("key", "ciphertext", "id"))
+    expected = bytes.fromhex(case["output"]["key"])
+    rest = ciphertext + word(len(expected)) + text(name)
+    items = [own + rest for own in (bytes(128), key, b"\1" * 128, key)]
+    replies = client.ask(wire.code_of("sm9.decap"), items).payload
+    assert replies.count(word(0) + text(expected)) == 2
+
+
 def test_the_manual_has_every_code():
     page = (ROOT / "docs" / "service.md").read_text(encoding="utf-8")
     assert [
@@ -118,9 +125,12 @@ def test_the_manual_has_every_code():
         (["--op", "pairing"], None, "unknown operation of the service 'pairing'"),
         (["--policy", "gpu"], None, "the only policy is cpu"),
         (["--streams", "4", "--gpu-threads", "2"], None, "at least as many --gpu-threads"),
-        ([], MASTERS | {"exchange": "22"}, "the three master keys must differ"),
         ([], MASTERS | {"signing": "00"}, "'signing' is zero"),
-        ([], {"signing": "11"}, "expected an object with the keys signing, encryption, exchange"),
+        (
+            ["--op", "sm9.verify", "sm9.encap"],
+            {"signing": "11"},
+            "cannot serve sm9.encap: --keys lacks the master public key for encryption",
+        ),
     ],
 )
 def test_bad_options_are_refused(arguments, keys, cause, case_file):

@@ -46,9 +46,8 @@ from tests.support import needs_gpu, target
 
 ETA = 5
 BUILDS = ["thread", "address,undefined", pytest.param("cuda", marks=needs_gpu)]
-MASTERS = MasterKeys(
-    {"signing": (7).to_bytes(32)} | dict.fromkeys(["encryption", "exchange"], b"\1")
-)
+MASTER_KEY = (7).to_bytes(32)
+MASTERS = MasterKeys({"signing": {"master_key": MASTER_KEY}})
 P256 = CURVES["p256"]
 KEY = (12345).to_bytes(32)
 PUBLIC = P256.multiple(encode(P256.generator), KEY)
@@ -92,7 +91,7 @@ def _item_and_reply(operation, number):
     """Returns a request's item, and the reference's reply to it."""
     digest = random.Random(number).randbytes(32)
     if operation == SIGN_KEYGEN:
-        given = {"master_key": MASTERS.secret["signing"], "hid": b"\1\0\0\0", "id": digest[:number]}
+        given = {"master_key": MASTER_KEY, "hid": b"\1\0\0\0", "id": digest[:number]}
         return text(given["id"]), GOOD + evaluate("sm9.sign_keygen", given)["key"]
     signed = evaluate("ecdsa_p256.sign", {"key": KEY, "digest": digest, "nonce": digest})
     valid = number % 3 != 0

@@ -1,7 +1,7 @@
 """The command `serve`, which starts a TCP server for measuring latency under load."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -26,6 +26,25 @@ _DEFAULT = ServerOptions.for_cores(1)
 
 def _count(text: str, most: int, least: int = 1) -> Any:  # noqa: ANN401 (what Typer returns)
     return typer.Option(help=text, min=least, max=most)
+
+
+def _operations(asked: list[str] | None, masters: MasterKeys) -> list[str]:
+    """The operations to serve: those that were asked for, or else all that the keys allow."""
+    names = options.each(asked or wire.SERVED, wire.served_operation)
+    lacking = {name: lack for name in names if (lack := masters.lack_for(name))}
+    for lack, left_out in _grouped(lacking).items():
+        if asked:
+            raise InputError(f"cannot serve {left_out}: --keys lacks {lack}.")
+        console.print(f"Leaving out {left_out}: --keys lacks {lack}.")
+    return [name for name in names if name not in lacking]
+
+
+def _grouped(by_operation: Mapping[str, str]) -> dict[str, str]:
+    """For each distinct value, the operations that have it, as a list in words."""
+    return {
+        value: ", ".join(name for name, own in by_operation.items() if own == value)
+        for value in by_operation.values()
+    }
 
 
 def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) -> dict[str, int]:
@@ -82,7 +101,9 @@ def serve(
     eta: Annotated[
         str | None, typer.Option(metavar="N|FILE", help="Default: measured at the start.")
     ] = None,
-    keys: Annotated[Path | None, typer.Option(help="SM9's master keys. Default: new ones.")] = None,
+    keys: Annotated[
+        Path | None, typer.Option(help="SM9's master keys, secret or public. Default: new ones.")
+    ] = None,
     network_threads: Annotated[
         int | None, _count("Threads for the sockets (c1 of Guess). Default: cores / 4.", 256)
     ] = None,
@@ -107,12 +128,10 @@ def serve(
     patience: Annotated[int, _count("Seconds that a client may stall.", 86400)] = 10,
 ) -> None:
     """Answer requests over TCP, for measuring. See docs/service.md."""
-    names, chosen = options.each(op or wire.SERVED, wire.served_operation), Variant.parse(variant)
+    masters = MasterKeys.load(keys) if keys else MasterKeys.fresh()
+    names, chosen = _operations(op, masters), Variant.parse(variant)
     policy, here = choose("policy", policy, POLICIES), machine.describe()
-    masters, usual = (
-        MasterKeys.load(keys) if keys else MasterKeys.fresh(),
-        ServerOptions.for_cores(here.cores),
-    )
+    usual = ServerOptions.for_cores(here.cores)
     if gpu_threads and gpu_threads < streams:
         raise InputError(f"{streams} --streams need at least as many --gpu-threads.")
     server_options = ServerOptions(
@@ -140,6 +159,8 @@ def serve(
         policy, target = "cpu", Target.cpu()
     etas = _given_etas(policy, eta, server_options.cpu_threads, names)
 
+    if keys:
+        masters = masters.with_public_keys(lambda _: chosen)
     program = server.program(target)
     on_cpu = {n: build.unit(n, chosen, Target.cpu()) for n in names if policy != "gpu"}
     on_gpu = {n: build.unit(n, chosen, target) for n in names if policy != "cpu"}
