@@ -1,5 +1,6 @@
 """Compiles code for the CPU with AddressSanitizer (ASan) and UndefinedBehaviorSanitizer (UBSan).
 
+Such a build also checks the kernels' contracts (base/contracts.hpp).
 Any finding ends the process, so the test that started it fails with the sanitizer's report.
 tests/kernels/test_sanitizers.py plants faults to show that.
 """
@@ -14,6 +15,7 @@ _FLAGS = (
     "-D_GLIBCXX_ASSERTIONS",  # ASan misses an index between a vector's size and its capacity.
     "-Og",  # With the sanitizers, -O1 takes twice as long to compile.
     "-DGAPSBENCH_DRAFT",
+    "-DGAPSBENCH_CONTRACTS",
 )
 
 

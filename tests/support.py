@@ -20,7 +20,13 @@ from gapsbench.machine_code import disassembly
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 FAMILIES = list(dict.fromkeys(op.family for op in catalog.public_operations().values()))
+FAMILIES_WITH_SECRETS = list(
+    dict.fromkeys(op.family for op in catalog.public_operations().values() if op.secret)
+)
 FAMILIES_WITH_TEAMS = ("gt", "pairing", "pairing_fixed", "verify", "receive", "exchange")
+
+# With this flag, the kernels tell valgrind what they declassify (base/secrets.hpp).
+MEMCHECK = ["-DGAPSBENCH_MEMCHECK"] if Path("/usr/include/valgrind/memcheck.h").exists() else []
 
 GPU = machine.find_gpu()
 needs_nvcc = pytest.mark.skipif(not toolchain.find("nvcc"), reason="no nvcc on this machine")

@@ -9,6 +9,7 @@ from gapsbench.common import paths
 from tests.support import ROOT
 
 KERNEL_LAYERS = [
+    "config",
     "base",
     "hash",
     "cipher",

@@ -22,96 +22,96 @@
 #                   operation that has any with the preset `hardened`, unless it is told otherwise.
 #   internal        the harness uses the operation, and does not offer it to users
 #
-#   type            the C++ type that implements the operation. `Chosen` holds the variant's switches.
+#   type            the C++ type that implements the operation. `Config` holds the variant's switches.
 #   headers         the headers that the type needs, beyond those of the family's earlier operations
 #   workload_types  the types for the workloads that change the operation's records
 #   copies_only     on a GPU no kernel runs, and only the copies to the card and back are timed
 
 fq.add: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 4096,
-  type: "Chain<Sum<sm9::Fq<Chosen>>, 2>",
+  type: "Chain<Config, Sum<sm9::Fq<Config>>, 2>",
   headers: [gapsbench/field/sm9.hpp, gapsbench/operations/chains.hpp]}
 fq.mul: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 1024,
-  type: "Chain<Product<sm9::Fq<Chosen>>, 2>"}
+  type: "Chain<Config, Product<sm9::Fq<Config>>, 2>"}
 fq.sqr: {family: field, input: {a: fq}, output: {c: fq}, chain: 1024,
-  type: "Chain<Product<sm9::Fq<Chosen>>, 1>"}
+  type: "Chain<Config, Product<sm9::Fq<Config>>, 1>"}
 
 fq2.add: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 2048,
-  type: "Chain<Sum<sm9::Fq2<Chosen>>, 2>",
+  type: "Chain<Config, Sum<sm9::Fq2<Config>>, 2>",
   headers: [gapsbench/tower/fp12.hpp, gapsbench/operations/chains.hpp]}
 fq2.mul: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 512,
-  type: "Chain<Product<sm9::Fq2<Chosen>>, 2>"}
+  type: "Chain<Config, Product<sm9::Fq2<Config>>, 2>"}
 fq2.sqr: {family: tower, input: {a: fq2}, output: {c: fq2}, chain: 512,
-  type: "Chain<Product<sm9::Fq2<Chosen>>, 1>"}
+  type: "Chain<Config, Product<sm9::Fq2<Config>>, 1>"}
 fq6.add: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 2048,
-  type: "Chain<Sum<sm9::Fq6<Chosen>>, 2>"}
+  type: "Chain<Config, Sum<sm9::Fq6<Config>>, 2>"}
 fq6.mul: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 128,
-  type: "Chain<Product<sm9::Fq6<Chosen>>, 2>"}
+  type: "Chain<Config, Product<sm9::Fq6<Config>>, 2>"}
 fq6.sqr: {family: tower, input: {a: fq6}, output: {c: fq6}, chain: 128,
-  type: "Chain<Product<sm9::Fq6<Chosen>>, 1>"}
+  type: "Chain<Config, Product<sm9::Fq6<Config>>, 1>"}
 fq12.add: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 2048,
-  type: "Chain<Sum<sm9::Fq12<Chosen>>, 2>"}
+  type: "Chain<Config, Sum<sm9::Fq12<Config>>, 2>"}
 fq12.mul: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 64,
-  type: "Chain<Product<sm9::Fq12<Chosen>>, 2>"}
+  type: "Chain<Config, Product<sm9::Fq12<Config>>, 2>"}
 fq12.sqr: {family: tower, input: {a: fq12}, output: {c: fq12}, chain: 64,
-  type: "Chain<Product<sm9::Fq12<Chosen>>, 1>"}
+  type: "Chain<Config, Product<sm9::Fq12<Config>>, 1>"}
 
 g1.add: {family: point, input: {a: g1, b: g1}, output: {point: g1}, chain: 1024,
-  type: "Chain<PointLink<sm9::G1<Chosen>>, 2>",
+  type: "Chain<Config, PointLink<sm9::G1<Config>>, 2>",
   headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/chains.hpp]}
 g1.dbl: {family: point, input: {point: g1}, output: {point: g1}, chain: 1024,
-  type: "Chain<PointLink<sm9::G1<Chosen>>, 1>"}
+  type: "Chain<Config, PointLink<sm9::G1<Config>>, 1>"}
 g2.add: {family: point, input: {a: g2, b: g2}, output: {point: g2}, chain: 512,
-  type: "Chain<PointLink<sm9::G2<Chosen>>, 2>", headers: [gapsbench/curve/sm9_g2.hpp]}
+  type: "Chain<Config, PointLink<sm9::G2<Config>>, 2>", headers: [gapsbench/curve/sm9_g2.hpp]}
 g2.dbl: {family: point, input: {point: g2}, output: {point: g2}, chain: 512,
-  type: "Chain<PointLink<sm9::G2<Chosen>>, 1>"}
+  type: "Chain<Config, PointLink<sm9::G2<Config>>, 1>"}
 
 g1.mul: {family: g1, input: {point: g1, scalar: scalar}, output: {point: g1},
   secret: [point, scalar],
-  type: "VariableMul<sm9::G1<Chosen>>",
+  type: "VariableMul<sm9::G1<Config>>",
   headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/variable_mul.hpp]}
 g2.mul: {family: g2, input: {point: g2, scalar: scalar}, output: {point: g2},
   secret: [point, scalar],
-  type: "VariableMul<sm9::G2<Chosen>>",
+  type: "VariableMul<sm9::G2<Config>>",
   headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/variable_mul.hpp]}
 gt.exp: {family: gt, input: {base: gt, scalar: scalar}, output: {value: gt},
   secret: [base, scalar],
-  type: "VariableMul<sm9::Gt<Chosen>>",
+  type: "VariableMul<sm9::Gt<Config>>",
   headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/variable_mul.hpp]}
 
 g1.mul_fixed: {family: g1_fixed, table: {point: g1}, input: {scalar: scalar}, output: {point: g1},
   secret: [scalar],
-  type: "FixedMul<sm9::G1<Chosen>>",
+  type: "FixedMul<sm9::G1<Config>>",
   headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/fixed_mul.hpp]}
 g2.mul_fixed: {family: g2_fixed, table: {point: g2}, input: {scalar: scalar}, output: {point: g2},
   secret: [scalar],
-  type: "FixedMul<sm9::G2<Chosen>>",
+  type: "FixedMul<sm9::G2<Config>>",
   headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/fixed_mul.hpp]}
 gt.exp_fixed: {family: gt_fixed, table: {base: gt}, input: {scalar: scalar}, output: {value: gt},
   secret: [scalar],
-  type: "FixedMul<sm9::Gt<Chosen>>",
+  type: "FixedMul<sm9::Gt<Config>>",
   headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/fixed_mul.hpp]}
 
 miller: {family: pairing, input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp,
-  type: "sm9::Pairing<Chosen, false>", headers: [gapsbench/operations/pairing.hpp]}
+  type: "sm9::Pairing<Config, false>", headers: [gapsbench/operations/pairing.hpp]}
 final_exp: {family: pairing, input: {value: fq12_unit}, output: {value: gt},
-  type: "sm9::FinalExpAlone<Chosen, true>"}
+  type: "sm9::FinalExpAlone<Config, true>"}
 hard_part: {family: pairing, input: {value: gt}, output: {value: gt},
-  type: "sm9::FinalExpAlone<Chosen, false>"}
+  type: "sm9::FinalExpAlone<Config, false>"}
 pairing: {family: pairing, input: {g1: g1, g2: g2}, output: {value: gt},
-  type: "sm9::Pairing<Chosen, true>"}
+  type: "sm9::Pairing<Config, true>"}
 
 miller_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: fq12},
-  canonical: final_exp, type: "sm9::FixedPairing<Chosen, false>",
+  canonical: final_exp, type: "sm9::FixedPairing<Config, false>",
   headers: [gapsbench/operations/pairing.hpp]}
 pairing_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: gt},
-  type: "sm9::FixedPairing<Chosen, true>"}
+  type: "sm9::FixedPairing<Config, true>"}
 
 sm3.hash:
   family: hash
   input: {message: message}
   output: {digest: hash}
   workloads: [message_bytes]
-  type: "Sm3Hash"
+  type: "Sm3Hash<Config>"
   headers: [gapsbench/operations/symmetric/sm3.hpp]
 
 # An item is one block. CTR decrypts as it encrypts.
@@ -122,14 +122,14 @@ sm4.ecb: &ecb
   output: {data: blocks}
   secret: [key, data]
   workloads: [key_per_block]
-  type: "sm4::OneKey<sm4::Mode::encrypt>"
+  type: "sm4::OneKey<Config, sm4::Mode::encrypt>"
   headers: [gapsbench/operations/symmetric/sm4.hpp]
-  workload_types: {key_per_block: "sm4::KeyPerBlock<sm4::Mode::encrypt>"}
+  workload_types: {key_per_block: "sm4::KeyPerBlock<Config, sm4::Mode::encrypt>"}
 
 sm4.ecb_decrypt:
   <<: *ecb
-  type: "sm4::OneKey<sm4::Mode::decrypt>"
-  workload_types: {key_per_block: "sm4::KeyPerBlock<sm4::Mode::decrypt>"}
+  type: "sm4::OneKey<Config, sm4::Mode::decrypt>"
+  workload_types: {key_per_block: "sm4::KeyPerBlock<Config, sm4::Mode::decrypt>"}
 
 sm4.ctr:
   family: sm4
@@ -137,14 +137,14 @@ sm4.ctr:
   input: {data: stream}
   output: {data: stream}
   secret: [key, data]
-  type: "sm4::OneKey<sm4::Mode::counter>"
+  type: "sm4::OneKey<Config, sm4::Mode::counter>"
 
 sm9.sign_setup:
   family: g2_keys
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g2_key}
   secret: [master_key]
-  type: "sm9::Setup<sm9::G2<Chosen>>"
+  type: "sm9::Setup<sm9::G2<Config>>"
   headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/sm9/keys.hpp]
 
 sm9.sign_keygen:
@@ -155,7 +155,7 @@ sm9.sign_keygen:
   secret: [master_key]
   defaults: {hid: "01"}
   workloads: [id_bytes]
-  type: "sm9::KeyGeneration<sm9::G1<Chosen>>"
+  type: "sm9::KeyGeneration<sm9::G1<Config>>"
   headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/sm9/keys.hpp]
 
 sm9.sign:
@@ -166,9 +166,9 @@ sm9.sign:
   secret: [key, nonce]
   workloads: [fixed_key, message_bytes]
   protocol: signature
-  type: "sm9::Sign<Chosen, false>"
+  type: "sm9::Sign<Config, false>"
   headers: [gapsbench/operations/sm9/sign.hpp]
-  workload_types: {fixed_key: "sm9::Sign<Chosen, true>"}
+  workload_types: {fixed_key: "sm9::Sign<Config, true>"}
 
 sm9.verify:
   family: verify
@@ -178,7 +178,7 @@ sm9.verify:
   defaults: {hid: "01"}
   workloads: [hit_rate, id_bytes, message_bytes]
   protocol: signature
-  type: "sm9::Verify<Chosen>"
+  type: "sm9::Verify<Config>"
   headers: [gapsbench/operations/sm9/verify.hpp]
 
 sm9.enc_setup:
@@ -186,7 +186,7 @@ sm9.enc_setup:
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g1_key}
   secret: [master_key]
-  type: "sm9::Setup<sm9::G1<Chosen>>"
+  type: "sm9::Setup<sm9::G1<Config>>"
 
 sm9.enc_keygen:
   family: g2_keys
@@ -196,7 +196,7 @@ sm9.enc_keygen:
   secret: [master_key]
   defaults: {hid: "03"}
   workloads: [id_bytes]
-  type: "sm9::KeyGeneration<sm9::G2<Chosen>>"
+  type: "sm9::KeyGeneration<sm9::G2<Config>>"
 
 sm9.encap:
   family: send
@@ -207,7 +207,7 @@ sm9.encap:
   defaults: {hid: "03"}
   workloads: [hit_rate, id_bytes, key_bytes]
   protocol: encapsulation
-  type: "sm9::Send<Chosen, sm9::Encapsulation>"
+  type: "sm9::Send<Config, sm9::Encapsulation>"
   headers: [gapsbench/operations/sm9/send.hpp]
 
 sm9.decap:
@@ -217,9 +217,9 @@ sm9.decap:
   secret: [key]
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: encapsulation
-  type: "sm9::Decapsulate<Chosen, false>"
+  type: "sm9::Decapsulate<Config, false>"
   headers: [gapsbench/operations/sm9/receive.hpp]
-  workload_types: {fixed_key: "sm9::Decapsulate<Chosen, true>"}
+  workload_types: {fixed_key: "sm9::Decapsulate<Config, true>"}
 
 sm9.encrypt:
   family: send
@@ -230,7 +230,7 @@ sm9.encrypt:
   defaults: {hid: "03", cipher: stream}
   workloads: [hit_rate, id_bytes, message_bytes, cipher]
   protocol: encryption
-  type: "sm9::Send<Chosen, sm9::Encryption>"
+  type: "sm9::Send<Config, sm9::Encryption>"
 
 sm9.decrypt:
   family: receive
@@ -240,8 +240,8 @@ sm9.decrypt:
   defaults: {cipher: stream}
   workloads: [fixed_key, id_bytes, message_bytes, cipher]
   protocol: encryption
-  type: "sm9::Decrypt<Chosen, false>"
-  workload_types: {fixed_key: "sm9::Decrypt<Chosen, true>"}
+  type: "sm9::Decrypt<Config, false>"
+  workload_types: {fixed_key: "sm9::Decrypt<Config, true>"}
 
 sm9.exch_keygen:
   family: g2_keys
@@ -251,7 +251,7 @@ sm9.exch_keygen:
   secret: [master_key]
   defaults: {hid: "02"}
   workloads: [id_bytes]
-  type: "sm9::KeyGeneration<sm9::G2<Chosen>>"
+  type: "sm9::KeyGeneration<sm9::G2<Config>>"
 
 sm9.exch_message:
   family: send
@@ -262,7 +262,7 @@ sm9.exch_message:
   defaults: {hid: "02"}
   workloads: [hit_rate, id_bytes]
   protocol: exchange
-  type: "sm9::ExchangeMessage<Chosen>"
+  type: "sm9::ExchangeMessage<Config>"
 
 sm9.exch_key:
   family: exchange
@@ -274,31 +274,31 @@ sm9.exch_key:
   secret: [key, nonce]
   workloads: [fixed_key, id_bytes, key_bytes]
   protocol: exchange
-  type: "sm9::ExchangeKey<Chosen, false>"
+  type: "sm9::ExchangeKey<Config, false>"
   headers: [gapsbench/operations/sm9/exchange.hpp]
-  workload_types: {fixed_key: "sm9::ExchangeKey<Chosen, true>"}
+  workload_types: {fixed_key: "sm9::ExchangeKey<Config, true>"}
 
 sm2.fq_mul: {family: ec_field, input: {a: sm2_fq, b: sm2_fq}, output: {c: sm2_fq}, chain: 1024,
-  type: "FieldProduct<Fp<sm2::Q, Chosen>>",
+  type: "FieldProduct<Fp<sm2::Q, Config>>",
   headers: [gapsbench/field/sm2.hpp, gapsbench/operations/ec/field.hpp]}
 sm2.mul: {family: ec_mul, input: {point: sm2_point, scalar: sm2_scalar}, output: {point: sm2_point},
   secret: [point, scalar],
-  type: "UnknownPointMul<sm2::Curve<Chosen>>",
+  type: "UnknownPointMul<sm2::Curve<Config>>",
   headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/mul.hpp]}
 sm2.mul_fixed: {family: ec_fixed, table: {point: sm2_point}, input: {scalar: sm2_scalar},
   output: {point: sm2_point}, secret: [scalar],
-  type: "FixedPointMul<sm2::Curve<Chosen>>",
+  type: "FixedPointMul<sm2::Curve<Config>>",
   headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/mul.hpp]}
 
 p256.fq_mul: {family: ec_field, input: {a: p256_fq, b: p256_fq}, output: {c: p256_fq}, chain: 1024,
-  type: "FieldProduct<Fp<p256::Q, Chosen>>", headers: [gapsbench/field/p256.hpp]}
+  type: "FieldProduct<Fp<p256::Q, Config>>", headers: [gapsbench/field/p256.hpp]}
 p256.mul: {family: ec_mul, input: {point: p256_point, scalar: p256_scalar},
   output: {point: p256_point}, secret: [point, scalar],
-  type: "UnknownPointMul<p256::Curve<Chosen>>",
+  type: "UnknownPointMul<p256::Curve<Config>>",
   headers: [gapsbench/curve/p256.hpp]}
 p256.mul_fixed: {family: ec_fixed, table: {point: p256_point}, input: {scalar: p256_scalar},
   output: {point: p256_point}, secret: [scalar],
-  type: "FixedPointMul<p256::Curve<Chosen>>",
+  type: "FixedPointMul<p256::Curve<Config>>",
   headers: [gapsbench/curve/p256.hpp]}
 
 sm2.sign:
@@ -309,7 +309,7 @@ sm2.sign:
   defaults: {id: "31323334353637383132333435363738"}
   workloads: [prepared_nonces, id_bytes, message_bytes]
   protocol: sm2
-  type: "EcSign<Sm2Signature<sm2::Curve<Chosen>>>"
+  type: "EcSign<Sm2Signature<sm2::Curve<Config>>>"
   headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/sign.hpp, units/own_nonces.hpp]
 
 sm2.verify:
@@ -319,7 +319,7 @@ sm2.verify:
   defaults: {id: "31323334353637383132333435363738"}
   workloads: [id_bytes, message_bytes]
   protocol: sm2
-  type: "EcVerify<Sm2Signature<sm2::Curve<Chosen>>>"
+  type: "EcVerify<Sm2Signature<sm2::Curve<Config>>>"
   headers: [gapsbench/curve/sm2.hpp, gapsbench/operations/ec/verify.hpp]
 
 ecdsa_sm2.sign:
@@ -329,14 +329,14 @@ ecdsa_sm2.sign:
   secret: [key, nonce]
   workloads: [prepared_nonces]
   protocol: ecdsa_sm2
-  type: "EcSign<Ecdsa<sm2::Curve<Chosen>>>"
+  type: "EcSign<Ecdsa<sm2::Curve<Config>>>"
 
 ecdsa_sm2.verify:
   family: ec_verify
   input: {public: sm2_received, digest: digest, r: hash, s: hash}
   output: {valid: verdict}
   protocol: ecdsa_sm2
-  type: "EcVerify<Ecdsa<sm2::Curve<Chosen>>>"
+  type: "EcVerify<Ecdsa<sm2::Curve<Config>>>"
 
 ecdsa_p256.sign:
   family: ec_sign
@@ -345,7 +345,7 @@ ecdsa_p256.sign:
   secret: [key, nonce]
   workloads: [prepared_nonces]
   protocol: ecdsa_p256
-  type: "EcSign<Ecdsa<p256::Curve<Chosen>>>"
+  type: "EcSign<Ecdsa<p256::Curve<Config>>>"
   headers: [gapsbench/curve/p256.hpp]
 
 ecdsa_p256.verify:
@@ -353,26 +353,26 @@ ecdsa_p256.verify:
   input: {public: p256_received, digest: digest, r: hash, s: hash}
   output: {valid: verdict}
   protocol: ecdsa_p256
-  type: "EcVerify<Ecdsa<p256::Curve<Chosen>>>"
+  type: "EcVerify<Ecdsa<p256::Curve<Config>>>"
   headers: [gapsbench/curve/p256.hpp]
 
 # A link is 512 machine instructions.
 issue.dfma: &issue {family: issue, input: {a: words, b: words}, output: {c: words}, chain: 2048,
-  plain_twin: true, type: "Chain<Streams<Dfma>, 2>",
+  plain_twin: true, type: "Chain<Config, Streams<Dfma>, 2>",
   headers: [units/issue_rates.hpp]}
-issue.dadd: {<<: *issue, type: "Chain<Streams<Dadd>, 2>"}
-issue.imad: {<<: *issue, type: "Chain<Streams<Imad>, 2>"}
-issue.iadd3: {<<: *issue, type: "Chain<Streams<Iadd3>, 2>"}
-issue.dfma_dependent: {<<: *issue, type: "Chain<Streams<DoubleStream<true, true>>, 2>"}
-issue.dadd_dependent: {<<: *issue, type: "Chain<Streams<DoubleStream<false, true>>, 2>"}
-issue.imad_dependent: {<<: *issue, type: "Chain<Streams<MultiplyStream<true>>, 2>"}
-issue.iadd3_dependent: {<<: *issue, type: "Chain<Streams<AddStream<true>>, 2>"}
-issue.dfma_dadd: {<<: *issue, type: "Chain<Streams<Dfma, Dadd>, 2>"}
-issue.dfma_imad: {<<: *issue, type: "Chain<Streams<Dfma, Imad>, 2>"}
-issue.dadd_imad: {<<: *issue, type: "Chain<Streams<Dadd, Imad>, 2>"}
-issue.dfma_iadd3: {<<: *issue, type: "Chain<Streams<Dfma, Iadd3>, 2>"}
-issue.dadd_iadd3: {<<: *issue, type: "Chain<Streams<Dadd, Iadd3>, 2>"}
-issue.imad_iadd3: {<<: *issue, type: "Chain<Streams<Imad, Iadd3>, 2>"}
+issue.dadd: {<<: *issue, type: "Chain<Config, Streams<Dadd>, 2>"}
+issue.imad: {<<: *issue, type: "Chain<Config, Streams<Imad>, 2>"}
+issue.iadd3: {<<: *issue, type: "Chain<Config, Streams<Iadd3>, 2>"}
+issue.dfma_dependent: {<<: *issue, type: "Chain<Config, Streams<DoubleStream<true, true>>, 2>"}
+issue.dadd_dependent: {<<: *issue, type: "Chain<Config, Streams<DoubleStream<false, true>>, 2>"}
+issue.imad_dependent: {<<: *issue, type: "Chain<Config, Streams<MultiplyStream<true>>, 2>"}
+issue.iadd3_dependent: {<<: *issue, type: "Chain<Config, Streams<AddStream<true>>, 2>"}
+issue.dfma_dadd: {<<: *issue, type: "Chain<Config, Streams<Dfma, Dadd>, 2>"}
+issue.dfma_imad: {<<: *issue, type: "Chain<Config, Streams<Dfma, Imad>, 2>"}
+issue.dadd_imad: {<<: *issue, type: "Chain<Config, Streams<Dadd, Imad>, 2>"}
+issue.dfma_iadd3: {<<: *issue, type: "Chain<Config, Streams<Dfma, Iadd3>, 2>"}
+issue.dadd_iadd3: {<<: *issue, type: "Chain<Config, Streams<Dadd, Iadd3>, 2>"}
+issue.imad_iadd3: {<<: *issue, type: "Chain<Config, Streams<Imad, Iadd3>, 2>"}
 
 bn254.pairing: {family: bn254, library: mcl, input: {g1: bn254_g1, g2: bn254_g2},
                 output: {value: bn254_gt}}
@@ -390,16 +390,16 @@ bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input
                      output: {value: bn254_gt}}
 
 g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::G1<Chosen>>",
+  type: "Membership<sm9::G1<Config>>",
   headers: [gapsbench/operations/membership.hpp, gapsbench/curve/sm9_g1.hpp]}
 g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::G2<Chosen>>", headers: [gapsbench/curve/sm9_g2.hpp]}
+  type: "Membership<sm9::G2<Config>>", headers: [gapsbench/curve/sm9_g2.hpp]}
 gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::Gt<Chosen>>", headers: [gapsbench/curve/sm9_gt.hpp]}
+  type: "Membership<sm9::Gt<Config>>", headers: [gapsbench/curve/sm9_gt.hpp]}
 sm2.member: {family: membership, input: {value: sm2_point}, output: {valid: verdict},
-  internal: true, type: "Membership<sm2::Curve<Chosen>>", headers: [gapsbench/curve/sm2.hpp]}
+  internal: true, type: "Membership<sm2::Curve<Config>>", headers: [gapsbench/curve/sm2.hpp]}
 p256.member: {family: membership, input: {value: p256_point}, output: {valid: verdict},
-  internal: true, type: "Membership<p256::Curve<Chosen>>", headers: [gapsbench/curve/p256.hpp]}
+  internal: true, type: "Membership<p256::Curve<Config>>", headers: [gapsbench/curve/p256.hpp]}
 
 hash_drbg:
   family: hash
@@ -407,11 +407,11 @@ hash_drbg:
           additional_reseed: message, additional_1: message, additional_2: message}
   output: {returned_bits: drbg_bits}
   internal: true
-  type: "DrbgTestVector"
+  type: "DrbgTestVector<Config>"
   headers: [gapsbench/operations/symmetric/hash_drbg.hpp]
 
 # A link is 64 wide multiply-adds.
 ceiling: {family: ceiling, input: {a: scalar}, output: {c: hash}, chain: 2048, plain_twin: true,
-  internal: true, type: "Chain<MultiplyAdds, 1>", headers: [units/ceiling.hpp]}
+  internal: true, type: "Chain<Config, MultiplyAdds, 1>", headers: [units/ceiling.hpp]}
 copy: {family: ceiling, input: {data: blocks}, output: {data: blocks}, internal: true,
-  type: "Copy", copies_only: true}
+  type: "Copy<Config>", copies_only: true}

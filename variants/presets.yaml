@@ -39,6 +39,15 @@ best:
     - {backends: [cpu], set: {reduction: generic, batch_inverse: thread}}
     - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive}}
 
+hardened:
+  summary: As `best`, but no branch or address depends on a secret, and secrets are wiped.
+  base: best
+  rules:
+    - {set: {lookup: scan, addition: complete, sbox: circuit, wipe: "on"}}
+    # A scan reads a window's whole table, so windows must be narrow.
+    - {set: {fixed_window: 6, fixed_digits: signed, g1_table: common}}
+    - {families: [sm4], set: {interleave: 8, block: 256}}
+
 xie:
   summary: The algorithms of Xie et al., on the field arithmetic of `best`.
   rules:

@@ -1,12 +1,16 @@
-# Declares every switch. C++ sees a switch as the constant Config::<name>. A name or value that is a
-# C++ keyword gains a trailing underscore there.
+# Declares every switch. C++ sees a switch as Config::<name>, which is a constant or a type. A name or
+# value that is a C++ keyword gains a trailing underscore there. After a change here, run
+# `python -m gapsbench.build.library_headers`, unless the change only adds a value with a header.
 #
 #   summary     what `list switches` prints. Alternatives are described in the order of `values`.
 #   values      all names, or all numbers. Quote "on" and "off", which YAML reads as booleans. Names
-#               become an enum in CamelCase, such as Fq2Mul, which must be a free name in C++.
+#               lie in an enum or a namespace such as Fq2Mul, which must be a free name in C++.
+#   concept     for a switch that picks an algorithm: the C++ concept that its values satisfy. Each
+#               value is then a type, called a policy, such as Fq2Mul::lazy.
+#   headers     the header of each policy that the kernels do not include by themselves
 #   default     the value in a preset that does not set the switch
 #   families    the families of operations.yaml that read the switch (default: all). The families
-#               that families.yaml builds on them read it too. A unit's Config has no other switch.
+#               that families.yaml builds on them read it too. In other families it has its default.
 #   backends    the back ends that read the switch (default: both)
 #   needs       other switches, each with the values under which this switch has an effect
 #   end_to_end  true if the switch changes only end-to-end time, and not kernel time
@@ -18,6 +22,7 @@ arith:
   summary: Limb arithmetic is plain C++, or uses the processor's carry chains.
   values: [portable, ptx]
   default: ptx
+  concept: ArithPolicy
   untuned: [portable]
   source: Low-level implementation
 
@@ -58,26 +63,49 @@ inverse:
   summary: Invert in Fq by Fermat's little theorem, or by Bernstein and Yang's divsteps.
   values: [fermat, divsteps]
   default: fermat
+  concept: InversePolicy
   families: [point, g1, g1_fixed, g2, g2_fixed, pairing, ec_mul, ec_fixed]
 
 fq2_mul:
   summary: Karatsuba in Fq2 with three reductions, or lazily with two.
   values: [karatsuba, lazy]
   default: karatsuba
+  concept: Fq2MulPolicy
   families: [tower, point, g2, g2_fixed, gt, gt_fixed, pairing, membership]
 
 fq6_mul:
   summary: In an Fq6 product or a cyclotomic squaring, reduce each Fq2 product, or only the results.
   values: [karatsuba, lazy]
   default: karatsuba
+  concept: Fq6MulPolicy
   families: [tower, gt, gt_fixed, pairing, membership]
 
 doubling:
   summary: Double a Jacobian point as usual, or with z halved, which spares four additions.
   values: [plain, halved]
   default: plain
+  concept: DoublingPolicy
   families: [point, g1, g2]
   backends: [cpu]
+
+addition:
+  summary: >-
+    Adding points branches to handle equal and infinite ones, or is complete, with no branch and one
+    squaring more.
+  values: [branching, complete]
+  default: branching
+  concept: AdditionPolicy
+  families: [point, g1, g1_fixed, g2, g2_fixed, ec_mul, ec_fixed]
+
+lookup:
+  summary: >-
+    A scalar's digit indexes a table, or the whole table is scanned so that no address reveals the
+    digit. With `scan`, SM9's encryption also computes SM4's S-box.
+  values: [indexed, scan]
+  default: indexed
+  concept: LookupPolicy
+  untuned: [scan]
+  families: [g1, g1_fixed, g2, g2_fixed, gt, gt_fixed, receive, ec_mul, ec_fixed]
 
 scalar_mul:
   summary: >-
@@ -85,6 +113,7 @@ scalar_mul:
     columns.
   values: [binary, wnaf, glv_sac]
   default: glv_sac
+  concept: ScalarMulPolicy
   untuned: [binary, wnaf]
   needs: {gt_exp: [scalar_mul]}
   families: [g1, g2, gt]
@@ -114,6 +143,7 @@ point_table:
   summary: Keep a thread's table of points Jacobian, or make it affine with one inversion.
   values: [jacobian, affine]
   default: jacobian
+  concept: PointTablePolicy
   needs: {scalar_mul: [glv_sac, wnaf], unknown_point: [signed_windows, windows]}
   families: [g1, g2, ec_mul]
 
@@ -121,6 +151,7 @@ gt_square:
   summary: Square in GT as in any Fq12, or by Granger and Scott's fast formula.
   values: [plain, cyclotomic]
   default: cyclotomic
+  concept: GtSquarePolicy
   untuned: [plain]
   families: [gt, gt_fixed]
   source: Table 5
@@ -129,13 +160,14 @@ gt_exp:
   summary: Raise to a power in GT as `scalar_mul` says, or by the non-adjacent form.
   values: [scalar_mul, naf]
   default: scalar_mul
+  concept: ScalarMulPolicy
   untuned: [naf]
   families: [gt]
   source: Xie et al., Algorithm 4
 
 fixed_window:
   summary: The bits of the scalar that each lookup in a fixed-base table covers.
-  values: [4, 8, 12, 16]
+  values: [4, 5, 6, 8, 12, 16]
   default: 8
   untuned: [4]
   needs: {fixed_point: [windows]}
@@ -148,6 +180,7 @@ fixed_digits:
     table.
   values: [positive, signed]
   default: positive
+  concept: FixedDigitsPolicy
   needs: {table_build: [runs], gt_table: [windows], fixed_point: [windows]}
   families: [g1_fixed, g2_fixed, gt_fixed, ec_fixed]
 
@@ -165,6 +198,7 @@ gt_table:
   summary: A fixed base in GT has a table per window, or one comb with `fixed_window` teeth.
   values: [windows, comb]
   default: windows
+  concept: GtTablePolicy
   families: [gt_fixed]
   source: Xie et al., Algorithms 5 and 6
 
@@ -173,6 +207,7 @@ table_build:
     Fill a fixed-base table entry by entry, in runs of additions, or by doubling earlier entries.
   values: [direct, runs, xie]
   default: runs
+  concept: TableBuildPolicy
   untuned: [direct, xie]
   needs: {fixed_point: [windows]}
   families: [g1_fixed, g2_fixed, gt_fixed, ec_fixed]
@@ -182,6 +217,7 @@ miller:
   summary: Multiply by lines as whole Fq12 elements, or by sparse and sparse-by-sparse products.
   values: [dense, sparse]
   default: sparse
+  concept: LineProductPolicy
   untuned: [dense]
   families: [pairing]
   source: Algorithm 2
@@ -191,6 +227,7 @@ sparse_mul:
     Multiply by a line with 13 Fq2 products, or with six sums of three products, each reduced once.
   values: [karatsuba, sums]
   default: karatsuba
+  concept: LineProductPolicy
   needs: {miller: [sparse]}
   families: [pairing]
 
@@ -198,6 +235,7 @@ miller_loop:
   summary: The Miller loop takes 6t + 2 in binary, with 15 additions, or in signed digits, with 10.
   values: [binary, signed]
   default: signed
+  concept: MillerLoopPolicy
   untuned: [binary]
   families: [pairing]
   source: Algorithm 1
@@ -208,6 +246,7 @@ final_exp:
     al. do.
   values: [basic, scott, xie]
   default: scott
+  concept: FinalExpPolicy
   untuned: [basic]
   families: [pairing]
   source: Computing the Final Exponentiation
@@ -218,6 +257,7 @@ t_power:
     squarings.
   values: [naf, windows, compressed]
   default: naf
+  concept: TPowerPolicy
   needs: {final_exp: [scott, xie]}
   families: [pairing]
 
@@ -251,6 +291,7 @@ recipient:
   summary: Multiply a recipient's point by r, or add [r h1]P1 and [r]Ppub from two tables.
   values: [point, tables]
   default: point
+  concept: RecipientPolicy
   families: [send]
 
 id_cache:
@@ -281,6 +322,7 @@ number:
     lanes.
   values: [limbs, doubles, lanes1, lanes2, lanes4]
   default: limbs
+  concept: NumberPolicy
   untuned: [lanes1, lanes2, lanes4]
   families: [ec_field]
   source: gECC, section 4.1
@@ -291,6 +333,7 @@ reduction:
     carry chains.
   values: [generic, additions, factored]
   default: generic
+  concept: ReductionPolicy
   needs: {number: [limbs]}
   families: [ec_field, ec_mul, ec_fixed]
   source: gECC, section 4.2
@@ -301,6 +344,7 @@ formulas:
     products inlined.
   values: [usual, guess, flat]
   default: usual
+  concept: FormulasPolicy
   needs: {unknown_point: [signed_windows, windows, naf], fixed_point: [windows, naf]}
   families: [ec_mul, ec_fixed]
   source: Guess, Tables II to IV
@@ -311,6 +355,7 @@ unknown_point:
     over the whole batch.
   values: [naf, windows, signed_windows, batch_affine]
   default: signed_windows
+  concept: UnknownPointPolicy
   untuned: [naf, batch_affine]
   families: [ec_mul]
   source: gECC, Algorithm 3; Guess, Table V
@@ -330,6 +375,7 @@ fixed_point:
     additions over the whole batch.
   values: [naf, windows, batch_affine]
   default: windows
+  concept: FixedPointPolicy
   untuned: [naf, batch_affine]
   families: [ec_fixed]
   source: gECC, section 3.3; Guess, section III-A
@@ -339,6 +385,7 @@ fixed_sum:
     Sum a table's entries in Jacobian coordinates, or in XYZZ coordinates, which spares a squaring.
   values: [jacobian, xyzz]
   default: jacobian
+  concept: FixedSumPolicy
   needs: {fixed_point: [windows]}
   families: [ec_fixed]
 
@@ -347,6 +394,7 @@ batch_inverse:
     Invert once per item, once per thread, once per block by gather-apply-scatter, or on the host.
   values: ["off", thread, block, host]
   default: "off"
+  concept: BatchInversePolicy
   families: [ec_mul, ec_fixed]
   source: gECC, section 3.2; Guess, section III-G
 
@@ -393,15 +441,17 @@ nonce_source:
   summary: Nonces come from ChaCha20, or from Hash_DRBG with SHA-256.
   values: [chacha20, hash_drbg]
   default: chacha20
+  concept: NonceSourcePolicy
   families: [ec_sign]
   source: Guess, section III-H
 
 sbox:
   summary: >-
-    SM4's S-box is a byte table in global, constant or shared memory, or T-tables with a copy in
-    every bank.
-  values: [global, constant, shared, t_tables]
+    SM4's S-box is a byte table in global, constant or shared memory, T-tables with a copy in
+    every bank, or a bitsliced circuit that reads no table.
+  values: [global, constant, shared, t_tables, circuit]
   default: global
+  concept: SboxPolicy
   untuned: [constant]
   families: [sm4]
   source: Li et al., section 3
@@ -417,7 +467,7 @@ t_tables:
 
 interleave:
   summary: How many SM4 blocks under one key a thread computes at once.
-  values: [1, 2, 4]
+  values: [1, 2, 4, 8]
   default: 1
   families: [sm4]
 
@@ -430,6 +480,12 @@ steps:
   families: [sign, verify, send, receive, exchange]
   backends: [cuda]
   source: Table 1, optimization III
+
+wipe:
+  summary: Overwrite the buffers that held secrets, after each batch and when they are freed.
+  values: ["off", "on"]
+  default: "off"
+  end_to_end: true
 
 buffers:
   summary: End to end, allocate and free device buffers for each batch, or keep them.

@@ -7,11 +7,11 @@
 
 namespace gapsbench::baselines {
 
-using KemSecret = sm9::KemSecret<sm9::G1<Chosen>, sm9::Gt<Chosen>>;
+using KemSecret = sm9::KemSecret<sm9::G1<HostConfig>, sm9::Gt<HostConfig>>;
 
 // Encapsulates or encrypts. KeyUse is sm9::Encapsulation or sm9::Encryption.
 template <class L, class KeyUse>
-struct Send : WithRecordsOf<sm9::Send<Chosen, KeyUse>> {
+struct Send : WithRecordsOf<sm9::Send<HostConfig, KeyUse>> {
   using Recipients = IdentityPoints<L, typename L::G1>;
   using Cache = typename Recipients::Cache;
 
@@ -49,7 +49,7 @@ bool start_receiving(Kdf& kdf, const G1Bytes& c, const G2Bytes& key, ByteSpan id
 }
 
 template <class L>
-struct Decapsulate : WithRecordsOf<sm9::Decapsulate<Chosen, false>> {
+struct Decapsulate : WithRecordsOf<sm9::Decapsulate<HostConfig, false>> {
   static void step(Index<0> /*only*/, const Item<Decapsulate>& item) {
     Kdf kdf;
     if (!start_receiving<L>(kdf, item.in.ciphertext, item.in.key, item.variable_input(0))) {
@@ -63,7 +63,7 @@ struct Decapsulate : WithRecordsOf<sm9::Decapsulate<Chosen, false>> {
 };
 
 template <class L>
-struct Decrypt : WithRecordsOf<sm9::Decrypt<Chosen, false>> {
+struct Decrypt : WithRecordsOf<sm9::Decrypt<HostConfig, false>> {
   static void step(Index<0> /*only*/, const Item<Decrypt>& item) {
     using sm9::Envelope;
     const ByteSpan whole = item.variable_input(0);
@@ -74,8 +74,8 @@ struct Decrypt : WithRecordsOf<sm9::Decrypt<Chosen, false>> {
     const auto& [c1, c3] = *reinterpret_cast<const Envelope::Head<G1Bytes>*>(whole.data);
     Kdf kdf;
     item.out.status = start_receiving<L>(kdf, c1, item.in.key, item.variable_input(1))
-                          ? Envelope::open(kdf, item.in.cipher, c2, c3.decode(),
-                                           item.variable_output(), item.out.length)
+                          ? Envelope::open<sm4::ByteSbox>(kdf, item.in.cipher, c2, c3.decode(),
+                                                          item.variable_output(), item.out.length)
                           : Status::bad_point;
   }
 };

@@ -8,7 +8,7 @@
 namespace gapsbench::baselines {
 
 template <class L>
-struct ExchangeMessage : WithRecordsOf<sm9::ExchangeMessage<Chosen>> {
+struct ExchangeMessage : WithRecordsOf<sm9::ExchangeMessage<HostConfig>> {
   using Peers = IdentityPoints<L, typename L::G1>;
   using Cache = typename Peers::Cache;
 
@@ -26,7 +26,7 @@ struct ExchangeMessage : WithRecordsOf<sm9::ExchangeMessage<Chosen>> {
 };
 
 template <class L>
-struct ExchangeKey : WithRecordsOf<sm9::ExchangeKey<Chosen, false>> {
+struct ExchangeKey : WithRecordsOf<sm9::ExchangeKey<HostConfig, false>> {
   using Gt = typename L::Gt;
 
   struct Table : SingleFillJob {

@@ -28,10 +28,13 @@
 
 namespace gapsbench::baselines {
 
-using G1Bytes = sm9::G1<Chosen>::Entry::Bytes;
-using G2Bytes = sm9::G2<Chosen>::Entry::Bytes;
-using GtBytes = sm9::Fq12<Chosen>::Bytes;
-using Fq2Bytes = sm9::Fq2<Chosen>::Bytes;
+// The Config with which an adapter names our records and converts our constants.
+using HostConfig = Defaults<Backend::cpu>;
+
+using G1Bytes = sm9::G1<HostConfig>::Entry::Bytes;
+using G2Bytes = sm9::G2<HostConfig>::Entry::Bytes;
+using GtBytes = sm9::Fq12<HostConfig>::Bytes;
+using Fq2Bytes = sm9::Fq2<HostConfig>::Bytes;
 
 // coefficient[k] is the member of GtBytes that holds the coefficient of w^k.
 inline constexpr Fq2Bytes GtBytes::* coefficient[] = {&GtBytes::w0, &GtBytes::w1, &GtBytes::w2,
@@ -41,9 +44,9 @@ inline constexpr Fq2Bytes GtBytes::* coefficient[] = {&GtBytes::w0, &GtBytes::w1
 template <class G>
 typename G::Value generator() {
   if constexpr (std::is_same_v<typename G::Bytes, G1Bytes>) {
-    return G::decode(sm9::G1<Chosen>::generator().encode());
+    return G::decode(sm9::G1<HostConfig>::generator().encode());
   } else {
-    return G::decode(sm9::G2<Chosen>::generator().encode());
+    return G::decode(sm9::G2<HostConfig>::generator().encode());
   }
 }
 

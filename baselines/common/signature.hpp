@@ -9,8 +9,8 @@
 namespace gapsbench::baselines {
 
 template <class G>
-using OurGroup = std::conditional_t<std::is_same_v<typename G::Bytes, G1Bytes>, sm9::G1<Chosen>,
-                                    sm9::G2<Chosen>>;
+using OurGroup = std::conditional_t<std::is_same_v<typename G::Bytes, G1Bytes>, sm9::G1<HostConfig>,
+                                    sm9::G2<HostConfig>>;
 
 template <class L, class G>
 struct KeyGeneration : WithRecordsOf<sm9::KeyGeneration<OurGroup<G>>> {
@@ -32,7 +32,7 @@ inline U256 hash_message(ByteSpan message, const GtBytes& w) {
 }
 
 template <class L>
-struct Sign : WithRecordsOf<sm9::Sign<Chosen, false>> {
+struct Sign : WithRecordsOf<sm9::Sign<HostConfig, false>> {
   struct Table : SingleFillJob {
     SystemBase<L, typename L::Gt> g;
   };
@@ -56,7 +56,7 @@ struct Sign : WithRecordsOf<sm9::Sign<Chosen, false>> {
 };
 
 template <class L>
-struct Verify : WithRecordsOf<sm9::Verify<Chosen>> {
+struct Verify : WithRecordsOf<sm9::Verify<HostConfig>> {
   using Signers = IdentityPoints<L, typename L::G2>;
   using Cache = typename Signers::Cache;
 

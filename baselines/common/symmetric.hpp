@@ -27,8 +27,8 @@ struct Sm4With : sm4::Records<M> {
 
 template <class L>
 struct Sm3With : Scheme {
-  using Input = Sm3Hash::Input;
-  using Output = Sm3Hash::Output;
+  using Input = Sm3Hash<Defaults<Backend::cpu>>::Input;
+  using Output = Sm3Hash<Defaults<Backend::cpu>>::Output;
 
   static void step(Index<0> /*only*/, const Item<Sm3With>& item) {
     if (L::hash(item.variable_input(0), item.out.digest)) item.out.status = Status::ok;

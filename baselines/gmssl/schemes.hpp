@@ -60,7 +60,7 @@ typename Api::Sm3Context start_h2(ByteSpan message) {
 }
 
 template <class L, class Api = typename L::Api>
-struct Sign : WithMasterKey<L, typename L::G2, sm9::Sign<Chosen, false>> {
+struct Sign : WithMasterKey<L, typename L::G2, sm9::Sign<HostConfig, false>> {
   static void step(Index<0> /*only*/, const Item<Sign>& item) {
     const typename Api::template Key<typename Api::TwistPoint, typename Api::Point> key{
         item.table().master.master_public, L::G1::decode(item.in.key)};
@@ -75,7 +75,7 @@ struct Sign : WithMasterKey<L, typename L::G2, sm9::Sign<Chosen, false>> {
 };
 
 template <class L, class Api = typename L::Api>
-struct Verify : WithMasterKey<L, typename L::G2, sm9::Verify<Chosen>> {
+struct Verify : WithMasterKey<L, typename L::G2, sm9::Verify<HostConfig>> {
   static void step(Index<0> /*only*/, const Item<Verify>& item) {
     item.out.status = Status::ok;
     typename Api::Signature signature{L::number(item.in.h), {}};
@@ -89,7 +89,7 @@ struct Verify : WithMasterKey<L, typename L::G2, sm9::Verify<Chosen>> {
 };
 
 template <class L, class Api = typename L::Api>
-struct Encapsulate : WithMasterKey<L, typename L::G1, sm9::Send<Chosen, sm9::Encapsulation>> {
+struct Encapsulate : WithMasterKey<L, typename L::G1, sm9::Send<HostConfig, sm9::Encapsulation>> {
   static void step(Index<0> /*only*/, const Item<Encapsulate>& item) {
     const ByteSpan id = item.variable_input(0);
     typename Api::Point c;
@@ -105,7 +105,7 @@ struct Encapsulate : WithMasterKey<L, typename L::G1, sm9::Send<Chosen, sm9::Enc
 };
 
 template <class L, class Api = typename L::Api>
-struct Decapsulate : WithRecordsOf<sm9::Decapsulate<Chosen, false>> {
+struct Decapsulate : WithRecordsOf<sm9::Decapsulate<HostConfig, false>> {
   static void step(Index<0> /*only*/, const Item<Decapsulate>& item) {
     const typename Api::template Key<typename Api::Point, typename Api::TwistPoint> key{
         {}, L::G2::decode(item.in.key)};
@@ -123,7 +123,7 @@ struct Decapsulate : WithRecordsOf<sm9::Decapsulate<Chosen, false>> {
 };
 
 template <class L, class Api = typename L::Api>
-struct ExchangeMessage : WithMasterKey<L, typename L::G1, sm9::ExchangeMessage<Chosen>> {
+struct ExchangeMessage : WithMasterKey<L, typename L::G1, sm9::ExchangeMessage<HostConfig>> {
   static void step(Index<0> /*only*/, const Item<ExchangeMessage>& item) {
     const ByteSpan id = item.variable_input(0);
     typename Api::Point point;

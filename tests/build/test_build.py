@@ -127,19 +127,15 @@ def test_a_script_that_wraps_the_compiler_counts_by_its_content(project, tmp_pat
     assert len(names) == 2
 
 
-def test_a_new_switch_value_rebuilds_only_the_units_that_read_the_switch(monkeypatch):
-    def units():
-        return [build.unit(name, Variant("paper"), target("cpu")) for name in ("fq.mul", "fq2.mul")]
+def test_a_new_value_of_a_switch_rebuilds_no_unit_that_has_another(monkeypatch):
+    def unit():
+        return build.unit("fq2.mul", Variant("paper"), target("cpu"))
 
-    def declare(*values):
-        changed = catalog.switches()["fq2_mul"].model_copy(update={"values": list(values)})
-        monkeypatch.setitem(catalog.switches(), "fq2_mul", changed)
-
-    build.run_all(units())
-    declare("karatsuba", "schoolbook", "lazy")
-    assert [unit.path.exists() for unit in units()] == [True, False]
-    declare("lazy", "karatsuba")  # Any unit's code may compare two values.
-    assert [unit.path.exists() for unit in units()] == [False, False]
+    unit().run()
+    new = {"values": ["karatsuba", "schoolbook", "lazy"], "headers": {"schoolbook": "absent.hpp"}}
+    changed = catalog.switches()["fq2_mul"].model_copy(update=new)
+    monkeypatch.setitem(catalog.switches(), "fq2_mul", changed)
+    assert unit().path.exists()
 
 
 def test_an_edit_to_an_operations_entry_renames_only_its_familys_units(monkeypatch):

@@ -13,13 +13,8 @@ BROKEN = "paper+inline=add"
 def _plant(checkout, item):
     """Edits the checkout so that the variant BROKEN leaves one item's output unwritten."""
     write = "out = Op::run("
-    spared = f"if (Chosen::inline_ != Inline::add || i != {item}) {write}"
+    spared = f"if (Op::Config::inline_ != Inline::add || i != {item}) {write}"
     checkout.edit("kernels/gapsbench/launch/items.hpp", write, spared)
-    checkout.edit(
-        "kernels/gapsbench/launch/items.hpp",
-        "#pragma once",
-        '#pragma once\n#include "switches.hpp"',
-    )
 
 
 def _stored_batches(checkout, inline):

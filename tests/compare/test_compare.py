@@ -87,21 +87,18 @@ def _built(result):
 
 
 def test_an_edit_that_only_b_reads_rebuilds_only_b(checkout):
-    header = "harness/native/units/only_b.hpp"
-    (checkout.root / header).write_text("#define PRODUCT x * y\n")
-    choice = """
-        #ifdef GB_INLINE_IS_OFF
-        #include "units/only_b.hpp"
-        #else
-        #define PRODUCT x * y
-        #endif"""
-    checkout.edit(CHAINS, "#pragma once", f"#pragma once\n{choice}")
-    checkout.edit(CHAINS, PRODUCT, "x = PRODUCT;")
-    command = ["compare", "paper", "paper+inline=off", "--op", "fq.mul", "--backend", "cpu", *QUICK]
-    assert _built(checkout.run(*command)) == ["field (paper+inline=off, cpu)", "field (paper, cpu)"]
-    checkout.edit(header, "x * y", "y * x")
+    header = "kernels/only_b.hpp"
+    (checkout.root / header).write_text("""
+        #include "gapsbench/field/limbs.hpp"
+        struct gapsbench::Arith::mine : gapsbench::Arith::ptx {};
+    """)
+    values = "values: [portable, ptx, mine]\n  headers: {mine: only_b.hpp}"
+    checkout.edit("variants/switches.yaml", "values: [portable, ptx]", values)
+    command = ["compare", "paper", "paper+arith=mine", "--op", "fq.mul", "--backend", "cpu", *QUICK]
+    assert _built(checkout.run(*command)) == ["field (paper+arith=mine, cpu)"]
+    checkout.edit(header, "Arith::ptx", "Arith::portable")
     result = checkout.run(*command)
-    assert (result.returncode, _built(result)) == (0, ["field (paper+inline=off, cpu)"])
+    assert (result.returncode, _built(result)) == (0, ["field (paper+arith=mine, cpu)"])
 
 
 def test_once_b_fails_a_known_answer_nothing_else_is_built_or_timed(checkout):

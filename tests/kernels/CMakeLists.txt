@@ -1,5 +1,5 @@
 # Tests of the parts of the kernels, the runner and the server, on the host. test_properties.py
-# builds this, with the sanitizers, and with the switches.hpp of `paper` in the build folder.
+# builds this, with the sanitizers.
 cmake_minimum_required(VERSION 3.25)
 project(gapsbench_tests CXX)
 
@@ -8,7 +8,7 @@ gapsbench_require_gtest()
 
 add_executable(properties ${TESTS})
 set_target_properties(properties PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
-target_include_directories(properties PRIVATE ../../kernels ../../harness/native ${CMAKE_BINARY_DIR})
+target_include_directories(properties PRIVATE ../../kernels ../../harness/native)
 target_include_directories(properties PRIVATE ../mocks/cuda)
 target_compile_options(properties PRIVATE ${FLAGS} -Wall -Wextra)
 target_link_libraries(properties PRIVATE GTest::gtest_main)

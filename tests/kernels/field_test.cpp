@@ -5,12 +5,12 @@
 namespace gapsbench {
 namespace {
 
-template <Arith A, Unroll U, int Limb, Inverse I, CpuMul M = CpuMul::plain>
+template <class A, Unroll U, int Limb, class I, CpuMul M = CpuMul::plain>
 struct With : QuickConfig {
-  static constexpr auto arith = A;
+  using arith = A;
   static constexpr auto unroll = U;
   static constexpr int cpu_limbs = Limb;
-  static constexpr auto inverse = I;
+  using inverse = I;
   static constexpr auto cpu_mul = M;
 };
 
@@ -85,7 +85,8 @@ TYPED_TEST(Field, Selects) {
 
 TYPED_TEST(Field, Inverts) {
   EXPECT_TRUE(TypeParam{}.inverse().is_zero());
-  const int count = TypeParam::Config::inverse == Inverse::divsteps ? 5000 : 100;
+  const int count =
+      std::is_same_v<typename TypeParam::Config::inverse, Inverse::divsteps> ? 5000 : 100;
   for (int i = 0; i < count; ++i) {
     const TypeParam a{this->values.below(this->m)};
     ASSERT_LT(a.inverse().limbs, this->m);

@@ -15,11 +15,11 @@ struct Cost {
 using Integer = UInt<28>;  // The exponent has 766 bits, and wrapping takes care of signs.
 constexpr Integer q = sm9::Q::value.slice<28>();
 
-template <FinalExp Chain, TPower Power>
+template <class Chain, class Power>
 struct Exponent {
   struct Config : QuickConfig {
-    static constexpr auto final_exp = Chain;
-    static constexpr auto t_power = Power;
+    using final_exp = Chain;
+    using t_power = Power;
   };
 
   Integer value;
@@ -40,7 +40,7 @@ struct Exponent {
   }
 };
 
-template <FinalExp Chain, TPower Power = TPower::naf>
+template <class Chain, class Power = TPower::naf>
 std::array<int, 3> cost_of() {
   Cost cost;
   Exponent<Chain, Power> f{Integer::from(1), &cost};

@@ -13,13 +13,13 @@ namespace {
 
 using Fn = sm9::Fn<QuickConfig>;
 
-template <ScalarMul Method, int Window, FixedDigits Digit>
+template <class Method, int Window, class Digit>
 struct With : QuickConfig {
-  static constexpr auto scalar_mul = Method;
+  using scalar_mul = Method;
   static constexpr int glv_window = Window;
   static constexpr int gls_window = Window;
   static constexpr int fixed_window = 4 * Window;
-  static constexpr auto fixed_digits = Digit;
+  using fixed_digits = Digit;
 };
 
 template <class Basis>
@@ -27,16 +27,18 @@ Fn eigenvalue() {
   return Fn::from_integer(Basis::dimension == 2 ? sm9::in_t({36, 18, 6, 1}) : sm9::in_t({6, 0, 0}));
 }
 
-template <class Basis, ScalarMul Method, int Window>
+template <class Basis, class Method, int Window>
 struct Integers {
   // The digits depend on the basis so that each size of a fixed base's window is tested with both
   // kinds.
   using Config =
-      With<Method, Window, Basis::dimension == 2 ? FixedDigits::positive : FixedDigits::signed_>;
+      With<Method, Window,
+           std::conditional_t<Basis::dimension == 2, FixedDigits::positive, FixedDigits::signed_>>;
   using Element = Fn;
   using Entry = Fn;
   using Lattice = Basis;
   using Order = sm9::N;
+  static constexpr bool multiplicative = false;
 
   static Fn identity() { return {}; }
   static Fn lift(const Fn& a) { return a; }

@@ -12,7 +12,7 @@
 namespace gapsbench {
 
 // Switches that compile quickly.
-struct QuickConfig : Chosen {
+struct QuickConfig : Defaults<Backend::cpu> {
   static constexpr auto inline_ = Inline::off;
   static constexpr auto unroll = Unroll::fq;
 };

@@ -4,7 +4,6 @@ import re
 import subprocess
 
 from gapsbench.build.build import Build
-from gapsbench.catalog import catalog
 from tests.sanitizers import sanitized_cpu
 from tests.support import ROOT
 
@@ -19,7 +18,6 @@ def test_kernel_properties():
         product="properties",
         target=sanitized_cpu(),
         definitions={"FLAGS": ";".join(sanitized_cpu().flags), "TESTS": ";".join(map(str, tests))},
-        settings={name: switch.default for name, switch in catalog.switches().items()},
     )
     build.run()
     assert all(call in build.path.read_bytes() for call in (b"__asan_report", b"__ubsan_handle"))

@@ -6,7 +6,6 @@ import subprocess
 import pytest
 
 from gapsbench.build.family_source import family_source
-from gapsbench.build.switch_header import switch_header
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common import paths
@@ -16,6 +15,7 @@ from tests.known_answers import assert_answers, family_cases, published_cases
 from tests.sanitizers import sanitized_cpu
 from tests.support import (
     FAMILIES,
+    FAMILIES_WITH_SECRETS,
     FAMILIES_WITH_TEAMS,
     built_unit,
     covering_variants,
@@ -60,6 +60,8 @@ def _combinations(backend):
             family, backend, [k for k, s in switches.items() if not s.families]
         )
         yield from ((family, v, False) for v in [Variant("paper"), Variant("best"), *of_the_family])
+        if family in FAMILIES_WITH_SECRETS:
+            yield family, Variant("hardened"), False
         yield from ((family, v, family not in REPRESENTATIVES) for v in of_all_families)
         if family in catalog.families() and not family.startswith("ec_"):
             yield from ((family, Variant(preset), True) for preset in ("xie", "xie_plain"))
@@ -157,12 +159,13 @@ def test_cuda_compiles_without_warnings(family, variant):
     ("family", "variant"), [pair for pair in _FOR_NVCC if not _is_fully_compiled(*pair)], ids=str
 )
 def test_nvcc_parses_device_code_without_warnings(family, variant, tmp_path):
-    (tmp_path / "switches.hpp").write_text(switch_header(variant.settings(family, "cuda")))
     command = [toolchain.require("nvcc").path, "-ccbin", full_compiler().path]
     command += ["-x=cu", "-std=c++20", "-arch=sm_90", "--expt-relaxed-constexpr"]
-    command += [f"-I{folder}" for folder in (paths.NATIVE, paths.KERNELS, tmp_path)]
+    command += [f"-I{folder}" for folder in (paths.NATIVE, paths.KERNELS)]
     command += ["--ptx", "--fdevice-syntax-only", "-o", tmp_path / "unit.ptx"]
-    (source := tmp_path / "unit.cpp").write_text(family_source(family))
+    (source := tmp_path / "unit.cpp").write_text(
+        family_source(family, variant.settings(family, "cuda"))
+    )
     result = subprocess.run([*command, source], capture_output=True, text=True)
     if "Unknown option" in result.stderr:
         pytest.skip("this nvcc cannot stop after parsing; --exhaustive compiles it")

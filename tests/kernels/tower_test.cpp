@@ -13,7 +13,7 @@ using F12 = sm9::Fq12<QuickConfig>;
 using Team = Fp12Team<F2>;
 
 struct Lazy : QuickConfig {
-  static constexpr auto fq6_mul = Fq6Mul::lazy;
+  using fq6_mul = Fq6Mul::lazy;
   static constexpr int cpu_limbs = 32;
 };
 

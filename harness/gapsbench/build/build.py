@@ -14,7 +14,6 @@ from pydantic import BaseModel
 from gapsbench.build import build_cache, commands, sources
 from gapsbench.build.family_source import family_source
 from gapsbench.build.sources import Sources
-from gapsbench.build.switch_header import switch_header
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Settings
 from gapsbench.catalog.variant import Variant
@@ -30,8 +29,6 @@ _ENVIRONMENT = (
     *("CUDAHOSTCXX", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "COMPILER_PATH", "GCC_EXEC_PREFIX"),
     *("CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"),
 )
-# These modules write a build's flags and its switches.hpp, so they are part of its name too.
-_GENERATORS = ("commands.py", "switch_header.py")
 _ATTEMPTS = 2  # A build during which a source was saved is thrown away, and tried again.
 
 
@@ -49,7 +46,7 @@ class Build(BaseModel):
     unit_source: str = ""  # The text of unit.cpp.
     project: Path | None = None
     definitions: dict[str, str] = {}  # The project's CMake variables.
-    settings: Settings | None = None  # The values for switches.hpp, if the sources include it.
+    settings: Settings = {}  # The values of the switches that a unit reads.
     name: str = ""
     key: str = ""
 
@@ -90,26 +87,18 @@ class Build(BaseModel):
         with tempfile.TemporaryDirectory(prefix="gapsbench-") as temporary:
             scratch = Path(temporary).resolve()
             start = scratch.stat().st_ctime_ns
-            generated = self._generate_sources(scratch)
+            generated = [scratch / "unit.cpp"] if self.unit_source else []
+            for file in generated:
+                file.write_text(self.unit_source, "utf-8")
             self._run_commands(scratch, log)
             read = Sources.of_build(scratch, os.fsdecode(log.read_bytes()), self.target.cxx.path)
             key = read.key()
             if read.changed_since(start):
                 return False
             files = [*generated, log, scratch / self.product]
-            build_cache.add(self.path.parent, read, key, files, self.settings is not None)
+            build_cache.add(self.path.parent, read, key, files)
         log.unlink()
         return True
-
-    def _generate_sources(self, folder: Path) -> list[Path]:
-        texts = {}
-        if self.unit_source:
-            texts["unit.cpp"] = self.unit_source
-        if self.settings is not None:
-            texts["switches.hpp"] = switch_header(self.settings)
-        for name, text in texts.items():
-            (folder / name).write_text(text, "utf-8")
-        return [folder / name for name in texts]
 
     def _run_commands(self, folder: Path, log: Path) -> None:
         if self.project:
@@ -124,14 +113,13 @@ class Build(BaseModel):
 
     def _name(self) -> str:
         """The stem, and a hash of all that decides the product apart from the files it reads."""
-        target, switches = self.target, catalog.switches()
+        target = self.target
         if self.project:
             facts: list[object] = [sources.portable(str(self.project.resolve())), self.definitions]
         else:
             facts = [self.unit_source, self.product, target.flags]
         facts += [
-            [(name, value, switches[name].values) for name, value in (self.settings or {}).items()],
-            [sources.file_hash(Path(__file__).with_name(module)) for module in _GENERATORS],
+            sources.file_hash(commands.__file__),  # That module writes the flags.
             target.architecture,
             target.compiler,
             # A script that wraps a compiler reports the compiler's version, so its text counts.
@@ -170,13 +158,14 @@ def runner(target: Target) -> Build:
 def unit(operation: str, variant: Variant, target: Target) -> Build:
     """The unit that holds an operation. Variants that agree on its family's switches share it."""
     family = catalog.operations()[operation].family
+    settings = variant.settings(family, target.backend)
     return Build(
         label=f"{family} ({variant}, {target.backend})",
         stem=f"{family}-{target.backend}",
         product="unit.so",
         target=target,
-        unit_source=family_source(family),
-        settings=variant.settings(family, target.backend),
+        unit_source=family_source(family, settings),
+        settings=settings,
     )
 
 

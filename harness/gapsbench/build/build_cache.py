@@ -14,8 +14,6 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from gapsbench.build.sources import Sources, file_hash, fingerprint, hash_of_our_sources
-from gapsbench.catalog import catalog
-from gapsbench.catalog.catalog import Value
 from gapsbench.common.files import replacing, write_atomically
 
 _MANIFEST = "manifest.json"
@@ -27,23 +25,11 @@ class _Manifest(BaseModel):
 
     sources: Sources
     key: str  # The hash of those sources when they were compiled.
-    switch_values: dict[str, list[Value]]  # Each switch's values, as switches.hpp declared them.
     products: dict[str, str]  # The hash of each file of the entry.
 
     def is_current(self, folder: Path) -> bool:
-        return (
-            self.sources.key() == self.key
-            and all(file_hash(folder / name) == known for name, known in self.products.items())
-            and self._switches_have_only_gained_values()
-        )
-
-    def _switches_have_only_gained_values(self) -> bool:
-        """Whether all old values remain, in their order. Any code may name or compare them."""
-        declared = {name: switch.values for name, switch in catalog.switches().items()}
-        return all(
-            [value for value in declared.get(name, []) if value in values] == values
-            for name, values in self.switch_values.items()
-        )
+        is_intact = all(file_hash(folder / name) == known for name, known in self.products.items())
+        return is_intact and self.sources.key() == self.key
 
 
 def entry_name(build_folder: Path, product: str) -> str:
@@ -61,13 +47,11 @@ def entry_name(build_folder: Path, product: str) -> str:
     return fingerprint([hash_of_our_sources().encode(), *map(os.fsencode, outdated)])
 
 
-def add(folder: Path, sources: Sources, key: str, files: list[Path], has_switches: bool) -> None:
+def add(folder: Path, sources: Sources, key: str, files: list[Path]) -> None:
     """Copies a build's files to its entry. The product comes last, and completes the entry."""
     shutil.rmtree(folder, ignore_errors=True)
-    switches = catalog.switches().items() if has_switches else ()
-    values = {name: switch.values for name, switch in switches if isinstance(switch.default, str)}
     hashes = {file.name: file_hash(file) for file in files}
-    manifest = _Manifest(sources=sources, key=key, switch_values=values, products=hashes)
+    manifest = _Manifest(sources=sources, key=key, products=hashes)
     write_atomically(folder / _MANIFEST, manifest.model_dump_json())
     for file in files:
         with replacing(folder / file.name) as temporary:

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
+from gapsbench.build.cpp_switches import chosen_config
 from gapsbench.catalog import catalog
-from gapsbench.catalog.catalog import Operation
+from gapsbench.catalog.catalog import Operation, Settings
 
 _TEMPLATE = """\
-// Generated from variants/operations.yaml.
+// Generated from variants/.
+{config}
+
 {includes}
 
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {{
   using namespace gapsbench;
+  using Config = Chosen;
   static const Operation all[] = {{
 {descriptions}
   }};
@@ -31,7 +35,7 @@ def _descriptions(name: str, operation: Operation) -> Iterator[str]:
         yield f'describe<{operation.type}::PlainTwin<>>("{name}/plain")'
 
 
-def family_source(family: str) -> str:
+def family_source(family: str, settings: Settings) -> str:
     """The text of unit.cpp, which compiles for either back end."""
     headers, descriptions = list[str](), list[str]()
     for name, operation in catalog.operations().items():
@@ -40,6 +44,7 @@ def family_source(family: str) -> str:
             descriptions += _descriptions(name, operation)
     headers.append("units/unit.hpp")
     return _TEMPLATE.format(
+        config=chosen_config(settings),
         includes="\n".join(f'#include "{header}"' for header in dict.fromkeys(headers)),
         descriptions="\n".join(f"      {description}," for description in descriptions),
     )

@@ -56,6 +56,8 @@ class Switch(Scoped):
     summary: str
     values: list[Value]
     default: Value
+    concept: str = ""
+    headers: dict[str, str] = {}
     source: str = ""
     needs: dict[str, list[Value]] = {}
     untuned: list[Value] = []

@@ -102,7 +102,6 @@ def _adapter(name: str, source: str) -> Adapter:
         product="unit.so",
         target=Target.cpu(),
         definitions=definitions,
-        settings={key: switch.default for key, switch in catalog.switches().items()},
     )
     assertions = ", with assertions on" if b"__assert_fail\0" in content else ""
     return Adapter(source=copy.source + assertions, build=build)

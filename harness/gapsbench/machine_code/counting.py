@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from gapsbench.build import build, build_cache, sources
 from gapsbench.build.build import Build
+from gapsbench.build.family_source import family_source
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.checks.input_cache import Helpers, InputCache
@@ -40,7 +41,7 @@ _FIXED_SWITCHES: catalog.Settings = {
 
 # These switches only change how a GPU runs the work. Any other may change the work itself.
 _LAUNCH_SWITCHES = {"lockstep", "steps", "buffers", "transfer", "block", "warps", "power_warps"}
-_LAUNCH_SWITCHES |= {"grid", "l2_window", "streams", "chunks"}
+_LAUNCH_SWITCHES |= {"grid", "l2_window", "streams", "chunks", "wipe"}
 
 
 def is_countable(operation: str, variant: Variant) -> bool:
@@ -56,17 +57,19 @@ def _unit(operation: str, variant: Variant) -> Build:
     family = catalog.operations()[operation].family
     changed, on_gpu = dict(variant.changes), variant.settings(family, "cuda")
     chosen = {name: switch.default for name, switch in catalog.switches().items()}
-    chosen |= {name: value for name, value in (plain.settings or {}).items() if name in changed}
+    chosen |= {name: value for name, value in plain.settings.items() if name in changed}
     chosen |= on_gpu | _FIXED_SWITCHES
     if chosen["team"] == "small":  # The counts are those of a large batch.
         chosen["team"] = "never"
-    read = (plain.settings or {}) | on_gpu
+    read = plain.settings | on_gpu
+    settings = {name: chosen[name] for name in read if name not in _LAUNCH_SWITCHES}
     flags = (*plain.target.flags, "-include", "units/counting.hpp")
     changes = {
         "label": f"{family} ({variant}, counting)",
         "stem": f"{family}-counting",
         "target": plain.target.model_copy(update={"flags": flags}),
-        "settings": {name: chosen[name] for name in read if name not in _LAUNCH_SWITCHES},
+        "unit_source": family_source(family, settings),
+        "settings": settings,
         "name": "",
     }
     return Build.model_validate(dict(plain) | changes)

@@ -60,7 +60,7 @@ def _subject(wanted: Wanted, gpu: Gpu | None, has_tools: bool, counted: bool) ->
         variant=str(variant),
         workload=str(workload),
         architecture=architecture,
-        switches=unit.settings or {} if unit else {},
+        switches=unit.settings if unit else {},
         code=None,
         counts=None,
     )

@@ -221,7 +221,7 @@ class Plan(BaseModel):
         unit, library = self.builds[sweep.unit], self.library(sweep)
         gpu = self.machine.gpu if sweep.backend == "cuda" else None
         origin = Origin(
-            switches={} if library else unit.settings or {},
+            switches=unit.settings,
             unit=unit.cache_entry,
             compiler=unit.target.compiler,
             driver=gpu.driver if gpu else None,

@@ -61,7 +61,9 @@ struct MultiplyAdds {
 };
 
 // Returns its input, so that timing it end to end measures only the copies.
+template <class Switches>
 struct Copy : Primitive {
+  using Config = Switches;
   using Input = UInt<4>;
   using Output = Input;
   GB_INLINE static Output run(const Item<Copy>& item) { return item.in; }

@@ -35,11 +35,11 @@ struct MappedCounter {
   }
 };
 
-template <>
-struct OperationCounter<sm9::Q, Chosen> : MappedCounter {};
-template <>
-struct OperationCounter<sm2::Q, Chosen> : MappedCounter {};
-template <>
-struct OperationCounter<p256::Q, Chosen> : MappedCounter {};
+template <class Config>
+struct OperationCounter<sm9::Q, Config> : MappedCounter {};
+template <class Config>
+struct OperationCounter<sm2::Q, Config> : MappedCounter {};
+template <class Config>
+struct OperationCounter<p256::Q, Config> : MappedCounter {};
 
 }  // namespace gapsbench

@@ -2,11 +2,13 @@
 // gapsbench/checks/own_nonces.py then verifies its signatures, which it cannot predict.
 #pragma once
 
-#include "switches.hpp"
+#include <type_traits>
+
 #include "units/exports.hpp"
 
+// A unit includes this header after its Chosen.
 // NOLINTNEXTLINE(misc-definitions-in-headers): a unit is one translation unit.
 const char* gapsbench_about() {
   using namespace gapsbench;
-  return Chosen::nonce_source == NonceSource::chacha20 ? "" : "own_nonces\n";
+  return std::is_same_v<Chosen::nonce_source, NonceSource::chacha20> ? "" : "own_nonces\n";
 }

@@ -12,7 +12,10 @@ struct ByteSpan {
   u32 size;
 
   // The bytes from `first` on. `first` must not exceed the size.
-  GB_INLINE ByteSpan subspan(u32 first) const { return {data + first, size - first}; }
+  GB_INLINE ByteSpan subspan(u32 first) const {
+    GB_EXPECT(first <= size);
+    return {data + first, size - first};
+  }
 };
 
 template <class T>

@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "gapsbench/base/contracts.hpp"
+
 // A kernel's run-time functions are marked GB_INLINE or GB_CALL, and its lambdas GB_LAMBDA. Nothing
 // is left to the compiler's heuristics, so the switches `inline` and `unroll` mean what they say.
 // The exception is a draft build for the CPU, which forces no inlining, since that is most of g++'s

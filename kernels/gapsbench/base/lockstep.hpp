@@ -3,14 +3,12 @@
 #pragma once
 
 #include "gapsbench/base/calls.hpp"
-#include "switches.hpp"
+#include "gapsbench/config/switches.hpp"
 
 namespace gapsbench {
 
-// Whether the switch `lockstep` is on. False where the switch is absent: on a CPU, and in the
-// families that do not read it.
 template <class Config>
-concept InLockstep = Config::lockstep == Lockstep::on;
+inline constexpr bool in_lockstep = Config::lockstep == Lockstep::on;
 
 // Waits for the whole block if `lockstep` is on, so every running thread of the block must then
 // call it. No data is exchanged at this barrier. Its purpose is to keep the block's warps at the
@@ -19,7 +17,7 @@ concept InLockstep = Config::lockstep == Lockstep::on;
 template <class Config>
 GB_INLINE void lockstep_barrier() {
 #ifdef __CUDA_ARCH__
-  if constexpr (InLockstep<Config>) __syncthreads();
+  if constexpr (in_lockstep<Config>) __syncthreads();
 #endif
 }
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gapsbench/base/calls.hpp"
+#include "gapsbench/base/secrets.hpp"
 
 namespace gapsbench {
 
@@ -113,10 +113,16 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
     return r;
   }
 
-  // Returns a if `first` is true, and b otherwise.
-  GB_INLINE friend constexpr UInt select(bool first, const UInt& a, const UInt& b) {
+  // Returns a if `first` is true, and b otherwise, without a branch. A GPU has an instruction for
+  // `?:`, but a CPU's compiler would branch.
+  GB_INLINE friend UInt select(bool first, const UInt& a, const UInt& b) {
     UInt r{};
-    for (int i = 0; i < N; ++i) r[i] = first ? a[i] : b[i];
+    if constexpr (on_device) {
+      for (int i = 0; i < N; ++i) r[i] = first ? a[i] : b[i];
+    } else {
+      const u32 mask = mask_of(first);
+      for (int i = 0; i < N; ++i) r.limb[i] = b.limb[i] ^ (mask & (a.limb[i] ^ b.limb[i]));
+    }
     return r;
   }
 };

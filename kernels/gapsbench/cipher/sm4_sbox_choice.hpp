@@ -1,12 +1,22 @@
-// Chooses how SM4's S-box is stored, from the switch `sbox`, and loads it into that memory.
+// Defines the values of the switch `sbox`, which say where SM4's S-box is stored, or that it is
+// computed.
 #pragma once
 
 #include <algorithm>
 
+#include "gapsbench/cipher/sm4_circuit.hpp"
 #include "gapsbench/cipher/sm4_t_tables.hpp"
-#include "switches.hpp"
+#include "gapsbench/config/switches.hpp"
 
-namespace gapsbench::sm4 {
+namespace gapsbench {
+namespace sm4 {
+
+// An S-box that needs no loading.
+template <class SboxForm>
+struct ReadySbox {
+  static constexpr u32 shared_bytes = 0;
+  GB_INLINE static SboxForm load() { return SboxForm::global(); }
+};
 
 #ifdef __CUDACC__
 
@@ -19,34 +29,38 @@ constexpr int most_tables(int architecture) {
   return architecture == 860 || architecture == 890 || architecture >= 1200 ? 2 : 4;
 }
 
-template <class Config>
-struct SboxChoice {
-  using Tables = TTables<std::min(Config::t_tables, most_tables(__CUDA_ARCH_LIST__)), 32>;
-  static constexpr u32 table_words = Config::sbox == Sbox::t_tables ? Tables::words : 0;
-  static constexpr bool is_shared = table_words != 0 || Config::sbox == Sbox::shared;
-  static constexpr u32 shared_bytes = is_shared ? sizeof(u32) * table_words + sizeof(SboxTable) : 0;
+// A program that is compiled for several architectures has one layout for all of them.
+template <int... Architectures>
+inline constexpr int most_tables_on = std::min({most_tables(Architectures)...});
 
-  // Fills the shared memory, if any is used, and returns the Lookup. Every thread of the block must
-  // call this.
+template <class Config>
+struct ConstantSbox {
+  static constexpr u32 shared_bytes = 0;
+  __device__ __forceinline__ static ByteSbox load() { return {in_constant_memory.at}; }
+};
+
+// The S-box in shared memory, after the T-tables if there are any.
+template <class Config, bool WithTables>
+struct SharedSbox {
+  using Tables = TTables<std::min(Config::t_tables, most_tables_on<__CUDA_ARCH_LIST__>), 32>;
+  static constexpr u32 table_words = WithTables ? Tables::words : 0;
+  static constexpr u32 shared_bytes = sizeof(u32) * table_words + sizeof(SboxTable);
+
   __device__ __forceinline__ static auto load() {
-    if constexpr (is_shared) {
-      extern __shared__ uint4 shared_memory[];
-      const u8* sbox = ByteSbox::global().at;
-      auto* bytes = reinterpret_cast<u8*>(shared_memory + table_words / 4);
-      for (u32 i = threadIdx.x; i < sizeof(SboxTable); i += Config::block) bytes[i] = sbox[i];
-      if constexpr (table_words != 0) {
-        for (u32 i = threadIdx.x; i < table_words / 4; i += Config::block) {
-          const u32 entry = Tables::entry(4 * i, sbox);
-          shared_memory[i] = {entry, entry, entry, entry};
-        }
-        __syncthreads();
-        return Tables(reinterpret_cast<const u32*>(shared_memory), threadIdx.x % 32, {bytes});
-      } else {
-        __syncthreads();
-        return ByteSbox{bytes};
+    extern __shared__ uint4 shared_memory[];
+    const u8* sbox = ByteSbox::global().at;
+    auto* bytes = reinterpret_cast<u8*>(shared_memory + table_words / 4);
+    for (u32 i = threadIdx.x; i < sizeof(SboxTable); i += Config::block) bytes[i] = sbox[i];
+    if constexpr (WithTables) {
+      for (u32 i = threadIdx.x; i < table_words / 4; i += Config::block) {
+        const u32 entry = Tables::entry(4 * i, sbox);
+        shared_memory[i] = {entry, entry, entry, entry};
       }
+      __syncthreads();
+      return Tables(reinterpret_cast<const u32*>(shared_memory), threadIdx.x % 32, {bytes});
     } else {
-      return Config::sbox == Sbox::constant ? ByteSbox{in_constant_memory.at} : ByteSbox::global();
+      __syncthreads();
+      return ByteSbox{bytes};
     }
   }
 };
@@ -55,8 +69,15 @@ struct SboxChoice {
 
 // A CPU has one kind of memory and no banks, so it needs only one copy of each table.
 template <class Config>
-struct SboxChoice {
+struct ConstantSbox : ReadySbox<ByteSbox> {};
+
+template <class Config, bool WithTables>
+struct SharedSbox : ReadySbox<ByteSbox> {};
+
+template <class Config>
+struct SharedSbox<Config, true> {
   using Tables = TTables<Config::t_tables, 1>;
+  static constexpr u32 shared_bytes = 0;
 
   struct Entries {
     u32 at[Tables::words] = {};
@@ -65,16 +86,50 @@ struct SboxChoice {
     }
   };
 
-  GB_INLINE static auto load() {
-    if constexpr (Config::sbox == Sbox::t_tables) {
-      static constexpr Entries entries;
-      return Tables(entries.at, 0, ByteSbox::global());
-    } else {
-      return ByteSbox::global();
-    }
+  GB_INLINE static Tables load() {
+    static constexpr Entries entries;
+    return Tables(entries.at, 0, ByteSbox::global());
   }
 };
 
 #endif
 
-}  // namespace gapsbench::sm4
+}  // namespace sm4
+
+// A value names the S-box's Storage. Every thread of a block calls its load(), which fills
+// `shared_bytes` of shared memory and returns an SboxForm of sm4.hpp. The host expands a key with
+// the SboxForm OnHost.
+template <class Policy, class Config>
+concept SboxPolicy = requires(typename Policy::template Storage<Config> storage) {
+  { storage.shared_bytes } -> std::convertible_to<u32>;
+  { Policy::OnHost::global().substitute(0) } -> std::same_as<u32>;
+};
+
+struct Sbox::global {
+  using OnHost = sm4::ByteSbox;
+  template <class Config>
+  using Storage = sm4::ReadySbox<sm4::ByteSbox>;
+};
+
+struct Sbox::constant : global {
+  template <class Config>
+  using Storage = sm4::ConstantSbox<Config>;
+};
+
+struct Sbox::shared : global {
+  template <class Config>
+  using Storage = sm4::SharedSbox<Config, false>;
+};
+
+struct Sbox::t_tables : global {
+  template <class Config>
+  using Storage = sm4::SharedSbox<Config, true>;
+};
+
+struct Sbox::circuit {
+  using OnHost = sm4::CircuitSbox;
+  template <class Config>
+  using Storage = sm4::ReadySbox<sm4::CircuitSbox>;
+};
+
+}  // namespace gapsbench

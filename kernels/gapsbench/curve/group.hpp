@@ -15,12 +15,46 @@
 // the Lattice of decomposition.hpp.
 #pragma once
 
-#include "gapsbench/curve/point.hpp"
+#include "gapsbench/curve/formulas/complete.hpp"
 
 namespace gapsbench {
 
+// A value of the switch `addition` adds an affine or a Jacobian point to a Jacobian one, and says
+// whether it `branches` on special points.
+template <class Policy, class F>
+concept AdditionPolicy = requires(Jacobian<F> p, Affine<F> q) {
+  { Policy::add(p, q) } -> std::same_as<Jacobian<F>>;
+  { Policy::add(p, p) } -> std::same_as<Jacobian<F>>;
+  { Policy::branches } -> std::convertible_to<bool>;
+};
+
+struct Addition::branching {
+  static constexpr bool branches = true;
+
+  template <class F>
+  GB_INLINE static Jacobian<F> add(const Jacobian<F>& p, const Affine<F>& q) {
+    return add_affine<F>(p, q);
+  }
+
+  template <class F>
+  GB_INLINE static Jacobian<F> add(const Jacobian<F>& p, const Jacobian<F>& q) {
+    return add_points<F>(p, q);
+  }
+};
+
+struct Addition::complete {
+  static constexpr bool branches = false;
+
+  template <class F, class Point>
+  GB_INLINE static Jacobian<F> add(const Jacobian<F>& p, const Point& q) {
+    return complete_add<F>(p, q);
+  }
+};
+
 template <class F>
 struct CurveGroup {
+  GB_POLICY(AdditionPolicy, typename F::Config::addition, F);
+
   using Config = typename F::Config;
   using Element = Jacobian<F>;
   using Entry = Affine<F>;
@@ -32,8 +66,8 @@ struct CurveGroup {
   GB_INLINE static Entry to_entry(const Element& p) { return p.to_affine(); }
 
   GB_INLINE static void twice(Element& p) { p = double_point<F>(p); }
-  GB_INLINE static void add(Element& p, const Entry& q) { p = add_affine<F>(p, q); }
-  GB_INLINE static void add(Element& p, const Element& q) { p = add_points<F>(p, q); }
+  GB_INLINE static void add(Element& p, const Entry& q) { p = Config::addition::add(p, q); }
+  GB_INLINE static void add(Element& p, const Element& q) { p = Config::addition::add(p, q); }
 
   template <class Point>
   GB_INLINE static Point negated_if(bool negate, Point p) {
@@ -47,6 +81,7 @@ struct CurveGroup {
     F product = in[0].z;
     GB_ROLLED
     for (int i = 1; i < count; ++i) {
+      GB_EXPECT(in[i].is_infinity() == in[0].is_infinity());
       out[i].x = product;
       product = F::multiply_cold(product, in[i].z);
     }

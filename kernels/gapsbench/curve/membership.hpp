@@ -1,38 +1,53 @@
-// Tests whether a decoded value belongs to its group. The tests follow the definitions, and are not
-// optimized.
+// Tests whether a decoded value belongs to its group. With `addition=complete`, no test branches on
+// the value.
 #pragma once
 
 #include "gapsbench/curve/equation.hpp"
-#include "gapsbench/curve/scalar_mul/binary.hpp"
 #include "gapsbench/tower/fp12.hpp"
 
 namespace gapsbench {
 
-template <class G, class F>
-GB_INLINE bool is_member(const Affine<F>& p) {
-  if (p.is_infinity()) return p.x.is_zero();
-  if (!is_on_curve<G>(p)) return false;
-  if constexpr (a_is_minus_three<F>) {
-    return true;  // These curves have prime order, so every point is a member.
-  } else {
-    constexpr U256 order = G::Order::value;
-    typename BinaryMul<G>::Scratch none;
-    return BinaryMul<G>::multiply(p, order, none).is_infinity();
+// The Frobenius map acts on G2 and GT as this scalar, q - N = 6t^2, which has half the bits of N.
+// An element on which it does so has an order that divides N: in GT, since f^q = f^(q - N); and on
+// the twist, since the map's characteristic polynomial x^2 - (6t^2 + 1)x + q has the value N there.
+struct FrobeniusEigenvalue {
+  static constexpr U256 value = sm9::Q::value - sm9::N::value;
+  static constexpr int bits = value.bit_length();
+};
+
+// Calls twice() for each bit of the eigenvalue from the top down, and add() after each set bit.
+template <class Twice, class Add>
+GB_INLINE void walk_eigenvalue(const Twice& twice, const Add& add) {
+  static constexpr U256 value = FrobeniusEigenvalue::value;
+  GB_ROLLED
+  for (int i = FrobeniusEigenvalue::bits - 2; i >= 0; --i) {
+    twice();
+    if (value.bit(i) != 0) add();
   }
 }
 
-// Whether f^N is 1. This uses plain squarings, since cyclotomic ones are wrong outside the
-// cyclotomic subgroup.
+// Infinity is a member. Each curve over Fq has prime order, so all of its points are members.
+template <class G, class F>
+GB_INLINE bool is_member(const Affine<F>& p) {
+  const bool is_point = either(both(p.x.is_zero(), p.y.is_zero()), is_on_curve<G>(p));
+  if constexpr (sizeof(F) == sizeof(U256)) {
+    return is_point;
+  } else {
+    Jacobian<F> sum = G::lift(p);
+    walk_eigenvalue([&]() GB_LAMBDA { G::twice(sum); }, [&]() GB_LAMBDA { G::add(sum, p); });
+    G::add(sum, G::negated_if(true, G::endomorphism(p)));
+    return both(is_point, sum.is_infinity());
+  }
+}
+
+// This uses plain squarings, since cyclotomic ones are wrong outside the cyclotomic subgroup.
 template <class G, class F2>
 GB_INLINE bool is_member(const Fp12<F2>& f) {
-  constexpr U256 order = G::Order::value;
-  Fp12<F2> power = Fp12<F2>::one();
-  GB_ROLLED
-  for (int i = 255; i >= 0; --i) {
-    power.square();
-    if (order.bit(i) != 0) power *= f;
-  }
-  return power == Fp12<F2>::one();
+  Fp12<F2> power = f;
+  walk_eigenvalue([&]() GB_LAMBDA { power.square(); }, [&]() GB_LAMBDA { power *= f; });
+  Fp12<F2> image = f;
+  image.frobenius();
+  return both(power == image, !(f == Fp12<F2>{}));
 }
 
 }  // namespace gapsbench

@@ -5,8 +5,8 @@
 // never take. The curve must have no point of order two.
 #pragma once
 
-#include "gapsbench/base/calls.hpp"
-#include "switches.hpp"
+#include "gapsbench/base/secrets.hpp"
+#include "gapsbench/config/switches.hpp"
 
 namespace gapsbench {
 
@@ -39,6 +39,10 @@ struct Jacobian {
 
   GB_INLINE bool is_infinity() const { return z.is_zero(); }
 
+  GB_INLINE friend Jacobian select(bool first, const Jacobian& a, const Jacobian& b) {
+    return {select(first, a.x, b.x), select(first, a.y, b.y), select(first, a.z, b.z)};
+  }
+
   GB_INLINE Affine<F> to_affine(const F& z_inverse) const {
     const F zz = F::multiply_cold(z_inverse, z_inverse);
     return {F::multiply_cold(x, zz), F::multiply_cold(y, F::multiply_cold(zz, z_inverse))};
@@ -52,10 +56,6 @@ struct Jacobian {
 template <class F>
 inline constexpr bool a_is_minus_three = false;
 
-// False in a CUDA unit, which lacks the switch `doubling`.
-template <class Config>
-concept UsesHalvedDoubling = Config::doubling == Doubling::halved;
-
 // Finishes a doubling whose result has z = p.y p.z, half of the usual. m is (3 x^2 + a z^4) / 2, in
 // the coordinates of p.
 template <class F>
@@ -66,19 +66,16 @@ GB_INLINE Jacobian<F> finish_doubling(const Jacobian<F>& p, const F& m, const F&
   return {x, m * (s - x) - yy.square(), z};
 }
 
-// Doubles with 3 products and 4 squarings. Halving z turns 10 additions into 5 and a halving. For
-// a = -3, z is always halved, and there is one more product.
-template <class F>
-GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
-  if constexpr (a_is_minus_three<F>) {
-    const F zz = p.z.square();
-    const F z = p.y * p.z;
-    const F third = (p.x - zz) * (p.x + zz);
-    return finish_doubling(p, third.half() + third, z);
-  } else if constexpr (UsesHalvedDoubling<typename F::Config>) {
-    const F xx = p.x.square();
-    return finish_doubling(p, xx.half() + xx, p.y * p.z);
-  } else {
+// A value of the switch `doubling` doubles on a curve with a = 0. Both take 3 products and 4
+// squarings.
+template <class Policy, class F>
+concept DoublingPolicy = requires(Jacobian<F> p) {
+  { Policy::twice(p) } -> std::same_as<Jacobian<F>>;
+};
+
+struct Doubling::plain {
+  template <class F>
+  GB_INLINE static Jacobian<F> twice(const Jacobian<F>& p) {
     const F z = (p.y * p.z).twice();
     const F yy2 = p.y.square().twice();
     const F s = (p.x * yy2).twice();  // 4 x y^2
@@ -87,6 +84,29 @@ GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
     const F x = m.square() - s - s;
     const F yyyy4 = yy2.square();
     return {x, m * (s - x) - yyyy4 - yyyy4, z};
+  }
+};
+
+// Halving z turns 10 additions into 5 and a halving.
+struct Doubling::halved {
+  template <class F>
+  GB_INLINE static Jacobian<F> twice(const Jacobian<F>& p) {
+    const F xx = p.x.square();
+    return finish_doubling(p, xx.half() + xx, p.y * p.z);
+  }
+};
+
+// For a = -3, z is always halved, and there is one more product.
+template <class F>
+GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
+  if constexpr (a_is_minus_three<F>) {
+    const F zz = p.z.square();
+    const F z = p.y * p.z;
+    const F third = (p.x - zz) * (p.x + zz);
+    return finish_doubling(p, third.half() + third, z);
+  } else {
+    GB_POLICY(DoublingPolicy, typename F::Config::doubling, F);
+    return F::Config::doubling::twice(p);
   }
 }
 

@@ -10,11 +10,44 @@
 
 namespace gapsbench {
 
-template <class Config>
-concept UsesGuessFormulas = Config::formulas == Formulas::guess;
+// A value of the switch `formulas` has twice(p) and add(p, q), which work in place as a group's do.
+template <class Policy, class F>
+concept FormulasPolicy = requires(Jacobian<F> p, Affine<F> q) {
+  Policy::twice(p);
+  Policy::add(p, q);
+  Policy::add(p, p);
+};
 
-template <class Config>
-concept UsesFlatDoubling = Config::formulas == Formulas::flat;
+struct Formulas::usual {
+  template <class F>
+  GB_INLINE static void twice(Jacobian<F>& p) {
+    CurveGroup<F>::twice(p);
+  }
+
+  template <class F, class Point>
+  GB_INLINE static void add(Jacobian<F>& p, const Point& q) {
+    CurveGroup<F>::add(p, q);
+  }
+};
+
+struct Formulas::flat : usual {
+  template <class F>
+  GB_INLINE static void twice(Jacobian<F>& p) {
+    p = flat_double(p);
+  }
+};
+
+struct Formulas::guess {
+  template <class F>
+  GB_INLINE static void twice(Jacobian<F>& p) {
+    p = lean_double<F>(p);
+  }
+
+  template <class F, class Point>
+  GB_INLINE static void add(Jacobian<F>& p, const Point& q) {
+    p = lean_add<F>(p, q);
+  }
+};
 
 template <class Curve, class Config>
 struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
@@ -23,24 +56,13 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
   using Order = typename Curve::N;
   using Scalar = Fp<Order, Config>;
   static_assert(a_is_minus_three<F>);
+  GB_POLICY(FormulasPolicy, typename Config::formulas, F);
 
-  GB_INLINE static void twice(Jacobian<F>& p) {
-    if constexpr (UsesGuessFormulas<Config>) {
-      p = lean_double<F>(p);
-    } else if constexpr (UsesFlatDoubling<Config>) {
-      p = flat_double(p);
-    } else {
-      CurveGroup<F>::twice(p);
-    }
-  }
+  GB_INLINE static void twice(Jacobian<F>& p) { Config::formulas::twice(p); }
 
   template <class Point>
   GB_INLINE static void add(Jacobian<F>& p, const Point& q) {
-    if constexpr (UsesGuessFormulas<Config>) {
-      p = lean_add<F>(p, q);
-    } else {
-      CurveGroup<F>::add(p, q);
-    }
+    Config::formulas::add(p, q);
   }
 
   GB_INLINE static Affine<F> generator() {

@@ -5,7 +5,27 @@
 #include "gapsbench/tower/cyclotomic.hpp"
 #include "gapsbench/tower/fp12_team.hpp"
 
-namespace gapsbench::sm9 {
+namespace gapsbench {
+
+// A value of the switch `gt_square` squares a member of GT in place.
+template <class Policy, class F12>
+concept GtSquarePolicy = requires(F12 f) { Policy::square(f); };
+
+struct GtSquare::plain {
+  template <class F12>
+  GB_INLINE static void square(F12& f) {
+    f.square();
+  }
+};
+
+struct GtSquare::cyclotomic {
+  template <class F12>
+  GB_INLINE static void square(F12& f) {
+    cyclotomic_square(f);
+  }
+};
+
+namespace sm9 {
 
 template <class Switches, int Lanes = 1>
 struct Gt {
@@ -23,11 +43,8 @@ struct Gt {
   GB_INLINE static void add(Element& f, const Element& g) { f *= g; }
 
   GB_INLINE static void twice(Element& f) {
-    if constexpr (Config::gt_square == GtSquare::cyclotomic) {
-      cyclotomic_square(f);
-    } else {
-      f.square();
-    }
+    GB_POLICY(GtSquarePolicy, typename Config::gt_square, Element);
+    Config::gt_square::square(f);
   }
 
   GB_INLINE static Element negated_if(bool negate, const Element& f) {
@@ -45,4 +62,5 @@ struct Gt {
   }
 };
 
-}  // namespace gapsbench::sm9
+}  // namespace sm9
+}  // namespace gapsbench

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/base/thread_block.hpp"
-#include "switches.hpp"
+#include "gapsbench/config/switches.hpp"
 
 namespace gapsbench {
 
@@ -126,5 +126,44 @@ GB_INLINE void invert_all(u32 count, const Value& value, const Prefix& prefix) {
     inverse = inverse * select(x.is_zero(), F::one(), x);
   });
 }
+
+// A value of the switch `batch_inverse` has:
+//
+//   invert<F>(count, value, prefix)  does what invert_all does
+//   on_host                          whether a GPU leaves that to the host
+//   gathers                          whether a block shares the inversions of a batched affine
+//   round
+template <class Policy, class F>
+concept BatchInversePolicy = requires(F& (*at)(u32)) {
+  Policy::template invert<F>(0, at, at);
+  { Policy::on_host } -> std::convertible_to<bool>;
+  { Policy::gathers } -> std::convertible_to<bool>;
+};
+
+template <bool Gathered>
+struct SharedInversion {
+  static constexpr bool on_host = false;
+  static constexpr bool gathers = Gathered;
+
+  template <class F, class Value, class Prefix>
+  GB_INLINE static void invert(u32 count, const Value& value, const Prefix& prefix) {
+    invert_all<F, Gathered>(count, value, prefix);
+  }
+};
+
+struct BatchInverse::thread : SharedInversion<false> {};
+struct BatchInverse::block : SharedInversion<true> {};
+
+struct BatchInverse::host : SharedInversion<false> {
+  static constexpr bool on_host = true;
+  static constexpr bool gathers = true;
+};
+
+struct BatchInverse::off : SharedInversion<true> {
+  template <class F, class Value, class Prefix>
+  GB_INLINE static void invert(u32 count, const Value& value, const Prefix& /*prefix*/) {
+    for_items<typename F::Config>(count, [&](u32 i) GB_LAMBDA { value(i) = value(i).inverse(); });
+  }
+};
 
 }  // namespace gapsbench

@@ -12,6 +12,7 @@ class Divsteps {
   // Returns scale / x mod m, or 0 for x = 0. Both arguments must be below the modulus m.
   GB_INLINE static U256 divide(const U256& scale, const U256& x) {
     constexpr U256 m = Modulus::value;
+    GB_EXPECT(scale < m && x < m);
     // Throughout, d x = f scale and e x = g scale (mod m). At the end g = 0 and f = +-1.
     Signed f = split(m);
     Signed g = split(x);

@@ -5,32 +5,22 @@
 #pragma once
 
 #include "gapsbench/base/bytes.hpp"
-#include "gapsbench/field/divsteps.hpp"
+#include "gapsbench/field/inversions.hpp"
 #include "gapsbench/field/limbs.hpp"
 #include "gapsbench/field/operation_counter.hpp"
-#include "gapsbench/field/sparse_primes.hpp"
+#include "gapsbench/field/reductions.hpp"
 
 namespace gapsbench {
 
-// Whether Montgomery reduction uses the additions of sparse_primes.hpp. False in the families that
-// lack the switch `reduction`.
-template <class Modulus, class Config>
-concept UsesAdditiveReduction =
-    Config::reduction != Reduction::generic && SparsePrime<Modulus>::is_sparse;
-
-template <class Modulus, class Config>
-concept UsesAdditiveReductionInPtx =
-    UsesAdditiveReduction<Modulus, Config> && std::is_same_v<Limbs<Config>, LimbChains>;
-
-template <class Modulus, class Config>
-concept UsesFactoredReduction =
-    UsesAdditiveReductionInPtx<Modulus, Config> && Config::reduction == Reduction::factored;
-
-// Modulus::value is the prime. Switches is a struct with a constant for each switch, like the
-// Chosen of the generated switches.hpp. Every type built on this field passes it on as its Config.
+// Modulus::value is the prime. Switches is a preset of config/presets.hpp, or a change of one.
+// Every type built on this field passes it on as its Config.
 template <class Modulus, class Switches>
 struct Fp {
+  GB_POLICY(ArithPolicy, typename Switches::arith, Switches);
+  GB_POLICY(ReductionPolicy, typename Switches::reduction, Modulus, Limbs<Switches>);
+
   using Config = Switches;
+  using Prime = Modulus;
   using Bytes = Bytes32;
   using Constants = Montgomery<Modulus>;
   static constexpr bool in_registers = Config::unroll != Unroll::off;
@@ -60,11 +50,16 @@ struct Fp {
   GB_INLINE static Fp decode(const Bytes& bytes) { return from_integer(bytes.decode()); }
   GB_INLINE Bytes encode() const { return Bytes::encode(to_integer()); }
 
+  GB_INLINE static bool is_reduced(const U256& value) {
+    constexpr U256 m = Modulus::value;
+    return value < m;
+  }
+
   GB_INLINE bool is_zero() const { return limbs.is_zero(); }
   GB_INLINE friend bool operator==(const Fp& a, const Fp& b) { return a.limbs == b.limbs; }
 
   GB_INLINE friend Fp select(bool first, const Fp& a, const Fp& b) {
-    if constexpr (UsesHostLimbs<Config>) {
+    if constexpr (has_host_limbs<Config>) {
       return {HostLoops::masked_choice(first, a.limbs, b.limbs)};
     } else {
       return {select(first, a.limbs, b.limbs)};
@@ -102,8 +97,9 @@ struct Fp {
   // The following four functions are the parts of lazy reduction. They are always inlined, since a
   // call would cost as much as they save.
   GB_INLINE static Wide product(const Fp& a, const Fp& b) {
+    GB_EXPECT(is_reduced(a.limbs) && is_reduced(b.limbs));
     record(FieldEvent::product);
-    if constexpr (UsesAdditiveReductionInPtx<Modulus, Config>) {
+    if constexpr (by_additions && std::is_same_v<L, LimbChains>) {
       return {L::product_at_once(a.limbs, b.limbs)};
     } else {
       return {L::product(a.limbs, b.limbs)};
@@ -111,6 +107,7 @@ struct Fp {
   }
 
   GB_INLINE static Wide wide_square(const Fp& a) {
+    GB_EXPECT(is_reduced(a.limbs));
     record(FieldEvent::square);
     return {L::square(a.limbs)};
   }
@@ -129,18 +126,18 @@ struct Fp {
   // lets the factored reduction skip a comparison.
   template <bool OfProduct = false>
   GB_INLINE static Fp reduce(const Wide& t) {
-    if constexpr (UsesFactoredReduction<Modulus, Config>) {
-      record(FieldEvent::sparse_reduction);
-      return {FactoredReduction<Modulus, OfProduct>::reduce(t.limbs)};
-    } else {
-      const U256 reduced_low = reduce_low_half(t.limbs.template slice<8>());
-      return add({t.limbs.template slice<8, 8>()}, {reduced_low});
-    }
+    GB_EXPECT(is_reduced(t.limbs.template slice<8, 8>()));
+    record(reduction);
+    return {Reducer::template reduce<Modulus, L, OfProduct>(t.limbs)};
   }
 
  private:
   using L = Limbs<Config>;
+  using Reducer = typename Config::reduction;
   using HostLoops = LimbLoops<HostWord, true>;
+  static constexpr bool by_additions = Reducer::template by_additions<Modulus>;
+  static constexpr FieldEvent reduction =
+      by_additions ? FieldEvent::sparse_reduction : FieldEvent::reduction;
   static constexpr bool inline_add = Config::inline_ >= Inline::add;
   static constexpr bool inline_mul = Config::inline_ >= Inline::fq;
 
@@ -174,43 +171,17 @@ struct Fp {
 
   GB_INLINE static Fp square_of(const Fp& a) { return reduce<true>(wide_square(a)); }
 
-  GB_INLINE static U256 reduce_low_half(const U256& low) {
-    if constexpr (UsesAdditiveReduction<Modulus, Config>) {
-      record(FieldEvent::sparse_reduction);
-      return reduce_low_half_by_additions<Modulus, L>(low);
-    } else {
-      record(FieldEvent::reduction);
-      return L::template reduce_low_half<Modulus>(low);
-    }
-  }
-
   // The result is fully reduced: reduce_low_half returns m only for a nonzero multiple of m, and no
   // element is one.
-  GB_INLINE static U256 leave_montgomery(const Fp& a) { return reduce_low_half(a.limbs); }
-
-  GB_INLINE static Fp invert(const Fp& a) {
-    if constexpr (Config::inverse == Inverse::divsteps) {
-      constexpr U256 r_squared = Constants::r_squared;
-      return {Divsteps<Modulus>::divide(r_squared, a.limbs)};
-    } else {
-      return power_minus_two(a);
-    }
+  GB_INLINE static U256 leave_montgomery(const Fp& a) {
+    GB_EXPECT(is_reduced(a.limbs));
+    record(reduction);
+    return Reducer::template reduce_low_half<Modulus, L>(a.limbs);
   }
 
-  // Inverts by Fermat's little theorem, as a^(m - 2), taking four bits of the public exponent at a
-  // time.
-  GB_INLINE static Fp power_minus_two(const Fp& a) {
-    static constexpr U256 exponent = Modulus::value - U256::from(2);
-    Fp powers[16] = {one()};
-    GB_ROLLED
-    for (int i = 1; i < 16; ++i) powers[i] = multiply_cold(powers[i - 1], a);
-    Fp r = powers[exponent.bits(252, 4)];
-    GB_ROLLED
-    for (int i = 251; i >= 0; --i) {
-      r = r.square();
-      if (i % 4 == 0) r = multiply_cold(r, powers[exponent.bits(i, 4)]);
-    }
-    return r;
+  GB_INLINE static Fp invert(const Fp& a) {
+    GB_POLICY(InversePolicy, typename Config::inverse, Fp);
+    return Config::inverse::invert(a);
   }
 };
 

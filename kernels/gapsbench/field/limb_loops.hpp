@@ -48,10 +48,9 @@ class LimbLoops {
     add_modulus_if<Modulus>(borrow + carry, a);
   }
 
-  // Returns a if `first` is true, and b otherwise. This uses a mask, since a CPU's compiler would
-  // turn `?:` into a branch.
+  // Does what `select` does, on whole words.
   GB_INLINE static U256 masked_choice(bool first, const U256& a, U256 b) {
-    const Word mask = -static_cast<Word>(first);
+    const Word mask = mask_of<Word>(first);
     repeat<n>([&](int i) GB_LAMBDA { put(b, i, get(b, i) ^ (mask & (get(a, i) ^ get(b, i)))); });
     return b;
   }

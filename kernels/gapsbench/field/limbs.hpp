@@ -10,37 +10,48 @@
 //                               for the k < 2^256 that makes this exact. The result is at most m.
 #pragma once
 
+#include "gapsbench/config/switches.hpp"
 #include "gapsbench/field/limb_chains.hpp"
 #include "gapsbench/field/limb_loops.hpp"
 #include "gapsbench/field/limb_mulx.hpp"
-#include "switches.hpp"
 
 namespace gapsbench {
 
-// Whether limbs are a CPU's 64-bit words. False in a CUDA unit, which lacks the switch `cpu_limbs`.
+template <class L>
+concept LimbArithmetic = requires(U256 a) {
+  { L::add(a, a) } -> std::same_as<u32>;
+  { L::sub(a, a) } -> std::same_as<u32>;
+  { L::product(a, a) } -> std::same_as<U512>;
+  { L::square(a) } -> std::same_as<U512>;
+};
+
+// A value of the switch `arith` names the limb arithmetic for a Config.
+template <class Policy, class Config>
+concept ArithPolicy = LimbArithmetic<typename Policy::template Limbs<Config>>;
+
+// Whether limbs are a CPU's 64-bit words.
 template <class Config>
-concept UsesHostLimbs = Config::cpu_limbs == 64;
+inline constexpr bool has_host_limbs = Config::backend == Backend::cpu && Config::cpu_limbs == 64;
+
+struct Arith::portable {
+  template <class Config>
+  using Limbs = LimbLoops<PortableWord, Config::unroll != Unroll::off>;
+};
+
+struct Arith::ptx {
+  template <class Config, bool Unrolled>
+  using OnHost = std::conditional_t<has_mulx && Config::cpu_mul == CpuMul::mulx && Unrolled,
+                                    LimbMulx, LimbLoops<HostWord, Unrolled>>;
+
+  template <bool Unrolled>
+  using OnDevice = std::conditional_t<Unrolled, LimbChains, LimbLoops<PtxWord, false>>;
+
+  template <class Config, bool Unrolled = Config::unroll != Unroll::off>
+  using Limbs =
+      std::conditional_t<has_host_limbs<Config>, OnHost<Config, Unrolled>, OnDevice<Unrolled>>;
+};
 
 template <class Config>
-concept UsesMulx = has_mulx && UsesHostLimbs<Config> && Config::cpu_mul == CpuMul::mulx;
-
-template <class Config>
-GB_INLINE auto choose_limbs() {
-  constexpr bool unrolled = Config::unroll != Unroll::off;
-  if constexpr (Config::arith == Arith::portable) {
-    return LimbLoops<PortableWord, unrolled>{};
-  } else if constexpr (UsesMulx<Config> && unrolled) {
-    return std::enable_if_t<UsesMulx<Config>, LimbMulx>{};
-  } else if constexpr (UsesHostLimbs<Config>) {
-    return LimbLoops<HostWord, unrolled>{};
-  } else if constexpr (unrolled) {
-    return LimbChains{};
-  } else {
-    return LimbLoops<PtxWord, false>{};
-  }
-}
-
-template <class Config>
-using Limbs = decltype(choose_limbs<Config>());
+using Limbs = typename Config::arith::template Limbs<Config>;
 
 }  // namespace gapsbench

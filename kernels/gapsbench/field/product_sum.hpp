@@ -1,6 +1,6 @@
 // Defines a signed sum of products in a prime field, which is reduced only once, at the end. Adding
 // two sums is a plain carry chain, without a comparison with the modulus m. The caller must keep
-// every sum within 100 m^2 of zero.
+// every sum within 2^518 of zero, which for SM9 is over 100 m^2.
 #pragma once
 
 #include "gapsbench/field/fp.hpp"
@@ -71,6 +71,7 @@ class ProductSum<Fp<Modulus, Config>> {
   }
 
   GB_INLINE F reduce() const {
+    GB_EXPECT(is_within_bound());
     record(FieldEvent::reduction);
     record(FieldEvent::extra_row);
     return {L::template reduce<Modulus>(limbs_)};
@@ -81,6 +82,9 @@ class ProductSum<Fp<Modulus, Config>> {
   GB_INLINE static void record(FieldEvent event) {
     OperationCounter<Modulus, Config>::record(event);
   }
+
+  // Whether the sum is within 2^518 of zero, which is what the reduction needs.
+  GB_INLINE bool is_within_bound() const { return limbs_[16] + 64 < 128; }
 
   GB_INLINE ProductSum with_high(const UInt<9>& high) const {
     record(FieldEvent::addition);

@@ -31,7 +31,8 @@ class Ptx {
   GB_INLINE u32 madc_hi_cc(u32 a, u32 b, u32 c) { GB_PTX("madc.hi.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
 #undef GB_PTX
   // These two instructions are predicated. ptxas merges the repeated setp, and a conditional
-  // addition then needs neither a branch nor a masked copy of its operand.
+  // addition then needs neither a branch nor a masked copy of its operand. All instructions of a
+  // chain must have the same `on`.
 #define GB_PTX_IF(text) \
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p " text " %0, %0, %1; }" : "+r"(a) : "r"(b), "r"(on)); \
   return a
@@ -49,8 +50,8 @@ class Ptx {
   GB_INLINE u32 mad_lo_cc(u32 a, u32 b, u32 c) { return add_cc(a * b, c); }
   GB_INLINE u32 madc_lo_cc(u32 a, u32 b, u32 c) { return addc_cc(a * b, c); }
   GB_INLINE u32 madc_hi_cc(u32 a, u32 b, u32 c) { return addc_cc((u64{a} * b) >> 32, c); }
-  GB_INLINE u32 add_cc_if(u32 on, u32 a, u32 b) { return on != 0 ? add_cc(a, b) : a; }
-  GB_INLINE u32 addc_cc_if(u32 on, u32 a, u32 b) { return on != 0 ? addc_cc(a, b) : a; }
+  GB_INLINE u32 add_cc_if(u32 on, u32 a, u32 b) { return add_cc(a, b & mask_of(on != 0)); }
+  GB_INLINE u32 addc_cc_if(u32 on, u32 a, u32 b) { return addc_cc(a, b & mask_of(on != 0)); }
 
  private:
   GB_INLINE u32 carrying(u64 result) {

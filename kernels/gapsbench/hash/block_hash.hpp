@@ -21,6 +21,7 @@ class BlockHash {
   // Returns the digest of a message whose address is a multiple of 16. Whole blocks are read by
   // vector loads.
   GB_INLINE static U256 of_aligned(ByteSpan message) {
+    GB_EXPECT(reinterpret_cast<std::uintptr_t>(message.data) % 16 == 0);
     BlockHash hash;
     u32 state[8];
     repeat<8>([&](int i) GB_LAMBDA { state[i] = hash.state_[i]; });
@@ -47,7 +48,10 @@ class BlockHash {
 
   // Appends the low `bytes` bytes of `value`, big-endian. `bytes` is from 1 to 4, and the other
   // bytes of `value` must be zero.
-  GB_CALL void update_number(u32 value, int bytes) { push(value, bytes); }
+  GB_CALL void update_number(u32 value, int bytes) {
+    GB_EXPECT(bytes >= 1 && bytes <= 4 && u64{value} >> (8 * bytes) == 0);
+    push(value, bytes);
+  }
 
   template <int N>
   GB_INLINE void update_number(const UInt<N>& value) {

@@ -26,7 +26,7 @@ class Kdf {
       if (position_ % 32 == 0) block_ = Bytes32::encode(block(position_ / 32 + 1));
       any |= out[i] = bytes_of(block_).data[position_ % 32];
     }
-    return any != 0 || size == 0;
+    return declassified(any != 0) || size == 0;
   }
 
  private:

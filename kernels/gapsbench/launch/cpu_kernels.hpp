@@ -12,7 +12,7 @@ void run_items(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
     typename Op::State state;
     repeat<Op::steps>([&](auto index) GB_LAMBDA {
       constexpr int step = decltype(index)::value;
-      if constexpr (AlwaysInTeams<Op, step>) {
+      if constexpr (always_in_teams<Op, step>) {
         None none;
         run_steps<Op, step, step, team_lanes>(launch, i, state, none);
       } else {

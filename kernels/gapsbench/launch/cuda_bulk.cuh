@@ -11,20 +11,20 @@ namespace gapsbench {
 // The template parameters are the same as those of run_items, since `sass` finds an operation's
 // kernels by them.
 template <class Op, int First, int Last>
-__global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
+__global__ void __launch_bounds__(Op::Config::block, resident_blocks<Op, First, Last>())
     run_bulk(const __grid_constant__ Launch launch,
              const __grid_constant__ typename Op::LaunchConstants constants) {
-  constexpr u32 items_per_block = Chosen::block * Op::ways;
+  constexpr u32 items_per_block = Op::Config::block * Op::ways;
   run_interleaved<Op>(launch, constants, Op::LookupTables::load(),
-                      blockIdx.x * items_per_block + threadIdx.x, Chosen::block,
+                      blockIdx.x * items_per_block + threadIdx.x, Op::Config::block,
                       gridDim.x * items_per_block);
 }
 
 template <class Op>
 void launch_bulk(const Launch& launch, unsigned blocks, void* stream) {
-  constexpr u32 items_per_block = Chosen::block * Op::ways;
+  constexpr u32 items_per_block = Op::Config::block * Op::ways;
   blocks = std::min(blocks, (launch.count + items_per_block - 1) / items_per_block);
-  run_bulk<Op, 0, 0><<<blocks, Chosen::block, Op::LookupTables::shared_bytes,
+  run_bulk<Op, 0, 0><<<blocks, Op::Config::block, Op::LookupTables::shared_bytes,
                        static_cast<cudaStream_t>(stream)>>>(launch, constants_of<Op>(launch));
   check(cudaGetLastError());
 }
@@ -37,7 +37,7 @@ int bulk_blocks() {
   constexpr int bytes = Op::LookupTables::shared_bytes;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   int blocks = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, Chosen::block, bytes));
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, Op::Config::block, bytes));
   return blocks;
 }
 

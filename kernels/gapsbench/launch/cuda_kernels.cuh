@@ -2,14 +2,14 @@
 // runs the operation's steps from First to Last.
 #pragma once
 
+#include "gapsbench/config/switches.hpp"
 #include "gapsbench/launch/cuda_check.cuh"
 #include "gapsbench/launch/items.hpp"
-#include "switches.hpp"
 
 namespace gapsbench {
 
 // The number of blocks that must fit a multiprocessor, which limits a thread's registers.
-template <class Op, int First, int Last, class Config = Chosen>
+template <class Op, int First, int Last, class Config = typename Op::Config>
 constexpr int resident_blocks() {
   if constexpr (First == Op::power_step && Last == First) {
     return (32 * Config::power_warps + Config::block - 1) / Config::block;
@@ -19,7 +19,8 @@ constexpr int resident_blocks() {
 }
 
 template <class Op, int Step>
-concept HasBarriers = Op::cooperation(Step) != Cooperation::none && InLockstep<Chosen>;
+inline constexpr bool has_barriers =
+    Op::cooperation(Step) != Cooperation::none && in_lockstep<typename Op::Config>;
 
 // If one kernel has all the steps, the state is local to the thread. Otherwise it lies in global
 // memory.
@@ -38,14 +39,14 @@ __device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
 // A warp stays whole if the step has barriers or its lanes share items: lanes past the end of the
 // batch repeat the last item. A warp without any item exits, and no barrier then waits for it.
 template <class Op, int First, int Last>
-__global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
+__global__ void __launch_bounds__(Op::Config::block, resident_blocks<Op, First, Last>())
     run_items(const __grid_constant__ Launch launch) {
-  const unsigned thread = blockIdx.x * Chosen::block + threadIdx.x;
-  const unsigned lane = HasBarriers<Op, First> || Op::lanes > 1 ? threadIdx.x % 32 / Op::lanes : 0;
+  const unsigned thread = blockIdx.x * Op::Config::block + threadIdx.x;
+  const unsigned lane = has_barriers<Op, First> || Op::lanes > 1 ? threadIdx.x % 32 / Op::lanes : 0;
   auto* scratch = static_cast<typename Op::Scratch*>(launch.scratch) + thread;
   GB_ROLLED
   for (unsigned i = thread / Op::lanes - lane; i < launch.count;
-       i += gridDim.x * (Chosen::block / Op::lanes)) {
+       i += gridDim.x * (Op::Config::block / Op::lanes)) {
     run_item<Op, First, Last, 1>(launch, min(i + lane, launch.count - 1), *scratch);
   }
 }
@@ -92,13 +93,13 @@ template <class Op, int First, int Last>
 void launch_items(const Launch& launch, unsigned blocks, void* stream) {
   auto* const on = static_cast<cudaStream_t>(stream);
   const bool in_teams =
-      AlwaysInTeams<Op, First> || (HasTeamKernel<Op, First> && is_small_batch(launch));
-  if constexpr (HasTeamKernel<Op, First>) {
+      always_in_teams<Op, First> || (has_team_kernel<Op, First> && is_small_batch(launch));
+  if constexpr (has_team_kernel<Op, First>) {
     const unsigned needed = (launch.count + teams_per_block - 1) / teams_per_block;
     if (in_teams) run_teams<Op, First, Last><<<needed, team_block, 0, on>>>(launch);
   }
-  if constexpr (!AlwaysInTeams<Op, First>) {
-    if (!in_teams) run_items<Op, First, Last><<<blocks, Chosen::block, 0, on>>>(launch);
+  if constexpr (!always_in_teams<Op, First>) {
+    if (!in_teams) run_items<Op, First, Last><<<blocks, Op::Config::block, 0, on>>>(launch);
   }
   check(cudaGetLastError());
 }
@@ -106,9 +107,9 @@ void launch_items(const Launch& launch, unsigned blocks, void* stream) {
 template <class Op, int First, int Last>
 int blocks_per_multiprocessor() {
   int blocks = resident_blocks<Op, First, Last>();
-  if constexpr (!AlwaysInTeams<Op, First>) {
+  if constexpr (!always_in_teams<Op, First>) {
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, run_items<Op, First, Last>,
-                                                        Chosen::block, 0));
+                                                        Op::Config::block, 0));
   }
   return blocks;
 }
@@ -125,38 +126,40 @@ constexpr bool needs_separate_kernels() {
   if constexpr (Step < 0) {
     return false;
   } else {
-    return HasBarriers<Op, Step> || HasTeamKernel<Op, Step> ||
+    return has_barriers<Op, Step> || has_team_kernel<Op, Step> ||
            needs_separate_kernels<Op, Step - 1>();
   }
 }
 
-constexpr Chunking chosen_chunking() {
-  if (Chosen::transfer != Transfer::streams) return Chunking::none;
-  if (Chosen::chunks == Chunks::waves) return Chunking::waves;
-  return Chosen::chunks == Chunks::shares ? Chunking::shares : Chunking::balanced;
+template <class Config>
+constexpr Chunking chunking_of() {
+  if (Config::transfer != Transfer::streams) return Chunking::none;
+  if (Config::chunks == Chunks::waves) return Chunking::waves;
+  return Config::chunks == Chunks::shares ? Chunking::shares : Chunking::balanced;
 }
 
 template <class Op>
 GpuOptions gpu_options() {
+  using Config = typename Op::Config;
   return {
-      .block = Chosen::block,
+      .block = Config::block,
       .threads_per_item = Op::lanes,
-      .resident_grid = Chosen::grid == Grid::resident,
-      .pooled = Chosen::buffers == Buffers::pooled,
-      .pinned = Chosen::transfer != Transfer::pageable,
-      .chunking = chosen_chunking(),
-      .streams = chosen_chunking() == Chunking::none ? 1 : Chosen::streams,
+      .resident_grid = Config::grid == Grid::resident,
+      .pooled = Config::buffers == Buffers::pooled,
+      .pinned = Config::transfer != Transfer::pageable,
+      .chunking = chunking_of<Config>(),
+      .streams = chunking_of<Config>() == Chunking::none ? 1 : Config::streams,
   };
 }
 
 // Whether each step gets a kernel of its own. Otherwise one kernel runs all the steps.
-template <class Op, class Config>
-concept KernelPerStep =
-    Op::steps > 1 && (Config::steps != Steps::fused || needs_separate_kernels<Op>());
+template <class Op>
+inline constexpr bool kernel_per_step =
+    Op::steps > 1 && (Op::Config::steps != Steps::fused || needs_separate_kernels<Op>());
 
-template <class Op, class Config = Chosen>
+template <class Op, class Config = typename Op::Config>
 void add_kernels(Operation& operation) {
-  if constexpr (KernelPerStep<Op, Config>) {
+  if constexpr (kernel_per_step<Op>) {
     static_assert(Op::steps <= Operation::max_kernels);
     [&]<int... Step>(std::integer_sequence<int, Step...> /*steps*/) {
       (add_kernel<Op, Step, Step>(operation), ...);

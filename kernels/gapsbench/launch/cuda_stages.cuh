@@ -12,7 +12,7 @@ namespace gapsbench {
 // Runs a BatchStage. The template parameters are the same as those of run_items, since `sass` finds
 // an operation's kernels by them.
 template <class Op, int First, int Last>
-__global__ void __launch_bounds__(Chosen::block, resident_blocks<Op, First, Last>())
+__global__ void __launch_bounds__(Op::Config::block, resident_blocks<Op, First, Last>())
     run_together(const __grid_constant__ Launch launch, int call) {
   StageOf<Op, First>::run(launch, call);
 }
@@ -37,7 +37,7 @@ void launch_batch_stage(const Launch& launch, unsigned blocks, cudaStream_t stre
   using Stage = StageOf<Op, Step>;
   const unsigned resident =
       resident_blocks<Op, Step, Step>() * device_attribute<cudaDevAttrMultiProcessorCount>();
-  cudaLaunchConfig_t config{std::min(blocks, resident), Chosen::block, 0, stream, nullptr, 0};
+  cudaLaunchConfig_t config{std::min(blocks, resident), Op::Config::block, 0, stream, nullptr, 0};
   cudaLaunchAttribute window{};
   if (Stage::persisting_bytes != 0 && device_attribute<cudaDevAttrMaxPersistingL2CacheSize>() > 0) {
     window = persisting_window(launch.work, Stage::persisting_bytes * launch.count);

@@ -1,5 +1,5 @@
-// Provides describe(), with which a family turns each of its operations into the runner's
-// Operation, for whichever back end it is compiled for.
+// Provides describe(), which turns an operation's type into the Operation that an executor
+// runs, for whichever back end it is compiled for.
 #pragma once
 
 #ifdef __CUDACC__
@@ -12,7 +12,7 @@
 
 namespace gapsbench {
 
-// The bytes that the runner must allocate for a T. A struct with nothing but empty members gets
+// The bytes that an executor must allocate for a T. A struct with nothing but empty members gets
 // none.
 template <class T>
 inline constexpr std::size_t bytes_for = sizeof(T) < record_step ? 0 : sizeof(T);
@@ -21,6 +21,11 @@ template <class Op>
 Operation describe(const char* name) {
   Operation operation{};
   operation.name = name;
+  if constexpr (requires { typename Op::Config; }) {  // An outside library's operation has none.
+    static_assert(Op::Config::backend == this_backend,
+                  "nvcc compiles for the GPU, and any other compiler for the CPU");
+    operation.wipes = Op::Config::wipe == Wipe::on;
+  }
   operation.sizes.input = sizeof(typename Op::Input);
   operation.sizes.output = sizeof(typename Op::Output);
   operation.sizes.base = bytes_for<typename Op::Base>;

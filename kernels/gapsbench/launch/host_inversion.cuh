@@ -24,12 +24,13 @@ namespace gapsbench {
 // A CUDA unit's switches, changed so that its field runs fast on the host.
 template <class Config, CpuMul Mul>
 struct WithHostLimbs : Config {
+  static constexpr auto backend = Backend::cpu;
   static constexpr auto cpu_mul = Mul;
   static constexpr int cpu_limbs = 64;
-  static constexpr auto arith = Arith::ptx;
+  using arith = Arith::ptx;
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = Inline::fq;
-  static constexpr auto reduction = Reduction::generic;
+  using reduction = Reduction::generic;
 };
 
 inline std::mutex host_workers_mutex;  // Several streams share the workers.

@@ -94,6 +94,7 @@ struct Operation {
   bool forked;       // The last kernel but one needs no earlier one, and runs beside them.
   bool works_ahead;  // The first steps need nothing of a request: see Part.
   bool prepares;     // With works_ahead: those steps run before each timed run, outside its time.
+  bool wipes;        // Buffers that held secrets are to be overwritten after use.
   GpuOptions gpu;
 };
 

@@ -10,12 +10,20 @@ namespace gapsbench {
 template <class Op>
 inline constexpr bool is_scheme = std::is_base_of_v<Scheme, Op>;
 
-// Whether a step is also compiled for teams. False in the families that lack the switch `team`.
-template <class Op, int Step, class Config = Chosen>
-concept HasTeamKernel = Op::cooperation(Step) == Cooperation::teams && Config::team != Team::never;
+// Whether the switch `team` has this value, and applies to the step.
+template <class Op, int Step>
+constexpr bool has_team_setting(Team setting) {
+  if constexpr (Op::cooperation(Step) == Cooperation::teams) return Op::Config::team == setting;
+  return false;
+}
 
-template <class Op, int Step, class Config = Chosen>
-concept AlwaysInTeams = HasTeamKernel<Op, Step> && Config::team == Team::always;
+template <class Op, int Step>
+inline constexpr bool always_in_teams = has_team_setting<Op, Step>(Team::always);
+
+// Whether a step is also compiled for teams.
+template <class Op, int Step>
+inline constexpr bool has_team_kernel =
+    always_in_teams<Op, Step> || has_team_setting<Op, Step>(Team::small);
 
 // Returns the sizes of a scheme's input and output records, in units of record_step.
 template <class Op>

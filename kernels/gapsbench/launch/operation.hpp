@@ -1,5 +1,5 @@
 // Specifies what an operation must provide to run on either back end. An operation derives from
-// Primitive, Bulk or Scheme, and redeclares those of the following that it needs:
+// Primitive, Bulk or Scheme, names its Config, and redeclares those of the following that it needs:
 //
 //   Input, Output      one item's records, as canonical bytes
 //                      (harness/gapsbench/inputs/record_layout.py)
@@ -73,7 +73,7 @@ using ScratchOn = std::conditional_t<Lanes == 1, typename Op::Scratch, None>;
 // Whether an item that has already failed may skip a step's work. It may not if other threads would
 // wait for it at a barrier or a shuffle.
 template <class Config, int Lanes>
-inline constexpr bool may_skip = Lanes == 1 && !InLockstep<Config>;
+inline constexpr bool may_skip = Lanes == 1 && !in_lockstep<Config>;
 
 // All that a step can reach of one item and its launch.
 template <class Op, int Lanes = 1>

@@ -18,14 +18,15 @@ inline constexpr int lanes_of<Link> = Link::lanes;
 //   Operand                the type that is decoded from the input and encoded as the output
 //   enter(x), leave(x)     convert an Operand to the form in which the loop computes, and back
 //   apply(x), apply(x, y)  one link, which updates x in place
-template <class Link, int Arity>
+template <class Switches, class Link, int Arity>
 struct Chain : Primitive {
+  using Config = Switches;
   using Output = typename Link::Operand::Bytes;
   static constexpr int lanes = lanes_of<Link>;
 
   // The same chain in plain arithmetic, for a link that has such a version.
   template <class Fast = Link>
-  using PlainTwin = Chain<typename Fast::Plain, Arity>;
+  using PlainTwin = Chain<Config, typename Fast::Plain, Arity>;
 
   struct Input {
     Output operand[Arity];

@@ -9,6 +9,7 @@ namespace gapsbench {
 
 template <class G>
 struct FixedMul : Primitive {
+  using Config = typename G::Config;
   using Input = Bytes32;
   using Output = typename G::Entry::Bytes;
   using Base = Output;

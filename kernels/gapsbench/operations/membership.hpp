@@ -9,6 +9,7 @@ namespace gapsbench {
 
 template <class G>
 struct Membership : Primitive {
+  using Config = typename G::Config;
   using Input = typename G::Entry::Bytes;
   using Output = u32;
 

@@ -12,8 +12,9 @@ struct Fq12Primitive : Primitive {
   static constexpr Cooperation cooperation(int /*step*/) { return Cooperation::teams; }
 };
 
-template <class Config, bool WithFinalExp>
+template <class Switches, bool WithFinalExp>
 struct Pairing : Fq12Primitive {
+  using Config = Switches;
   using P = Affine<Fq<Config>>;
   using Q = Affine<Fq2<Config>>;
   using Output = typename Fq12<Config>::Bytes;
@@ -33,8 +34,9 @@ struct Pairing : Fq12Primitive {
   }
 };
 
-template <class Config, bool WithFinalExp>
+template <class Switches, bool WithFinalExp>
 struct FixedPairing : Fq12Primitive {
+  using Config = Switches;
   using P = Affine<Fq<Config>>;
   using Q = Affine<Fq2<Config>>;
   using Input = typename P::Bytes;
@@ -56,8 +58,9 @@ struct FixedPairing : Fq12Primitive {
   }
 };
 
-template <class Config, bool WithEasyPart>
+template <class Switches, bool WithEasyPart>
 struct FinalExpAlone : Fq12Primitive {
+  using Config = Switches;
   using Input = typename Fq12<Config>::Bytes;
   using Output = Input;
 

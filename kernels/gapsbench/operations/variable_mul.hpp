@@ -10,15 +10,16 @@ namespace gapsbench {
 // Whether a team can run the multiplication. That needs GT, and a table small enough for the stack,
 // since a team has no scratch space.
 template <class G>
-concept FitsTeams = G::multiplicative && G::Config::gls_window == 1;
+inline constexpr bool fits_teams = G::multiplicative && G::Config::gls_window == 1;
 
 // Variable-base multiplication as a step in which threads cooperate, if the method is regular: the
 // block runs in lockstep, or a team shares each item.
 template <class G>
 struct CooperativeMul {
   static constexpr Cooperation if_regular =
-      FitsTeams<G> ? Cooperation::teams : Cooperation::lockstep;
-  static constexpr Cooperation cooperation = IsRegularMul<G> ? if_regular : Cooperation::none;
+      fits_teams<G> ? Cooperation::teams : Cooperation::lockstep;
+  static constexpr Cooperation cooperation =
+      VariableBase<G>::is_regular ? if_regular : Cooperation::none;
   using Scratch = typename VariableBase<G>::Scratch;
   using Bytes = typename G::Entry::Bytes;
 
@@ -35,6 +36,7 @@ struct CooperativeMul {
 
 template <class G>
 struct VariableMul : Primitive {
+  using Config = typename G::Config;
   using Output = typename CooperativeMul<G>::Bytes;
   using Scratch = typename CooperativeMul<G>::Scratch;
   static constexpr Cooperation cooperation(int /*step*/) { return CooperativeMul<G>::cooperation; }

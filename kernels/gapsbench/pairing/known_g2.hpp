@@ -33,7 +33,7 @@ class KnownG2 {
   GB_CALL void miller(Fq12On<Config, Lanes>& f, const Affine<F>& p) const {
     Reader lines{line_, p};
     MillerFunction<Config, Lanes>::accumulate(f, lines);
-    f.set_one_if(p.is_infinity() || infinite_);
+    f.set_one_if(either(p.is_infinity(), infinite_));
   }
 
  private:

@@ -64,4 +64,51 @@ GB_CALL Fp12<F2> multiply_lines(const Line<F2>& l, const Line<F2>& m) {
           {{}, (l.a + l.c) * (m.a + m.c) - aa - cc, (l.b + l.c) * (m.b + m.c) - bb - cc}};
 }
 
+// A value of the switch `miller` or `sparse_mul` multiplies f in place by one line, or by two.
+template <class Policy, class F12, class F2>
+concept LineProductPolicy = requires(F12 f, Line<F2> l) {
+  Policy::multiply(f, l);
+  Policy::multiply(f, l, l);
+};
+
+struct SparseMul::karatsuba {
+  template <class F2>
+  GB_INLINE static void multiply(Fp12<F2>& f, const Line<F2>& l) {
+    multiply_sparse(f, l);
+  }
+
+  template <class F2>
+  GB_INLINE static void multiply(Fp12<F2>& f, const Line<F2>& l, const Line<F2>& m) {
+    f *= multiply_lines(l, m);
+  }
+};
+
+struct SparseMul::sums {
+  template <class F12, class... Lines>
+  GB_INLINE static void multiply(F12& f, const Lines&... lines) {
+    (multiply_by_sums(f, lines), ...);
+  }
+};
+
+struct Miller::dense {
+  template <class F12, class... Lines>
+  GB_INLINE static void multiply(F12& f, const Lines&... lines) {
+    ((f *= F12(lines.dense())), ...);
+  }
+};
+
+// One lane multiplies as `sparse_mul` says, and a team always by sums.
+struct Miller::sparse {
+  template <class F2, class... Lines>
+  GB_INLINE static void multiply(Fp12<F2>& f, const Lines&... lines) {
+    GB_POLICY(LineProductPolicy, typename F2::Config::sparse_mul, Fp12<F2>, F2);
+    F2::Config::sparse_mul::multiply(f, lines...);
+  }
+
+  template <class F2, class... Lines>
+  GB_INLINE static void multiply(Fp12Team<F2>& f, const Lines&... lines) {
+    SparseMul::sums::multiply(f, lines...);
+  }
+};
+
 }  // namespace gapsbench

@@ -7,14 +7,29 @@
 #include "gapsbench/pairing/steps.hpp"
 #include "gapsbench/pairing/steps_team.hpp"
 
-namespace gapsbench::sm9 {
+namespace gapsbench {
+
+// A value of the switch `miller_loop` expands the loop's count into digits at compile time.
+template <class Policy>
+concept MillerLoopPolicy = requires(U256 count) {
+  { Policy::digits(count) } -> std::same_as<Digits>;
+};
+
+struct MillerLoop::binary {
+  static constexpr Digits digits(const U256& count) { return binary_digits(count); }
+};
+
+struct MillerLoop::signed_ {
+  static constexpr Digits digits(const U256& count) { return signed_digits(count); }
+};
+
+namespace sm9 {
 
 // The digits of the loop's count, 6t + 2.
 template <class Config>
 struct MillerLoopCount {
-  static constexpr Digits value = Config::miller_loop == MillerLoop::signed_
-                                      ? signed_digits(in_t({6, 2}))
-                                      : binary_digits(in_t({6, 2}));
+  GB_POLICY(MillerLoopPolicy, typename Config::miller_loop);
+  static constexpr Digits value = Config::miller_loop::digits(in_t({6, 2}));
 };
 
 // Computes the loop's lines one after another from a running multiple of Q, and evaluates them at
@@ -46,14 +61,14 @@ class MillerFunction {
   using F2 = Fq2<Config>;
   using F12 = Fq12On<Config, Lanes>;
   using Count = MillerLoopCount<Config>;
-  static constexpr bool sparse = Config::miller == Miller::sparse;
-  static constexpr bool by_sums = sparse && (Lanes > 1 || Config::sparse_mul == SparseMul::sums);
+  using Product = typename Config::miller;
+  GB_POLICY(LineProductPolicy, Product, F12, F2);
 
  public:
   GB_CALL static void evaluate(F12& f, const Affine<Fq<Config>>& p, const Affine<F2>& q) {
     FreshLines<F2, Lanes> lines(p, q);
     accumulate(f, lines);
-    f.set_one_if(p.is_infinity() || q.is_infinity());
+    f.set_one_if(either(p.is_infinity(), q.is_infinity()));
   }
 
   // Runs the loop on the lines that `lines` returns, which are computed or stored.
@@ -72,41 +87,23 @@ class MillerFunction {
       }
     });
     const Line<F2> first = lines.template last_chord<1>();
-    multiply(f, first, lines.template last_chord<2>());
+    Product::multiply(f, first, lines.template last_chord<2>());
   }
 
  private:
   template <class Lines>
   GB_CALL static void doubling(F12& f, Lines& lines) {
     f.square();
-    multiply(f, lines.tangent());
+    Product::multiply(f, lines.tangent());
   }
 
   template <class Lines>
   GB_CALL static void doubling_and_addition(F12& f, Lines& lines, int digit) {
     f.square();
     const Line<F2> tangent = lines.tangent();
-    multiply(f, tangent, lines.chord(digit));
-  }
-
-  GB_INLINE static void multiply(F12& f, const Line<F2>& l) {
-    if constexpr (by_sums) {
-      multiply_by_sums(f, l);
-    } else if constexpr (sparse) {
-      multiply_sparse(f, l);
-    } else {
-      f *= F12(l.dense());
-    }
-  }
-
-  GB_INLINE static void multiply(F12& f, const Line<F2>& l, const Line<F2>& m) {
-    if constexpr (sparse && !by_sums) {
-      f *= multiply_lines(l, m);
-    } else {
-      multiply(f, l);
-      multiply(f, m);
-    }
+    Product::multiply(f, tangent, lines.chord(digit));
   }
 };
 
-}  // namespace gapsbench::sm9
+}  // namespace sm9
+}  // namespace gapsbench

@@ -51,9 +51,9 @@ struct Windows {
 
 // Squares f `count` times. Compressed squarings cost a third less, which pays for the inversion
 // that decompression needs only in a long run.
-template <class F12>
+template <bool Compressed, class F12>
 GB_CALL void square_repeatedly(F12& f, int count) {
-  if constexpr (F12::Config::t_power == TPower::compressed && requires { decompress(f); }) {
+  if constexpr (Compressed && requires { decompress(f); }) {
     if (count >= 32) {
       GB_ROLLED
       for (int i = 0; i < count; ++i) cyclotomic_square<true>(f);
@@ -66,7 +66,7 @@ GB_CALL void square_repeatedly(F12& f, int count) {
 }
 
 // Raises f to the constant whose Windows are Exponent::windows.
-template <class Exponent, class F12>
+template <class Exponent, bool Compressed, class F12>
 GB_CALL void power_by_windows(F12& f) {
   static constexpr Windows e = Exponent::windows;
   F12 odd[3] = {f, f, f};
@@ -75,7 +75,7 @@ GB_CALL void power_by_windows(F12& f) {
     constexpr unsigned gap = Exponent::windows.odd[k + 1] - Exponent::windows.odd[k];
     constexpr int squarings = std::countr_zero(gap);
     static_assert(gap == 1U << squarings);
-    square_repeatedly(odd[k + 1], squarings);
+    square_repeatedly<Compressed>(odd[k + 1], squarings);
     lockstep_barrier<typename F12::Config>();
     odd[k + 1] *= odd[k];
   });
@@ -84,13 +84,38 @@ GB_CALL void power_by_windows(F12& f) {
   f = odd[e.term[0].index];
   GB_ROLLED
   for (int i = 1; i < 6; ++i) {
-    square_repeatedly(f, e.term[i - 1].position - e.term[i].position);
+    square_repeatedly<Compressed>(f, e.term[i - 1].position - e.term[i].position);
     if (e.term[i].sign != e.term[i - 1].sign) f.conjugate();
     lockstep_barrier<typename F12::Config>();
     f *= odd[e.term[i].index];
   }
-  square_repeatedly(f, e.term[5].position);
+  square_repeatedly<Compressed>(f, e.term[5].position);
   if (e.term[5].sign < 0) f.conjugate();
 }
+
+// A value of the switch `t_power` raises f in place to a constant, which has both forms above.
+template <class Policy, class Exponent, class F12>
+concept TPowerPolicy = requires(F12 f) { Policy::template raise<Exponent>(f); };
+
+struct TPower::naf {
+  template <class Exponent, class F12>
+  GB_INLINE static void raise(F12& f) {
+    power_by_digits<Exponent>(f);
+  }
+};
+
+struct TPower::windows {
+  template <class Exponent, class F12>
+  GB_INLINE static void raise(F12& f) {
+    power_by_windows<Exponent, false>(f);
+  }
+};
+
+struct TPower::compressed {
+  template <class Exponent, class F12>
+  GB_INLINE static void raise(F12& f) {
+    power_by_windows<Exponent, true>(f);
+  }
+};
 
 }  // namespace gapsbench

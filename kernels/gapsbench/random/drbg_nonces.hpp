@@ -22,7 +22,7 @@ class DrbgNonces {
     if (is_given_) return given_.next(nonce);
     do {
       nonce = HashDrbg::block(v_, block_++);
-    } while (!in_range<Order>(nonce));
+    } while (!declassified(in_range<Order>(nonce)));
     return true;
   }
 
@@ -31,6 +31,11 @@ class DrbgNonces {
   bool is_given_;
   HashDrbg::Seed v_{};
   u32 block_ = 0;
+};
+
+struct NonceSource::hash_drbg {
+  template <class Order>
+  using Stream = DrbgNonces<Order>;
 };
 
 }  // namespace gapsbench

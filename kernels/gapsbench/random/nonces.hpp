@@ -2,6 +2,7 @@
 // stream of the item's own.
 #pragma once
 
+#include "gapsbench/config/switches.hpp"
 #include "gapsbench/random/chacha20.hpp"
 
 namespace gapsbench {
@@ -15,7 +16,7 @@ struct NonceKey {
 template <class Order>
 GB_INLINE bool in_range(const U256& k) {
   constexpr U256 order = Order::value;
-  return !k.is_zero() && k < order;
+  return both(!k.is_zero(), k < order);
 }
 
 template <class Order>
@@ -31,14 +32,14 @@ class Nonces {
     if (given_.size != 0) {
       if (given_.size != sizeof nonce || block_++ != 0) return false;
       nonce = load_number(given_.data);
-      return in_range<Order>(nonce);
+      return declassified(in_range<Order>(nonce));
     }
     const auto batch = UInt<2>::from(key_.batch);
     do {
       const U512 block = chacha20_block(key_.key, {{block_++, item_, batch[0], batch[1]}});
       const U256 first = block.slice<8>();
       nonce = select(in_range<Order>(first), first, block.slice<8, 8>());
-    } while (!in_range<Order>(nonce));
+    } while (!declassified(in_range<Order>(nonce)));  // This reveals only discarded values.
     return true;
   }
 
@@ -47,6 +48,17 @@ class Nonces {
   ByteSpan given_;
   u32 item_;
   u32 block_ = 0;
+};
+
+// A value of the switch `nonce_source` names a class with the interface of Nonces.
+template <class Policy, class Order>
+concept NonceSourcePolicy = requires(NonceKey key, ByteSpan given, U256 nonce) {
+  { typename Policy::template Stream<Order>(key, 0, given).next(nonce) } -> std::same_as<bool>;
+};
+
+struct NonceSource::chacha20 {
+  template <class Order>
+  using Stream = Nonces<Order>;
 };
 
 }  // namespace gapsbench

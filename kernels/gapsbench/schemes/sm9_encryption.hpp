@@ -2,7 +2,8 @@
 // the shared secret and encrypts with them (GM/T 0044.4-2016).
 #pragma once
 
-#include "gapsbench/cipher/sm4.hpp"
+#include "gapsbench/cipher/sm4_circuit.hpp"
+#include "gapsbench/curve/scalar_mul/lookup.hpp"
 #include "gapsbench/hash/kdf.hpp"
 #include "gapsbench/schemes/status.hpp"
 
@@ -25,8 +26,12 @@ struct KemSecret {
 // NOLINTNEXTLINE(performance-enum-size): it is a word of the input record.
 enum class Cipher : u32 { stream, sm4 };
 
+// SM4's S-box for a Config: a computed one, unless the Config's lookups reveal their index anyway.
+template <class Config>
+using SboxFor = std::conditional_t<Config::lookup::hides_index, sm4::CircuitSbox, sm4::ByteSbox>;
+
 // Makes and checks the encrypted message C2 and its tag C3 = SM3(C2 || K2), under the keys K1 || K2
-// from the KDF.
+// from the KDF. SboxForm is the way in which SM4 evaluates its S-box (cipher/sm4.hpp).
 class Envelope {
  public:
   // The part of fixed size at the start of a ciphertext C1 || C3 || C2.
@@ -46,13 +51,14 @@ class Envelope {
   }
 
   // Writes C2 and C3. Returns false if K1 is all zero, and then writes nothing of the message.
+  template <class SboxForm>
   GB_CALL static bool seal(Kdf& kdf, Cipher cipher, ByteSpan message, u8* c2, Bytes32& c3) {
     const u32 size = sealed_size(cipher, message.size);
     if (cipher == Cipher::stream) {
       if (!kdf.read(c2, size)) return false;
       for (u32 i = 0; i < size; ++i) c2[i] ^= message.data[i];
     } else {
-      Sm4 sm4;
+      Sm4<SboxForm> sm4;
       if (!read_key(kdf, sm4)) return false;
       const auto padding = static_cast<u8>(size - message.size);
       for (u32 i = 0; i < size; ++i) c2[i] = i < message.size ? message.data[i] : padding;
@@ -64,38 +70,47 @@ class Envelope {
 
   // Checks C3 and decrypts C2, whose size must satisfy can_have_size. `message` must have room for
   // as many bytes as C2 has. On failure, they are all set to zero.
+  template <class SboxForm>
   GB_CALL static Status open(Kdf& kdf, Cipher cipher, ByteSpan c2, const U256& c3, u8* message,
                              u32& size) {
-    const Status status = decrypt(kdf, cipher, c2, c3, message, size);
+    GB_EXPECT(can_have_size(cipher, c2.size));
+    const Status status = decrypt<SboxForm>(kdf, cipher, c2, c3, message, size);
     if (status != Status::ok) size = 0;
     for (u32 i = size; i < c2.size; ++i) message[i] = 0;
     return status;
   }
 
  private:
-  static constexpr u32 block = Sm4::block_bytes;
+  static constexpr u32 block = sm4::block_bytes;
 
+  template <class SboxForm>
   GB_INLINE static Status decrypt(Kdf& kdf, Cipher cipher, ByteSpan c2, const U256& c3, u8* message,
                                   u32& size) {
-    Sm4 sm4;
+    Sm4<SboxForm> sm4;
     const bool stream = cipher == Cipher::stream;
     if (!(stream ? kdf.read(message, c2.size) : read_key(kdf, sm4))) return Status::zero_key;
-    if (!(tag(kdf, c2) == c3)) return Status::bad_tag;
+    if (!declassified(tag(kdf, c2) == c3)) return Status::bad_tag;
     size = c2.size;
     for (u32 i = 0; i < size; ++i) message[i] = c2.data[i] ^ (stream ? message[i] : 0);
     if (stream) return Status::ok;
 
     for (u32 i = 0; i < size; i += block) sm4.decrypt(message + i);
-    const u32 padding = message[size - 1];
-    if (padding == 0 || padding > block) return Status::bad_padding;
+    const u32 padding = declassified(padding_of(message + size - block));
     size -= padding;
-    for (u32 i = size; i < c2.size; ++i) {
-      if (message[i] != padding) return Status::bad_padding;
-    }
-    return Status::ok;
+    return padding != 0 ? Status::ok : Status::bad_padding;
   }
 
-  GB_INLINE static bool read_key(Kdf& kdf, Sm4& sm4) {
+  // Returns the length of the padding in a message's last block, or zero if that is not PKCS#7.
+  GB_INLINE static u32 padding_of(const u8* last) {
+    const u32 padding = last[block - 1];
+    u32 wrong = mask_of(padding > block);
+    GB_ROLLED
+    for (u32 i = 0; i < block; ++i) wrong |= (last[i] ^ padding) & mask_of(i + padding >= block);
+    return padding & mask_of(wrong == 0);
+  }
+
+  template <class SboxForm>
+  GB_INLINE static bool read_key(Kdf& kdf, Sm4<SboxForm>& sm4) {
     u8 key[block];
     const bool usable = kdf.read(key, block);
     sm4.set_key(key);

@@ -8,7 +8,8 @@
 #include "gapsbench/curve/sm9_g1.hpp"
 #include "gapsbench/schemes/identity_cache.hpp"
 
-namespace gapsbench::sm9 {
+namespace gapsbench {
+namespace sm9 {
 
 // Computes identities' points in G, or finds them in the cache. The cache's key is h1, which
 // determines the point and has the same size for identities of any length.
@@ -116,8 +117,37 @@ class RecipientsByTables {
   FixedBase<G> master_public_;
 };
 
-template <class Config>
-using Recipients = std::conditional_t<Config::recipient == Recipient::tables,
-                                      RecipientsByTables<Config>, RecipientsByPoint<Config>>;
+}  // namespace sm9
 
-}  // namespace gapsbench::sm9
+// A value of the switch `recipient` names one of the two classes above.
+template <class Policy, class Config>
+concept RecipientPolicy = requires(typename Policy::template Recipients<Config>& recipients) {
+  { recipients.jobs } -> std::convertible_to<int>;
+  recipients.fill({}, 0);
+  typename Policy::template Recipients<Config>::Cache;
+  typename Policy::template Recipients<Config>::Scratch;
+};
+
+struct Recipient::point {
+  template <class Config>
+  using Recipients = sm9::RecipientsByPoint<Config>;
+};
+
+struct Recipient::tables {
+  template <class Config>
+  using Recipients = sm9::RecipientsByTables<Config>;
+};
+
+namespace sm9 {
+
+template <class Config>
+struct ChosenRecipients {
+  GB_POLICY(RecipientPolicy, typename Config::recipient, Config);
+  using Type = typename Config::recipient::template Recipients<Config>;
+};
+
+template <class Config>
+using Recipients = typename ChosenRecipients<Config>::Type;
+
+}  // namespace sm9
+}  // namespace gapsbench

@@ -29,7 +29,7 @@ class KeyGenerationCenter {
                             Scratch& scratch) const {
     const Scalar t1 =
         Scalar::from_integer(hash_identity(id, hid)) + Scalar::from_integer(master_key);
-    if (t1.is_zero()) return Status::no_user_key;
+    if (declassified(t1.is_zero())) return Status::no_user_key;
     // With only one factor in Montgomery form, a Montgomery product is the plain product.
     key = public_point(Scalar::multiply_cold(t1.inverse(), {master_key}).limbs, scratch);
     return Status::ok;

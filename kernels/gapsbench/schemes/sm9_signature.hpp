@@ -23,7 +23,7 @@ GB_INLINE bool make_challenge(Challenge& out, const Base& g, ByteSpan message, S
   while (nonces.next(r)) {
     const U256 h = hash_message(message, g.multiply(r, scratch));
     out = {h, r - h + select(r < h, order, U256{})};
-    if (!out.l.is_zero()) return true;
+    if (!declassified(out.l.is_zero())) return true;
   }
   return false;
 }

@@ -40,7 +40,7 @@ GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F
 // The new B and C do not depend on A, so a Compressed squaring leaves A out.
 template <bool Compressed = false, class F2>
 GB_CALL void cyclotomic_square(Fp12<F2>& f) {
-  if constexpr (F2::Config::fq6_mul == Fq6Mul::lazy) {
+  if constexpr (F2::Config::fq6_mul::reduces_lazily) {
     if constexpr (!Compressed) {
       const Fp4<F2> aa = square_fp4_lazily(f.c0.c0, f.c1.c1, f.c0.c0, f.c1.c1, false);
       f.c0.c0 = aa.a;

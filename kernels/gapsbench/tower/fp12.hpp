@@ -37,7 +37,7 @@ struct Fp12 {
   // Lets code for one lane and for a team (Fp12Team) get the complete element in the same way.
   GB_INLINE const Fp12& whole() const { return *this; }
 
-  GB_INLINE bool operator==(const Fp12& b) const { return c0 == b.c0 && c1 == b.c1; }
+  GB_INLINE bool operator==(const Fp12& b) const { return both(c0 == b.c0, c1 == b.c1); }
   GB_INLINE Fp12 operator+(const Fp12& b) const { return {c0 + b.c0, c1 + b.c1}; }
 
   // Multiplies by Karatsuba's method, with 18 products in Fq2.

@@ -93,7 +93,7 @@ class Fp12Team {
 
   GB_INLINE Fp12Team conjugated_if(bool flag) const {
     Fp12Team r;
-    r.set([&](int k) GB_LAMBDA { return select(flag && k % 2 == 1, -c_.own(k), c_.own(k)); });
+    r.set([&](int k) GB_LAMBDA { return select(both(flag, k % 2 == 1), -c_.own(k), c_.own(k)); });
     return r;
   }
 

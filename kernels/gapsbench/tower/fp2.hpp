@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gapsbench/field/fp.hpp"
+#include "gapsbench/tower/fp2_products.hpp"
 
 namespace gapsbench {
 
@@ -25,8 +26,8 @@ class Fp2 {
   GB_INLINE static Fp2 decode(const Bytes& b) { return {F::decode(b.c0), F::decode(b.c1)}; }
   GB_INLINE Bytes encode() const { return {c1_.encode(), c0_.encode()}; }
 
-  GB_INLINE bool is_zero() const { return c0_.is_zero() && c1_.is_zero(); }
-  GB_INLINE bool operator==(const Fp2& b) const { return c0_ == b.c0_ && c1_ == b.c1_; }
+  GB_INLINE bool is_zero() const { return both(c0_.is_zero(), c1_.is_zero()); }
+  GB_INLINE bool operator==(const Fp2& b) const { return both(c0_ == b.c0_, c1_ == b.c1_); }
 
   GB_INLINE friend Fp2 select(bool first, const Fp2& a, const Fp2& b) {
     return {select(first, a.c0_, b.c0_), select(first, a.c1_, b.c1_)};
@@ -59,20 +60,9 @@ class Fp2 {
 
   static constexpr bool inlined = Config::inline_ >= Inline::fq2;
 
-  // Multiplies by Karatsuba's method, with three products. They take three reductions, or two if
-  // the reduction is lazy.
   GB_INLINE static Fp2 multiply(const Fp2& a, const Fp2& b) {
-    if constexpr (Config::fq2_mul == Fq2Mul::lazy) {
-      const auto v0 = F::product(a.c0_, b.c0_);
-      const auto v1 = F::product(a.c1_, b.c1_);
-      const auto cross = F::product(a.c0_ + a.c1_, b.c0_ + b.c1_);
-      return {F::reduce(F::difference(F::difference(v0, v1), v1)),
-              F::reduce(F::difference(F::difference(cross, v0), v1))};
-    } else {
-      const F v0 = a.c0_ * b.c0_;
-      const F v1 = a.c1_ * b.c1_;
-      return {v0 - v1 - v1, (a.c0_ + a.c1_) * (b.c0_ + b.c1_) - v0 - v1};
-    }
+    GB_POLICY(Fq2MulPolicy, typename Config::fq2_mul, Fp2);
+    return Config::fq2_mul::template multiply<Fp2>(a.c0_, a.c1_, b.c0_, b.c1_);
   }
 
   // c0^2 - 2 c1^2 = (c0 + c1)(c0 - 2 c1) + c0 c1

@@ -2,7 +2,7 @@
 // Dahab, "Multiplication and squaring on pairing-friendly fields", 2006.
 #pragma once
 
-#include "gapsbench/tower/fp2_sum.hpp"
+#include "gapsbench/tower/fp6_products.hpp"
 
 namespace gapsbench {
 
@@ -24,7 +24,9 @@ struct Fp6 {
 
   GB_INLINE Bytes encode() const { return {c2.encode(), c1.encode(), c0.encode()}; }
 
-  GB_INLINE bool operator==(const Fp6& b) const { return c0 == b.c0 && c1 == b.c1 && c2 == b.c2; }
+  GB_INLINE bool operator==(const Fp6& b) const {
+    return both(c0 == b.c0, both(c1 == b.c1, c2 == b.c2));
+  }
 
   GB_INLINE friend Fp6 select(bool first, const Fp6& a, const Fp6& b) {
     return {select(first, a.c0, b.c0), select(first, a.c1, b.c1), select(first, a.c2, b.c2)};
@@ -39,18 +41,9 @@ struct Fp6 {
   GB_INLINE Fp6 plus_v(const Fp6& b) const { return {c0.plus_xi(b.c2), c1 + b.c0, c2 + b.c1}; }
   GB_INLINE Fp6 minus_v(const Fp6& b) const { return {c0.minus_xi(b.c2), c1 - b.c0, c2 - b.c1}; }
 
-  // Multiplies by Karatsuba's method, with 6 Fq2 products.
   GB_CALL Fp6 operator*(const Fp6& b) const {
-    if constexpr (Config::fq6_mul == Fq6Mul::lazy) {
-      return multiply_lazily(b);
-    } else {
-      const F2 v0 = c0 * b.c0;
-      const F2 v1 = c1 * b.c1;
-      const F2 v2 = c2 * b.c2;
-      return {v0.plus_xi((c1 + c2) * (b.c1 + b.c2) - v1 - v2),
-              ((c0 + c1) * (b.c0 + b.c1) - v0 - v1).plus_xi(v2),
-              (c0 + c2) * (b.c0 + b.c2) - v0 - v2 + v1};
-    }
+    GB_POLICY(Fq6MulPolicy, typename Config::fq6_mul, Fp6);
+    return Config::fq6_mul::multiply(*this, b);
   }
 
   // Multiplies by b0 + b1 v, with 5 Fq2 products.
@@ -76,21 +69,6 @@ struct Fp6 {
     const F2 c = c1.square() - c0 * c2;
     const F2 scale = (c0 * a).plus_xi(c2 * b + c1 * c).inverse();
     return {a * scale, b * scale, c * scale};
-  }
-
- private:
-  // Reduces only the three coefficients of the result (Aranha, Karabina, Longa, Gebotys and Lopez,
-  // 2011).
-  GB_INLINE Fp6 multiply_lazily(const Fp6& b) const {
-    using Sum = Fp2Sum<F2>;
-    const Sum v1 = Sum::product(c1, b.c1);
-    const Sum v2 = Sum::product(c2, b.c2);
-    const Sum v0 = Sum::product(c0, b.c0);
-    const F2 r0 = v0.plus_xi(Sum::product(c1 - c2, b.c2 - b.c1) + v1 + v2).reduce();
-    const Sum v01 = v0 + v1;
-    const F2 r1 = (Sum::product(c0 - c1, b.c1 - b.c0) + v01).plus_xi(v2).reduce();
-    const Sum all = v01 + v2;
-    return {r0, r1, (Sum::product(c0 - c2, b.c2 - b.c0) + all).reduce()};
   }
 };
 

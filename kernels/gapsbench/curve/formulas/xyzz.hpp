@@ -33,6 +33,19 @@ struct XyzzSum {
       p = {sum.x, sum.y, zz, F::multiply_cold(zz, sum.z)};
       return;
     }
+    finish(p, q, h);
+  }
+
+  // Adds without a branch. The points must be neither equal nor opposite, and either both or none
+  // must be infinity.
+  GB_INLINE static void add_distinct(Element& p, const Affine<F>& q) {
+    const F h = q.x * p.zz - p.x;
+    GB_EXPECT(q.is_infinity() ? p.zz.is_zero() : !h.is_zero() && !p.zz.is_zero());
+    finish(p, q, h);
+  }
+
+ private:
+  GB_INLINE static void finish(Element& p, const Affine<F>& q, const F& h) {
     const F r = q.y * p.zzz - p.y;
     const F hh = h.square();
     const F hhh = hh * h;

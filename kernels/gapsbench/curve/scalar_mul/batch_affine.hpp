@@ -202,7 +202,7 @@ class AffineBatch {
 
   U256* workspace_;
   u32 count_;
-  BatchInverter<F, Config::batch_inverse != BatchInverse::thread> inverter_;
+  BatchInverter<F, Config::batch_inverse::gathers> inverter_;
 };
 
 }  // namespace gapsbench

@@ -8,6 +8,7 @@ namespace gapsbench {
 template <class G>
 struct BinaryMul {
   using Scratch = None;
+  static constexpr bool is_regular = false;
 
   GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const U256& k,
                                                 Scratch& /*scratch*/) {

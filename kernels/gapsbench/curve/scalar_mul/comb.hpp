@@ -2,8 +2,8 @@
 // is only as large as that of one window, at the price of a squaring beside every product.
 #pragma once
 
-#include "gapsbench/base/uint.hpp"
-#include "switches.hpp"
+#include "gapsbench/curve/scalar_mul/lookup.hpp"
+#include "gapsbench/curve/scalar_mul/table_builds.hpp"
 
 namespace gapsbench {
 
@@ -13,7 +13,7 @@ class Comb {
   static constexpr int columns = (255 + teeth) / teeth;
   static constexpr int shared_teeth = teeth < 8 ? teeth : 8;
   // One job fills the entries whose indices differ only in the lowest `low` teeth.
-  static constexpr int low = G::Config::table_build == TableBuild::direct ? 0 : shared_teeth;
+  static constexpr int low = G::Config::table_build::longest_run == 1 ? 0 : shared_teeth;
   using Element = typename G::Element;
 
  public:
@@ -37,11 +37,11 @@ class Comb {
   }
 
   GB_INLINE Element multiply(const U256& k) const {
-    Element sum = entry_[index(k, columns - 1)];
+    Element sum = look_up<typename G::Config>(entry_, index(k, columns - 1));
     GB_ROLLED
     for (int i = columns - 2; i >= 0; --i) {
       G::twice(sum);
-      G::add(sum, entry_[index(k, i)]);
+      G::add(sum, look_up<typename G::Config>(entry_, index(k, i)));
     }
     return sum;
   }

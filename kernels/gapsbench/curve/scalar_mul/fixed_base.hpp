@@ -6,53 +6,50 @@
 // digit.
 #pragma once
 
-#include "gapsbench/curve/scalar_mul/odd_digits.hpp"
-#include "switches.hpp"
+#include "gapsbench/curve/scalar_mul/lookup.hpp"
+#include "gapsbench/curve/scalar_mul/recodings.hpp"
+#include "gapsbench/curve/scalar_mul/table_builds.hpp"
 
 namespace gapsbench {
-
-// Whether the table has 20-bit windows. Only points over Fq are small enough for that, and only a
-// CUDA unit has the switch `g1_table`.
-template <class G>
-concept UsesWideTable =
-    sizeof(typename G::Entry) == 2 * sizeof(U256) && G::Config::g1_table == G1Table::wide;
 
 // G has the interface of curve/group.hpp. The table is filled in jobs (base/fill_job.hpp).
 template <class G>
 class FixedBase {
-  static constexpr auto build = G::Config::table_build;
-  static constexpr int window = UsesWideTable<G> ? 20 : G::Config::fixed_window;
-  static constexpr int windows = (255 + window) / window;
-  static constexpr bool signs =
-      G::Config::fixed_digits == FixedDigits::signed_ && build == TableBuild::runs;
-  static constexpr int digits = 1 << (signs ? window - 1 : window);
-  static constexpr int shared_run = build == TableBuild::runs && digits > 256 ? 256 : digits;
-  static constexpr int run = build == TableBuild::direct ? 1 : shared_run;  // Entries per job.
-  static constexpr int chunk = digits < 16 ? digits : 16;  // Entries that share an inversion.
+  using Config = typename G::Config;
   using Element = typename G::Element;
   using Entry = typename G::Entry;
+  using Build = typename Config::table_build;
+  GB_POLICY(TableBuildPolicy, Build, G);
+  GB_POLICY(FixedDigitsPolicy, typename Config::fixed_digits, typename G::Order);
+
+  // Only points over Fq are small enough for windows of 20 bits.
+  static constexpr bool is_wide =
+      sizeof(Entry) == 2 * sizeof(U256) && Config::g1_table == G1Table::wide;
+  static constexpr int window = is_wide ? 20 : Config::fixed_window;
+  static constexpr int windows = (255 + window) / window;
+  static constexpr bool can_fill_odd =
+      requires(Entry e) { Build::template fill_odd<G, 8, 1>(&e, 0, e); };
+  using DigitPolicy =
+      std::conditional_t<can_fill_odd, typename Config::fixed_digits, FixedDigits::positive>;
+  using Recoding = typename DigitPolicy::template Recoding<typename G::Order, window>;
+  static constexpr int digits = 1 << (Recoding::is_signed ? window - 1 : window);
+  static constexpr int run = digits < Build::longest_run ? digits : Build::longest_run;
 
  public:
   static constexpr int jobs = windows * (digits / run);
+  static constexpr bool has_odd_digits = Recoding::is_signed;
 
   GB_INLINE void fill(const Entry& p, int job) {
     const int position = job / (digits / run);
     const int first = job % (digits / run) * run;
-    Entry* row = entry_[position];
     // A CPU runs the jobs in order, so it has finished the previous row, whose last entry is this
     // row's step.
-    const bool chained = !on_device && !signs && position > 0;
+    const bool chained = !on_device && !has_odd_digits && position > 0;
     const Entry step = chained ? entry_[position - 1][digits - 1] : shifted(G::lift(p), position);
-    if constexpr (signs) {
-      Element start = multiple(step, 2 * first);
-      G::add(start, G::negated_if(true, step));
-      fill_by_adding(row + first, start, G::to_entry(multiple(step, 2)));
-    } else if constexpr (build == TableBuild::direct) {
-      row[first] = G::to_entry(multiple(step, first + 1));
-    } else if constexpr (build == TableBuild::runs) {
-      fill_by_adding(row + first, multiple(step, first), step);
+    if constexpr (has_odd_digits) {
+      Build::template fill_odd<G, window, run>(entry_[position], first, step);
     } else {
-      fill_by_doubling(row, step);
+      Build::template fill<G, window, run>(entry_[position], first, step);
     }
   }
 
@@ -60,45 +57,43 @@ class FixedBase {
   // Element, `lift` and `add`.
   template <class Sum = G>
   GB_INLINE typename Sum::Element multiply(const U256& k) const {
-    const auto rest = recoded(k);
-    typename Sum::Element sum = Sum::lift(value(0, rest));
+    const Recoding recoded = recode(k);
+    typename Sum::Element sum = Sum::lift(value(0, recoded));
     GB_ROLLED
-    for (int i = 1; i < windows; ++i) Sum::add(sum, value(i, rest));
+    for (int i = 1; i < windows; ++i) Sum::add(sum, value(i, recoded));
+    return sum;
+  }
+
+  // Does the same, but leaves all additions before the last to Sum::add_distinct. In odd digits,
+  // the sum of the windows below i is nonzero and smaller than 2^(w i) in magnitude, and window i
+  // adds at least 2^(w i). So the two points can be equal or opposite only where their sum wraps
+  // around the group's order, which is above 2^255: in the last window.
+  template <class Sum>
+  GB_INLINE Element multiply_by_distinct_sums(const U256& k) const {
+    static_assert(has_odd_digits && (windows - 1) * window <= 255 && G::Order::value.bit(255) == 1);
+    const Recoding recoded = recode(k);
+    typename Sum::Element partial = Sum::lift(value(0, recoded));
+    GB_ROLLED
+    for (int i = 1; i < windows - 1; ++i) Sum::add_distinct(partial, value(i, recoded));
+    Element sum = partial.jacobian();
+    G::add(sum, value(windows - 1, recoded));
     return sum;
   }
 
  private:
-  static_assert(digits % chunk == 0);
-
-  // Recodes k into digits. In the unsigned form, a window's bits b stand for the digit b + 1.
-  GB_INLINE static auto recoded(const U256& k) {
-    if constexpr (signs) {
-      return OddDigits<typename G::Order, window>(k);
-    } else {
-      constexpr U256 order = G::Order::value;
-      constexpr U256 offset = all_ones;
-      return (k - offset + select(k < offset, order, U256{})).slice<9>();
-    }
+  GB_INLINE static Recoding recode(const U256& k) {
+    [[maybe_unused]] constexpr U256 order = G::Order::value;
+    GB_EXPECT(k < order);
+    return Recoding(k);
   }
 
-  template <class Recoded>
-  GB_INLINE decltype(auto) value(int position, const Recoded& rest) const {
-    if constexpr (signs) {
-      const auto [index, negative] = rest[position];
-      return G::negated_if(negative, entry_[position][index]);
+  GB_INLINE decltype(auto) value(int position, const Recoding& recoded) const {
+    const SignedDigit digit = recoded[position];
+    if constexpr (has_odd_digits) {
+      return G::negated_if(digit.negative, look_up<Config>(entry_[position], digit.index));
     } else {
-      return entry_[position][rest.bits(position * window, window)];
+      return look_up<Config>(entry_[position], digit.index);
     }
-  }
-
-  GB_INLINE static Element multiple(const Entry& p, int factor) {
-    Element sum = G::identity();
-    GB_ROLLED
-    for (int i = window; i >= 0; --i) {
-      G::twice(sum);
-      if ((factor >> i & 1) != 0) G::add(sum, p);
-    }
-    return sum;
   }
 
   // Returns [2^(w position)]p.
@@ -107,46 +102,6 @@ class FixedBase {
     for (int i = 0; i < position * window; ++i) G::twice(p);
     return G::to_entry(p);
   }
-
-  // Stores sum + step, sum + 2 step, ... in the `run` entries from `out` on.
-  GB_INLINE static void fill_by_adding(Entry* out, Element sum, const Entry& step) {
-    Element pending[chunk];
-    GB_ROLLED
-    for (int done = 0; done < run; done += chunk) {
-      GB_ROLLED
-      for (Element& next : pending) {
-        G::add(sum, step);
-        next = sum;
-      }
-      G::to_entries(pending, out + done, chunk);
-    }
-  }
-
-  // Fills a row as in Xie et al., Algorithm 1: an even multiple is the double of an earlier one,
-  // and an odd multiple is the previous one plus the step.
-  GB_INLINE static void fill_by_doubling(Entry* row, const Entry& step) {
-    Element pending[chunk];
-    Element sum = G::identity();
-    GB_ROLLED
-    for (int d = 0; d < digits; ++d) {
-      if (d % 2 == 0) {
-        G::add(sum, step);
-      } else {
-        sum = d < chunk ? pending[d / 2] : G::lift(row[d / 2]);
-        G::twice(sum);
-      }
-      pending[d % chunk] = sum;
-      if (d % chunk == chunk - 1) G::to_entries(pending, row + d + 1 - chunk, chunk);
-    }
-  }
-
-  // The number whose every digit is 1.
-  static constexpr U256 all_ones = [] {
-    U256 r{};
-    for (int i = 0; i < 256; i += window) r[i / 32] |= 1U << (i % 32);
-    return r;
-  }();
-  static_assert(all_ones < G::Order::value);
 
   // entry_[i][d] is [(d + 1) 2^(w i)]P, or with signed digits [(2 d + 1) 2^(w i)]P.
   Entry entry_[windows][digits];

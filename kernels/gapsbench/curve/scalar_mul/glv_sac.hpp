@@ -45,7 +45,7 @@ class SacColumns {
     u32 bits[n];
     repeat<n>([&](int j) GB_LAMBDA { bits[j] = row_[j].bits(window * Window, Window); });
     const bool negative = (bits[0] >> (Window - 1)) != 0;
-    if (negative) bits[0] = ~bits[0];
+    bits[0] ^= -static_cast<u32>(negative);
     u32 index = 0;
     repeat<Window * n>([&](int i) GB_LAMBDA { index |= (bits[(i + 1) % n] >> (i / n) & 1) << i; });
     return {static_cast<int>(index), negative};
@@ -74,6 +74,7 @@ class SacMul {
 
  public:
   using Scratch = Multiples<G, 1 << (n * window - 1)>;
+  static constexpr bool is_regular = true;
 
   GB_INLINE static Element multiply(const typename G::Entry& p, const U256& k, Scratch& table) {
     const Columns columns(k);

@@ -8,12 +8,31 @@
 
 namespace gapsbench {
 
-template <class G>
-concept UsesComb = G::multiplicative && G::Config::gt_table == GtTable::comb;
+// A value of the switch `gt_table` names a table, which is filled in jobs (base/fill_job.hpp).
+template <class Policy, class G>
+concept GtTablePolicy =
+    requires(typename Policy::template Table<G>& table, typename G::Entry base, U256 k) {
+      { table.jobs } -> std::convertible_to<int>;
+      table.fill(base, 0);
+      { table.multiply(k) } -> std::same_as<typename G::Element>;
+    };
+
+struct GtTable::windows {
+  template <class G>
+  using Table = FixedBase<G>;
+};
+
+struct GtTable::comb {
+  template <class G>
+  using Table = Comb<G>;
+};
 
 template <class G, bool Tabled>
 class KnownBase {
-  using Table = std::conditional_t<UsesComb<G>, Comb<G>, FixedBase<G>>;
+  using Policy =
+      std::conditional_t<G::multiplicative, typename G::Config::gt_table, GtTable::windows>;
+  GB_POLICY(GtTablePolicy, Policy, G);
+  using Table = typename Policy::template Table<G>;
 
  public:
   using Scratch = None;

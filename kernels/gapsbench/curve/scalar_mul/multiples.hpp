@@ -2,31 +2,55 @@
 // multiplication that need one.
 #pragma once
 
-#include "gapsbench/base/calls.hpp"
-#include "switches.hpp"
+#include "gapsbench/curve/scalar_mul/lookup.hpp"
 
 namespace gapsbench {
 
-// The caller fills `element`, calls finish(), and then looks entries up by index.
-template <class G, int Size>
-struct Multiples {
-  typename G::Element element[Size];
-
-  GB_INLINE void finish() {}
-  GB_INLINE const auto& operator[](int i) const { return element[i]; }
+// A value of the switch `point_table` names such a table. The caller fills its array `element`,
+// calls finish(), and then looks entries up by index.
+template <class Policy, class G>
+concept PointTablePolicy = requires(typename Policy::template Table<G, 2> table) {
+  { table.element[0] } -> std::convertible_to<typename G::Element>;
+  table.finish();
+  table[0];
 };
 
-// With `point_table=affine`, finish() converts the table with one shared inversion, which makes
-// every later addition a mixed one.
-template <class G, int Size>
-  requires(!std::is_same_v<typename G::Element, typename G::Entry> &&
-           G::Config::point_table == PointTable::affine)
-struct Multiples<G, Size> {
-  typename G::Element element[Size];
-  typename G::Entry entry[Size];
+struct PointTable::jacobian {
+  template <class G, int Size>
+  struct Table {
+    typename G::Element element[Size];
 
-  GB_INLINE void finish() { G::to_entries(element, entry, Size); }
-  GB_INLINE const auto& operator[](int i) const { return entry[i]; }
+    GB_INLINE void finish() {}
+    GB_INLINE decltype(auto) operator[](int i) const {
+      return look_up<typename G::Config>(element, i);
+    }
+  };
 };
+
+// Converts the table with one shared inversion, which makes every later addition a mixed one.
+struct PointTable::affine {
+  template <class G, int Size>
+  struct Table {
+    typename G::Element element[Size];
+    typename G::Entry entry[Size];
+
+    GB_INLINE void finish() { G::to_entries(element, entry, Size); }
+    GB_INLINE decltype(auto) operator[](int i) const {
+      return look_up<typename G::Config>(entry, i);
+    }
+  };
+};
+
+template <class G, int Size>
+struct ChosenMultiples {
+  // An element of GT has only one form, so there is nothing to convert.
+  using Policy =
+      std::conditional_t<G::multiplicative, PointTable::jacobian, typename G::Config::point_table>;
+  GB_POLICY(PointTablePolicy, Policy, G);
+  using Table = typename Policy::template Table<G, Size>;
+};
+
+template <class G, int Size>
+using Multiples = typename ChosenMultiples<G, Size>::Table;
 
 }  // namespace gapsbench

@@ -13,27 +13,45 @@
 
 namespace gapsbench {
 
-template <class G>
-concept UsesNafInGt = G::multiplicative && G::Config::gt_exp == GtExp::naf;
+// A value of either switch names such a method. A method `is_regular` if every lane takes the same
+// path, whatever its scalar. Only a regular method may wait at barriers, and only if WithBarriers.
+template <class Policy, class G>
+concept ScalarMulPolicy =
+    requires(typename Policy::template Method<G, false> method, typename G::Entry p, U256 k,
+             typename decltype(method)::Scratch& scratch) {
+      { method.multiply(p, k, scratch) } -> std::same_as<typename G::Element>;
+      { method.is_regular } -> std::convertible_to<bool>;
+    };
 
-// Whether the method is regular: every lane takes the same path, whatever its scalar.
-template <class G>
-concept IsRegularMul = !UsesNafInGt<G> && G::Config::scalar_mul == ScalarMul::glv_sac;
+template <template <class> class Mul>
+struct WithoutBarriers {
+  template <class G, bool /*WithBarriers*/>
+  using Method = Mul<G>;
+};
+
+struct ScalarMul::binary : WithoutBarriers<BinaryMul> {};
+struct ScalarMul::wnaf : WithoutBarriers<WnafMul> {};
+struct GtExp::naf : WithoutBarriers<NafMul> {};
+
+struct ScalarMul::glv_sac {
+  template <class G, bool WithBarriers>
+  using Method = SacMul<G, WithBarriers>;
+};
+
+struct GtExp::scalar_mul {
+  template <class G, bool WithBarriers>
+  using Method = typename G::Config::scalar_mul::template Method<G, WithBarriers>;
+};
 
 template <class G, bool WithBarriers>
-GB_INLINE auto choose_scalar_mul() {
-  if constexpr (UsesNafInGt<G>) {
-    return NafMul<G>{};
-  } else if constexpr (G::Config::scalar_mul == ScalarMul::binary) {
-    return BinaryMul<G>{};
-  } else if constexpr (G::Config::scalar_mul == ScalarMul::wnaf) {
-    return WnafMul<G>{};
-  } else {
-    return SacMul<G, WithBarriers>{};
-  }
-}
+struct ChosenScalarMul {
+  using Policy = std::conditional_t<G::multiplicative, typename G::Config::gt_exp,
+                                    typename G::Config::scalar_mul>;
+  GB_POLICY(ScalarMulPolicy, Policy, G);
+  using Method = typename Policy::template Method<G, WithBarriers>;
+};
 
 template <class G, bool WithBarriers = false>
-using VariableBase = decltype(choose_scalar_mul<G, WithBarriers>());
+using VariableBase = typename ChosenScalarMul<G, WithBarriers>::Method;
 
 }  // namespace gapsbench

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/curve/scalar_mul/multiples.hpp"
-#include "gapsbench/curve/scalar_mul/odd_digits.hpp"
+#include "gapsbench/curve/scalar_mul/recodings.hpp"
 
 namespace gapsbench {
 

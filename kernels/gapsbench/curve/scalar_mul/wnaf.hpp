@@ -13,6 +13,7 @@ struct WnafMul {
   static constexpr int length = 257;
   static constexpr int odd_multiples = 1 << (width - 2);
   using Scratch = Multiples<G, odd_multiples>;
+  static constexpr bool is_regular = false;
 
   GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const U256& k,
                                                 Scratch& table) {

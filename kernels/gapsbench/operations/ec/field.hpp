@@ -18,21 +18,39 @@ struct ProductIn {
   GB_INLINE static void apply(Form& x, const Form& y) { x = x * y; }
 };
 
-template <class F>
-auto choose_product() {
-  constexpr Number number = F::Config::number;
-  if constexpr (number == Number::limbs) {
-    return Product<F>{};
-  } else if constexpr (number == Number::doubles) {
-    return ProductIn<F, DoubleLimbElement<F>>{};
-  } else if constexpr (number == Number::lanes1) {
-    return ProductIn<F, MultiLaneElement<F, 1>>{};
-  } else {
-    return ProductIn<F, MultiLaneElement<F, number == Number::lanes2 ? 2 : 4>>{};
-  }
-}
+// A value of the switch `number` names the link that multiplies in the field F.
+template <class Policy, class F>
+concept NumberPolicy = requires(typename Policy::template Link<F> link, F x) {
+  { link.leave(link.enter(x)) } -> std::same_as<F>;
+};
+
+struct Number::limbs {
+  template <class F>
+  using Link = Product<F>;
+};
+
+struct Number::doubles {
+  template <class F>
+  using Link = ProductIn<F, DoubleLimbElement<F>>;
+};
+
+template <int Lanes>
+struct NumberOnLanes {
+  template <class F>
+  using Link = ProductIn<F, MultiLaneElement<F, Lanes>>;
+};
+
+struct Number::lanes1 : NumberOnLanes<1> {};
+struct Number::lanes2 : NumberOnLanes<2> {};
+struct Number::lanes4 : NumberOnLanes<4> {};
 
 template <class F>
-using FieldProduct = Chain<decltype(choose_product<F>()), 2>;
+struct ChosenProduct {
+  GB_POLICY(NumberPolicy, typename F::Config::number, F);
+  using Link = typename F::Config::number::template Link<F>;
+};
+
+template <class F>
+using FieldProduct = Chain<typename F::Config, typename ChosenProduct<F>::Link, 2>;
 
 }  // namespace gapsbench

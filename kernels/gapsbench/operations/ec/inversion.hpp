@@ -17,10 +17,9 @@ struct Invertible {
 template <class State, auto Member>
 struct Inversion : BatchStage {
   using Field = decltype((std::declval<State>().*Member).value);
-  static constexpr auto how = Field::Config::batch_inverse;
-#ifdef __CUDACC__
-  static constexpr bool on_host = how == BatchInverse::host;
-#endif
+  using Method = typename Field::Config::batch_inverse;
+  GB_POLICY(BatchInversePolicy, Method, Field);
+  static constexpr bool on_host = Method::on_host && Field::Config::backend == Backend::cuda;
   static constexpr int calls = on_host ? 2 : 1;
   static constexpr std::size_t work_bytes = on_host ? sizeof(Field) : 0;
 
@@ -34,11 +33,8 @@ struct Inversion : BatchStage {
       for_items<typename Field::Config>(launch.count, [&](u32 i) GB_LAMBDA {
         (call == 0 ? gathered[i] : value(i)) = call == 0 ? value(i) : gathered[i];
       });
-    } else if constexpr (how == BatchInverse::off) {
-      for_items<typename Field::Config>(launch.count,
-                                        [&](u32 i) GB_LAMBDA { value(i) = value(i).inverse(); });
     } else {
-      invert_all<Field, how == BatchInverse::block>(launch.count, value, prefix);
+      Method::template invert<Field>(launch.count, value, prefix);
     }
   }
 };

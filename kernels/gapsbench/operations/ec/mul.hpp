@@ -7,6 +7,7 @@ namespace gapsbench {
 
 template <class G>
 struct UnknownPointMul : Primitive {
+  using Config = typename G::Config;
   using Term = UnknownTerm<G>;
   using Output = typename G::Entry::Bytes;
   using Scratch = typename Term::Scratch;
@@ -42,6 +43,7 @@ struct UnknownPointMul : Primitive {
 
 template <class G>
 struct FixedPointMul : Primitive {
+  using Config = typename G::Config;
   using Term = KnownTerm<G>;
   using Input = Bytes32;
   using Output = typename G::Entry::Bytes;

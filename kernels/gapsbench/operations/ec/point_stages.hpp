@@ -3,11 +3,8 @@
 // Jacobian coordinates, and last the inversion of z.
 #pragma once
 
-#include "gapsbench/curve/formulas/xyzz.hpp"
 #include "gapsbench/curve/scalar_mul/batch_affine.hpp"
-#include "gapsbench/curve/scalar_mul/fixed_base.hpp"
-#include "gapsbench/curve/scalar_mul/naf.hpp"
-#include "gapsbench/curve/scalar_mul/windows.hpp"
+#include "gapsbench/curve/scalar_mul/prime_curve_methods.hpp"
 #include "gapsbench/operations/ec/inversion.hpp"
 
 namespace gapsbench {
@@ -36,10 +33,6 @@ struct PointSum {
   }
 };
 
-// False in a CPU unit, which lacks the switch `l2_window`.
-template <class Config>
-concept UsesL2Window = Config::l2_window == L2Window::on;
-
 // The stage that adds [u]B, if Fixed, or else [v]P to every item's sum by batched affine rounds.
 template <class G, class State, bool Fixed>
 struct AffineRounds : BatchStage {
@@ -47,7 +40,7 @@ struct AffineRounds : BatchStage {
   static constexpr int calls = Batch::calls;
   static constexpr std::size_t work_bytes = Batch::numbers_per_item * sizeof(U256);
   static constexpr std::size_t persisting_bytes =
-      UsesL2Window<typename G::Config> ? Batch::inversion_numbers * sizeof(U256) : 0;
+      G::Config::l2_window == L2Window::on ? Batch::inversion_numbers * sizeof(U256) : 0;
 
   GB_INLINE static void run(const Launch& launch, int call) {
     auto* states = static_cast<State*>(launch.states);
@@ -77,49 +70,38 @@ struct AffineRounds : BatchStage {
   }
 };
 
-// Computes the term [u]B by the method that the switch `fixed_point` chooses.
+// Computes the term [u]B by the method that the switch `fixed_point` chooses. per_item returns the
+// term, or infinity if the batched rounds add it.
 template <class G>
 struct KnownTerm {
-  static constexpr auto method = G::Config::fixed_point;
-  static constexpr bool batched = method == FixedPoint::batch_affine;
-  using Table = std::conditional_t<method == FixedPoint::windows, FixedBase<G>, PowerTable<G>>;
+  using Method = typename G::Config::fixed_point;
+  GB_POLICY(FixedPointPolicy, Method, G);
+  using Table = typename Method::template Table<G>;
+  static constexpr bool batched = Method::batched;
 
   template <class State>
   using Rounds = When<batched, AffineRounds<G, State, true>>;
 
-  // Returns the term, or infinity if the batched rounds add it.
   GB_INLINE static typename G::Element per_item(const Table& table, const U256& u) {
-    if constexpr (batched) {
-      return G::identity();
-    } else if constexpr (method == FixedPoint::windows && G::Config::fixed_sum == FixedSum::xyzz) {
-      return table.template multiply<XyzzSum<typename G::F>>(u).jacobian();
-    } else {
-      return table.multiply(u);
-    }
+    return Method::multiply(table, u);
   }
 };
 
-// Computes the term [v]P by the method that the switch `unknown_point` chooses.
+// Does the same for the term [v]P and the switch `unknown_point`.
 template <class G>
 struct UnknownTerm {
-  static constexpr auto method = G::Config::unknown_point;
-  static constexpr bool batched = method == UnknownPoint::batch_affine;
-  using Method = std::conditional_t<
-      method == UnknownPoint::signed_windows, SignedWindowMul<G>,
-      std::conditional_t<method == UnknownPoint::windows, WindowMul<G>, NafMul<G>>>;
+  using Policy = typename G::Config::unknown_point;
+  GB_POLICY(UnknownPointPolicy, Policy, G);
+  using Method = typename Policy::template Method<G>;
   using Scratch = typename Method::Scratch;
+  static constexpr bool batched = Policy::batched;
 
   template <class State>
   using Rounds = When<batched, AffineRounds<G, State, false>>;
 
-  // Returns the term, or infinity if the batched rounds add it.
   GB_INLINE static typename G::Element per_item(const typename G::Entry& p, const U256& v,
                                                 Scratch& scratch) {
-    if constexpr (batched) {
-      return G::identity();
-    } else {
-      return Method::multiply(p, v, scratch);
-    }
+    return Method::multiply(p, v, scratch);
   }
 };
 

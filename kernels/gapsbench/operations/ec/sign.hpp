@@ -13,6 +13,7 @@ namespace gapsbench {
 template <class S>
 struct EcSign : Scheme {
   using G = typename S::Group;
+  using Config = typename G::Config;
   using Term = KnownTerm<G>;
   using Table = typename Term::Table;
   using Records = ec::Records<typename G::Entry::Bytes>;
@@ -58,7 +59,7 @@ struct EcSign : Scheme {
     state.u = {};
     // A nonce that the request brings takes precedence over one that was prepared ahead.
     const bool nonce_is_given = item.launch.part == Part::rest && given_nonce(item).size != 0;
-    if (!k.is_zero() && !nonce_is_given &&
+    if (!declassified(k.is_zero()) && !nonce_is_given &&
         write(S::sign(d, e, k, state.x(), state.divisor.value), item.out)) {
       return;
     }
@@ -66,8 +67,8 @@ struct EcSign : Scheme {
   }
 
  private:
-  using Stream = std::conditional_t<G::Config::nonce_source == NonceSource::hash_drbg,
-                                    DrbgNonces<typename G::Order>, Nonces<typename G::Order>>;
+  GB_POLICY(NonceSourcePolicy, typename Config::nonce_source, typename G::Order);
+  using Stream = typename Config::nonce_source::template Stream<typename G::Order>;
 
   GB_INLINE static ByteSpan given_nonce(const Item<EcSign>& item) {
     return item.variable_input(S::hashes_message ? 2 : 0);
@@ -86,7 +87,7 @@ struct EcSign : Scheme {
   }
 
   GB_INLINE static bool write(const Signature& signature, Output& out) {
-    if (signature.r.is_zero() || signature.s.is_zero()) return false;
+    if (declassified(either(signature.r.is_zero(), signature.s.is_zero()))) return false;
     out.r = Bytes32::encode(signature.r);
     out.s = Bytes32::encode(signature.s);
     out.status = Status::ok;

@@ -12,6 +12,7 @@ namespace gapsbench {
 template <class S>
 struct EcVerify : std::conditional_t<S::hashes_message, Scheme, Primitive> {
   using G = typename S::Group;
+  using Config = typename G::Config;
   using Known = KnownTerm<G>;
   using Unknown = UnknownTerm<G>;
   using Table = typename Known::Table;

@@ -25,7 +25,8 @@ GB_INLINE void finish_exchange(const Item<Op>& item, const Power& own_power,
   const Bytes32 inner = transcript.inner_hash();
   const U256 expected = transcript.confirmation(first ? Role::responder : Role::initiator, inner);
   const ByteSpan received = item.variable_input(2);
-  if (received.size != 0 && (received.size != 32 || load_number(received.data) != expected)) {
+  if (received.size != 0 &&
+      (received.size != 32 || declassified(load_number(received.data) != expected))) {
     out.status = Status::bad_confirmation;
     return;
   }
@@ -36,8 +37,9 @@ GB_INLINE void finish_exchange(const Item<Op>& item, const Power& own_power,
   transcript.derive(item.variable_output(), in.key_bytes);
 }
 
-template <class Config, bool FixedKey>
+template <class Switches, bool FixedKey>
 struct ExchangeKey : Scheme {
+  using Config = Switches;
   using G = Gt<Config>;
   using Power = typename G::Entry::Bytes;
   using Point = typename G1<Config>::Entry::Bytes;

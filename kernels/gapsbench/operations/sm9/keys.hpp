@@ -8,6 +8,7 @@ namespace gapsbench::sm9 {
 
 template <class G>
 struct Setup : Scheme {
+  using Config = typename G::Config;
   using Table = KeyGenerationCenter<G>;
   using Scratch = typename Table::Scratch;
 
@@ -34,6 +35,7 @@ struct Setup : Scheme {
 
 template <class G>
 struct KeyGeneration : Scheme {
+  using Config = typename G::Config;
   using Table = KeyGenerationCenter<G>;
   using Scratch = typename Table::Scratch;
 

@@ -9,8 +9,9 @@
 namespace gapsbench::sm9 {
 
 // What decapsulation and decryption share: the pairing with the private key, and the KDF's input.
-template <class Config, bool FixedKey>
+template <class Switches, bool FixedKey>
 struct Receive : Scheme {
+  using Config = Switches;
   using Point = typename G1<Config>::Entry::Bytes;
   using State = PrivatePairing<Config, FixedKey>;
   using Base = typename State::InBase;
@@ -106,9 +107,9 @@ struct Decrypt : Receive<Config, FixedKey> {
     if (item.state.status != Status::ok) return;
     Kdf kdf;
     Parent::start(kdf, head(item).c1, item.state, item.variable_input(1));
-    item.out.status =
-        Envelope::open(kdf, item.in.cipher, item.variable_input(0).subspan(Envelope::head_bytes),
-                       head(item).c3.decode(), item.variable_output(), item.out.length);
+    item.out.status = Envelope::open<SboxFor<Config>>(
+        kdf, item.in.cipher, item.variable_input(0).subspan(Envelope::head_bytes),
+        head(item).c3.decode(), item.variable_output(), item.out.length);
   }
 
  private:

@@ -18,13 +18,14 @@ GB_INLINE Status multiply_recipient(typename Op::Point& out, const U256& r, cons
                                     typename Recipients::Scratch& scratch) {
   const U256 h1 = hash_identity(item.variable_input(0), item.base().hid);
   const auto point = recipients.multiple(h1, r, item.cache(), cache_time(item.launch), scratch);
-  if (point.is_infinity()) return Status::no_user_key;
+  if (declassified(point.is_infinity())) return Status::no_user_key;
   out = point.to_affine().encode();
   return Status::ok;
 }
 
-template <class Config>
+template <class Switches>
 struct ExchangeMessage : Scheme {
+  using Config = Switches;
   using Point = typename G1<Config>::Entry::Bytes;
   using Table = Recipients<Config>;
   using Cache = typename Table::Cache;
@@ -64,8 +65,9 @@ struct ExchangeMessage : Scheme {
 //   Input                  whose variable inputs start with the identity and the nonce
 //   Output, variable_output_bytes
 //   use_key(item, c, kdf)  writes the output, or returns false if the derived key is all zero
-template <class Config, class KeyUse>
+template <class Switches, class KeyUse>
 struct Send : Scheme {
+  using Config = Switches;
   using Point = typename G1<Config>::Entry::Bytes;
   using Input = typename KeyUse::Input;
   using Output = typename KeyUse::template Output<Point>;
@@ -189,7 +191,9 @@ struct Encryption {
   GB_INLINE static bool use_key(const Item<Op>& item, const Point& c, Kdf& kdf) {
     auto& head = *reinterpret_cast<Envelope::Head<Point>*>(item.variable_output());
     u8* c2 = item.variable_output() + sizeof head;
-    if (!Envelope::seal(kdf, item.in.cipher, item.variable_input(2), c2, head.c3)) return false;
+    if (!Envelope::seal<SboxFor<typename Op::Config>>(kdf, item.in.cipher, item.variable_input(2),
+                                                      c2, head.c3))
+      return false;
     head.c1 = c;
     item.out.ciphertext_length = variable_output_bytes(item.in);
     return true;

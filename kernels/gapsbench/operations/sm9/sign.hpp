@@ -8,8 +8,9 @@
 
 namespace gapsbench::sm9 {
 
-template <class Config, bool FixedKey>
+template <class Switches, bool FixedKey>
 struct Sign : Scheme {
+  using Config = Switches;
   using G = G1<Config>;
   using Point = typename G::Entry::Bytes;
   using Key = KnownBase<G, FixedKey && Config::sign_table == SignTable::on>;

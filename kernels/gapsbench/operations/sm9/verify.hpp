@@ -9,8 +9,9 @@
 
 namespace gapsbench::sm9 {
 
-template <class Config>
+template <class Switches>
 struct Verify : Scheme {
+  using Config = Switches;
   using F12 = Fq12<Config>;
   using Signers = IdentityPoints<G2<Config>>;
   using Cache = typename Signers::Cache;

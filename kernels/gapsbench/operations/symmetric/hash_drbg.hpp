@@ -8,7 +8,9 @@
 
 namespace gapsbench {
 
+template <class Switches>
 struct DrbgTestVector : Scheme {
+  using Config = Switches;
   static constexpr u32 blocks = 4;
 
   struct alignas(16) Input {

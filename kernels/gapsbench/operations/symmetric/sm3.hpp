@@ -7,7 +7,10 @@
 
 namespace gapsbench {
 
+template <class Switches>
 struct Sm3Hash : Scheme {
+  using Config = Switches;
+
   struct alignas(16) Input {
     u32 length[1];  // message
   };

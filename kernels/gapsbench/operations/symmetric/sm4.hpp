@@ -6,13 +6,22 @@
 
 namespace gapsbench::sm4 {
 
-inline constexpr bool unrolled = Chosen::unroll != Unroll::off;
+// What the operations share: their Config, and the S-box that it chooses.
+template <class Switches>
+struct WithSbox {
+  GB_POLICY(SboxPolicy, typename Switches::sbox, Switches);
+  using Config = Switches;
+  using LookupTables = typename Config::sbox::template Storage<Config>;
+};
+
+// The circuit of one round has hundreds of instructions, so its rounds stay a loop.
+template <class Config, class SboxForm>
+inline constexpr bool unrolled = Config::unroll != Unroll::off && !SubstitutesAll<SboxForm>;
 
 // All blocks share one key, which the host expands.
-template <Mode M>
-struct OneKey : Records<M> {
-  using LookupTables = SboxChoice<Chosen>;
-  static constexpr int ways = Chosen::interleave;
+template <class Config, Mode M>
+struct OneKey : Records<M>, WithSbox<Config> {
+  static constexpr int ways = Config::interleave;
 
   struct LaunchConstants {
     RoundKeys keys;
@@ -21,14 +30,14 @@ struct OneKey : Records<M> {
 
   static LaunchConstants constants(const typename Records<M>::Base& base) {
     LaunchConstants made{};
-    expand_key<false>(made.keys, base.key.decode(), ByteSbox::global());
+    expand_key<false>(made.keys, base.key.decode(), Config::sbox::OnHost::global());
     if constexpr (M == Mode::counter) made.counter = base.counter.decode();
     return made;
   }
 
-  template <class Lookup>
+  template <class SboxForm>
   GB_INLINE static void run(const Launch& launch, const LaunchConstants& constants,
-                            const Lookup& lookup, const u32 (&item)[ways]) {
+                            const SboxForm& sbox, const u32 (&item)[ways]) {
     Words data[ways];
     Words x[ways];
     repeat<ways>([&](int way) GB_LAMBDA {
@@ -36,7 +45,7 @@ struct OneKey : Records<M> {
       const u32 place = launch.first_item + item[way];
       x[way] = M == Mode::counter ? counter_plus(constants.counter, place) : data[way];
     });
-    crypt<unrolled>(x, constants.keys, M == Mode::decrypt, lookup);
+    crypt<unrolled<Config, SboxForm>>(x, constants.keys, M == Mode::decrypt, sbox);
     repeat<ways>([&](int way) GB_LAMBDA {
       if constexpr (M == Mode::counter) {
         repeat<4>([&](int i) GB_LAMBDA { x[way].at[i] ^= data[way].at[i]; });
@@ -48,9 +57,8 @@ struct OneKey : Records<M> {
 
 // Every block has a key of its own. A thread's round keys stay in its registers, which leaves no
 // room to interleave a second block.
-template <Mode M>
-struct KeyPerBlock : Bulk {
-  using LookupTables = SboxChoice<Chosen>;
+template <class Config, Mode M>
+struct KeyPerBlock : Bulk, WithSbox<Config> {
   using Output = Block;
   using LaunchConstants = None;
   static constexpr int ways = 1;
@@ -59,14 +67,14 @@ struct KeyPerBlock : Bulk {
     Block key, data;
   };
 
-  template <class Lookup>
+  template <class SboxForm>
   GB_INLINE static void run(const Launch& launch, const LaunchConstants& /*constants*/,
-                            const Lookup& lookup, const u32 (&item)[ways]) {
+                            const SboxForm& sbox, const u32 (&item)[ways]) {
     const Input& in = reinterpret_cast<const Input*>(launch.inputs)[item[0]];
     RoundKeys keys;
     Words x[] = {in.data.decode()};
-    expand_key<unrolled>(keys, in.key.decode(), lookup);
-    crypt<unrolled>(x, keys, M == Mode::decrypt, lookup);
+    expand_key<unrolled<Config, SboxForm>>(keys, in.key.decode(), sbox);
+    crypt<unrolled<Config, SboxForm>>(x, keys, M == Mode::decrypt, sbox);
     reinterpret_cast<Block*>(launch.outputs)[item[0]] = Block::encode(x[0]);
   }
 };

@@ -1,0 +1,464 @@
+// Defines a Config for each preset, family and back end.
+// `python -m gapsbench.build.library_headers` writes this file from variants/.
+#pragma once
+
+#include <type_traits>
+
+#include "gapsbench/config/switches.hpp"
+
+// clang-format off
+namespace gapsbench::presets {
+
+// A preset has settings of its own for each family of operations. Those of `any` serve for calls in
+// a kernel of your own: they put no barrier into the code.
+enum Family : std::uint8_t {
+  any, field, tower, point, g1, g2, gt, g1_fixed, g2_fixed, gt_fixed, pairing, pairing_fixed, hash,
+  sm4, g2_keys, g1_keys, sign, verify, send, receive, exchange, ec_field, ec_mul, ec_fixed, ec_sign,
+  ec_verify, issue
+};
+
+template <Family F, Family... Listed>
+inline constexpr bool among = ((F == Listed) || ...);
+
+// GAPS as its paper describes it.
+template <Family F = any, Backend B = this_backend>
+struct Paper;
+
+template <Family F>
+struct Paper<F, Backend::cuda> : Defaults<Backend::cuda> {
+  static constexpr auto steps = among<F, verify, send> ? Steps::parallel : Steps::fused;
+};
+
+template <Family F>
+struct Paper<F, Backend::cpu> : Defaults<Backend::cpu> {
+};
+
+// The algorithms of GAPS without its three low-level optimizations.
+template <Family F = any, Backend B = this_backend>
+struct Original;
+
+template <Family F>
+struct Original<F, Backend::cuda> : Defaults<Backend::cuda> {
+  using arith = Arith::portable;
+  static constexpr auto unroll = Unroll::off;
+  static constexpr auto inline_ = Inline::off;
+  static constexpr auto steps = among<F, verify, send> ? Steps::parallel : Steps::fused;
+};
+
+template <Family F>
+struct Original<F, Backend::cpu> : Defaults<Backend::cpu> {
+  using arith = Arith::portable;
+  static constexpr auto unroll = Unroll::off;
+  static constexpr auto inline_ = Inline::off;
+};
+
+// Our fastest switches, chosen on Hopper cards.
+template <Family F = any, Backend B = this_backend>
+struct Best;
+
+template <Family F>
+struct Best<F, Backend::cuda> : Defaults<Backend::cuda> {
+  static constexpr auto unroll = Unroll::fq;
+  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
+      ec_mul, ec_verify> ? Inline::add : Inline::fq;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
+      ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
+  using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
+      sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>;
+  using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
+      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+  static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
+      sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
+      g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
+      FixedDigits::positive>;
+  static constexpr auto g1_table = among<F, any, g1_fixed, g1_keys, ec_fixed, ec_sign> ?
+      G1Table::wide : G1Table::common;
+  using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, SparseMul::sums, SparseMul::karatsuba>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, sign, verify, send,
+      receive, exchange> ? Team::small : Team::never;
+  static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, g2_keys, sign, verify,
+      send, receive, exchange> ? Lockstep::on : Lockstep::off;
+  using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
+  static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
+  static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
+      MillerLines::off;
+  using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify>, Reduction::factored, Reduction::generic>;
+  using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
+      Formulas::usual>;
+  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
+      FixedSum::jacobian>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::block, BatchInverse::off>;
+  using sbox = std::conditional_t<among<F, any, sm4>, Sbox::t_tables, Sbox::global>;
+  static constexpr auto interleave = among<F, any, sm4> ? 4 : 1;
+  static constexpr auto steps = among<F, any, sign, verify, send, receive, exchange> ? Steps::split
+      : Steps::fused;
+  static constexpr auto buffers = Buffers::pooled;
+  static constexpr auto transfer = Transfer::streams;
+  static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
+  static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
+  static constexpr auto block = among<F, sm4> ? 1024 : 128;
+  static constexpr auto warps = among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed,
+      g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
+};
+
+template <Family F>
+struct Best<F, Backend::cpu> : Defaults<Backend::cpu> {
+  static constexpr auto unroll = Unroll::fq;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,
+      send>, Doubling::halved, Doubling::plain>;
+  using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
+      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+  static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
+      sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 12 : 8;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, TPower::compressed, TPower::naf>;
+  using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
+  static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
+  static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
+      MillerLines::off;
+  using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
+      Formulas::usual>;
+  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
+      FixedSum::jacobian>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::thread, BatchInverse::off>;
+  using sbox = std::conditional_t<among<F, any, sm4>, Sbox::t_tables, Sbox::global>;
+  static constexpr auto interleave = among<F, any, sm4> ? 4 : 1;
+};
+
+// As `best`, but no branch or address depends on a secret, and secrets are wiped.
+template <Family F = any, Backend B = this_backend>
+struct Hardened;
+
+template <Family F>
+struct Hardened<F, Backend::cuda> : Defaults<Backend::cuda> {
+  static constexpr auto unroll = Unroll::fq;
+  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
+      ec_mul, ec_verify> ? Inline::add : Inline::fq;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
+      ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
+  using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
+      sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>;
+  using addition = std::conditional_t<among<F, field, tower, gt, gt_fixed, pairing, pairing_fixed,
+      hash, sm4, receive, exchange, ec_field, issue>, Addition::branching, Addition::complete>;
+  using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed, hash, sm4,
+      ec_field, issue>, Lookup::indexed, Lookup::scan>;
+  using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
+      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+  static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
+      sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 6 : 8;
+  using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
+      g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
+      FixedDigits::positive>;
+  using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, SparseMul::sums, SparseMul::karatsuba>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, sign, verify, send,
+      receive, exchange> ? Team::small : Team::never;
+  static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, g2_keys, sign, verify,
+      send, receive, exchange> ? Lockstep::on : Lockstep::off;
+  using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
+  static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
+  static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
+      MillerLines::off;
+  using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify>, Reduction::factored, Reduction::generic>;
+  using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
+      Formulas::usual>;
+  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
+      FixedSum::jacobian>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::block, BatchInverse::off>;
+  using sbox = std::conditional_t<among<F, any, sm4>, Sbox::circuit, Sbox::global>;
+  static constexpr auto interleave = among<F, any, sm4> ? 8 : 1;
+  static constexpr auto steps = among<F, any, sign, verify, send, receive, exchange> ? Steps::split
+      : Steps::fused;
+  static constexpr auto wipe = Wipe::on;
+  static constexpr auto buffers = Buffers::pooled;
+  static constexpr auto transfer = Transfer::streams;
+  static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
+  static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
+  static constexpr auto block = among<F, sm4> ? 256 : 128;
+  static constexpr auto warps = among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed,
+      g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
+};
+
+template <Family F>
+struct Hardened<F, Backend::cpu> : Defaults<Backend::cpu> {
+  static constexpr auto unroll = Unroll::fq;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,
+      send>, Doubling::halved, Doubling::plain>;
+  using addition = std::conditional_t<among<F, field, tower, gt, gt_fixed, pairing, pairing_fixed,
+      hash, sm4, receive, exchange, ec_field, issue>, Addition::branching, Addition::complete>;
+  using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed, hash, sm4,
+      ec_field, issue>, Lookup::indexed, Lookup::scan>;
+  using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
+      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+  static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
+      sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 6 : 8;
+  using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
+      g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
+      FixedDigits::positive>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, TPower::compressed, TPower::naf>;
+  using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
+  static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
+  static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
+      MillerLines::off;
+  using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
+      Formulas::usual>;
+  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
+      FixedSum::jacobian>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::thread, BatchInverse::off>;
+  using sbox = std::conditional_t<among<F, any, sm4>, Sbox::circuit, Sbox::global>;
+  static constexpr auto interleave = among<F, any, sm4> ? 8 : 1;
+  static constexpr auto wipe = Wipe::on;
+};
+
+// The algorithms of Xie et al., on the field arithmetic of `best`.
+template <Family F = any, Backend B = this_backend>
+struct Xie;
+
+template <Family F>
+struct Xie<F, Backend::cuda> : Defaults<Backend::cuda> {
+  static constexpr auto unroll = Unroll::fq;
+  static constexpr auto inline_ = Inline::add;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
+      ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
+  using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
+      send, exchange>, ScalarMul::binary, ScalarMul::glv_sac>;
+  using gt_exp = std::conditional_t<among<F, any, gt, sign, verify, send, exchange>, GtExp::naf,
+      GtExp::scalar_mul>;
+  using gt_table = std::conditional_t<among<F, any, gt_fixed, sign, verify, send, exchange>,
+      GtTable::comb, GtTable::windows>;
+  using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
+      g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
+      TableBuild::runs>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
+  static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
+  static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
+      MillerLines::off;
+};
+
+template <Family F>
+struct Xie<F, Backend::cpu> : Defaults<Backend::cpu> {
+  static constexpr auto unroll = Unroll::fq;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
+      send, exchange>, ScalarMul::binary, ScalarMul::glv_sac>;
+  using gt_exp = std::conditional_t<among<F, any, gt, sign, verify, send, exchange>, GtExp::naf,
+      GtExp::scalar_mul>;
+  using gt_table = std::conditional_t<among<F, any, gt_fixed, sign, verify, send, exchange>,
+      GtTable::comb, GtTable::windows>;
+  using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
+      g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
+      TableBuild::runs>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
+  static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
+  static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
+      MillerLines::off;
+};
+
+// The control group of Xie et al., which has no tables and no stored lines.
+template <Family F = any, Backend B = this_backend>
+struct XiePlain;
+
+template <Family F>
+struct XiePlain<F, Backend::cuda> : Defaults<Backend::cuda> {
+  static constexpr auto unroll = Unroll::fq;
+  static constexpr auto inline_ = Inline::add;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
+      ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
+  using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
+      send, exchange>, ScalarMul::binary, ScalarMul::glv_sac>;
+  using gt_exp = std::conditional_t<among<F, any, gt, sign, verify, send, exchange>, GtExp::naf,
+      GtExp::scalar_mul>;
+  using gt_table = std::conditional_t<among<F, any, gt_fixed, sign, verify, send, exchange>,
+      GtTable::comb, GtTable::windows>;
+  using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
+      g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
+      TableBuild::runs>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  static constexpr auto precompute = among<F, any, g2_keys, g1_keys, sign, verify, send, exchange> ?
+      Precompute::off : Precompute::on;
+  static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
+};
+
+template <Family F>
+struct XiePlain<F, Backend::cpu> : Defaults<Backend::cpu> {
+  static constexpr auto unroll = Unroll::fq;
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
+      send, exchange>, ScalarMul::binary, ScalarMul::glv_sac>;
+  using gt_exp = std::conditional_t<among<F, any, gt, sign, verify, send, exchange>, GtExp::naf,
+      GtExp::scalar_mul>;
+  using gt_table = std::conditional_t<among<F, any, gt_fixed, sign, verify, send, exchange>,
+      GtTable::comb, GtTable::windows>;
+  using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
+      g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
+      TableBuild::runs>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
+      exchange>, FinalExp::xie, FinalExp::scott>;
+  static constexpr auto precompute = among<F, any, g2_keys, g1_keys, sign, verify, send, exchange> ?
+      Precompute::off : Precompute::on;
+  static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
+};
+
+// gECC as its paper describes it, for SM2's curve and P-256.
+template <Family F = any, Backend B = this_backend>
+struct Gecc;
+
+template <Family F>
+struct Gecc<F, Backend::cuda> : Defaults<Backend::cuda> {
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify>, Reduction::additions, Reduction::generic>;
+  using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>,
+      UnknownPoint::batch_affine, UnknownPoint::signed_windows>;
+  using fixed_point = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>,
+      FixedPoint::batch_affine, FixedPoint::windows>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::block, BatchInverse::off>;
+  static constexpr auto l2_window = among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify> ?
+      L2Window::on : L2Window::off;
+  static constexpr auto block = 256;
+};
+
+template <Family F>
+struct Gecc<F, Backend::cpu> : Defaults<Backend::cpu> {
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify>, Reduction::additions, Reduction::generic>;
+  using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>,
+      UnknownPoint::batch_affine, UnknownPoint::signed_windows>;
+  using fixed_point = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>,
+      FixedPoint::batch_affine, FixedPoint::windows>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::block, BatchInverse::off>;
+};
+
+// Our stand-in for the method that gECC compares against. It is not RapidEC's code.
+template <Family F = any, Backend B = this_backend>
+struct JacobianNaf;
+
+template <Family F>
+struct JacobianNaf<F, Backend::cuda> : Defaults<Backend::cuda> {
+  using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>, UnknownPoint::naf,
+      UnknownPoint::signed_windows>;
+  using fixed_point = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>,
+      FixedPoint::naf, FixedPoint::windows>;
+  static constexpr auto block = 256;
+};
+
+template <Family F>
+struct JacobianNaf<F, Backend::cpu> : Defaults<Backend::cpu> {
+  using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>, UnknownPoint::naf,
+      UnknownPoint::signed_windows>;
+  using fixed_point = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>,
+      FixedPoint::naf, FixedPoint::windows>;
+};
+
+// Guess as its paper describes it, for P-256 and SM2's curve.
+template <Family F = any, Backend B = this_backend>
+struct Guess;
+
+template <Family F>
+struct Guess<F, Backend::cuda> : Defaults<Backend::cuda> {
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
+      sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify>, Reduction::additions, Reduction::generic>;
+  using formulas = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      Formulas::guess, Formulas::usual>;
+  using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>, UnknownPoint::windows,
+      UnknownPoint::signed_windows>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::host, BatchInverse::off>;
+  using nonce_source = std::conditional_t<among<F, any, ec_sign>, NonceSource::hash_drbg,
+      NonceSource::chacha20>;
+  static constexpr auto buffers = Buffers::pooled;
+  static constexpr auto transfer = Transfer::streams;
+  static constexpr auto block = 256;
+  static constexpr auto warps = 16;
+};
+
+template <Family F>
+struct Guess<F, Backend::cpu> : Defaults<Backend::cpu> {
+  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
+      issue>, Inverse::fermat, Inverse::divsteps>;
+  static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
+      sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify>, Reduction::additions, Reduction::generic>;
+  using formulas = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      Formulas::guess, Formulas::usual>;
+  using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>, UnknownPoint::windows,
+      UnknownPoint::signed_windows>;
+  using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
+      BatchInverse::host, BatchInverse::off>;
+  using nonce_source = std::conditional_t<among<F, any, ec_sign>, NonceSource::hash_drbg,
+      NonceSource::chacha20>;
+};
+
+// SM4 as Li et al. describe it. On a CPU it is plain serial code.
+template <Family F = any, Backend B = this_backend>
+struct Li;
+
+template <Family F>
+struct Li<F, Backend::cuda> : Defaults<Backend::cuda> {
+  using sbox = std::conditional_t<among<F, any, sm4>, Sbox::constant, Sbox::global>;
+  static constexpr auto buffers = Buffers::pooled;
+  static constexpr auto transfer = Transfer::streams;
+  static constexpr auto streams = 8;
+  static constexpr auto chunks = Chunks::shares;
+  static constexpr auto block = 512;
+};
+
+template <Family F>
+struct Li<F, Backend::cpu> : Defaults<Backend::cpu> {
+  using sbox = std::conditional_t<among<F, any, sm4>, Sbox::constant, Sbox::global>;
+};
+
+}  // namespace gapsbench::presets
+// clang-format on
