@@ -21,6 +21,7 @@ KERNEL_LAYERS = [
     "schemes",
     "launch",
     "operations",
+    "executors",
 ]
 PACKAGES = [
     *("common", "results", "analysis", "host", "catalog", "reference", "inputs", "build", "runner"),

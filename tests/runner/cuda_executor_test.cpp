@@ -2,11 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include "../mocks/cuda/cuda_runtime.h"
-#include "runner/cuda_executor.cpp"  // NOLINT(bugprone-suspicious-include): built on the mock.
+#ifndef GAPSBENCH_WITH_CUDA
+#define GAPSBENCH_WITH_CUDA
+#endif
+#include "gapsbench/executors/cuda_executor.hpp"
 #include "runner/slot.hpp"
 
-// The executor declares these two functions itself, so the mock's header lacks them.
+// The runner declares these two functions itself, so the mock's header lacks them.
 cudaError_t cudaProfilerStart() {
   mock_cuda::profiling = true;
   return cudaSuccess;
@@ -57,7 +59,7 @@ class CudaExecutorTest : public testing::Test {
   }
 
   Slot open(std::size_t items, const std::string& timing) const {
-    Slot slot(make_cuda_executor(operation, {}, nullptr));
+    Slot slot(std::make_unique<CudaExecutor>(operation, std::span<const std::byte>()));
     slot.select(1, std::vector<std::byte>(items), timing);
     return slot;
   }
@@ -110,12 +112,44 @@ TEST_F(CudaExecutorTest, AProfilerSeesEveryTimedLaunchAndNoOther) {
   operation.sizes.state = 1;
   Slot slot = open(100, "kernel");
   slot.prime(std::vector<std::byte>(7));
-  slot.executor().profile_next_run();
+  slot.profile_next_run();
   slot.run();
   EXPECT_EQ(launches.size(), 6U);  // Priming, preparing and timing each launch both kernels.
   slot.run();
   const std::vector<std::string> expected{"of 100", "of 100", "end_of_profile"};
   EXPECT_EQ(mock_cuda::profiled, expected);
+}
+
+// Stands for a signer: it writes to all its working memory, and copies its state to its output.
+void signer(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
+  auto* states = static_cast<std::byte*>(launch.states);
+  if (launch.part != Part::rest) std::fill_n(states, launch.count, answer);
+  std::copy_n(states, launch.count, launch.outputs);
+  for (void* memory : {launch.scratch, launch.work, launch.host_work}) {
+    std::fill_n(static_cast<std::byte*>(memory), launch.count, answer);
+  }
+}
+
+TEST_F(CudaExecutorTest, WipingLeavesOnlyThePreparedItemsThatAreStillToBeUsed) {
+  operation.kernels[0].launch = signer;
+  operation.works_ahead = operation.gpu.pooled = operation.wipes = true;
+  operation.sizes.state = operation.sizes.work = operation.sizes.host_work = 1;
+  operation.sizes.base = 16;
+  operation.gpu.chunking = Chunking::shares;
+  operation.gpu.streams = 3;
+  mock_cuda::blocks.clear();
+  const std::vector<std::byte> secrets(100, answer);
+  {
+    CudaExecutor executor(operation, std::span(secrets).first(16));
+    executor.prepare(250);
+    for (const int left : {150, 50, 50}) {  // The third batch finds too few, and takes none.
+      Batch batch(operation, secrets, 1, executor.host_memory());
+      executor.run_end_to_end(batch);
+      EXPECT_EQ(std::ranges::count(batch.outputs, answer), 100);
+      EXPECT_EQ(mock_cuda::count(answer), 16 + left);
+    }
+  }
+  EXPECT_EQ(mock_cuda::count(answer), 0);
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ def test_a_cell_beyond_its_budget_is_skipped_until_the_budget_grows(checkout):
 
 def test_a_cell_beyond_the_memory_is_skipped_and_smaller_ones_are_kept(checkout):
     checkout.edit(
-        "harness/native/runner/batch.hpp",
+        "kernels/gapsbench/executors/batch.hpp",
         "outputs.resize(",
         "if (count > 8) throw std::bad_alloc();\noutputs.resize(",
     )

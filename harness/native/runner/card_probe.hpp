@@ -3,7 +3,7 @@
 #pragma once
 
 #ifdef GAPSBENCH_WITH_CUDA
-#include "runner/cuda_resources.hpp"
+#include "gapsbench/executors/cuda_resources.hpp"
 #include "runner/own_kernels.hpp"
 #endif
 

@@ -6,9 +6,9 @@
 
 #include <utility>
 
-#include "runner/cuda_resources.hpp"
-#include "runner/executor.hpp"
-#include "runner/stopwatch.hpp"
+#include "gapsbench/executors/cuda_resources.hpp"
+#include "gapsbench/executors/executor.hpp"
+#include "gapsbench/executors/stopwatch.hpp"
 
 namespace gapsbench {
 

@@ -126,7 +126,7 @@ void answer_for_slot(const std::string& verb, Slot& slot, std::vector<std::byte>
     slot.executor().prepare(read_word<std::size_t>(request));
     reply();
   } else if (verb == "profile") {
-    slot.executor().profile_next_run();
+    slot.profile_next_run();
     reply();
   } else if (verb == "run") {
     reply(slot.run().total);

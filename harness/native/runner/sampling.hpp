@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "runner/executor.hpp"
+#include "gapsbench/executors/executor.hpp"
 
 namespace gapsbench {
 

@@ -7,7 +7,9 @@
 #include <string>
 #include <utility>
 
-#include "runner/executor.hpp"
+#include "gapsbench/executors/executor.hpp"
+#include "runner/profiler.hpp"
+#include "runner/usage.hpp"
 
 namespace gapsbench {
 
@@ -44,6 +46,9 @@ class Slot {
   // Makes each run start with these items' identities in the cache, and no others.
   void prime(std::span<const std::byte> records) { make_batch(priming_batch_, records, 1); }
 
+  // Shows the timed launches of the next run of the timing `kernel`, and no others, to a profiler.
+  void profile_next_run() { profiles_next_run_ = executor_->operation().gpu.block != 0; }
+
   // Prepares one run, outside its time, and then times it.
   Timing run() {
     if (timing_ == "table") return with_usage([&] { return Timing{executor_->fill_table()}; });
@@ -51,10 +56,13 @@ class Slot {
     if (priming_batch_) executor_->run_end_to_end(*priming_batch_);
     if (executor_->operation().prepares) executor_->prepare(batch().count);
     const std::uint64_t earlier = executor_->cache_hits();
+    const bool profiled = timing_ == "kernel" && std::exchange(profiles_next_run_, false);
+    if (profiled) start_profile();
     const Timing timing = with_usage([&] {
       return timing_ == "kernel" ? Timing{executor_->run_kernels(batch())}
                                  : executor_->run_end_to_end(batch());
     });
+    if (profiled) end_profile();
     cache_hits_ = executor_->cache_hits() - earlier;
     return timing;
   }
@@ -94,6 +102,7 @@ class Slot {
   std::string timing_;
   std::uint64_t cache_hits_ = 0;
   Usage usage_;
+  bool profiles_next_run_ = false;
 };
 
 }  // namespace gapsbench

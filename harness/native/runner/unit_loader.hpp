@@ -6,8 +6,12 @@
 #include <algorithm>
 #include <string>
 
-#include "runner/executor.hpp"
+#include "gapsbench/executors/cpu_executor.hpp"
 #include "units/exports.hpp"
+#ifdef GAPSBENCH_WITH_CUDA
+#include "gapsbench/executors/cuda_executor.hpp"
+#include "runner/copy_executor.hpp"
+#endif
 
 namespace gapsbench {
 
@@ -40,9 +44,11 @@ inline Unit load_unit(const char* path) {
 inline std::unique_ptr<Executor> make_executor(const Operation& operation,
                                                std::span<const std::byte> base, unsigned threads,
                                                [[maybe_unused]] const Executor* sibling = nullptr) {
-  if (operation.gpu.block == 0) return make_cpu_executor(operation, base, threads);
+  if (operation.gpu.block == 0) return std::make_unique<CpuExecutor>(operation, base, threads);
 #ifdef GAPSBENCH_WITH_CUDA
-  return make_cuda_executor(operation, base, sibling);
+  if (operation.gpu.copies_only) return std::make_unique<CopyExecutor>(operation, base);
+  return std::make_unique<CudaExecutor>(operation, base,
+                                        dynamic_cast<const CudaExecutor*>(sibling));
 #else
   throw std::invalid_argument("this program was built without CUDA");
 #endif

@@ -2,11 +2,11 @@
 // other work has disturbed a sample.
 #pragma once
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <ctime>
 #include <fstream>
+
+#include "gapsbench/executors/stopwatch.hpp"
 
 namespace gapsbench {
 
@@ -15,20 +15,6 @@ struct Usage {
   double wall = 0, cpu = 0, all_busy = 0;
   unsigned threads = 1;
 };
-
-inline double clock_seconds(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
-
-// The processor time of one thread. The clock of the whole process would not do, since it lags for
-// the threads that are running on other cores.
-inline double cpu_seconds_of(pthread_t thread) {
-  clockid_t clock{};
-  pthread_getcpuclockid(thread, &clock);
-  return clock_seconds(clock);
-}
 
 // The step of the CPU clocks: below a microsecond on Linux, but 10 ms in some sandboxes.
 inline double cpu_tick() {

@@ -73,6 +73,7 @@ class BackendWorkers {
       if (!computed && jobs.empty()) open = dispatcher_.wait(options_.backend);
       release(set);
       answer(jobs, computed ? &batch : nullptr);
+      batch.reset(any.operation());  // Wipes the records now, and not when the next batch comes.
     }
   }
 

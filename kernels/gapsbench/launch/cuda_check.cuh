@@ -20,19 +20,24 @@ struct CudaError : std::exception {
 };
 
 inline void check(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Clears the error, which the check of a later launch would report again.
   if (status == cudaErrorMemoryAllocation) throw DeviceMemoryFull();
-  if (status != cudaSuccess) throw CudaError(status);
+  throw CudaError(status);
 }
 
-// An attribute of the card. The runtime is asked only once.
+inline int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device));
+  return device;
+}
+
+// An attribute of the calling thread's current card.
 template <cudaDeviceAttr Attribute>
 int device_attribute() {
-  static const int known = [] {
-    int value = 0;
-    check(cudaDeviceGetAttribute(&value, Attribute, 0));
-    return value;
-  }();
-  return known;
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, Attribute, current_device()));
+  return value;
 }
 
 }  // namespace gapsbench

@@ -32,7 +32,12 @@ Operation describe(const char* name) {
   operation.sizes.table = bytes_for<typename Op::Table>;
   operation.sizes.cache = bytes_for<typename Op::Cache>;
   operation.sizes.scratch = bytes_for<typename Op::Scratch>;
-  if constexpr (is_scheme<Op>) operation.record_sizes = record_sizes_of<Op>;
+  if constexpr (is_scheme<Op>) {
+    operation.record_sizes = record_sizes_of<Op>;
+    operation.variable_output_bytes = [](const std::byte* input) -> u32 {
+      return Op::variable_output_bytes(*reinterpret_cast<const typename Op::Input*>(input));
+    };
+  }
   if constexpr (bytes_for<typename Op::Table> != 0) operation.fill_table = fill_table<Op>;
   if constexpr (requires { typename Op::Stages; }) {
     add_stages<Op>(operation);  // From stage_backend.hpp, which a staged operation includes.

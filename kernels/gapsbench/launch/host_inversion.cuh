@@ -2,7 +2,6 @@
 // The first kernel has put the values in launch.work, and the second finds their inverses there.
 #pragma once
 
-#include <sched.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
@@ -36,10 +35,7 @@ struct WithHostLimbs : Config {
 inline std::mutex host_workers_mutex;  // Several streams share the workers.
 
 inline Workers& host_workers() {
-  static Workers workers([] {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  }());
+  static Workers workers(allowed_cores());
   return workers;
 }
 

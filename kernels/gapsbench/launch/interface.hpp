@@ -53,7 +53,7 @@ struct Sizes {
 };
 
 // One of an operation's kernels. `stream` is a cudaStream_t. A CPU ignores `blocks` and `stream`.
-struct Kernel {
+struct KernelLauncher {
   void (*launch)(const Launch& launch, unsigned blocks, void* stream);
   int (*blocks_per_multiprocessor)();
 };
@@ -85,11 +85,13 @@ struct Operation {
   // Returns the whole sizes of an item's two records, in multiples of record_step. Null if the
   // sizes are fixed.
   RecordOffsets (*record_sizes)(const std::byte* input);
+  // Returns the most bytes of an item's variable output. Null if the sizes are fixed.
+  std::uint32_t (*variable_output_bytes)(const std::byte* input);
   // Computes the table from the base. On a GPU, it only launches that work on the default stream.
   void (*fill_table)(void* table, const void* base);
   // On a CPU, called once by each thread that will run a kernel. May be null.
   void (*enter_thread)();
-  Kernel kernels[max_kernels];
+  KernelLauncher kernels[max_kernels];
   int kernel_count;
   bool forked;       // The last kernel but one needs no earlier one, and runs beside them.
   bool works_ahead;  // The first steps need nothing of a request: see Part.

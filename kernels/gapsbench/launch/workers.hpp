@@ -2,10 +2,13 @@
 #pragma once
 
 #include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <string>
 #include <system_error>
 #include <thread>
@@ -13,26 +16,30 @@
 
 namespace gapsbench {
 
+// The number of cores on which this process may run.
+inline unsigned allowed_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
 // The thread that calls `run` is worker 0, so a pool of `count` workers starts count - 1 threads.
 class Workers {
  public:
   using Task = std::function<void(unsigned worker)>;
 
-  explicit Workers(unsigned count) : tasks_given_(count) {
-    try {
-      for (unsigned worker = 1; worker < count; ++worker) {
-        threads_.emplace_back([this, worker] { work(worker); });
-      }
-    } catch (const std::system_error& failure) {
-      stop();
-      throw std::runtime_error("cannot start " + std::to_string(count) +
-                               " threads: " + failure.what());
-    }
-  }
+  explicit Workers(unsigned count) : tasks_given_(count) { start_threads(); }
 
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
-  ~Workers() { stop(); }
+  ~Workers() {
+    forget_threads_of_parent();
+    stop();
+  }
+
+  // Starts the threads anew if this process is a child of fork(), which copies none of them.
+  void restart_after_fork() {
+    if (forget_threads_of_parent()) start_threads();
+  }
 
   unsigned size() const { return tasks_given_.size(); }
 
@@ -54,6 +61,28 @@ class Workers {
   struct alignas(64) TaskCount {
     Counter number;
   };
+
+  void start_threads() {
+    for (TaskCount& given : tasks_given_) given.number = 0;
+    try {
+      for (unsigned worker = 1; worker < size(); ++worker) {
+        threads_.emplace_back([this, worker] { work(worker); });
+      }
+    } catch (const std::system_error& failure) {
+      stop();
+      throw std::runtime_error("cannot start " + std::to_string(size()) +
+                               " threads: " + failure.what());
+    }
+    process_ = getpid();
+  }
+
+  // Returns whether the threads were another process's. These can be neither joined nor detached.
+  bool forget_threads_of_parent() {
+    if (process_ == getpid()) return false;
+    for (std::thread& thread : threads_) std::construct_at(&thread);
+    threads_.clear();
+    return true;
+  }
 
   // Waits until the counter differs from `old`. It polls before it sleeps, as the CUDA driver does
   // when it waits for the GPU.
@@ -77,6 +106,7 @@ class Workers {
   void stop() {
     start(size(), nullptr);
     for (std::thread& thread : threads_) thread.join();
+    threads_.clear();
   }
 
   void work(unsigned worker) {
@@ -92,6 +122,7 @@ class Workers {
   std::vector<std::thread> threads_;
   const Task* task_ = nullptr;
   Counter busy_ = 0;
+  pid_t process_ = 0;  // The process in which the threads run.
 };
 
 }  // namespace gapsbench

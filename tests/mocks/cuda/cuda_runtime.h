@@ -2,6 +2,7 @@
 // once. An allocation gets a freed block of its size with the old content, as it may on a card.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 #include <list>
@@ -37,6 +38,13 @@ inline std::size_t size_of(const void* pointer) {
     if (block.bytes.data() == pointer) return block.bytes.size();
   }
   return 0;
+}
+
+// How many bytes have this value, in all memory that was ever allocated.
+inline std::ptrdiff_t count(std::byte value) {
+  std::ptrdiff_t found = 0;
+  for (const Block& block : blocks) found += std::ranges::count(block.bytes, value);
+  return found;
 }
 
 inline void finish_pending() {
@@ -101,6 +109,7 @@ inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, 
 
 // clang-format off
 inline cudaError_t cudaMallocHost(void** pointer, std::size_t size) { return cudaMalloc(pointer, size); }
+inline cudaError_t cudaMemsetAsync(void* to, int value, std::size_t size, cudaStream_t) { return cudaMemset(to, value, size); }
 inline cudaError_t cudaFreeHost(void* pointer) { return cudaFree(pointer); }
 inline cudaError_t cudaDeviceSynchronize() { mock_cuda::finish_pending(); return cudaSuccess; }
 inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaDeviceSynchronize(); }
@@ -113,6 +122,7 @@ inline const char* cudaGetErrorString(cudaError_t) { return ""; }
 // The remaining functions do nothing, and succeed.
 inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
 inline constexpr auto cudaEventSynchronize = succeed, cudaStreamWaitEvent = succeed,
+    cudaGetDevice = succeed, cudaSetDevice = succeed, cudaGetLastError = succeed,
     cudaStreamCreateWithFlags = succeed, cudaMemGetInfo = succeed,
     cudaDeviceGetLimit = succeed, cudaDeviceSetLimit = succeed, cudaCtxResetPersistingL2Cache = succeed;
 // clang-format on

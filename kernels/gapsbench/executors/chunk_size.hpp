@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runner/batch.hpp"
+#include "gapsbench/executors/batch.hpp"
 
 namespace gapsbench {
 

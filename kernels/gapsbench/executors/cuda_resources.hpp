@@ -1,9 +1,11 @@
 // The classes that own CUDA's memory, streams and events.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <memory_resource>
 
+#include "gapsbench/executors/wiping.hpp"
 #include "gapsbench/launch/cuda_check.cuh"
 
 namespace gapsbench {
@@ -12,14 +14,26 @@ namespace gapsbench {
 template <bool Pinned>
 class Buffer {
  public:
-  // Makes room for `bytes`. If the buffer has to grow, its content is lost.
-  void reserve(std::size_t bytes) {
-    if (bytes <= size_) return;
-    *this = {};
-    void* pointer = nullptr;
-    check(Pinned ? cudaMallocHost(&pointer, bytes) : cudaMalloc(&pointer, bytes));
-    data_.reset(static_cast<std::byte*>(pointer));
-    size_ = bytes;
+  // Makes room for `bytes`. If the buffer has to grow, its content is lost. A `secret` buffer is
+  // zeroed before it is freed.
+  void reserve(std::size_t bytes, bool secret = false) {
+    if (bytes > size_) {
+      *this = {};
+      void* pointer = nullptr;
+      check(Pinned ? cudaMallocHost(&pointer, bytes) : cudaMalloc(&pointer, bytes));
+      data_ = {static_cast<std::byte*>(pointer), Free{secret ? bytes : 0}};
+      size_ = bytes;
+    }
+    used_ = std::max(used_, bytes);
+  }
+
+  // Zeroes all that was reserved since the last wipe. For device memory, that is only queued on the
+  // stream. For pinned memory, it waits for the stream first.
+  void wipe(cudaStream_t stream) {
+    if (used_ == 0) return;
+    check(Pinned ? cudaStreamSynchronize(stream) : cudaMemsetAsync(data(), 0, used_, stream));
+    if (Pinned) gapsbench::wipe(data(), used_);
+    used_ = 0;
   }
 
   // Sets every byte, and waits until the device has done so.
@@ -34,11 +48,24 @@ class Buffer {
 
  private:
   struct Free {
-    void operator()(void* pointer) const { (Pinned ? cudaFreeHost : cudaFree)(pointer); }
+    std::size_t secret_bytes;
+
+    void operator()(void* pointer) const {
+      if (secret_bytes != 0) {
+        cudaDeviceSynchronize();  // After a failure, kernels may still be writing here.
+        if (Pinned) {
+          gapsbench::wipe(pointer, secret_bytes);
+        } else {
+          cudaMemset(pointer, 0, secret_bytes);
+          cudaDeviceSynchronize();
+        }
+      }
+      (Pinned ? cudaFreeHost : cudaFree)(pointer);
+    }
   };
 
-  std::unique_ptr<std::byte, Free> data_;
-  std::size_t size_ = 0;
+  std::unique_ptr<std::byte, Free> data_{nullptr, Free{0}};
+  std::size_t size_ = 0, used_ = 0;
 };
 
 using DeviceBuffer = Buffer<false>;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "runner/batch.hpp"
-#include "runner/cuda_resources.hpp"
+#include "gapsbench/executors/batch.hpp"
+#include "gapsbench/executors/cuda_resources.hpp"
 
 namespace gapsbench {
 
@@ -44,16 +44,36 @@ class StreamWorkspace {
       : operation_(operation), limits_(limits) {}
 
   void reserve(const Batch& batch, Chunk chunk) {
-    const std::size_t max_threads = std::ranges::max(limits_.blocks) * operation_.gpu.block;
-    buffers_.inputs.reserve(input_bytes(batch, chunk));
-    buffers_.outputs.reserve(output_bytes(batch, chunk));
+    buffers_.inputs.reserve(input_bytes(batch, chunk), operation_.wipes);
+    buffers_.outputs.reserve(output_bytes(batch, chunk), operation_.wipes);
     buffers_.offsets.reserve(offset_bytes(batch, chunk));
-    buffers_.states.reserve(chunk.count * operation_.sizes.state);
-    buffers_.work.reserve(chunk.count * operation_.sizes.work);
-    buffers_.host_work.reserve(chunk.count * operation_.sizes.host_work);
-    const std::size_t whole_warps = (chunk.count * operation_.gpu.threads_per_item + 31) / 32 * 32;
-    buffers_.scratch.reserve(std::min(whole_warps, max_threads) * operation_.sizes.scratch);
+    reserve_working_memory(chunk.count);
   }
+
+  // Makes room for what the kernels need besides the records.
+  void reserve_working_memory(std::size_t count) {
+    const Sizes& sizes = operation_.sizes;
+    const bool secret = operation_.wipes;
+    const std::size_t max_threads = std::ranges::max(limits_.blocks) * operation_.gpu.block;
+    const std::size_t whole_warps = (count * operation_.gpu.threads_per_item + 31) / 32 * 32;
+    buffers_.states.reserve(count * sizes.state, secret);
+    buffers_.work.reserve(count * sizes.work, secret);
+    buffers_.host_work.reserve(count * sizes.host_work, secret);
+    buffers_.scratch.reserve(std::min(whole_warps, max_threads) * sizes.scratch, secret);
+  }
+
+  // If the operation wipes, queues the zeroing of what has been reserved since the last wipe.
+  void wipe(cudaStream_t stream, bool keep_states = false) {
+    if (!operation_.wipes) return;
+    buffers_.inputs.wipe(stream);
+    buffers_.outputs.wipe(stream);
+    if (!keep_states) buffers_.states.wipe(stream);
+    buffers_.work.wipe(stream);
+    buffers_.scratch.wipe(stream);
+    buffers_.host_work.wipe(stream);
+  }
+
+  cudaStream_t stream() const { return main_.get(); }
 
   void release() { buffers_ = {}; }
 
@@ -82,19 +102,28 @@ class StreamWorkspace {
                cudaMemcpyHostToDevice);
   }
 
-  void compute(Launch launch, Chunk chunk, const Interval& interval) const {
-    launch.inputs = buffers_.inputs.data();
-    launch.outputs = buffers_.outputs.data();
-    launch.offsets = reinterpret_cast<const RecordOffsets*>(buffers_.offsets.data());
-    launch.states = launch.part == Part::rest ? static_cast<std::byte*>(launch.states) +
-                                                    chunk.first * operation_.sizes.state
-                                              : states();
+  void compute(const Launch& launch, Chunk chunk, const Interval& interval) const {
+    const DeviceRecords records{buffers_.inputs.data(), buffers_.outputs.data(),
+                                reinterpret_cast<const RecordOffsets*>(buffers_.offsets.data()),
+                                chunk.count};
+    compute(launch, records, chunk.first, interval, stream());
+  }
+
+  // Queues the kernels on any stream, for records whose first has the index `first` in its batch.
+  void compute(Launch launch, const DeviceRecords& records, std::size_t first,
+               const Interval& interval, cudaStream_t stream) const {
+    launch.inputs = records.inputs;
+    launch.outputs = records.outputs;
+    launch.offsets = records.offsets;
+    launch.states = launch.part == Part::rest
+                        ? static_cast<std::byte*>(launch.states) + first * operation_.sizes.state
+                        : states();
     launch.work = buffers_.work.data();
     launch.host_work = buffers_.host_work.data();
     launch.scratch = buffers_.scratch.data();
-    launch.first_item = chunk.first;
-    launch.count = chunk.count;
-    interval.record(main_.get(), [&] { launch_all(launch, interval.start); });
+    launch.first_item = first;
+    launch.count = records.count;
+    interval.record(stream, [&] { launch_all(launch, interval.start, stream); });
   }
 
   void download(Batch& batch, Chunk chunk) const {
@@ -117,17 +146,17 @@ class StreamWorkspace {
 
   // Launches the kernels in order. A forked kernel runs on a second stream as soon as the inputs
   // are uploaded, and the last kernel waits for it.
-  void launch_all(const Launch& launch, const Event& uploaded) const {
+  void launch_all(const Launch& launch, const Event& uploaded, cudaStream_t stream) const {
     const std::size_t per_block = operation_.gpu.items_per_block();
     const std::size_t needed = (launch.count + per_block - 1) / per_block;
     for (int k = 0; k < operation_.kernel_count; ++k) {
       const bool is_forked = operation_.forked && k == operation_.kernel_count - 2;
       if (is_forked) uploaded.make_wait(forked_.get());
       const std::size_t blocks = std::min(needed, limits_.blocks.at(k));
-      operation_.kernels[k].launch(launch, blocks, is_forked ? forked_.get() : main_.get());
+      operation_.kernels[k].launch(launch, blocks, is_forked ? forked_.get() : stream);
       if (is_forked) {
         joined_.record(forked_.get());
-        joined_.make_wait(main_.get());
+        joined_.make_wait(stream);
       }
     }
   }

@@ -1,5 +1,6 @@
 // The base class of the executors. An executor runs one operation on one back end, and owns the
-// operation's table, its identity cache and its stream of nonces.
+// operation's table, its identity cache and its stream of nonces. It trusts the records that it is
+// given: batch/batch_kernel.hpp is the layer that validates them.
 #pragma once
 
 #include <unistd.h>
@@ -7,8 +8,8 @@
 #include <cstring>
 #include <memory>
 
-#include "runner/batch.hpp"
-#include "runner/usage.hpp"
+#include "gapsbench/executors/batch.hpp"
+#include "gapsbench/executors/stopwatch.hpp"
 
 namespace gapsbench {
 
@@ -18,11 +19,15 @@ struct Timing {
 };
 
 // A method throws std::bad_alloc if memory is lacking, and another exception for other failures.
+//
+// If the operation `wipes`, an end-to-end run zeroes the buffers that it has used before it
+// returns. The base, the table, prepared items and the key of the nonces are zeroed when they are
+// dropped.
 class Executor {
  public:
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
-  virtual ~Executor() = default;
+  virtual ~Executor() { wipe(common_.nonce_key, sizeof common_.nonce_key); }
 
   const Operation& operation() const { return operation_; }
 
@@ -36,6 +41,13 @@ class Executor {
 
   // Makes the identity cache miss all that is in it now.
   void forget_identities() { common_.cache_forgotten = common_.cache_now; }
+
+  // Replaces the base, and keeps all memory. Call `fill_table` afterwards, if there is a table.
+  virtual void set_base(std::span<const std::byte> base) {
+    if (base.size() != base_.size()) throw std::invalid_argument("the base's size is wrong");
+    std::ranges::copy(base, base_.data());
+    forget_identities();
+  }
 
   // The memory in which this executor's batches are to be allocated.
   virtual std::pmr::memory_resource* host_memory() { return std::pmr::new_delete_resource(); }
@@ -71,8 +83,6 @@ class Executor {
   // Has the device's buffers poisoned before each later batch, outside its time. What an earlier
   // run left there, even in freed memory, then cannot pass as this run's work.
   virtual void poison_every_batch() {}
-  // Shows the launches of the next `run_kernels`, and no others, to a profiler.
-  virtual void profile_next_run() {}
 
   // The processor time that the computing threads have had so far.
   virtual double cpu_seconds() { return clock_seconds(CLOCK_PROCESS_CPUTIME_ID); }
@@ -91,33 +101,35 @@ class Executor {
 
  protected:
   Executor(const Operation& operation, std::span<const std::byte> base)
-      : operation_(operation), base_(base.begin(), base.end()) {
-    if (base.size() != operation.sizes.base)
-      throw std::invalid_argument("the base's size is wrong");
-    if (getentropy(common_.nonce_key, sizeof common_.nonce_key) != 0) {
-      throw std::runtime_error("the operating system gave no random bytes");
-    }
+      : operation_(operation), base_(operation.sizes.base, operation.wipes) {
+    Executor::set_base(base);
+    draw_nonce_key();
   }
 
   // Never null, since a unit binds a reference to its base even if that is an empty struct.
-  const void* host_base() const {
-    return base_.empty() ? static_cast<const void*>(this) : base_.data();
+  const void* host_base() const { return base_.data(); }
+
+  void draw_nonce_key() {
+    if (getentropy(common_.nonce_key, sizeof common_.nonce_key) != 0) {
+      throw std::runtime_error("the operating system gave no random bytes");
+    }
   }
 
   // Does the steps that need no request for a batch of blank inputs, and returns the items' states.
   virtual std::span<std::byte> work_ahead(Batch& blank) = 0;
 
   // Starts a new batch, and returns the arguments that all its launches have in common.
-  Launch begin_batch(const Batch& batch, const void* base, const void* table, void* cache) {
+  Launch begin_batch(std::size_t count, int links, const void* base, const void* table,
+                     void* cache) {
     ++common_.cache_now;
     if (!seeded_) ++common_.nonce_batch;
     Launch launch = common_;
-    launch.links = batch.links;
+    launch.links = links;
     launch.base = base;
     launch.host_base = host_base();
     launch.table = table;
     launch.cache = cache;
-    const std::size_t needed = batch.count * operation_.sizes.state;
+    const std::size_t needed = count * operation_.sizes.state;
     if (!prepared_.empty() && needed <= prepared_.size()) {
       launch.part = Part::rest;
       launch.states = prepared_.data();
@@ -128,17 +140,10 @@ class Executor {
 
  private:
   const Operation& operation_;
-  std::vector<std::byte> base_;
+  HostBuffer base_;
   Launch common_{};
   bool seeded_ = false;
   std::span<std::byte> prepared_;
 };
-
-std::unique_ptr<Executor> make_cpu_executor(const Operation& operation,
-                                            std::span<const std::byte> base, unsigned threads);
-// Only a program that was built for a GPU defines this function.
-std::unique_ptr<Executor> make_cuda_executor(const Operation& operation,
-                                             std::span<const std::byte> base,
-                                             const Executor* sibling);
 
 }  // namespace gapsbench
