@@ -62,11 +62,16 @@ def _run_protocol(client, name, workload):
     return seen
 
 
-def test_every_protocol_succeeds_through_the_server(tmp_path):
+@pytest.mark.parametrize(
+    "options",
+    [["--variant", "paper"], pytest.param([], marks=pytest.mark.exhaustive)],
+    ids=["paper", "hardened and best"],
+)
+def test_every_protocol_succeeds_through_the_server(options, tmp_path):
     keys = tmp_path / "my keys.json"
     keys.write_text(json.dumps(MASTERS), encoding="utf-16")
     with (
-        serve_command("--keys", keys, "--variant", "paper") as server,
+        serve_command("--keys", keys, *options) as server,
         Client(server.port) as client,
     ):
         names = ["sm9.sign", "sm9.encap", "sm9.encrypt", "sm9.exch_key", "sm2.sign"]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from gapsbench.build import build
+from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.cli import options
 from gapsbench.common.errors import InputError, choose
@@ -37,6 +39,14 @@ def _operations(asked: list[str] | None, masters: MasterKeys) -> list[str]:
             raise InputError(f"cannot serve {left_out}: --keys lacks {lack}.")
         console.print(f"Leaving out {left_out}: --keys lacks {lack}.")
     return [name for name in names if name not in lacking]
+
+
+def _variant_of(asked: str | None, has_users_keys: bool, operation: str) -> Variant:
+    """The variant that was asked for. The default guards secrets only if the user gives keys."""
+    if asked is not None:
+        return Variant.parse(asked)
+    is_secret = has_users_keys and catalog.operations()[operation].secret
+    return Variant("hardened" if is_secret else "best")
 
 
 def _grouped(by_operation: Mapping[str, str]) -> dict[str, str]:
@@ -91,7 +101,10 @@ def _exec_server(program: Path, config: bytes) -> None:
 
 def serve(
     op: options.Operations = None,
-    variant: Annotated[str, typer.Option(help="Such as paper, or guess.")] = "best",
+    variant: Annotated[
+        str | None,
+        typer.Option(help="Such as paper. Default: best, and with --keys hardened for secrets."),
+    ] = None,
     backend: options.Backend = "auto",
     host: Annotated[
         str, typer.Option(help="The address to listen on. The server has no authentication.")
@@ -129,7 +142,8 @@ def serve(
 ) -> None:
     """Answer requests over TCP, for measuring. See docs/service.md."""
     masters = MasterKeys.load(keys) if keys else MasterKeys.fresh()
-    names, chosen = _operations(op, masters), Variant.parse(variant)
+    names, variant_of = _operations(op, masters), partial(_variant_of, variant, keys is not None)
+    variants = {name: variant_of(name) for name in names}
     policy, here = choose("policy", policy, POLICIES), machine.describe()
     usual = ServerOptions.for_cores(here.cores)
     if gpu_threads and gpu_threads < streams:
@@ -159,11 +173,13 @@ def serve(
         policy, target = "cpu", Target.cpu()
     etas = _given_etas(policy, eta, server_options.cpu_threads, names)
 
+    for shown, operations in _grouped({n: str(v) for n, v in variants.items()}).items():
+        console.print(f"{shown} serves {operations}.")
     if keys:
-        masters = masters.with_public_keys(lambda _: chosen)
+        masters = masters.with_public_keys(variant_of)
     program = server.program(target)
-    on_cpu = {n: build.unit(n, chosen, Target.cpu()) for n in names if policy != "gpu"}
-    on_gpu = {n: build.unit(n, chosen, target) for n in names if policy != "cpu"}
+    on_cpu = {n: build.unit(n, variants[n], Target.cpu()) for n in names if policy != "gpu"}
+    on_gpu = {n: build.unit(n, variants[n], target) for n in names if policy != "cpu"}
     build.run_shown([program, *on_cpu.values(), *on_gpu.values()])
     served = [
         ServedOperation(

@@ -7,6 +7,7 @@
 
 #include "server/dispatcher.hpp"
 #include "server/mailbox.hpp"
+#include "server/wiping.hpp"
 
 namespace gapsbench {
 
@@ -149,8 +150,9 @@ class Connection {
     const ssize_t size = recv(socket_.get(), buffer.data(), buffer.size(), 0);
     if (size < 0) lost_ = !would_block();
     if (size == 0) client_ended_ = true;
-    if (size <= 0 || closing_) return;
-    parse(buffer.first(size));
+    if (size <= 0) return;
+    if (!closing_) parse(buffer.first(size));
+    wipe_buffer(buffer.first(size));
   }
 
   void parse(ByteView bytes) {

@@ -93,6 +93,7 @@ class NetworkThread {
       }
     } catch (const std::exception& failure) {
       std::cerr << "a connection failed: " << failure.what() << '\n';
+      wipe_buffer(buffer_);
     }
     connections_.erase(found);
   }

@@ -4,6 +4,7 @@
 #include <sys/signalfd.h>
 
 #include <csignal>
+#include <ext/stdio_filebuf.h>
 #include <list>
 
 #include "server/backend_workers.hpp"
@@ -13,6 +14,14 @@
 
 namespace gapsbench {
 namespace {
+
+// Reads stdin and closes it. Unlike std::cin, this frees its buffer, which has held the master
+// keys.
+Config read_config() {
+  __gnu_cxx::stdio_filebuf<char> buffer(STDIN_FILENO, std::ios::in);
+  std::istream input(&buffer);
+  return Config(input);
+}
 
 // Loads the operation from the unit that this setting names. Null if the setting is empty.
 const Operation* load_operation(const Config& config, const std::string& unit_setting) {
@@ -135,7 +144,8 @@ struct AllWorkers {
 
 void serve() {
   const StopSignals signals;
-  const Config config(std::cin);
+  server_wipes = true;  // Whether to wipe is known only after the master keys have been read.
+  const Config config = read_config();
   const std::string& host = config.text("host");
   Descriptor listener = listen_on(host, config.text("port"));
   const std::size_t network_threads = config.number("network_threads");
@@ -144,6 +154,7 @@ void serve() {
   MemoryBudget budget(config.number("memory"));
   std::vector<ServedOperation> operations;
   std::ranges::transform(config.list("operations"), std::back_inserter(operations), read_operation);
+  server_wipes = std::ranges::any_of(operations, &Operation::wipes, &ServedOperation::any);
 
   std::atomic<std::size_t> slots_taken = 0;
   Dispatcher dispatcher(operations, config.number("queue"));
