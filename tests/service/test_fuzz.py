@@ -9,7 +9,7 @@ from gapsbench.host import toolchain
 
 def test_mutated_streams_stay_within_their_bytes(tmp_path):
     source, program = Path(__file__).with_name("fuzz.cpp"), tmp_path / "fuzz"
-    flags = ["-std=c++20", "-D_GLIBCXX_ASSERTIONS", f"-I{paths.NATIVE}"]
+    flags = ["-std=c++20", "-D_GLIBCXX_ASSERTIONS", f"-I{paths.NATIVE}", f"-I{paths.KERNELS}"]
     flags += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     subprocess.run([toolchain.require("c++").path, *flags, source, "-o", program], check=True)
     result = subprocess.run([program], capture_output=True, text=True)
