@@ -287,7 +287,15 @@ def test_a_connection_past_the_limit_is_closed(start):
         assert first.ask(KEYS, []).status == OK
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize(
+    ("start", "number"),
+    [
+        ("thread", signal.SIGTERM),
+        ("address,undefined", signal.SIGINT),
+        pytest.param("cuda", signal.SIGTERM, marks=needs_gpu),
+    ],
+    indirect=["start"],
+)
 def test_accepted_requests_are_answered_before_the_server_stops(number, start):
     item, answer = _item_and_reply(VERIFY, 1)
     with start(batch=100) as running:
