@@ -7,8 +7,8 @@
 
 #include "gapsbench/curve/formulas/xyzz.hpp"
 #include "gapsbench/curve/scalar_mul/fixed_base.hpp"
-#include "gapsbench/curve/scalar_mul/naf.hpp"
 #include "gapsbench/curve/scalar_mul/power_table.hpp"
+#include "gapsbench/curve/scalar_mul/variable_base.hpp"
 #include "gapsbench/curve/scalar_mul/windows.hpp"
 
 namespace gapsbench {
@@ -16,11 +16,7 @@ namespace gapsbench {
 // A value of `unknown_point` names a method with the interface of those in variable_base.hpp.
 template <class Policy, class G>
 concept UnknownPointPolicy =
-    requires(typename Policy::template Method<G> method, typename G::Entry p, U256 k,
-             typename decltype(method)::Scratch& scratch) {
-      { method.multiply(p, k, scratch) } -> std::same_as<typename G::Element>;
-      { Policy::batched } -> std::convertible_to<bool>;
-    };
+    VariableBaseMethod<typename Policy::template Method<G>, G> && requires { Policy::batched; };
 
 template <template <class> class Mul>
 struct ItemByItem {

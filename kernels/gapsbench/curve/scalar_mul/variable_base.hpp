@@ -13,15 +13,17 @@
 
 namespace gapsbench {
 
+template <class Method, class G>
+concept VariableBaseMethod =
+    requires(typename G::Entry p, U256 k, typename Method::Scratch& scratch) {
+      { Method::multiply(p, k, scratch) } -> std::same_as<typename G::Element>;
+    };
+
 // A value of either switch names such a method. A method `is_regular` if every lane takes the same
 // path, whatever its scalar. Only a regular method may wait at barriers, and only if WithBarriers.
 template <class Policy, class G>
-concept ScalarMulPolicy =
-    requires(typename Policy::template Method<G, false> method, typename G::Entry p, U256 k,
-             typename decltype(method)::Scratch& scratch) {
-      { method.multiply(p, k, scratch) } -> std::same_as<typename G::Element>;
-      { method.is_regular } -> std::convertible_to<bool>;
-    };
+concept ScalarMulPolicy = VariableBaseMethod<typename Policy::template Method<G, false>, G> &&
+                          requires { Policy::template Method<G, false>::is_regular; };
 
 template <template <class> class Mul>
 struct WithoutBarriers {
