@@ -22,11 +22,13 @@ KERNEL_LAYERS = [
     "launch",
     "operations",
     "executors",
+    "batch",
+    "op",
 ]
 PACKAGES = [
     *("common", "results", "analysis", "host", "catalog", "reference", "inputs", "build", "runner"),
-    *("checks", "timing", "machine_code", "service", "studies", "workflow", "compare", "tune"),
-    "cli",
+    *("library", "checks", "timing", "machine_code", "service", "studies", "workflow", "compare"),
+    *("tune", "cli"),
 ]
 MOST_SOURCES_IN_A_FOLDER = 25
 _INCLUDE = r'#include "(?:gapsbench/)?(\w+)/'
@@ -66,7 +68,7 @@ def test_a_kernel_includes_only_layers_below_it():
 
 
 def test_the_harness_includes_no_baseline_and_the_runner_no_operation():
-    allowed = {*KERNEL_LAYERS, "runner", "units", "server"}
+    allowed = {*KERNEL_LAYERS, "runner", "units", "server", "library"}
     assert {used for _, used in _includes("harness")} <= allowed
     assert "operations" not in {used for _, used in _includes("harness/native/runner")}
 

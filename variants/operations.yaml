@@ -389,18 +389,6 @@ bn254.g2.mul_fixed: {family: bn254, library: mcl, table: {point: bn254_g2}, inpu
 bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input: {scalar: scalar},
                      output: {value: bn254_gt}}
 
-g1.member: {family: membership, input: {value: g1}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::G1<Config>>",
-  headers: [gapsbench/operations/membership.hpp, gapsbench/curve/sm9_g1.hpp]}
-g2.member: {family: membership, input: {value: g2}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::G2<Config>>", headers: [gapsbench/curve/sm9_g2.hpp]}
-gt.member: {family: membership, input: {value: gt}, output: {valid: verdict}, internal: true,
-  type: "Membership<sm9::Gt<Config>>", headers: [gapsbench/curve/sm9_gt.hpp]}
-sm2.member: {family: membership, input: {value: sm2_point}, output: {valid: verdict},
-  internal: true, type: "Membership<sm2::Curve<Config>>", headers: [gapsbench/curve/sm2.hpp]}
-p256.member: {family: membership, input: {value: p256_point}, output: {valid: verdict},
-  internal: true, type: "Membership<p256::Curve<Config>>", headers: [gapsbench/curve/p256.hpp]}
-
 hash_drbg:
   family: hash
   input: {entropy: message, nonce: message, personalization: message, entropy_reseed: message,

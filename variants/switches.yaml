@@ -71,14 +71,14 @@ fq2_mul:
   values: [karatsuba, lazy]
   default: karatsuba
   concept: Fq2MulPolicy
-  families: [tower, point, g2, g2_fixed, gt, gt_fixed, pairing, membership]
+  families: [tower, point, g2, g2_fixed, gt, gt_fixed, pairing]
 
 fq6_mul:
   summary: In an Fq6 product or a cyclotomic squaring, reduce each Fq2 product, or only the results.
   values: [karatsuba, lazy]
   default: karatsuba
   concept: Fq6MulPolicy
-  families: [tower, gt, gt_fixed, pairing, membership]
+  families: [tower, gt, gt_fixed, pairing]
 
 doubling:
   summary: Double a Jacobian point as usual, or with z halved, which spares four additions.

@@ -65,7 +65,7 @@ def test_an_endless_file_is_refused():
             "operations: [g1.mull]",
             "operations: unknown operation 'g1.mull'. Did you mean 'g1.mul'?",
         ),
-        ("operations: [g1.member]", "unknown operation"),
+        ("operations: [hash_drbg]", "unknown operation"),
         ("operations: []", "a study needs `operations:`"),
         ("variants: [paper]", "needs `operations:`"),
         ("groups: [{operations: pairing, variant: best}]", "entry 1: unknown key 'variant'"),

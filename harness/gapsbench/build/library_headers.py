@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from gapsbench.build import operation_headers
 from gapsbench.build.cpp_switches import camel_case, expression, identifier, member
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Settings, Value
@@ -169,7 +170,11 @@ def _presets_header() -> str:
 def headers() -> dict[Path, str]:
     """The text that each generated header should have."""
     folder = paths.KERNELS / "gapsbench" / "config"
-    return {folder / "switches.hpp": switches_header(), folder / "presets.hpp": _presets_header()}
+    configs = {
+        folder / "switches.hpp": switches_header(),
+        folder / "presets.hpp": _presets_header(),
+    }
+    return configs | operation_headers.headers()
 
 
 if __name__ == "__main__":

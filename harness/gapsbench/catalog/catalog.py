@@ -98,6 +98,11 @@ class Operation(YamlModel):
     workload_types: dict[str, str] = {}
     copies_only: bool = False
 
+    @property
+    def default_preset(self) -> str:
+        """The preset with which the library runs the operation on a user's own data."""
+        return "hardened" if self.secret else "best"
+
     def given_fields(self) -> dict[str, str]:
         """The fields that a user supplies, each with the name of its value type."""
         return {k: v for k, v in (self.table | self.input).items() if v != "derived_g"}

@@ -1,31 +1,25 @@
-"""Runs the kernels on a user's cases, for `compute`. Unlike a timed run, it checks each input."""
+"""Runs the kernels on a user's cases, for `compute`. The library checks each input."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from gapsbench.build import build
-from gapsbench.build.build import Build
+import numpy as np
+from numpy.typing import NDArray
+
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import HELPER_VARIANT, Variant
+from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import JobError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import sm2_digests
-from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.cases import INVALID, Case, Output
-from gapsbench.inputs.record_layout import (
-    OK,
-    defaults_of,
-    explain_status,
-    is_refusal,
-    kernel_layout,
-)
-from gapsbench.inputs.value_types import VALUE_TYPES, Group
+from gapsbench.inputs.record_layout import Values, kernel_layout
+from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Choice, ValueType, Word, Written
+from gapsbench.library import native
+from gapsbench.library.kernel import Kernel, unit_of
 from gapsbench.reference.operations import evaluate
-from gapsbench.runner import untimed_requests
-from gapsbench.runner.client import Session
+from gapsbench.reference.sm9_curve import Q
 
-_SM2_SIGN, _SM2_PUBLIC_KEY = "sm2.sign", "sm2.mul_fixed"
 _REJECTED: Output = {"valid": False}
 
 
@@ -38,82 +32,71 @@ def _kernel_of(case: Case) -> str:
     return "ecdsa_sm2.verify" if _has_sm2_digest(case) else case.operation
 
 
-def _group_fields(cases: Sequence[Case]) -> Iterator[tuple[Case, str, Group]]:
-    """Yields each input field that must hold an element of a group."""
-    for case in cases:
-        for field, value_type in catalog.operations()[case.operation].given_fields().items():
-            if not case.fault and field in case.values and (group := VALUE_TYPES[value_type].group):
-                yield case, field, group
+def _request(case: Case) -> Values:
+    return sm2_digests.as_ecdsa(case.values) if _has_sm2_digest(case) else case.values
 
 
-def _units(cases: Sequence[Case], variant: Variant, target: Target) -> dict[str, Build]:
-    """The unit for each operation NAME. Those that validate inputs are under `check NAME`."""
-    names = dict.fromkeys(_kernel_of(case) for case in cases if not case.fault)
-    validators = dict.fromkeys(group.membership for _, _, group in _group_fields(cases))
-    validators |= {_SM2_PUBLIC_KEY: None} if _SM2_SIGN in names else {}
-    return {name: build.unit(name, variant, target) for name in names} | {
-        f"check {name}": build.unit(name, HELPER_VARIANT, Target.cpu()) for name in validators
-    }
+def _argument(value: bytes, value_type: ValueType) -> bytes | int | str:
+    """A case's value as a kernel takes it."""
+    if not isinstance(value_type, Word):
+        return value
+    number = int.from_bytes(value, "little")
+    return value_type.names[number] if isinstance(value_type, Choice) else number
 
 
-def _refuse_non_members(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
-    by_group: dict[Group, list[tuple[Case, str]]] = defaultdict(list)
-    for case, field, group in _group_fields(cases):
-        by_group[group].append((case, field))
-    for group, fields in by_group.items():
-        values = list(dict.fromkeys(case.values[field] for case, field in fields))
-        unit = units[f"check {group.membership}"]
-        test = session.open(unit.path, kernel_layout(group.membership), b"")
-        is_member = dict(zip(values, map(any, test.compute(values)), strict=True))
-        for case, field in fields:
-            if not is_member[case.values[field]] and not case.fault:
-                case.fault = f"'{field}' is not in {group.title}"
+def _written(value: "bytes | NDArray[np.uint8] | np.bool_") -> Written:
+    return bool(value) if isinstance(value, np.bool_) else bytes(value).hex()
 
 
-def _match_key_pairs(cases: Sequence[Case], session: Session, units: dict[str, Build]) -> None:
-    """Derives each signer's public key, which must be the case's own if it gives one."""
-    if pairs := [case for case in cases if case.operation == _SM2_SIGN and not case.fault]:
-        layout, unit = kernel_layout(_SM2_PUBLIC_KEY), units[f"check {_SM2_PUBLIC_KEY}"]
-        kernel = session.open(unit.path, layout, layout.pack_base(defaults_of(_SM2_PUBLIC_KEY)))
-        for case, public in zip(
-            pairs, kernel.compute([c.values["key"] for c in pairs]), strict=True
-        ):
-            if public != case.values.setdefault("public", public):
-                case.fault = "'public' is not the public key of 'key'"
-
-
-def _outputs(
-    cases: Sequence[Case], session: Session, units: dict[str, Build], fixed_key: bool
-) -> dict[int, Output]:
-    """The outputs by case number. A case that its kernel refuses gets a `fault` instead."""
-    batches: dict[str, list[Case]] = defaultdict(list)
-    for case in (case for case in cases if not case.fault):
-        batches[_kernel_of(case)].append(case)
-
-    outputs: dict[int, Output] = {}
-    for name, batch in batches.items():
-        layout = kernel_layout(name, fixed_key)
-        requests = [
-            sm2_digests.as_ecdsa(case.values) if _has_sm2_digest(case) else case.values
-            for case in batch
-        ]
-        answers = untimed_requests.answers(session, units[name].path, layout, requests)
-        for case, values in zip(batch, answers, strict=True):
-            if values.get("status", OK) == OK:
-                types = layout.output.types.items()
-                outputs[case.number] = {
-                    field: value_type.show(values[field]) for field, value_type in types
-                }
-            elif is_refusal(values["status"]):
-                case.fault = explain_status(values["status"])
-            else:
-                raise JobError(f"the kernel gave no answer for {case.label}.")
+def _call(kernel: Kernel, cases: Sequence[Case]) -> dict[int, Output]:
+    """Runs cases that give the same fields as one batch."""
+    operation, requests = catalog.operations()[kernel.name], [_request(case) for case in cases]
+    found = kernel(
+        **{
+            field: [_argument(request[field], VALUE_TYPES[type_name]) for request in requests]
+            for field, type_name in operation.given_fields().items()
+            if field in requests[0]
+        }
+    )
+    outputs = {}
+    for item, case in enumerate(cases):
+        if found["status"][item] == "unwritten":
+            raise JobError(f"the kernel gave no answer for {case.label}.")
+        if found["status"][item] == "ok":
+            outputs[case.number] = {
+                field: _written(found[field][item]) for field in operation.output
+            }
+        else:
+            case.fault = found.explain(item)
     return outputs
 
 
-def _refuse_text_taken_for_hex(
-    rejected: Sequence[Case], session: Session, units: dict[str, Build]
-) -> None:
+@dataclass(frozen=True)
+class _Kernels:
+    variant: Variant | None
+    target: Target
+    fixed_key: bool
+
+    def outputs(self, cases: Sequence[Case]) -> dict[int, Output]:
+        """The outputs by case number. A case that is refused gets a `fault` instead."""
+        batches: dict[str, dict[object, list[Case]]] = defaultdict(lambda: defaultdict(list))
+        for case in (case for case in cases if not case.fault):
+            name = _kernel_of(case)
+            # In one batch of CTR, a case and its inverse would be refused for sharing a key stream.
+            batch = case.number if kernel_layout(name).has_blocks else frozenset(_request(case))
+            batches[name][batch].append(case)
+
+        outputs: dict[int, Output] = {}
+        for name, own in batches.items():
+            is_keyed = self.fixed_key and "fixed_key" in catalog.operations()[name].workloads
+            workload = "fixed_key" if is_keyed else None
+            with Kernel(name, self.variant, self.target, workload) as kernel:
+                for batch_cases in own.values():
+                    outputs |= _call(kernel, batch_cases)
+        return outputs
+
+
+def _refuse_text_taken_for_hex(rejected: Sequence[Case], kernels: _Kernels) -> None:
     """Refuses a rejected signature that verifies once its id or message is read as text.
 
     An id such as "1001" is both text and hex. If it was signed as text, "false" would mislead.
@@ -124,7 +107,7 @@ def _refuse_text_taken_for_hex(
             replace(case, values=case.values | {field: case.as_text[field] for field in fields})
             for case in doubtful
         ]
-        outputs = _outputs(retries, session, units, fixed_key=False)
+        outputs = kernels.outputs(retries)
         for case in doubtful:
             if outputs.get(case.number) == {"valid": True}:
                 names = " and ".join(f"'{field}'" for field in fields)
@@ -137,19 +120,23 @@ def _refusal(case: Case) -> Output:
     return _REJECTED if case.is_verification and not case.unreadable else INVALID
 
 
+def build_kernels(cases: Sequence[Case], variant: Variant | None, target: Target) -> None:
+    """Builds all that the cases need, in parallel."""
+    if names := dict.fromkeys(_kernel_of(case) for case in cases if not case.fault):
+        native.load(target, *(unit_of(name, variant, target) for name in names))
+
+
 def compute(
-    cases: Sequence[Case], variant: Variant, target: Target, fixed_key: bool = False
+    cases: Sequence[Case], variant: Variant | None, target: Target, fixed_key: bool = False
 ) -> list[Output]:
-    """Returns one output for each case. A case that is refused also gets its `fault` set."""
-    runner, outputs = build.runner(target), {}
-    if units := _units(cases, variant, target):
-        build.run_shown([runner, *units.values()])
-        with Session(runner.path, [unit.path for unit in units.values()]) as session:
-            _refuse_non_members(cases, session, units)
-            _match_key_pairs(cases, session, units)
-            outputs = _outputs(cases, session, units, fixed_key)
-            rejected = [case for case in cases if outputs.get(case.number) == _REJECTED]
-            _refuse_text_taken_for_hex(rejected, session, units)
+    """Returns one output for each case. A case that is refused also gets its `fault` set.
+
+    Without a variant, each case runs with its operation's default preset.
+    """
+    kernels = _Kernels(variant, target, fixed_key)
+    outputs = kernels.outputs(cases)
+    rejected = [case for case in cases if outputs.get(case.number) == _REJECTED]
+    _refuse_text_taken_for_hex(rejected, kernels)
     return [_refusal(case) if case.fault else outputs[case.number] for case in cases]
 
 
@@ -160,11 +147,10 @@ def agrees(case: Case, output: Output) -> bool:
     canonical = catalog.operations()[case.operation].canonical
     if not canonical or not case.expected or INVALID in (output, case.expected):
         return False
-    value_type = VALUE_TYPES[catalog.operations()[canonical].input["value"]]
-    try:
-        ours, theirs = (
-            {"value": value_type.parse(side["value"])} for side in (output, case.expected)
-        )
-    except BadValueError:
+    ours, theirs = (
+        {"value": bytes.fromhex(str(side["value"]))} for side in (output, case.expected)
+    )
+    numbers = (theirs["value"][i : i + NUMBER_BYTES] for i in range(0, 384, NUMBER_BYTES))
+    if not 0 < max(map(int.from_bytes, numbers)) < Q:  # The reference takes only units of Fq12.
         return False
     return evaluate(canonical, ours) == evaluate(canonical, theirs)

@@ -1,23 +1,36 @@
 """The command `compute`, which runs the kernels on a user's case file."""
 
 import json
+import os
+import signal
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks.compute import agrees, compute
+from gapsbench.checks.compute import agrees, build_kernels, compute
 from gapsbench.cli.options import Backend
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.common.progress import console
-from gapsbench.host import machine, toolchain
+from gapsbench.host import machine, setups, toolchain
 from gapsbench.inputs import cases
+
+
+def _restart_under_the_launcher() -> None:
+    """The kernels run within this process, so it is the one that GAPSBENCH_LAUNCHER must start."""
+    if launcher := setups.launcher():
+        command = [*launcher, sys.executable, *sys.orig_argv[1:]]
+        os.execvpe(launcher[0], command, os.environ | {"GAPSBENCH_LAUNCHER": ""})
 
 
 def compute_cases(
     file: Annotated[Path, typer.Argument(metavar="CASES.json", help="See docs/compute.md.")],
-    variant: Annotated[str, typer.Option(help="Such as paper+scalar_mul=wnaf.")] = "best",
+    variant: Annotated[
+        str | None,
+        typer.Option(help="Such as paper+scalar_mul=wnaf. Default: hardened for secrets, or best."),
+    ] = None,
     backend: Backend = "auto",
     check: Annotated[
         bool, typer.Option("--check", help="Compare with the file's outputs.")
@@ -27,7 +40,8 @@ def compute_cases(
     ] = False,
 ) -> None:
     """Run the kernels on your inputs, and print one JSON object per case."""
-    chosen, loaded = Variant.parse(variant), cases.load(file)
+    _restart_under_the_launcher()
+    chosen, loaded = None if variant is None else Variant.parse(variant), cases.load(file)
     if check and not loaded:
         raise InputError(f"{file} has no cases, so --check has nothing to compare.")
     if check and (bare := next((case for case in loaded if case.expected is None), None)):
@@ -35,6 +49,9 @@ def compute_cases(
     target, fallback = toolchain.choose_target(backend, machine.describe())
     if fallback:
         console.print(f"{fallback}: using the CPU back end.")
+    build_kernels(loaded, chosen, target)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the batch.
     outputs = compute(loaded, chosen, target, fixed_key)
     print(json.dumps(outputs, indent=1))
     for case, output in zip(loaded, outputs, strict=True):

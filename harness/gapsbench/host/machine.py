@@ -77,13 +77,14 @@ def nvml() -> ModuleType:
     return importlib.import_module("pynvml")
 
 
-def _driver_version(cuda: ctypes.CDLL) -> str:
+def _driver_version(cuda: ctypes.CDLL, ask_nvml: bool) -> str:
     version = ctypes.c_int()
     cuda.cuDriverGetVersion(ctypes.byref(version))
     supports = f"CUDA {version.value // 1000}.{version.value % 1000 // 10}"
-    with suppress(nvml().NVMLError):
-        nvml().nvmlInit()
-        return f"{nvml().nvmlSystemGetDriverVersion()} ({supports})"
+    if ask_nvml:
+        with suppress(nvml().NVMLError):
+            nvml().nvmlInit()
+            return f"{nvml().nvmlSystemGetDriverVersion()} ({supports})"
     return supports
 
 
@@ -100,7 +101,7 @@ def gpu_uuid() -> str | None:
     return f"GPU-{uuid.UUID(bytes=raw.raw)}"
 
 
-def find_gpu() -> Gpu | None:
+def find_gpu(ask_nvml: bool = True) -> Gpu | None:
     if (cuda := _driver()) is None:
         return None
 
@@ -119,12 +120,13 @@ def find_gpu() -> Gpu | None:
         multiprocessors=attribute(_MULTIPROCESSORS),
         clock_mhz=attribute(_CLOCK_KHZ) // 1000,
         memory_bytes=memory.value,
-        driver=_driver_version(cuda),
+        driver=_driver_version(cuda, ask_nvml),
     )
 
 
-def describe() -> Machine:
-    gpu, cpu = find_gpu(), _cpu_name()
+def describe(ask_nvml: bool = True) -> Machine:
+    """Without NVML, which is slow to start, the driver's description lacks its release."""
+    gpu, cpu = find_gpu(ask_nvml), _cpu_name()
     parts = (gpu.name if gpu else "no GPU", cpu)
     name = "_".join(re.sub(r"[^a-z0-9]+", "-", part.lower()).strip("-") for part in parts)
     return Machine(name=name, cpu=cpu, cores=cores(), gpu=gpu)

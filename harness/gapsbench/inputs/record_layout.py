@@ -133,22 +133,39 @@ class KernelLayout:
         return self.base.pack(values | derived)
 
 
+def fields_of(
+    name: str, fixed_key: bool = False, key_per_block: bool = False
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The shared fields and each item's own, with their types. A workload may move the key."""
+    operation = catalog.operations()[name]
+    shared, own = operation.table, dict(operation.input)
+    if fixed_key and "fixed_key" in operation.workloads:
+        return {"key": own.pop("key")} | shared, own
+    return ({}, shared | own) if key_per_block else (shared, own)
+
+
 @cache
 def kernel_layout(
     name: str, fixed_key: bool = False, prepared_nonces: bool = False, key_per_block: bool = False
 ) -> KernelLayout:
     """The operation's kernel for a workload. `fixed_key` moves the key from items to the base."""
     operation = catalog.operations()[name]
-    shared, own = operation.table, dict(operation.input)
+    shared, own = fields_of(name, fixed_key, key_per_block)
     if fixed_key and "fixed_key" in operation.workloads:
-        name, shared = f"{name}/fixed_key", {"key": own.pop("key")} | shared
+        name += "/fixed_key"
     if key_per_block:
-        name, shared, own = f"{name}/key_per_block", {}, shared | own
+        name += "/key_per_block"
     if prepared_nonces:
         name += "/prepared_nonces"
     is_scheme = any(isinstance(VALUE_TYPES[type_name], ByteString) for type_name in own.values())
     output = RecordLayout(operation.output, is_scheme, status=is_scheme)
     return KernelLayout(name, RecordLayout(shared, is_scheme), RecordLayout(own, is_scheme), output)
+
+
+def has_generator_as_default(operation: catalog.Operation, field: str) -> bool:
+    """Whether the field is the base of a table, as opposed to a master public key."""
+    is_element = field in operation.table and VALUE_TYPES[operation.table[field]].group is not None
+    return is_element and field != "master_public"
 
 
 def defaults_of(name: str) -> Values:
@@ -159,6 +176,6 @@ def defaults_of(name: str) -> Values:
     for field, value_type in types.items():
         if isinstance(value_type, OptionalNumber):
             values[field] = b""
-        elif field in operation.table and field != "master_public" and value_type.group:
+        elif value_type.group and has_generator_as_default(operation, field):
             values[field] = value_type.group.generator()
     return values

@@ -14,7 +14,7 @@ def _request(public: bytes, digest: int, r: int, s: int) -> Values:
 
 
 # Two inputs whose answers are known, for the cases that are decided here.
-_BAD = _request(encode(SM2.generator), 0, 0, 0)
+_BAD = _request(encode(SM2.generator), 1, SM2.generator[0], SM2.generator[0])
 _GOOD = _request(encode(SM2.generator), 0, SM2.generator[0], SM2.generator[0])
 
 

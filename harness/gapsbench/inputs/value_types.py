@@ -1,6 +1,7 @@
 """The types of an operation's fields: their bytes, their ranges, and their form in a case file.
 
-operations.yaml names each field's type by its key in VALUE_TYPES, at the end of this file.
+operations.yaml names each field's type by its key in VALUE_TYPES, at the end of this file. A range
+here serves to make inputs. The rules for a user's values are in kernels/gapsbench/batch/.
 """
 
 from abc import ABC, abstractmethod
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 
 from gapsbench.common.errors import InputError, choose
 from gapsbench.inputs import der, hex_text, point_formats
-from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
+from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.point_formats import PointFormat
 from gapsbench.reference import bn254, prime_curves, sm9, sm9_curve
 from gapsbench.reference.sm9_curve import N, Q
@@ -31,7 +32,6 @@ class Group:
     title: str
     generator: Callable[[], bytes]
     fixed_base: str  # The operation that makes random members.
-    membership: str = ""  # The operation that tests for membership, if `compute` needs one.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,7 @@ class ValueType(ABC):
         """The bytes that a JSON value spells. A value of the wrong JSON type is an InputError."""
 
     def checked(self, value: bytes) -> bytes:
-        """Raises unless the value is in range. Membership in a group is left to `compute`."""
+        """Raises if the value has a wrong length. The library checks ranges and groups."""
         return value
 
     def parse(self, written: object) -> bytes:
@@ -99,7 +99,6 @@ class Numbers(ValueType):
     count: int
     modulus: int = Q
     nonzero: bool = False
-    bound: str = "q"  # The modulus, as a message names it.
 
     @property
     def size(self) -> int:
@@ -108,22 +107,12 @@ class Numbers(ValueType):
     def read(self, written: object) -> bytes:
         return hex_text.to_numbers(require_string(written), self.count)
 
-    def checked(self, value: bytes) -> bytes:
-        starts = range(0, self.size, NUMBER_BYTES)
-        if any(int.from_bytes(value[i : i + NUMBER_BYTES]) >= self.modulus for i in starts):
-            which = "holds a number that " if self.bound == "q" else ""
-            raise OutOfRangeError(f"{which}is not below {self.bound}")
-        if self.nonzero and not any(value):
-            raise OutOfRangeError("is the point at infinity" if self.group else "is zero")
-        return value
-
 
 @dataclass(frozen=True, kw_only=True)
 class Scalar(Numbers):
     """A number that may also be given as a private key of its curve."""
 
     count: int = 1
-    bound: str = "N"
     curve: str
 
     def read(self, written: object) -> bytes:
@@ -303,9 +292,9 @@ class Choice(Word):
             raise InputError(f"has an {error}") from error
 
 
-_G1 = Group("G1", lambda: sm9_curve.P1, "g1.mul_fixed", "g1.member")
-_G2 = Group("G2", lambda: sm9_curve.P2, "g2.mul_fixed", "g2.member")
-_GT = Group("GT", lambda: sm9.g_of(sm9_curve.P1), "gt.exp_fixed", "gt.member")
+_G1 = Group("G1", lambda: sm9_curve.P1, "g1.mul_fixed")
+_G2 = Group("G2", lambda: sm9_curve.P2, "g2.mul_fixed")
+_GT = Group("GT", lambda: sm9.g_of(sm9_curve.P1), "gt.exp_fixed")
 _BN254_G1 = Group("G1 of BN254", lambda: bn254.P1, "bn254.g1.mul_fixed")
 _BN254_G2 = Group("G2 of BN254", lambda: bn254.P2, "bn254.g2.mul_fixed")
 _BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn254.gt.exp_fixed")
@@ -316,7 +305,7 @@ SCALAR = Scalar(modulus=N, curve="SM9")
 def _prime_curve_types(name: str, title: str, point_format: PointFormat) -> dict[str, ValueType]:
     curve = prime_curves.CURVES[name]
     generator = prime_curves.encode(curve.generator)
-    group = Group(f"the curve {title}", lambda: generator, f"{name}.mul_fixed", f"{name}.member")
+    group = Group(f"the curve {title}", lambda: generator, f"{name}.mul_fixed")
     return {
         f"{name}_fq": Numbers(1, curve.q),
         f"{name}_scalar": Scalar(modulus=curve.n, curve=point_format.curve),
@@ -348,9 +337,7 @@ VALUE_TYPES: dict[str, ValueType] = {
     "derived_g": Numbers(12),  # The harness derives it from master_public.
     **_prime_curve_types("sm2", "of SM2", point_formats.SM2),
     **_prime_curve_types("p256", "P-256", point_formats.P256),
-    "sm2_signing_key": Scalar(
-        modulus=prime_curves.SM2.n - 1, nonzero=True, bound="N - 1", curve="SM2"
-    ),
+    "sm2_signing_key": Scalar(modulus=prime_curves.SM2.n - 1, nonzero=True, curve="SM2"),
     "sm2_identity": Sm2Identity(2**13 - 1),  # Z_A has its length in bits, as two bytes.
     "block": Sm4Block(),
     "blocks": Sm4Blocks(whole=True),

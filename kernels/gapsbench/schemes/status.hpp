@@ -1,5 +1,5 @@
-// Lists the ways in which an item can end. harness/gapsbench/inputs/record_layout.py has the same
-// list, with a sentence for each.
+// Lists the ways in which an item can end. harness/gapsbench/inputs/record_layout.py has those that
+// a kernel gives, with a sentence for each.
 #pragma once
 
 #include "gapsbench/base/uint.hpp"
@@ -18,6 +18,12 @@ enum class Status : u32 {
   bad_tag,
   bad_padding,
   bad_confirmation,
+  // No kernel gives the rest. They come from the checks of batch/value_types.hpp.
+  out_of_range,
+  zero,
+  at_infinity,
+  not_in_group,
+  wrong_public_key,
 };
 
 }  // namespace gapsbench

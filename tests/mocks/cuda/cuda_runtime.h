@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <cstring>
 #include <list>
 #include <string>
@@ -56,13 +57,53 @@ inline void finish_pending() {
 
 enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation };
 enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrMaxPersistingL2CacheSize };
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
+enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeDevice };
 enum { cudaStreamNonBlocking, cudaLimitPersistingL2CacheSize };
 
 struct CUstream_st {};
 using CUevent_st = mock_cuda::Clock::time_point;
 using cudaStream_t = CUstream_st*;
 using cudaEvent_t = CUevent_st*;
+
+struct cudaPointerAttributes {
+  cudaMemoryType type;
+  int device;
+};
+
+struct cudaFuncAttributes {};
+
+struct cudaLaunchConfig_t {
+  std::size_t blocks, threads, shared_bytes;
+  cudaStream_t stream;
+  void* attributes;
+  unsigned attribute_count;
+};
+
+#define __global__
+#define __grid_constant__
+#define __launch_bounds__(threads)
+inline struct {
+  unsigned x;
+} blockIdx, threadIdx;
+
+template <class Kernel, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, Kernel kernel,
+                               const Arguments&... arguments) {
+  for (blockIdx.x = 0; blockIdx.x < config->blocks; ++blockIdx.x) {
+    for (threadIdx.x = 0; threadIdx.x < config->threads; ++threadIdx.x) kernel(arguments...);
+  }
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* found, const void* pointer) {
+  *found = {cudaMemoryTypeUnregistered, 0};
+  for (const auto& [bytes, in_use] : mock_cuda::blocks) {
+    const auto offset = std::uintptr_t(pointer) - std::uintptr_t(bytes.data());
+    if (offset < bytes.size()) found->type = cudaMemoryTypeDevice;
+  }
+  return cudaSuccess;
+}
 
 inline cudaError_t cudaMalloc(void** pointer, std::size_t size) {
   for (auto& [bytes, in_use] : mock_cuda::blocks) {
@@ -123,7 +164,7 @@ inline const char* cudaGetErrorString(cudaError_t) { return ""; }
 inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
 inline constexpr auto cudaEventSynchronize = succeed, cudaStreamWaitEvent = succeed,
     cudaGetDevice = succeed, cudaSetDevice = succeed, cudaGetLastError = succeed,
-    cudaStreamCreateWithFlags = succeed, cudaMemGetInfo = succeed,
+    cudaFuncGetAttributes = succeed, cudaStreamCreateWithFlags = succeed, cudaMemGetInfo = succeed,
     cudaDeviceGetLimit = succeed, cudaDeviceSetLimit = succeed, cudaCtxResetPersistingL2Cache = succeed;
 // clang-format on
 // NOLINTEND

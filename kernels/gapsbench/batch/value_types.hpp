@@ -1,0 +1,294 @@
+// Defines the value types of variants/operations.yaml, each with the rule that its values must
+// meet.
+//
+// A type with a rule has check<Backend>(value, given), which gets a value inside its record. If the
+// value is bad, the check puts a harmless one in its place, so that the kernel can run as usual. A
+// value may be a secret, so a check branches only on its verdicts, which the item's status reveals.
+#pragma once
+
+#include "gapsbench/base/secrets.hpp"
+#include "gapsbench/batch/schema.hpp"
+#include "gapsbench/config/presets.hpp"
+#include "gapsbench/curve/membership.hpp"
+#include "gapsbench/curve/multiply.hpp"
+#include "gapsbench/curve/p256.hpp"
+#include "gapsbench/curve/sm2.hpp"
+#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/curve/sm9_gt.hpp"
+#include "gapsbench/pairing/pairing.hpp"
+
+namespace gapsbench::batch {
+
+// The switches of the checks: those of `hardened`, but with little code, and for any processor.
+template <Backend B>
+struct CheckConfig : presets::Hardened<presets::any, B> {
+  static constexpr auto inline_ = Inline::add;
+  static constexpr auto cpu_mul = CpuMul::plain;
+  using fq2_mul = Fq2Mul::karatsuba;
+  using fq6_mul = Fq6Mul::karatsuba;
+  using formulas = Formulas::usual;
+  using t_power = TPower::naf;
+};
+
+template <Status... Codes>
+inline constexpr u32 blame = ((1U << static_cast<u32>(Codes)) | ... | 0U);
+
+// A type whose values need no arithmetic to be checked.
+template <Kind K, u32 Size, u32 Least = 0, Trait T = Trait::none, u32 BlamedFor = 0>
+struct Plain {
+  static constexpr Field field{K, Size, Least, T, BlamedFor};
+  static constexpr bool has_check = false;
+};
+
+template <class Modulus>
+struct BelowQ : Modulus {
+  static constexpr const char* range = "holds a number that is not below q";
+};
+
+template <class Order>
+struct BelowN : Order {
+  static constexpr const char* range = "is not below N";
+};
+
+// SM2's signer divides by 1 + key.
+struct BelowSm2Limit {
+  static constexpr U256 value = sm2::N::value - U256::from(1);
+  static constexpr const char* range = "is not below N - 1";
+};
+
+// Count big-endian numbers of 32 bytes, each below the Bound. With Nonzero, they are not all zero.
+template <class Bound, int Count = 1, bool Nonzero = false>
+struct Numbers {
+  static constexpr Field field{.size = 32 * Count, .range = Bound::range};
+  static constexpr bool has_check = true;
+
+  template <Backend>
+  GB_INLINE static Status check(u8* value, bool /*given*/) {
+    constexpr U256 bound = Bound::value;
+    auto* numbers = reinterpret_cast<Bytes32*>(value);
+    bool below = true;
+    bool zero = Nonzero;
+    GB_ROLLED
+    for (int i = 0; i < Count; ++i) {
+      const U256 number = numbers[i].decode();
+      below = both(below, number < bound);
+      zero = both(zero, number.is_zero());
+    }
+    if (declassified(both(below, !zero))) return Status::ok;
+    GB_ROLLED
+    for (int i = 0; i < Count; ++i)
+      numbers[i] = Bytes32::encode(U256::from(i == Count - 1 ? 1 : 0));
+    return declassified(below) ? Status::zero : Status::out_of_range;
+  }
+};
+
+// A group, with the modulus and the count of the numbers that encode one of its elements.
+template <template <class> class G, class Modulus, int Count>
+struct Encoded {
+  template <Backend B>
+  using Group = G<CheckConfig<B>>;
+  template <bool Nonzero>
+  using Coordinates = Numbers<BelowQ<Modulus>, Count, Nonzero>;
+};
+
+struct InG1 : Encoded<sm9::G1, sm9::Q, 2> {
+  static constexpr const char* title = "G1";
+};
+
+struct InG2 : Encoded<sm9::G2, sm9::Q, 4> {
+  static constexpr const char* title = "G2";
+};
+
+template <class Config>
+using WholeGt = sm9::Gt<Config>;
+
+struct InGt : Encoded<WholeGt, sm9::Q, 12> {
+  static constexpr const char* title = "GT";
+};
+
+struct OnSm2 : Encoded<sm2::Curve, sm2::Q, 2> {
+  static constexpr const char* title = "the curve of SM2";
+};
+
+struct OnP256 : Encoded<p256::Curve, p256::Q, 2> {
+  static constexpr const char* title = "the curve P-256";
+};
+
+template <class G>
+GB_INLINE auto& element_at(u8* value) {
+  return *reinterpret_cast<typename G::Entry::Bytes*>(value);
+}
+
+// An element of a group. With Finite, it is not the point at infinity.
+template <class Set, bool Finite = false>
+struct Member {
+  using In = Set;
+  using Coordinates = typename Set::template Coordinates<Finite>;
+  static constexpr Field field{
+      .size = Coordinates::field.size, .range = Coordinates::field.range, .group = Set::title};
+  static constexpr bool has_check = true;
+
+  template <Backend B>
+  GB_INLINE static Status check(u8* value, bool given) {
+    using G = typename Set::template Group<B>;
+    auto& element = element_at<G>(value);
+    const Status range = Coordinates::template check<B>(value, given);
+    if (range == Status::ok && is_in<G>(element)) return Status::ok;
+    if constexpr (G::multiplicative) {
+      element = G::identity().encode();
+    } else {
+      element = G::generator().encode();
+    }
+    if (range == Status::ok) return Status::not_in_group;
+    return range == Status::zero ? Status::at_infinity : range;
+  }
+
+ private:
+  template <class G>
+  GB_INLINE static bool is_in(const typename G::Entry::Bytes& element) {
+    return declassified(is_member<G>(G::Entry::decode(element)));
+  }
+};
+
+constexpr Field with_trait(Field field, Trait trait) {
+  field.trait = trait;
+  return field;
+}
+
+// The base of a table, which is the group's generator if it is left out.
+template <class Type>
+struct OrGenerator {
+  static constexpr Field field = with_trait(Type::field, Trait::optional);
+  static constexpr bool has_check = true;
+
+  template <Backend B>
+  static Status check(u8* value, bool given) {
+    using G = typename Type::In::template Group<B>;
+    if (given) return Type::template check<B>(value, given);
+    if constexpr (G::multiplicative) {
+      element_at<G>(value) =
+          sm9::pairing(InG1::Group<B>::generator(), InG2::Group<B>::generator()).encode();
+    } else {
+      element_at<G>(value) = G::generator().encode();
+    }
+    return Status::ok;
+  }
+};
+
+// SM9's g: the pairing of the master public key before it with the other group's generator.
+template <class MasterPublic>
+struct DerivedG {
+  static constexpr Field field{.size = 384, .trait = Trait::derived};
+  static constexpr bool has_check = true;
+
+  template <Backend B>
+  static Status check(u8* value, bool /*given*/) {
+    using G = typename MasterPublic::In::template Group<B>;
+    const auto key = G::Entry::decode(element_at<G>(value - MasterPublic::field.size));
+    auto& g = element_at<InGt::Group<B>>(value);
+    if constexpr (std::is_same_v<typename MasterPublic::In, InG1>) {
+      g = sm9::pairing(key, InG2::Group<B>::generator()).encode();
+    } else {
+      g = sm9::pairing(InG1::Group<B>::generator(), key).encode();
+    }
+    return Status::ok;
+  }
+};
+
+// The public key of the SM2 private key before it. It is derived if it is left out.
+struct Sm2PublicKey {
+  using Point = Member<OnSm2, true>;
+  static constexpr Field field = with_trait(Point::field, Trait::public_key);
+  static constexpr bool has_check = true;
+
+  template <Backend B>
+  GB_INLINE static Status check(u8* value, bool given) {
+    using G = OnSm2::Group<B>;
+    const Status status = given ? Point::check<B>(value, given) : Status::ok;
+    if (status != Status::ok) return status;
+    const U256 key = reinterpret_cast<const Bytes32*>(value)[-1].decode();
+    const auto own = declassified(multiply<G>(G::generator(), key).encode());
+    auto& point = element_at<G>(value);
+    const bool same = own.x.decode() == point.x.decode() && own.y.decode() == point.y.decode();
+    point = own;
+    return same || !given ? Status::ok : Status::wrong_public_key;
+  }
+};
+
+inline constexpr u32 max_message_bytes = 1U << 24;
+
+namespace types {
+
+using scalar = Numbers<BelowN<sm9::N>>;
+using secret = Numbers<BelowN<sm9::N>, 1, true>;
+using fq = Numbers<BelowQ<sm9::Q>>;
+using fq2 = Numbers<BelowQ<sm9::Q>, 2>;
+using fq6 = Numbers<BelowQ<sm9::Q>, 6>;
+using fq12 = Numbers<BelowQ<sm9::Q>, 12>;
+using fq12_unit = Numbers<BelowQ<sm9::Q>, 12, true>;
+using g1 = Member<InG1>;
+using g2 = Member<InG2>;
+using gt = Member<InGt>;
+using g1_key = Member<InG1, true>;
+using g2_key = Member<InG2, true>;
+using g1_user_key = g1_key;
+using g2_user_key = g2_key;
+using point_received = g1_key;
+
+using sm2_fq = Numbers<BelowQ<sm2::Q>>;
+using sm2_scalar = Numbers<BelowN<sm2::N>>;
+using sm2_secret = Numbers<BelowN<sm2::N>, 1, true>;
+using sm2_signing_key = Numbers<BelowSm2Limit, 1, true>;
+using sm2_point = Member<OnSm2>;
+using sm2_public = Sm2PublicKey;
+using sm2_received = Member<OnSm2, true>;
+
+using p256_fq = Numbers<BelowQ<p256::Q>>;
+using p256_scalar = Numbers<BelowN<p256::N>>;
+using p256_secret = Numbers<BelowN<p256::N>, 1, true>;
+using p256_point = Member<OnP256>;
+using p256_received = Member<OnP256, true>;
+
+using hash = Plain<Kind::fixed, 32>;
+using digest = hash;
+using words = Plain<Kind::fixed, 64>;
+using block = Plain<Kind::fixed, 16>;
+using counter = Plain<Kind::fixed, 16, 0, Trait::counter>;
+using blocks = Plain<Kind::fixed, 16, 0, Trait::whole_blocks>;
+using stream = Plain<Kind::fixed, 16, 0, Trait::partial_block>;
+
+using identity = Plain<Kind::string, 1U << 16, 0, Trait::none, blame<Status::no_user_key>>;
+using sm2_identity = Plain<Kind::string, (1U << 13) - 1>;  // Z_A has its bits' count in two bytes.
+using message = Plain<Kind::string, max_message_bytes>;
+// A ciphertext also has C1, C3 and a block of padding.
+using ciphertext =
+    Plain<Kind::string, max_message_bytes + 112, 0, Trait::none,
+          blame<Status::bad_point, Status::bad_length, Status::bad_tag, Status::bad_padding>>;
+// The kernels check the range of a nonce.
+using nonce = Plain<Kind::string, 32, 32, Trait::optional, blame<Status::bad_nonce>>;
+using confirmation = Plain<Kind::string, 32, 32, Trait::optional, blame<Status::bad_confirmation>>;
+
+using verdict = Plain<Kind::word, 1>;
+
+struct hid : Plain<Kind::word, 0> {
+  static constexpr Field field{.kind = Kind::word, .size = 255, .range = "is not one byte"};
+};
+
+struct length : Plain<Kind::word, 0> {
+  static constexpr Field field{.kind = Kind::word,
+                               .size = max_message_bytes,
+                               .least = 1,
+                               .range = "is not between 1 and 16,777,216"};
+};
+
+struct cipher : Plain<Kind::word, 0> {
+  static constexpr Field field{.kind = Kind::word, .size = 1, .range = "is neither stream nor sm4"};
+};
+
+struct role : Plain<Kind::word, 0> {
+  static constexpr Field field{
+      .kind = Kind::word, .size = 1, .range = "is neither initiator nor responder"};
+};
+
+}  // namespace types
+}  // namespace gapsbench::batch

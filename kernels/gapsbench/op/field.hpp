@@ -1,0 +1,92 @@
+// Declares the operations of the family `field`, for gapsbench::Kernel.
+// `python -m gapsbench.build.library_headers` writes this file from variants/.
+#pragma once
+
+#include "gapsbench/batch/kernel.hpp"
+#include "gapsbench/field/sm9.hpp"
+#include "gapsbench/operations/chains.hpp"
+
+// clang-format off
+namespace gapsbench::op {
+
+struct fq_add {
+  struct Shared {};
+  struct Inputs {
+    Column a{};
+    Column b{};
+  };
+  struct Outputs {
+    OutputColumn c;
+  };
+
+  template <Backend B>
+  using DefaultConfig = presets::Best<presets::field, B>;
+  template <class Config>
+  using Type = Chain<Config, Sum<sm9::Fq<Config>>, 2>;
+
+  template <Backend B>
+  static constexpr batch::Schema schema() {
+    using namespace batch;
+    return {
+        "fq.add",
+        {},
+        {input<types::fq, B>("a"),
+         input<types::fq, B>("b")},
+        {output<types::fq>("c")}};
+  }
+};
+
+struct fq_mul {
+  struct Shared {};
+  struct Inputs {
+    Column a{};
+    Column b{};
+  };
+  struct Outputs {
+    OutputColumn c;
+  };
+
+  template <Backend B>
+  using DefaultConfig = presets::Best<presets::field, B>;
+  template <class Config>
+  using Type = Chain<Config, Product<sm9::Fq<Config>>, 2>;
+
+  template <Backend B>
+  static constexpr batch::Schema schema() {
+    using namespace batch;
+    return {
+        "fq.mul",
+        {},
+        {input<types::fq, B>("a"),
+         input<types::fq, B>("b")},
+        {output<types::fq>("c")}};
+  }
+};
+
+struct fq_sqr {
+  struct Shared {};
+  struct Inputs {
+    Column a{};
+  };
+  struct Outputs {
+    OutputColumn c;
+  };
+
+  template <Backend B>
+  using DefaultConfig = presets::Best<presets::field, B>;
+  template <class Config>
+  using Type = Chain<Config, Product<sm9::Fq<Config>>, 1>;
+
+  template <Backend B>
+  static constexpr batch::Schema schema() {
+    using namespace batch;
+    return {
+        "fq.sqr",
+        {},
+        {input<types::fq, B>("a")},
+        {output<types::fq>("c")}};
+  }
+};
+
+}  // namespace gapsbench::op
+// clang-format on

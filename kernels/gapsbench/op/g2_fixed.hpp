@@ -1,0 +1,40 @@
+// Declares the operations of the family `g2_fixed`, for gapsbench::Kernel.
+// `python -m gapsbench.build.library_headers` writes this file from variants/.
+#pragma once
+
+#include "gapsbench/batch/kernel.hpp"
+#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/operations/fixed_mul.hpp"
+
+// clang-format off
+namespace gapsbench::op {
+
+struct g2_mul_fixed {
+  struct Shared {
+    Column point{};
+  };
+  struct Inputs {
+    Column scalar{};
+  };
+  struct Outputs {
+    OutputColumn point;
+  };
+
+  template <Backend B>
+  using DefaultConfig = presets::Hardened<presets::g2_fixed, B>;
+  template <class Config>
+  using Type = FixedMul<sm9::G2<Config>>;
+
+  template <Backend B>
+  static constexpr batch::Schema schema() {
+    using namespace batch;
+    return {
+        "g2.mul_fixed",
+        {shared<OrGenerator<types::g2>>("point")},
+        {input<types::scalar, B>("scalar")},
+        {output<types::g2>("point")}};
+  }
+};
+
+}  // namespace gapsbench::op
+// clang-format on

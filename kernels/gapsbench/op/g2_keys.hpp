@@ -1,0 +1,98 @@
+// Declares the operations of the family `g2_keys`, for gapsbench::Kernel.
+// `python -m gapsbench.build.library_headers` writes this file from variants/.
+#pragma once
+
+#include "gapsbench/batch/kernel.hpp"
+#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/operations/sm9/keys.hpp"
+
+// clang-format off
+namespace gapsbench::op {
+
+struct sm9_sign_setup {
+  struct Shared {};
+  struct Inputs {
+    Column master_key{};
+  };
+  struct Outputs {
+    OutputColumn master_key;
+    OutputColumn master_public;
+  };
+
+  template <Backend B>
+  using DefaultConfig = presets::Hardened<presets::g2_keys, B>;
+  template <class Config>
+  using Type = sm9::Setup<sm9::G2<Config>>;
+
+  template <Backend B>
+  static constexpr batch::Schema schema() {
+    using namespace batch;
+    return {
+        "sm9.sign_setup",
+        {},
+        {input<types::nonce, B>("master_key")},
+        {output<types::secret>("master_key"),
+         output<types::g2_key>("master_public")}};
+  }
+};
+
+struct sm9_enc_keygen {
+  struct Shared {
+    Column master_key{};
+    Column hid = 3;
+  };
+  struct Inputs {
+    Column id{};
+  };
+  struct Outputs {
+    OutputColumn key;
+  };
+
+  template <Backend B>
+  using DefaultConfig = presets::Hardened<presets::g2_keys, B>;
+  template <class Config>
+  using Type = sm9::KeyGeneration<sm9::G2<Config>>;
+
+  template <Backend B>
+  static constexpr batch::Schema schema() {
+    using namespace batch;
+    return {
+        "sm9.enc_keygen",
+        {shared<types::secret>("master_key"),
+         shared<types::hid>("hid")},
+        {input<types::identity, B>("id")},
+        {output<types::g2_user_key>("key")}};
+  }
+};
+
+struct sm9_exch_keygen {
+  struct Shared {
+    Column master_key{};
+    Column hid = 2;
+  };
+  struct Inputs {
+    Column id{};
+  };
+  struct Outputs {
+    OutputColumn key;
+  };
+
+  template <Backend B>
+  using DefaultConfig = presets::Hardened<presets::g2_keys, B>;
+  template <class Config>
+  using Type = sm9::KeyGeneration<sm9::G2<Config>>;
+
+  template <Backend B>
+  static constexpr batch::Schema schema() {
+    using namespace batch;
+    return {
+        "sm9.exch_keygen",
+        {shared<types::secret>("master_key"),
+         shared<types::hid>("hid")},
+        {input<types::identity, B>("id")},
+        {output<types::g2_user_key>("key")}};
+  }
+};
+
+}  // namespace gapsbench::op
+// clang-format on
