@@ -42,6 +42,9 @@ best:
 hardened:
   summary: As `best`, but no branch or address depends on a secret, and secrets are wiped.
   base: best
+  # `tune` leaves the other switches alone, since most of them could undo this.
+  tunable: [block, warps, power_warps, grid, inline, interleave, team, lockstep, buffers, transfer,
+            streams, chunks]
   rules:
     - {set: {lookup: scan, addition: complete, sbox: circuit, wipe: "on"}}
     # A scan reads a window's whole table, so windows must be narrow.

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from gapsbench.cli import tune as tune_command
+from gapsbench.tune.hill_climb import HillClimb
 from gapsbench.tune.tuning import Tuning
 from tests.checkout import Checkout
 from tests.support import BACKENDS, gapsbench
@@ -44,6 +45,21 @@ def test_when_the_time_is_up_the_preset_is_the_start(tmp_path):
     assert "The time ran out in field" in result.stdout
     preset = yaml.safe_load((tmp_path / "presets" / "mine.yaml").read_text())
     assert (preset["base"], preset["rules"]) == ("best", [{"set": {"unroll": "loops"}}])
+
+
+def test_tune_does_not_undo_hardened_or_a_preset_on_top_of_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "presets").mkdir()
+    (tmp_path / "presets" / "mine.yaml").write_text("base: hardened")
+    varied = []
+
+    def step(search, _race, _width):
+        varied.extend(search.switches)
+        search.finished = True
+
+    monkeypatch.setattr(HillClimb, "step", step)
+    tune_command.tune("mine", op=["g1.mul"], backend="cpu")
+    assert varied == ["inline"]
 
 
 @pytest.mark.parametrize("theirs", ["tuned.yaml", "Tuned.yml"])

@@ -76,6 +76,7 @@ class Rule(Scoped):
 class Preset(YamlModel):
     summary: Text = ""
     base: str | None = None
+    tunable: Annotated[list[str], one_or_more(lambda t: choose("switch", t, switches()))] = []
     rules: Annotated[list[Rule], OR_JUST_ONE] = []
 
 

@@ -73,8 +73,8 @@ def load(name: str) -> Preset:
     return validate(_UserPreset, file.data, file)
 
 
-def rules(name: str) -> list[Rule]:
-    """The rules of a preset in the order in which they apply: those of its base come first."""
+def _lineage(name: str) -> list[Preset]:
+    """A preset, its base, the base of that, and so on."""
     found: dict[str, Preset] = {}
     current: str | None = name
     while current:
@@ -82,7 +82,17 @@ def rules(name: str) -> list[Rule]:
             raise InputError(f"{_file(current)} is its own base.")
         found[current] = load(current)
         current = found[current].base
-    return [rule for preset in reversed(found.values()) for rule in preset.rules]
+    return list(found.values())
+
+
+def rules(name: str) -> list[Rule]:
+    """The rules of a preset in the order in which they apply: those of its base come first."""
+    return [rule for preset in reversed(_lineage(name)) for rule in preset.rules]
+
+
+def tunable(name: str) -> list[str]:
+    """The switches that `tune` varies by default: all, unless the preset or a base lists some."""
+    return next((p.tunable for p in _lineage(name) if p.tunable), list(catalog.switches()))
 
 
 def settings(name: str, family: str, backend: str) -> Settings:

@@ -48,7 +48,8 @@ def tune(
         if any(name in variant.settings(family, comparison.target.backend) for family in families)
         and (comparison.timing == "end_to_end" or not declared.end_to_end)
     ]
-    switches = options.each(switch or effective, lambda s: choose("switch", s, catalog.switches()))
+    usual = [s for s in effective if s in presets.tunable(variant.preset)]
+    switches = options.each(switch or usual, lambda s: choose("switch", s, catalog.switches()))
     if idle := next((s for s in switches if s not in effective), None):
         raise InputError(
             f"{idle} does not change the {comparison.timing.replace('_', ' ')} time of these "
