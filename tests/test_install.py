@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -61,10 +62,10 @@ def test_the_wheel_adds_one_name_and_has_every_file_of_the_package(installed):
 
 
 @pytest.fixture
-def quick_run(installed, tmp_path):
-    """A function that runs `reproduce --quick` without a GPU or nvcc.
+def run_installed(installed, tmp_path):
+    """A function that runs one of the environment's programs without a GPU or nvcc.
 
-    The function checks that only `--out` is written to, and returns the figures' folder and stderr.
+    The function checks that the program leaves no files behind, except in the build cache.
     """
     environment, packages = installed
     places = {name: tmp_path / name for name in ("home", "cwd", "tmp")}
@@ -76,20 +77,38 @@ def quick_run(installed, tmp_path):
     env |= {"HOME": str(places["home"]), "TMPDIR": str(places["tmp"])}
     env |= {"GAPSBENCH_CACHE": str(paths.cache())}
     env["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), env["PATH"]])  # For CMake.
-    before, out = _files(packages), tmp_path / "out"
+    before = _files(packages)
     where = {"env": env, "cwd": places["cwd"]}
     which = _call(environment / "bin" / "python", "-c", "import gapsbench as g; print(g)", **where)
     assert str(packages) in which.stdout
 
-    def run(*studies):
-        command = [environment / "bin" / "gapsbench", "reproduce", *studies]
-        result = _call(*command, "--quick", "--out", out, **where)
+    def run(program, *arguments):
+        result = _call(environment / "bin" / program, *arguments, **where)
         assert _files(packages) == before
         assert [path for place in places.values() for path in place.iterdir()] == []
+        return result
+
+    return run
+
+
+@pytest.fixture
+def quick_run(run_installed, tmp_path):
+    """A function that runs `reproduce --quick`, and returns the figures' folder and stderr."""
+
+    def run(*studies):
+        out = tmp_path / "out"
+        result = run_installed("gapsbench", "reproduce", *studies, "--quick", "--out", out)
         (figures,) = out.glob("paper_figs/no-gpu_*")
         return figures, result.stderr
 
     return run
+
+
+def test_the_example_verifies_a_batch_and_agrees_with_gmalg(run_installed, tmp_path):
+    example = shutil.copy(ROOT / "examples" / "verify_batch.py", tmp_path)
+    said = run_installed("python", example, 102).stdout
+    assert "100 of 102 signatures are valid" in said
+    assert "gmalg agrees" in said
 
 
 def _cpu_rows(file):

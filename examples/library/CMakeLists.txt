@@ -7,11 +7,6 @@ cmake_minimum_required(VERSION 3.25)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "The kernels are far too slow without optimization.")
 project(gapsbench_example CXX)
 
-find_package(gapsbench REQUIRED)
-
-add_executable(verify_batch verify_batch.cpp)
-target_link_libraries(verify_batch PRIVATE gapsbench::kernels)
-
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
@@ -21,6 +16,14 @@ if(CMAKE_CUDA_COMPILER)
   if(NOT chosen_cards AND CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
     set(CMAKE_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES_NATIVE}" CACHE STRING "" FORCE)
   endif()
+endif()
+
+find_package(gapsbench REQUIRED)
+
+add_executable(verify_batch verify_batch.cpp)
+target_link_libraries(verify_batch PRIVATE gapsbench::kernels)
+
+if(CMAKE_CUDA_COMPILER)
   target_sources(verify_batch PRIVATE on_gpu.cu)
   target_compile_definitions(verify_batch PRIVATE WITH_CUDA)
 

@@ -2,6 +2,8 @@
 
 import json
 import random
+import shlex
+import sys
 
 import pytest
 
@@ -36,6 +38,14 @@ def test_check_names_the_case_that_differs(case_file):
     assert result.returncode == 1
     assert "1 of 2 outputs differ:\n  case 2 (g1.mul, planted)" in result.stderr
     assert len(json.loads(result.stdout)) == 2
+
+
+def test_the_launcher_starts_the_process_that_computes(case_file, tmp_path):
+    launcher = shlex.join(["sh", "-c", 'echo "$1" >> "$0" && exec "$@"', str(tmp_path / "log")])
+    arguments = case_file([_mul()]), "--backend", "cpu", "--variant", "best"
+    result = gapsbench("compute", *arguments, env={"GAPSBENCH_LAUNCHER": launcher})
+    assert json.loads(result.stdout) == [{"point": GENERATOR}]
+    assert (tmp_path / "log").read_text() == f"{sys.executable}\n"
 
 
 def test_check_refuses_a_file_without_cases(case_file):

@@ -33,11 +33,13 @@ _HEADER = """\
 {includes}
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {{
 
 {operations}
 
 }}  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on
 """
 
@@ -84,7 +86,7 @@ def _fields(name: str, workload: str | None) -> tuple[dict[str, str], dict[str, 
 
 
 def _cpp_type(operation: Operation, field: str, type_name: str, workload: str | None) -> str:
-    """The field's type in batch/value_types.hpp, which may be stricter than its value type."""
+    """The type in batch/value_types.hpp, which may be stricter than the value type."""
     if type_name == "derived_g":
         return f"DerivedG<types::{operation.table['master_public']}>"
     if has_generator_as_default(operation, field):

@@ -26,6 +26,7 @@ GB_INLINE void copy_padded(u8* to, std::size_t room, const u8* from, std::size_t
 #endif
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the caller may write to the word.
 GB_INLINE u32& word_at(u8* record, u32 at) { return *reinterpret_cast<u32*>(record + at); }
 
 GB_INLINE constexpr std::size_t whole_steps(std::size_t bytes) {

@@ -30,8 +30,11 @@ struct CheckConfig : presets::Hardened<presets::any, B> {
   using t_power = TPower::naf;
 };
 
-template <Status... Codes>
-inline constexpr u32 blame = ((1U << static_cast<u32>(Codes)) | ... | 0U);
+constexpr u32 blame(std::initializer_list<Status> codes) {
+  u32 bits = 0;
+  for (const Status code : codes) bits |= 1U << static_cast<u32>(code);
+  return bits;
+}
 
 // A type whose values need no arithmetic to be checked.
 template <Kind K, u32 Size, u32 Least = 0, Trait T = Trait::none, u32 BlamedFor = 0>
@@ -115,8 +118,8 @@ struct OnP256 : Encoded<p256::Curve, p256::Q, 2> {
 };
 
 template <class G>
-GB_INLINE auto& element_at(u8* value) {
-  return *reinterpret_cast<typename G::Entry::Bytes*>(value);
+GB_INLINE auto& element_at(void* value) {
+  return *static_cast<typename G::Entry::Bytes*>(value);
 }
 
 // An element of a group. With Finite, it is not the point at infinity.
@@ -257,16 +260,17 @@ using counter = Plain<Kind::fixed, 16, 0, Trait::counter>;
 using blocks = Plain<Kind::fixed, 16, 0, Trait::whole_blocks>;
 using stream = Plain<Kind::fixed, 16, 0, Trait::partial_block>;
 
-using identity = Plain<Kind::string, 1U << 16, 0, Trait::none, blame<Status::no_user_key>>;
+using identity = Plain<Kind::string, 1U << 16, 0, Trait::none, blame({Status::no_user_key})>;
 using sm2_identity = Plain<Kind::string, (1U << 13) - 1>;  // Z_A has its bits' count in two bytes.
 using message = Plain<Kind::string, max_message_bytes>;
 // A ciphertext also has C1, C3 and a block of padding.
 using ciphertext =
     Plain<Kind::string, max_message_bytes + 112, 0, Trait::none,
-          blame<Status::bad_point, Status::bad_length, Status::bad_tag, Status::bad_padding>>;
+          blame({Status::bad_point, Status::bad_length, Status::bad_tag, Status::bad_padding})>;
 // The kernels check the range of a nonce.
-using nonce = Plain<Kind::string, 32, 32, Trait::optional, blame<Status::bad_nonce>>;
-using confirmation = Plain<Kind::string, 32, 32, Trait::optional, blame<Status::bad_confirmation>>;
+using nonce = Plain<Kind::string, 32, 32, Trait::optional, blame({Status::bad_nonce})>;
+using confirmation =
+    Plain<Kind::string, 32, 32, Trait::optional, blame({Status::bad_confirmation})>;
 
 using verdict = Plain<Kind::word, 1>;
 

@@ -8,6 +8,7 @@
 #include "gapsbench/operations/ec/field.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm2_fq_mul {
@@ -65,4 +66,5 @@ struct p256_fq_mul {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

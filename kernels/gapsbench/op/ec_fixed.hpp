@@ -8,6 +8,7 @@
 #include "gapsbench/operations/ec/mul.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm2_mul_fixed {
@@ -65,4 +66,5 @@ struct p256_mul_fixed {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -8,6 +8,7 @@
 #include "gapsbench/operations/ec/sign.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm2_sign {
@@ -108,4 +109,5 @@ struct ecdsa_p256_sign {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -8,6 +8,7 @@
 #include "gapsbench/operations/ec/verify.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm2_verify {
@@ -106,4 +107,5 @@ struct ecdsa_p256_verify {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

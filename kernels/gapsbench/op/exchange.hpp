@@ -6,6 +6,7 @@
 #include "gapsbench/operations/sm9/exchange.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm9_exch_key {
@@ -105,4 +106,5 @@ struct sm9_exch_key_fixed_key {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

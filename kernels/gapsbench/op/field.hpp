@@ -7,6 +7,7 @@
 #include "gapsbench/operations/chains.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct fq_add {
@@ -89,4 +90,5 @@ struct fq_sqr {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

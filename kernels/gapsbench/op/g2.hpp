@@ -7,6 +7,7 @@
 #include "gapsbench/operations/variable_mul.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct g2_mul {
@@ -37,4 +38,5 @@ struct g2_mul {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -7,6 +7,7 @@
 #include "gapsbench/operations/sm9/keys.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm9_sign_setup {
@@ -95,4 +96,5 @@ struct sm9_exch_keygen {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

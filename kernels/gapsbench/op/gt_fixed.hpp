@@ -7,6 +7,7 @@
 #include "gapsbench/operations/fixed_mul.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct gt_exp_fixed {
@@ -37,4 +38,5 @@ struct gt_exp_fixed {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -6,6 +6,7 @@
 #include "gapsbench/operations/symmetric/sm3.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm3_hash {
@@ -34,4 +35,5 @@ struct sm3_hash {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -6,6 +6,7 @@
 #include "gapsbench/operations/pairing.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct miller {
@@ -113,4 +114,5 @@ struct pairing {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -6,6 +6,7 @@
 #include "gapsbench/operations/pairing.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct miller_fixed {
@@ -63,4 +64,5 @@ struct pairing_fixed {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

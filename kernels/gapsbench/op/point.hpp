@@ -8,6 +8,7 @@
 #include "gapsbench/operations/chains.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct g1_add {
@@ -115,4 +116,5 @@ struct g2_dbl {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -6,6 +6,7 @@
 #include "gapsbench/operations/sm9/receive.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm9_decap {
@@ -133,4 +134,5 @@ struct sm9_decrypt_fixed_key {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

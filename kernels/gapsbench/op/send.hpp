@@ -6,6 +6,7 @@
 #include "gapsbench/operations/sm9/send.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm9_encap {
@@ -114,4 +115,5 @@ struct sm9_exch_message {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

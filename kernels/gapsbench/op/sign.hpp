@@ -6,6 +6,7 @@
 #include "gapsbench/operations/sm9/sign.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm9_sign {
@@ -77,4 +78,5 @@ struct sm9_sign_fixed_key {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

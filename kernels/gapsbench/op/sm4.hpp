@@ -6,6 +6,7 @@
 #include "gapsbench/operations/symmetric/sm4.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm4_ecb {
@@ -146,4 +147,5 @@ struct sm4_ctr {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

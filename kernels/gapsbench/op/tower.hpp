@@ -7,6 +7,7 @@
 #include "gapsbench/tower/fp12.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct fq2_add {
@@ -247,4 +248,5 @@ struct fq12_sqr {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on

@@ -6,6 +6,7 @@
 #include "gapsbench/operations/sm9/verify.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
 struct sm9_verify {
@@ -45,4 +46,5 @@ struct sm9_verify {
 };
 
 }  // namespace gapsbench::op
+// NOLINTEND(readability-redundant-member-init)
 // clang-format on
