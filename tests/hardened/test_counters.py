@@ -23,9 +23,8 @@ pytestmark = [needs_gpu, pytest.mark.skipif(not toolchain.find("ncu"), reason="n
 COUNTERS = (
     "smsp__inst_executed.sum",
     "smsp__thread_inst_executed.sum",
-    "l1tex__t_requests_pipe_lsu.sum",
-    "l1tex__t_sectors_pipe_lsu.sum",
-    "smsp__inst_executed_op_shared.sum",
+    "l1tex__t_sectors_pipe_lsu.sum",  # The transactions with global and local memory.
+    "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum",
 )
 # These inputs would have to change with the secret.
 FOLLOW_THE_KEY = ("public", "peer_confirmation")
@@ -45,7 +44,8 @@ def _launches(names, variant, load_cases, folder):
     log = folder / "ncu.csv"
     command = [toolchain.require("ncu").path, "--clock-control", "none", "--cache-control", "none"]
     command += ["--profile-from-start", "off", "--metrics", ",".join(COUNTERS), "--log-file", log]
-    command += ["--csv", "--page", "raw", "--print-units", "base"]
+    # Replaying each launch instead would save and restore the buffers of all the kernels.
+    command += ["--replay-mode", "application", "--csv", "--page", "raw", "--print-units", "base"]
     command += [sys.executable, "-m", "tests.hardened.profiled_batches", variant, file]
     search = os.pathsep.join(filter(None, [str(ROOT / "harness"), os.environ.get("PYTHONPATH")]))
     env = os.environ | {"LC_ALL": "C", "PYTHONPATH": search}

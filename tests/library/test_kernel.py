@@ -77,6 +77,15 @@ def test_a_shared_field_may_differ_by_item(verify):
     assert verify(**SIGNED, hid=256).explain(0) == "'hid' is not one byte"
 
 
+def test_a_long_list_is_joined_in_order(backend):
+    messages = [b"%d" % i for i in range(40_000)]
+    messages[-1] = np.bytes_(messages[-1])  # A subclass of bytes.
+    digests = _best("sm3.hash", backend)(message=messages)["digest"]
+    for i in (0, 19_999, 20_000, 39_999):
+        (theirs := gmalg.SM3()).update(bytes(messages[i]))
+        assert bytes(digests[i]) == theirs.value()
+
+
 def test_an_empty_batch_has_empty_outputs(verify):
     out = verify(**SIGNED | {"id": [], "h": np.empty((0, 32), np.uint8)})
     assert (out["valid"].shape, out["status"].shape) == ((0,), (0,))

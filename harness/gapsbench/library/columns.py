@@ -105,13 +105,13 @@ class _Joined:
 def _from_list(name: str, values: list[Any], library: Library) -> Column:
     count, offsets = len(values), np.zeros(len(values) + 1, np.uintp)
     try:
-        library.join(values, count, offsets.ctypes.data, None)
-    except TypeError:
-        return _from_list(name, [_item_as_bytes(name, value) for value in values], library)
+        library.join(values, offsets, None)
+    except InputError:  # Some item is not exactly of the type bytes.
+        values = [_item_as_bytes(name, value) for value in values]
+        library.join(values, offsets, None)
     joined = _Joined(int(offsets[-1]))
     address = joined.array.ctypes.data
-    if not library.join(values, count, offsets.ctypes.data, address):
-        raise InputError(f"'{name}' changed during the call.")
+    library.join(values, offsets, address)
     if count and (np.diff(offsets) == offsets[1]).all():
         return Column(joined, address, count, int(offsets[1]), int(offsets[1]))
     return Column(joined, address, count, offsets=offsets)

@@ -1,13 +1,14 @@
 """Builds and loads the shared library of harness/native/library, and declares its C interface."""
 
 import ctypes
-from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_ssize_t, c_uint, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint, c_void_p, py_object
 from functools import cache
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gapsbench.build import build
 from gapsbench.build.build import Build
@@ -59,14 +60,22 @@ class Library:
         self._dll.gapsbench_message.restype = self._dll.gapsbench_status_name.restype = c_char_p
         names = (self._dll.gapsbench_status_name(c_size_t(code)) for code in count())
         self.status_names = np.array([name.decode() for name in takewhile(bool, names)], object)
-        joining = ctypes.PYFUNCTYPE(c_bool, ctypes.py_object, c_ssize_t, c_void_p, c_void_p)
-        self.join = joining(("gapsbench_join", self._dll))
+        # Unlike the others, this function is called with Python's lock held.
+        joining = ctypes.PYFUNCTYPE(c_int, py_object, c_size_t, py_object, c_void_p, c_void_p)
+        self._join = joining(("gapsbench_join", self._dll))
 
     def call(self, name: str, *arguments: object) -> None:
         function = getattr(self._dll, f"gapsbench_{name}")
         if function.argtypes is None:
             function.argtypes = _FUNCTIONS[name]
-        if failure := function(*arguments):
+        self._check(function(*arguments))
+
+    def join(self, values: list[Any], offsets: NDArray[np.uintp], joined: int | None) -> None:
+        """Writes the offsets of a list's items, or with an address for `joined`, their bytes."""
+        self._check(self._join(values, len(offsets) - 1, bytes, offsets.ctypes.data, joined))
+
+    def _check(self, failure: int) -> None:
+        if failure:
             raise _FAILURES[failure](f"{self.message()}.")
 
     def message(self) -> str:

@@ -2,11 +2,8 @@
 // exception leaves it: a function returns a Failure, and leaves its message for gapsbench_message.
 
 #include "gapsbench/batch/kernel.hpp"
+#include "library/python_lists.hpp"
 #include "runner/unit_loader.hpp"
-
-// Two functions of Python's stable ABI, which the interpreter provides.
-extern "C" void* PyList_GetItem(void* list, ssize_t index);
-extern "C" int PyBytes_AsStringAndSize(void* bytes, char** data, ssize_t* size);
 
 namespace gapsbench {
 
@@ -127,20 +124,12 @@ int gapsbench_explain(const char* name, const ItemStatus* status) {
   return attempt([&] { set_message(schema_named(name).explain(*status)); });
 }
 
-// Joins a list of `count` bytes objects, several times faster than Python does. The first call,
-// with no `joined`, writes their offsets, and the second copies them. The caller holds Python's
-// lock. Returns false if an item is no bytes object, or has changed between the calls.
-bool gapsbench_join(void* list, ssize_t count, std::size_t* offsets, char* joined) {
-  for (ssize_t i = 0; i < count; ++i) {
-    void* item = PyList_GetItem(list, i);
-    char* data = nullptr;
-    ssize_t size = 0;
-    if (item == nullptr || PyBytes_AsStringAndSize(item, &data, &size) != 0) return false;
-    if (joined == nullptr) offsets[i + 1] = offsets[i] + size;
-    if (offsets[i + 1] != offsets[i] + size) return false;
-    if (joined != nullptr) std::memcpy(joined + offsets[i], data, size);
-  }
-  return true;
+// The first call, with no `joined`, writes the items' offsets, and the second copies the items. An
+// item that is no bytes object is a bad argument.
+int gapsbench_join(void* list, std::size_t count, const void* bytes_type, std::size_t* offsets,
+                   char* joined) {
+  const ListOfBytes items{list, count, bytes_type};
+  return attempt([&] { joined == nullptr ? items.measure(offsets) : items.join(offsets, joined); });
 }
 
 #ifdef __CUDACC__
