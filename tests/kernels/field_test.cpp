@@ -102,6 +102,12 @@ TYPED_TEST(Field, LeavesMontgomeryFormAsItEntered) {
   }
 }
 
+TEST(ContractDeathTest, AnOperandThatIsNotReducedStopsATestBuild) {
+  const sm9::Fq<QuickConfig> too_large{sm9::Q::value};
+  EXPECT_DEATH(sm9::Fq<QuickConfig>::product(too_large, too_large),
+               "fp.hpp:.*broken contract: is_reduced");
+}
+
 TEST(Sm9, ModuliAreTheStandards) {
   constexpr U256 q{{0xe351457d, 0xe56f9b27, 0x1a7aeedb, 0x21f2934b, 0xf58ec745, 0xd603ab4f,
                     0x02a3a6f1, 0xb6400000}};

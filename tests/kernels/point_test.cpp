@@ -1,23 +1,31 @@
 // Tests the special cases of point addition that whole operations cannot reach, such as one point
 // in two Jacobian forms.
 
+#include "gapsbench/curve/p256.hpp"
 #include "gapsbench/curve/sm9_g1.hpp"
 #include "support.hpp"
 
 namespace gapsbench {
 namespace {
 
-using G = sm9::G1<QuickConfig>;
-using F = G::F;
+using Complete = WithAddition<QuickConfig, Addition::complete>;
 
-void expect_same(const Jacobian<F>& a, const Jacobian<F>& b) {
-  EXPECT_EQ(a.is_infinity(), b.is_infinity());
-  EXPECT_EQ(a.to_affine().x, b.to_affine().x);
-  EXPECT_EQ(a.to_affine().y, b.to_affine().y);
-}
+template <class G>
+class Point : public testing::Test {};
 
-TEST(Point, AddsEqualOppositeAndInfinitePoints) {
-  const Affine<F> p{-F::one(), F::one().twice()};  // 2^2 = (-1)^3 + 5
+using Groups = testing::Types<sm9::G1<QuickConfig>, sm9::G1<Complete>, p256::Curve<Complete>>;
+TYPED_TEST_SUITE(Point, Groups);
+
+TYPED_TEST(Point, AddsEqualOppositeAndInfinitePoints) {
+  using G = TypeParam;
+  using F = decltype(G::generator().x);
+  const auto expect_sum = [](Jacobian<F> sum, const auto& term, const Jacobian<F>& expected) {
+    G::add(sum, term);
+    EXPECT_EQ(sum.is_infinity(), expected.is_infinity());
+    EXPECT_EQ(sum.to_affine().x, expected.to_affine().x);
+    EXPECT_EQ(sum.to_affine().y, expected.to_affine().y);
+  };
+  const Affine<F> p = G::generator();
   const auto scaled = [&](u64 factor) {
     const F z = F::from_integer(U256::from(factor));
     return Jacobian<F>{p.x * z * z, p.y * z * z * z, z};
@@ -26,16 +34,18 @@ TEST(Point, AddsEqualOppositeAndInfinitePoints) {
   const Jacobian<F> b = scaled(11);
   const Jacobian<F> infinity = G::identity();
 
-  expect_same(add_points<F>(a, b), double_point<F>(a));
-  expect_same(add_affine<F>(a, p), double_point<F>(b));
-  expect_same(add_points<F>(a, G::negated_if(true, b)), infinity);
-  expect_same(add_affine<F>(a, G::negated_if(true, p)), infinity);
-  expect_same(add_points<F>(infinity, b), a);
-  expect_same(add_points<F>(a, infinity), b);
-  expect_same(add_affine<F>(infinity, p), a);
-  expect_same(add_affine<F>(a, {}), b);
-  expect_same(add_affine<F>(infinity, {}), infinity);
-  expect_same(double_point<F>(infinity), infinity);
+  expect_sum(a, b, double_point<F>(a));
+  expect_sum(a, p, double_point<F>(b));
+  expect_sum(a, G::negated_if(true, b), infinity);
+  expect_sum(a, G::negated_if(true, p), infinity);
+  expect_sum(double_point<F>(a), G::negated_if(true, p), b);
+  expect_sum(infinity, b, a);
+  expect_sum(a, infinity, b);
+  expect_sum(infinity, p, a);
+  expect_sum(a, Affine<F>{}, b);
+  expect_sum(infinity, Affine<F>{}, infinity);
+  expect_sum(infinity, infinity, infinity);
+  EXPECT_TRUE(double_point<F>(infinity).is_infinity());
   EXPECT_FALSE(double_point<F>(a).is_infinity());
 }
 

@@ -16,7 +16,7 @@ from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks.compute import agrees, build_kernels, compute
 from gapsbench.reference.prime_curves import SM2
-from gapsbench.reference.sm9_curve import P1, P2, N
+from gapsbench.reference.sm9_curve import P1, P2, SM9, N
 from tests.known_answers import published_cases
 from tests.library.support import as_array, example, flipped
 from tests.support import BACKENDS, DATA, ROOT, target
@@ -133,6 +133,15 @@ def test_the_edge_cases_that_are_invalid_name_a_field(backend, load_cases):
     assert compute(cases, Variant("best"), target(backend)) == [{"status": "invalid"}] * len(cases)
     unnamed = {case.fault for case in cases if not re.match(r"'\w+' ", case.fault)}
     assert unnamed == {"the item is refused: the derived key is all zero"}
+
+
+def test_an_element_of_another_order_is_not_in_gt(backend):
+    """The third value lies in the cyclotomic subgroup, as GT does, so only its order tells."""
+    any_element = bytes(range(1, 33)) * 11 + ONE
+    cyclotomic = SM9.easy_part(any_element)
+    bases = [bytes(384), any_element, cyclotomic, SM9.hard_part(cyclotomic)]
+    out = _best("gt.exp", backend)(base=bases, scalar=ONE)
+    assert out["status"].tolist() == ["not_in_group"] * 3 + ["ok"]
 
 
 def test_byte_strings_of_differing_lengths_come_back_as_a_list(backend):

@@ -45,8 +45,7 @@ def _variant_of(asked: str | None, has_users_keys: bool, operation: str) -> Vari
     """The variant that was asked for. The default guards secrets only if the user gives keys."""
     if asked is not None:
         return Variant.parse(asked)
-    is_secret = has_users_keys and catalog.operations()[operation].secret
-    return Variant("hardened" if is_secret else "best")
+    return Variant(catalog.operations()[operation].default_preset if has_users_keys else "best")
 
 
 def _grouped(by_operation: Mapping[str, str]) -> dict[str, str]:

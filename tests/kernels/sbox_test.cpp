@@ -1,10 +1,13 @@
-// Tests the GPU's layout of SM4's T-tables, which has a copy for each of the 32 banks.
+// Tests two forms of SM4's S-box against its table: the circuit, and the GPU's T-tables, which have
+// a copy for each of the 32 banks.
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <vector>
 
+#include "gapsbench/cipher/sm4_circuit.hpp"
 #include "gapsbench/cipher/sm4_t_tables.hpp"
 
 namespace gapsbench::sm4 {
@@ -30,6 +33,19 @@ TEST(TTables, EachLaneReadsOnlyItsBank) {
   expect_each_lane_reads_only_its_bank<1>();
   expect_each_lane_reads_only_its_bank<2>();
   expect_each_lane_reads_only_its_bank<4>();
+}
+
+TEST(Circuit, SubstitutesEveryByteInEveryPosition) {
+  for (u32 byte = 0; byte < 256; ++byte) {
+    u32 words[8];
+    u32 expected[8];
+    for (u32 i = 0; i < 8; ++i) {
+      words[i] = byte * 0x01010101 ^ i * 0x1d3b5779;
+      expected[i] = ByteSbox::global().substitute(words[i]);
+    }
+    CircuitSbox::substitute_all(words);
+    ASSERT_TRUE(std::ranges::equal(words, expected)) << byte;
+  }
 }
 
 }  // namespace
