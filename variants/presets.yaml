@@ -47,6 +47,7 @@ hardened:
             streams, chunks]
   rules:
     - {set: {lookup: scan, addition: complete, sbox: circuit, wipe: "on"}}
+    - {backends: [cuda], set: {correction: masked}}
     # A scan reads a window's whole table, so windows must be narrow.
     - {set: {fixed_window: 6, fixed_digits: signed, g1_table: common}}
     - {families: [sm4], set: {interleave: 8, block: 256}}

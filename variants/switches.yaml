@@ -41,6 +41,13 @@ inline:
   untuned: ["off"]
   source: Low-level implementation
 
+correction:
+  summary: >-
+    Add the modulus to a negative result by predicated instructions, which ptxas may turn into
+    branches, or always add it under a mask.
+  values: [predicated, masked]
+  default: predicated
+
 cpu_limbs:
   summary: >-
     With `arith=ptx`, a CPU uses its own 64-bit carries, or a slow model of the GPU's 32-bit code.

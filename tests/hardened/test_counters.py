@@ -20,11 +20,11 @@ from tests.support import ROOT, needs_gpu, target
 
 pytestmark = [needs_gpu, pytest.mark.skipif(not toolchain.find("ncu"), reason="no ncu")]
 
+# The counters of shared memory include conflicts between warps, which vary from run to run.
 COUNTERS = (
     "smsp__inst_executed.sum",
     "smsp__thread_inst_executed.sum",
     "l1tex__t_sectors_pipe_lsu.sum",  # The transactions with global and local memory.
-    "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum",
 )
 # These inputs would have to change with the secret.
 FOLLOW_THE_KEY = ("public", "peer_confirmation")

@@ -21,6 +21,5 @@
 #endif
 
 // GB_POLICY requires that a switch's type, the first argument after Concept, satisfies Concept.
-#define GB_POLICY(Concept, ...)                                                    \
-  static_assert(Concept<__VA_ARGS__>, "the type of a switch does not satisfy the " \
-                                      "concept " #Concept)
+#define GB_POLICY(Concept, ...) \
+  static_assert(Concept<__VA_ARGS__>, "a switch's type does not satisfy the concept " #Concept)

@@ -113,16 +113,12 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
     return r;
   }
 
-  // Returns a if `first` is true, and b otherwise, without a branch. A GPU has an instruction for
-  // `?:`, but a CPU's compiler would branch.
+  // Returns a if `first` is true, and b otherwise, without a branch. With `?:`, nvcc too may
+  // compute an operand only where it is chosen, and branch around that.
   GB_INLINE friend UInt select(bool first, const UInt& a, const UInt& b) {
+    const u32 mask = mask_of(first);
     UInt r{};
-    if constexpr (on_device) {
-      for (int i = 0; i < N; ++i) r[i] = first ? a[i] : b[i];
-    } else {
-      const u32 mask = mask_of(first);
-      for (int i = 0; i < N; ++i) r.limb[i] = b.limb[i] ^ (mask & (a.limb[i] ^ b.limb[i]));
-    }
+    for (int i = 0; i < N; ++i) r[i] = b[i] ^ (mask & (a[i] ^ b[i]));
     return r;
   }
 };

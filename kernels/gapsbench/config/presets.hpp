@@ -150,6 +150,7 @@ struct Hardened<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
       ec_mul, ec_verify> ? Inline::add : Inline::fq;
+  static constexpr auto correction = Correction::masked;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,

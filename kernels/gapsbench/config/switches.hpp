@@ -21,6 +21,7 @@ constexpr Backend this_backend = Backend::cpu;
 namespace Arith { struct portable; struct ptx; }
 enum class Unroll : std::uint8_t { off, fq, loops };
 enum class Inline : std::uint8_t { off, add, fq, fq2 };
+enum class Correction : std::uint8_t { predicated, masked };
 enum class CpuMul : std::uint8_t { plain, mulx };
 // Satisfy InversePolicy:
 namespace Inverse { struct fermat; struct divsteps; }
@@ -103,6 +104,7 @@ struct Defaults {
   using arith = Arith::ptx;
   static constexpr auto unroll = Unroll::loops;
   static constexpr auto inline_ = Inline::fq;
+  static constexpr auto correction = Correction::predicated;
   static constexpr auto cpu_limbs = 64;
   static constexpr auto cpu_mul = CpuMul::mulx;
   using inverse = Inverse::fermat;
@@ -169,6 +171,8 @@ template <class Config, Unroll Value>
 struct WithUnroll : Config { static constexpr auto unroll = Value; };
 template <class Config, Inline Value>
 struct WithInline : Config { static constexpr auto inline_ = Value; };
+template <class Config, Correction Value>
+struct WithCorrection : Config { static constexpr auto correction = Value; };
 template <class Config, int Value>
 struct WithCpuLimbs : Config { static constexpr auto cpu_limbs = Value; };
 template <class Config, CpuMul Value>

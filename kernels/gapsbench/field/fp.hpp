@@ -117,7 +117,7 @@ struct Fp {
     record(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
     U256 high = a.limbs.template slice<8, 8>();
-    L::template add_modulus_if<Modulus>(borrow, high);
+    correct_negative<Modulus, Config>(borrow, high);
     repeat<8>([&](int i) GB_LAMBDA { a.limbs[8 + i] = high[i]; });
     return a;
   }
@@ -154,7 +154,7 @@ struct Fp {
   GB_INLINE static Fp subtract(Fp a, const Fp& b) {
     record(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
-    L::template add_modulus_if<Modulus>(borrow, a.limbs);
+    correct_negative<Modulus, Config>(borrow, a.limbs);
     return a;
   }
 

@@ -38,7 +38,12 @@ class LimbChains {
     constexpr U256 m = Modulus::value;
     U256 less = a;
     const u32 borrow = sub(less, m, carry);
-    a = select(borrow != 0, a, less);
+    // On a GPU, `?:` spares the mask of `select`. Both operands exist, so no branch could gain.
+    if constexpr (on_device) {
+      for (int i = 0; i < 8; ++i) a[i] = borrow != 0 ? a[i] : less[i];
+    } else {
+      a = select(borrow != 0, a, less);
+    }
   }
 
   GB_INLINE static U512 product(const U256& a, const U256& b) {

@@ -3,7 +3,8 @@
 //
 //   add(a, b), sub(a, b)   in place and wrapping around, for any number of limbs
 //   dot(a, b)              a[0] b[0] + a[1] b[1] + ...
-//   reduce<M>(t)           t / 2^256 mod m, fully reduced. |t| must be below 2^518.
+//   reduce<M>(t)           t / 2^256 mod m, as a signed number within about m / 2 of zero. |t|
+//                          must be below 2^518.
 #pragma once
 
 #include "gapsbench/field/limbs.hpp"
@@ -55,9 +56,7 @@ struct LimbSums {
     constexpr U256 m = Modulus::value;
     constexpr U256 offset = Nearest::offset;
     const U256 low = L::template reduce_low_half<Modulus>(t.slice<8>());
-    U256 r = t.slice<8, 8>() + low + offset + U256::from(Nearest::factor(t, low[7])) * m;
-    L::template add_modulus_if<Modulus>(-(r[7] >> 31), r);
-    return r;
+    return t.slice<8, 8>() + low + offset + U256::from(Nearest::factor(t, low[7])) * m;
   }
 };
 
@@ -102,7 +101,6 @@ class LimbSums<LimbChains> : public LimbChains {
     EvenOddSum sum = plus_multiple_of_modulus<Modulus>(t.slice<8>());
     add_top_row(sum, m, Nearest::factor(t, sum.part[0][15]));
     add(r, total<8>(sum).slice<8, 8>());
-    add_modulus_if<Modulus>(r[7] >> 31, r);
     return r;
   }
 

@@ -1,5 +1,5 @@
 // Chooses the implementation of multi-limb arithmetic from the switches. Every implementation has
-// the following functions, none of which branches on its data. m is the modulus M::value.
+// the following functions, none of which is written with a branch. m is the modulus M::value.
 //
 //   add(a, b)                   a += b. Returns the carry, 0 or 1.
 //   sub(a, b)                   a -= b. Returns the borrow as a mask, 0 or ~0.
@@ -53,5 +53,18 @@ struct Arith::ptx {
 
 template <class Config>
 using Limbs = typename Config::arith::template Limbs<Config>;
+
+// Adds the modulus to a negative number. The mask is ~0 for such a number, and 0 for any other.
+template <class Modulus, class Config>
+GB_INLINE void correct_negative(u32 mask, U256& a) {
+  if constexpr (Config::correction == Correction::masked) {
+    constexpr U256 m = Modulus::value;
+    U256 addend{};
+    repeat<8>([&](int i) GB_LAMBDA { addend[i] = m[i] & mask; });
+    Limbs<Config>::add(a, addend);
+  } else {
+    Limbs<Config>::template add_modulus_if<Modulus>(mask, a);
+  }
+}
 
 }  // namespace gapsbench

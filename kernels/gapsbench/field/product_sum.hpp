@@ -74,7 +74,9 @@ class ProductSum<Fp<Modulus, Config>> {
     GB_EXPECT(is_within_bound());
     record(FieldEvent::reduction);
     record(FieldEvent::extra_row);
-    return {L::template reduce<Modulus>(limbs_)};
+    U256 r = L::template reduce<Modulus>(limbs_);
+    correct_negative<Modulus, Config>(-(r[7] >> 31), r);
+    return {r};
   }
 
  private:

@@ -31,7 +31,7 @@ class Ptx {
   GB_INLINE u32 madc_hi_cc(u32 a, u32 b, u32 c) { GB_PTX("madc.hi.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
 #undef GB_PTX
   // These two instructions are predicated. ptxas merges the repeated setp, and a conditional
-  // addition then needs neither a branch nor a masked copy of its operand. All instructions of a
+  // addition then needs no masked copy of its operand, and seldom a branch. All instructions of a
   // chain must have the same `on`.
 #define GB_PTX_IF(text) \
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p " text " %0, %0, %1; }" : "+r"(a) : "r"(b), "r"(on)); \
