@@ -12,6 +12,7 @@ namespace gapsbench::baselines {
 // The base of a scheme that runs in one step, and has the same records as our operation Ours.
 template <class Ours>
 struct WithRecordsOf : Scheme {
+  using Config = typename Ours::Config;
   using Base = typename Ours::Base;
   using Input = typename Ours::Input;
   using Output = typename Ours::Output;

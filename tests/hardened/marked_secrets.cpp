@@ -109,7 +109,8 @@ void run_batch(void* library, std::istringstream words) {
 }  // namespace
 }  // namespace gapsbench
 
-int main(int argc, char** argv) try {
+int main(int argc, char** argv) try {  // NOLINT(misc-const-correctness)
+  // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): loading it is this program's job.
   void* library = argc == 2 ? dlopen(argv[1], RTLD_LAZY) : nullptr;
   if (library == nullptr) throw std::runtime_error("the library cannot be loaded");
   for (std::string line; std::getline(std::cin, line);) {

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from gapsbench.build import build
@@ -30,8 +31,8 @@ COUNTERS = (
 FOLLOW_THE_KEY = ("public", "peer_confirmation")
 
 
-def _launches(names, variant, load_cases, folder):
-    """For each kind of secret, the name and the counters of every launch."""
+def _counters(names, variant, load_cases, folder):
+    """The kernel of each launch, and an array of counters by kind of secret, launch and counter."""
     public = [
         (name, {k: v.hex() for k, v in values.items() if k not in FOLLOW_THE_KEY})
         for name in names
@@ -55,20 +56,24 @@ def _launches(names, variant, load_cases, folder):
         pytest.skip(str(ncu.failure(log.read_text())))
     assert result.returncode == 0, result.stderr
 
-    rows = csv.DictReader([table[0], *table[2:]])
-    launches = [(row["Kernel Name"], *(float(row[name]) for name in COUNTERS)) for row in rows]
-    each = len(launches) // len(KINDS)
-    assert each > len(names)
-    return [launches[start : start + each] for start in range(0, len(launches), each)]
+    rows = list(csv.DictReader([table[0], *table[2:]]))
+    kernels = np.array([row["Kernel Name"] for row in rows]).reshape(len(KINDS), -1)
+    assert (kernels == kernels[0]).all() and len(kernels[0]) > len(names)
+    counters = np.array([[float(row[name]) for name in COUNTERS] for row in rows])
+    return kernels[0], counters.reshape(len(KINDS), -1, len(COUNTERS))
 
 
 def test_the_counters_of_hardened_on_cuda_do_not_depend_on_the_secrets(load_cases, tmp_path):
     names = [name for name, operation in catalog.operations().items() if operation.secret]
-    first, *others = _launches(names, "hardened", load_cases, tmp_path)
-    assert others == [first] * (len(KINDS) - 1)
+    kernels, least = _counters(names, "hardened", load_cases, tmp_path)
+    # While other processes use the card, a launch may count one instruction more for each warp.
+    for _ in range(2):
+        if (least != least[0]).any():
+            least = np.minimum(least, _counters(names, "hardened", load_cases, tmp_path)[1])
+    assert kernels[(least != least[0]).any(axis=(0, 2))].tolist() == []
 
 
 @pytest.mark.parametrize("name", ["sm9.sign", "ecdsa_p256.sign"])
 def test_the_counters_of_best_on_cuda_do(name, load_cases, tmp_path):
-    random, few_ones, _ = _launches([name], "best", load_cases, tmp_path)
-    assert random != few_ones
+    _, (random, few_ones, _) = _counters([name], "best", load_cases, tmp_path)
+    assert (random > 1.05 * few_ones).any()

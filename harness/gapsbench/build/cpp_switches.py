@@ -45,6 +45,7 @@ def chosen_config(settings: Settings) -> str:
                 f"namespace gapsbench::{camel_case(switch)} {{ struct {identifier(value)}; }}"
             )
             lines.append(f'#include "{header}"')
-    lines += ["", "namespace gapsbench {", "struct Chosen : Defaults<this_backend> {"]
+    lines += ["", "namespace gapsbench {", "// NOLINTNEXTLINE(misc-use-internal-linkage)"]
+    lines.append("struct Chosen : Defaults<this_backend> {")
     lines += [f"  {member(name, expression(name, value))}" for name, value in settings.items()]
     return "\n".join([*lines, "};", "}  // namespace gapsbench"])

@@ -25,11 +25,13 @@ _HEADER = """\
 {includes}
 
 // clang-format off
+// NOLINTBEGIN({unchecked})
 namespace {namespace} {{
 
 {body}
 
 }}  // namespace {namespace}
+// NOLINTEND({unchecked})
 // clang-format on
 """
 
@@ -111,7 +113,11 @@ def switches_header() -> str:
     )
     purpose = "Declares the switches, their values and their defaults."
     return _HEADER.format(
-        purpose=purpose, includes="#include <cstdint>", namespace="gapsbench", body=body
+        unchecked="bugprone-forward-declaration-namespace",
+        purpose=purpose,
+        includes="#include <cstdint>",
+        namespace="gapsbench",
+        body=body,
     )
 
 
@@ -163,6 +169,7 @@ def _presets_header() -> str:
         purpose="Defines a Config for each preset, family and back end.",
         includes='#include <type_traits>\n\n#include "gapsbench/config/switches.hpp"',
         namespace="gapsbench::presets",
+        unchecked="readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast",
         body=body,
     )
 

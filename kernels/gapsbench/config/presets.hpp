@@ -7,6 +7,7 @@
 #include "gapsbench/config/switches.hpp"
 
 // clang-format off
+// NOLINTBEGIN(readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast)
 namespace gapsbench::presets {
 
 // A preset has settings of its own for each family of operations. Those of `any` serve for calls in
@@ -462,4 +463,5 @@ struct Li<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 }  // namespace gapsbench::presets
+// NOLINTEND(readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast)
 // clang-format on

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 // clang-format off
+// NOLINTBEGIN(bugprone-forward-declaration-namespace)
 namespace gapsbench {
 
 enum class Backend : std::uint8_t { cpu, cuda };
@@ -289,4 +290,5 @@ template <class Config, Grid Value>
 struct WithGrid : Config { static constexpr auto grid = Value; };
 
 }  // namespace gapsbench
+// NOLINTEND(bugprone-forward-declaration-namespace)
 // clang-format on

@@ -21,7 +21,7 @@ concept ReductionPolicy = requires(U256 low, U512 t) {
 
 // Gives a policy its `reduce`, which adds the reduced low half of t to the high half.
 template <class Policy>
-struct ReductionByHalves {
+struct ReductionByHalves {  // NOLINT(bugprone-crtp-constructor-accessibility): it has no objects.
   template <class Modulus, class L, bool /*OfProduct*/>
   GB_INLINE static U256 reduce(const U512& t) {
     const U256 low = Policy::template reduce_low_half<Modulus, L>(t.slice<8>());
