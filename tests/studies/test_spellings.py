@@ -116,7 +116,7 @@ def test_a_refusal_says_what_is_wrong_in_a_sentence(load, text, sentence):
     [
         f"operations: fq.mul\nthreads: {[*range(1, 201)]}\nbatch: {[*range(1, 2001)]}",
         f"operations: [{ALL}]\nsass: {[*range(100, 400)]}",
-        f"operations: [{ALL}]\ngrid: [sbox, t_tables, interleave, block]\nthreads: [1, 2]",
+        f"operations: [{ALL}]\ngrid: [sbox, interleave, block]\nthreads: [1, 2, 3, 4]",
         f"claims: [&c {{text: t, batch: 1, over: xie, at_least: 1, operations: [{ALL}]}}"
         f"{', *c' * 200}]",
     ],
