@@ -27,7 +27,7 @@ KERNEL_LAYERS = [
 ]
 PACKAGES = [
     *("common", "results", "analysis", "host", "catalog", "reference", "inputs", "build", "runner"),
-    *("library", "checks", "timing", "machine_code", "service", "studies", "workflow", "compare"),
+    *("library", "checks", "timing", "machine_code", "service", "studies", "workflow", "comparing"),
     *("tune", "cli"),
 ]
 MOST_SOURCES_IN_A_FOLDER = 25

@@ -14,13 +14,13 @@ from gapsbench.cli.options import Backend, Batch, Json, Operations, Seed, Timing
 from gapsbench.common import yaml_models
 from gapsbench.common.errors import GapsbenchError, InputError, JobError, choose
 from gapsbench.common.progress import console
-from gapsbench.compare.revisions import Side
-from gapsbench.compare.side_builds import Reply, Request, build_here
+from gapsbench.comparing.revisions import Side
+from gapsbench.comparing.side_builds import Reply, Request, build_here
 from gapsbench.host import machine, toolchain
 from gapsbench.results.schema import Timing
 
 if TYPE_CHECKING:
-    from gapsbench.compare.comparison import Comparison
+    from gapsbench.comparing.comparison import Comparison
 
 
 def comparison_of(
@@ -34,7 +34,7 @@ def comparison_of(
     seed: int,
 ) -> "Comparison":
     """Checks the options that `compare` and `tune` share, and returns their comparison."""
-    from gapsbench.compare.comparison import Comparison  # Slow to import.
+    from gapsbench.comparing.comparison import Comparison  # Slow to import.
 
     operations, here = options.each(op, catalog.operation_name), machine.describe()
     target, fallback = toolchain.choose_target(backend, here)
@@ -90,7 +90,7 @@ def compare(
 
 
 def build_one_side() -> None:
-    """Builds a side for another revision's `compare`: see compare/side_builds.py."""
+    """Builds a side for another revision's `compare`: see comparing/side_builds.py."""
     try:
         reply = Reply(built=build_here(Request.model_validate_json(sys.stdin.buffer.read())))
     except GapsbenchError as error:

@@ -23,7 +23,7 @@ from gapsbench.cli import (
 from gapsbench.common import paths
 from gapsbench.common.errors import GapsbenchError, explain
 from gapsbench.common.progress import console
-from gapsbench.compare import side_builds
+from gapsbench.comparing import side_builds
 
 app = typer.Typer(
     no_args_is_help=True,

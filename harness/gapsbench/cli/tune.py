@@ -12,7 +12,7 @@ from gapsbench.cli.options import Backend, Batch, Operations, Seed, TimingText, 
 from gapsbench.common import yaml_models
 from gapsbench.common.errors import InputError, JobError, choose
 from gapsbench.common.progress import console
-from gapsbench.compare.revisions import Side
+from gapsbench.comparing.revisions import Side
 from gapsbench.host import setups
 
 # The default operations: those of SM9's curve.

@@ -11,7 +11,7 @@ from gapsbench.catalog.variant import HELPER_VARIANT
 from gapsbench.checks import check
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
-from gapsbench.compare import paired_timing
+from gapsbench.comparing import paired_timing
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
 from gapsbench.results.schema import Conditions

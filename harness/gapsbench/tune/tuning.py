@@ -20,8 +20,8 @@ from gapsbench.catalog.catalog import Preset, Rule, Settings
 from gapsbench.catalog.variant import Variant, format_changes
 from gapsbench.common.errors import JobError
 from gapsbench.common.progress import console
-from gapsbench.compare.comparison import Comparison
-from gapsbench.compare.revisions import Side
+from gapsbench.comparing.comparison import Comparison
+from gapsbench.comparing.revisions import Side
 from gapsbench.host import machine
 from gapsbench.runner.client import OutOfMemoryError
 from gapsbench.timing.sampler import DisturbedError

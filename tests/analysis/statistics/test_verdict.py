@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from gapsbench.analysis.statistics.verdict import Speedup, median_interval
-from gapsbench.compare.paired_timing import LOOKS
+from gapsbench.comparing.paired_timing import LOOKS
 
 
 # The ranks are those of the printed tables of the sign test.

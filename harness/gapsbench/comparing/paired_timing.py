@@ -14,7 +14,7 @@ from gapsbench.checks import check, known_answers
 from gapsbench.checks.known_answers import Answer
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
-from gapsbench.compare.side_builds import BuiltSide
+from gapsbench.comparing.side_builds import BuiltSide
 from gapsbench.inputs import protocols
 from gapsbench.inputs.record_layout import Column
 from gapsbench.results.schema import Conditions

@@ -15,10 +15,10 @@ from gapsbench.checks import known_answers
 from gapsbench.checks.known_answers import Answer
 from gapsbench.common.errors import InputError, JobError, WrongOutputError
 from gapsbench.common.progress import console
-from gapsbench.compare import paired_timing
-from gapsbench.compare.paired_timing import TimingOptions
-from gapsbench.compare.revisions import Side
-from gapsbench.compare.side_builds import BuiltSide
+from gapsbench.comparing import paired_timing
+from gapsbench.comparing.paired_timing import TimingOptions
+from gapsbench.comparing.revisions import Side
+from gapsbench.comparing.side_builds import BuiltSide
 from gapsbench.host import setups, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload

@@ -12,8 +12,8 @@ from pathlib import Path
 from gapsbench.catalog.variant import Variant
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, JobError
-from gapsbench.compare import side_builds
-from gapsbench.compare.side_builds import BuiltSide, Reply, Request
+from gapsbench.comparing import side_builds
+from gapsbench.comparing.side_builds import BuiltSide, Reply, Request
 
 
 def _git(*arguments: str, index: Path | None = None) -> str | None:

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from gapsbench.cli.compare import comparison_of
-from gapsbench.compare import side_builds
-from gapsbench.compare.revisions import Side
+from gapsbench.comparing import side_builds
+from gapsbench.comparing.revisions import Side
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
 from tests.checkout import Checkout
@@ -147,9 +147,9 @@ def test_a_revision_has_its_own_switches(checkout):
 
 
 def test_a_revision_that_cannot_build_its_side_is_refused(checkout):
-    checkout.edit("harness/gapsbench/compare/side_builds.py", side_builds.COMMAND, "another-name")
+    checkout.edit("harness/gapsbench/comparing/side_builds.py", side_builds.COMMAND, "another-name")
     _commit(checkout)
-    checkout.edit("harness/gapsbench/compare/side_builds.py", "another-name", side_builds.COMMAND)
+    checkout.edit("harness/gapsbench/comparing/side_builds.py", "another-name", side_builds.COMMAND)
     result = checkout.run("compare", "paper@HEAD", "paper", "--op", "fq.mul")
     assert (result.returncode, _built(result)) == (2, [])
     assert "is too old to compare with" in result.stderr
