@@ -10,6 +10,7 @@ from hypothesis import settings
 from gapsbench.common import paths
 from gapsbench.host import toolchain
 from gapsbench.inputs import cases
+from tests import wheel
 from tests.checkout import Checkout
 from tests.support import MEMCHECK, wrapped_compiler
 
@@ -71,6 +72,11 @@ def study_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    return wheel.install(tmp_path_factory.mktemp("install"))
 
 
 @pytest.fixture

@@ -1,46 +1,18 @@
 """Tests the package as a wheel, installed in an environment outside the checkout."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
-import sysconfig
-import venv
 from importlib import metadata
 
 import pytest
 
-from gapsbench.common import paths
 from tests.support import ROOT
-
-
-def _call(*command, **options):
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert result.returncode == 0, result.stderr
-    return result
+from tests.wheel import call, outside_environment
 
 
 def _files(folder):
     found = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
     return {path: path.stat().st_mtime_ns for path in found if path.is_file()}
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """An environment with the wheel. The dependencies are borrowed, so no network is needed."""
-    folder = tmp_path_factory.mktemp("install")
-    _call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
-    (wheel,) = folder.glob("*.whl")
-    venv.create(home := folder / "环境", symlinks=True)
-    install = ["install", "--no-index", "--no-deps", "--ignore-installed", wheel]
-    _call(sys.executable, "-m", "pip", "--python", home / "bin" / "python", *install)
-    packages = next(home.glob("lib/python*/site-packages"))
-    borrowed = [
-        path for path in sys.path if path and path not in (str(ROOT), str(ROOT / "harness"))
-    ]
-    (packages / "borrowed.pth").write_text("\n".join(borrowed))
-    return home, packages
 
 
 def test_the_wheel_adds_one_name_and_has_every_file_of_the_package(installed):
@@ -52,6 +24,7 @@ def test_the_wheel_adds_one_name_and_has_every_file_of_the_package(installed):
     for part in (
         "harness/native",
         "harness/profiles",
+        "examples",
         "kernels",
         "baselines",
         "configs",
@@ -71,19 +44,16 @@ def run_installed(installed, tmp_path):
     places = {name: tmp_path / name for name in ("home", "cwd", "tmp")}
     for place in places.values():
         place.mkdir()
-    dropped = ("PYTHONPATH", "XDG_CACHE_HOME", "MPLCONFIGDIR", "CUDA_CACHE_PATH")
-    env = {name: value for name, value in os.environ.items() if name not in dropped}
+    env = outside_environment()
     env |= {"CUDA_VISIBLE_DEVICES": "", "CUDACXX": "/absent/nvcc"}
     env |= {"HOME": str(places["home"]), "TMPDIR": str(places["tmp"])}
-    env |= {"GAPSBENCH_CACHE": str(paths.cache())}
-    env["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), env["PATH"]])  # For CMake.
     before = _files(packages)
     where = {"env": env, "cwd": places["cwd"]}
-    which = _call(environment / "bin" / "python", "-c", "import gapsbench as g; print(g)", **where)
+    which = call(environment / "bin" / "python", "-c", "import gapsbench as g; print(g)", **where)
     assert str(packages) in which.stdout
 
     def run(program, *arguments):
-        result = _call(environment / "bin" / program, *arguments, **where)
+        result = call(environment / "bin" / program, *arguments, **where)
         assert _files(packages) == before
         assert [path for place in places.values() for path in place.iterdir()] == []
         return result

@@ -31,7 +31,7 @@ PACKAGES = [
     *("tune", "cli"),
 ]
 MOST_SOURCES_IN_A_FOLDER = 25
-_INCLUDE = r'#include "(?:gapsbench/)?(\w+)/'
+_INCLUDE = r'#include "(?:gapsbench/)?+(\w+)/'
 
 
 def _includes(folder):

@@ -1,13 +1,12 @@
 # Declares every switch. C++ sees a switch as Config::<name>, which is a constant or a type. A name or
 # value that is a C++ keyword gains a trailing underscore there. After a change here, run
-# `python -m gapsbench.build.library_headers`, unless the change only adds a value with a header.
+# `python -m gapsbench.build.library_headers`.
 #
 #   summary     what `list switches` prints. Alternatives are described in the order of `values`.
 #   values      all names, or all numbers. Quote "on" and "off", which YAML reads as booleans. Names
 #               lie in an enum or a namespace such as Fq2Mul, which must be a free name in C++.
 #   concept     for a switch that picks an algorithm: the C++ concept that its values satisfy. Each
-#               value is then a type, called a policy, such as Fq2Mul::lazy.
-#   headers     the header of each policy that the kernels do not include by themselves
+#               value is then a type, called a policy, such as Fq2Mul::lazy. A user's header can be one too.
 #   default     the value in a preset that does not set the switch
 #   families    the families of operations.yaml that read the switch (default: all). The families
 #               that families.yaml builds on them read it too. In other families it has its default.

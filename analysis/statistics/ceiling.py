@@ -28,9 +28,11 @@ def with_shares(cells: pd.DataFrame, inspection: Inspection | None) -> pd.DataFr
 def notes(cells: pd.DataFrame) -> list[str]:
     if pd.isna(rate := cells.ceiling.max()):
         return []
+    uncounted = cells.variant[cells.user_files.notna() & cells.multiplies.isna()].unique()
     return [
+        *(f"The multiplies of {name}, and so its share, are unknown." for name in uncounted),
         f"The ceiling, measured on this card, is {rate / 1e12:.2f} T wide multiply-adds with carry "
         "per second. Share of ceiling: the throughput, times the multiplies in Fq that one lane "
         "needs (counted on the CPU), over the ceiling. A method that needs fewer multiplies can be "
-        "faster at a lower share."
+        "faster at a lower share.",
     ]

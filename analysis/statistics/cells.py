@@ -24,11 +24,12 @@ SUMMARY_COLUMNS = [
     *("seed", "clock_mhz", "throttling", "device_bytes", "table_bytes", "table_seconds"),
     *(f"{part}_seconds" for part in TIME_PARTS),
     *("cache_hit_rate", "library", "code", "run", "load", "p99_seconds", "cores", "driver"),
+    *("joules_per_op", "untimed_work", "user_files"),
 ]
 _INTERNAL_COLUMNS = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
     *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "served"),
-    *("load_settings", "disturbed"),
+    *("load_settings", "disturbed", "no_energy"),
 ]
 LARGEST_KEY_BYTES = 1000  # A cell with no more `table_bytes` than this has a key, but no table.
 
@@ -91,6 +92,10 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
         "table_bytes": result.table_bytes,
         "table_seconds": result.table_seconds,
         "cache_hit_rate": hit_rate,
+        "joules_per_op": result.joules and result.joules / operations,
+        "no_energy": result.no_energy,
+        "untimed_work": " and ".join(result.untimed_work) or None,
+        "user_files": "; ".join(map("=".join, cell.origin.user_files.items())) or None,
     }
 
 
@@ -129,7 +134,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=[*CELL_KEYS, *SUMMARY_COLUMNS, *_INTERNAL_COLUMNS])
     integers = dict.fromkeys(["clock_mhz", "device_bytes", "table_bytes", "cores"], "Int64")
     times_and_rates = [name for name in SUMMARY_COLUMNS if "second" in name]
-    floats = dict.fromkeys([*times_and_rates, "rsd", "cache_hit_rate"], float)
+    floats = dict.fromkeys([*times_and_rates, "rsd", "cache_hit_rate", "joules_per_op"], float)
     return frame.astype(integers | floats).assign(disturbed=frame.disturbed.eq(True))
 
 

@@ -33,7 +33,7 @@ def disagreement(link: Link, counts: FieldCounts, switches: Mapping[str, int | s
     elif link.loops:
         return "no: not unrolled"
     elif (
-        link.multiplies < _UNAVOIDABLE_SHARE * counts.multiplies
+        link.multiplies < _UNAVOIDABLE_SHARE * (counts.multiplies or 0)
         or link.instructions < _LIMBS * counts.additions
     ):
         return "no: work is missing"

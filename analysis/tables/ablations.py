@@ -69,6 +69,7 @@ def _all_columns(cells: pd.DataFrame, numbers: list[Column]) -> list[Column]:
         columns.ENGINE.printed_if(len(set(columns.engine_names(cells))) > 1),
         columns.TIMING.printed_if(cells.timing.nunique() > 1),
         *numbers,
+        *columns.energy(cells),
         *([columns.MULTIPLIES, columns.SHARE_OF_CEILING] if cells.share.notna().any() else []),
         columns.STATUS,
         *columns.csv_only("variant", "backend", "threads", "skipped", "code"),

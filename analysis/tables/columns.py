@@ -25,6 +25,11 @@ def workload(rows: pd.DataFrame) -> Column:
     return Column("workload", "Workload").printed_if(any(rows.workload != "default"))
 
 
+def energy(rows: pd.DataFrame) -> list[Column]:
+    """Returns the column of energies, if any row has one."""
+    return [Column("joules_per_op", "J/op", "{:.3g}")] if rows.joules_per_op.notna().any() else []
+
+
 def csv_only(*keys: str) -> list[Column]:
     return [Column(key, "") for key in keys]
 
@@ -41,6 +46,7 @@ def engine_names(cells: pd.DataFrame) -> list[str]:
 def with_common_columns(cells: pd.DataFrame) -> pd.DataFrame:
     """Adds the values of ENGINE, STATUS and RSD, and the median time in milliseconds."""
     status = cells.skipped.map(lambda _: "skipped", na_action="ignore").astype(object)
+    status = status.fillna(cells.untimed_work.map("{} not timed".format, na_action="ignore"))
     return cells.assign(
         on=engine_names(cells),
         status=status.where(cells.not_measured.isna(), "not measured"),

@@ -9,10 +9,12 @@ import pandas as pd
 
 from gapsbench.analysis.statistics.compiler_checks import disagreement, fq_calls, fq_operations
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.findings import Function, InspectionRow, MachineCode
+from gapsbench.results.findings import FieldCounts, Function, InspectionRow, MachineCode
 from gapsbench.results.schema import Inspection
 
 _Row = dict[str, object]
+
+UNKNOWN = "unknown"
 
 _TOTALS = {
     "instructions": "Instructions",
@@ -59,7 +61,7 @@ def _row_keys(row: InspectionRow) -> _Row:
 
 def _function_row(function: Function) -> _Row:
     facts = function.model_dump(include={"multiplies", "loops", "stack_bytes", "code_bytes"})
-    spills = function.spill_store_bytes + function.spill_load_bytes
+    spills = UNKNOWN if function.spill_bytes is None else function.spill_bytes
     more = {"function": function.name, "instructions": function.instructions, "spill_bytes": spills}
     return facts | more | function.pipes
 
@@ -73,14 +75,18 @@ def _section_rows(
     row: InspectionRow, first: InspectionRow | None, details: bool
 ) -> Iterator[tuple[str, _Row]]:
     if code := row.code:
-        yield "Whole kernels", {**code.totals()}
+        yield "Whole kernels", {"spill_bytes": UNKNOWN, **code.totals()}
         if first and first.code:
             old, new = first.code.totals(), code.totals()
-            yield "Change from the first variant", {f"{k}_change": new[k] - old[k] for k in new}
+            yield (
+                "Change from the first variant",
+                {f"{k}_change": new[k] - old[k] for k in new if k in old},
+            )
         if link := code.link:
             facts: _Row = {**link.model_dump(exclude={"calls"}), "calls": fq_calls(link)}
             if row.counts:
-                facts |= {"theory": row.counts.multiplies, "in_fq": fq_operations(row.counts)}
+                facts |= {"theory": _theory(row.counts), "in_fq": fq_operations(row.counts)}
+            if row.counts and "/" not in row.variant:  # A user's part follows no switch.
                 facts["as_switched"] = disagreement(link, row.counts, row.switches) or "yes"
             yield "One link of the chain", facts
         yield "By pipe", {**code.pipes}
@@ -93,8 +99,14 @@ def _section_rows(
         counts = row.counts.model_dump()
         yield (
             "Operations in Fq",
-            {key: counts[key] for key in _IN_FQ} | {"theory": counts["multiplies"]},
+            {key: counts[key] for key in _IN_FQ} | {"theory": _theory(row.counts)},
         )
+    elif row.uncounted:
+        yield "Operations in Fq", dict.fromkeys([*_IN_FQ, "theory"], UNKNOWN)
+
+
+def _theory(counts: FieldCounts) -> float | str:
+    return UNKNOWN if counts.multiplies is None else counts.multiplies
 
 
 def _rows_beside_paper(inspection: Inspection) -> Iterator[_Row]:
@@ -158,6 +170,7 @@ def _notes(inspection: Inspection) -> Iterator[str]:
             "multiplication takes 136 multiplies of 32-bit limbs: 64 for the product, and 72 for "
             "the reduction. A squaring takes 108. A reduction by additions takes none."
         )
+    yield from dict.fromkeys(f"{row.variant}: {row.uncounted}." for row in rows if row.uncounted)
     if published := inspection.published:
         yield f"Published: {published.source}, on {published.gpu}."
         yield from published.notes
@@ -250,10 +263,14 @@ def as_json(inspection: Inspection) -> Iterator[_Row]:
     for row, first in _with_first_variant(inspection.rows):
         found = _row_keys(row) | {"field_operations": row.counts and row.counts.model_dump()}
         if code := row.code:
-            found |= code.totals() | {
-                "opcodes": dict(code.opcodes.most_common()),
-                "pipes": dict(code.pipes.most_common()),
-            }
+            found |= (
+                {"spill_bytes": None}
+                | code.totals()
+                | {
+                    "opcodes": dict(code.opcodes.most_common()),
+                    "pipes": dict(code.pipes.most_common()),
+                }
+            )
             found["per_operation"] = code.link and code.link.model_dump()
             found["functions"] = [
                 {"kernel": number, "instructions": function.instructions} | function.model_dump()
@@ -264,7 +281,11 @@ def as_json(inspection: Inspection) -> Iterator[_Row]:
                 found["difference"] = {
                     "from": first.variant,
                     "same_code": old.digest == code.digest,
-                    **{key: total - old.totals()[key] for key, total in code.totals().items()},
+                    **{
+                        k: n - old.totals()[k]
+                        for k, n in code.totals().items()
+                        if k in old.totals()
+                    },
                     "opcodes": _difference(code.opcodes, old.opcodes),
                     "pipes": _difference(code.pipes, old.pipes),
                 }

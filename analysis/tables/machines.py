@@ -14,6 +14,8 @@ from gapsbench.results.store import MachineFolder
 
 Folders = dict[str, MachineFolder]
 
+_LOADED = ["machine", *cells.CELL_KEYS, *cells.SUMMARY_COLUMNS, "samples"]
+
 
 def find(places: Sequence[str | os.PathLike[str]]) -> Folders:
     """Finds the machines' folders, by name. Two of the same name become NAME and NAME-2."""
@@ -31,12 +33,18 @@ def find(places: Sequence[str | os.PathLike[str]]) -> Folders:
 
 def load(folders: Folders) -> pd.DataFrame:
     """Returns every measured cell of the machines, as `gapsbench.load` does."""
-    keys = ["machine", *cells.CELL_KEYS, *cells.SUMMARY_COLUMNS, "samples"]
     frames = [
-        cells.measured(cells.latest(folder)).assign(machine=name)[keys]
+        cells.measured(cells.latest(folder)).assign(machine=name)[_LOADED]
         for name, folder in folders.items()
     ]
     return pd.concat([frame for frame in frames if len(frame)] or frames, ignore_index=True)
+
+
+def load_studies(machine: str, path: str, names: Sequence[str]) -> pd.DataFrame:
+    """Returns the measured cells of some studies in one folder, as `gapsbench.measure` does."""
+    folder = MachineFolder(Path(path))
+    found = cells.load(folder, [run for run in folder.studies() if run.name in names])
+    return cells.measured(found).assign(machine=machine)[_LOADED].reset_index(drop=True)
 
 
 def _shared_peaks(all_cells: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,20 @@ import pandas as pd
 
 from gapsbench.analysis.statistics.cells import LARGEST_KEY_BYTES, measured
 from gapsbench.analysis.tables.columns import engine_names
-from gapsbench.results.schema import DEFAULT_TOLERANCE, Machine, Published, Setup, StudyRun
+from gapsbench.results.schema import (
+    CONVERSIONS,
+    DEFAULT_TOLERANCE,
+    NONCES,
+    Machine,
+    Published,
+    Setup,
+    StudyRun,
+)
+
+ENERGY_METHOD = (
+    "J/op: the energy of the whole board, its idle power included, from NVML's counter while the "
+    "batch was repeated for over a second."
+)
 
 _TIMINGS = {
     "kernel": "kernel time",
@@ -150,6 +163,32 @@ def _cache_and_throttling_notes(cells: pd.DataFrame) -> Iterator[str]:
         yield f"{label} was throttled at {len(rows)} of its sizes: {', '.join(causes)}."
 
 
+def untimed_work_note(variant: str, work: str) -> str:
+    reasons = {
+        CONVERSIONS: "it converts its inputs and outputs outside its time",
+        NONCES: "it is given its nonces",
+    }
+    listed = ", and ".join(reasons[kind] for kind in work.split(" and "))
+    return f"{variant} leaves out work that the time of our kernels includes: {listed}."
+
+
+def _user_code_notes(cells: pd.DataFrame) -> Iterator[str]:
+    files = (file for origin in cells.origin for file in origin.user_files.items())
+    for label, digest in dict.fromkeys(files):
+        yield f"The SHA-256 of {label} begins with {digest[:16]}."
+    lighter = cells[cells.untimed_work.notna()]
+    pairs = zip(lighter.variant, lighter.untimed_work, strict=True)
+    yield from (untimed_work_note(*pair) for pair in dict.fromkeys(pairs))
+
+
+def _energy_notes(cells: pd.DataFrame) -> Iterator[str]:
+    if cells.joules_per_op.notna().any():
+        yield ENERGY_METHOD
+    lacking = cells[cells.no_energy.notna()]
+    for label, rows in _labelled_sweeps(lacking):
+        yield f"{label} has no energy at {len(rows)} of its sizes: {rows.no_energy.iloc[-1]}."
+
+
 def _skipped_notes(cells: pd.DataFrame) -> Iterator[str]:
     skipped = cells[cells.skipped.notna() & cells.not_measured.isna()]
     for row in skipped[skipped.load.notna()].to_dict("records"):
@@ -189,4 +228,6 @@ def common_notes(
     if on_precomputation:
         yield from _precomputation_notes(timed[timed.library.isna()])
     yield from _cache_and_throttling_notes(timed)
+    yield from _user_code_notes(timed)
+    yield from _energy_notes(timed)
     yield from _skipped_notes(cells)

@@ -1,10 +1,12 @@
 """Presents the outcome of `compare` for each operation, as a table and as JSON."""
 
+import statistics
 from dataclasses import dataclass
 
 import pandas as pd
 
 from gapsbench.analysis.statistics.verdict import BAND, CONFIDENCE, Speedup, Verdict
+from gapsbench.analysis.tables.notes import ENERGY_METHOD, untimed_work_note
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import MachineCode
 
@@ -23,6 +25,24 @@ class Outcome:
     rates: tuple[float, float] | None = None  # Operations per second.
     code: tuple[MachineCode, MachineCode] | None = None
     untimed: str | None = None  # The reason why two correct sides could not be timed.
+    cause: str | None = None  # The kind of fault, such as `crash` or `overrun`.
+    untimed_work: tuple[list[str], list[str]] = ([], [])  # What a whole kernel's time leaves out.
+    joules: tuple[list[float], list[float]] | None = None  # For one operation, in each measurement.
+    no_energy: str | None = None  # The reason why there are none, if they were asked for.
+
+    @property
+    def joules_per_op(self) -> dict[str, float] | None:
+        return self.joules and dict(zip("ab", map(statistics.median, self.joules), strict=True))
+
+    @property
+    def energy_ratio(self) -> float | None:
+        """A's energy over B's."""
+        return joules["a"] / joules["b"] if (joules := self.joules_per_op) else None
+
+    @property
+    def saves_energy(self) -> bool:
+        """Whether each measurement of B is lower than each of A, by more than the band."""
+        return self.joules is not None and max(self.joules[1]) < (1 - BAND) * min(self.joules[0])
 
     @property
     def verdict(self) -> Verdict:
@@ -48,7 +68,10 @@ class Outcome:
             "sass": self.code and {"a": self.code[0].totals(), "b": self.code[1].totals()},
             "same_code": self.same_code,
             "fault": self.fault,
+            "cause": self.cause,
             "untimed": self.untimed,
+            "untimed_work": dict(zip("ab", self.untimed_work, strict=True)),
+            "joules_per_op": self.joules_per_op,
         }
 
 
@@ -61,9 +84,12 @@ def _row(outcome: Outcome) -> dict[str, object]:
     if (speedup := outcome.speedup) and outcome.rates:
         row |= {"interval": f"{speedup.low:.3f} to {speedup.high:.3f}"}
         row |= dict(zip("ab", outcome.rates, strict=True))
+    if outcome.cause:
+        row["verdict"] = f"wrong ({outcome.cause})"
+    row |= {f"{side}_joules": joules for side, joules in (outcome.joules_per_op or {}).items()}
     if outcome.code:
         a, b = (code.totals() for code in outcome.code)
-        row |= {key: _change(a[key], b[key]) for key in _CHANGES}
+        row |= {k: _change(a[k], b[k]) if k in a and k in b else "unknown" for k in _CHANGES}
     return row
 
 
@@ -76,6 +102,8 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
         Column("noise", "A against A", "{:.3f}×"),
         Column("a", "A (op/s)", "{:,.0f}"),
         Column("b", "B (op/s)", "{:,.0f}"),
+        Column("a_joules", "A (J/op)", "{:.3g}"),
+        Column("b_joules", "B (J/op)", "{:.3g}"),
         Column("batch", "N", "{:,.0f}"),
         Column("rounds", "Rounds", "{:,.0f}"),
         *(Column(key, heading) for key, heading in _CHANGES.items()),
@@ -88,6 +116,16 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
         for outcome in outcomes
         if outcome.untimed
     ]
+    for outcome in outcomes:
+        for side, work in zip("AB", outcome.untimed_work, strict=True):
+            if work:
+                findings.append(
+                    untimed_work_note(f"In {outcome.operation}, {side}", " and ".join(work))
+                )
+        if outcome.no_energy:
+            findings.append(f"{outcome.operation} has no energy: {outcome.no_energy}.")
+    if any(outcome.joules for outcome in outcomes):
+        findings.append(ENERGY_METHOD)
     if any(outcome.speedup and outcome.verdict == "undecided" for outcome in outcomes):
         findings.append(
             f"Undecided: the interval crosses an edge of ±{BAND:.0%}. Try more --seconds."

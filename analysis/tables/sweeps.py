@@ -49,6 +49,7 @@ def _table(
         columns.ENGINE,
         columns.TIMING.printed_if(study.cells.timing.nunique() > 1),
         *numbers,
+        *columns.energy(rows),
         columns.STATUS,
         *columns.csv_only("skipped", "machine", "published_machine", "code"),
     ]

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
@@ -64,10 +65,15 @@ class Table:
         data, texts = self._printed_data(), []
         for column in self.printed_columns():
             pattern, values = column.pattern or "{}", data[column.key].tolist()
-            texts.append(
-                [column.heading, *("" if pd.isna(v) else pattern.format(v) for v in values)]
-            )
+            texts.append([column.heading, *(_formatted(value, pattern) for value in values)])
         return [list(line) for line in zip(*texts, strict=True)]
+
+
+def _formatted(value: Any, pattern: str) -> str:  # noqa: ANN401
+    """A column of numbers may also hold a word, such as `unknown`."""
+    if isinstance(value, str):
+        return value
+    return "" if pd.isna(value) else pattern.format(value)
 
 
 def _markdown_text(text: str) -> str:

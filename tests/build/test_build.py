@@ -132,7 +132,7 @@ def test_a_new_value_of_a_switch_rebuilds_no_unit_that_has_another(monkeypatch):
         return build.unit("fq2.mul", Variant("paper"), target("cpu"))
 
     unit().run()
-    new = {"values": ["karatsuba", "schoolbook", "lazy"], "headers": {"schoolbook": "absent.hpp"}}
+    new = {"values": ["karatsuba", "schoolbook", "lazy"]}
     changed = catalog.switches()["fq2_mul"].model_copy(update=new)
     monkeypatch.setitem(catalog.switches(), "fq2_mul", changed)
     assert unit().path.exists()

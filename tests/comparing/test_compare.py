@@ -6,13 +6,14 @@ import subprocess
 
 import pytest
 
+from gapsbench.build import libraries
 from gapsbench.cli.compare import comparison_of
 from gapsbench.comparing import side_builds
-from gapsbench.comparing.revisions import Side
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
 from tests.checkout import Checkout
 from tests.support import BACKENDS, gapsbench
+from tests.user_code.support import judged
 
 QUICK = ("--seconds", "0.01", "--no-sass", "--json")
 CHAINS = "kernels/gapsbench/operations/chains.hpp"
@@ -87,18 +88,28 @@ def _built(result):
 
 
 def test_an_edit_that_only_b_reads_rebuilds_only_b(checkout):
-    header = "kernels/only_b.hpp"
-    (checkout.root / header).write_text("""
+    header = checkout.root / "only_b.hpp"
+    header.write_text("""
         #include "gapsbench/field/limbs.hpp"
-        struct gapsbench::Arith::mine : gapsbench::Arith::ptx {};
+        struct gapsbench::Arith::user : gapsbench::Arith::ptx {};
     """)
-    values = "values: [portable, ptx, mine]\n  headers: {mine: only_b.hpp}"
-    checkout.edit("variants/switches.yaml", "values: [portable, ptx]", values)
-    command = ["compare", "paper", "paper+arith=mine", "--op", "fq.mul", "--backend", "cpu", *QUICK]
-    assert _built(checkout.run(*command)) == ["field (paper+arith=mine, cpu)"]
+    b = f"paper+arith={header}"
+    command = ["compare", "paper", b, "--op", "fq.mul", "--backend", "cpu", *QUICK]
+    assert _built(checkout.run(*command)) == [f"field ({b}, cpu)"]
     checkout.edit(header, "Arith::ptx", "Arith::portable")
     result = checkout.run(*command)
-    assert (result.returncode, _built(result)) == (0, ["field (paper+arith=mine, cpu)"])
+    assert (result.returncode, _built(result)) == (0, [f"field ({b}, cpu)"])
+
+
+@pytest.mark.parametrize(("a", "b"), [("paper", "mcl"), ("gmssl", "paper")])
+def test_a_library_is_a_side(a, b):
+    try:
+        libraries.locate(a if b == "paper" else b)
+    except libraries.UnavailableError as error:
+        pytest.skip(str(error))
+    (outcome,), table = judged(a, b, "pairing", backend="auto", batch="2", sass=True)
+    assert outcome.rates and outcome.code is None, outcome.fault
+    assert any(re.match(r"(MCL|GmSSL) \S+.* is ", note) for note in table.notes)
 
 
 def test_once_b_fails_a_known_answer_nothing_else_is_built_or_timed(checkout):
@@ -120,8 +131,9 @@ def test_outputs_that_differ_are_not_timed(monkeypatch):
     honest, calls = LoadedKernel.outputs, []
     monkeypatch.setattr(LoadedKernel, "outputs", outputs)
     monkeypatch.setattr(Sampler, "take", lambda *_: pytest.fail("a sample was taken"))
-    sides = Side("paper"), Side("paper")
-    comparison = comparison_of(sides, ["fq.mul"], "cpu", "8", "kernel", "default", "1", 1)
+    comparison = comparison_of(
+        "paper", "paper", ["fq.mul"], "cpu", "8", "kernel", "default", "1", 1, False
+    )
     (outcome,), _ = comparison.run(with_sass=False)
     assert outcome.fault.startswith("B: wrong output for item 5")
 

@@ -7,18 +7,22 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, takewhile
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from gapsbench.build import build_cache, commands, sources
+from gapsbench.build.commands import UsersSource
 from gapsbench.build.family_source import family_source
 from gapsbench.build.sources import Sources
-from gapsbench.catalog import catalog
+from gapsbench.build.whole_kernel_source import whole_kernel_source
+from gapsbench.catalog import catalog, user_code
 from gapsbench.catalog.catalog import Settings
 from gapsbench.catalog.variant import Variant
+from gapsbench.catalog.whole_kernel import WholeKernel
 from gapsbench.common import paths, progress
-from gapsbench.common.errors import JobError
+from gapsbench.common.errors import InputError, JobError
 from gapsbench.host import machine
 from gapsbench.host.toolchain import Target
 from gapsbench.results.schema import Gpu
@@ -29,6 +33,7 @@ _ENVIRONMENT = (
     *("CUDAHOSTCXX", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "COMPILER_PATH", "GCC_EXEC_PREFIX"),
     *("CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"),
 )
+_SHOWN_LINES = 8  # Those that follow the first error in a user's code.
 _ATTEMPTS = 2  # A build during which a source was saved is thrown away, and tried again.
 
 
@@ -47,6 +52,8 @@ class Build(BaseModel):
     project: Path | None = None
     definitions: dict[str, str] = {}  # The project's CMake variables.
     settings: Settings = {}  # The values of the switches that a unit reads.
+    users_source: UsersSource | None = None  # Set only for a user's whole kernel.
+    user_files: dict[str, str] = {}  # The SHA-256 of each file of a user's code, by its label.
     name: str = ""
     key: str = ""
 
@@ -89,7 +96,7 @@ class Build(BaseModel):
             start = scratch.stat().st_ctime_ns
             generated = [scratch / "unit.cpp"] if self.unit_source else []
             for file in generated:
-                file.write_text(self.unit_source, "utf-8")
+                file.write_bytes(os.fsencode(self.unit_source))
             self._run_commands(scratch, log)
             read = Sources.of_build(scratch, os.fsdecode(log.read_bytes()), self.target.cxx.path)
             key = read.key()
@@ -103,13 +110,16 @@ class Build(BaseModel):
     def _run_commands(self, folder: Path, log: Path) -> None:
         if self.project:
             steps = commands.for_cmake_project(self.project, self.definitions, self.target)
+        elif self.users_source:
+            steps = commands.for_whole_kernel(folder, self.users_source, self.target)
         else:
             steps = commands.for_unit(folder, self.product, self.target)
         environment = os.environ | {"LDFLAGS": commands.linker_flags()}
         with log.open("w") as out:
             for command in steps:
                 if subprocess.call(command, cwd=folder, env=environment, stdout=out, stderr=out):
-                    raise JobError(f"building {self.label} failed: {_cause(log)}\nLog: {log}")
+                    cause = _diagnostics(log, self.user_files) if self.user_files else _cause(log)
+                    raise JobError(f"building {self.label} failed: {cause}\nLog: {log}")
 
     def _name(self) -> str:
         """The stem, and a hash of all that decides the product apart from the files it reads."""
@@ -117,7 +127,7 @@ class Build(BaseModel):
         if self.project:
             facts: list[object] = [sources.portable(str(self.project.resolve())), self.definitions]
         else:
-            facts = [self.unit_source, self.product, target.flags]
+            facts = [self.unit_source, self.product, target.flags, self.users_source]
         facts += [
             sources.file_hash(commands.__file__),  # That module writes the flags.
             target.architecture,
@@ -136,6 +146,18 @@ def _cause(log: Path) -> str:
         return " ".join(cmake[1].split())[:500]
     line = re.search(r"^.*\b(error|fatal)\b *:.*$", text, re.MULTILINE)
     return (line[0] if line else text.strip().rpartition("\n")[2])[:500]
+
+
+def _diagnostics(log: Path, user_files: Iterable[str]) -> str:
+    """The compiler's first error, with the lines that lead to it from the user's own files."""
+    lines = log.read_text(errors="replace").splitlines()
+    is_error = re.compile(r"\b(error|fatal)\b[ #\w-]*:|undefined reference").search
+    first = next((i for i, line in enumerate(lines) if is_error(line)), len(lines) - 1)
+    places = tuple(os.path.abspath(label) + mark for label in user_files for mark in ":(")
+    before = [line for line in lines[:first] if line.startswith(places) and "warning" not in line]
+    after = takewhile(lambda line: not is_error(line) and "ninja:" not in line, lines[first + 1 :])
+    shown = [*before[-2:], lines[first], *islice(after, _SHOWN_LINES)]
+    return "".join(f"\n  {line[:300]}" for line in shown).rstrip()
 
 
 def language(target: Target) -> dict[str, str]:
@@ -157,15 +179,53 @@ def runner(target: Target) -> Build:
 
 def unit(operation: str, variant: Variant, target: Target) -> Build:
     """The unit that holds an operation. Variants that agree on its family's switches share it."""
+    if why := variant.why_lacking(operation):
+        raise InputError(why)
     family = catalog.operations()[operation].family
     settings = variant.settings(family, target.backend)
+    if kernel := variant.whole_kernel:
+        return _whole_kernel_unit(operation, variant, kernel, settings, target)
+    parts = [str(value) for value in settings.values() if catalog.is_part(value)]
+    flags = (*target.flags, *(flag for part in parts for flag in user_code.flags_of(part)))
     return Build(
         label=f"{family} ({variant}, {target.backend})",
         stem=f"{family}-{target.backend}",
         product="unit.so",
-        target=target,
+        target=target.model_copy(update={"flags": flags}),
         unit_source=family_source(family, settings),
         settings=settings,
+        user_files={part: user_code.digest_of(part) for part in parts},
+    )
+
+
+def _whole_kernel_unit(
+    operation: str, variant: Variant, kernel: WholeKernel, settings: Settings, target: Target
+) -> Build:
+    if kernel.backend != target.backend:
+        place = "a GPU" if kernel.backend == "cuda" else "the CPU"
+        raise InputError(
+            f"{kernel.label} runs on {place}, and not on the back end {target.backend}."
+        )
+    source = UsersSource()
+    if not kernel.is_built:
+        macros = [f"-D{name}={value}" for name, value in settings.items()]
+        source = UsersSource(
+            path=os.path.abspath(kernel.label),
+            flags=[*user_code.flags_of(kernel.label), *macros],
+            link_flags=user_code.flags_of(kernel.label, "link"),
+        )
+    files = {kernel.label: user_code.digest_of(kernel.label)}
+    if declared_in := catalog.operations()[operation].file:
+        files[os.path.basename(declared_in)] = user_code.digest_of(declared_in)
+    return Build(
+        label=f"{operation} ({variant})",
+        stem=f"whole-kernel-{target.backend}",
+        product="unit.so",
+        target=target,
+        unit_source=whole_kernel_source(kernel, operation),
+        settings=settings,
+        users_source=source,
+        user_files=files,
     )
 
 
@@ -176,7 +236,7 @@ def unit_to_inspect(operation: str, variant: Variant, architecture: int, gpu: Gp
     """
     whole = unit(operation, variant, Target.cuda(architecture))
     changes = {"label": whole.label.replace("cuda)", f"sm_{architecture})"), "name": ""}
-    if not gpu or gpu.architecture != architecture:
+    if not whole.users_source and (not gpu or gpu.architecture != architecture):
         changes["product"] = "unit.cubin"
     return Build.model_validate(dict(whole) | changes)
 

@@ -58,6 +58,11 @@ def add(folder: Path, sources: Sources, key: str, files: list[Path]) -> None:
             shutil.copy(file, temporary)
 
 
+def files_read(folder: Path) -> list[str]:
+    """The files that went into an entry. Our own have relative paths, and all others absolute."""
+    return _Manifest.model_validate_json((folder / _MANIFEST).read_bytes()).sources.files
+
+
 def derived_text(path: Path, make: Callable[[Path], str]) -> str:
     """Returns the text that is kept at `path`, beside a product. If there is none, `make` makes it.
 

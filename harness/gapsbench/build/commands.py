@@ -8,6 +8,8 @@ import os
 import shlex
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from gapsbench.common import paths
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Target
@@ -40,6 +42,31 @@ build unit.cubin: compile unit.cpp
 build unit.so: link unit.o
 """
 
+# A user's source is compiled apart from the description of its records, so that no names can clash.
+_WHOLE_KERNEL_FILE = """\
+rule compile
+  command = $compiler -MD -MF $out.d -c $source -o $out
+  depfile = $out.d
+  deps = gcc
+rule link
+  command = {link}
+build unit.o: compile
+  compiler = {ours}
+  source = unit.cpp
+build kernel.o: compile
+  compiler = {theirs}
+  source = {source}
+build unit.so: link {objects}
+"""
+
+
+class UsersSource(BaseModel):
+    """What a whole kernel adds to its unit. A library that is built already has no `path`."""
+
+    path: str = ""
+    flags: list[str] = []
+    link_flags: list[str] = []
+
 
 def linker_flags() -> str:
     """The user's LDFLAGS, and the option that makes the linker list the files that it reads."""
@@ -51,24 +78,50 @@ def for_unit(folder: Path, product: str, target: Target) -> list[Command]:
 
     The user's flags are text for a shell, as they are for CMake, and come before ours.
     """
-    includes = [f"-I{paths.NATIVE}", f"-I{paths.KERNELS}", "-I."]
+    compiler, compiling, linking = _compiler(target), _CPU_FLAGS, _LINK_FLAGS
     if target.nvcc:
-        compiler = [target.nvcc.path, "-forward-unknown-to-host-compiler"]
-        compiler += ["-ccbin", _host_compiler(target), f"-arch=compute_{target.architecture}"]
-        compiler += [f"-code=sm_{target.architecture}"]
-        users_flags = _cuda_flags(target.nvcc.path)
         compiling, linking = _CUDA_FLAGS, ["--no-device-link", *_LINK_FLAGS]
-    else:
-        compiler, users_flags = [target.cxx.path], os.environ.get("CXXFLAGS", "")
-        compiling, linking = _CPU_FLAGS, _LINK_FLAGS
-
-    def line(*parts: str) -> str:
-        return " ".join([shlex.join(compiler), *parts]).replace("$", "$$").replace("\n", " ")
-
     text = _NINJA_FILE.format(
-        compile=line(shlex.join(includes), users_flags, shlex.join([*compiling, *target.flags])),
-        link=line(users_flags, shlex.join(linking), linker_flags()),
+        compile=_line(compiler, shlex.join([*compiling, *target.flags])),
+        link=_line(compiler, shlex.join(linking), linker_flags()),
     )
+    return _ninja(folder, text, product)
+
+
+def for_whole_kernel(folder: Path, source: UsersSource, target: Target) -> list[Command]:
+    """As `for_unit`, for a user's whole kernel. The flags in its file come last, and so prevail."""
+    on_host = _compiler(target.model_copy(update={"nvcc": None}))
+    compiler, objects = (
+        (_compiler(target), "unit.o kernel.o") if source.path else (on_host, "unit.o")
+    )
+    compiling = _CUDA_FLAGS if target.nvcc else ["-std=gnu++20", "-O3", "-DNDEBUG", "-fPIC"]
+    linking = [*_LINK_FLAGS, "-Wl,--no-undefined", *source.link_flags]
+    text = _WHOLE_KERNEL_FILE.format(
+        ours=_line(on_host, shlex.join(_CPU_FLAGS)),
+        theirs=_line(compiler, shlex.join([*compiling, *target.flags, *source.flags])),
+        source=_line(shlex.quote(source.path)),
+        objects=objects,
+        link=_line(compiler, objects, shlex.join(linking), linker_flags(), "-o unit.so"),
+    )
+    return _ninja(folder, text, "unit.so")
+
+
+def _compiler(target: Target) -> str:
+    """The start of a command line: the compiler, our include folders, and the user's flags."""
+    includes = [f"-I{paths.NATIVE}", f"-I{paths.KERNELS}", "-I."]
+    if not target.nvcc:
+        return f"{shlex.join([target.cxx.path, *includes])} {os.environ.get('CXXFLAGS', '')}"
+    words = [target.nvcc.path, "-forward-unknown-to-host-compiler"]
+    words += ["-ccbin", _host_compiler(target), f"-arch=compute_{target.architecture}"]
+    words += [f"-code=sm_{target.architecture}", *includes]
+    return f"{shlex.join(words)} {_cuda_flags(target.nvcc.path)}"
+
+
+def _line(*parts: str) -> str:
+    return " ".join(parts).replace("$", "$$").replace("\n", " ")
+
+
+def _ninja(folder: Path, text: str, product: str) -> list[Command]:
     (folder / "build.ninja").write_bytes(os.fsencode(text))
     return [[toolchain.require("ninja").path, product]]
 

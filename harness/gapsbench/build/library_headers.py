@@ -81,7 +81,7 @@ def _wrapped(text: str, indent: str = "") -> str:
 
 
 def _values(name: str, switch: catalog.Switch) -> str:
-    names = [identifier(value) for value in switch.values if value not in switch.headers]
+    names = [identifier(value) for value in switch.values]
     if switch.concept:
         types = " ".join(f"struct {value};" for value in names)
         return f"// Satisfy {switch.concept}:\n" + _wrapped(

@@ -125,6 +125,12 @@ def _default_header_folders(compiler: str) -> list[str]:
     return re.findall(r"^ (/.*)", listing, re.MULTILINE)
 
 
+def is_of_system(file: str, compiler: str) -> bool:
+    """Whether a file that a build has read is a library, or a header that the compiler brings."""
+    folders = tuple(os.path.realpath(folder) + "/" for folder in _default_header_folders(compiler))
+    return os.path.realpath(file).startswith(folders) or bool(re.search(r"\.(o|a|so[.\d]*)$", file))
+
+
 def _outside(folder: Path, named: Iterable[str]) -> list[str]:
     """The absolute paths outside a build's folder. The build's name covers the files inside."""
     absolute = {path for path in named if os.path.isabs(path)}

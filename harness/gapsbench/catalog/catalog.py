@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator
 
+from gapsbench.catalog import user_code
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import read_own_yaml
@@ -18,9 +19,21 @@ Settings = dict[str, Value]  # A value for each of some switches.
 _Declaration = TypeVar("_Declaration", bound=YamlModel)
 
 
+def is_part(value: object) -> bool:
+    """Whether a switch's value is the path of a user's header, which holds a part of a kernel."""
+    return bool(user_code.HEADER.search(str(value).strip()))
+
+
 def setting(name: object, value: object) -> tuple[str, Value]:
-    """The declared switch and value that a user's name and value spell."""
+    """The switch and value that a user's name and value spell. The value may be a header's path."""
     switch = choose("switch", name, switches())
+    if is_part(value):
+        if not switches()[switch].concept:
+            parts = ", ".join(key for key, declared in switches().items() if declared.concept)
+            raise InputError(
+                f"{switch} picks no algorithm, so it takes no file. These do: {parts}."
+            )
+        return switch, user_code.label_of(str(value))
     values = {str(known): known for known in switches()[switch].values}
     return switch, values[choose(f"value of {switch}", value, values)]
 
@@ -57,7 +70,6 @@ class Switch(Scoped):
     values: list[Value]
     default: Value
     concept: str = ""
-    headers: dict[str, str] = {}
     source: str = ""
     needs: dict[str, list[Value]] = {}
     untuned: list[Value] = []
@@ -98,6 +110,7 @@ class Operation(YamlModel):
     headers: list[str] = []
     workload_types: dict[str, str] = {}
     copies_only: bool = False
+    file: str | None = None  # The Python file that declares a user's own operation.
 
     @property
     def default_preset(self) -> str:
@@ -166,7 +179,7 @@ def libraries() -> dict[str, Library]:
 
 
 def measurable_operations() -> dict[str, Operation]:
-    return {name: op for name, op in operations().items() if not op.internal}
+    return {name: op for name, op in operations().items() if not (op.internal or op.file)}
 
 
 def public_operations() -> dict[str, Operation]:

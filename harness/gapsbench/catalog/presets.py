@@ -9,7 +9,7 @@ from typing import Annotated
 
 import yaml
 
-from gapsbench.catalog import catalog
+from gapsbench.catalog import catalog, user_code
 from gapsbench.catalog.catalog import Preset, Rule, Settings
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import write_new
@@ -70,7 +70,8 @@ def load(name: str) -> Preset:
     if not (path := _file(name)):
         return catalog.presets()[choose("preset", name, catalog.presets())]
     file = YamlFile(path)
-    return validate(_UserPreset, file.data, file)
+    with user_code.relative_to(Path()):  # A preset's paths start where presets/ lies.
+        return validate(_UserPreset, file.data, file)
 
 
 def _lineage(name: str) -> list[Preset]:

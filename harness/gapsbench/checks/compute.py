@@ -7,18 +7,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import JobError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import sm2_digests
 from gapsbench.inputs.cases import INVALID, Case, Output
-from gapsbench.inputs.record_layout import Values, kernel_layout
+from gapsbench.inputs.record_layout import OK, Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Choice, ValueType, Word, Written
 from gapsbench.library import native
 from gapsbench.library.kernel import Kernel, unit_of
 from gapsbench.reference.operations import evaluate
 from gapsbench.reference.sm9_curve import Q
+from gapsbench.runner import untimed_requests
+from gapsbench.runner.client import Session
 
 _REJECTED: Output = {"valid": False}
 
@@ -79,6 +82,9 @@ class _Kernels:
 
     def outputs(self, cases: Sequence[Case]) -> dict[int, Output]:
         """The outputs by case number. A case that is refused gets a `fault` instead."""
+        if self.variant and self.variant.whole_kernel:
+            replace(self, variant=None).outputs(cases)  # Our kernels find the cases to refuse.
+            return self._of_whole_kernel(self.variant, [case for case in cases if not case.fault])
         batches: dict[str, dict[object, list[Case]]] = defaultdict(lambda: defaultdict(list))
         for case in (case for case in cases if not case.fault):
             name = _kernel_of(case)
@@ -94,6 +100,34 @@ class _Kernels:
                 for batch_cases in own.values():
                     outputs |= _call(kernel, batch_cases)
         return outputs
+
+    def _of_whole_kernel(self, variant: Variant, cases: Sequence[Case]) -> dict[int, Output]:
+        """A whole kernel runs in a runner, which guards its buffers and notices a hang."""
+        outputs, runner = {}, build.runner(self.target).path
+        for name in dict.fromkeys(map(_kernel_of, cases)):
+            own, layout = (
+                [c for c in cases if _kernel_of(c) == name],
+                kernel_layout(name, self.fixed_key),
+            )
+            requests = [_with_public_key(name, _request(case)) for case in own]
+            unit = build.unit(name, variant, self.target).path
+            with Session(runner, [unit]) as session:
+                answers = untimed_requests.answers(session, unit, layout, requests)
+            for case, values in zip(own, answers, strict=True):
+                if values.get("status", OK) != OK:
+                    raise JobError(f"{variant} refuses {case.label}, which is valid.")
+                outputs[case.number] = {
+                    k: t.show(values[k]) for k, t in layout.output.types.items()
+                }
+        return outputs
+
+
+def _with_public_key(name: str, request: Values) -> Values:
+    if name != "sm2.sign" or "public" in request:
+        return request
+    generator = defaults_of("sm2.mul_fixed")
+    public = evaluate("sm2.mul_fixed", generator | {"scalar": request["key"]})["point"]
+    return request | {"public": public}
 
 
 def _refuse_text_taken_for_hex(rejected: Sequence[Case], kernels: _Kernels) -> None:
@@ -122,8 +156,13 @@ def _refusal(case: Case) -> Output:
 
 def build_kernels(cases: Sequence[Case], variant: Variant | None, target: Target) -> None:
     """Builds all that the cases need, in parallel."""
-    if names := dict.fromkeys(_kernel_of(case) for case in cases if not case.fault):
-        native.load(target, *(unit_of(name, variant, target) for name in names))
+    if not (names := dict.fromkeys(_kernel_of(case) for case in cases if not case.fault)):
+        return
+    theirs = []
+    if variant and variant.whole_kernel:
+        theirs = [build.runner(target), *(build.unit(name, variant, target) for name in names)]
+        variant = None
+    native.load(target, *theirs, *(unit_of(name, variant, target) for name in names))
 
 
 def compute(

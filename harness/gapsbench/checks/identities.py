@@ -168,6 +168,16 @@ class _Recomputed(Identity):
         return [record.rstrip(b"\0") for record in _rows(records)]  # A text may leave room unused.
 
 
+class _UsersReference(Identity):
+    """The check of a user's own operation, whose reference computes every item."""
+
+    def predicted(self, items: range) -> list[bytes]:
+        return [round_trip.expected_outputs(self.inputs, items).tobytes()]
+
+    def observed(self, items: range, records: Column) -> list[bytes]:
+        return [records.tobytes()]
+
+
 class _Bulk(Identity):
     """The base for operations whose reference is quick enough to compute all items at once."""
 
@@ -231,4 +241,6 @@ def identity_of(inputs: SeededInputs) -> Identity | None:
     operation = catalog.operations()[inputs.operation]
     if operation.protocol or operation.plain_twin:
         return None
+    if operation.file:
+        return _UsersReference(inputs)
     return _IDENTITIES.get(inputs.operation, _Recomputed)(inputs)

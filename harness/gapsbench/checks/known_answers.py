@@ -7,6 +7,7 @@ from gapsbench.catalog import catalog
 from gapsbench.checks import own_nonces
 from gapsbench.common import paths
 from gapsbench.common.errors import WrongOutputError
+from gapsbench.common.progress import console
 from gapsbench.inputs import cases
 from gapsbench.inputs.edge_cases import edge_inputs
 from gapsbench.inputs.record_layout import OK, Values, defaults_of, kernel_layout
@@ -21,6 +22,8 @@ UNDO_POWER = pow(2 * SM9.t * (6 * SM9.t**2 + 3 * SM9.t + 1), -1, N).to_bytes(32)
 
 Answer = tuple[str, Values, cases.Output]  # A case's description, its input and its output.
 
+_SILENT_SECONDS = 60
+_SHOWN_CHARACTERS = 4000
 _ANY_SCALAR = (N // 3).to_bytes(32)
 
 
@@ -68,7 +71,25 @@ def require(session: Session, unit: Path, name: str, answers: Sequence[Answer]) 
         shown = {key: type_.show(output[key]) for key, type_ in layout.output.types.items()}
         right = own_nonces.is_signature(name, values | output) if own_nonce else shown == expected
         if output.get("status", OK) != OK or not right:
-            raise WrongOutputError(f"it fails a known answer of {name} ({why})")
+            lines = [f"it fails a known answer of {name} ({why})"]
+            for field in (
+                field for field in shown if shown[field] != expected[field] and not own_nonce
+            ):
+                lines.append(f"  '{field}' should be {expected[field]!s:.800}")
+                lines.append(f"  '{field}' is        {shown[field]!s:.800}")
+            if output.get("status", OK) != OK:
+                lines.append("  'status' should be 1")
+            raise WrongOutputError("\n".join(lines))
+
+
+def require_of_users_code(runner: Path, unit: Path, name: str, answers: Sequence[Answer]) -> None:
+    """As `require`, in a process that is soon taken for hung. Shows what the code has printed."""
+    with Session(runner, [unit], silent_seconds=_SILENT_SECONDS) as session:
+        try:
+            require(session, unit, name, answers)
+        finally:
+            if printed := session.printed():
+                console.print(f"The kernel printed:\n{printed[:_SHOWN_CHARACTERS]}")
 
 
 def check_adapter(session: Session, unit: Path, operations: Sequence[str]) -> None:

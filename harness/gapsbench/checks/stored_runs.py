@@ -1,6 +1,6 @@
 """Checks that a batch's outputs are those of every stored run of the same inputs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gapsbench.catalog import catalog
@@ -46,18 +46,25 @@ class StoredRuns:
         inputs, theirs = self._inputs, cell.conditions
         ours = str(inputs.workload), catalog.operations()[inputs.operation].chain, inputs.seed
         same = (theirs.workload, theirs.links, theirs.seed) == ours and not theirs.load
-        if same and isinstance(cell.result, Measured):
+        # A user's operation may have been redefined, and its reference computes every item anyway.
+        is_ours = not catalog.operations()[inputs.operation].file
+        if same and is_ours and isinstance(cell.result, Measured):
             # A cell without a setup is from the first release, which checked only four outputs.
             is_doubtful = is_users and theirs.setup is None
             digest = cell.result.digest
             self._cells.append(_StoredCell(path, cell.batch, digest, cell.origin, is_doubtful))
 
-    def agreed_digest(self, outputs: Column) -> str:
-        """Returns the digest of outputs that passed their checks, unless a stored one differs."""
+    def agreed_digest(self, outputs: Column, of_users_code: bool = False) -> str:
+        """Returns the digest of outputs that passed their checks, unless a stored one differs.
+
+        A user's code never has a stored run withdrawn.
+        """
         digest = self._digest(outputs)
         for cell in self._cells:
             if cell.batch == len(outputs) and cell.digest != digest:
-                raise self._disagreement(outputs, cell)
+                raise self._disagreement(
+                    outputs, replace(cell, may_be_withdrawn=False) if of_users_code else cell
+                )
         return digest
 
     def _digest(self, outputs: Column) -> str:

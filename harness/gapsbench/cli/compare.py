@@ -3,12 +3,12 @@
 import json
 import sys
 from itertools import product
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast, get_args
 
 import typer
 
+from gapsbench.analysis.statistics.verdict import Verdict
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import Variant
 from gapsbench.cli import options
 from gapsbench.cli.options import Backend, Batch, Json, Operations, Seed, TimingText, WorkloadText
 from gapsbench.common import yaml_models
@@ -23,8 +23,31 @@ if TYPE_CHECKING:
     from gapsbench.comparing.comparison import Comparison
 
 
+def _operations(sides: tuple[Side, Side], op: list[str]) -> list[str]:
+    """The operations that were named, or else those that B, or A, declares as a whole kernel."""
+    kernel = sides[1].whole_kernel or sides[0].whole_kernel
+    if not op and not kernel:
+        raise InputError("name what to compare, as in `--op g1.mul pairing`.")
+    return options.operations(op, [kernel] if kernel else [])
+
+
+def _backend(sides: tuple[Side, Side], asked: str) -> str:
+    """A library or a whole kernel has only one back end, which is then that of the comparison."""
+    asked = choose("back end", asked, ["auto", *toolchain.BACKENDS])
+    for side in sides:
+        kernel = side.whole_kernel
+        if own := "cpu" if side.is_library else kernel and kernel.backend:
+            if asked not in ("auto", own):
+                raise InputError(
+                    f"{side} runs on the back end {own}, and the comparison on {asked}."
+                )
+            asked = own
+    return asked
+
+
 def comparison_of(
-    sides: tuple[Side, Side],
+    a: str,
+    b: str,
     op: list[str],
     backend: str,
     batch: str | None,
@@ -32,16 +55,22 @@ def comparison_of(
     workload: str,
     seconds: str,
     seed: int,
+    energy: bool,
 ) -> "Comparison":
     """Checks the options that `compare` and `tune` share, and returns their comparison."""
     from gapsbench.comparing.comparison import Comparison  # Slow to import.
 
-    operations, here = options.each(op, catalog.operation_name), machine.describe()
-    target, fallback = toolchain.choose_target(backend, here)
+    sides, here = (Side.parse(a), Side.parse(b)), machine.describe()
+    operations = _operations(sides, op)
+    work = options.workload_for(workload, operations)
+    target, fallback = toolchain.choose_target(_backend(sides, backend), here)
     for side, name in product(sides, operations):
-        family = catalog.operations()[name].family
-        if not side.commit and (
-            why := Variant.parse(side.variant).conflict(family, target.backend)
+        family, kernel = (
+            catalog.operations()[name].family,
+            work.restricted_to(name).layout(name).kernel,
+        )
+        if (variant := side.parsed) and (
+            why := variant.why_lacking(kernel) or variant.conflict(family, target.backend)
         ):
             raise InputError(why)
     comparison = Comparison(
@@ -49,11 +78,12 @@ def comparison_of(
         operations=operations,
         machine=here,
         target=target,
-        workload=options.workload_for(workload, operations),
+        workload=work,
         timing=cast(Timing, choose("timing", timing, ["kernel", "end_to_end"])),
         batch=None if batch is None else options.one_batch(batch),
         seconds=yaml_models.seconds(seconds),
         seed=seed,
+        energy=energy,
     )
     if fallback:
         console.print(f"{fallback}: comparing on the CPU back end.")
@@ -61,7 +91,7 @@ def comparison_of(
 
 
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="A variant: paper, or best@HEAD~1.")],
+    a: Annotated[str, typer.Argument(metavar="A", help="paper, best@HEAD~1, ./mine.cu or mcl.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The one to be judged.")],
     op: Operations = None,
     backend: Backend = "auto",
@@ -72,21 +102,36 @@ def compare(
     seconds: Annotated[str, typer.Option(metavar="TIME", help="The most per operation.")] = "10",
     seed: Seed = 1,
     sass: Annotated[bool, typer.Option(help="Also compare the machine code.")] = True,
+    energy: Annotated[
+        bool, typer.Option("--energy", help="Also measure joules, on a GPU.")
+    ] = False,
+    fail_if: Annotated[
+        str | None,
+        typer.Option(
+            metavar="VERDICTS", help="Also exit with 1 for these, as in slower,undecided."
+        ),
+    ] = None,
 ) -> None:
     """Is B right, and is it faster than A? Exits with 1 if either is wrong."""
-    if not op:
-        raise InputError("name what to compare, as in `--op g1.mul pairing`.")
+    failing = []
+    if fail_if is not None:
+        failing = options.each([fail_if], lambda text: choose("verdict", text, get_args(Verdict)))
     from gapsbench.analysis.tables.table import markdown  # Slow to import.
 
-    sides = Side.parse(a), Side.parse(b)
-    comparison = comparison_of(sides, op, backend, batch, timing, workload, seconds, seed)
+    comparison = comparison_of(
+        a, b, op or [], backend, batch, timing, workload, seconds, seed, energy
+    )
+    outcomes, table = comparison.run(sass)
     if as_json:  # The table has these among its notes.
         for note in comparison.notes_on_idle_switches():
             console.print(note)
-    outcomes, table = comparison.run(sass)
+        for why in dict.fromkeys(outcome.no_energy for outcome in outcomes if outcome.no_energy):
+            console.print(f"There is no energy: {why}.")
     print(json.dumps([o.as_json() for o in outcomes], indent=1) if as_json else markdown(table))
     if faults := [f"{o.operation}, {o.fault}" for o in outcomes if o.fault]:
         raise JobError("\n".join(faults))
+    if failed := [f"{o.operation} is {o.verdict}" for o in outcomes if o.verdict in failing]:
+        raise JobError(f"{', '.join(failed)}, and --fail-if names that.")
 
 
 def build_one_side() -> None:

@@ -46,6 +46,8 @@ def compute_cases(
         raise InputError(f"{file} has no cases, so --check has nothing to compare.")
     if check and (bare := next((case for case in loaded if case.expected is None), None)):
         raise InputError(f"{file}: --check needs an output for {bare.label}.")
+    if chosen and chosen.whole_kernel and backend == "auto":
+        backend = chosen.whole_kernel.backend
     target, fallback = toolchain.choose_target(backend, machine.describe())
     if fallback:
         console.print(f"{fallback}: using the CPU back end.")

@@ -12,6 +12,7 @@ from gapsbench.cli import (
     compute,
     doctor,
     listing,
+    new,
     options,
     profile,
     render,
@@ -53,6 +54,7 @@ app.command()(render.render)
 app.command("compute")(compute.compute_cases)
 app.command()(compare.compare)
 app.command(side_builds.COMMAND, hidden=True)(compare.build_one_side)
+app.command()(new.new)
 app.command()(tune.tune)
 app.command()(sass.sass)
 app.command()(profile.profile)

@@ -6,9 +6,12 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from gapsbench.catalog import presets
+from gapsbench.catalog import catalog, presets
+from gapsbench.catalog.variant import names_a_file, split_terms
+from gapsbench.catalog.whole_kernel import WholeKernel
 from gapsbench.common.errors import InputError
 from gapsbench.common.number_parsing import batch_sizes, split_list
+from gapsbench.inputs import user_operations
 from gapsbench.inputs.workload import Workload
 
 Backend = Annotated[str, typer.Option(help="auto, cuda or cpu.")]
@@ -35,8 +38,10 @@ def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
     """Turns `--op a b` into `--op a --op b`. An option or a variant ends the list."""
     option, taken = None, 0
     for word in arguments:
-        is_variant = word.partition("+")[0].partition("@")[0].lower() in presets.names()
-        if word.startswith("-") or is_variant or "@" in word:
+        head = split_terms(word)[0]
+        is_named = head.lower() in (*presets.names(), *catalog.libraries())
+        is_variant = is_named or names_a_file(head) or "@" in word or "/" in word
+        if word.startswith("-") or (is_variant and not word.lower().endswith(".py")):
             name, equals, _ = word.partition("=")
             option, taken = name if name in _LISTS else None, len(equals)
         elif option:
@@ -49,6 +54,16 @@ def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
 def each(words: Iterable[str], parse: Callable[[str], _T]) -> list[_T]:
     """Parses the values of a list option, which spaces or commas separate, and drops repeats."""
     return list(dict.fromkeys(map(parse, split_list(list(words)))))
+
+
+def operations(named: list[str] | None, kernels: list[WholeKernel], *default: str) -> list[str]:
+    """The operations that were named, or else those of the whole kernels, or else the default."""
+    declared = [name for kernel in kernels for name in kernel.operations]
+    if not named and (other := next((n for n in declared if n not in catalog.operations()), None)):
+        raise InputError(
+            f"{other} is no operation of ours. If it is yours, give `--op ./{other}.py`."
+        )
+    return each(named or declared or default, user_operations.name_of)
 
 
 def one_batch(text: str) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Variant
 from gapsbench.cli import options
 from gapsbench.cli.options import DEFAULT_VARIANTS, Operations, Out, Variants, WorkloadText
 from gapsbench.common.errors import InputError
@@ -25,10 +25,12 @@ def profile(
 ) -> None:
     """Time kernels, and read their counters with Nsight Compute. Alone: gaps/profile, gaps/wnaf."""
     if op or variants or batch or workload != "default":
+        chosen = options.each(variants or DEFAULT_VARIANTS, Variant.parse)
+        kernels = [kernel for variant in chosen if (kernel := variant.whole_kernel)]
         keys = {
             "title": "Profile",
             "view": "profile",
-            "operations": options.each(op or ["pairing"], catalog.operation_name),
+            "operations": options.operations(op, kernels, "pairing"),
             "variants": variants or DEFAULT_VARIANTS,
             "workloads": workload,
             "batch": options.one_batch(batch or "2^18"),

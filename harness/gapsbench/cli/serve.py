@@ -44,7 +44,7 @@ def _operations(asked: list[str] | None, masters: MasterKeys) -> list[str]:
 def _variant_of(asked: str | None, has_users_keys: bool, operation: str) -> Variant:
     """The variant that was asked for. The default guards secrets only if the user gives keys."""
     if asked is not None:
-        return Variant.parse(asked)
+        return Variant.parse(asked).require_our_kernels("the server")
     return Variant(catalog.operations()[operation].default_preset if has_users_keys else "best")
 
 

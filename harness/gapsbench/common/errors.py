@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Self
 
 _MAX_NAMES_SHOWN = 30  # For a longer list of valid names, a message points to the command `list`.
 _TOPICS = {"operation": "operations", "study": "studies", "switch": "switches", "preset": "presets"}
@@ -16,11 +17,19 @@ class GapsbenchError(Exception):
 
 
 class JobError(GapsbenchError):
-    """A build, a run or a check failed."""
+    """A build, a run or a check failed. `cause` says in a word or two how a kernel did."""
+
+    cause = "crash"
+
+    def caused_by(self, cause: str) -> Self:
+        self.cause = cause
+        return self
 
 
 class WrongOutputError(JobError):
-    """A kernel gave a wrong output."""
+    """A kernel gave a wrong output, or broke another rule."""
+
+    cause = "wrong output"
 
 
 class InputError(GapsbenchError, ValueError):

@@ -9,6 +9,7 @@ CHECKOUT = None if (PACKAGE / "data").exists() else PACKAGE.parent.parent
 ROOT = CHECKOUT or PACKAGE / "data"
 
 KERNELS = ROOT / "kernels"
+EXAMPLES = ROOT / "examples"
 BASELINES = ROOT / "baselines"
 VARIANTS = ROOT / "variants"
 CONFIGS = ROOT / "configs"

@@ -4,13 +4,13 @@ import statistics
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 
 from gapsbench.analysis.tables import outcomes
 from gapsbench.analysis.tables.notes import device
 from gapsbench.analysis.tables.outcomes import Outcome
 from gapsbench.analysis.tables.table import Table
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import Variant
 from gapsbench.checks import known_answers
 from gapsbench.checks.known_answers import Answer
 from gapsbench.common.errors import InputError, JobError, WrongOutputError
@@ -22,16 +22,22 @@ from gapsbench.comparing.side_builds import BuiltSide
 from gapsbench.host import setups, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.workload import Workload
-from gapsbench.machine_code.disassembly import TOOLS, disassemble
+from gapsbench.machine_code import binaries
+from gapsbench.machine_code.disassembly import TOOLS, disassemble, disassemble_all
 from gapsbench.results.findings import MachineCode
 from gapsbench.results.schema import Conditions, Machine, Timing
 from gapsbench.runner.client import Session
 
 
-def _wrong(operation: str, fault: str) -> Outcome:
+def _wrong(operation: str, fault: str, cause: str) -> Outcome:
     """The outcome for a wrong side, which the user is told at once."""
-    console.print(f"{operation}: wrong")
-    return Outcome(operation, fault=fault)
+    console.print(f"{operation}: wrong ({cause})")
+    return Outcome(operation, fault=fault, cause=cause)
+
+
+def _has_code_for_a_gpu(side: Side) -> bool:
+    kernel = side.whole_kernel
+    return kernel.backend == "cuda" if kernel else not side.is_library
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class Comparison:
     batch: int | None
     seconds: float
     seed: int
+    energy: bool = False
 
     def run(self, with_sass: bool) -> tuple[list[Outcome], Table]:
         """Returns an outcome for each operation, and their table.
@@ -57,24 +64,30 @@ class Comparison:
         """
         answers = {name: known_answers.edge_case_answers(name) for name in self.operations}
         b = self.b.build(self.operations, self.target.architecture)
+        notes = [*b.notes]
         judged = {name: self._early_fault(name, b, answers[name]) for name in self.operations}
         if remaining := [name for name, outcome in judged.items() if not outcome]:
-            a = self.a.build(remaining, self.target.architecture, with_helpers=True)
+            powers = "pairing" in remaining and (self.a.is_library or self.b.is_library)
+            a = self.a.build(
+                remaining, self.target.architecture, with_helpers=True, with_gt_exp=powers
+            )
+            notes = list(dict.fromkeys(a.notes + notes))
             judged |= {name: self._judged(name, (a, b), answers[name]) for name in remaining}
         found = [outcome for outcome in judged.values() if outcome]
-        notes = [
+        notes += [
             *self.notes_on_idle_switches(),
             f"Speed-up: A's time over B's, on {device(self.machine, self.target.backend)}; "
             f"{self.timing.replace('_', ' ')} time, workload {self.workload}.",
         ]
-        if with_sass and (right := [outcome for outcome in found if not outcome.fault]):
+        has_sass = with_sass and all(map(_has_code_for_a_gpu, (self.a, self.b)))
+        if has_sass and (right := [outcome for outcome in found if not outcome.fault]):
             notes.append(self._add_machine_code(right))
         return found, outcomes.table(f"A is {self.a}, B is {self.b}", found, notes)
 
     def notes_on_idle_switches(self) -> list[str]:
         """Names each switch that a side sets to no effect. A revision's switches are unknown."""
         backend, idle = self.target.backend, dict[str, dict[str, None]]()
-        variants = [Variant.parse(side.variant) for side in (self.a, self.b) if not side.commit]
+        variants = [variant for side in (self.a, self.b) if (variant := side.parsed)]
         for variant, name in product(variants, self.operations):
             effective = variant.effective_settings(catalog.operations()[name].family, backend)
             for switch in (switch for switch, _ in variant.changes if switch not in effective):
@@ -97,15 +110,21 @@ class Comparison:
     def _early_fault(self, operation: str, b: BuiltSide, answers: list[Answer]) -> Outcome | None:
         """The outcome `wrong`, if B fails a known answer.
 
-        A crash decides nothing yet: it is B's fault only if A runs, which `_judged` finds out.
+        A crash of our own code decides nothing yet: it is B's fault only if A runs, which `_judged`
+        finds out.
         """
+        unit = b.units[operation]
         try:
-            with Session(b.runner, [b.units[operation]]) as session:
-                known_answers.require(session, b.units[operation], operation, answers)
-        except WrongOutputError as error:
-            return _wrong(operation, f"{'A' if self.a == self.b else 'B'}: {error}")
-        except JobError:
-            pass
+            if b.has_users_code:
+                known_answers.require_of_users_code(b.runner, unit, operation, answers)
+            elif not self.b.is_library:
+                with Session(b.runner, [unit]) as session:
+                    known_answers.require(session, unit, operation, answers)
+        except JobError as error:
+            if isinstance(error, WrongOutputError) or b.has_users_code:
+                return _wrong(
+                    operation, f"{'A' if self.a == self.b else 'B'}: {error}", error.cause
+                )
         return None
 
     def _judged(
@@ -113,11 +132,13 @@ class Comparison:
     ) -> Outcome:
         console.print(f"comparing {operation}")
         conditions, untimed = self.conditions(operation), setups.why_untimed(self.target.is_draft)
-        options = TimingOptions(self.target.backend, self.batch, self.seconds, untimed)
+        options = TimingOptions(self.target.backend, self.batch, self.seconds, untimed, self.energy)
+        # A library has passed the checks of its adapter, and need not handle our edge cases.
+        required = [] if self.a.is_library else answers, [] if self.b.is_library else answers
         try:
-            rounds = paired_timing.run(operation, conditions, sides, answers, options)
+            rounds = paired_timing.run(operation, conditions, sides, required, options)
         except WrongOutputError as error:
-            return _wrong(operation, str(error))
+            return _wrong(operation, str(error), error.cause)
         if rounds.untimed:
             return Outcome(operation, batch=rounds.batch, untimed=rounds.untimed)
         speedup = rounds.speedup()
@@ -125,7 +146,12 @@ class Comparison:
         # B's own median could come from other rounds than A's, and so contradict the speed-up.
         rate = rounds.batch * conditions.links / statistics.median(rounds.a)
         rates = rate, rate * speedup.value
-        return Outcome(operation, speedup, None, rounds.batch, len(rounds.a), rates)
+        outcome = Outcome(operation, speedup, None, rounds.batch, len(rounds.a), rates)
+        outcome.untimed_work, outcome.no_energy = rounds.untimed_work, rounds.no_energy
+        if rounds.joules:
+            a, b = ([j / rounds.batch / conditions.links for j in own] for own in rounds.joules)
+            outcome.joules = a, b
+        return outcome
 
     def _add_machine_code(self, found: list[Outcome]) -> str:
         """Adds both sides' SASS to the outcomes, and returns a note on it or on its absence."""
@@ -137,7 +163,11 @@ class Comparison:
 
         def read(side: Side) -> list[MachineCode]:
             units = side.build(names, architecture, only_sass=True).units
-            return [disassemble(units[name], kernels[name], side.root).code for name in names]
+            if not (kernel := side.whole_kernel):
+                return [disassemble(units[name], kernels[name], side.root).code for name in names]
+            if kernel.is_built:
+                return [binaries.all_kernels(Path(kernel.label), architecture).code] * len(names)
+            return [disassemble_all(units[name]).code for name in names]
 
         try:
             with ThreadPoolExecutor(2) as pool:
@@ -146,4 +176,6 @@ class Comparison:
         except (JobError, InputError) as error:
             return f"There is no SASS: {error}"
         note = f"Instructions, registers and spills: static, in the SASS for sm_{architecture}"
+        if self.a.whole_kernel or self.b.whole_kernel:
+            note += ", over all kernels in a whole kernel's file"
         return f"{note}." if self.target.nvcc else f"{note}, which is not what was timed."

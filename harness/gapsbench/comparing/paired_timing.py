@@ -9,6 +9,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import numpy as np
+
 from gapsbench.analysis.statistics.verdict import Speedup
 from gapsbench.checks import check, known_answers
 from gapsbench.checks.known_answers import Answer
@@ -19,6 +21,7 @@ from gapsbench.inputs import protocols
 from gapsbench.inputs.record_layout import Column
 from gapsbench.results.schema import Conditions
 from gapsbench.runner.client import OutOfMemoryError, Session
+from gapsbench.timing import energy
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import DisturbedError, Sampler
 from gapsbench.timing.shared_runner import SharedRunner
@@ -30,6 +33,7 @@ FEWEST_ROUNDS = 8
 # For each back end: the smallest batch, the largest, and the seconds that a batch should take.
 _BATCH_LIMITS = {"cuda": (2**17, 2**20, 0.02), "cpu": (1, 2**12, 0.003)}
 _CORES_TO_TRY = 3
+_ENERGY_ROUNDS = 3
 
 _T = TypeVar("_T")
 
@@ -43,6 +47,9 @@ class Rounds:
     again: list[float] = field(default_factory=list)
     b: list[float] = field(default_factory=list)
     untimed: str | None = None  # Why there are no times.
+    untimed_work: tuple[list[str], list[str]] = ([], [])  # What A's and B's times leave out.
+    joules: tuple[list[float], list[float]] | None = None  # Those of A's and B's batches.
+    no_energy: str | None = None  # Why there are none, if they were asked for.
 
     def speedup(self) -> Speedup:
         return Speedup.of(self.a, self.again, self.b)
@@ -54,6 +61,7 @@ class TimingOptions:
     batch: int | None  # If None, a batch size is chosen that takes long enough.
     seconds: float  # The time after which no further round starts.
     untimed: str | None  # If set, why the outputs are only to be checked.
+    energy: bool
 
 
 def fitting_batch(backend: str, seconds_of: Callable[[int], float]) -> int:
@@ -72,7 +80,8 @@ def _blaming(side: str) -> Iterator[None]:
         raise JobError(f"{side}: {error}. Give a smaller --batch.") from error
     except JobError as error:
         is_wrong = side == "B" or isinstance(error, WrongOutputError)
-        raise (WrongOutputError if is_wrong else JobError)(f"{side}: {error}") from error
+        kind = WrongOutputError if is_wrong else JobError
+        raise kind(f"{side}: {error}").caused_by(error.cause) from error
 
 
 @dataclass(frozen=True)
@@ -144,16 +153,31 @@ def _undisturbed_rounds(processes: list[_Process], batch: int, options: TimingOp
     return Rounds(batch, untimed=f"its samples stayed disturbed, as {cause}")
 
 
+def _add_energy(rounds: Rounds, sides: list[_Process], backend: str) -> None:
+    """Measures A and B in turns, so that the card's warming hits both alike."""
+
+    def joules(loaded: LoadedKernel) -> float:
+        return energy.joules_per_batch(loaded.kernel, backend)
+
+    try:
+        pairs = [_on_each(sides, joules) for _ in range(_ENERGY_ROUNDS)]
+    except energy.NoEnergyError as error:
+        rounds.no_energy = str(error)
+    else:
+        rounds.joules = [a for a, _ in pairs], [b for _, b in pairs]
+
+
 def run(
     operation: str,
     conditions: Conditions,
     sides: tuple[BuiltSide, BuiltSide],
-    answers: list[Answer],
+    answers: tuple[list[Answer], list[Answer]],
     options: TimingOptions,
 ) -> Rounds:
     """Checks and times A and B, or raises WrongOutputError. A's helpers make the inputs of both."""
     inputs, (a, b) = inputs_of(operation, conditions), sides
-    helpers = {name: a.helpers[name] for name in protocols.helpers_of(operation)}
+    wanted = [*protocols.helpers_of(operation), *(["gt.exp"] if operation == "pairing" else [])]
+    helpers = {name: unit for name, unit in a.helpers.items() if name in wanted}
     with ReferencePool(inputs, []) as reference, ExitStack() as stack:
         input_cache = stack.enter_context(SharedRunner(a.runner, [], helpers, inputs)).input_cache
 
@@ -166,7 +190,7 @@ def run(
             sampler = Sampler(loaded.kernel, options.backend, conditions)
             return _Process(side, session, loaded, sampler)
 
-        processes = [start("A", a, answers), start("A", a, []), start("B", b, answers)]
+        processes = [start("A", a, answers[0]), start("A", a, []), start("B", b, answers[1])]
         first, _, last = processes
         batch = options.batch or fitting_batch(
             options.backend, lambda size: max(_warm_up(processes, size))
@@ -179,4 +203,9 @@ def run(
             rounds = _undisturbed_rounds(processes, batch, options)
             outputs = _equal_outputs(first, last, reference)
         _on_each([first, last], lambda loaded: loaded.check(reference, outputs))
+        rounds.untimed_work = first.loaded.untimed_work, last.loaded.untimed_work
+        if options.energy and not rounds.untimed:
+            _add_energy(rounds, [first, last], options.backend)
+            if not np.array_equal(outputs, _equal_outputs(first, last, reference)):
+                raise WrongOutputError("the outputs of both sides changed during the measurement.")
         return rounds

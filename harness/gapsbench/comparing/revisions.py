@@ -1,4 +1,4 @@
-"""The class for a side of a comparison: a variant, in the working tree or at a git revision."""
+"""The class for a side of a comparison: a library, or a variant now or at a git revision."""
 
 import os
 import shutil
@@ -9,7 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from gapsbench.catalog.variant import Variant
+from gapsbench.catalog import catalog
+from gapsbench.catalog.variant import Variant, split_revision
+from gapsbench.catalog.whole_kernel import WholeKernel
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.comparing import side_builds
@@ -66,13 +68,27 @@ class Side:
     @classmethod
     def parse(cls, text: str) -> "Side":
         """Reads VARIANT or VARIANT@REVISION. Only the revision can check a variant of its own."""
-        variant, at, revision = text.strip().partition("@")
-        if not at:
-            return cls(str(Variant.parse(variant)))
+        variant, revision = split_revision(text.strip())
+        if revision is None:
+            is_library = variant.lower() in catalog.libraries()
+            return cls(variant.lower() if is_library else str(Variant.parse(variant)))
         return cls(variant, revision, _commit(revision))
 
     def __str__(self) -> str:
         return f"{self.variant}@{self.revision}" if self.commit else self.variant
+
+    @property
+    def is_library(self) -> bool:
+        return not self.commit and self.variant in catalog.libraries()
+
+    @property
+    def parsed(self) -> Variant | None:
+        """The side's variant. None for a library, and for a revision, whose switches may differ."""
+        return None if self.commit or self.is_library else Variant.parse(self.variant)
+
+    @property
+    def whole_kernel(self) -> WholeKernel | None:
+        return variant.whole_kernel if (variant := self.parsed) else None
 
     @property
     def root(self) -> Path:

@@ -66,6 +66,13 @@ class Clocks:
                 found["display"] = bool(nvml().nvmlDeviceGetDisplayActive(self._card))
         return found
 
+    def joules(self) -> float | None:
+        """The board's energy since its driver was loaded, or None if it has no such counter."""
+        if self._card is not None:
+            with suppress(nvml().NVMLError):
+                return float(nvml().nvmlDeviceGetTotalEnergyConsumption(self._card) / 1000)
+        return None
+
     @contextmanager
     def watching(self) -> Iterator[Readings]:
         """Polls the card during the block, and at its end."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from gapsbench.catalog import catalog
+from gapsbench.inputs import user_operations
 from gapsbench.inputs.record_layout import Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES, Numbers
 from gapsbench.reference.operations import PRIMITIVES
@@ -51,6 +52,8 @@ def _block_inputs(has_counter: bool, rng: random.Random) -> list[Values]:
 def edge_inputs(name: str) -> list[Values]:
     """The edge cases of an operation. For a scheme, the list is empty."""
     operation, rng = catalog.operations()[name], random.Random(name)
+    if users := user_operations.LOADED.get(name):
+        return users.edge_cases
     if kernel_layout(name).has_blocks:
         return _block_inputs("counter" in operation.table, rng)
     if name not in PRIMITIVES:

@@ -13,9 +13,10 @@ from typing import cast
 import numpy as np
 
 from gapsbench.catalog import catalog
+from gapsbench.inputs import user_operations
 from gapsbench.inputs.record_layout import OK, Column, Columns, column
 from gapsbench.inputs.seeded_inputs import SeededInputs
-from gapsbench.inputs.value_types import VALUE_TYPES, Numbers, Sm4Block, word
+from gapsbench.inputs.value_types import VALUE_TYPES, FixedBytes, Numbers, Sm4Block, word
 from gapsbench.reference.signatures import SIGNERS
 
 _ALTERED_ITEMS = 32  # Only this many items of each range are also tried with an altered value.
@@ -76,6 +77,11 @@ def _messages(inputs: SeededInputs, items: range) -> Columns:
 
 def _single_step(inputs: SeededInputs, items: range) -> Protocol:
     """Requests the operation on random values. A group element is a multiple of the generator."""
+    if (users := user_operations.LOADED.get(inputs.operation)) and users.random_input:
+        drawn = [users.random_input(inputs.generator_of(item)) for item in items]
+        joined = {field: b"".join(values[field] for values in drawn) for field in drawn[0]}
+        yield Request(inputs.operation, {k: column(v, len(items)) for k, v in joined.items()})
+        return
     columns: Columns = {}
     own_key = {"key": "block"} if inputs.workload.key_per_block else {}
     for field, name in (catalog.operations()[inputs.operation].input | own_key).items():
@@ -85,7 +91,7 @@ def _single_step(inputs: SeededInputs, items: range) -> Protocol:
             (columns[field],) = (yield Request(value_type.group.fixed_base, scalars)).values()
         elif isinstance(value_type, Numbers):
             columns[field] = inputs.numbers(field, items, value_type)
-        elif isinstance(value_type, Sm4Block):
+        elif isinstance(value_type, Sm4Block | FixedBytes):
             columns[field] = inputs.byte_strings(field, items, value_type.size)
         elif name != "nonce":
             columns |= {"identity": _users, "message": _messages}[name](inputs, items)

@@ -16,6 +16,7 @@ from gapsbench.catalog import catalog
 from gapsbench.inputs.value_types import (
     VALUE_TYPES,
     ByteString,
+    FixedBytes,
     Numbers,
     OptionalNumber,
     Sm4Block,
@@ -73,12 +74,18 @@ class RecordLayout:
         self._step = RECORD_STEP if padded else 1
         types = self.types.items()
         self._strings = [name for name, t in types if isinstance(t, ByteString)]
-        self._widths = {name: t.size for name, t in types if isinstance(t, Numbers | Sm4Block)}
+        self._widths = {
+            name: t.size for name, t in types if isinstance(t, Numbers | Sm4Block | FixedBytes)
+        }
         if status:
             self._widths["status"] = 4
         self._widths |= {name: 4 for name, t in types if isinstance(t, Word)}
         self._lengths_at = sum(self._widths.values())
         self.head_bytes = self._rounded(self._lengths_at + 4 * len(self._strings))
+
+    def parts(self) -> tuple[dict[str, int], list[str]]:
+        """The bytes of each field of fixed size, in their order, and the names of the strings."""
+        return self._widths, self._strings
 
     def pack_columns(self, columns: Columns) -> Column:
         """Packs items whose strings agree in length. A column that is no field here is ignored."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from gapsbench.inputs import protocols
 from gapsbench.inputs.protocols import BrokenItemError, Request
 from gapsbench.inputs.record_layout import (
     OK,
+    Column,
     Columns,
     Values,
     column,
@@ -81,15 +83,26 @@ def _with_defaults(request: Request) -> Columns:
     return {field: column(value) for field, value in defaults} | request.columns
 
 
+def _evaluate_all(inputs: SeededInputs, operation: str, columns: Columns) -> Columns:
+    shared, count = inputs.shared(operation), max(map(len, columns.values()))
+    outputs = [evaluate(operation, shared | row(columns, i)) for i in range(count)]
+    return {field: column(b"".join(one[field] for one in outputs), count) for field in outputs[0]}
+
+
+def _request_by_reference(inputs: SeededInputs, items: range) -> Columns:
+    """Makes the items' inputs, with the reference in place of the helper kernels."""
+    return RoundTrip(inputs, items, partial(_evaluate_all, inputs)).request
+
+
 def _by_reference(inputs: SeededInputs, index: int) -> Values:
-    """Makes one item's input, with the reference in place of the helper kernels."""
-
-    def helper(operation: str, columns: Columns) -> Columns:
-        outputs = evaluate(operation, inputs.shared(operation) | row(columns, 0))
-        return {field: column(value) for field, value in outputs.items()}
-
-    request = RoundTrip(inputs, range(index, index + 1), helper).request
+    request = _request_by_reference(inputs, range(index, index + 1))
     return inputs.shared(inputs.operation) | row(request, 0)
+
+
+def expected_outputs(inputs: SeededInputs, items: range) -> Column:
+    """The output records of an operation that has no chain, nonce or counter, by the reference."""
+    request = _request_by_reference(inputs, items)
+    return inputs.layout.output.pack_columns(_evaluate_all(inputs, inputs.operation, request))
 
 
 def packed_base(inputs: SeededInputs) -> bytes:

@@ -4,6 +4,7 @@ Stored digests depend on this derivation, so it is part of the results format.
 """
 
 import hashlib
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -75,6 +76,10 @@ class SeededInputs:
         rows = max(1, min(_CHUNK_ITEMS, _CHUNK_BYTES // width))
         size = rows * width
         return self._draw(field, items, rows, lambda label: column(_stream(label, size), rows))
+
+    def generator_of(self, item: int) -> random.Random:
+        """The generator from which a user's own operation draws one item's input."""
+        return random.Random(self._label(str(item)))
 
     def _label(self, field: str) -> str:
         return f"{self.seed}/{self.operation}/{self.workload}/{field}"

@@ -108,6 +108,16 @@ class Numbers(ValueType):
         return hex_text.to_numbers(require_string(written), self.count)
 
 
+@dataclass(frozen=True)
+class FixedBytes(ValueType):
+    """Any `size` bytes, in a field of a user's own operation."""
+
+    size: int
+
+    def read(self, written: object) -> bytes:
+        return hex_text.require_size(_hex_or_text(written), self.size)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scalar(Numbers):
     """A number that may also be given as a private key of its curve."""

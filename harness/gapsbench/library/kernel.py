@@ -45,7 +45,8 @@ def target_of(backend: str) -> Target:
 
 def unit_of(name: str, variant: Variant | None, target: Target) -> Build:
     """An operation's unit. Without a variant, it is that of the operation's default preset."""
-    return build.unit(name, variant or Variant(catalog.operations()[name].default_preset), target)
+    chosen = variant or Variant(catalog.operations()[name].default_preset)
+    return build.unit(name, chosen.require_our_kernels("the library"), target)
 
 
 def _native(columns: Columns, names: Iterable[str]) -> "ctypes.Array[NativeColumn]":

@@ -1,5 +1,7 @@
 """Counts an operation's work in Fq, by running it on the CPU with native/units/counting.hpp."""
 
+import os
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +16,7 @@ from gapsbench.build.family_source import family_source
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.checks.input_cache import Helpers, InputCache
-from gapsbench.common.errors import WrongOutputError
+from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols, round_trip
 from gapsbench.results.findings import FieldCounts
@@ -44,6 +46,15 @@ _FIXED_SWITCHES: catalog.Settings = {
 _LAUNCH_SWITCHES = {"lockstep", "steps", "buffers", "transfer", "block", "warps", "power_warps"}
 _LAUNCH_SWITCHES |= {"grid", "l2_window", "streams", "chunks", "wipe"}
 
+# A user's part for one of these switches takes a number of multiplies that no count shows.
+_MULTIPLYING_SWITCHES = ("arith", "reduction")
+
+# Without these words, a user's part can reach a number only through the operations that count.
+_BYPASS = re.compile(
+    rb"\b(limbs|Limbs|asm|__asm__|bit_cast|reinterpret_cast|memcpy|union|to_integer|encode)\b"
+)
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
+
 
 def is_countable(operation: str, variant: Variant) -> bool:
     """Whether the variant computes the operation in a field of limbs, which alone can count."""
@@ -60,6 +71,8 @@ def _unit(operation: str, variant: Variant) -> Build:
     chosen = {name: switch.default for name, switch in catalog.switches().items()}
     chosen |= {name: value for name, value in plain.settings.items() if name in changed}
     chosen |= on_gpu | _FIXED_SWITCHES
+    if catalog.is_part(chosen["reduction"]):
+        chosen["reduction"] = "generic"
     if chosen["team"] == "small":  # The counts are those of a large batch.
         chosen["team"] = "never"
     read = plain.settings | on_gpu
@@ -71,6 +84,7 @@ def _unit(operation: str, variant: Variant) -> Build:
         "target": plain.target.model_copy(update={"flags": flags}),
         "unit_source": family_source(family, settings),
         "settings": settings,
+        "user_files": {k: v for k, v in plain.user_files.items() if k in settings.values()},
         "name": "",
     }
     return Build.model_validate(dict(plain) | changes)
@@ -84,11 +98,16 @@ class Counting(BaseModel):
     runner: Build
     unit: Build
     helpers: dict[str, Build]
+    multiplies_are_known: bool
 
     @classmethod
     def of(cls, operation: str, variant: Variant, workload: str) -> "Counting":
         helpers = protocols.helpers_of(operation)
+        settings = variant.settings(catalog.operations()[operation].family, "cuda")
         return cls(
+            multiplies_are_known=not any(
+                catalog.is_part(settings.get(k)) for k in _MULTIPLYING_SWITCHES
+            ),
             operation=operation,
             workload=workload,
             runner=build.runner(Target.cpu()),
@@ -97,10 +116,37 @@ class Counting(BaseModel):
         )
 
     def builds(self) -> Iterator[Build]:
-        yield from (self.runner, self.unit, *self.helpers.values())
+        """The builds that must succeed. One with a user's part may need a GPU, and so is not."""
+        yield from (self.runner, *self.helpers.values())
+        if not self.unit.user_files:
+            yield self.unit
 
-    def counts(self) -> FieldCounts:
-        """The mean counts for one item. They are cached beside the unit."""
+    def counts(self) -> tuple[FieldCounts | None, str | None]:
+        """The mean counts for one item, and why some or all of them are unknown, if any are."""
+        if self.unit.user_files and (why := self._why_uncountable()):
+            return None, f"its operations in Fq are unknown, since {why}"
+        counts = self._cached_counts()
+        if self.multiplies_are_known:
+            return counts, None
+        counts.multiplies = None
+        return counts, "the multiplies that its own limb arithmetic needs in theory are unknown"
+
+    def _why_uncountable(self) -> str | None:
+        try:
+            self.unit.run()
+        except JobError:
+            return "they are counted on the CPU, for which it does not compile"
+        read = build_cache.files_read(self.unit.path.parent)
+        for file in (
+            f
+            for f in read
+            if os.path.isabs(f) and not sources.is_of_system(f, self.unit.target.cxx.path)
+        ):
+            if word := _BYPASS.search(_COMMENT.sub(b"", Path(file).read_bytes())):
+                return f"{os.path.basename(file)} uses `{word[0].decode()}`, and so may bypass them"
+        return None
+
+    def _cached_counts(self) -> FieldCounts:
         key = sources.fingerprint([self.workload.encode(), Path(__file__).read_bytes()])
         cached = self.unit.path.with_name(f"{self.operation}-{key}.json.gz")
         text = build_cache.derived_text(cached, lambda _: self._count().model_dump_json())

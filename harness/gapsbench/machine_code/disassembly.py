@@ -23,7 +23,7 @@ class Disassembly(NamedTuple):
     listing: str  # The SASS, with short names in place of the symbols.
 
 
-def _stdout_of(command: list[str | Path], folder: Path) -> str:
+def stdout_of(command: list[str | Path], folder: Path) -> str:
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if result.returncode:
         raise JobError(f"{Path(command[0]).name} failed: {result.stderr.strip()[:500]}")
@@ -34,10 +34,10 @@ def unit_listing(unit: Path) -> str:
     """The SASS of a whole unit, which is cached beside it."""
 
     def make(scratch: Path) -> str:
-        _stdout_of([toolchain.require("cuobjdump").path, "-xelf", "all", unit], scratch)
+        stdout_of([toolchain.require("cuobjdump").path, "-xelf", "all", unit], scratch)
         nvdisasm = toolchain.require("nvdisasm").path
         cubins = sorted(scratch.glob("*.cubin"))
-        return "".join(_stdout_of([nvdisasm, "-c", cubin], scratch) for cubin in cubins)
+        return "".join(stdout_of([nvdisasm, "-c", cubin], scratch) for cubin in cubins)
 
     return build_cache.derived_text(unit.with_name("unit.sass.gz"), make)
 
@@ -48,11 +48,12 @@ def operation_types(unit: Path, root: Path = paths.ROOT) -> dict[str, str]:
     def make(scratch: Path) -> str:
         folders = (root / "harness/native/type_probe", root / "harness/native", root / "kernels")
         command: list[str | Path] = [toolchain.require("c++").path, "-std=c++20", "-o", "probe"]
+        command.append("-DGAPSBENCH_TYPE_PROBE")
         command += [f"-I{folder}" for folder in (*folders, unit.parent)]
         for variable in ("CXXFLAGS", "CUDAFLAGS"):
             command += toolchain.preprocessor_flags(variable)
-        _stdout_of([*command, unit.with_name("unit.cpp")], scratch)
-        return _stdout_of([scratch / "probe"], scratch)
+        stdout_of([*command, unit.with_name("unit.cpp")], scratch)
+        return stdout_of([scratch / "probe"], scratch)
 
     lines = build_cache.derived_text(unit.with_name("types.txt.gz"), make).splitlines()
     return dict(map(str.split, lines))
@@ -70,7 +71,8 @@ def _short_names(routines: dict[str, listing.Routine], kernel: str) -> dict[str,
 
 def _function(name: str, graph: control_flow.Graph, resources: listing.Resources) -> Function:
     code = graph.routine.instructions
-    stack, stores, loads = resources.frames.get(graph.routine.symbol, (0, 0, 0))
+    absent = (0, 0, 0) if resources.frames else (0, None, None)
+    stack, stores, loads = resources.frames.get(graph.routine.symbol, absent)
     return Function(
         name=name,
         opcodes=dict(Counter(instruction.opcode for instruction in code).most_common()),
@@ -107,6 +109,50 @@ def _readable(section: str, names: dict[str, str]) -> str:
     return text + "\n"
 
 
+def of_kernels(
+    kernels: list[tuple[str, str]],
+    sections: dict[str, str],
+    resources: dict[str, listing.Resources],
+    is_chain: bool = False,
+) -> Disassembly:
+    """Reads some kernels, each given by its symbol and the name under which to show it."""
+    found, unlabelled, texts, link = [], [], [], None
+    for symbol, name in kernels:
+        routines, usage = listing.routines(symbol, sections[symbol]), resources[symbol]
+        names = _short_names(routines, name)
+        graphs = {label: control_flow.Graph(routine) for label, routine in routines.items()}
+        functions = [_function(names[label], graph, usage) for label, graph in graphs.items()]
+        found.append(
+            KernelCode(
+                registers=usage.registers, stack_bytes=usage.stack_bytes, functions=functions
+            )
+        )
+        unlabelled.append(_without_labels(routines))
+        texts.append(_readable(sections[symbol], names))
+        link = control_flow.link(graphs, names) if is_chain else None
+    code = MachineCode(digest=sources.fingerprint(unlabelled), kernels=found, link=link)
+    return Disassembly(code, "".join(texts))
+
+
+def joined(parts: list[Disassembly]) -> Disassembly:
+    digest = sources.fingerprint(part.code.digest.encode() for part in parts)
+    kernels = [kernel for part in parts for kernel in part.code.kernels]
+    code = MachineCode(digest=digest, kernels=kernels, link=None)
+    return Disassembly(code, "".join(part.listing for part in parts))
+
+
+def _resources(unit: Path) -> dict[str, listing.Resources]:
+    return listing.resources(unit.with_name("build.log").read_text(errors="replace"))
+
+
+def disassemble_all(unit: Path) -> Disassembly:
+    """Reads every kernel of a unit that was built from a user's source."""
+    resources, sections = _resources(unit), listing.sections(unit_listing(unit))
+    if not (kernels := [(s, symbols.short_name(s)) for s in sections if s in resources]):
+        raise JobError("the whole kernel's file has no code for a GPU of its own.")
+    return of_kernels(kernels, sections, resources)
+
+
 def disassemble(unit: Path, kernel_name: str, root: Path = paths.ROOT) -> Disassembly:
     """Reads the kernels of one operation, without those that fill its tables.
 
@@ -114,29 +160,14 @@ def disassemble(unit: Path, kernel_name: str, root: Path = paths.ROOT) -> Disass
     """
     operation = catalog.operations()[kernel_name.partition("/")[0]]
     wanted = operation_types(unit, root).get(kernel_name, "")
-    sections = listing.sections(unit_listing(unit))
+    resources, sections = _resources(unit), listing.sections(unit_listing(unit))
     steps = {symbol: symbols.step_of(symbol, wanted) for symbol in sections}
     own_kernels = sorted((step, symbol) for symbol, step in steps.items() if step is not None)
-    resources = listing.resources(unit.with_name("build.log").read_text(errors="replace"))
     if not own_kernels or any(symbol not in resources for _, symbol in own_kernels):
         raise JobError(f"the kernels of {kernel_name} were not found in {unit.parent}.")
 
-    kernels, unlabelled, texts, link = [], [], [], None
-    has_several_steps = any(step > 0 for (step, _), _ in own_kernels)
+    named, has_several_steps = [], any(step > 0 for (step, _), _ in own_kernels)
     for (step, for_teams), symbol in own_kernels:
-        routines = listing.routines(symbol, sections[symbol])
         name = f"kernel {step + 1}" if has_several_steps else "kernel"
-        names = _short_names(routines, f"{name} for teams" if for_teams else name)
-        graphs = {label: control_flow.Graph(routine) for label, routine in routines.items()}
-        usage = resources[symbol]
-        functions = [_function(names[label], graph, usage) for label, graph in graphs.items()]
-        kernels.append(
-            KernelCode(
-                registers=usage.registers, stack_bytes=usage.stack_bytes, functions=functions
-            )
-        )
-        unlabelled.append(_without_labels(routines))
-        texts.append(_readable(sections[symbol], names))
-        link = control_flow.link(graphs, names) if operation.chain > 1 else None
-    code = MachineCode(digest=sources.fingerprint(unlabelled), kernels=kernels, link=link)
-    return Disassembly(code, "".join(texts))
+        named.append((symbol, f"{name} for teams" if for_teams else name))
+    return of_kernels(named, sections, resources, is_chain=operation.chain > 1)

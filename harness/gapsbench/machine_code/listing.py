@@ -77,6 +77,12 @@ class Resources:
     frames: dict[str, tuple[int, int, int]] = field(default_factory=dict)
 
 
+def resources_in_binary(text: str) -> dict[str, Resources]:
+    """Each kernel's resources, but no frames, from the output of `cuobjdump -res-usage`."""
+    found = re.findall(r"Function (\S+):\s+REG:(\d+) STACK:(\d+)", text)
+    return {symbol: Resources(int(registers), int(stack)) for symbol, registers, stack in found}
+
+
 def resources(log: str) -> dict[str, Resources]:
     """Each kernel's resources by its symbol, from a log of nvcc's `--resource-usage`."""
     found: dict[str, Resources] = defaultdict(Resources)

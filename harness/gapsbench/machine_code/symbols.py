@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 _ABBREVIATIONS = (
+    (r"\(anonymous namespace\)::", ""),
     (r"gapsbench::|sm9::|sm2::|p256::|(?<=>) (?=>)", ""),
     (r"Fp<Q, Chosen>", "Fq"),
     (r"Fp<N, Chosen>", "Fn"),

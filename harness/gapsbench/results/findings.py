@@ -30,8 +30,13 @@ class Function(BaseModel):
     loops: int
     code_bytes: int
     stack_bytes: int
-    spill_store_bytes: int
-    spill_load_bytes: int
+    spill_store_bytes: int | None  # Only a compiler's log has these two.
+    spill_load_bytes: int | None
+
+    @property
+    def spill_bytes(self) -> int | None:
+        stores, loads = self.spill_store_bytes, self.spill_load_bytes
+        return None if stores is None or loads is None else stores + loads
 
     @property
     def instructions(self) -> int:
@@ -81,16 +86,22 @@ class MachineCode(BaseModel):
         return sum((Counter(function.pipes) for function in self.functions), Counter[str]())
 
     def totals(self) -> dict[str, int]:
-        """Sums the counts over all kernels, but takes the maximum of registers and stack."""
+        """Sums the counts over all kernels, but takes the maximum of registers and stack.
+
+        If the spills are unknown, they are left out.
+        """
         functions = self.functions
-        return {
+        totals = {
             "instructions": sum(function.instructions for function in functions),
             "multiplies": sum(function.multiplies for function in functions),
             "registers": max(kernel.registers for kernel in self.kernels),
             "stack_bytes": max(kernel.stack_bytes for kernel in self.kernels),
-            "spill_bytes": sum(f.spill_store_bytes + f.spill_load_bytes for f in functions),
+            "spill_bytes": sum(function.spill_bytes or 0 for function in functions),
             "code_bytes": sum(function.code_bytes for function in functions),
         }
+        if any(function.spill_bytes is None for function in functions):
+            del totals["spill_bytes"]
+        return totals
 
 
 class FieldCounts(BaseModel):
@@ -104,7 +115,9 @@ class FieldCounts(BaseModel):
     reductions: float
     additions: float
     inversions: float
-    multiplies: float  # The 32-bit multiplies needed in theory, including Fermat inversions.
+    # The 32-bit multiplies needed in theory, including Fermat inversions. Unknown if a user's part
+    # multiplies or reduces.
+    multiplies: float | None
 
 
 class InspectionRow(BaseModel):
@@ -117,6 +130,7 @@ class InspectionRow(BaseModel):
     switches: dict[str, int | str]
     code: MachineCode | None
     counts: FieldCounts | None
+    uncounted: str | None = None  # Why some or all counts of a user's code are unknown.
 
 
 # Counters by Nsight Compute's names, with times in seconds. None means that it printed n/a.

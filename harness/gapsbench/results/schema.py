@@ -15,6 +15,8 @@ View = Literal[
     "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth", "service",
 ]  # fmt: skip
 DEFAULT_TOLERANCE = 0.05  # See Setup.tolerance.
+# The work that a user's whole kernel may leave out of its time.
+CONVERSIONS, NONCES = "conversions", "nonces"
 POLICIES = ("cpu", "gpu", "paper", "measured")  # The ways in which a server can dispatch.
 
 
@@ -83,6 +85,7 @@ class Conditions(BaseModel, frozen=True):
     seed: int
     repetitions: int
     load: Load | None = None
+    energy: bool = False  # Whether the energy is measured too.
     setup: Setup | None = None  # A stored time without one is shown, but never reused.
 
 
@@ -97,6 +100,7 @@ class Origin(BaseModel):
     commit: str | None
     run: str
     device: str | None = None  # A hash that tells this card or host from others of its model.
+    user_files: dict[str, str] = {}  # The SHA-256 of each file of the user's code, by its path.
 
 
 class ServiceStatistics(BaseModel):
@@ -135,6 +139,9 @@ class Measured(BaseModel):
     table_seconds: float
     cache_hits: int | None = None  # The hits in one batch, or None without a cache.
     served: ServiceStatistics | None = None
+    untimed_work: list[str] = []  # CONVERSIONS and NONCES, if the times leave them out.
+    joules: float | None = None  # The board's energy for one batch.
+    no_energy: str | None = None  # Why the energy is missing, if it was asked for.
 
 
 class Skipped(BaseModel):

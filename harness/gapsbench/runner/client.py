@@ -14,7 +14,7 @@ from typing import NoReturn, Self
 
 import numpy as np
 
-from gapsbench.common.errors import JobError
+from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.host import machine, setups
 from gapsbench.inputs.record_layout import RECORD_STEP, Column, Columns, KernelLayout, column
 from gapsbench.results.schema import Timing
@@ -72,7 +72,9 @@ class Session:
         launcher: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
         budget: float = 0,
+        silent_seconds: float = _SILENT_SECONDS,
     ) -> None:
+        self._silent_seconds = silent_seconds
         self._units, self._new_slots = list(dict.fromkeys(units)), count(1)
         self._users_timeout, self._budget = timeout.from_environment(), budget
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in __exit__)
@@ -102,12 +104,17 @@ class Session:
             elif self._exit_status() != 0:
                 self._report_exit()
 
+    def printed(self) -> str:
+        """All that the runner and its kernels have printed so far."""
+        size = os.fstat(self._stderr.fileno()).st_size
+        return os.pread(self._stderr.fileno(), size, 0).decode(errors="replace").strip()
+
     def pin(self, core: int) -> None:
         with suppress(ProcessLookupError):  # The next request reports why the runner has gone.
             os.sched_setaffinity(self._process.pid, {core})
 
     def about(self, unit: Path) -> list[tuple[str, str]]:
-        """An adapter's keys and texts (baselines/common/registry.hpp). Our own units have none."""
+        """The keys and texts of an adapter (baselines/common/registry.hpp) or a whole kernel."""
         (text,) = self.request_data("about", self._units.index(unit))
         return [line.partition(" ")[::2] for line in str(text, errors="replace").splitlines()]
 
@@ -148,6 +155,9 @@ class Session:
         status, _, rest = reply.decode(errors="replace").strip().partition(" ")
         if status == "memory":
             raise OutOfMemoryError(f"out of memory ({rest})")
+        if status == "fault":
+            cause, _, sentence = rest.partition(": ")
+            raise WrongOutputError(f"{sentence}.").caused_by(cause)
         if not status:
             self._report_exit()
         if status != "ok":
@@ -167,7 +177,8 @@ class Session:
         return buffers
 
     def _set_timeout(self, items: int = 0) -> None:
-        usual = _SILENT_SECONDS + _SILENT_BUDGETS * self._budget + _SILENT_SECONDS_PER_ITEM * items
+        usual = self._silent_seconds + _SILENT_BUDGETS * self._budget
+        usual += _SILENT_SECONDS_PER_ITEM * items
         self._socket.settimeout(min(self._users_timeout or usual, _LONGEST_TIMEOUT))
 
     @contextmanager
@@ -179,7 +190,7 @@ class Session:
             raise JobError(
                 f"the runner hung: it was silent for {self._socket.timeout:g} s, and was stopped. "
                 f"If it is only slow, set {timeout.VARIABLE} to more seconds."
-            ) from error
+            ).caused_by("hang") from error
 
     def _kill(self) -> None:
         self._process.kill()
@@ -192,8 +203,7 @@ class Session:
 
     def _report_exit(self) -> NoReturn:
         status = self._exit_status()
-        self._stderr.seek(0)
-        message = self._stderr.read().decode(errors="replace").strip()[-1000:]
+        message = self.printed()[-1000:]
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         raise JobError(f"the runner stopped ({cause}). {message}".strip())
 
@@ -232,6 +242,10 @@ class Kernel:
         """Frees all that the slot holds, except for its inputs."""
         self._session.request("close", self.slot)
 
+    def set_decoy(self, records: Column, links: int, differs: bool) -> None:
+        """Has a whole kernel compute these records before each timed run of the selected batch."""
+        self._session.request("decoy", self.slot, links, int(differs), data=_as_bytes(records))
+
     def prime(self, records: Column) -> None:
         """Until the next `select`, each run finds just these items' identities in the cache."""
         self._session.request("prime", self.slot, data=_as_bytes(records))
@@ -246,6 +260,14 @@ class Kernel:
 
     def run(self) -> float:
         return float(self._session.request("run", self.slot)[0])
+
+    def start_repeats(self) -> None:
+        self._session.request("start_repeats", self.slot)
+
+    def repeat(self, seconds: float) -> tuple[int, float, float]:
+        """Repeats the batch. Returns the runs, all their seconds, and those that would be timed."""
+        runs, taken, timed = self._session.request("repeat", self.slot, seconds)
+        return int(runs), float(taken), float(timed)
 
     def sample(self, repetitions: int, iterations: int) -> Samples:
         memory, hits, *rest = self._session.request("sample", self.slot, repetitions, iterations)

@@ -10,7 +10,14 @@ from pydantic import BeforeValidator, model_validator
 
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Value
-from gapsbench.catalog.variant import Changes, Variant, format_changes, parse_change, parse_changes
+from gapsbench.catalog.variant import (
+    Changes,
+    Variant,
+    format_changes,
+    parse_change,
+    parse_changes,
+    split_terms,
+)
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.number_parsing import split_list
 from gapsbench.common.yaml_models import YamlModel
@@ -30,7 +37,7 @@ def _steps(written: object) -> list[Changes]:
     items = split_list(entries)
     if len(items) > _MAX_STEPS:
         raise InputError(f"it has {len(items):,} steps, and the limit is {_MAX_STEPS}.")
-    return [parse_changes(item.lstrip("+").split("+"), f"the step '{item}'") for item in items]
+    return [parse_changes(split_terms(item.lstrip("+")), f"the step '{item}'") for item in items]
 
 
 def _axes(written: object) -> dict[str, list[Value]]:
@@ -87,6 +94,7 @@ class Ablation(YamlModel):
             raise InputError(f"a study has `{given[0]}:` or `{given[1]}:`, not both.")
         if not given and "base" in self.model_fields_set:
             raise InputError(f"`base:` needs one of {', '.join(f'`{key}:`' for key in _KEYS)}.")
+        self.base.require_our_kernels("`base:`")
         if given and not self.operations:
             raise InputError(f"`{given[0]}:` needs `operations:`.")
         if self.grid and (size := self.variant_count()) > _MAX_GRID:

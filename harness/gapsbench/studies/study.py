@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from pathlib import Path
 from typing import Annotated
 
-from gapsbench.catalog import catalog
+from gapsbench.catalog import catalog, user_code
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes
 from gapsbench.common.yaml_models import OR_JUST_ONE, Seconds, Text, Whole, YamlModel, within
@@ -46,6 +47,11 @@ class Row:
     workload: Workload
     timing: Timing
     load: Load | None = None
+
+    def runs_on(self, backend: str) -> bool:
+        """A whole kernel has only one of the two back ends."""
+        kernel = self.variant.whole_kernel
+        return kernel is None or kernel.backend == backend
 
     def names(self) -> tuple[str, str, str]:
         return self.operation, str(self.variant), str(self.workload)
@@ -106,6 +112,7 @@ class Study(Ablation):
     published: PublishedTable = None
     sass: Architectures = []
     ceiling: bool = False
+    energy: bool = False
     claims: Annotated[list[WrittenClaim], OR_JUST_ONE] = []
     service: Annotated[list[Loads], OR_JUST_ONE] = []
     quick_operations: Operations = []
@@ -129,8 +136,12 @@ class Study(Ablation):
         for claim in (written.stored() for written in self.claims):
             if all(point.batch <= largest for point in claim.points()):
                 for name, point in product(claim.operations, claim.points()):
-                    operation, variant = point.operation or name, Variant.parse(point.variant)
-                    yield Row(operation, variant, Workload(), claim.timing), point.batch
+                    with user_code.relative_to(Path()):  # A stored claim has the files' labels.
+                        variant = Variant.parse(point.variant)
+                    yield (
+                        Row(point.operation or name, variant, Workload(), claim.timing),
+                        point.batch,
+                    )
 
     def fixed_batches(self, row: Row) -> list[int] | None:
         """The sizes that a load or the claims fix for a row. None if the row takes `batch`."""
@@ -164,7 +175,8 @@ class Study(Ablation):
             return ["cuda"] if gpu and self.view != "sass" else []
         if not gpu:
             return ["cpu", *self.libraries]
-        return ["cuda", "cpu", *self.libraries] if self.with_cpu else ["cuda", *self.libraries]
+        needs_cpu = self.with_cpu or not all(row.runs_on("cuda") for row in self.rows())
+        return ["cuda", "cpu", *self.libraries] if needs_cpu else ["cuda", *self.libraries]
 
     def rows_on(self, backend: str) -> dict[Row, Row | None]:
         """The rows on one back end or library. A library has no variants, nor a `table` timing."""
@@ -178,7 +190,7 @@ class Study(Ablation):
                 replace(r, load=r.load and r.load.model_copy(update=on_cpu)): None for r in here
             }
         if backend not in self.libraries:
-            return here
+            return {row: against for row, against in here.items() if row.runs_on(backend)}
         timed = (pair for pair in here.items() if pair[0].timing != "table")
         return {replace(row, variant=Variant(backend)): against for row, against in timed}
 

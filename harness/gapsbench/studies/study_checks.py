@@ -15,7 +15,8 @@ _NOT_WITH_ABLATION = {"variants", "groups", "libraries"}
 _NOT_WITH_CLAIMS = {"operations", "workloads", "timing", "batch", "sass", "with_cpu", "threads"}
 _NOT_WITH_CLAIMS |= _NOT_WITH_ABLATION
 _NOT_WITH_SERVICE = {"timing", "batch", "cpu_batch", "libraries", "with_cpu", "threads", "claims"}
-_NOT_WITH_SERVICE |= {"ladder", "leave_one_out", "each", "grid", "against", "ceiling"}
+_NOT_WITH_SERVICE |= {"ladder", "leave_one_out", "each", "grid", "against", "ceiling", "energy"}
+_VIEWS_WITH_ENERGY = ("sweep", "peak", "scaling", "latency", "breakdown", "ladder", "ablation")
 _WORKLOADS_NOT_SERVED = {"fixed_key", "prepared_nonces", "hit_rate"}
 # With fewer repetitions, even their whole range is no 97.5% confidence interval for the median.
 _MIN_CLAIM_REPETITIONS = 7
@@ -89,6 +90,7 @@ class CheckedStudy(Study):
         self.view = "service"
         for row in self.rows():
             served_operation(row.operation)
+            row.variant.require_our_kernels("`service:`")
             if not row.load:
                 raise InputError("if one part of a study has `service:`, all need it.")
             if other := row.workload.changes().keys() & _WORKLOADS_NOT_SERVED:
@@ -114,6 +116,8 @@ class CheckedStudy(Study):
         if self.ceiling and self.view not in ("ladder", "ablation", "profile"):
             raise InputError("`ceiling:` needs the view ladder or ablation.")
         self.ceiling |= self.view == "profile"
+        if self.energy and self.view not in _VIEWS_WITH_ENERGY:
+            raise InputError(f"`energy:` needs one of the views {', '.join(_VIEWS_WITH_ENERGY)}.")
         met, what = needs.get(self.view, (True, ""))
         if not met:
             raise InputError(f"the view {self.view} needs {what}.")
@@ -133,6 +137,10 @@ class CheckedStudy(Study):
             layout = row.workload.layout(row.operation)
             if row.timing == "table" and (layout.has_blocks or not layout.base.types):
                 raise InputError(f"{row.operation} has no table to time.")
+            if why := row.variant.why_lacking(layout.kernel):
+                raise InputError(why)
+            if self.energy and row.timing == "table":
+                raise InputError("`energy:` is measured for batches, and not for a `table`.")
             library = catalog.operations()[row.operation].library
             if library and library not in self.libraries:
                 raise InputError(f"only {library} has {row.operation}: add it to `libraries:`.")

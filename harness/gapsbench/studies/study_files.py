@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from gapsbench.catalog import user_code
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, unknown
 from gapsbench.common.files import visible_files
@@ -20,7 +21,8 @@ def from_keys(keys: object) -> Study:
 
 def load(path: Path) -> Study:
     file = YamlFile(path)
-    return validate(CheckedStudy, file.data, file)
+    with user_code.relative_to(path.parent):
+        return validate(CheckedStudy, file.data, file)
 
 
 def built_in() -> dict[str, Path]:

@@ -11,6 +11,7 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes, refuse_octal, whole_number
 from gapsbench.common.yaml_models import one, one_or_more
 from gapsbench.host.toolchain import parse_architecture
+from gapsbench.inputs import user_operations
 from gapsbench.inputs.workload import Workload
 from gapsbench.results import published
 from gapsbench.results.schema import Published, Timing, View
@@ -24,7 +25,7 @@ def _published(name: str) -> Published:
 
 
 def _operation(text: str) -> str:
-    return choose("operation", text, catalog.measurable_operations())
+    return user_operations.name_of(text, catalog.measurable_operations())
 
 
 def _thread_count(text: str) -> int | str:
@@ -51,6 +52,6 @@ Timings = Annotated[list[Timing], one_or_more(lambda t: choose("timing", t, _BAT
 Views = Annotated[View, one(lambda text: choose("view", text, get_args(View)))]
 Sizes = Annotated[list[int], BeforeValidator(batch_sizes)]
 OneVariant = Annotated[Variant, one(Variant.parse)]
-OneOperation = Annotated[str, one(catalog.operation_name)]
+OneOperation = Annotated[str, one(user_operations.name_of)]
 Architectures = Annotated[list[int | None], one_or_more(architecture)]
 PublishedTable = Annotated[Published | None, one(_published)]

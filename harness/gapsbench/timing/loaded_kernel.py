@@ -13,7 +13,7 @@ from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column, column
-from gapsbench.results.schema import Conditions
+from gapsbench.results.schema import CONVERSIONS, NONCES, Conditions
 from gapsbench.runner.client import Kernel, Session
 
 
@@ -42,10 +42,23 @@ class LoadedKernel:
         slot: int | None = after.kernel.slot if after else None
         self.kernel: Kernel = session.open(unit, inputs.layout, base, threads=threads, slot=slot)
         self.kernel.seed(inputs.nonce_key)
+        about = dict(session.about(unit))
+        self._is_whole_kernel = "whole_kernel" in about
+        # What a user's whole kernel leaves out of its time, and our kernels do not.
+        self.untimed_work: list[str] = []
+        if "converts" in about and conditions.timing == "kernel":
+            self.untimed_work.append(CONVERSIONS)
+        if (
+            self._is_whole_kernel
+            and "nonce" in catalog.operations()[inputs.operation].input.values()
+        ):
+            self.untimed_work.append(NONCES)
 
     def select(self, batch: int) -> None:
         """Makes later runs take the first `batch` items, and sends those that the runner lacks."""
         input_cache, conditions = self._input_cache, self._conditions
+        if self._is_whole_kernel and batch == 1 and input_cache.size < 2:
+            list(input_cache.records(range(2)))  # A decoy needs a second item.
         larger = input_cache.checkable(batch)
         # Inputs that were made for a larger, skipped batch can only be checked all together.
         if larger > batch:
@@ -56,6 +69,8 @@ class LoadedKernel:
             self.kernel.add_inputs(records)
         self._sent_items, self._batch = max(self._sent_items, batch), batch
         self.kernel.select(conditions.links, batch * input_cache.record_bytes, conditions.timing)
+        if self._is_whole_kernel:
+            self._set_decoy(batch)
         if self.kernel.cache_bytes and int(batch * (rate := input_cache.inputs.workload.hit_rate)):
             # The hits are spread evenly, so that every batch size has its share of them.
             hits = np.diff(np.floor(np.arange(batch + 1) * rate)) > 0
@@ -83,6 +98,17 @@ class LoadedKernel:
         if catalog.operations()[reference.inputs.operation].plain_twin:
             self._compare_with_twin(reference, outputs)
         return items
+
+    def _set_decoy(self, batch: int) -> None:
+        """Each item of the decoy is the batch's next one. A verifier's items are altered too."""
+        inputs = self._input_cache.inputs
+        operation, layout = catalog.operations()[inputs.operation], inputs.layout.input
+        records = np.concatenate(list(self._input_cache.records(range(max(batch, 2)))))
+        decoy = np.roll(records, -1, axis=0)[:batch]
+        if "valid" in operation.output and not operation.file:
+            signed = "message" if "message" in layout.types else "digest"
+            layout.unpack_columns(decoy)[signed][:, -1] ^= 1
+        self.kernel.set_decoy(decoy, self._conditions.links, differs=not operation.file)
 
     def _compare_with_twin(self, reference: ReferencePool, outputs: Column) -> None:
         """Requires that the operation's version in plain arithmetic gives the same outputs."""

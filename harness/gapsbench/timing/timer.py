@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator
 
 from gapsbench.host.clocks import Readings, cpu_megahertz
 from gapsbench.results.schema import Measured, Skipped
+from gapsbench.timing import energy
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import MAX_RUNS, DisturbedError, Sampler, Taken, iterations_for
 from gapsbench.timing.sweep import Sweep
@@ -25,6 +26,7 @@ class Timer:
         self._repetitions, timing = sweep.conditions.repetitions, sweep.conditions.timing
         self._has_parts = timing == "end_to_end" and sweep.backend == "cuda"
         self._on_gpu, self._threads = sweep.backend == "cuda", sweep.conditions.threads
+        self._backend, self._wants_energy = sweep.backend, sweep.conditions.energy
         self._size = min(sweep.budgets) if timing == "table" else 1
         self._seconds = loaded.warm_up(self._size)  # The last run's time, at `_size`.
         self._undisturbed_size = 0  # The size at which `_seconds` is known to be undisturbed.
@@ -49,7 +51,10 @@ class Timer:
                 yield from self._give_way()
         except DisturbedError as error:
             return error.as_result()
-        return self._checked(taken)
+        measured = self._checked(taken)
+        if self._wants_energy:
+            self._add_energy(measured)
+        return measured
 
     def _approach(self, batch: int, budget: float) -> bool:
         """Selects growing sizes up to the batch. Returns whether the batch fits the budget."""
@@ -74,6 +79,14 @@ class Timer:
                 time.sleep(_IDLE_SECONDS)
             yield
 
+    def _add_energy(self, measured: Measured) -> None:
+        try:
+            measured.joules = energy.joules_per_batch(self._loaded_kernel.kernel, self._backend)
+        except energy.NoEnergyError as error:
+            measured.no_energy = str(error)
+        else:
+            self._check(self._loaded_kernel)
+
     def _checked(self, taken: list[Taken]) -> Measured:
         readings = Readings([] if self._on_gpu else cpu_megahertz())
         for _, during_sample in taken:
@@ -94,4 +107,5 @@ class Timer:
             table_bytes=kernel.table_bytes,
             table_seconds=kernel.table_seconds,
             cache_hits=groups[-1].cache_hits if kernel.cache_bytes else None,
+            untimed_work=self._loaded_kernel.untimed_work,
         )

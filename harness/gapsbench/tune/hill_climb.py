@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
-from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Changes, Variant
 
 # A race times some variants. It returns each one's time over the first one's, or infinity for one
@@ -65,13 +64,20 @@ class HillClimb:
 
     def _moves(self) -> Iterator[Changes]:
         """The moves from the best variant. Launch shapes come first, as cards differ most there."""
-        declared, now = catalog.switches(), self.best.effective_settings(self.family, self.backend)
+        declared, now = (
+            self.best.switches(),
+            self.best.effective_settings(self.family, self.backend),
+        )
         values = {
             name: [value for value in switch.values if value not in switch.untuned]
             for name, switch in reversed(declared.items())
             if name in now and name in self.switches
         }
-        shape = {name: values.pop(name) for name in _SHAPE if name in values}
+        shape = {
+            name: values.pop(name)
+            for name in _SHAPE
+            if name in values and not self.best.whole_kernel
+        }
         for chosen in product(*shape.values()):
             sizes = now | dict(zip(shape, chosen, strict=True))
             if shape and 32 * int(sizes["warps"]) % int(sizes["block"]) == 0:

@@ -15,6 +15,7 @@ from gapsbench.comparing import paired_timing
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
 from gapsbench.results.schema import Conditions
+from gapsbench.timing import energy
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
 from gapsbench.timing.shared_runner import SharedRunner
@@ -31,6 +32,7 @@ class Screening:
     conditions: Conditions
     target: Target
     batch: int | None  # If None, the start's speed decides the batch size.
+    by_energy: bool  # If so, joules take the place of seconds throughout the search.
     _digest: str | None = None  # The digest of the start's outputs.
 
     def builds(self) -> list[Build]:
@@ -51,18 +53,24 @@ class Screening:
                     with SharedRunner(runner, pending, helpers, inputs) as shared:
                         for unit in pending:
                             with shared.load(unit, self.conditions) as loaded:
-                                seconds = self._median_seconds(loaded)
+                                cost = self._cost(loaded)
                                 self._check(loaded, reference)
-                            results.append(seconds)
+                            results.append(cost)
                 except JobError as error:
                     if len(results) == len(units) or not self._digest:
                         raise
                     results.append(error)
         return results
 
-    def _median_seconds(self, loaded: LoadedKernel) -> float:
+    def _cost(self, loaded: LoadedKernel) -> float:
         backend = self.target.backend
         self.batch = self.batch or paired_timing.fitting_batch(backend, loaded.warm_up)
+        if self.by_energy:
+            loaded.warm_up(self.batch)
+            try:
+                return energy.joules_per_batch(loaded.kernel, backend)
+            except energy.NoEnergyError as error:
+                raise JobError(f"the energy of {self.operation} is unknown: {error}.") from error
         sampler = Sampler(loaded.kernel, backend, self.conditions)
         taken = sampler.samples(_SAMPLES[backend], loaded.warm_up(self.batch))
         return statistics.median(samples.seconds[0] for samples, _ in taken)

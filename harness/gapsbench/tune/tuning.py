@@ -10,6 +10,7 @@ from functools import partial
 
 import pandas as pd
 
+from gapsbench.analysis.statistics.verdict import BAND
 from gapsbench.analysis.tables.notes import device
 from gapsbench.analysis.tables.outcomes import Outcome
 from gapsbench.analysis.tables.table import Column, Table
@@ -35,6 +36,7 @@ _COLUMNS = [
     Column("found", "Found"),
     Column("verdict", "Verdict"),
     Column("speedup", "Speed-up", "{:.3f}×"),
+    Column("energy_ratio", "Less energy", "{:.3f}×"),
     Column("batch", "N", "{:,.0f}"),
     Column("kept", "Kept"),
 ]
@@ -51,7 +53,12 @@ class _Family:
 
     @property
     def is_confirmed(self) -> bool:
-        verdicts = {outcome.verdict for outcome in self.outcomes.values()}
+        outcomes = self.outcomes.values()
+        if self.screenings[0].by_energy:
+            ratios = [outcome.energy_ratio for outcome in outcomes]
+            is_never_worse = all(ratio and ratio > 1 - BAND for ratio in ratios)
+            return is_never_worse and any(outcome.saves_energy for outcome in outcomes)
+        verdicts = {outcome.verdict for outcome in outcomes}
         return "faster" in verdicts and not verdicts & {"slower", "wrong"}
 
 
@@ -67,8 +74,11 @@ class Tuning:
         for name in comparison.operations:
             family = catalog.operations()[name].family
             search = HillClimb(family, target.backend, switches, self._start)
-            screening = Screening(name, comparison.conditions(name), target, comparison.batch)
-            self._families.setdefault(family, _Family(search, [])).screenings.append(screening)
+            conditions = comparison.conditions(name)
+            screening = Screening(name, conditions, target, comparison.batch, comparison.energy)
+            # A whole kernel has a unit for each of its operations.
+            unit = name if self._start.whole_kernel else family
+            self._families.setdefault(unit, _Family(search, [])).screenings.append(screening)
 
     def run(self) -> None:
         """Searches, then confirms. The families take turns, so each gets its share of the time."""
@@ -89,21 +99,30 @@ class Tuning:
             for name, family in self._families.items()
             if family.is_confirmed
         ]
+        goal = "energy" if comparison.energy else "time"
         summary = (
             f"{self._start}, tuned on {device(comparison.machine, backend)} for the "
-            f"{comparison.timing.replace('_', ' ')} time of {', '.join(comparison.operations)}."
+            f"{comparison.timing.replace('_', ' ')} {goal} of {', '.join(comparison.operations)}."
         )
         return Preset(summary=summary, base=self._start.preset, rules=self._start.rules() + rules)
+
+    def winners(self) -> dict[str, Variant]:
+        """For each family, its confirmed winner, or else the start."""
+        families = self._families.items()
+        return {
+            name: own.search.best if own.is_confirmed else self._start for name, own in families
+        }
 
     def table(self) -> Table:
         rows = [
             {
                 "operation": screening.operation,
                 "tried": len(family.search.tried) - 1,
-                "found": format_changes(tuple(family.changes.items())) or "nothing faster",
+                "found": format_changes(tuple(family.changes.items())) or "nothing better",
                 "verdict": (outcome := family.outcomes.get(screening.operation))
                 and outcome.verdict,
                 "speedup": outcome and outcome.speedup and outcome.speedup.value,
+                "energy_ratio": outcome and outcome.energy_ratio,
                 "batch": screening.batch,
                 "kept": ("yes" if family.is_confirmed else "no") if outcome else None,
             }
@@ -111,6 +130,8 @@ class Tuning:
             for screening in family.screenings
         ]
         notes = ["A change is kept if `compare` says faster, and for none of its family slower."]
+        if self._comparison.energy:
+            notes = ["A change is kept if it saves energy, and for none of its family costs more."]
         if late := [name for name, family in self._families.items() if not family.search.finished]:
             notes.append(f"The time ran out in {', '.join(late)}. More --seconds may find more.")
         return Table(f"Tuning {self._start}", _COLUMNS, pd.DataFrame(rows), notes + self.faults)

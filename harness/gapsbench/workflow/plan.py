@@ -19,6 +19,7 @@ from gapsbench.common import paths
 from gapsbench.common.files import write_atomically
 from gapsbench.host.machine import device_id
 from gapsbench.host.setups import of_this_host
+from gapsbench.inputs import user_operations
 from gapsbench.machine_code.inspection import PlannedInspection
 from gapsbench.results.schema import (
     Cell,
@@ -89,6 +90,11 @@ class Plan(BaseModel):
     notices: list[str] = []  # What the user is told before the run starts.
     renewed_builds: set[str] = set()  # The builds to compile even if the cache has them.
     renewed_profiles: set[str] = set()  # The sweeps to profile even if they have counters.
+    operation_files: set[str] = set()  # The files that declare the user's own operations.
+
+    def model_post_init(self, _context: object) -> None:
+        for file in self.operation_files:
+            user_operations.load(file)
 
     @classmethod
     def empty(cls, machine: Machine, out: Path, setups: dict[str, Setup] | None = None) -> "Plan":
@@ -167,6 +173,9 @@ class Plan(BaseModel):
     def measure_job_of(self, sweep: str) -> str:
         return next(job for job, sweeps in self.measure_jobs.items() if sweep in sweeps)
 
+    def has_users_code(self, sweep: Sweep) -> bool:
+        return bool(self.builds[sweep.unit].user_files)
+
     def runner_of(self, unit: str) -> str:
         return next(sweep.runner for sweep in self.sweeps.values() if sweep.unit == unit)
 
@@ -229,6 +238,7 @@ class Plan(BaseModel):
             commit=self.commit,
             run=self.run_id,
             device=device_id(sweep.backend),
+            user_files=unit.user_files,
         )
         return Cell(conditions=sweep.conditions, batch=batch, origin=origin, result=result)
 

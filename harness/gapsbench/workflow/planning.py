@@ -38,6 +38,17 @@ def add_study(
     if target.backend != "cuda" or study.cpu_only:
         study = study.model_copy(update={"ceiling": False})
     remarks = _add_inspection(plan, name, study, quick, source)
+    if target.backend != "cuda" or study.cpu_only:
+        on_gpu = dict.fromkeys(str(row.variant) for row in study.rows() if not row.runs_on("cpu"))
+        remarks += [
+            f"{name} is left out: it needs a GPU, and this run has none." for name in on_gpu
+        ]
+        if on_gpu and not (study.rows_on("cpu") or study.libraries or study.view == "sass"):
+            plan.left_out[name] = "its kernels need a GPU, and this run has none."
+            return
+    for row in study.rows():
+        if file := catalog.operations()[row.operation].file:
+            plan.operation_files.add(file)
     gpu_rows: dict[str, PlannedRow] = {}  # By operation, if the study searches for thresholds.
     for backend in study.backends(target.backend):
         sized = study.for_backend(backend, quick)
@@ -75,7 +86,8 @@ def _rows(plan: Plan, study: Study, backend: str, kept: set[str]) -> Iterator[tu
         rows[_COPY] = None
     setup = plan.setups["cuda" if backend == "cuda" else "cpu"]
     for row, against in rows.items():
-        for threads in study.thread_counts(backend, plan.machine.cores):
+        counts = study.thread_counts(backend, plan.machine.cores)
+        for threads in [1] if row.variant.whole_kernel else counts:
             stored = _stored_row(row, against, study, threads, backend, setup)
             if row == _CEILING and plan.machine.gpu:
                 stored.batches = [_CEILING_ITEMS * plan.machine.gpu.multiprocessors]
@@ -141,6 +153,7 @@ def _stored_row(
         seed=study.seed,
         repetitions=study.repetitions,
         load=row.load,
+        energy=study.energy,
         setup=setup,
     )
     batches = [_TABLE_CHECK_ITEMS] if row.timing == "table" else study.fixed_batches(row)

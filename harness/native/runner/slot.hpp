@@ -16,7 +16,7 @@ namespace gapsbench {
 class Slot {
  public:
   explicit Slot(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {
-    executor_->poison_every_batch();
+    executor_->poison_every_batch(true);
   }
 
   Executor& executor() { return *executor_; }
@@ -27,7 +27,7 @@ class Slot {
 
   // Makes these records the batch of the next runs. `timing` is kernel, end_to_end or table.
   void select(int links, std::span<const std::byte> records, const std::string& timing) {
-    if (timing == "table" && executor_->operation().fill_table == nullptr) {
+    if (timing == "table" && !executor_->has_table()) {
       throw std::invalid_argument("with these switches, the operation has no table to time");
     }
     timing_ = timing;
@@ -47,24 +47,46 @@ class Slot {
   void prime(std::span<const std::byte> records) { make_batch(priming_batch_, records, 1); }
 
   // Shows the timed launches of the next run of the timing `kernel`, and no others, to a profiler.
-  void profile_next_run() { profiles_next_run_ = executor_->operation().gpu.block != 0; }
+  void profile_next_run() { profiles_next_run_ = executor_->on_gpu(); }
 
   // Prepares one run, outside its time, and then times it.
   Timing run() {
     if (timing_ == "table") return with_usage([&] { return Timing{executor_->fill_table()}; });
-    executor_->forget_identities();
-    if (priming_batch_) executor_->run_end_to_end(*priming_batch_);
-    if (executor_->operation().prepares) executor_->prepare(batch().count);
+    prepare_run();
     const std::uint64_t earlier = executor_->cache_hits();
     const bool profiled = timing_ == "kernel" && std::exchange(profiles_next_run_, false);
+    executor_->before_timed_run(batch(), timing_ != "kernel");
     if (profiled) start_profile();
-    const Timing timing = with_usage([&] {
-      return timing_ == "kernel" ? Timing{executor_->run_kernels(batch())}
-                                 : executor_->run_end_to_end(batch());
-    });
+    const Timing timing = with_usage([&] { return timed_run(); });
     if (profiled) end_profile();
+    executor_->after_timed_run(batch(), timing_ != "kernel");
     cache_hits_ = executor_->cache_hits() - earlier;
     return timing;
+  }
+
+  struct Repeats {
+    int runs = 0;
+    double seconds = 0, timed_seconds = 0;
+  };
+
+  // Prepares for `repeat`, which must be the next call.
+  void start_repeats() {
+    executor_->poison_every_batch(false);
+    executor_->before_timed_run(batch(), timing_ != "kernel");
+  }
+
+  // Runs the batch again and again for so long, with as little as possible between two runs.
+  Repeats repeat(double seconds) {
+    Repeats done;
+    const double start = clock_seconds(CLOCK_MONOTONIC);
+    for (; done.seconds < seconds; ++done.runs) {
+      prepare_run();
+      done.timed_seconds += timed_run().total;
+      done.seconds = clock_seconds(CLOCK_MONOTONIC) - start;
+    }
+    executor_->abandon_timed_run();
+    executor_->poison_every_batch(true);
+    return done;
   }
 
   // Returns the batch with its outputs. If a table was timed, the batch is computed now from that
@@ -76,6 +98,17 @@ class Slot {
   }
 
  private:
+  void prepare_run() {
+    executor_->forget_identities();
+    if (priming_batch_) executor_->run_end_to_end(*priming_batch_);
+    if (executor_->operation().prepares) executor_->prepare(batch().count);
+  }
+
+  Timing timed_run() {
+    return timing_ == "kernel" ? Timing{executor_->run_kernels(batch())}
+                               : executor_->run_end_to_end(batch());
+  }
+
   template <class Timed>
   Timing with_usage(const Timed& timed) {
     const double before = executor_->cpu_seconds();

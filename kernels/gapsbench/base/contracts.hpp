@@ -20,6 +20,13 @@
                  : GB_STOP("%s:%d: broken contract: %s\n", __FILE__, __LINE__, #__VA_ARGS__))
 #endif
 
+namespace gapsbench {
+
+template <class T>
+concept IsDefined = requires { sizeof(T); };
+
+}  // namespace gapsbench
+
 // GB_POLICY requires that a switch's type, the first argument after Concept, satisfies Concept.
 #define GB_POLICY(Concept, ...) \
   static_assert(Concept<__VA_ARGS__>, "a switch's type does not satisfy the concept " #Concept)

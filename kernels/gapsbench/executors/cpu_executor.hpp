@@ -43,9 +43,9 @@ class CpuExecutor final : public Executor {
 
   // Computes the caller's records under a new key for the nonces, so that not even a child of
   // fork() repeats one.
-  void run_records(const DeviceRecords& records) {
+  void run_records(const DeviceRecords& records, int links = 1) {
     draw_nonce_key();
-    Launch launch = common_launch(records.count, 1);
+    Launch launch = common_launch(records.count, links);
     compute(records, launch);
     draw_nonce_key();  // The old key would give away the nonces that have been used.
   }

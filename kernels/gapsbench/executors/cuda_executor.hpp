@@ -83,12 +83,12 @@ class CudaExecutor final : public Executor {
 
   // Computes the caller's records on the caller's stream, under a new key for the nonces, and
   // returns when that is done. Zeroing the working memory is only queued.
-  void run_records(const DeviceRecords& records, cudaStream_t stream) {
+  void run_records(const DeviceRecords& records, cudaStream_t stream, int links = 1) {
     resident_.reserve_working_memory(records.count);
     const PersistingCache cache(operation().gpu.persisting);
     draw_nonce_key();
     const Launch launch =
-        begin_batch(records.count, 1, base_.data(), table_->data(), cache_.data());
+        begin_batch(records.count, links, base_.data(), table_->data(), cache_.data());
     draw_nonce_key();  // The old key would give away the nonces that this batch uses.
     resident_.compute(launch, records, 0, intervals_[0], stream);
     resident_.wipe(stream);
@@ -114,7 +114,7 @@ class CudaExecutor final : public Executor {
     released_bytes_ = 0;
   }
 
-  void poison_every_batch() override { poisons_ = true; }
+  void poison_every_batch(bool poisons) override { poisons_ = poisons; }
 
   std::uint64_t cache_hits() const override {
     std::uint64_t hits = 0;

@@ -157,9 +157,11 @@ struct Interval {
 
 class Stream {
  public:
-  Stream() {
+  Stream() : Stream(cudaStreamNonBlocking) {}
+
+  explicit Stream(unsigned flags) {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    check(cudaStreamCreateWithFlags(&stream, flags));
     stream_.reset(stream);
   }
 

@@ -30,6 +30,9 @@ class Executor {
   virtual ~Executor() { wipe(common_.nonce_key, sizeof common_.nonce_key); }
 
   const Operation& operation() const { return operation_; }
+  virtual bool on_gpu() const { return operation_.gpu.block != 0; }
+  virtual bool has_table() const { return operation_.sizes.table != 0; }
+  virtual std::size_t table_bytes() const { return operation_.sizes.table; }
 
   // Makes every later batch draw the same nonces, from this key. This is safe only for measuring.
   void seed(std::span<const std::byte> key) {
@@ -78,11 +81,16 @@ class Executor {
   // For the timing `end_to_end`: goes from inputs in host memory to outputs in host memory.
   virtual Timing run_end_to_end(Batch& batch) = 0;
 
+  // A measurement calls the first before each timed run, and one of the others after it.
+  virtual void before_timed_run(Batch& /*batch*/, bool /*end_to_end*/) {}
+  virtual void after_timed_run(Batch& /*batch*/, bool /*end_to_end*/) {}
+  virtual void abandon_timed_run() {}
+
   // Frees the device's copy of the uploaded batch.
   virtual void release_batch() {}
-  // Has the device's buffers poisoned before each later batch, outside its time. What an earlier
-  // run left there, even in freed memory, then cannot pass as this run's work.
-  virtual void poison_every_batch() {}
+  // Chooses whether the device's buffers are poisoned before each later batch, outside its time.
+  // What an earlier run left there, even in freed memory, then cannot pass as this run's work.
+  virtual void poison_every_batch(bool /*poisons*/) {}
 
   // The processor time that the computing threads have had so far.
   virtual double cpu_seconds() { return clock_seconds(CLOCK_PROCESS_CPUTIME_ID); }
@@ -109,7 +117,9 @@ class Executor {
   // Never null, since a unit binds a reference to its base even if that is an empty struct.
   const void* host_base() const { return base_.data(); }
 
+  // Draws a new key for the nonces, unless `seed` has given one.
   void draw_nonce_key() {
+    if (seeded_) return;
     if (getentropy(common_.nonce_key, sizeof common_.nonce_key) != 0) {
       throw std::runtime_error("the operating system gave no random bytes");
     }

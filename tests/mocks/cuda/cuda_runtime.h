@@ -59,7 +59,7 @@ enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation };
 enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrMaxPersistingL2CacheSize };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeDevice };
-enum { cudaStreamNonBlocking, cudaLimitPersistingL2CacheSize };
+enum { cudaStreamDefault, cudaStreamNonBlocking, cudaLimitPersistingL2CacheSize };
 
 struct CUstream_st {};
 using CUevent_st = mock_cuda::Clock::time_point;

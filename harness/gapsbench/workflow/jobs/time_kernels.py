@@ -3,11 +3,13 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from typing import cast
 
+from gapsbench.checks import known_answers
 from gapsbench.checks.check import items_to_check
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.checks.stored_runs import StoredRuns
-from gapsbench.common.errors import GapsbenchError
+from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.results.schema import Cell, Measured, Skipped
 from gapsbench.runner.client import OutOfMemoryError
 from gapsbench.timing import crossing
@@ -31,32 +33,38 @@ def _in_turns(tasks: list[Iterator[None]]) -> None:
 
 
 class _Runners:
-    """Starts a job's runners. Its sweeps on the GPU reuse one, and each on a CPU gets its own."""
+    """Starts a job's runners. Our sweeps on the GPU reuse one, and each other gets its own."""
 
     def __init__(self, plan: Plan, names: Sequence[str]) -> None:
         searched = [search.gpu for search in plan.searches if search.cpu in names]
         sweeps = [plan.sweeps[name] for name in (*names, *searched)]
-        self._gpu_units = [plan.builds[s.unit].path for s in sweeps if s.backend == "cuda"]
         self._plan, self._idle = plan, list[tuple[SharedRunner, ExitStack]]()
+        self._shared_units = [plan.builds[s.unit].path for s in sweeps if self._shares(s)]
+
+    def _shares(self, sweep: Sweep) -> bool:
+        """A user's code gets a process of its own, in which it can harm no other sweep."""
+        return sweep.backend == "cuda" and not self._plan.has_users_code(sweep)
 
     @contextmanager
     def load(self, sweep: Sweep) -> Iterator[LoadedKernel]:
-        plan, on_gpu = self._plan, sweep.backend == "cuda"
-        unit = plan.builds[sweep.unit].path
+        plan, shares = self._plan, self._shares(sweep)
+        program, unit = plan.builds[sweep.runner].path, plan.builds[sweep.unit].path
+        if plan.has_users_code(sweep):
+            answers = known_answers.edge_case_answers(sweep.operation)
+            known_answers.require_of_users_code(program, unit, sweep.operation, answers)
         with ExitStack() as stack:  # A failure ends the runner.
-            if on_gpu and self._idle:
+            if shares and self._idle:
                 runner, cleanup = self._idle.pop()
                 stack.push(cleanup)
             else:
                 alike = (s for s in plan.sweeps.values() if s.operation == sweep.operation)
                 budget = max((seconds for s in alike for seconds in s.budgets.values()), default=0)
-                program = plan.builds[sweep.runner].path
-                units = self._gpu_units if on_gpu else [unit]
+                units = self._shared_units if shares else [unit]
                 runner = SharedRunner(program, units, plan.helpers(sweep), sweep.inputs, budget)
                 stack.enter_context(runner)
             with runner.load(unit, sweep.conditions) as loaded:
                 yield loaded
-            if on_gpu:
+            if shares:
                 self._idle.append((runner, stack.pop_all()))
 
     def close(self) -> None:
@@ -102,7 +110,9 @@ class _OpenSweep:
         try:
             yield
         except GapsbenchError as error:
-            raise type(error)(f"{self._sweep.label}: {error}") from error
+            is_verdict = isinstance(error, JobError) and self._plan.has_users_code(self._sweep)
+            verdict = f" is wrong ({cast(JobError, error).cause})" if is_verdict else ""
+            raise type(error)(f"{self._sweep.label}{verdict}: {error}") from error
 
     def _measure(self, batch: int, budget: float) -> Generator[None, None, Measured | Skipped]:
         if self._too_large and batch >= self._too_large[0]:
@@ -125,7 +135,7 @@ class _OpenSweep:
     def _check(self, loaded: LoadedKernel) -> tuple[str, list[int]]:
         outputs = loaded.outputs()
         items = loaded.check(self._stored.reference, outputs)
-        return self._stored.agreed_digest(outputs), items
+        return self._stored.agreed_digest(outputs, self._plan.has_users_code(self._sweep)), items
 
 
 def measure(
@@ -163,5 +173,6 @@ def _groups(plan: Plan, names: Sequence[str], already_open: set[str]) -> list[li
     """A sweep on the GPU runs alone. Those on CPUs take turns, so a slow spell hits all alike."""
     gpu = [name for name in names if plan.sweeps[name].backend == "cuda"]
     cpu = [name for name in names if name not in gpu]
-    alone = [[name] for name in sorted(gpu, key=lambda name: name not in already_open)]
+    gpu.sort(key=lambda name: (name not in already_open, plan.has_users_code(plan.sweeps[name])))
+    alone = [[name] for name in gpu]
     return alone + [cpu[i : i + _MAX_IN_TURNS] for i in range(0, len(cpu), _MAX_IN_TURNS)]

@@ -1,0 +1,86 @@
+"""Plants each kind of fault in a whole kernel, which must get its verdict and no time."""
+
+import pytest
+
+from gapsbench.common.errors import JobError
+from tests.support import BACKENDS, gapsbench, needs_gpu
+from tests.user_code.support import SUFFIXES, faulty_sum, judged, shared_file
+
+FAULTS = {
+    "crash": ("crash", "the runner"),
+    "hang": ("hang", "was silent for 3 s"),
+    "overrun": ("overrun", "wrote past its outputs"),
+    "underrun": ("overrun", "wrote before its outputs"),
+    "skip": ("skipped items", "no output for item 40"),
+    "wrong": ("wrong output", "item 40"),
+    "once wrong": ("wrong output", "differ from run to run"),
+    "stale": ("stale outputs", "an earlier run's outputs"),
+}
+ON_A_GPU = {
+    "other stream": ("other stream", "went on after"),
+    "bad launch": ("crash", "it failed with: invalid"),
+}
+
+
+def _outcome(backend, fault, monkeypatch, **options):
+    monkeypatch.setenv("FAULT", fault)
+    monkeypatch.setenv("GAPSBENCH_TIMEOUT", "3" if fault == "hang" else "300")
+    batch = "2^16" if backend == "cuda" else "64"
+    (outcome,), _ = judged("paper", faulty_sum(backend), backend=backend, batch=batch, **options)
+    return outcome
+
+
+@pytest.mark.parametrize(
+    ("backend", "fault"),
+    [
+        *(("cpu", fault) for fault in FAULTS),
+        *(pytest.param("cuda", fault, marks=needs_gpu) for fault in FAULTS | ON_A_GPU),
+    ],
+)
+def test_a_fault_gets_its_verdict_and_no_time(backend, fault, monkeypatch):
+    outcome, (cause, words) = _outcome(backend, fault, monkeypatch), (FAULTS | ON_A_GPU)[fault]
+    assert (outcome.verdict, outcome.cause, outcome.rates) == ("wrong", cause, None)
+    assert outcome.fault.startswith("B: ") and words in outcome.fault
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("timing", ["kernel", "end_to_end"])
+def test_without_a_fault_it_is_timed_and_may_print(backend, timing, monkeypatch, capsys):
+    assert _outcome(backend, "none", monkeypatch, timing=timing).rates
+    assert "The kernel printed:\na small batch" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("backend", [pytest.param("cuda", marks=needs_gpu)])
+def test_work_on_the_default_stream_is_timed_in_full(backend, monkeypatch):
+    assert _outcome(backend, "default stream", monkeypatch).rates
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_compilers_message_names_the_users_line(backend):
+    text = '#include "gapsbench/whole_kernel.h"\nGAPSBENCH_KERNEL("fq.add")\n\nint x = missing;\n'
+    file = shared_file(f"broken{SUFFIXES[backend]}", text)
+    with pytest.raises(JobError, match=r"broken\.c\w+[:(]4\b.*missing"):
+        judged("paper", file, backend=backend)
+
+
+def test_a_study_that_meets_a_fault_leaves_what_is_stored(study_file, tmp_path):
+    (tmp_path / "mine.cpp").symlink_to(faulty_sum("cpu"))
+    keys = "operations: fq.add\nvariants: [paper, mine.cpp]\nrepetitions: 2\nbatch: "
+    command = ["reproduce", study_file(f"{keys}1"), "--backend", "cpu", "--out", tmp_path / "out"]
+    result = gapsbench(*command)
+    assert result.returncode == 0, result.stderr
+    assert "The SHA-256 of" in result.stdout
+    (results,) = (tmp_path / "out" / "results").iterdir()
+    kept = [results / "summary.csv", *results.glob("studies/*"), *tmp_path.glob("out/*/*/mine.md")]
+    before = [file.read_bytes() for file in kept]
+
+    study_file(f"{keys}[1, 64]")
+    result = gapsbench(*command, env={"FAULT": "overrun"})
+    assert result.returncode == 1
+    assert "mine.cpp) on cpu is wrong (overrun): it wrote past its outputs" in result.stderr
+    assert [file.read_bytes() for file in kept] == before
+
+    (tmp_path / "mine.cpp").unlink()
+    result = gapsbench("render", results, "--out", tmp_path / "again")
+    assert result.returncode == 0, result.stderr
+    assert next(tmp_path.glob("again/**/mine.md")).read_bytes() == before[-1]
