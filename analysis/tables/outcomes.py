@@ -1,6 +1,7 @@
 """Presents the outcome of `compare` for each operation, as a table and as JSON."""
 
 import statistics
+import textwrap
 from dataclasses import dataclass
 
 import pandas as pd
@@ -108,7 +109,12 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
         Column("rounds", "Rounds", "{:,.0f}"),
         *(Column(key, heading) for key, heading in _CHANGES.items()),
     ]
-    findings = [f"{outcome.operation}, {outcome.fault}" for outcome in outcomes if outcome.fault]
+    # The command's error message has each fault in full.
+    findings = [
+        f"{outcome.operation}, {textwrap.shorten(outcome.fault.splitlines()[0], 200)}"
+        for outcome in outcomes
+        if outcome.fault
+    ]
     if unchanged := [outcome.operation for outcome in outcomes if outcome.same_code]:
         findings.append(f"B changed no machine code of the GPU in {', '.join(unchanged)}.")
     findings += [

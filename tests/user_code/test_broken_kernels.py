@@ -2,6 +2,7 @@
 
 import pytest
 
+from gapsbench.checks.known_answers import edge_case_answers
 from gapsbench.common.errors import JobError
 from tests.support import BACKENDS, gapsbench, needs_gpu
 from tests.user_code.support import SUFFIXES, faulty_sum, judged, shared_file
@@ -12,7 +13,7 @@ FAULTS = {
     "overrun": ("overrun", "wrote past its outputs"),
     "underrun": ("overrun", "wrote before its outputs"),
     "skip": ("skipped items", "no output for item 40"),
-    "wrong": ("wrong output", "item 40"),
+    "wrong": ("wrong output", "input 'b': "),
     "once wrong": ("wrong output", "differ from run to run"),
     "stale": ("stale outputs", "an earlier run's outputs"),
 }
@@ -61,6 +62,18 @@ def test_a_compilers_message_names_the_users_line(backend):
     file = shared_file(f"broken{SUFFIXES[backend]}", text)
     with pytest.raises(JobError, match=r"broken\.c\w+[:(]4\b.*missing"):
         judged("paper", file, backend=backend)
+
+
+def test_a_kernel_without_its_function_does_not_build():
+    text = '#include "gapsbench/whole_kernel.h"\nGAPSBENCH_KERNEL("fq.add")\n'
+    file = shared_file("misspelt.cpp", f"{text}void gapsbench_compute(gapsbench_batch*) {{}}")
+    with pytest.raises(JobError, match='it must define `extern "C" void gapsbench_compute'):
+        judged("paper", file)
+
+
+def test_the_known_answers_of_sm3_have_every_length_of_the_last_block():
+    lengths = {len(values["message"]) % 64 for _, values, _ in edge_case_answers("sm3.hash")}
+    assert lengths == set(range(64))
 
 
 def test_a_study_that_meets_a_fault_leaves_what_is_stored(study_file, tmp_path):

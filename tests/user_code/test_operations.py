@@ -70,6 +70,7 @@ _FIELDS = 'inputs = {"a": 4}\noutputs = {"b": 4}\n'
         ("op", 'inputs = {"a": "fqq"}', "Did you mean 'fq"),
         ("op", 'inputs = {"a": 0}', "1 to 65,536 bytes"),
         ("op", _FIELDS, r"must define reference\(a\)"),
+        ("op", f"{_FIELDS}reference = id; edgecases = []", "Did you mean edge_cases"),
         ("op", f"{_FIELDS}def reference(a): return a", "a dict with 'b' as 4 bytes"),
         ("op", f"{_FIELDS}def reference(a): return 1 / 0", "line 3: ZeroDivisionError"),
     ],

@@ -29,6 +29,8 @@ def _started(switch):
     [pytest.param(s, marks=() if s in _IN_CI else pytest.mark.exhaustive) for s in _SWITCHES],
 )
 def test_the_header_that_new_writes_is_right(switch, backend):
+    if backend not in (catalog.switches()[switch].backends or [backend]):
+        pytest.skip(f"{switch} has no effect on {backend}")
     header, operation = _started(switch)
     (outcome,), _ = judged(
         "paper", f"paper+{switch}={header}", operation, backend=backend, batch="2"
@@ -59,7 +61,7 @@ def test_what_cannot_be_counted_is_unknown():
     ("old", "new", "message"),
     [
         ("power.square()", "power.squared()", r"wrong\.hpp:19:.*no member named .squared"),
-        ("F invert(", "F reciprocal(", "concept InversePolicy"),
+        ("F invert(", "F reciprocal(", "(?s)concept InversePolicy.*Policy::invert"),
         ("gapsbench::Inverse::user {", "Mine { using U256 = gapsbench::U256;", "Inverse::user"),
     ],
     ids=["a typo", "a missing function", "another name"],

@@ -2,17 +2,15 @@
 
 import fcntl
 import os
-import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice, takewhile
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from gapsbench.build import build_cache, commands, sources
+from gapsbench.build import build_cache, build_errors, commands, sources
 from gapsbench.build.commands import UsersSource
 from gapsbench.build.family_source import family_source
 from gapsbench.build.sources import Sources
@@ -33,7 +31,6 @@ _ENVIRONMENT = (
     *("CUDAHOSTCXX", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "COMPILER_PATH", "GCC_EXEC_PREFIX"),
     *("CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"),
 )
-_SHOWN_LINES = 8  # Those that follow the first error in a user's code.
 _ATTEMPTS = 2  # A build during which a source was saved is thrown away, and tried again.
 
 
@@ -118,7 +115,7 @@ class Build(BaseModel):
         with log.open("w") as out:
             for command in steps:
                 if subprocess.call(command, cwd=folder, env=environment, stdout=out, stderr=out):
-                    cause = _diagnostics(log, self.user_files) if self.user_files else _cause(log)
+                    cause = build_errors.cause(log, self.user_files, self.settings)
                     raise JobError(f"building {self.label} failed: {cause}\nLog: {log}")
 
     def _name(self) -> str:
@@ -137,27 +134,6 @@ class Build(BaseModel):
             [os.environ.get(variable, "") for variable in _ENVIRONMENT],
         ]
         return f"{self.stem}-{sources.fingerprint([repr(facts).encode()])}"
-
-
-def _cause(log: Path) -> str:
-    """The first error in the log of a failed build, or else the log's last line."""
-    text = log.read_text(errors="replace")
-    if cmake := re.search(r"^CMake Error.*\n((?:  .*\n)+)", text, re.MULTILINE):
-        return " ".join(cmake[1].split())[:500]
-    line = re.search(r"^.*\b(error|fatal)\b *:.*$", text, re.MULTILINE)
-    return (line[0] if line else text.strip().rpartition("\n")[2])[:500]
-
-
-def _diagnostics(log: Path, user_files: Iterable[str]) -> str:
-    """The compiler's first error, with the lines that lead to it from the user's own files."""
-    lines = log.read_text(errors="replace").splitlines()
-    is_error = re.compile(r"\b(error|fatal)\b[ #\w-]*:|undefined reference").search
-    first = next((i for i, line in enumerate(lines) if is_error(line)), len(lines) - 1)
-    places = tuple(os.path.abspath(label) + mark for label in user_files for mark in ":(")
-    before = [line for line in lines[:first] if line.startswith(places) and "warning" not in line]
-    after = takewhile(lambda line: not is_error(line) and "ninja:" not in line, lines[first + 1 :])
-    shown = [*before[-2:], lines[first], *islice(after, _SHOWN_LINES)]
-    return "".join(f"\n  {line[:300]}" for line in shown).rstrip()
 
 
 def language(target: Target) -> dict[str, str]:

@@ -6,6 +6,7 @@ for each, which takes longer than compiling a small one.
 
 import os
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -83,7 +84,7 @@ def for_unit(folder: Path, product: str, target: Target) -> list[Command]:
         compiling, linking = _CUDA_FLAGS, ["--no-device-link", *_LINK_FLAGS]
     text = _NINJA_FILE.format(
         compile=_line(compiler, shlex.join([*compiling, *target.flags])),
-        link=_line(compiler, shlex.join(linking), linker_flags()),
+        link=_line(compiler, shlex.join(_unless_debugged(linking, target.flags)), linker_flags()),
     )
     return _ninja(folder, text, product)
 
@@ -96,14 +97,27 @@ def for_whole_kernel(folder: Path, source: UsersSource, target: Target) -> list[
     )
     compiling = _CUDA_FLAGS if target.nvcc else ["-std=gnu++20", "-O3", "-DNDEBUG", "-fPIC"]
     linking = [*_LINK_FLAGS, "-Wl,--no-undefined", *source.link_flags]
+    if source.path:
+        linking.append("-Wl,--require-defined=gapsbench_compute")
     text = _WHOLE_KERNEL_FILE.format(
         ours=_line(on_host, shlex.join(_CPU_FLAGS)),
         theirs=_line(compiler, shlex.join([*compiling, *target.flags, *source.flags])),
         source=_line(shlex.quote(source.path)),
         objects=objects,
-        link=_line(compiler, objects, shlex.join(linking), linker_flags(), "-o unit.so"),
+        link=_line(
+            compiler,
+            objects,
+            shlex.join(_unless_debugged(linking, source.flags)),
+            linker_flags(),
+            "-o unit.so",
+        ),
     )
     return _ninja(folder, text, "unit.so")
+
+
+def _unless_debugged(linking: list[str], flags: Sequence[str]) -> list[str]:
+    """The linker keeps the symbols if a user's file asks for debugging information."""
+    return [flag for flag in linking if flag != "-Wl,-s" or "-g" not in flags]
 
 
 def _compiler(target: Target) -> str:

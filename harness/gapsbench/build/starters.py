@@ -1,5 +1,7 @@
 """Makes the files that `gapsbench new` writes. Most of them are examples/, as they stand."""
 
+import difflib
+import re
 import textwrap
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +11,10 @@ import jinja2
 from gapsbench.build.cpp_switches import USERS_POLICY, camel_case, expression, identifier
 from gapsbench.catalog import catalog, user_code
 from gapsbench.common import paths
-from gapsbench.common.errors import InputError, choose
+from gapsbench.common.errors import InputError
 from gapsbench.inputs import user_operations
 from gapsbench.inputs.record_layout import RecordLayout, kernel_layout
-from gapsbench.inputs.value_types import Boolean, Choice, Word
+from gapsbench.inputs.value_types import VALUE_TYPES, Boolean, Choice, Numbers, Word
 
 _INTERFACE = "gapsbench/whole_kernel.h"
 _EXAMPLE_OPERATION = "poly_mac"
@@ -65,9 +67,9 @@ def _part(switch: str, file: Path) -> Starter:
         text = _example(example)
     else:
         base = expression(switch, declared.default)
-        definition = f"struct {camel_case(switch)}::{identifier(declared.default)} "
+        definition = re.compile(rf"^struct {base}\b", re.MULTILINE)
         headers = sorted(paths.KERNELS.glob("gapsbench/**/*.hpp"))
-        header = next(path for path in headers if definition in path.read_text(encoding="utf-8"))
+        header = next(path for path in headers if definition.search(path.read_text("utf-8")))
         text = _OTHER_PART.format(
             switch=switch,
             default=declared.default,
@@ -78,10 +80,12 @@ def _part(switch: str, file: Path) -> Starter:
             base=base,
         )
         operations = catalog.public_operations().items()
-        operation = next(name for name, op in operations if declared.applies(op.family, "cuda"))
-    return Starter(
-        {file: text}, ["compare", "paper", f"paper+{switch}={_label(file)}", "--op", operation]
-    )
+        operation = next(
+            name for name, op in operations if op.family in (declared.families or [op.family])
+        )
+    only_on = [f"--backend={backend}" for backend in declared.backends]
+    sides = ["paper", f"paper+{switch}={_label(file)}"]
+    return Starter({file: text}, ["compare", *sides, *only_on, "--op", operation])
 
 
 def _members(layout: RecordLayout) -> list[str]:
@@ -108,6 +112,15 @@ def _members(layout: RecordLayout) -> list[str]:
     return members
 
 
+def _bounds(types: dict[str, str]) -> dict[int, list[str]]:
+    """Each modulus, with the fields whose numbers lie below it."""
+    bounds: dict[int, list[str]] = {}
+    for field, name in types.items():
+        if isinstance(kind := VALUE_TYPES[name], Numbers) and kind.modulus < 2**256:
+            bounds.setdefault(kind.modulus, []).append(field)
+    return bounds
+
+
 def _whole_kernel(name: str, file: Path) -> str:
     operation, layout = catalog.operations()[name], kernel_layout(name)
     if name == "g1.mul":
@@ -121,6 +134,7 @@ def _whole_kernel(name: str, file: Path) -> str:
     text: str = template.render(
         name=name,
         operation=operation,
+        bounds=_bounds(operation.given_fields() | operation.output),
         on_gpu=file.suffix == ".cu",
         draws_nonce="nonce" in operation.input.values(),
         records={title: _members(record) for title, record in records.items() if record.types},
@@ -145,9 +159,13 @@ def starter(what: str, file: Path) -> Starter:
     """The files for a switch, an operation, the word `operation`, or the word `interface`."""
     parts = [name for name, switch in catalog.switches().items() if switch.concept]
     if not what.lower().endswith(".py"):
-        what = choose(
-            "thing to write", what, ["operation", "interface", *parts, *catalog.public_operations()]
-        )
+        names = ["operation", "interface", *parts, *catalog.public_operations()]
+        if (what := what.strip().lower()) not in names:
+            (nearest,) = difflib.get_close_matches(what, names, n=1, cutoff=0)
+            raise InputError(
+                f"`new` takes an operation, a switch that picks an algorithm, or the word "
+                f"`operation`, and not '{what}'. Did you mean '{nearest}'?"
+            )
     if what == "operation":
         return _operation(file)
     if what == "interface":

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gapsbench.catalog import catalog
 from gapsbench.checks.identities import Identity
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
+from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.seeded_inputs import SeededInputs
 
@@ -46,8 +48,20 @@ def against_reference(reference: ReferencePool, outputs: Column, items: Sequence
                 f"wrong output for item {index} of the batch of {len(outputs)} "
                 f"(seed {reference.inputs.seed}). Its time was not stored.\n"
                 f"  reference: {expected[:_SHOWN_BYTES].hex()}\n"
-                f"  kernel:    {actual[:_SHOWN_BYTES].hex()}"
+                f"  kernel:    {actual[:_SHOWN_BYTES].hex()}\n"
+                + _input_lines(reference.inputs, index)
             )
+
+
+def _input_lines(inputs: SeededInputs, index: int) -> str:
+    values, operation = round_trip.input_of(inputs, index), catalog.operations()[inputs.operation]
+    shown = (field for field in operation.given_fields() if values.get(field))
+    lines = [f"  input '{field}': {values[field][:_SHOWN_BYTES].hex()}" for field in shown]
+    if operation.chain > 1:
+        lines.append(
+            f"  The item is a chain, which applies the operation {operation.chain:,} times."
+        )
+    return "\n".join(lines)
 
 
 def every_output(reference: ReferencePool, outputs: Column) -> list[int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from gapsbench.catalog import catalog
 from gapsbench.checks import own_nonces
 from gapsbench.common import paths
-from gapsbench.common.errors import WrongOutputError
+from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.common.progress import console
 from gapsbench.inputs import cases
 from gapsbench.inputs.edge_cases import edge_inputs
@@ -24,6 +24,12 @@ Answer = tuple[str, Values, cases.Output]  # A case's description, its input and
 
 _SILENT_SECONDS = 60
 _SHOWN_CHARACTERS = 4000
+_ADVICE = {
+    "wrong output": "\n  In a record, a number is big-endian, and not in Montgomery form.",
+    "crash": "\n  That was on the known answers. To find the line, give the file the comment "
+    "`// gapsbench flags: -g`, and set GAPSBENCH_LAUNCHER to `valgrind -q`, or for a GPU to "
+    "`compute-sanitizer --log-file /dev/stderr`.",
+}
 _ANY_SCALAR = (N // 3).to_bytes(32)
 
 
@@ -46,7 +52,9 @@ def edge_case_answers(name: str) -> list[Answer]:
     """All of the standard's examples, and the reference's answers for the edge cases."""
     answers = _standard_answers(name, cases.load(paths.STANDARD_CASES))
     for values in edge_inputs(name):
-        written = ", ".join(f"{field} = {value.hex()}" for field, value in values.items())
+        written = ", ".join(
+            f"{field} = {value.hex() or 'nothing'}" for field, value in values.items()
+        )
         answers.append(_by_reference(name, written, values))
     return answers
 
@@ -87,6 +95,9 @@ def require_of_users_code(runner: Path, unit: Path, name: str, answers: Sequence
     with Session(runner, [unit], silent_seconds=_SILENT_SECONDS) as session:
         try:
             require(session, unit, name, answers)
+        except JobError as error:
+            advice = _ADVICE.get(error.cause, "")
+            raise type(error)(f"{error}{advice}").caused_by(error.cause) from error
         finally:
             if printed := session.printed():
                 console.print(f"The kernel printed:\n{printed[:_SHOWN_CHARACTERS]}")

@@ -41,6 +41,10 @@ def _backend(sides: tuple[Side, Side], asked: str) -> str:
                 raise InputError(
                     f"{side} runs on the back end {own}, and the comparison on {asked}."
                 )
+            if own == "cuda" and machine.find_gpu() is None:
+                raise InputError(
+                    f"{side} needs a GPU, and there is none. `sass` can read its code."
+                )
             asked = own
     return asked
 

@@ -9,7 +9,7 @@ import typer
 from gapsbench.catalog import catalog, presets
 from gapsbench.catalog.variant import names_a_file, split_terms
 from gapsbench.catalog.whole_kernel import WholeKernel
-from gapsbench.common.errors import InputError
+from gapsbench.common.errors import InputError, unknown
 from gapsbench.common.number_parsing import batch_sizes, split_list
 from gapsbench.inputs import user_operations
 from gapsbench.inputs.workload import Workload
@@ -60,9 +60,9 @@ def operations(named: list[str] | None, kernels: list[WholeKernel], *default: st
     """The operations that were named, or else those of the whole kernels, or else the default."""
     declared = [name for kernel in kernels for name in kernel.operations]
     if not named and (other := next((n for n in declared if n not in catalog.operations()), None)):
-        raise InputError(
-            f"{other} is no operation of ours. If it is yours, give `--op ./{other}.py`."
-        )
+        advice = f"If it is your own, give `--op ./{other}.py`."
+        error = unknown("operation", other, catalog.public_operations())
+        raise InputError(f"GAPSBENCH_KERNEL names the {error} {advice}")
     return each(named or declared or default, user_operations.name_of)
 
 

@@ -50,12 +50,14 @@ def _block_inputs(has_counter: bool, rng: random.Random) -> list[Values]:
 
 
 def edge_inputs(name: str) -> list[Values]:
-    """The edge cases of an operation. For a scheme, the list is empty."""
+    """The edge cases of an operation. For SM9's schemes and the signatures, the list is empty."""
     operation, rng = catalog.operations()[name], random.Random(name)
     if users := user_operations.LOADED.get(name):
         return users.edge_cases
     if kernel_layout(name).has_blocks:
         return _block_inputs("counter" in operation.table, rng)
+    if name == "sm3.hash":  # These lengths leave every amount of room for the padding.
+        return [{"message": rng.randbytes(length)} for length in range(130)]
     if name not in PRIMITIVES:
         return []
     inputs = [

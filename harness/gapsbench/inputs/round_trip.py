@@ -94,7 +94,8 @@ def _request_by_reference(inputs: SeededInputs, items: range) -> Columns:
     return RoundTrip(inputs, items, partial(_evaluate_all, inputs)).request
 
 
-def _by_reference(inputs: SeededInputs, index: int) -> Values:
+def input_of(inputs: SeededInputs, index: int) -> Values:
+    """One item's fields, with those that all items share."""
     request = _request_by_reference(inputs, range(index, index + 1))
     return inputs.shared(inputs.operation) | row(request, 0)
 
@@ -108,7 +109,7 @@ def expected_outputs(inputs: SeededInputs, items: range) -> Column:
 def packed_base(inputs: SeededInputs) -> bytes:
     """The record that all items of the measured operation share."""
     fixed_key = inputs.workload.fixed_key
-    values = _by_reference(inputs, 0) if fixed_key else inputs.shared(inputs.operation)
+    values = input_of(inputs, 0) if fixed_key else inputs.shared(inputs.operation)
     return inputs.layout.pack_base(values)
 
 
@@ -116,7 +117,7 @@ def expected_output(inputs: SeededInputs, index: int, links: int | None = None) 
     """One item's canonical output record, computed by the reference alone."""
     links = links or catalog.operations()[inputs.operation].chain
     stream = nonce_stream(inputs.nonce_key, 0, index, order_of(inputs.operation))
-    values = _by_reference(inputs, index)
+    values = input_of(inputs, index)
     if "counter" in values:
         values["counter"] = advance_counter(values["counter"], index)
     outputs = evaluate(inputs.operation, values, links, stream)

@@ -1,5 +1,6 @@
 """Loads an operation that a user declares in a Python file (docs/own-code.md), into the catalog."""
 
+import difflib
 import os
 import random
 import re
@@ -107,6 +108,9 @@ def load(label: str) -> str:
     inputs, outputs = (_types(label, key, module.get(key)) for key in ("inputs", "outputs"))
     if not callable(module.get("reference")):
         raise InputError(f"{label} must define reference({', '.join(inputs)}).")
+    for optional in {"edge_cases", "random_input"} - module.keys():
+        if near := difflib.get_close_matches(optional, module, n=1, cutoff=0.88):
+            raise InputError(f"{label} defines {near[0]}. Did you mean {optional}?")
     edge_cases = [_checked(label, "an edge case", inputs, c) for c in module.get("edge_cases", [])]
     draw = module.get("random_input")
     LOADED[name] = UserOperation(draw and partial(_call, label, draw, inputs), edge_cases)
@@ -123,4 +127,6 @@ def name_of(text: object, others: Mapping[str, catalog.Operation] | None = None)
         return load(user_code.label_of(str(text)))
     if str(text) in LOADED:
         return str(text)
+    if os.path.isfile(f"{text}.py") and str(text) not in catalog.operations():
+        raise InputError(f"name your own operation by its file, as ./{text}.py.")
     return choose("operation", text, others or catalog.public_operations())

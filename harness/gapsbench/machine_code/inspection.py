@@ -153,6 +153,11 @@ class PlannedInspection(BaseModel):
             toolchain.require_architectures(architecture for *_, architecture in rows)
         if counted and any(workload.hit_rate for _, _, workload, _ in rows):
             remarks.append("Fq is not counted with a warm cache: filling it would count too.")
+        if any(variant.whole_kernel for _, variant, _, _ in rows):
+            remarks.append(
+                "A whole kernel has only totals, over all kernels in its file, with their "
+                "conversions. Find one link of its chain in its listing."
+            )
         subjects = [subject_of(row, gpu, not missing_tools, counted) for row in rows]
         return cls(name=name, title=title, subjects=subjects, remarks=remarks)
 

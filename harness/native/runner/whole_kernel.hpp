@@ -42,7 +42,9 @@ struct WholeKernel {
                              symbol<decltype(gapsbench_setup)>(library, "setup"),
                              symbol<decltype(gapsbench_teardown)>(library, "teardown"),
                              symbol<decltype(gapsbench_error)>(library, "error")};
-    if (kernel.compute == nullptr) throw std::runtime_error("the kernel lacks gapsbench_compute");
+    if (kernel.compute == nullptr) {
+      throw std::runtime_error("the library must export gapsbench_compute, with C's linkage");
+    }
     return kernel;
   }
 
