@@ -2,13 +2,13 @@
 // under other descriptors, so that a kernel which prints cannot disturb them.
 #pragma once
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <ext/stdio_filebuf.h>
 #include <iostream>
 #include <limits>
+#include <stdexcept>
 
 namespace gapsbench {
 
@@ -28,7 +28,9 @@ inline std::ostream& replies() {
 inline void take_over_standard_streams() {
   requests();
   replies().precision(std::numeric_limits<float>::max_digits10);
-  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  if (std::freopen("/dev/null", "r", stdin) == nullptr) {
+    throw std::runtime_error("cannot open /dev/null");
+  }
   dup2(STDERR_FILENO, STDOUT_FILENO);
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
 }

@@ -219,13 +219,13 @@ class Runner {
 
 int main(int argc, char** argv) {
   using gapsbench::replies, gapsbench::requests;
-  gapsbench::take_over_standard_streams();
 #ifdef __GLIBC__
   // Keep freed memory for the next batch. Fresh pages can cost more than the kernels do.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
 #endif
   try {
+    gapsbench::take_over_standard_streams();
     gapsbench::Runner runner(std::span(argv, argc).subspan(1));
     for (std::string line; std::getline(requests(), line);) {
       std::istringstream request(line);

@@ -5,6 +5,8 @@
 // first run, which the harness checks.
 #pragma once
 
+#include <memory>
+
 #include "gapsbench/executors/executor.hpp"
 #include "runner/guarded_records.hpp"
 
@@ -43,7 +45,7 @@ class WholeKernelExecutor final : public Executor {
 
   // Gives the decoy for the selected batch. If `differs`, no right outputs can equal the decoy's.
   void set_decoy(std::span<const std::byte> records, int links, bool differs) {
-    decoy_.emplace(operation(), records, links, host_memory());
+    decoy_ = std::make_unique<Batch>(operation(), records, links, host_memory());
     decoy_differs_ = differs;
     first_outputs_.clear();
     timed_nonces_ = decoy_nonces_ = {};
@@ -56,7 +58,7 @@ class WholeKernelExecutor final : public Executor {
       decoy_nonces_ = nonces_for(*decoy_, 1);
     }
     compute_untimed(*decoy_, decoy_nonces_);
-    timed_.emplace(*place_, batch, 0);
+    timed_ = std::make_unique<GuardedRecords>(*place_, batch, 0);
     arguments_ = with_records(*timed_, timed_nonces_);
     if (!end_to_end) {
       timed_->upload();
@@ -88,7 +90,7 @@ class WholeKernelExecutor final : public Executor {
   }
 
   void after_timed_run(Batch& batch, bool end_to_end) override {
-    const GuardedRecords records = std::exchange(timed_, {}).value();
+    const GuardedRecords records = *std::exchange(timed_, nullptr);
     if (!end_to_end) {
       call(kernel_.convert_outputs);
       records.download(has_snapshot_);
@@ -101,7 +103,7 @@ class WholeKernelExecutor final : public Executor {
     place_->finish();
     if (!same(batch.outputs, on_time)) throw still_running();
     records.require_all_written();
-    if (decoy_differs_ && same(batch.outputs, decoy_.value().outputs)) {
+    if (decoy_differs_ && same(batch.outputs, decoy_->outputs)) {
       throw KernelFault("stale outputs", "it gave an earlier run's outputs for other inputs");
     }
     if (!first_outputs_.empty()) {
@@ -203,7 +205,7 @@ class WholeKernelExecutor final : public Executor {
   // Keeps the outputs as they are at the moment at which the time ends.
   void snapshot() {
     if (has_snapshot_ || kernel_.convert_outputs != nullptr) return;
-    timed_.value().take_snapshot();
+    timed_->take_snapshot();
     has_snapshot_ = true;
   }
 
@@ -217,8 +219,8 @@ class WholeKernelExecutor final : public Executor {
   const WholeKernel& kernel_;
   const WholeKernelOperation& described_;
   std::unique_ptr<Place> place_;  // It comes before the decoy, whose memory it may own.
-  std::optional<Batch> decoy_;
-  std::optional<GuardedRecords> timed_;  // Set from before a timed run until after it.
+  std::unique_ptr<Batch> decoy_;
+  std::unique_ptr<GuardedRecords> timed_;  // Set from before a timed run until after it.
   gapsbench_batch arguments_{};
   Nonces timed_nonces_, decoy_nonces_;
   std::vector<std::byte> first_outputs_;
