@@ -11,7 +11,9 @@ from gapsbench.reference.sm9_curve import Q
 def _counts(operation, variant="paper"):
     counting = Counting.of(operation, Variant.parse(variant), "default")
     build.run_all(counting.builds())
-    return counting.counts()
+    counts, why_not = counting.counts()
+    assert why_not is None
+    return counts
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,16 @@ FORMAT_1 = DATA / "format1"  # Stored results. They must open in every later rel
 def test_stored_results_of_format_1_open_whole(tmp_path):
     frame = gapsbench.load(str(FORMAT_1))
     stored = pd.read_csv(FORMAT_1 / "machine" / "summary.csv")
-    assert list(frame) == ["machine", *stored, "load", "p99_seconds", "cores", "driver", "samples"]
+    added = [
+        "load",
+        "p99_seconds",
+        "cores",
+        "driver",
+        "joules_per_op",
+        "untimed_work",
+        "user_files",
+    ]
+    assert list(frame) == ["machine", *stored, *added, "samples"]
     assert len(frame) == len(stored) == 4
     assert list(frame.ops_per_second) == pytest.approx(list(stored.ops_per_second))
     assert [sorted(samples)[1] for samples in frame.samples] == list(frame.median_seconds)
