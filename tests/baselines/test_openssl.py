@@ -65,6 +65,7 @@ def test_openssl_agrees_with_the_reference_on_the_rare_cases(name, load_cases):
     assert _by_openssl(load_cases(entries)) == [entry["output"] for entry in entries]
 
 
+@pytest.mark.exhaustive
 def test_signers_with_different_nonces_are_measured_side_by_side(study_file, tmp_path):
     admitted("openssl", "ecdsa_p256.sign")
     study = study_file(

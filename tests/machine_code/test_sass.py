@@ -122,6 +122,7 @@ def test_a_second_variant_gives_a_difference_or_says_that_there_is_none():
 
 
 @needs_sass_tools
+@pytest.mark.exhaustive
 def test_without_a_gpu_a_ladder_shows_that_the_compiler_obeyed_each_switch(study_file, tmp_path):
     text = "operations: fq.mul\nbase: original\nladder: [arith=ptx, unroll=loops, inline=fq]"
     timed = study_file("operations: fq.mul\nvariants: paper\nbatch: 1")

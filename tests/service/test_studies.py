@@ -32,6 +32,7 @@ def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path
     assert reproduce(study, tmp_path)[1] == rows
 
 
+@pytest.mark.exhaustive
 def test_closed_loops_take_turns_and_the_cache_is_counted(study_file, tmp_path):
     study = study_file(
         "operations: sm9.encap\nvariants: [paper, paper+id_cache=off]\nrepetitions: 3\n"

@@ -39,6 +39,7 @@ def _files(folder):
 
 
 @UNTIMED
+@pytest.mark.exhaustive
 def test_a_draft_or_a_launcher_checks_outputs_and_changes_no_result(checkout, env):
     assert checkout.reproduce(batch=1).returncode == 0
     before = _files(checkout.out)
@@ -49,6 +50,7 @@ def test_a_draft_or_a_launcher_checks_outputs_and_changes_no_result(checkout, en
 
 
 @UNTIMED
+@pytest.mark.exhaustive
 def test_a_draft_or_a_launcher_gives_no_verdict_and_no_preset(tmp_path, env):
     options = ["--op", "fq.mul", "--backend", "cpu"]
     result = gapsbench("compare", "paper", "paper", *options, "--no-sass", "--json", env=env)
@@ -94,6 +96,7 @@ def _on_one_core():
 
 
 @pytest.mark.skipif(machine.cores() < 2, reason="needs two cores")
+@pytest.mark.exhaustive
 def test_other_cores_and_fresh_measure_again_and_each_table_keeps_its_own(checkout):
     def runs():
         return {(row["cores"], row["run"]) for row in checkout.rows()}

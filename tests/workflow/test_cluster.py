@@ -105,6 +105,7 @@ def test_a_node_has_the_cores_that_its_job_was_allotted(monkeypatch):
 
 
 @needs_nvcc
+@pytest.mark.exhaustive
 def test_with_the_architecture_given_a_build_needs_no_gpu(checkout):
     checkout.backend = "auto"
     ready = [build.runner(target("cuda"))]

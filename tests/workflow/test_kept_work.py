@@ -22,6 +22,7 @@ def _reproduce(checkout, file, operation, *options):
     return checkout.out / "paper_figs" / checkout.results.name
 
 
+@pytest.mark.exhaustive
 def test_two_files_of_one_name_and_a_quick_run_keep_their_own_tables(checkout):
     figures = _reproduce(checkout, "a/study.yaml", "fq.mul")
     first = (figures / "study.md").read_text()

@@ -72,6 +72,7 @@ def test_ncu_leaves_the_home_folder_alone(profile, tmp_path, monkeypatch):
     assert list(home.iterdir()) == []
 
 
+@pytest.mark.exhaustive
 def test_counters_are_read_once_they_can_be_and_the_rest_goes_on(profile, tmp_path):
     plan, row, text = profile()
     assert "There are no counters: no working ncu" in text

@@ -79,6 +79,7 @@ def test_reading_the_workflow_writes_nothing_and_shows_real_files(snakemake):
     assert (typo.returncode, "'quik' was unexpected" in typo.stdout) == (1, True)
 
 
+@pytest.mark.exhaustive
 def test_each_target_gets_the_jobs_that_it_needs_and_no_more(snakemake):
     checkout = snakemake.checkout
     table = re.search(r"1_024/paper_figs/[^/]+/first\.tex", snakemake.output("-n"))[0]

@@ -68,6 +68,7 @@ def test_only_what_changed_is_built_and_measured(checkout):
     assert "1 of 1 sizes" in wider
 
 
+@pytest.mark.exhaustive
 def test_a_cell_beyond_its_budget_is_skipped_until_the_budget_grows(checkout):
     result = checkout.reproduce(budget="1e-9")
     assert result.returncode == 0, result.stderr
