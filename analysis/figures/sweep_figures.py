@@ -18,7 +18,8 @@ from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.columns import engine_names
 from gapsbench.analysis.tables.notes import device, devices
 from gapsbench.analysis.tables.thresholds import estimates
-from gapsbench.results.schema import Machine, Published, StudyRun
+from gapsbench.results.published import Published
+from gapsbench.results.schema import Machine, StudyRun
 
 _CURVE_KEYS = ["variant", "workload", "engine", "timing"]
 

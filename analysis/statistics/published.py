@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from gapsbench.analysis.statistics.cells import CELL_KEYS
-from gapsbench.results.published import tables
-from gapsbench.results.schema import Machine, Origin, Published, PublishedRow, StudyRun
+from gapsbench.results.published import Published, PublishedRow, tables
+from gapsbench.results.schema import Machine, Origin, StudyRun
 
 _NUMBERS = (
     "ops_per_second",

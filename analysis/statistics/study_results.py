@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from gapsbench.analysis.statistics import cells, published
-from gapsbench.results.schema import Inspection, Machine, Published, StudyRun
+from gapsbench.results.published import Published
+from gapsbench.results.schema import Inspection, Machine, StudyRun
 from gapsbench.results.store import MachineFolder
 
 

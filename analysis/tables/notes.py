@@ -6,12 +6,12 @@ import pandas as pd
 
 from gapsbench.analysis.statistics.cells import LARGEST_KEY_BYTES, measured
 from gapsbench.analysis.tables.columns import engine_names
+from gapsbench.results.published import Published
 from gapsbench.results.schema import (
     CONVERSIONS,
     DEFAULT_TOLERANCE,
     NONCES,
     Machine,
-    Published,
     Setup,
     StudyRun,
 )

@@ -6,7 +6,8 @@ from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
 from gapsbench.analysis.tables.notes import common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.results.schema import Load, Published, ServiceStatistics
+from gapsbench.results.published import Published
+from gapsbench.results.schema import Load, ServiceStatistics
 
 WORK_KEYS = ["operation", "variant", "workload"]
 LOAD_KEYS = ["policy", "connections", "packing", "rate", "burst", "zipf"]

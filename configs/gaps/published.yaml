@@ -3,6 +3,11 @@
 machine: {gpu: NVIDIA RTX 3080, multiprocessors: 68, clock_mhz: 1710, cpu: Intel Xeon Platinum 8269CY}
 
 tables:
+  table1:
+    source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 1
+    notes:
+      - The paper's table says which algorithm has which optimization, and gives no gains.
+
   table2:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 2
     times_allocation: true

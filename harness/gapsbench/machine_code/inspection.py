@@ -30,7 +30,8 @@ from gapsbench.machine_code import (
 from gapsbench.machine_code.counting import Counting, is_countable
 from gapsbench.machine_code.disassembly import Disassembly
 from gapsbench.results.findings import InspectionRow
-from gapsbench.results.schema import Gpu, Inspection, Published
+from gapsbench.results.published import Published
+from gapsbench.results.schema import Gpu, Inspection
 
 Wanted = tuple[str, Variant, Workload, int]  # The str is an operation, the int an architecture.
 

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from gapsbench.results.findings import InspectionRow, Profile
+from gapsbench.results.published import Published
 
 FORMAT = 1
 
@@ -70,9 +71,12 @@ class Load(BaseModel, frozen=True):
     burst: int
     zipf: float
     seconds: float
+    # All operations whose queues are loaded at the same time, or none if one is loaded alone.
+    together: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join(f"{key}={value}" for key, value in self if value)
+        settings = dict(self) | {"together": ",".join(self.together)}
+        return " ".join(f"{key}={value}" for key, value in settings.items() if value)
 
 
 class Conditions(BaseModel, frozen=True):
@@ -177,45 +181,6 @@ class Series(Document):
 
     def cell(self, conditions: Conditions, batch: int) -> Cell | None:
         return next((c for c in self.cells if (c.batch, c.conditions) == (batch, conditions)), None)
-
-
-class PublishedRow(BaseModel, extra="forbid"):
-    """One row of a paper's table. Its first fields choose the measured rows to show it beside."""
-
-    operation: str  # Or "a + b", for the sum of two times.
-    variant: str | None = None  # None matches every variant.
-    backend: str | None = None  # None matches every back end, and `cpu` the libraries too.
-    timing: Timing | None = None  # None matches every timing but `table`.
-    label: str
-    platform: str | None = None  # This and `curve` describe other work that the paper quotes.
-    curve: str | None = None
-    ops_per_second: float | None = None
-    gbit: float | None = None  # Gbit/s.
-    rsd_percent: float | None = None
-    milliseconds: float | None = None
-    microseconds: float | None = None  # The time of one link of a chain.
-    cycles: float | None = None  # The clock cycles from one instruction to the next.
-    opcodes: dict[str, int] = {}  # Counts in one link, over all lanes. `total` is their sum.
-    batch: int | None = None
-    connections: int | None = None  # For a service, where `batch` is the items in a frame.
-    only_at_batch: bool = False  # Whether the row matches only a cell of its own batch size.
-    speedup: float | None = None
-    gain: float | None = None  # The speed-up over the first variant, if `speedup` is over a CPU.
-    overall: float | None = None  # The speed-up of all steps of a ladder together.
-    note: str | None = None
-
-
-class Published(BaseModel, extra="forbid"):
-    """A table of a paper, and the machine on which its authors measured."""
-
-    source: str
-    gpu: str | None = None
-    multiprocessors: int | None = None
-    clock_mhz: int | None = None
-    cpu: str | None = None
-    times_allocation: bool = False  # Whether end-to-end times include allocating GPU buffers.
-    notes: list[str] = []
-    rows: list[PublishedRow] = []
 
 
 class StudyRow(BaseModel):

@@ -31,6 +31,7 @@ class Loads(YamlModel):
     burst: Annotated[Whole, within(1, 2**16)] = 1
     zipf: Annotated[Real, within(0, 10)] = 0
     seconds: Annotated[Seconds, within(0.01, 600)] = 0.5
+    together: bool = False
 
     @model_validator(mode="after")
     def _check_limits(self) -> Self:
@@ -48,8 +49,9 @@ class Loads(YamlModel):
     def count(self) -> int:
         return len(self.policy) * len(self.connections) * len(self.packing) * len(self.rate)
 
-    def each(self) -> Iterator[Load]:
+    def each(self, operations: list[str]) -> Iterator[Load]:
         common = self.model_dump(include={"burst", "zipf", "seconds"})
+        common["together"] = tuple(operations) if self.together else ()
         for policy, packing, connections, rate in product(
             self.policy, self.packing, self.connections, self.rate
         ):

@@ -78,7 +78,9 @@ class RowGroup(YamlModel):
     def rows(self, study: "Study") -> Iterator[tuple[Row, Row | None]]:
         """Yields each row of the group, paired with the row that `against` names for it."""
         workloads, timings = self.workloads or study.workloads, self.timing or study.timing
-        loads: list[Load | None] = [x for own in self.service or study.service for x in own.each()]
+        loads: list[Load | None] = [
+            load for own in self.service or study.service for load in own.each(self.operations)
+        ]
         for name, workload, variant, timing, load in product(
             self.operations, workloads, self.variants, timings, loads or [None]
         ):

@@ -14,7 +14,8 @@ from gapsbench.host.toolchain import parse_architecture
 from gapsbench.inputs import user_operations
 from gapsbench.inputs.workload import Workload
 from gapsbench.results import published
-from gapsbench.results.schema import Published, Timing, View
+from gapsbench.results.published import Published
+from gapsbench.results.schema import Timing, View
 
 _MAX_THREADS = 1024
 _BATCH_TIMINGS = [timing for timing in get_args(Timing) if timing != "service"]

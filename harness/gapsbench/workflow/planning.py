@@ -211,12 +211,22 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
             server=program,
             cpu_unit=cpu_unit,
         )
-        # Sweeps with the same inputs are one job, and share the reference's outputs.
-        # The loads of one job must also share their server's program.
-        job = f"{row.operation}-service-{backend}" if row.load else row.operation
-        inputs = sources.fingerprint([repr(sweep.inputs).encode()])
-        plan.measure_jobs.setdefault(f"{job}-{inputs}", []).append(key)
+        plan.measure_jobs.setdefault(_job_of(sweep), []).append(key)
     return key
+
+
+def _job_of(sweep: Sweep) -> str:
+    """Sweeps with the same inputs are one job, and share the reference's outputs.
+
+    The loads of one job must also share their server's program. Operations that are loaded
+    together are one job.
+    """
+    load, name, shared = sweep.conditions.load, sweep.operation, repr(sweep.inputs)
+    if load and load.together:
+        name, shared = "together", repr((load.together, sweep.conditions.seed))
+    if load:
+        name += f"-service-{sweep.backend}"
+    return f"{name}-{sources.fingerprint([shared.encode()])}"
 
 
 def _add_search(plan: Plan, cpu: PlannedRow, gpu: PlannedRow, study: Study) -> None:
