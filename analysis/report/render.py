@@ -116,11 +116,12 @@ def _write_report(
     folder: MachineFolder, studies: list[StudyResults], tables: list[dict[str, Table]], out: Path
 ) -> list[Path]:
     """Writes the headline and report.html, which embeds the studies' figures from their files."""
+    from gapsbench.analysis.figures import headline_figure
     from gapsbench.analysis.report import headline, html
 
     machine, stem = folder.machine(), out / "report" / "headline"
     main = headline.table(machine, [study for study in studies if study.runs])
-    files = _table_files(main) | _figure_files(headline.draw(main)) if main else {}
+    files = _table_files(main) | _figure_files(headline_figure.draw(main)) if main else {}
     written = _replace_files(stem, files)
     first = html.Chapter([main], _read_figures(stem)) if main else None
     chapters = [
