@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -32,9 +32,10 @@ class Table:
     title: str
     columns: list[Column]
     data: pd.DataFrame
-    notes: list[str]
+    notes: list[str]  # The few sentences without which the table cannot be read.
     printed_rows: pd.Series | None = None  # True for each row to print. None prints all.
     section_key: str | None = None  # The column whose values divide the table into sections.
+    method: list[str] = field(default_factory=list)  # Sentences on how it was measured.
 
     def sections(self) -> list["Table"]:
         """Splits the table into its sections. A table that has none is one untitled section."""
@@ -104,7 +105,7 @@ def _markdown_section(table: Table) -> list[str]:
 
 def markdown(table: Table) -> str:
     sections = [line for section in table.sections() for line in _markdown_section(section)]
-    notes = [f"- {_markdown_text(note)}" for note in table.notes]
+    notes = [f"- {_markdown_text(note)}" for note in [*table.notes, *table.method]]
     return "\n".join([f"# {_markdown_text(table.title)}", "", *sections, *notes, ""])
 
 
