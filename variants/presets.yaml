@@ -5,6 +5,7 @@
 paper:
   summary: GAPS as its paper describes it.
   rules:
+    - {set: {multiplier: rows, operands: stack}}
     - {families: [verify, send], set: {steps: parallel}}
 
 original:
@@ -17,6 +18,7 @@ best:
   summary: Our fastest switches, chosen on Hopper cards.
   base: paper
   rules:
+    - {set: {multiplier: even_odd, operands: registers}}
     - {set: {inverse: divsteps, fq2_mul: lazy, fq6_mul: lazy, sparse_mul: sums, unroll: fq}}
     - {set: {point_table: affine, fixed_window: 16, fixed_digits: signed}}
     - {set: {final_exp: xie, t_power: compressed, team: small, lockstep: "on"}}

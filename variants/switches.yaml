@@ -40,10 +40,27 @@ inline:
   untuned: ["off"]
   source: Low-level implementation
 
+multiplier:
+  summary: >-
+    A row of a product is a carry chain of low halves and one of high halves, or a chain over the
+    even limbs and one over the odd, in which each limb product is a single instruction.
+  values: [rows, even_odd]
+  default: even_odd
+  needs: {arith: [ptx], unroll: [fq, loops], cpu_limbs: [32]}
+  source: gECC, section 4.1
+
+operands:
+  summary: A called function gets its field elements and points on the stack, or in registers.
+  values: [stack, registers]
+  default: registers
+  needs: {unroll: [fq, loops]}
+  backends: [cuda]
+  source: Low-level implementation
+
 correction:
   summary: >-
     Add the modulus to a negative result by predicated instructions, which ptxas may turn into
-    branches, or always add it under a mask.
+    branches, or always add it under a mask. `multiplier=rows` has only the latter.
   values: [predicated, masked]
   default: predicated
 

@@ -2,6 +2,8 @@ title: "From paper to best, a step at a time"
 operations: [pairing, g1.mul, g1.mul_fixed, g2.mul, g2.mul_fixed, gt.exp, gt.exp_fixed]
 base: paper
 ladder:  # Its top is `best`.
+  - multiplier=even_odd
+  - operands=registers
   - inverse=divsteps+point_table=affine
   - fq2_mul=lazy
   - unroll=fq+inline=best+warps=best

@@ -15,6 +15,9 @@ struct With : QuickConfig {
 };
 
 using Chains = With<Arith::ptx, Unroll::fq, 32, Inverse::divsteps>;
+struct UnrolledRows : Chains {
+  static constexpr auto multiplier = Multiplier::rows;
+};
 using RolledPtx = With<Arith::ptx, Unroll::off, 32, Inverse::fermat>;
 using Host = With<Arith::ptx, Unroll::fq, 64, Inverse::divsteps>;
 using Mulx = With<Arith::ptx, Unroll::fq, 64, Inverse::divsteps, CpuMul::mulx>;
@@ -35,10 +38,10 @@ class Field : public testing::Test {
   RandomValues values;
 };
 
-using Fields =
-    testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
-                   sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>, Fp<Sm2, Host>,
-                   Fp<P256, Portable>, sm9::Fq<Mulx>, sm9::Fn<Mulx>, Fp<Sm2, Mulx>, Fp<P256, Mulx>>;
+using Fields = testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
+                              sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>,
+                              Fp<Sm2, Host>, Fp<P256, Portable>, sm9::Fq<Mulx>, sm9::Fn<Mulx>,
+                              Fp<Sm2, Mulx>, Fp<P256, Mulx>, Fp<Sm2, UnrolledRows>>;
 TYPED_TEST_SUITE(Field, Fields, );
 
 TYPED_TEST(Field, ProductsAreThoseOfLongDivision) {

@@ -161,6 +161,8 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
     settings = variant.settings(family, target.backend)
     if kernel := variant.whole_kernel:
         return _whole_kernel_unit(operation, variant, kernel, settings, target)
+    if settings.get("cpu_limbs") == 64:  # So `paper` and the helpers share their CPU units.
+        del settings["multiplier"]
     parts = [str(value) for value in settings.values() if catalog.is_part(value)]
     flags = (*target.flags, *(flag for part in parts for flag in user_code.flags_of(part)))
     return Build(

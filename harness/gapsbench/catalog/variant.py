@@ -192,4 +192,5 @@ class Variant:
 
 
 # The variant of the helper kernels, which make a measured operation's inputs and check its outputs.
-HELPER_VARIANT = Variant("paper")
+# It has the fast arithmetic, and no large table.
+HELPER_VARIANT = Variant("paper", (("multiplier", "even_odd"), ("operands", "registers")))

@@ -35,6 +35,8 @@ _EVENTS = 8  # The number of values of FieldEvent. Those four come first.
 # These switches change how Fq is coded, but no count. With them fixed, variants share one build.
 _FIXED_SWITCHES: catalog.Settings = {
     "arith": "ptx",
+    "multiplier": "even_odd",
+    "operands": "registers",
     "correction": "predicated",
     "unroll": "fq",
     "inline": "off",

@@ -6,7 +6,7 @@ from gapsbench.build import build, sources
 from gapsbench.build.build import Build
 from gapsbench.build.libraries import UnavailableError
 from gapsbench.catalog import catalog
-from gapsbench.catalog.variant import HELPER_VARIANT
+from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.checks import adapters, folding
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Target
@@ -21,8 +21,8 @@ from gapsbench.studies.study import GPU_ONLY_VIEWS, Row, Study
 from gapsbench.timing.sweep import Sweep, ThresholdSearch
 from gapsbench.workflow.plan import Plan, PlannedRow, PlannedStudy
 
-_CEILING = Row(CEILING, HELPER_VARIANT, Workload(), "kernel")
-_COPY = Row(COPY, HELPER_VARIANT, Workload(), "end_to_end")
+_CEILING = Row(CEILING, Variant("paper"), Workload(), "kernel")
+_COPY = Row(COPY, Variant("paper"), Workload(), "end_to_end")
 _CEILING_ITEMS = 2**13  # Items per multiprocessor, so that all of them finish together.
 _CEILING_BUDGET = 60
 _TABLE_CHECK_ITEMS = 256  # A timed table is checked through a batch of this size.

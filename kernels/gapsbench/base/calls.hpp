@@ -44,8 +44,8 @@ inline constexpr bool on_device = false;
 // Stands for a table, state or other part that an operation does not have.
 struct None {};
 
-// An argument of a called function. The GPU passes values in registers, while a reference would
-// force them onto the stack; on a CPU the copy is the cost.
+// An argument of a called function, as the switch `operands` chooses. The GPU passes a value in
+// registers, while a reference forces it onto the stack. A CPU always takes the reference.
 //
 // Never pass by value what the callee indexes at run time, or takes the address of: nvcc 13.0 can
 // give such a parameter's stack slot to a local variable while both are in use. With unroll=off,
@@ -53,9 +53,19 @@ struct None {};
 template <class T>
 using Arg = std::conditional_t<on_device && T::in_registers, T, const T&>;
 
+// Keeps an argument that is passed by reference on the stack. nvcc would otherwise move some such
+// arguments into registers.
+template <class T>
+GB_INLINE void keep_as_passed([[maybe_unused]] const T& argument) {
+#ifdef __CUDA_ARCH__
+  if constexpr (!T::in_registers) asm volatile("" : : "l"(&argument));
+#endif
+}
+
 // The one copy of Function that is called and not inlined. `sass` lists it under Function's name.
 template <auto Function, class... Args>
 GB_CALL auto out_of_line(Arg<Args>... args) {
+  (keep_as_passed(args), ...);
   return Function(args...);
 }
 

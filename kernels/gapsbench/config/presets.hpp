@@ -27,11 +27,14 @@ struct Paper;
 
 template <Family F>
 struct Paper<F, Backend::cuda> : Defaults<Backend::cuda> {
+  static constexpr auto multiplier = Multiplier::rows;
+  static constexpr auto operands = Operands::stack;
   static constexpr auto steps = among<F, verify, send> ? Steps::parallel : Steps::fused;
 };
 
 template <Family F>
 struct Paper<F, Backend::cpu> : Defaults<Backend::cpu> {
+  static constexpr auto multiplier = Multiplier::rows;
 };
 
 // The algorithms of GAPS without its three low-level optimizations.
@@ -43,6 +46,8 @@ struct Original<F, Backend::cuda> : Defaults<Backend::cuda> {
   using arith = Arith::portable;
   static constexpr auto unroll = Unroll::off;
   static constexpr auto inline_ = Inline::off;
+  static constexpr auto multiplier = Multiplier::rows;
+  static constexpr auto operands = Operands::stack;
   static constexpr auto steps = among<F, verify, send> ? Steps::parallel : Steps::fused;
 };
 
@@ -51,6 +56,7 @@ struct Original<F, Backend::cpu> : Defaults<Backend::cpu> {
   using arith = Arith::portable;
   static constexpr auto unroll = Unroll::off;
   static constexpr auto inline_ = Inline::off;
+  static constexpr auto multiplier = Multiplier::rows;
 };
 
 // Our fastest switches, chosen on Hopper cards.

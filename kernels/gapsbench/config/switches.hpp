@@ -22,6 +22,8 @@ constexpr Backend this_backend = Backend::cpu;
 namespace Arith { struct portable; struct ptx; }
 enum class Unroll : std::uint8_t { off, fq, loops };
 enum class Inline : std::uint8_t { off, add, fq, fq2 };
+enum class Multiplier : std::uint8_t { rows, even_odd };
+enum class Operands : std::uint8_t { stack, registers };
 enum class Correction : std::uint8_t { predicated, masked };
 enum class CpuMul : std::uint8_t { plain, mulx };
 // Satisfy InversePolicy:
@@ -105,6 +107,8 @@ struct Defaults {
   using arith = Arith::ptx;
   static constexpr auto unroll = Unroll::loops;
   static constexpr auto inline_ = Inline::fq;
+  static constexpr auto multiplier = Multiplier::even_odd;
+  static constexpr auto operands = Operands::registers;
   static constexpr auto correction = Correction::predicated;
   static constexpr auto cpu_limbs = 64;
   static constexpr auto cpu_mul = CpuMul::mulx;
@@ -172,6 +176,10 @@ template <class Config, Unroll Value>
 struct WithUnroll : Config { static constexpr auto unroll = Value; };
 template <class Config, Inline Value>
 struct WithInline : Config { static constexpr auto inline_ = Value; };
+template <class Config, Multiplier Value>
+struct WithMultiplier : Config { static constexpr auto multiplier = Value; };
+template <class Config, Operands Value>
+struct WithOperands : Config { static constexpr auto operands = Value; };
 template <class Config, Correction Value>
 struct WithCorrection : Config { static constexpr auto correction = Value; };
 template <class Config, int Value>

@@ -23,7 +23,9 @@ struct Fp {
   using Prime = Modulus;
   using Bytes = Bytes32;
   using Constants = Montgomery<Modulus>;
-  static constexpr bool in_registers = Config::unroll != Unroll::off;
+  // A rolled loop indexes its operands at run time, so they must lie in memory: see Arg.
+  static constexpr bool in_registers =
+      Config::operands == Operands::registers && Config::unroll != Unroll::off;
 
   // An unreduced product, which is below m 2^256. Lazy reduction takes the difference of several,
   // and then reduces once.

@@ -1,30 +1,13 @@
-// Implements the limb arithmetic that limbs.hpp specifies, as unrolled PTX carry chains.
+// Implements the limb arithmetic that limbs.hpp specifies with gECC's multiplier, whose unrolled
+// PTX carry chains take the even and the odd limbs apart. It inherits `add` and `sub`.
 #pragma once
 
-#include "gapsbench/field/montgomery.hpp"
-#include "gapsbench/field/ptx.hpp"
+#include "gapsbench/field/limb_rows.hpp"
 
 namespace gapsbench {
 
-class LimbChains {
+class LimbChains : public LimbRows<true> {
  public:
-  template <int N>
-  GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
-    Ptx ptx;
-    a[0] = ptx.add_cc(a[0], b[0]);
-    repeat<N - 1>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc(a[i + 1], b[i + 1]); });
-    return ptx.addc(0, 0);
-  }
-
-  // `top` is a further limb above a, which absorbs the borrow. The result is what is left of it.
-  template <int N>
-  GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b, u32 top = 0) {
-    Ptx ptx;
-    a[0] = ptx.sub_cc(a[0], b[0]);
-    repeat<N - 1>([&](int i) GB_LAMBDA { a[i + 1] = ptx.subc_cc(a[i + 1], b[i + 1]); });
-    return ptx.subc(top, 0);
-  }
-
   template <class Modulus>
   GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
     constexpr U256 m = Modulus::value;

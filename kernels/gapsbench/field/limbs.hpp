@@ -43,12 +43,13 @@ struct Arith::ptx {
   using OnHost = std::conditional_t<has_mulx && Config::cpu_mul == CpuMul::mulx && Unrolled,
                                     LimbMulx, LimbLoops<HostWord, Unrolled>>;
 
-  template <bool Unrolled>
-  using OnDevice = std::conditional_t<Unrolled, LimbChains, LimbLoops<PtxWord, false>>;
+  template <class Config, bool Unrolled>
+  using OnDevice = std::conditional_t<Config::multiplier == Multiplier::even_odd && Unrolled,
+                                      LimbChains, LimbRows<Unrolled>>;
 
   template <class Config, bool Unrolled = Config::unroll != Unroll::off>
-  using Limbs =
-      std::conditional_t<has_host_limbs<Config>, OnHost<Config, Unrolled>, OnDevice<Unrolled>>;
+  using Limbs = std::conditional_t<has_host_limbs<Config>, OnHost<Config, Unrolled>,
+                                   OnDevice<Config, Unrolled>>;
 };
 
 template <class Config>

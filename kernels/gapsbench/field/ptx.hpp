@@ -28,6 +28,7 @@ class Ptx {
   GB_INLINE u32 subc(u32 a, u32 b)    { GB_PTX("subc.u32 %0, %1, %2;", "r"(a), "r"(b)); }
   GB_INLINE u32 mad_lo_cc(u32 a, u32 b, u32 c)  { GB_PTX("mad.lo.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
   GB_INLINE u32 madc_lo_cc(u32 a, u32 b, u32 c) { GB_PTX("madc.lo.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
+  GB_INLINE u32 mad_hi_cc(u32 a, u32 b, u32 c)  { GB_PTX("mad.hi.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
   GB_INLINE u32 madc_hi_cc(u32 a, u32 b, u32 c) { GB_PTX("madc.hi.cc.u32 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
 #undef GB_PTX
   // These two instructions are predicated. ptxas merges the repeated setp, and a conditional
@@ -49,6 +50,7 @@ class Ptx {
   GB_INLINE u32 subc(u32 a, u32 b) const { return a - b - flag(); }
   GB_INLINE u32 mad_lo_cc(u32 a, u32 b, u32 c) { return add_cc(a * b, c); }
   GB_INLINE u32 madc_lo_cc(u32 a, u32 b, u32 c) { return addc_cc(a * b, c); }
+  GB_INLINE u32 mad_hi_cc(u32 a, u32 b, u32 c) { return add_cc((u64{a} * b) >> 32, c); }
   GB_INLINE u32 madc_hi_cc(u32 a, u32 b, u32 c) { return addc_cc((u64{a} * b) >> 32, c); }
   GB_INLINE u32 add_cc_if(u32 on, u32 a, u32 b) { return add_cc(a, b & mask_of(on != 0)); }
   GB_INLINE u32 addc_cc_if(u32 on, u32 a, u32 b) { return addc_cc(a, b & mask_of(on != 0)); }

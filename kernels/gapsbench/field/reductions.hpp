@@ -57,11 +57,12 @@ struct Reduction::additions : ReductionByHalves<additions> {
   }
 };
 
-// The factored form exists only in PTX carry chains.
+// The factored form exists only in unrolled PTX carry chains.
 struct Reduction::factored : additions {
   template <class Modulus, class L, bool OfProduct>
   GB_INLINE static U256 reduce(const U512& t) {
-    if constexpr (by_additions<Modulus> && std::is_same_v<L, LimbChains>) {
+    constexpr bool has_chains = std::is_same_v<L, LimbChains> || std::is_same_v<L, LimbRows<true>>;
+    if constexpr (by_additions<Modulus> && has_chains) {
       return FactoredReduction<Modulus, OfProduct>::reduce(t);
     } else {
       return additions::reduce<Modulus, L, OfProduct>(t);

@@ -2,7 +2,7 @@
 // word, with the carry in a variable.
 #pragma once
 
-#include "gapsbench/field/ptx.hpp"
+#include "gapsbench/base/uint.hpp"
 
 namespace gapsbench {
 
@@ -54,37 +54,6 @@ struct HostWord : PlainWord<u64, unsigned __int128> {
     return difference;
   }
 #endif
-};
-
-// The steps in PTX, for a rolled loop, where the carry flag does not survive from one iteration to
-// the next.
-struct PtxWord {
-  using Word = u32;
-
-  GB_INLINE static u32 add(u32 a, u32 b, u32& carry) {
-    Ptx ptx;
-    ptx.add_cc(carry, ~0U);
-    const u32 sum = ptx.addc_cc(a, b);
-    carry = ptx.addc(0, 0);
-    return sum;
-  }
-
-  GB_INLINE static u32 sub(u32 a, u32 b, u32& borrow) {
-    Ptx ptx;
-    ptx.sub_cc(0, borrow);
-    const u32 difference = ptx.subc_cc(a, b);
-    borrow = ptx.subc(0, 0) & 1;
-    return difference;
-  }
-
-  GB_INLINE static u32 mac(u32 a, u32 b, u32 c, u32& carry) {
-    Ptx ptx;
-    u32 low = ptx.mad_lo_cc(a, b, c);
-    const u32 high = ptx.madc_hi_cc(a, b, 0);
-    low = ptx.add_cc(low, carry);
-    carry = ptx.addc(high, 0);
-    return low;
-  }
 };
 
 }  // namespace gapsbench
