@@ -1,5 +1,7 @@
 """Makes the tables of the views `ladder` and `ablation`: each variant's speed-up over another."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from gapsbench.analysis.statistics import ceiling
@@ -7,7 +9,7 @@ from gapsbench.analysis.statistics.cells import SWEEP_KEYS, peaks_of
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Arm
 
@@ -76,21 +78,23 @@ def _all_columns(cells: pd.DataFrame, numbers: list[Column]) -> list[Column]:
     ]
 
 
-def _notes(study: StudyResults, cells: pd.DataFrame, rows: pd.DataFrame, legend: str) -> list[str]:
+def _table(
+    study: StudyResults, cells: pd.DataFrame, rows: pd.DataFrame, shown: list[Column], legend: str
+) -> Table:
     notes = [legend]
     if any(rows.status == "same code"):
         notes.append("Same code: the switch changed no machine code.")
-    # Many variants run out of time at their large sizes. One note covers all those cells.
+    notes += [*ceiling.notes(cells), *common_notes(study.machine, study.runs, cells)]
+    # Many variants run out of time at their large sizes. One sentence covers all those cells.
     is_cut_off = (
         cells.skipped.map(str).str.startswith("over the budget")
         & cells.variant.isin(rows.variant)
         & cells.groupby(SWEEP_KEYS).median_seconds.transform("count").gt(0)
     )
+    method = common_method(study.machine, study.runs, cells[~is_cut_off], on_precomputation=False)
     if is_cut_off.any():
-        notes.append("Sizes above the largest N exceeded the time budget. skipped.csv lists them.")
-    notes += ceiling.notes(cells)
-    notes += common_notes(study.machine, study.runs, cells[~is_cut_off], on_precomputation=False)
-    return notes
+        method.append("Sizes above the largest N exceeded the time budget. skipped.csv lists them.")
+    return Table(title(study.runs), shown, rows, notes, method=method)
 
 
 def ladder_table(study: StudyResults) -> Table:
@@ -118,8 +122,7 @@ def ladder_table(study: StudyResults) -> Table:
         )
     if any(cells.backend != "cuda"):
         legend += " A CPU's thread runs its items one after another."
-    notes = _notes(study, cells, rows, legend)
-    return Table(title(study.runs), _all_columns(cells, numbers), rows, notes)
+    return _table(study, cells, rows, _all_columns(cells, numbers), legend)
 
 
 def ablation_table(study: StudyResults) -> Table:
@@ -140,10 +143,6 @@ def ablation_table(study: StudyResults) -> Table:
         f"A speed-up is over {baseline}. Each row shows the batch size N with the highest median "
         "throughput. An operation that does not read a switch has no row for it."
     )
-    return Table(
-        title(study.runs),
-        [*columns.csv_only("section"), *_all_columns(cells, numbers)],
-        rows.assign(section=[_SECTION_TITLES.get(name, name) for name in rows.section]),
-        _notes(study, cells, rows, legend),
-        section_key="section",
-    )
+    rows = rows.assign(section=[_SECTION_TITLES.get(name, name) for name in rows.section])
+    all_columns = [*columns.csv_only("section"), *_all_columns(cells, numbers)]
+    return replace(_table(study, cells, rows, all_columns, legend), section_key="section")

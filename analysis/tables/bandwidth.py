@@ -8,7 +8,7 @@ from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import COPY
 
@@ -135,4 +135,5 @@ def table(study: StudyResults) -> Table:
         if not printed_rows.all():
             legend += " A CPU engine is shown at its largest size, and the CSV has the others."
     notes = [legend, *common_notes(study.machine, study.runs, study.cells)]
-    return Table(title(study.runs), all_columns, data, notes, printed_rows)
+    method = common_method(study.machine, study.runs, study.cells)
+    return Table(title(study.runs), all_columns, data, notes, printed_rows, method=method)

@@ -8,7 +8,7 @@ import pandas as pd
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import median_interval
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Claim, ClaimPoint
 
@@ -136,5 +136,6 @@ def table(study: StudyResults) -> Table:
         "smaller than claimed. A conclusion is about our code on this machine, and says nothing "
         "about the authors' code."
     )
-    notes = common_notes(study.machine, [run], cells, on_chains=False, on_precomputation=False)
-    return Table(title([run]), all_columns, data, [legend, *notes])
+    notes = [legend, *common_notes(study.machine, [run], cells)]
+    method = common_method(study.machine, [run], cells, on_chains=False, on_precomputation=False)
+    return Table(title([run]), all_columns, data, notes, method=method)

@@ -5,7 +5,7 @@ from typing import cast
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import ISSUED_IN_A_LINK, WARP_SIZE
 from gapsbench.results.schema import Gpu
@@ -37,11 +37,16 @@ def table(study: StudyResults) -> Table:
         *columns.csv_only("clock_mhz", "skipped", "code"),
     ]
     legend = (
-        "The numbers are clock cycles from one instruction to the next: the kernel's cycles, at "
-        "the clock that was read while it ran, divided by a thread's instructions. Full card: the "
-        "cycles per instruction of a warp scheduler at the largest batch, where other warps run "
-        f"while one waits. A link of the chain has {ISSUED_IN_A_LINK} instructions, and half of "
-        "each kind if the operation mixes two. The time includes the launch and the chain's loop."
+        "The numbers are clock cycles from one instruction to the next. Full card: the cycles per "
+        "instruction of a warp scheduler at the largest batch, where other warps run while one "
+        "waits."
     )
     notes = [legend, *common_notes(study.machine, study.runs, cells)]
-    return Table(title(study.runs), all_columns, columns.with_common_columns(rows), notes)
+    method = [
+        "The kernel's cycles, at the clock that was read while it ran, are divided by a thread's "
+        f"instructions. A link of the chain has {ISSUED_IN_A_LINK} instructions, and half of each "
+        "kind if the operation mixes two. The time includes the launch and the chain's loop.",
+        *common_method(study.machine, study.runs, cells),
+    ]
+    data = columns.with_common_columns(rows)
+    return Table(title(study.runs), all_columns, data, notes, method=method)

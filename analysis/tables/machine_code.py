@@ -148,21 +148,37 @@ def _same_code_notes(rows: Sequence[InspectionRow]) -> Iterator[str]:
         yield f"{variant} changed no machine code from {other} in {', '.join(places)}."
 
 
-def _notes(inspection: Inspection) -> Iterator[str]:
-    rows = inspection.rows
-    yield from _same_code_notes(rows)
+def _legend(rows: Sequence[InspectionRow]) -> Iterator[str]:
     if any(row.code for row in rows):
         yield (
-            f"The counts are static, of code from {inspection.tools}. Multiplies are the IMAD "
-            "instructions that are not moves, additions or shifts. Spills are the bytes stored "
-            "plus the bytes loaded."
+            "The counts are static. Multiplies are the IMAD instructions that are not moves, "
+            "additions or shifts. Spills are the bytes stored plus the bytes loaded."
         )
     if any(row.code and row.code.link for row in rows):
         yield (
-            "A link of a chain is one operation with all that it calls. Each loop's body is "
-            "counted once, and the instructions leave out loads, stores and the chain's own loop. "
-            "As switched: the link has at least the multiplies and loops that its operations in Fq "
-            "need, and it has loops and calls in Fq exactly where the switches ask for them."
+            "A link of a chain is one operation with all that it calls. As switched: the link has "
+            "at least the multiplies and loops that its operations in Fq need, and it has loops "
+            "and calls in Fq exactly where the switches ask for them."
+        )
+    yield from dict.fromkeys(f"{row.variant}: {row.uncounted}." for row in rows if row.uncounted)
+
+
+def _notes(inspection: Inspection) -> Iterator[str]:
+    if published := inspection.published:
+        yield f"Published: {published.source}, on {published.gpu}."
+        yield from published.notes
+    yield from inspection.remarks
+
+
+def _method(inspection: Inspection) -> Iterator[str]:
+    rows = inspection.rows
+    yield from _same_code_notes(rows)
+    if any(row.code for row in rows):
+        yield f"The code is from {inspection.tools}."
+    if any(row.code and row.code.link for row in rows):
+        yield (
+            "In a link, each loop's body is counted once, and the instructions leave out loads, "
+            "stores and the chain's own loop."
         )
     if any(row.counts for row in rows):
         yield (
@@ -170,11 +186,6 @@ def _notes(inspection: Inspection) -> Iterator[str]:
             "multiplication takes 136 multiplies of 32-bit limbs: 64 for the product, and 72 for "
             "the reduction. A squaring takes 108. A reduction by additions takes none."
         )
-    yield from dict.fromkeys(f"{row.variant}: {row.uncounted}." for row in rows if row.uncounted)
-    if published := inspection.published:
-        yield f"Published: {published.source}, on {published.gpu}."
-        yield from published.notes
-    yield from inspection.remarks
 
 
 def table(inspection: Inspection, title: str, details: bool = False) -> Table:
@@ -221,7 +232,8 @@ def table(inspection: Inspection, title: str, details: bool = False) -> Table:
     data.loc[in_fq, "architecture"] = None
     data = data[~(in_fq & data.duplicated())]
     data = data.sort_values("section", key=lambda names: names.map(_SECTIONS.index), kind="stable")
-    return Table(title, columns, data, list(_notes(inspection)), section_key="section")
+    notes, method = [*_legend(rows), *_notes(inspection)], list(_method(inspection))
+    return Table(title, columns, data, notes, section_key="section", method=method)
 
 
 def _opcode_rows(rows: Sequence[InspectionRow]) -> Iterator[_Row]:

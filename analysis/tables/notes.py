@@ -1,10 +1,14 @@
-"""Writes a table's title, and its notes on the machine, the method and what was skipped."""
+"""Writes what the tables of all views say around their numbers: the title, notes and method.
 
-from collections.abc import Iterator
+A note is something that a reader must know in order to read the table. The method says how and
+under which conditions the times were taken, and what was skipped.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
 
 import pandas as pd
 
-from gapsbench.analysis.statistics.cells import LARGEST_KEY_BYTES, measured
+from gapsbench.analysis.statistics.cells import LARGEST_KEY_BYTES, SWEEP_KEYS, measured
 from gapsbench.analysis.tables.columns import engine_names
 from gapsbench.results.published import Published
 from gapsbench.results.schema import (
@@ -46,30 +50,68 @@ def title(runs: list[StudyRun]) -> str:
     return runs[0].title if has_gpu else f"{runs[0].title} (CPU back end)"
 
 
-def _method_note(machine: Machine, run: StudyRun) -> str:
-    rows = [row for row in run.rows if not row.not_measured]
-    first, *more = dict.fromkeys(row.conditions.threads for row in rows)
+def _range_text(numbers: Collection[int]) -> str:
+    low, high = min(numbers), max(numbers)
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _timings_text(timings: Iterable[str]) -> str:
+    return " and ".join(_TIMINGS[timing] for timing in dict.fromkeys(timings))
+
+
+def _machine_note(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> str:
+    """Names the hardware of a table, and the kind of its times."""
+    on_cpu, hardware = cells[cells.backend != "cuda"], []
+    if machine.gpu and len(on_cpu) < len(cells):
+        hardware.append(machine.gpu.name)
+    if len(on_cpu):
+        on_one_core = all(on_cpu.threads == 1) and runs[0].view != "service"
+        hardware.append(f"one core of {machine.cpu}" if on_one_core else machine.cpu)
+    quick = ", in a quick run" if any(run.quick for run in runs) else ""
+    return f"Measured on {' and on '.join(hardware)}: {_timings_text(cells.timing)}{quick}."
+
+
+def _sampling_note(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> str:
+    """Says how one back end's cells were sampled."""
+    first, *more = cells.threads.unique()
     where = device(machine, run.backend, first) + "".join(f", and {n} threads" for n in more)
     if run.backend == "cuda" and (gpu := machine.gpu):
         where += (
             f" ({gpu.multiprocessors} multiprocessors, {gpu.clock_mhz} MHz; host {machine.cpu})"
         )
-    quick = ", in a quick run" if run.quick else ""
-    repetitions = run.rows[0].conditions.repetitions
+    # A stored cell may have more repetitions than the study asked for.
+    counts = [len(samples) for samples in measured(cells).samples]
+    repetitions = _range_text(counts or [run.rows[0].conditions.repetitions])
     if run.view == "service":
         return (
-            f"Measured on {where if run.backend == 'cuda' else machine.cpu}: a server and a load "
-            f"generator on the same host, over {repetitions} windows of time{quick}."
+            f"A server and a load generator ran on the same host, on "
+            f"{where if run.backend == 'cuda' else machine.cpu}, for {repetitions} windows of time."
         )
-    batches = run.batches
-    if run.view in ("threshold", "claims"):  # In these views, each row has sizes of its own.
-        batches = [batch for row in rows for batch in row.batches or []] or batches
-    low, high = min(batches), max(batches)
-    sizes = f"a batch of {low:,}" if low == high else f"batches of {low:,} to {high:,}"
-    timings = " and ".join(dict.fromkeys(_TIMINGS[row.conditions.timing] for row in rows))
-    subject = f"{run.library} was measured" if run.library else "Measured"
-    method = f"{subject} on {where}: {timings}, median of {repetitions}, {sizes}{quick}."
+    sizes = f"{'batches' if cells.batch.nunique() > 1 else 'a batch'} of {_range_text(cells.batch)}"
+    subject = f"{run.library} was timed" if run.library else "Our code was timed"
+    method = (
+        f"{subject} on {where}: {_timings_text(cells.timing)}, median of {repetitions}, {sizes}."
+    )
     return " ".join([method, *run.notes])
+
+
+def _turn_notes(runs: list[StudyRun], timed: pd.DataFrame) -> Iterator[str]:
+    """Says how the CPU rows were sized and sampled, if their study has `cpu_batch: auto`."""
+    on_cpu = timed[timed.backend.isin([run.backend for run in runs if not run.batches])]
+    on_cpu = on_cpu[on_cpu.backend != "cuda"]
+    if len(on_cpu) and not any(on_cpu.duplicated(SWEEP_KEYS)):
+        yield "Each CPU row has a batch size of its own, so CPU rows are compared per item."
+        if len(on_cpu) > 1 and on_cpu.run.nunique() == 1:
+            yield "The CPU rows took turns, so that the host's drift affects them alike."
+
+
+def _separate_run_notes(timed: pd.DataFrame) -> Iterator[str]:
+    on_cpu = timed[(timed.backend != "cuda") & (timed.timing != "service")]
+    if (count := on_cpu.run.nunique()) > 1:
+        yield (
+            f"The CPU rows come from {count} runs, so they did not take turns, and the host's "
+            "drift enters their ratios. The command reproduce --fresh measures them together."
+        )
 
 
 def _setup_note(setup: Setup) -> str:
@@ -94,13 +136,16 @@ def _labelled_sweeps(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
         yield f"{operation} ({', '.join(facts)}, {_TIMINGS[timing]})", rows
 
 
-def _library_notes(cells: pd.DataFrame) -> Iterator[str]:
+def _composed_notes(cells: pd.DataFrame) -> Iterator[str]:
     if (cells.library.notna() & (cells.variant == "composed")).any():
         yield (
-            "A native row times a function of the library. A composed row times our code over the "
-            "library's primitives, with our hashes and, in RELIC and MCL, the tables and the cache "
-            "of GAPS."
+            "A library's row is native if it times a function of the library. It is composed if it "
+            "times our code over the library's primitives, with our hashes and, in RELIC and MCL, "
+            "the tables and the cache of GAPS."
         )
+
+
+def _absent_library_notes(cells: pd.DataFrame) -> Iterator[str]:
     absent = cells[cells.not_measured.notna()].fillna({"library": "The CPU back end"})
     work = cells.operation + (" (" + cells.workload + ")").where(cells.workload != "default", "")
     for (library, reason), rows in absent.groupby(["library", "not_measured"], sort=False):
@@ -116,9 +161,7 @@ def _library_notes(cells: pd.DataFrame) -> Iterator[str]:
 
 
 def _published_notes(published: Published, operations: set[str]) -> Iterator[str]:
-    clock = f", {published.clock_mhz} MHz" if published.clock_mhz else ""
-    card = f"{published.gpu} ({published.multiprocessors} multiprocessors{clock})"
-    machines = [card] if published.gpu else []
+    machines = [published.gpu] if published.gpu else []
     if not published.gpu or any(row.backend == "cpu" for row in published.rows):
         machines.append(f"one core of {published.cpu}")
     if any(row.platform for row in published.rows):  # Each row then names its own machine.
@@ -128,6 +171,15 @@ def _published_notes(published: Published, operations: set[str]) -> Iterator[str
     yield from published.notes
     shown = (row for row in published.rows if set(row.operation.split(" + ")) <= operations)
     yield from (f"{row.label}: {row.note}" for row in shown if row.note)
+
+
+def _published_method(published: Published) -> Iterator[str]:
+    if published.multiprocessors and published.clock_mhz:
+        yield (
+            f"The paper's {published.gpu} has {published.multiprocessors} multiprocessors at "
+            f"{published.clock_mhz} MHz."
+        )
+    yield from published.method
 
 
 def _precomputation_notes(cells: pd.DataFrame) -> Iterator[str]:
@@ -172,13 +224,16 @@ def untimed_work_note(variant: str, work: str) -> str:
     return f"{variant} leaves out work that the time of our kernels includes: {listed}."
 
 
-def _user_code_notes(cells: pd.DataFrame) -> Iterator[str]:
-    files = (file for origin in cells.origin for file in origin.user_files.items())
-    for label, digest in dict.fromkeys(files):
-        yield f"The SHA-256 of {label} begins with {digest[:16]}."
+def _untimed_work_notes(cells: pd.DataFrame) -> Iterator[str]:
     lighter = cells[cells.untimed_work.notna()]
     pairs = zip(lighter.variant, lighter.untimed_work, strict=True)
     yield from (untimed_work_note(*pair) for pair in dict.fromkeys(pairs))
+
+
+def _user_file_notes(cells: pd.DataFrame) -> Iterator[str]:
+    files = (file for origin in cells.origin for file in origin.user_files.items())
+    for label, digest in dict.fromkeys(files):
+        yield f"The SHA-256 of {label} begins with {digest[:16]}."
 
 
 def _energy_notes(cells: pd.DataFrame) -> Iterator[str]:
@@ -201,33 +256,50 @@ def _skipped_notes(cells: pd.DataFrame) -> Iterator[str]:
         yield f"{label} was skipped from a batch of {rows.batch.iloc[0]:,}: {rows.skipped.iloc[0]}."
 
 
-def common_notes(
+def common_notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> list[str]:
+    """Returns the notes that follow a view's legend: the machines, and what weakens a ratio."""
+    timed, attempted = measured(cells), cells[cells.not_measured.isna()]
+    published = runs[0].published
+    return [
+        *([_machine_note(machine, runs, attempted)] if len(attempted) else []),
+        *(_published_notes(published, set(cells.operation)) if published else []),
+        *_absent_library_notes(cells),
+        *mixed_device_notes(timed),
+        *_separate_run_notes(timed),
+        *_untimed_work_notes(timed),
+    ]
+
+
+def common_method(
     machine: Machine,
     runs: list[StudyRun],
     cells: pd.DataFrame,
     *,
     on_chains: bool = True,
     on_precomputation: bool = True,
-) -> Iterator[str]:
-    """Yields the notes that follow a view's own. The options leave out the notes on one topic."""
-    for run in runs:
-        if not all(row.not_measured for row in run.rows):
-            yield _method_note(machine, run)
+) -> list[str]:
+    """Returns the sentences of a table's method. The options leave out those on one topic."""
+    timed, attempted = measured(cells), cells[cells.not_measured.isna()]
+    method = [
+        _sampling_note(machine, run, own)
+        for run in runs
+        if len(own := attempted[attempted.backend == run.backend])
+    ]
+    method += _turn_notes(runs, timed)
     setups = dict.fromkeys(row.conditions.setup for run in runs for row in run.rows)
-    yield from (_setup_note(setup) for setup in setups if setup)
-    yield from dict.fromkeys(remark for run in runs for remark in run.remarks)
-    yield from _library_notes(cells)
+    method += (_setup_note(setup) for setup in setups if setup)
+    method += dict.fromkeys(remark for run in runs for remark in run.remarks)
+    method += _composed_notes(cells)
     if published := runs[0].published:
-        yield from _published_notes(published, set(cells.operation))
-    timed = measured(cells)
-    yield from mixed_device_notes(timed)
+        method += _published_method(published)
     if on_chains:
         for links, names in timed[timed.links > 1].groupby("links").operation.unique().items():
             chain = f"an item is a chain of {links:,} links, and each link is one operation"
-            yield f"{', '.join(names)}: {chain}."
+            method.append(f"{', '.join(names)}: {chain}.")
     if on_precomputation:
-        yield from _precomputation_notes(timed[timed.library.isna()])
-    yield from _cache_and_throttling_notes(timed)
-    yield from _user_code_notes(timed)
-    yield from _energy_notes(timed)
-    yield from _skipped_notes(cells)
+        method += _precomputation_notes(timed[timed.library.isna()])
+    method += _cache_and_throttling_notes(timed)
+    method += _user_file_notes(timed)
+    method += _energy_notes(timed)
+    method += _skipped_notes(cells)
+    return method

@@ -5,7 +5,7 @@ import pandas as pd
 from gapsbench.analysis.statistics.cells import peaks_of
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, devices, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, devices, title
 from gapsbench.analysis.tables.table import Column, Table
 
 _SM9_CURVE = "SM9 P256"
@@ -47,7 +47,8 @@ def engines_table(study: StudyResults) -> Table:
     )
     rows = rows.assign(relative=rows.microseconds / first)
     notes = [legend, *common_notes(study.machine, study.runs, study.cells)]
-    return Table(title(study.runs), all_columns, rows, notes)
+    method = common_method(study.machine, study.runs, study.cells)
+    return Table(title(study.runs), all_columns, rows, notes, method=method)
 
 
 def related_table(study: StudyResults) -> Table:
@@ -80,5 +81,6 @@ def related_table(study: StudyResults) -> Table:
     ]
     legend = "Each measured row shows the batch size N with the highest median throughput."
     notes = [legend, *common_notes(study.machine, study.runs, study.cells)]
+    method = common_method(study.machine, study.runs, study.cells)
     rows = pd.concat(parts, ignore_index=True)
-    return Table(title(study.runs), all_columns, rows, notes, section_key="kind")
+    return Table(title(study.runs), all_columns, rows, notes, section_key="kind", method=method)

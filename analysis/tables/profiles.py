@@ -10,7 +10,7 @@ from gapsbench.analysis.statistics import ceiling
 from gapsbench.analysis.statistics.cells import SWEEP_KEYS, measured
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import (
     INSTRUCTIONS,
@@ -81,14 +81,20 @@ def stalls_of(data: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _notes(cells: pd.DataFrame, data: pd.DataFrame) -> Iterator[str]:
-    yield from ceiling.notes(cells)
+def _profiler_notes(data: pd.DataFrame) -> Iterator[str]:
     if tools := {p.tool for p in data.counters if isinstance(p, Profile)}:
         yield (
             f"The counters are from Nsight Compute ({'; '.join(sorted(tools))}), on a batch that "
-            "was not timed, with the clocks left alone. Executed: the instructions that a warp "
-            f"executes for its {WARP_SIZE} operations. Stalls: the waiting warps per issued "
-            "instruction."
+            "was not timed, with the clocks left alone."
+        )
+
+
+def _notes(cells: pd.DataFrame, data: pd.DataFrame) -> Iterator[str]:
+    yield from ceiling.notes(cells)
+    if data.executed.notna().any():
+        yield (
+            f"Executed: the instructions that a warp executes for its {WARP_SIZE} operations. "
+            "Stalls: the waiting warps per issued instruction."
         )
     lacking = data.loc[[not isinstance(profile, Profile) for profile in data.counters]]
     lacking = lacking.fillna({"not_profiled": "run the study again."})
@@ -122,9 +128,10 @@ def table(study: StudyResults) -> Table:
         Column("stalls", "Main stalls"),
         *columns.csv_only(*(f"{_STALL_PREFIX}{why}" for why in stalls), "code"),
     ]
-    notes = [
-        *_notes(cells, data),
-        *common_notes(study.machine, study.runs, cells, on_precomputation=False),
+    notes = [*_notes(cells, data), *common_notes(study.machine, study.runs, cells)]
+    method = [
+        *_profiler_notes(data),
+        *common_method(study.machine, study.runs, cells, on_precomputation=False),
         *(study.inspection.remarks if study.inspection else []),
     ]
-    return Table(title(study.runs), all_columns, data, notes)
+    return Table(title(study.runs), all_columns, data, notes, method=method)

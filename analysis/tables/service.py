@@ -4,7 +4,7 @@ import pandas as pd
 
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.published import Published
 from gapsbench.results.schema import Load, ServiceStatistics
@@ -111,4 +111,5 @@ def table(study: StudyResults) -> Table:
         all_columns,
         data,
         [" ".join(legend), *common_notes(study.machine, study.runs, cells)],
+        method=common_method(study.machine, study.runs, cells),
     )

@@ -12,7 +12,7 @@ from gapsbench.analysis.statistics.cells import SWEEP_KEYS, TIME_PARTS, peaks_of
 from gapsbench.analysis.statistics.published import with_published, with_ratios
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, devices, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, devices, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import WARP_SIZE
 
@@ -56,7 +56,8 @@ def _table(
     has_batch = (rows.timing != "table") & rows.not_measured.isna()
     rows = rows.assign(batch=rows.batch[has_batch])
     notes = [legend, *common_notes(study.machine, study.runs, study.cells)]
-    return Table(title(study.runs), all_columns, rows, notes, printed_rows)
+    method = common_method(study.machine, study.runs, study.cells)
+    return Table(title(study.runs), all_columns, rows, notes, printed_rows, method=method)
 
 
 def _speedup_legend(rows: pd.DataFrame) -> str:

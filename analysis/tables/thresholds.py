@@ -8,7 +8,7 @@ from gapsbench.analysis.statistics import eta
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import common_notes, title
+from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table, csv_text
 
 _ENGINE_KEYS = ["operation", "backend", "threads"]
@@ -98,4 +98,5 @@ def table(study: StudyResults) -> Table:
         all_columns,
         data,
         [legend, *common_notes(study.machine, study.runs, cells)],
+        method=common_method(study.machine, study.runs, cells),
     )

@@ -45,7 +45,8 @@ class Published(BaseModel, extra="forbid"):
     clock_mhz: int | None = None
     cpu: str | None = None
     times_allocation: bool = False  # Whether end-to-end times include allocating GPU buffers.
-    notes: list[str] = []
+    notes: list[str] = []  # What a reader must know to compare the numbers.
+    method: list[str] = []  # Further remarks, which go with the method of our table.
     rows: list[PublishedRow] = []
 
 
