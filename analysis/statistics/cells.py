@@ -29,7 +29,7 @@ SUMMARY_COLUMNS = [
 _INTERNAL_COLUMNS = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
     *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "served"),
-    *("load_settings", "disturbed", "no_energy"),
+    *("load_settings", "disturbed", "no_energy", "interleaved"),
 ]
 LARGEST_KEY_BYTES = 1000  # A cell with no more `table_bytes` than this has a key, but no table.
 
@@ -75,6 +75,7 @@ def _statistics(cell: Cell, result: Measured) -> dict[str, object]:
     mean = statistics.mean(rates)
     return _time_parts(result) | {
         "samples": result.seconds,
+        "repetitions": cell.conditions.repetitions,
         "digest": result.digest,
         "origin": cell.origin,
         "run": cell.origin.run,
@@ -111,7 +112,6 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
     for run in runs:
         for row in run.rows:
             series = read(folder.series_path(row.operation, run.backend, row.code))
-            sweep = f"{row.operation}-{row.code}-{zlib.crc32(repr(row.conditions).encode()):x}"
             settings = row.conditions.load
             shared = dict(row) | dict(row.conditions)
             shared |= {"backend": run.backend, "library": run.library}
@@ -126,6 +126,8 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                     facts["skipped"] = "it has no samples; `reproduce` measures it"
                 elif isinstance(cell.result, Measured):
                     facts |= _statistics(cell, cell.result)
+                    conditions = zlib.crc32(repr(cell.conditions).encode())
+                    sweep = f"{row.operation}-{row.code}-{conditions:x}"
                     facts["sources"] = (Source(sweep, batch, row.code),)
                     facts["counters"] = series and series.profile(row.conditions, batch)
                 else:

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 Samples = Mapping[int, Sequence[float]]  # Seconds, by batch size.
 
-CONFIDENCE = 0.95
-_RESAMPLES = 2000
+_DROPPED_SHARE = 0.1  # The interval leaves out this share of the rounds at each end.
+DRIFT = (
+    1.1  # It is then widened by this factor, for a host that is faster or slower in a later run.
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Threshold:
     high: int | None
     crossings: int  # How often the lead changes between neighbouring sizes.
     largest: int
+    on_grid: int | None  # The first size of the study at which the GPU leads, as GAPS takes it.
 
 
 def _crossing(sizes: list[int], lead: Sequence[float]) -> float:
@@ -38,27 +40,24 @@ def _crossing(sizes: list[int], lead: Sequence[float]) -> float:
     return min(sizes[last + 1], sizes[last] + int(share * (sizes[last + 1] - sizes[last])) + 1)
 
 
-def _medians(samples: Sequence[float], generator: np.random.Generator) -> NDArray[np.float64]:
-    """Returns the median of the samples, followed by the median of each resample."""
-    drawn = np.median(generator.choice(samples, (_RESAMPLES, len(samples))), axis=1)
-    return np.concatenate([[np.median(samples)], drawn])
-
-
-def estimate(cpu: Samples, gpu: Samples) -> Threshold | None:
-    """Estimates η from the sizes that both have, with a percentile bootstrap of the samples."""
+def estimate(cpu: Samples, gpu: Samples, grid: Sequence[int] = ()) -> Threshold | None:
+    """Estimates η from the sizes that both have. Its interval spans the η of the single rounds."""
     sizes = sorted({*cpu} & {*gpu})
     if not sizes:
         return None
-    generator = np.random.default_rng(0)
-    leads = np.array([_medians(cpu[n], generator) - _medians(gpu[n], generator) for n in sizes]).T
-    eta, *resampled = (_crossing(sizes, lead) for lead in leads.tolist())
-    resampled.sort()
-    tail = int(_RESAMPLES * (1 - CONFIDENCE) / 2)
-    low, high = min(eta, resampled[tail]), max(eta, resampled[-1 - tail])
+    leads = [np.median(cpu[n]) - np.median(gpu[n]) for n in sizes]
+    eta = _crossing(sizes, leads)
+    rounds = min(len(side[n]) for side in (cpu, gpu) for n in sizes)
+    each = sorted(_crossing(sizes, [cpu[n][i] - gpu[n][i] for n in sizes]) for i in range(rounds))
+    dropped = int(rounds * _DROPPED_SHARE)
+    low, high = min(eta, each[dropped], sizes[-1] + 1), max(eta, each[-1 - dropped])
     return Threshold(
         eta=int(eta) if eta < math.inf else None,
-        low=int(min(low, sizes[-1] + 1)),
-        high=int(high) if high < math.inf else None,
-        crossings=int(np.count_nonzero(np.diff(leads[0] > 0))),
+        low=round(low / DRIFT),
+        high=round(high * DRIFT) if high < math.inf else None,
+        crossings=int(np.count_nonzero(np.diff(np.greater(leads, 0)))),
         largest=sizes[-1],
+        on_grid=next(
+            (n for n, lead in zip(sizes, leads, strict=True) if lead > 0 and n in grid), None
+        ),
     )

@@ -10,6 +10,5 @@ groups:
     timing: end_to_end
 cpu_only: true
 libraries: [gmssl, relic, mcl]
-batch: 16
-repetitions: 40  # A shared host changes speed by half from one second to the next.
-budget: 60
+cpu_batch: auto
+repetitions: 10

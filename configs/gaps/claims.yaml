@@ -1,70 +1,126 @@
 title: "The claims of GAPS, on this machine"
 full_run_only: true
-# A published speed-up holds if nine tenths of its gain are found: 1 + 0.9 (published - 1).
 cpu_batch: 32
 repetitions: 10
 budget: 20
 claims:
-  - {text: wNAF is slower than double-and-add, source: Table 5, published: "0.61, 0.60",
-     operations: [g1.mul, g2.mul], batch: 32,
-     of: paper+scalar_mul=wnaf, over: paper+scalar_mul=binary, at_most: 1}
-  - {text: The optimized Miller loop is about 9% faster, source: Table 5, published: 1.09,
-     operations: miller, batch: 32, over: paper+miller=dense+miller_loop=binary, at_least: 1.081}
-  - {text: The optimized final exponentiation is about 16% faster,
-     source: Table 5, published: 1.16,
-     operations: final_exp, batch: 32, over: paper+final_exp=basic, at_least: 1.144}
-  - {text: GLV is about twice as fast as double-and-add in G1, source: Table 5, published: 1.95,
-     operations: g1.mul, batch: 32, over: paper+scalar_mul=binary, at_least: 1.855}
-  - {text: GLS is about 3.4 times as fast in G2, source: Table 5, published: 3.42,
-     operations: g2.mul, batch: 32, over: paper+scalar_mul=binary, at_least: 3.178}
-  - {text: Fast squaring makes GT about 21% faster, source: Table 5, published: 1.21,
-     operations: gt.exp, batch: 32,
-     of: paper+scalar_mul=binary, over: paper+scalar_mul=binary+gt_square=plain, at_least: 1.189}
-  - {text: "With GLS, GT is about 3.8 times as fast", source: Table 5, published: 3.83,
-     operations: gt.exp, batch: 32, over: paper+scalar_mul=binary+gt_square=plain, at_least: 3.547}
+  - {text: The identity cache saves time, source: Table 1,
+     operations: [sm9.verify, sm9.encap, sm9.exch_message], workload: warm_cache, batch: 2^15,
+     over: paper+id_cache=off, at_least: 1.05, reading: Every identity is in the cache.}
+  - text: Precomputed tables save time
+    source: Table 1
+    operations: [sm9.sign_keygen, sm9.sign, sm9.verify, sm9.enc_keygen, sm9.encap, sm9.exch_keygen,
+                 sm9.exch_message, sm9.exch_key]
+    batch: 2^15
+    over: paper+precompute=off
+    at_least: 1.05
+  - {text: Steps that run in parallel lower the latency, source: Table 1,
+     operations: [sm9.verify, sm9.encap], batch: 32, over: paper+steps=split, at_least: 1.05}
 
-  - text: PTX makes every low-level operation about twice as fast
+  - {text: A window of 2 is the fastest in G1, source: Section 4.3,
+     operations: g1.mul, batch: 2^16, over: [paper+glv_window=1, paper+glv_window=3], at_least: 1}
+  - text: A window of 3 is the fastest in G2
+    source: Section 4.3
+    operations: g2.mul
+    batch: 32
+    of: paper+gls_window=3
+    over: [paper, paper+gls_window=2]
+    at_least: 1
+    not_testable: >-
+      Read literally, as here, it takes 2^11 points a thread. The paper's times rule that out, so it
+      must mean something else, perhaps the 2^3 points of our window of 1.
+  - text: For a fixed base, windows of 8 bits are faster than those of 16
+    source: Section 4.3
+    operations: [g1.mul_fixed, g2.mul_fixed, gt.exp_fixed]
+    batch: 2^16
+    over: paper+fixed_window=16
+    at_least: 1
+    reading: The paper argues this from its card's L2 cache of 5 MB, and gives no measurement.
+
+  - {text: A point is multiplied about four times as fast in G1 as in G2, source: Table 4,
+     operations: g1.mul, over_operation: g2.mul, batch: 2^16, about: 4.08}
+  - text: Keys in G1 come about four times as fast as in G2
+    source: Table 2
+    operations: sm9.sign_keygen
+    over_operation: sm9.enc_keygen
+    batch: 2^16
+    about: 3.70
+    reading: >-
+      This is kernel time. On a faster card the copies, which are noisy, would hide the difference.
+  - {text: Decapsulation is about 1.7 times as fast as verification, source: Table 2,
+     operations: sm9.decap, over_operation: sm9.verify, batch: 2^16, about: 1.68,
+     reading: This is kernel time.}
+
+  - text: "A small batch takes as long as one item, so throughput grows linearly"
+    source: Figures 3 and 5
+    operations: [sm9.sign_keygen, sm9.sign, sm9.verify, sm9.enc_keygen, sm9.encap, sm9.decap,
+                 sm9.exch_keygen, sm9.exch_message, sm9.exch_key]
+    timing: end_to_end
+    batch: 64
+    over_batch: 1
+    published: almost 64
+    about: 64
+  - &share
+    text: The kernel takes over 70% of the time, where the peak is at 2^14 items
+    source: Figure 4
+    published: 0.71 to 0.99
+    operations: [sm9.sign_keygen, sm9.enc_keygen, sm9.decap, sm9.exch_keygen]
+    timing: end_to_end
+    batch: 2^14
+    kernel_share: true
+    at_least: 0.7
+    at_most: 1
+    reading: A faster card shortens the kernel, and not the allocation or the copies.
+  - <<: *share
+    text: The kernel takes over 70% of the time, where the peak is at 2^15 items
+    operations: [sm9.sign, sm9.verify, sm9.encap, sm9.exch_message, sm9.exch_key]
+    batch: 2^15
+
+  - text: The optimized Miller loop is about 9% faster
+    source: Table 5
+    operations: miller
+    batch: 32
+    over: paper+miller=dense+miller_loop=binary
+    about: 1.09
+    reading: The paper does not define its basic loop. Ours has binary digits and dense products.
+  - text: The optimized final exponentiation is about 16% faster
+    source: Table 5
+    operations: final_exp
+    batch: 32
+    over: paper+final_exp=basic
+    about: 1.16
+    reading: The paper does not name its basic method. Ours is that of Devegili, Scott and Dahab.
+  - {text: wNAF is slower than double-and-add, source: Table 5, about: [0.60, 0.61],
+     operations: [g1.mul, g2.mul], batch: 32,
+     of: paper+scalar_mul=wnaf, over: paper+scalar_mul=binary,
+     reading: The paper gives no width. Ours is 5.}
+  - {text: GLV is about twice as fast as double-and-add in G1, source: Table 5,
+     operations: g1.mul, batch: 32, over: paper+scalar_mul=binary, about: 1.95}
+  - {text: GLS is about 3.4 times as fast in G2, source: Table 5,
+     operations: g2.mul, batch: 32, over: paper+scalar_mul=binary, about: 3.42,
+     reading: &window We read its window of 3 as a table of 2^3 entries.}
+  - {text: Fast squaring makes GT about 21% faster, source: Table 5, operations: gt.exp, batch: 32,
+     of: paper+scalar_mul=binary, over: paper+scalar_mul=binary+gt_square=plain, about: 1.21}
+  - {text: "With GLS, GT is about 3.8 times as fast", source: Table 5, operations: gt.exp, batch: 32,
+     over: paper+scalar_mul=binary+gt_square=plain, about: 3.83, reading: *window}
+
+  - &step
+    text: PTX makes the low-level operations about twice as fast
     source: Table 6
-    published: 1.9 to 2.6
-    operations: &low_level
-      [fq.add, fq.mul, fq.sqr, fq2.mul, fq2.sqr, fq6.mul, fq6.sqr, fq12.mul, fq12.sqr, g1.add,
-       g1.dbl, g2.add, g2.dbl]
+    operations: [fq.add, fq.mul, fq.sqr, fq2.mul, fq2.sqr, fq6.mul, fq6.sqr, fq12.mul, fq12.sqr,
+                 g1.add, g1.dbl, g2.add, g2.dbl]
     batch: 32
     of: &ptx original+arith=ptx
     over: original
-    at_least: 1.81
-  - text: Unrolling gives more than PTX or inlining
-    source: Table 6
-    published: 2.1 to 4.7
-    operations: *low_level
-    batch: 32
-    of: &unrolled original+arith=ptx+unroll=loops
-    over: *ptx
-    beats: [{of: *ptx, over: original}, {of: paper, over: *unrolled}]
-    at_least: 1
-  - {text: Inlining makes each about twice as fast again,
-     source: Table 6, published: 1.8 to 2.4,
-     operations: *low_level, batch: 32, over: *unrolled, at_least: 1.72}
-  - {text: All three together give about 20 times or more, source: Table 6, published: 19.7 to 45.9,
-     operations: *low_level, batch: 32, over: original, at_least: 17.83}
-
-  - text: The kernel takes over 70% of the time
-    source: Figure 4
-    published: 0.71 to 0.99
-    operations: &schemes
-      [sm9.sign_keygen, sm9.sign, sm9.verify, sm9.enc_keygen, sm9.encap, sm9.decap,
-       sm9.exch_keygen, sm9.exch_message, sm9.exch_key]
-    timing: end_to_end
-    batch: 2^15
-    kernel_share: true
-    at_least: 0.7
-  - {text: "A small batch takes as long as one item, so throughput grows linearly",
-     source: Figures 3 and 5, published: almost 64,
-     operations: *schemes, timing: end_to_end, batch: 64, over_batch: 1, at_least: 48}
-  - {text: Keys in G1 come about four times as fast as in G2, source: Table 2, published: 3.70,
-     operations: sm9.sign_keygen, over_operation: sm9.enc_keygen,
-     timing: end_to_end, batch: 2^15, at_least: 3.43}
-  - {text: Decapsulation is about 1.7 times as fast as verification,
-     source: Table 2, published: 1.68,
-     operations: sm9.decap, over_operation: sm9.verify,
-     timing: end_to_end, batch: 2^15, at_least: 1.612}
+    about: [1.9, 2.6]
+  - {<<: *step, text: Unrolling makes them 5 to 10 times as fast again,
+     of: &unrolled original+arith=ptx+unroll=loops, over: *ptx, about: [4.7, 9.9]}
+  - {<<: *step, text: Inlining makes them about twice as fast again,
+     of: paper, over: *unrolled, about: [1.8, 2.4]}
+  - {<<: *step, text: Unrolling gives more than PTX or inlining, published: 2.1 to 4.7,
+     of: *unrolled, over: *ptx, about: [], at_least: 1.05,
+     beats: [{of: *ptx, over: original}, {of: paper, over: *unrolled}]}
+  - {<<: *step, text: All three together give 20 to 46 times, of: paper, about: [19.7, 45.9]}
+  - {<<: *step, text: "PTX gives about twice the speed, if it is taken as the last step",
+     of: paper, over: paper+arith=portable,
+     reading: The paper takes PTX first. This order shows what it is worth in the finished code.}

@@ -9,6 +9,6 @@ timing: end_to_end
 batch: 2^0..2^20
 with_cpu: true
 libraries: relic  # The paper's CPU engine.
-cpu_batch: [1, 16]
+cpu_batch: auto
 repetitions: 10
 budget: 20

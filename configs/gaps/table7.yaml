@@ -11,6 +11,6 @@ groups:
 batch: 2^0..2^20
 with_cpu: true
 libraries: [gmssl, relic, mcl]
-cpu_batch: [1, 16]
+cpu_batch: auto
 repetitions: 10
 budget: 20

@@ -17,5 +17,5 @@ groups:
   - {operations: gt.exp_fixed, variants: xie, against: {operation: gt.exp, variant: xie}}
 batch: 2^15  # About as many threads as an H100 holds at once.
 with_cpu: true
-cpu_batch: 16
+cpu_batch: auto
 repetitions: 10

@@ -7,5 +7,5 @@ variants: [xie_plain, xie]
 workloads: fixed_key  # Their tables are those of one user.
 batch: 2^15
 with_cpu: true
-cpu_batch: 16
+cpu_batch: auto
 repetitions: 10

@@ -14,7 +14,7 @@ rule detect:
 
 
 rule measure:
-    """Check and time the sweeps that share their inputs.
+    """Check and time the sweeps that share their inputs, or that take turns.
 
     Each cell goes into samples/ as soon as it has passed its checks. Those files are no output of
     the rule, because Snakemake deletes the outputs of a job that fails. The manifest lists them.

@@ -37,7 +37,7 @@ def rendered(tmp_path, monkeypatch):
         planning.add_study(plan, "s", wanted, target("cpu").model_copy(update=where), quick=False)
         store.write(plan.results.machine_path, machine)
         for sweep in plan.sweeps.values():
-            for batch in sweep.budgets:
+            for batch in (size or 16 for size in sweep.budgets):  # Zero is the size `auto`.
                 fields = times(sweep, batch)
                 own = {
                     key: fields.pop(key) for key in ("device", "switches") if key in (fields or {})

@@ -83,6 +83,8 @@ def test_what_makes_no_sense_is_refused_with_the_reason(study_file, text, messag
         ("kernel_share: true, at_least: 0.7", "needs `timing: end_to_end`"),
         ("kernel_share: true, timing: end_to_end, at_least: 70", "write 70% as 0.7"),
         ("over: paper+miller=dense, at_least: 1", "are the same to g1.mul"),
+        ("over: best, about: 2, at_most: 3", "or else `about:`"),
+        ("over: best, about: 2, workload: warm_cache", "does not change g1.mul"),
         ("over: best, at_lest: 1", "Did you mean 'at_least'?"),
     ],
 )

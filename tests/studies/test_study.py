@@ -85,7 +85,10 @@ def test_an_endless_file_is_refused():
         (SMALLEST + "threads: many", "give `all`"),
         ("operations: bn254.pairing", "only mcl has bn254.pairing"),
         (SMALLEST + "view: threshold", "needs the GPU, and `with_cpu: true` or `libraries:`"),
-        (SMALLEST + "view: threshold\nwith_cpu: true", "needs one variant"),
+        (
+            SMALLEST + "view: threshold\nwith_cpu: true\ntiming: [kernel, end_to_end]",
+            "needs one workload",
+        ),
         ("{operations: g1.mul, variants: best, view: threshold, libraries: mcl}", "end_to_end"),
         (SMALLEST + "batch: 4", "line 5: the key 'batch' is given twice"),
         (SMALLEST.replace(": 10", ": 0"), "repetitions"),
@@ -137,7 +140,11 @@ def test_a_workload_makes_rows_only_where_it_changes_the_work(study_file):
 
 
 def test_names_resolve(study_file, tmp_path):
-    assert list(study_files.resolve(["xie", "xie/table3"])) == ["xie/table2", "xie/table3"]
+    assert list(study_files.resolve(["xie", "xie/table3"])) == [
+        "xie/claims",
+        "xie/table2",
+        "xie/table3",
+    ]
     with pytest.raises(InputError, match="Did you mean 'gaps/table4'"):
         study_files.resolve(["gaps/tabel4"])
     with pytest.raises(InputError, match="cannot read"):
@@ -172,6 +179,6 @@ def test_where_a_study_runs(study_file):
 def test_every_published_row_has_a_measured_one(name):
     loaded = study_files.resolve([name])[name]
     pairs = {(r.operation, variant) for r in loaded.rows() for variant in (None, str(r.variant))}
-    for row in loaded.published.rows:
+    for row in loaded.published.rows if loaded.published else []:
         if row.platform in (None, "RTX 3080"):
             assert all((op, row.variant) in pairs for op in row.operation.split(" + "))

@@ -1,9 +1,10 @@
-"""Timed jobs: threads, batches in any order, and a search between two engines."""
+"""Timed jobs: threads, batches in any order, and cells that take turns."""
 
 import os
 
 import pytest
 
+from gapsbench.analysis.statistics import cells
 from gapsbench.build import build
 from gapsbench.common.errors import JobError
 from gapsbench.host import machine
@@ -45,19 +46,61 @@ def test_outputs_depend_neither_on_threads_nor_on_the_order_of_sizes(tmp_path, o
     assert all((some == outputs[0][: len(some)]).all() for some in outputs)
 
 
-def test_a_search_measures_both_sides_at_its_sizes_and_only_once(tmp_path):
+def _measured(plan):
+    jobs = pending.measure_jobs(plan).values()
+    return [pair for names in jobs for pair in measure(plan, names, lambda *_: None)]
+
+
+@pytest.fixture
+def sampled(monkeypatch):
+    """Lists the operation and the batch size of each sample, as they are taken."""
+    found, honest = [], Kernel.sample
+
+    def sample(kernel, *counts):
+        layout = kernel._layout
+        found.append((id(kernel), layout.kernel, len(kernel.outputs()) // layout.output.head_bytes))
+        return honest(kernel, *counts)
+
+    monkeypatch.setattr(Kernel, "sample", sample)
+    return found
+
+
+def test_a_round_of_a_threshold_has_every_size_and_operation_on_both_sides(tmp_path, sampled):
     # Compiled for the host, a unit for the GPU stands in for one.
     main = target("cpu").model_copy(update={"backend": "cuda"})
-    keys = {"view": "threshold", "with_cpu": True, "timing": "end_to_end", "repetitions": 2}
-    plan = _plan(tmp_path, main, operations="fq.mul", batch=[1, 10], budget=0.05, **keys)
-    (names,) = pending.measure_jobs(plan).values()
-    cells = {sweep.backend: new for sweep, new in measure(plan, names, lambda *_: None)}
-    on_gpu, on_cpu = ({cell.batch for cell in cells[side]} for side in ("cuda", "cpu"))
-    assert on_cpu <= {cell.batch for cell in cells["cuda"] if isinstance(cell.result, Measured)}
-    assert on_gpu >= {1, 10}
+    keys = {"view": "threshold", "with_cpu": True, "timing": "end_to_end", "repetitions": 3}
+    keys |= {"operations": ["fq.mul", "fq.sqr"], "budget": 0.05}
+    plan = _plan(tmp_path, main, batch=[1, 10], **keys)
+    timed = [
+        cell for _, new in _measured(plan) for cell in new if isinstance(cell.result, Measured)
+    ]
+    assert len({kernel for kernel, *_ in sampled[-len(timed) :]}) == 4
+    assert sampled[-3 * len(timed) :] == sampled[-len(timed) :] * 3
     assert not pending.sweeps(plan)
     gpu, cpu = (run.rows[0].batches for run in study_runs.of_study(plan, "s"))
-    assert (set(gpu), set(cpu or [])) == (on_cpu | {1, 10}, on_cpu)
+    assert {*gpu} == {*cpu, 1, 10}
+    # A further size is of no use without the others, so all are measured again.
+    assert len(pending.sweeps(_plan(tmp_path, main, batch=[1, 7, 10], **keys))) == 4
+
+
+def test_operations_on_a_cpu_take_turns_each_on_enough_distinct_items(tmp_path, sampled):
+    keys = {"operations": ["fq.mul", "g1.mul"], "cpu_batch": "auto", "repetitions": 3}
+    plan = _plan(tmp_path, target("cpu"), **keys)
+    sizes = [cell.batch for _, (cell,) in _measured(plan)]
+    assert [sample[1:] for sample in sampled] == [*zip(keys["operations"], sizes, strict=True)] * 3
+    (run,) = study_runs.of_study(plan, "s")
+    assert (run.batches, [row.batches for row in run.rows]) == ([], [[size] for size in sizes])
+
+
+def test_the_same_cell_in_two_studies_is_one_measurement(tmp_path):
+    def plan(repetitions):
+        return _plan(tmp_path, target("cpu"), operations="fq.mul", batch=2, repetitions=repetitions)
+
+    assert [len(_measured(plan(count))) for count in (3, 5, 3, 4)] == [1, 1, 0, 0]
+    (series,) = (short := plan(3)).results.all_series("fq.mul").values()
+    assert [len(cell.result.seconds) for cell in series.cells] == [5]
+    shown = cells.load(short.results, study_runs.of_study(short, "s"))
+    assert shown.repetitions.tolist() == [5]
 
 
 def _shared_job(folder, operation):
@@ -71,7 +114,7 @@ def _shared_job(folder, operation):
 def test_the_sweeps_of_a_gpu_share_one_runner_and_their_inputs(tmp_path, monkeypatch):
     sent, honest = [], Kernel.add_inputs
     monkeypatch.setattr(Kernel, "add_inputs", lambda k, rows: honest(k, rows) or sent.append(rows))
-    first, second = (cells for _, cells in _shared_job(tmp_path, "g1.mul"))
+    first, second = (new for _, new in _shared_job(tmp_path, "g1.mul"))
     assert sum(map(len, sent)) == 5
     assert [cell.result.digest for cell in first] == [cell.result.digest for cell in second]
 

@@ -4,7 +4,6 @@ A round trip takes items through a whole protocol: a signature is verified, a ci
 Its steps before the measured operation make the inputs, and its steps after it check the outputs.
 """
 
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import numpy as np
 from gapsbench.catalog import catalog
 from gapsbench.checks.check import first_difference
 from gapsbench.common.errors import WrongOutputError
+from gapsbench.host import machine
 from gapsbench.inputs.record_layout import Column, Columns, kernel_layout
 from gapsbench.inputs.round_trip import RoundTrip
 from gapsbench.inputs.seeded_inputs import SeededInputs
@@ -27,15 +27,16 @@ _PROTOCOL_BYTES = 1024  # The memory of a round trip for one item, besides its t
 class Helpers:
     """The kernels that run a round trip's other steps. `units` has a unit for each operation."""
 
-    def __init__(self, session: Session, units: dict[str, Path]) -> None:
-        self._session, self._units = session, units
+    def __init__(self, session: Session, units: dict[str, Path], threads: int = 1) -> None:
+        self._session, self._units, self._threads = session, units, threads
         self._open: dict[str, Kernel] = {}
 
     def run(self, inputs: SeededInputs, operation: str, columns: Columns) -> Columns:
         if operation not in self._open:
             layout = kernel_layout(operation)
             base = layout.pack_base(inputs.shared(operation))
-            self._open[operation] = self._session.open(self._units[operation], layout, base)
+            unit = self._units[operation]
+            self._open[operation] = self._session.open(unit, layout, base, self._threads)
             self._open[operation].seed(inputs.nonce_key)
         return self._open[operation](columns)
 
@@ -102,8 +103,7 @@ class InputCache:
         trip.finish(self.inputs.layout.output.unpack_columns(records), recorded)
 
     def _grow(self, batch: int) -> None:
-        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        if _HOST_COPIES * batch * self._item_bytes() > memory:
+        if _HOST_COPIES * batch * self._item_bytes() > machine.memory_bytes():
             raise OutOfMemoryError("out of memory (the batch does not fit the host)")
         trip = RoundTrip(self.inputs, range(self.size, batch), self.run_helper)
         records = self.inputs.layout.input.pack_columns(trip.request)

@@ -29,27 +29,40 @@ def end_with_parent() -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
+def preload(inputs: SeededInputs) -> None:
+    """Caches what the workers need for these inputs, so that those forked later inherit it."""
+    round_trip.packed_base(inputs)
+    if identity_of(inputs):
+        folding.library()
+
+
 class ReferencePool(AbstractContextManager["ReferencePool"]):
     """The worker processes that compute the expected outputs for one set of inputs.
 
     Create the pool before any runner starts, so that its workers do not inherit a runner's socket.
-    `upcoming` lists items that later batches will ask for.
+    `upcoming` lists items that later batches will ask for. With `workers_of`, the pool has no
+    workers of its own, and uses those of that pool.
     """
 
-    def __init__(self, inputs: SeededInputs, upcoming: Sequence[int]) -> None:
+    def __init__(
+        self,
+        inputs: SeededInputs,
+        upcoming: Sequence[int],
+        workers_of: "ReferencePool | None" = None,
+    ) -> None:
         self.inputs, self.identity = inputs, identity_of(inputs)
         self.confirmed: Column | None = None  # The largest batch that has passed the identity.
         self._expected = partial(round_trip.expected_output, inputs)
         self._upcoming = list(dict.fromkeys(upcoming))
-        round_trip.packed_base(inputs)  # The workers inherit the pairing that this caches.
-        if self.identity:
-            folding.library()
+        preload(inputs)
         self._known: dict[int, bytes] = {}
         self._workers = min(_MAX_WORKERS, machine.cores())
-        self._pool = ProcessPoolExecutor(
-            self._workers, multiprocessing.get_context("fork"), end_with_parent
-        )
-        self._pool.submit(int)  # The first task forks all the workers.
+        if workers_of:
+            self._pool: ProcessPoolExecutor = workers_of._pool
+        else:
+            context = multiprocessing.get_context("fork")
+            self._pool = ProcessPoolExecutor(self._workers, context, end_with_parent)
+            self._pool.submit(int)  # The first task forks all the workers.
 
     def __exit__(self, *_exception: object) -> None:
         self._pool.shutdown(cancel_futures=True)

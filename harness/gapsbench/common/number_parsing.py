@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from gapsbench.common.errors import InputError
 
+AUTO_BATCH = 0  # Stands for the size that `cpu_batch: auto` chooses while it measures.
 MAX_BATCH = 2**24
 
 _POWER = re.compile(r"(\d{1,4}) *(?:\^|\*\*) *(\d{1,2})", re.ASCII)

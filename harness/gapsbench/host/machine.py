@@ -30,6 +30,10 @@ def cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
     return allowed
 
 
+def memory_bytes() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
 def cpuinfo(key: str) -> list[str]:
     """The value that /proc/cpuinfo gives this key for each core. Empty if it has no such key."""
     with suppress(OSError):

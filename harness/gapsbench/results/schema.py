@@ -90,7 +90,15 @@ class Conditions(BaseModel, frozen=True):
     repetitions: int
     load: Load | None = None
     energy: bool = False  # Whether the energy is measured too.
+    # Whether the cell took turns with all sizes on the GPU and the CPU, as a threshold needs.
+    interleaved: bool = False
     setup: Setup | None = None  # A stored time without one is shown, but never reused.
+
+    def covers(self, wanted: "Conditions") -> bool:
+        """Whether these are the wanted conditions, with at least as many repetitions."""
+        if self.repetitions <= wanted.repetitions or self.load:
+            return self == wanted
+        return self.model_copy(update={"repetitions": wanted.repetitions}) == wanted
 
 
 class Origin(BaseModel):
@@ -180,7 +188,11 @@ class Series(Document):
         return next((p for p in self.profiles if (p.workload, p.seed, p.batch) == wanted), None)
 
     def cell(self, conditions: Conditions, batch: int) -> Cell | None:
-        return next((c for c in self.cells if (c.batch, c.conditions) == (batch, conditions)), None)
+        """The cell of these conditions. A time with more repetitions serves for one with fewer."""
+        found = [c for c in self.cells if c.batch == batch and c.conditions.covers(conditions)]
+        timed = [cell for cell in found if isinstance(cell.result, Measured)]
+        fewest = min(timed, key=lambda cell: cell.conditions.repetitions, default=None)
+        return fewest or next((cell for cell in found if cell.conditions == conditions), None)
 
 
 class StudyRow(BaseModel):
@@ -211,7 +223,9 @@ class ClaimPoint(BaseModel, frozen=True):
 
     operation: str | None = None  # This operation replaces that of the claim.
     variant: str
-    batch: int
+    batch: int  # Zero stands for the size that `auto` chooses.
+    workload: str = "default"
+    on_cpu: bool = False  # Whether this cell is the CPU back end's, even in a run on a GPU.
 
 
 class Claim(BaseModel):
@@ -226,14 +240,18 @@ class Claim(BaseModel):
     # The ratio is the throughput of `of` over that of `over`. Without `over`, it is the kernel's
     # share of the time of `of`.
     over: ClaimPoint | None
+    rivals: list[ClaimPoint] = []  # The fastest of these and `over` is the ratio's divisor.
     # Other ratios that the claim's must exceed. It is divided by the largest of them.
     beats: list[tuple[ClaimPoint, ClaimPoint]] = []
     at_least: float | None = None
     at_most: float | None = None
+    reading: str = ""  # How we read the paper, where the verdict rests on that.
+    not_testable: str = ""  # Why the measured ratio cannot decide the claim, if it cannot.
+    of_a_cpu: bool = False  # Whether the paper measured a CPU, so that no GPU is needed.
 
     def points(self) -> list[ClaimPoint]:
         compared = [point for pair in self.beats for point in pair]
-        return [self.of, *filter(None, [self.over]), *compared]
+        return [self.of, *filter(None, [self.over]), *self.rivals, *compared]
 
 
 class StudyRun(Document):
@@ -247,7 +265,7 @@ class StudyRun(Document):
     library: str | None = None  # The name and version of the library, if the back end is one.
     notes: list[str] = []  # Notes on how that library was built and called.
     quick: bool
-    batches: list[int]
+    batches: list[int]  # Empty with `cpu_batch: auto`, where each row has a size of its own.
     rows: list[StudyRow]
     published: Published | None
     arms: list[Arm] = []

@@ -21,7 +21,6 @@ from gapsbench.results.schema import (
     Machine,
     Measured,
     Series,
-    Skipped,
     StudyRun,
 )
 
@@ -115,16 +114,20 @@ class MachineFolder:
         return {path: read(path, Series) for path in paths}
 
     def add_cell(self, series: Series, cell: Cell) -> Path:
-        """Stores a cell in place of an earlier one, but never a skipped cell in place of a time."""
-        replaced = series.cell(cell.conditions, cell.batch)
+        """Stores a cell in place of earlier ones, but never a skipped cell in place of a time.
+
+        A time also replaces those with fewer repetitions, so that all studies show the same one.
+        """
         path = self.series_path(series.operation, series.backend, series.code)
-        if (
-            isinstance(cell.result, Measured)
-            or not replaced
-            or isinstance(replaced.result, Skipped)
-        ):
-            series.cells = [other for other in series.cells if other is not replaced] + [cell]
-            write(path, series)
+        alike = [c for c in series.cells if c.batch == cell.batch]
+        if isinstance(cell.result, Measured):
+            replaced = [c for c in alike if cell.conditions.covers(c.conditions)]
+        else:
+            replaced = [c for c in alike if c.conditions == cell.conditions]
+            if any(isinstance(other.result, Measured) for other in replaced):
+                return path
+        series.cells = [other for other in series.cells if other not in replaced] + [cell]
+        write(path, series)
         return path
 
     def add_profile(self, series: Series, profile: Profile) -> None:

@@ -8,16 +8,17 @@ from typing import Annotated
 
 from gapsbench.catalog import catalog, user_code
 from gapsbench.catalog.variant import Variant
-from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes
+from gapsbench.common.number_parsing import AUTO_BATCH, MAX_BATCH, batch_sizes
 from gapsbench.common.yaml_models import OR_JUST_ONE, Seconds, Text, Whole, YamlModel, within
 from gapsbench.inputs.record_layout import kernel_layout
 from gapsbench.inputs.workload import Workload
-from gapsbench.results.schema import Load, Timing
+from gapsbench.results.schema import Claim, ClaimPoint, Load, Timing
 from gapsbench.studies.ablations import Ablation
 from gapsbench.studies.claims import WrittenClaim
 from gapsbench.studies.service_loads import Loads
 from gapsbench.studies.study_keys import (
     Architectures,
+    CpuSizes,
     Libraries,
     OneOperation,
     OneVariant,
@@ -35,6 +36,7 @@ from gapsbench.studies.study_keys import (
 GPU_ONLY_VIEWS = {"profile": "profiles a GPU", "issue": "times the instructions of a GPU"}
 
 _QUICK_MAX_BATCH = {"cuda": 2**16, "cpu": 2**5}
+_QUICK_AUTO_BATCH = 16
 _QUICK_REPETITIONS = 3
 
 
@@ -105,7 +107,7 @@ class Study(Ablation):
     libraries: Libraries = []
     threads: Threads = [1]
     batch: Sizes = batch_sizes("2^0..2^20")
-    cpu_batch: Sizes = []
+    cpu_batch: CpuSizes = []
     repetitions: Annotated[Whole, within(1, 10_000)] = 10
     timing: Timings = ["kernel"]
     budget: Seconds = 5
@@ -133,23 +135,28 @@ class Study(Ablation):
             pairs = [(self.operations, self.variants)]
         return [RowGroup.model_construct(operations=o, variants=v) for o, v in pairs] + self.groups
 
-    def _claim_cells(self, largest: int = MAX_BATCH) -> Iterator[tuple[Row, int]]:
-        """Yields the rows and batch sizes of the claims that need no batch above `largest`."""
-        for claim in (written.stored() for written in self.claims):
+    def stored_claims(self) -> list[Claim]:
+        return [claim.stored(of_a_cpu=self.cpu_only) for claim in self.claims]
+
+    def _claim_cells(self, largest: int = MAX_BATCH) -> Iterator[tuple[Row, ClaimPoint]]:
+        """Yields the rows and points of the claims that need no batch above `largest`."""
+        for claim in self.stored_claims():
             if all(point.batch <= largest for point in claim.points()):
                 for name, point in product(claim.operations, claim.points()):
                     with user_code.relative_to(Path()):  # A stored claim has the files' labels.
                         variant = Variant.parse(point.variant)
-                    yield (
-                        Row(point.operation or name, variant, Workload(), claim.timing),
-                        point.batch,
-                    )
+                    workload = Workload.parse(point.workload)
+                    yield Row(point.operation or name, variant, workload, claim.timing), point
 
-    def fixed_batches(self, row: Row) -> list[int] | None:
-        """The sizes that a load or the claims fix for a row. None if the row takes `batch`."""
+    def fixed_batches(self, row: Row, on_cpu: bool | None = None) -> list[int] | None:
+        """The sizes that a load or the claims fix for a row. None if the row takes `batch`.
+
+        In a run on a GPU, `on_cpu` says which back end's share of the claims is meant.
+        """
         if row.load:
             return [row.load.packing]
-        sizes = {size for other, size in self._claim_cells(max(self.batch)) if other == row}
+        points = (point for other, point in self._claim_cells(max(self.batch)) if other == row)
+        sizes = {point.batch for point in points if on_cpu in (None, point.on_cpu)}
         return sorted(sizes) if self.claims else None
 
     def kept_operations(self, on_cpu: bool, quick: bool) -> set[str]:
@@ -178,6 +185,7 @@ class Study(Ablation):
         if not gpu:
             return ["cpu", *self.libraries]
         needs_cpu = self.with_cpu or not all(row.runs_on("cuda") for row in self.rows())
+        needs_cpu |= any(claim.over_cpu for claim in self.claims)
         return ["cuda", "cpu", *self.libraries] if needs_cpu else ["cuda", *self.libraries]
 
     def rows_on(self, backend: str) -> dict[Row, Row | None]:
@@ -211,6 +219,8 @@ class Study(Ablation):
         batch = self.cpu_batch if backend == "cpu" and self.cpu_batch else self.batch
         if not quick:
             return self.model_copy(update={"batch": batch})
+        if batch == [AUTO_BATCH]:
+            batch = [_QUICK_AUTO_BATCH]
         small = [size for size in batch if size <= _QUICK_MAX_BATCH[backend]] or batch[:1]
         if self.claims:
             return self.model_copy(update={"batch": [min(max(batch), _QUICK_MAX_BATCH[backend])]})

@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from gapsbench.catalog import catalog
 from gapsbench.common.errors import InputError
-from gapsbench.common.number_parsing import MAX_BATCH
+from gapsbench.common.number_parsing import AUTO_BATCH, MAX_BATCH
 from gapsbench.service.wire import served_operation
 from gapsbench.studies.study import RowGroup, Study
 
@@ -44,10 +44,15 @@ class CheckedStudy(Study):
                 raise InputError(
                     f"`claims:` need at least {_MIN_CLAIM_REPETITIONS} `repetitions:`."
                 )
+            sizes = {size for claim in self.claims for size in (claim.batch, claim.over_batch)}
+            if AUTO_BATCH in sizes and not self.cpu_only:
+                raise InputError("a claim's `batch: auto` needs `cpu_only: true`.")
+            if AUTO_BATCH in self.cpu_batch:
+                raise InputError("`claims:` name their sizes: give `batch: auto` in each claim.")
             self.batch = [MAX_BATCH]
         if (key := self.ablation_key) and (others := self.model_fields_set & _NOT_WITH_ABLATION):
             raise InputError(f"`{key}:` makes the variants: leave out `{min(others)}:`.")
-        if not self.operations and not self.groups and not self.claims:
+        if not self.operations and not self.groups and not any(c.operations for c in self.claims):
             raise InputError("a study needs `operations:`.")
         if not self.operations and "variants" in self.model_fields_set:
             raise InputError("`variants:` belongs to `operations:`; each group has its own.")
@@ -66,7 +71,7 @@ class CheckedStudy(Study):
             loads = sum(each.count for each in group.service or self.service) or 1
             timed += kernels * len(group.timing or self.timing) * loads
             inspected += kernels * len(group.sass or self.sass)
-        timed += sum(len(claim.operations) * (2 + 2 * len(claim.beats)) for claim in self.claims)
+        timed += sum(len(claim.operations) * len(claim.points()) for claim in self.stored_claims())
         # Without a GPU, the CPU back end runs whether or not the study asks for it.
         engines = (1 + len(self.libraries)) * len(self.threads) + (1 if self.with_cpu else 0)
         rows = max(timed * engines, inspected)
@@ -154,8 +159,8 @@ class CheckedStudy(Study):
         rows = self.rows()
         if self.cpu_only or not (self.with_cpu or self.libraries):
             raise InputError("a threshold needs the GPU, and `with_cpu: true` or `libraries:`.")
-        if len({row.operation for row in rows}) < len(rows):
-            raise InputError("a threshold needs one variant, workload and timing per operation.")
+        if len({(row.operation, row.variant) for row in rows}) < len(rows):
+            raise InputError("a threshold needs one workload and timing per operation.")
         for row in rows:
             if row.timing != "end_to_end":
                 raise InputError("a threshold needs `timing: end_to_end`.")

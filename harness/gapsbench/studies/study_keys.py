@@ -8,7 +8,13 @@ from pydantic import BeforeValidator
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import InputError, choose
-from gapsbench.common.number_parsing import MAX_BATCH, batch_sizes, refuse_octal, whole_number
+from gapsbench.common.number_parsing import (
+    AUTO_BATCH,
+    MAX_BATCH,
+    batch_sizes,
+    refuse_octal,
+    whole_number,
+)
 from gapsbench.common.yaml_models import one, one_or_more
 from gapsbench.host.toolchain import parse_architecture
 from gapsbench.inputs import user_operations
@@ -44,6 +50,11 @@ def architecture(text: str) -> int | None:
     return None if text.strip().lower() == "native" else parse_architecture(text)
 
 
+def cpu_sizes(written: object) -> list[int]:
+    is_auto = isinstance(written, str) and written.strip().lower() == "auto"
+    return [AUTO_BATCH] if is_auto else batch_sizes(written)
+
+
 Operations = Annotated[list[str], one_or_more(_operation)]
 Libraries = Annotated[list[str], one_or_more(lambda t: choose("library", t, catalog.libraries()))]
 Threads = Annotated[list[int | Literal["all"]], one_or_more(_thread_count, _MAX_THREADS)]
@@ -52,6 +63,7 @@ Workloads = Annotated[list[Workload], one_or_more(Workload.parse, MAX_BATCH)]
 Timings = Annotated[list[Timing], one_or_more(lambda t: choose("timing", t, _BATCH_TIMINGS))]
 Views = Annotated[View, one(lambda text: choose("view", text, get_args(View)))]
 Sizes = Annotated[list[int], BeforeValidator(batch_sizes)]
+CpuSizes = Annotated[list[int], BeforeValidator(cpu_sizes)]
 OneVariant = Annotated[Variant, one(Variant.parse)]
 OneOperation = Annotated[str, one(user_operations.name_of)]
 Architectures = Annotated[list[int | None], one_or_more(architecture)]

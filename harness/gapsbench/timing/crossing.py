@@ -1,6 +1,7 @@
 """Chooses the batch sizes that locate where a GPU overtakes a CPU."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 Latency = Callable[[int], float | None]  # A batch size's seconds, or None if it has no time.
 
@@ -17,40 +18,40 @@ def _widening(grid: Sequence[int]) -> Iterator[int]:
         yield size
 
 
-def search(cpu: Latency, gpu: Latency, grid: Sequence[int]) -> list[int]:
-    """Brackets the crossing, narrows it down, and returns the sizes that were asked of the CPU.
-
-    The same latencies give the same sizes, so a search can be replayed from stored times.
-    """
-    asked: list[int] = []
-    times: dict[int, tuple[float, float]] = {}
-
-    def visit(size: int) -> bool:
-        """Asks for both latencies, and returns whether there are both."""
-        if (on_gpu := gpu(size)) is None:
-            return False
-        asked.append(size)
-        if (on_cpu := cpu(size)) is not None:
-            times[size] = on_cpu, on_gpu
-        return on_cpu is not None
-
-    def gpu_lead(size: int) -> float:
-        return times[size][0] - times[size][1]
-
+def bracket(cpu: Latency, gpu: Latency, grid: Sequence[int]) -> list[int]:
+    """Goes up the grid, and on by doubling, until the GPU leads. Returns the sizes it tried."""
+    tried: list[int] = []
+    leads: list[bool] = []
     for size in _widening(grid):
-        if not visit(size) or times[size][0] >= _CLEAR_LEAD * times[size][1]:
+        tried.append(size)
+        if (on_gpu := gpu(size)) is None or (on_cpu := cpu(size)) is None:
             break
-        if size >= max(grid) and all(gpu_lead(other) > 0 for other in asked[-2:]):
+        leads.append(on_cpu > on_gpu)
+        if on_cpu >= _CLEAR_LEAD * on_gpu or (size >= max(grid) and all(leads[-2:])):
             break
+    return tried
 
-    while low := max((size for size in times if gpu_lead(size) <= 0), default=0):
-        high = min((size for size in times if size > low), default=0)
+
+def search(cpu: Latency, gpu: Latency, grid: Sequence[int]) -> list[int]:
+    """Brackets the crossing, narrows it down, and returns the sizes that have both latencies."""
+    cpu, gpu = cache(cpu), cache(gpu)
+
+    def gpu_lead(size: int) -> float | None:
+        on_gpu = gpu(size)
+        on_cpu = on_gpu and cpu(size)
+        return None if on_gpu is None or on_cpu is None else on_cpu - on_gpu
+
+    leads = {n: lead for n in bracket(cpu, gpu, grid) if (lead := gpu_lead(n)) is not None}
+    while low := max((size for size in leads if leads[size] <= 0), default=0):
+        high = min((size for size in leads if size > low), default=0)
         step = max(1, int(low * _RESOLUTION))
         if high - low <= step:
             break
         # Latencies are nearly linear, so interpolate. The guess stays a step away from each end,
         # which lets the next guess close the gap.
-        guess = low + round((high - low) * gpu_lead(low) / (gpu_lead(low) - gpu_lead(high)))
-        if not visit(max(low + min(step, (high - low) // 2), min(guess, high - step))):
+        guess = low + round((high - low) * leads[low] / (leads[low] - leads[high]))
+        guess = max(low + min(step, (high - low) // 2), min(guess, high - step))
+        if (lead := gpu_lead(guess)) is None:
             break
-    return sorted(asked)
+        leads[guess] = lead
+    return sorted(leads)

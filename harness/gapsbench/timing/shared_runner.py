@@ -21,9 +21,10 @@ class SharedRunner(Session):
         helpers: dict[str, Path],
         inputs: SeededInputs,
         budget: float = 0,
+        helper_threads: int = 1,
     ) -> None:
         super().__init__(runner, [*units, *helpers.values()], budget=budget)
-        self.input_cache = InputCache(inputs, Helpers(self, helpers))
+        self.input_cache = InputCache(inputs, Helpers(self, helpers, helper_threads))
         self._last: LoadedKernel | None = None
 
     @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from gapsbench.build import build
 from gapsbench.common.errors import InputError
@@ -31,16 +32,28 @@ def _is_built(plan: Plan, sweep: Sweep) -> bool:
 def sweeps(plan: Plan, among: list[str] | None = None) -> list[str]:
     """The sweeps that lack a cell. One whose code is yet to be built may turn out to lack none."""
 
+    @cache
+    def has_whole_interleaving(job: str) -> bool:
+        """Interleaved cells are of use only together, and so must all come from one run."""
+        runs = set()
+        for name in plan.measure_jobs[job]:
+            if plan.obstacle(sweep := plan.sweeps[name]):
+                continue
+            cells = sweep.latest_cells(plan.series(sweep)) if _is_built(plan, sweep) else []
+            budgets = [s.budget for s in plan.searches if name in (s.cpu, s.gpu)]
+            budget = max([*budgets, *sweep.budgets.values()], default=0)
+            settled = [cell.batch for cell in cells if sweep.settles(cell, budget)]
+            if not cells or len(settled) < len(cells) or sweep.budgets.keys() - settled:
+                return False
+            runs.add(cells[0].origin.run)
+        return len(runs) == 1
+
     def is_pending(name: str) -> bool:
-        sweep = plan.sweeps[name]
-        searches = [search for search in plan.searches if search.cpu == name]
-        involved = [sweep, *(plan.sweeps[search.gpu] for search in searches)]
-        if plan.obstacle(sweep):
+        if plan.obstacle(sweep := plan.sweeps[name]):
             return False
-        if not all(_is_built(plan, other) for other in involved):
-            return True
-        is_searched = all(study_runs.replay_search(plan, search).is_complete for search in searches)
-        return bool(sweep.open_batches(plan.series(sweep))) or not is_searched
+        if sweep.conditions.interleaved:
+            return not has_whole_interleaving(plan.measure_job_of(name))
+        return not _is_built(plan, sweep) or bool(sweep.open_batches(plan.series(sweep)))
 
     return [name for name in among or plan.sweeps if is_pending(name)]
 

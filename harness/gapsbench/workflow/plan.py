@@ -39,11 +39,10 @@ PLAN_VARIABLE = "GAPSBENCH_PLAN"  # The environment variable that names the plan
 
 
 class PlannedRow(BaseModel):
-    """A row of a study. The hash of its code, and the sizes of a search, are filled in later."""
+    """A row of a study. Its code's hash, and any sizes that a job chooses, are added later."""
 
     row: StudyRow
     sweep: str | None  # None for a library that is not installed.
-    searches: list[ThresholdSearch] = []
 
 
 class PlannedStudy(BaseModel):
@@ -82,7 +81,7 @@ class Plan(BaseModel):
     fold_build: str = ""  # The build of native/fold/, with which timed jobs check their outputs.
     adapters: dict[str, Adapter] = {}  # By the name of their build.
     sweeps: dict[str, Sweep] = {}
-    measure_jobs: dict[str, list[str]] = {}  # The sweeps of each job, which share their inputs.
+    measure_jobs: dict[str, list[str]] = {}  # The sweeps of each job.
     searches: list[ThresholdSearch] = []
     studies: list[PlannedStudy] = []
     inspections: dict[str, PlannedInspection] = {}  # By study.

@@ -1,6 +1,7 @@
 """Adds a study to a plan: its rows, and the builds, sweeps and searches that they need."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from gapsbench.build import build, sources
 from gapsbench.build.build import Build
@@ -8,6 +9,7 @@ from gapsbench.build.libraries import UnavailableError
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.checks import adapters, folding
+from gapsbench.common.number_parsing import AUTO_BATCH
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import protocols
@@ -49,36 +51,40 @@ def add_study(
     for row in study.rows():
         if file := catalog.operations()[row.operation].file:
             plan.operation_files.add(file)
-    gpu_rows: dict[str, PlannedRow] = {}  # By operation, if the study searches for thresholds.
-    for backend in study.backends(target.backend):
-        sized = study.for_backend(backend, quick)
+    interleaved = study.view == "threshold" and target.backend == "cuda"
+    backends = study.backends(target.backend)
+    for backend in backends:
+        # A claim that compares a GPU with a CPU needs the same sizes on both.
+        sized = study.for_backend(backends[0] if study.claims else backend, quick)
+        on_cpu = backend != "cuda" if backends[0] == "cuda" else None
         kept = study.kept_operations(backend != "cuda", quick)
         part = PlannedStudy(run=_empty_run(name, sized, backend, quick, source))
         dropped = _remark_on_dropped(study, kept, "quick run" if quick else "CPU")
         part.run.remarks = study.caveats(backend) + remarks + dropped
-        for row, stored in _rows(plan, sized, backend, kept):
+        for row, stored in _rows(plan, sized, backend, kept, on_cpu):
+            stored.conditions = stored.conditions.model_copy(update={"interleaved": interleaved})
             planned = PlannedRow(row=stored, sweep=_add_sweep(plan, row, stored, backend, target))
             part.rows.append(planned)
-            if backend == "cuda" and study.view == "threshold":
-                gpu_rows[row.operation] = planned
-            if backend != "cuda" and gpu_rows:
-                grid = study.for_backend("cuda", quick)
-                _add_search(plan, planned, gpu_rows[row.operation], grid)
-            elif planned.sweep:
+            if planned.sweep and (backend == "cuda" or not interleaved):
                 budgets = plan.sweeps[planned.sweep].budgets
                 budget = _CEILING_BUDGET if row == _CEILING else study.budget
                 for size in stored.batches or sized.batch:
                     budgets[size] = max(budget, budgets.get(size, 0))
         if part.rows or study.claims:
             plan.studies.append(part)
+    if interleaved:
+        _add_searches(plan, plan.parts_of(name), study.budget)
+    _join_jobs_that_take_turns(plan, name)
 
 
-def _rows(plan: Plan, study: Study, backend: str, kept: set[str]) -> Iterator[tuple[Row, StudyRow]]:
+def _rows(
+    plan: Plan, study: Study, backend: str, kept: set[str], on_cpu: bool | None
+) -> Iterator[tuple[Row, StudyRow]]:
     """Each row of a study on one back end, with the form in which it is stored."""
     rows = {
         row: against
         for row, against in study.rows_on(backend).items()
-        if row.operation in kept and study.fixed_batches(row) != []
+        if row.operation in kept and study.fixed_batches(row, on_cpu) != []
     }
     if backend == "cuda" and study.ceiling:
         rows[_CEILING] = None
@@ -89,6 +95,8 @@ def _rows(plan: Plan, study: Study, backend: str, kept: set[str]) -> Iterator[tu
         counts = study.thread_counts(backend, plan.machine.cores)
         for threads in [1] if row.variant.whole_kernel else counts:
             stored = _stored_row(row, against, study, threads, backend, setup)
+            is_table = row.timing == "table"
+            stored.batches = [_TABLE_CHECK_ITEMS] if is_table else study.fixed_batches(row, on_cpu)
             if row == _CEILING and plan.machine.gpu:
                 stored.batches = [_CEILING_ITEMS * plan.machine.gpu.multiprocessors]
             yield row, stored
@@ -134,11 +142,11 @@ def _empty_run(name: str, study: Study, backend: str, quick: bool, source: str |
         backend=backend,
         library=library.title if library else None,
         quick=quick,
-        batches=study.batch,
+        batches=[size for size in study.batch if size != AUTO_BATCH],
         rows=[],
         published=study.published,
         arms=study.arms(),
-        claims=[claim.stored() for claim in study.claims],
+        claims=study.stored_claims(),
     )
 
 
@@ -156,13 +164,11 @@ def _stored_row(
         energy=study.energy,
         setup=setup,
     )
-    batches = [_TABLE_CHECK_ITEMS] if row.timing == "table" else study.fixed_batches(row)
     return StudyRow(
         operation=row.operation,
         variant="" if backend in catalog.libraries() else str(row.variant),
         conditions=conditions,
         code="",
-        batches=batches,
         payload_bytes=row.workload.payload_bytes(row.operation),
         against=against.names() if against else None,
     )
@@ -216,12 +222,13 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
 
 
 def _job_of(sweep: Sweep) -> str:
-    """Sweeps with the same inputs are one job, and share the reference's outputs.
+    """Sweeps with the same inputs are one job on the GPU, and one on the CPU.
 
     The loads of one job must also share their server's program. Operations that are loaded
     together are one job.
     """
-    load, name, shared = sweep.conditions.load, sweep.operation, repr(sweep.inputs)
+    load, name = sweep.conditions.load, sweep.operation
+    shared = repr((sweep.inputs, sweep.backend == "cuda", sweep.conditions.interleaved))
     if load and load.together:
         name, shared = "together", repr((load.together, sweep.conditions.seed))
     if load:
@@ -229,13 +236,30 @@ def _job_of(sweep: Sweep) -> str:
     return f"{name}-{sources.fingerprint([shared.encode()])}"
 
 
-def _add_search(plan: Plan, cpu: PlannedRow, gpu: PlannedRow, study: Study) -> None:
-    if cpu.sweep and gpu.sweep:
-        search = ThresholdSearch(
-            cpu=cpu.sweep, gpu=gpu.sweep, grid=study.batch, budget=study.budget
-        )
-        for searches in (plan.searches, cpu.searches, gpu.searches):
-            searches.append(search)
+def _join_jobs_that_take_turns(plan: Plan, study: str) -> None:
+    """Makes one job of those that hold a study's cells on the CPU, or its interleaved ones."""
+
+    def takes_turns(sweep: Sweep) -> bool:
+        return sweep.conditions.interleaved or not (sweep.backend == "cuda" or sweep.server)
+
+    names = (row.sweep for part in plan.parts_of(study) for row in part.rows if row.sweep)
+    jobs = sorted({plan.measure_job_of(name) for name in names if takes_turns(plan.sweeps[name])})
+    if len(jobs) > 1:
+        joined = f"in-turns-{sources.fingerprint(job.encode() for job in jobs)}"
+        plan.measure_jobs[joined] = [name for job in jobs for name in plan.measure_jobs.pop(job)]
+
+
+def _add_searches(plan: Plan, parts: list[PlannedStudy], budget: float) -> None:
+    """Sets each variant on the GPU against itself on the CPU, and against each library."""
+    gpu_part, *cpu_parts = parts
+    for gpu, cpu in product(gpu_part.rows, (row for part in cpu_parts for row in part.rows)):
+        same = cpu.row.operation == gpu.row.operation and cpu.row.variant in ("", gpu.row.variant)
+        if same and cpu.sweep and gpu.sweep:
+            plan.searches.append(
+                ThresholdSearch(
+                    cpu=cpu.sweep, gpu=gpu.sweep, grid=gpu_part.run.batches, budget=budget
+                )
+            )
 
 
 def _add_build(plan: Plan, wanted: Build) -> str:

@@ -1,43 +1,14 @@
-"""Completes a planned study with what the run found: its code, searched sizes and failures."""
+"""Completes a planned study with what the run found: its code, chosen sizes and failures."""
 
-import statistics
-from collections.abc import Iterator
-from typing import NamedTuple
-
+from gapsbench.common.number_parsing import AUTO_BATCH
 from gapsbench.host import toolchain
 from gapsbench.results.findings import CEILING
-from gapsbench.results.schema import Cell, Measured, Skipped, StudyRow, StudyRun
-from gapsbench.timing import crossing
-from gapsbench.timing.sweep import Sweep, ThresholdSearch
+from gapsbench.results.schema import Cell, Measured, StudyRow, StudyRun
 from gapsbench.workflow.plan import Manifest, Plan, PlannedRow, PlannedStudy
 
 
-class ReplayedSearch(NamedTuple):
-    batches: list[int]  # The sizes that the search asked for.
-    is_complete: bool  # Whether a cell is stored for each of them.
-
-
-def latency(cell: Cell | None) -> float | None:
-    measured = cell.result if cell else None
-    return statistics.median(measured.seconds) if isinstance(measured, Measured) else None
-
-
-def replay_search(plan: Plan, search: ThresholdSearch) -> ReplayedSearch:
-    """Runs a search for the threshold on the stored cells alone."""
-    found = []
-
-    def stored_latency(name: str) -> crossing.Latency:
-        sweep = plan.sweeps[name]
-        series = plan.series(sweep)
-
-        def look_up(batch: int) -> float | None:
-            found.append(sweep.settled(series, batch, search.budget))
-            return latency(series.cell(sweep.conditions, batch))
-
-        return look_up
-
-    batches = crossing.search(stored_latency(search.cpu), stored_latency(search.gpu), search.grid)
-    return ReplayedSearch(batches, all(found))
+def _is_measured(cell: Cell | None) -> bool:
+    return cell is not None and isinstance(cell.result, Measured)
 
 
 def profiled_sweeps(part: PlannedStudy) -> list[str]:
@@ -58,7 +29,10 @@ def batches_to_profile(plan: Plan, name: str) -> set[int]:
         return profile.run >= (plan.run_id if name in plan.renewed_profiles else cell.origin.run)
 
     largest = (
-        max((n for n in part.run.batches if latency(series.cell(sweep.conditions, n))), default=0)
+        max(
+            (n for n in part.run.batches if _is_measured(series.cell(sweep.conditions, n))),
+            default=0,
+        )
         for part in plan.studies
         if name in profiled_sweeps(part)
     )
@@ -71,7 +45,9 @@ def of_study(plan: Plan, study: str) -> list[StudyRun]:
 
 
 def _finished_run(plan: Plan, part: PlannedStudy) -> StudyRun:
-    run = part.run.model_copy(update={"rows": [_finished_row(plan, row) for row in part.rows]})
+    run = part.run.model_copy(
+        update={"rows": [_finished_row(plan, part, row) for row in part.rows]}
+    )
     for row, name in zip(run.rows, (planned.sweep for planned in part.rows), strict=True):
         if name is None:
             continue
@@ -92,7 +68,7 @@ def _why_not_profiled(plan: Plan, sweep: str) -> str | None:
     return Manifest.model_validate_json(manifest.read_bytes()).not_profiled
 
 
-def _finished_row(plan: Plan, planned: PlannedRow) -> StudyRow:
+def _finished_row(plan: Plan, part: PlannedStudy, planned: PlannedRow) -> StudyRow:
     if planned.sweep is None:
         return planned.row
     sweep = plan.sweeps[planned.sweep]
@@ -101,20 +77,10 @@ def _finished_row(plan: Plan, planned: PlannedRow) -> StudyRow:
     row = planned.row.model_copy(update={"code": plan.code(sweep)})
     if report := plan.adapter_report(sweep):
         row.variant = report.methods[sweep.inputs.layout.kernel]
-    if planned.searches:
-        sizes = set(planned.searches[0].grid if sweep.backend == "cuda" else [])
-        sizes.update(_disturbed_batches(plan, sweep))  # The table must show why a search ended.
-        for search in planned.searches:
-            if not plan.obstacle(plan.sweeps[search.cpu]):
-                sizes.update(replay_search(plan, search).batches)
-        row.batches = sorted(sizes)
-        if not row.batches:
-            row.not_measured = "the GPU was skipped at the first size, so nothing was sought"
+    series = plan.series(sweep)
+    if sweep.conditions.interleaved:
+        row.batches = sorted(cell.batch for cell in sweep.latest_cells(series)) or [1]
+    elif (row.batches or part.run.batches) in ([], [AUTO_BATCH]):
+        cells = sweep.automatic_cells(series) or sweep.latest_cells(series)
+        row.batches = [cells[-1].batch if cells else 1]
     return row
-
-
-def _disturbed_batches(plan: Plan, sweep: Sweep) -> Iterator[int]:
-    for cell in plan.series(sweep).cells:
-        is_of_this_run = (cell.conditions, cell.origin.run) == (sweep.conditions, plan.run_id)
-        if is_of_this_run and isinstance(cell.result, Skipped) and cell.result.disturbed:
-            yield cell.batch

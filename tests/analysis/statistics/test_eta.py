@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from gapsbench.analysis.statistics.eta import estimate
-from gapsbench.timing.crossing import search
+from gapsbench.timing.crossing import bracket, search
 
 GRID = [1, *range(10, 101, 10)]
 
@@ -22,45 +22,48 @@ def _noisy(curve, noise, seed):
     return samples
 
 
-def _found(cpu, gpu, noise=0.0, seed=0):
+def _found(cpu, gpu, noise=0.0, seed=0, choose=bracket):
     curves = _noisy(cpu, noise, f"cpu{seed}"), _noisy(gpu, noise, f"gpu{seed}")
-    sizes = search(*(lambda n, c=c: statistics.median(c(n)) for c in curves), GRID)
-    return estimate(*({n: curve(n) for n in sizes} for curve in curves)), sizes
+    sizes = choose(*(lambda n, c=c: statistics.median(c(n)) for c in curves), GRID)
+    return estimate(*({n: curve(n) for n in sizes} for curve in curves), GRID), sizes
 
 
 @pytest.mark.parametrize("eta", [1, 2, 7, 10, 11, 20, 37, 100, 101, 333, 20_000])
 def test_without_noise_it_is_exact(eta):
     found, sizes = _found(lambda n: n, lambda _: eta - 0.5)
-    assert (found.eta, found.low, found.high, found.crossings) == (eta, eta, eta, eta > 1)
+    assert (found.eta, found.crossings) == (eta, eta > 1)
+    assert (found.low, found.high) == (round(eta / 1.1), round(eta * 1.1))
+    assert found.on_grid == next((size for size in GRID if size >= eta), None)
     assert len(sizes) <= len(GRID) + math.log2(eta) + 3
 
 
 @pytest.mark.parametrize("eta", [5, 20, 64, 450])
-def test_with_noise_it_is_close_and_the_interval_mostly_holds_it(eta):
+def test_with_noise_it_is_close_and_the_interval_holds_it(eta):
     runs = [_found(lambda n: n, lambda _: eta - 0.5, 0.05, seed)[0] for seed in range(30)]
     assert all(run.low <= run.eta <= run.high for run in runs)
     assert all(abs(run.eta - eta) <= max(1, 0.1 * eta) for run in runs)
-    assert sum(run.low <= eta <= run.high for run in runs) >= 24
+    assert sum(run.low <= eta <= run.high for run in runs) == 30
 
 
 def test_more_noise_widens_the_interval():
     quiet, loud = (_found(lambda n: n, lambda _: 300, noise)[0] for noise in (0.01, 0.2))
-    assert loud.high - loud.low > 3 * (quiet.high - quiet.low)
+    assert loud.high - loud.low > 2 * (quiet.high - quiet.low)
 
 
 def test_a_slow_engine_stops_shortly_past_its_crossing():
     assert _found(lambda n: 25 * n, lambda _: 8)[1] == [1]
-    assert _found(lambda n: n, lambda _: 14.5)[1] == [1, 10, 14, 15, 20, 30]
+    assert _found(lambda n: n, lambda _: 14.5)[1] == [1, 10, 20, 30]
+    assert _found(lambda n: n, lambda _: 14.5, choose=search)[1] == [1, 10, 14, 15, 20, 30]
 
 
 def test_without_a_crossing_the_range_widens_and_there_is_no_eta():
     found, sizes = _found(lambda n: n, lambda n: 5 + 2 * n, 0.05)
     assert max(sizes) == found.largest == 819_200
-    assert (found.eta, found.low, found.high, found.crossings) == (None, 819_201, None, 0)
+    assert (found.eta, found.low, found.high, found.crossings) == (None, 744_728, None, 0)
 
 
 def test_the_search_ends_where_a_side_cannot_be_measured():
-    assert max(search(lambda n: n if n < 30 else None, lambda _: 1000, GRID)) == 30
+    assert max(search(lambda n: n if n < 30 else None, lambda _: 1000, GRID)) == 20
     assert max(search(lambda n: n, lambda n: 1000 if n < 30 else None, GRID)) == 20
 
 
@@ -73,7 +76,13 @@ def test_of_several_crossings_it_is_the_last(noise):
 
 def test_a_staircase_of_threads():
     found, _ = _found(lambda n: math.ceil(n / 16), lambda _: 4.5, 0.02)
-    assert abs(found.eta - 65) <= 2
+    assert found.low <= 65 <= found.high
+
+
+def test_the_interval_covers_a_host_that_is_slow_in_some_rounds():
+    cpu = {n: [n * (2 if 3 <= i < 6 else 1) for i in range(10)] for n in GRID}
+    found = estimate(cpu, {n: [39.5] * 10 for n in GRID})
+    assert (found.eta, found.low, found.high) == (40, 18, 44)
 
 
 def test_no_common_size_gives_nothing():

@@ -5,6 +5,8 @@ import csv
 import pytest
 
 from gapsbench.analysis.report.render import render, write_summary
+from gapsbench.analysis.statistics import study_results
+from gapsbench.analysis.tables import thresholds
 from gapsbench.results import store
 from gapsbench.results.schema import Cell, Conditions, Gpu, Machine, Measured, StudyRow, StudyRun
 from gapsbench.studies import study_files
@@ -23,14 +25,14 @@ ENGINES = {
 }
 
 
-def _store(path, name, engines, sizes=SIZES):
+def _store(path, name, engines, sizes=SIZES, variant="best"):
     study, folder, runs = study_files.resolve([name])[name], store.MachineFolder(path), {}
     store.write(folder.machine_path, Machine(name="m", cpu="Chip", cores=4, gpu=GPU))
     for (backend, threads), seconds in engines.items():
         conditions = Conditions(
             timing="end_to_end", threads=threads, links=1, seed=1, repetitions=1
         )
-        row = StudyRow(operation="sm9.sign", variant="best", conditions=conditions, code="c")
+        row = StudyRow(operation="sm9.sign", variant=variant, conditions=conditions, code="c")
         library = None if backend in ("cuda", "cpu") else backend.upper()
         facts = {"title": "T", "view": study.view, "quick": False, "published": study.published}
         run = StudyRun(name=name, backend=backend, library=library, batches=sizes, rows=[], **facts)
@@ -50,15 +52,30 @@ def test_eta_csv_has_a_row_for_each_engine_that_was_measured(tmp_path):
     text = _store(tmp_path, "gaps/fig5", ENGINES)
     assert (tmp_path / "eta.csv").read_text().splitlines() == [
         "operation,cpu_backend,threads,eta,low,high",
-        "sm9.sign,cpu,1,15,15,15",
-        "sm9.sign,cpu,4,,31,",
+        "sm9.sign,cpu,1,15,14,16",
+        "sm9.sign,cpu,4,,28,",
         "sm9.sign,gmssl,1,1,1,1",
     ]
     assert "the CPU still leads at 30" in text
     assert "RELIC was not measured: no copy was found." in text
-    with (tmp_path / "gaps" / "fig5.csv").open() as file:
-        assert [row["published_eta"] for row in csv.DictReader(file)] == ["20"] * 4
     assert (tmp_path / "gaps" / "fig5_latency.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("relic", "engine", "on_grid"), [(lambda n: 2 * n, "RELIC", 10), ("absent", "our CPU code", 20)]
+)
+def test_the_papers_eta_is_that_of_paper_against_relic_on_its_grid(
+    tmp_path, relic, engine, on_grid
+):
+    _store(tmp_path, "gaps/fig5", ENGINES | {("relic", 1): relic}, variant="paper")
+    with (tmp_path / "gaps" / "fig5.csv").open() as file:
+        first, *others = csv.DictReader(file)
+    assert (first["on_grid"], first["published_eta"]) == (str(on_grid), "20")
+    assert {row["published_eta"] for row in others} == {""}
+    folder = store.MachineFolder(tmp_path)
+    first, ours = thresholds.summary(study_results.load(folder, "", folder.studies(), None))
+    assert f"({engine}), η is {on_grid} on its grid, where the paper has 20." in first
+    assert "η is 15 on one core, and above all measured sizes on 4 threads." in ours
 
 
 def test_without_gpu_results_there_is_no_eta(tmp_path):

@@ -1,4 +1,4 @@
-"""The job that checks and times the sweeps of one set of inputs."""
+"""The job that checks and times the sweeps that share their inputs, or take turns."""
 
 import statistics
 

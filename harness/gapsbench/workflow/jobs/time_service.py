@@ -24,8 +24,8 @@ from gapsbench.service.threshold import Threshold
 from gapsbench.timing.sampler import DisturbedError, await_idle
 from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import Sweep
+from gapsbench.workflow.jobs.open_sweep import Announce
 from gapsbench.workflow.jobs.server_pool import ServerKind, ServerPool, counters
-from gapsbench.workflow.jobs.time_kernels import Announce
 from gapsbench.workflow.plan import Plan
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}  # How many distinct requests a load draws from.
