@@ -14,11 +14,12 @@ from gapsbench.analysis.tables import columns
 from gapsbench.analysis.tables.notes import device, mixed_device_notes
 from gapsbench.analysis.tables.service import with_published_loads
 from gapsbench.analysis.tables.table import Column, Table
+from gapsbench.results.findings import CEILING, COPY
 from gapsbench.results.schema import Machine, StudyRun
 
 _Row = dict[Hashable, object]
 
-_WORK_KEYS = ["operation", "workload", "timing"]
+WORK_KEYS = ["operation", "workload", "timing"]
 _MAX_ROWS = 8
 # If there are more rows than fit, these operations are chosen first: SM9's signature and its two
 # main curve operations, and the results of the other papers.
@@ -32,7 +33,7 @@ _SM4_BLOCK_BITS = 128
 _RATIO = "{:.3g}×"
 
 
-def _rate_text(value: float) -> str:
+def rate_text(value: float) -> str:
     """Writes a rate with three digits and an SI prefix, such as 88.0 k."""
     for factor, unit in ((1e9, " G"), (1e6, " M"), (1e3, " k"), (1, "")):
         if (scaled := float(f"{value:.3g}") / factor) >= 1:
@@ -40,59 +41,70 @@ def _rate_text(value: float) -> str:
     return f"{value:.3g}"
 
 
-def _method(cell: pd.Series) -> tuple[object, ...]:
+def method_of(cell: pd.Series) -> tuple[object, ...]:
     """Returns what two variants must share, for a speed-up to be due to their code alone."""
-    inverts_on_host = cell.origin.switches.get("batch_inverse") == "host"
-    return max(cell.table_bytes, LARGEST_KEY_BYTES), keeps_its_buffers(cell), inverts_on_host
+    return (
+        max(cell.table_bytes, LARGEST_KEY_BYTES),
+        keeps_its_buffers(cell),
+        cell.origin.switches.get("batch_inverse") == "host",
+        cell.untimed_work if pd.notna(cell.untimed_work) else None,
+    )
 
 
-def _row(first: pd.Series) -> _Row:
-    facts = [*_WORK_KEYS, "threads", "published_ops_per_second", "published_machine", "sources"]
-    return first[facts].to_dict() | {
+def _row(variants: pd.DataFrame) -> _Row:
+    """Sets the first of the variants that did the same work beside the fastest other one."""
+    first, others = variants.iloc[0], variants.iloc[1:]
+    facts = [*WORK_KEYS, "threads", "published_ops_per_second", "published_machine", "sources"]
+    row = first[facts].to_dict() | {
         "first": first.variant,
         "first_ops_per_second": first.ops_per_second,
         "first_ratio": first.ratio,
         "first_ratio_per_sm_and_clock": first.ratio_per_sm_and_clock,
     }
+    if not others.empty:
+        other = others.iloc[int(others.ops_per_second.argmax())]
+        row |= {"other": other.variant, "other_ops_per_second": other.ops_per_second}
+        row["sources"] = tuple(dict.fromkeys(first.sources + other.sources))
+        if method_of(first) == method_of(other):
+            row["speedup"] = other.ops_per_second / first.ops_per_second
+    return row
 
 
-def _with_ratios(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> pd.DataFrame:
+def _with_ratios(study: StudyResults, cells: pd.DataFrame) -> pd.DataFrame:
     ratio = cells.ops_per_second / cells.published_ops_per_second
-    return with_ratios(cells, ratio, machine, run.published)
+    return with_ratios(cells, ratio, study.machine, study.published)
 
 
-def _peak_rows(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> Iterator[_Row]:
-    """Yields a row for each operation, with its first variant and the fastest other one."""
-    rows = cells[(cells.backend == run.backend) & ~cells.timing.isin(["table", "service"])]
-    rows = measured(rows[rows.threads == rows.threads.min()])
-    if rows.empty:
+def peaks(study: StudyResults) -> pd.DataFrame:
+    """Returns each variant's best batch size on the study's first back end."""
+    cells = study.cells[study.cells.backend == study.runs[0].backend]
+    cells = cells[~cells.timing.isin(["table", "service"]) & ~cells.operation.isin([CEILING, COPY])]
+    return peaks_of(measured(cells[cells.threads == cells.threads.min()]))
+
+
+def _peak_rows(study: StudyResults) -> Iterator[_Row]:
+    """Yields a row for each operation, with each variant at its best batch size."""
+    if (rows := peaks(study)).empty:
         return
     # A row that sums two operations has no origin, and is dropped.
-    rows = with_published(peaks_of(rows), run.published).dropna(subset="origin")
+    rows = with_published(rows, study.published).dropna(subset="origin")
     blocks = rows.published_gbit * 1e9 / _SM4_BLOCK_BITS
     rows = rows.assign(published_ops_per_second=rows.published_ops_per_second.fillna(blocks))
-    for _, variants in _with_ratios(machine, run, rows).groupby(_WORK_KEYS, sort=False):
-        first, others = variants.iloc[0], variants.iloc[1:]
-        row = _row(first)
-        if not others.empty:
-            other = others.iloc[int(others.ops_per_second.argmax())]
-            row |= {"other": other.variant, "other_ops_per_second": other.ops_per_second}
-            row["sources"] = tuple(dict.fromkeys(first.sources + other.sources))
-            if _method(first) == _method(other):
-                row["speedup"] = other.ops_per_second / first.ops_per_second
-        yield row
+    for _, variants in _with_ratios(study, rows).groupby(WORK_KEYS, sort=False):
+        yield _row(variants)
 
 
-def _server_rows(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> Iterator[_Row]:
+def _server_rows(study: StudyResults) -> Iterator[_Row]:
     """Yields a row for each operation, under the load at which the paper's server was fastest."""
+    run, cells = study.runs[0], study.cells
     if run.view != "service" or not run.published:
         return
     rows = with_published_loads(cells[cells.backend == run.backend], run.published)
     rows = measured(rows[rows.rate == 0]).dropna(subset="published_ops_per_second")
-    rows = _with_ratios(machine, run, rows.assign(published_machine=run.published.gpu))
-    for _, loads in rows.groupby(_WORK_KEYS, sort=False):
-        load = loads.iloc[int(loads.published_ops_per_second.argmax())]
-        yield _row(load) | {"timing": f"server, packing {load.packing}"}
+    rows = _with_ratios(study, rows.assign(published_machine=run.published.gpu))
+    for _, loads in rows.groupby(WORK_KEYS, sort=False):
+        peak = loads.iloc[int(loads.published_ops_per_second.argmax())]
+        yield _row(loads[loads.load == peak.load]) | {"timing": f"server, packing {peak.packing}"}
 
 
 def _has_peaks(run: StudyRun) -> bool:
@@ -101,8 +113,8 @@ def _has_peaks(run: StudyRun) -> bool:
     return run.view == "peak" or any(row.gbit or row.connections for row in rows)
 
 
-def _printed_rows(all_rows: pd.DataFrame) -> pd.DataFrame:
-    """Chooses the rows to print, and keeps them in the order of their studies."""
+def main_rows(all_rows: pd.DataFrame) -> pd.DataFrame:
+    """Chooses the few rows to show, and keeps them in the order of their studies."""
     is_other = ~all_rows.operation.isin(_PREFERRED)
     return all_rows.loc[is_other.sort_values(kind="stable").index[:_MAX_ROWS]].sort_index()
 
@@ -132,7 +144,7 @@ def _notes(data: pd.DataFrame) -> Iterator[str]:
         yield (
             "Speed-up: the second variant over the first, on this machine. There is none if their "
             "precomputed tables differ in size, or if only one of them includes allocation in "
-            "its time, or inverts on the host."
+            "its time, or inverts on the host, or leaves work out of its time."
         )
     if data.timing.str.startswith("server").any():
         yield (
@@ -145,29 +157,31 @@ def _notes(data: pd.DataFrame) -> Iterator[str]:
         yield f"The published rates are from other hardware: {hardware}."
 
 
-def table(machine: Machine, studies: Sequence[StudyResults]) -> Table | None:
-    """Makes the headline from the studies that show peaks or, if there is none, from all studies.
+def main_studies(studies: Sequence[StudyResults]) -> list[StudyResults]:
+    """Chooses the studies that show peaks or, if there is none, all but those of claims.
 
-    If some of those peaks have a published rate, the headline has only these.
+    If any study ran on a GPU, only such studies are chosen.
     """
-    backend = "cuda" if any(study.runs[0].backend == "cuda" for study in studies) else "cpu"
-    studies = [s for s in studies if s.runs[0].backend == backend and not s.runs[0].claims]
-    peak_studies = [study for study in studies if _has_peaks(study.runs[0])]
-    studies = peak_studies or studies
-    rows: list[_Row] = []
-    for study in studies:
-        rows += _peak_rows(machine, study.runs[0], study.cells)
-        rows += _server_rows(machine, study.runs[0], study.cells)
+    timed = [study for study in studies if study.runs]
+    backend = "cuda" if any(study.runs[0].backend == "cuda" for study in timed) else "cpu"
+    timed = [s for s in timed if s.runs[0].backend == backend and not s.runs[0].claims]
+    return [study for study in timed if _has_peaks(study.runs[0])] or timed
+
+
+def table(machine: Machine, studies: Sequence[StudyResults]) -> Table | None:
+    """Makes the headline. If some peaks have a published rate, it has only those."""
+    studies = main_studies(studies)
+    rows = [row for study in studies for row in (*_peak_rows(study), *_server_rows(study))]
     if not rows:
         return None
-    all_rows = pd.DataFrame(rows)
-    if peak_studies and all_rows.published_ops_per_second.notna().any():
+    all_rows, backend = pd.DataFrame(rows), studies[0].runs[0].backend
+    if _has_peaks(studies[0].runs[0]) and all_rows.published_ops_per_second.notna().any():
         all_rows = all_rows.dropna(subset="published_ops_per_second")
-    all_rows = all_rows[~all_rows[_WORK_KEYS].replace({"operation": _SAME_KERNEL}).duplicated()]
+    all_rows = all_rows[~all_rows[WORK_KEYS].replace({"operation": _SAME_KERNEL}).duplicated()]
     keys = [*all_rows, "other", "other_ops_per_second", "speedup"]
-    data = _printed_rows(all_rows).reindex(columns=list(dict.fromkeys(keys)))
+    data = main_rows(all_rows).reindex(columns=list(dict.fromkeys(keys)))
     for key in ("published", "first", "other"):
-        data[f"{key}_rate"] = data[f"{key}_ops_per_second"].map(_rate_text, na_action="ignore")
+        data[f"{key}_rate"] = data[f"{key}_ops_per_second"].map(rate_text, na_action="ignore")
     data["timing"] = data.timing.str.replace("_", " ")
     all_columns = [
         columns.OPERATION,

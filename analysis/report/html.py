@@ -1,22 +1,29 @@
 """Writes a machine's results as one HTML page, which needs no other file and no script."""
 
 import base64
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from jinja2 import Environment, StrictUndefined
+import matplotlib as mpl
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gapsbench import __version__
-from gapsbench.analysis.statistics.cells import SWEEP_KEYS, measured
+from gapsbench.analysis.report import captions, papers, skipped
+from gapsbench.analysis.report.summary import Summary
+from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.columns import engine_names
-from gapsbench.analysis.tables.table import Column, Table
+from gapsbench.analysis.tables.table import Table
 from gapsbench.results.schema import Machine
 
-_TEMPLATE = Path(__file__).with_name("report.html.jinja")
+# The measured cells of one sweep, from the smallest batch to the largest.
+_Sweep = list[dict[Hashable, Any]]
+
+_LONGEST_OPEN_TABLE = 30  # In rows.
+_PNG_WIDTH = slice(16, 20)  # The bytes of a PNG file that hold its width in pixels.
 
 
 @dataclass
@@ -31,59 +38,57 @@ class Chapter:
 class StudyChapter(Chapter):
     study: StudyResults
 
+    @cached_property
+    def rows(self) -> int:
+        return sum(len(section.lines()) - 1 for section in self.tables[0].sections())
 
-def _skipped(study: StudyResults) -> Iterator[tuple[str, str]]:
-    """Yields each thing that a study left out, with the reason."""
-    for remark in dict.fromkeys(remark for run in study.runs for remark in run.remarks):
-        yield "", remark
-    if not study.runs:
-        return
-    cells = study.cells.assign(on=engine_names(study.cells))
-    for (on, why), rows in cells.groupby(["on", "not_measured"], sort=False):
-        yield f"{on}: {', '.join(rows.operation.unique())}", str(why)
-    for why in cells.not_profiled.dropna().unique():
-        yield "The counters", why
-    skipped = cells[cells.skipped.notna() & cells.not_measured.isna()]
-    # Every disturbed cell is listed. A sweep that was cut short is listed once, where it ends.
-    is_listed = skipped.disturbed | ~skipped.duplicated([*SWEEP_KEYS, "disturbed"])
-    for row in skipped[is_listed].to_dict("records"):
-        facts = (row[key] for key in ("variant", "workload", "on") if row[key] != "default")
-        where = f"{'at' if row['disturbed'] else 'from'} {row['batch']:,}"
-        yield f"{row['operation']} ({', '.join(facts)}), {where}", row["skipped"]
+    @property
+    def is_folded(self) -> bool:
+        """Whether the study's table is folded away, as a long one is if figures stand for it."""
+        return bool(self.images) and self.rows > _LONGEST_OPEN_TABLE
 
 
-def _skipped_table(chapters: Sequence[StudyChapter], left_out: dict[str, str]) -> Table:
-    rows = [(name, "All of it", why) for name, why in left_out.items()]
-    rows += [(c.study.name, *found) for c in chapters for found in _skipped(c.study)]
-    columns = [Column("study", "Study"), Column("what", "What"), Column("why", "Why")]
-    return Table("", columns, pd.DataFrame(rows, columns=[c.key for c in columns]), [])
-
-
-def _sweeps(chapters: Sequence[StudyChapter]) -> list[list[dict[Hashable, Any]]]:
-    """Returns every measured cell once, grouped by sweep, for the lists of samples."""
+def _sweeps(studies: Sequence[StudyResults]) -> list[_Sweep]:
+    """Returns every measured cell of the studies once, grouped by sweep."""
     sweeps: dict[str, dict[int, dict[Hashable, Any]]] = {}
-    for cells in (chapter.study.cells for chapter in chapters):
-        for cell in measured(cells).to_dict("records"):
+    for study in studies:
+        for cell in measured(study.cells).to_dict("records"):
             sweeps.setdefault(cell["sources"][0].sweep, {}).setdefault(cell["batch"], cell)
     return [[sweep[size] for size in sorted(sweep)] for sweep in sweeps.values()]
 
 
+def _inches(png: bytes) -> float:
+    """Returns the width for which a figure was drawn."""
+    return int.from_bytes(png[_PNG_WIDTH]) / float(mpl.rcParams["figure.dpi"])
+
+
 def page(
     machine: Machine,
+    summary: Summary,
     headline: Chapter | None,
     chapters: Sequence[StudyChapter],
     left_out: dict[str, str],
 ) -> str:
+    """Lays out the summary, the headline, and the chapters, which must be in the report's order."""
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    claims_first = sorted(chapters, key=lambda c: not any(run.claims for run in c.study.runs))
-    return environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+    environment.filters["inches"] = _inches
+    studies = [chapter.study for chapter in chapters]
+    parts = groupby(chapters, lambda chapter: papers.part_of(chapter.study))
+    return environment.get_template("report.html.jinja").render(
         version=__version__,
         machine=machine,
+        summary=summary,
         headline=headline,
-        chapters=claims_first,
-        skipped=_skipped_table(chapters, left_out),
-        sweeps=_sweeps(chapters),
+        parts=[(part, list(own)) for part, own in parts],
+        skipped=skipped.table(studies, left_out),
+        studies=studies,
+        sweeps_of=_sweeps,
+        caption=captions.caption,
     )

@@ -7,9 +7,11 @@ different studies at once. Matplotlib and Jinja are slow to import, and are impo
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gapsbench.analysis.report import papers
 from gapsbench.analysis.statistics import cells, study_results
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import machine_code, machines, table, thresholds
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 Files = dict[str, str | bytes]
 
 _THRESHOLD_STUDY = "gaps/fig5"
+_SUMMARY = "report/summary.md"
 _MAX_WORKERS = 8
 
 
@@ -104,23 +107,25 @@ def _is_up_to_date(stem: Path, tables: dict[str, Table]) -> bool:
     )
 
 
-def _load_all(folder: MachineFolder) -> list[StudyResults]:
+def load_all(folder: MachineFolder) -> list[StudyResults]:
+    """Loads every stored study, in the report's order."""
     runs, inspections = folder.studies(), {found.name: found for found in folder.inspections()}
-    return [
+    studies = (
         study_results.load(folder, name, [r for r in runs if r.name == name], inspections.get(name))
-        for name in sorted({*(run.name for run in runs), *inspections})
-    ]
+        for name in {*(run.name for run in runs), *inspections}
+    )
+    return sorted(studies, key=papers.position)
 
 
 def _write_report(
     folder: MachineFolder, studies: list[StudyResults], tables: list[dict[str, Table]], out: Path
 ) -> list[Path]:
-    """Writes the headline and report.html, which embeds the studies' figures from their files."""
+    """Writes the headline, the summary, and report.html with the figures from their files."""
     from gapsbench.analysis.figures import headline_figure
-    from gapsbench.analysis.report import headline, html
+    from gapsbench.analysis.report import headline, html, summary
 
     machine, stem = folder.machine(), out / "report" / "headline"
-    main = headline.table(machine, [study for study in studies if study.runs])
+    main = headline.table(machine, studies)
     files = _table_files(main) | _figure_files(headline_figure.draw(main)) if main else {}
     written = _replace_files(stem, files)
     first = html.Chapter([main], _read_figures(stem)) if main else None
@@ -128,8 +133,11 @@ def _write_report(
         html.StudyChapter(list(own.values()), _read_figures(out / study.name), study)
         for study, own in zip(studies, tables, strict=True)
     ]
-    write_atomically(out / REPORT, html.page(machine, first, chapters, folder.left_out()))
-    return [*written, out / REPORT]
+    left_out = folder.left_out()
+    conclusions = summary.of(studies, left_out)
+    write_atomically(out / _SUMMARY, summary.markdown(machine, conclusions))
+    write_atomically(out / REPORT, html.page(machine, conclusions, first, chapters, left_out))
+    return [*written, out / _SUMMARY, out / REPORT]
 
 
 def render_study(folder: MachineFolder, out: Path, name: str) -> list[Path]:
@@ -141,13 +149,12 @@ def render_study(folder: MachineFolder, out: Path, name: str) -> list[Path]:
     return _write_study(study, _tables(study), out)
 
 
-def render_report(folder: MachineFolder, out: Path) -> list[Path]:
-    """Writes out/report.html and out/report/headline.*, which cover every stored study.
+def render_report(folder: MachineFolder, studies: list[StudyResults], out: Path) -> list[Path]:
+    """Writes out/report.html and the folder out/report, which cover every stored study.
 
     The figures are those that render_study wrote. A study of an earlier run is rendered again if
     its files are missing, or if its numbers changed because it shares samples with a later study.
     """
-    studies = _load_all(folder)
     tables, written = [_tables(study) for study in studies], []
     for study, own in zip(studies, tables, strict=True):
         if not _is_up_to_date(out / study.name, own):
@@ -157,7 +164,7 @@ def render_report(folder: MachineFolder, out: Path) -> list[Path]:
 
 def render(folder: MachineFolder, out: Path) -> list[Path]:
     """Writes the files of every stored study, on several cores, and then the report."""
-    studies = _load_all(folder)
+    studies = load_all(folder)
     tables = [_tables(study) for study in studies]
     arguments = studies, tables, [out] * len(studies)
     workers = min(len(studies), len(os.sched_getaffinity(0)), _MAX_WORKERS)
@@ -168,6 +175,12 @@ def render(folder: MachineFolder, out: Path) -> list[Path]:
             written = list(pool.map(_write_study, *arguments))
     report = _write_report(folder, studies, tables, out)
     return [path for paths in written for path in paths] + report
+
+
+def table_without_method(study: StudyResults) -> str:
+    """Returns a study's first table as Markdown, to be read in a terminal."""
+    first, *_ = _tables(study).values()
+    return table.markdown(replace(first, method=[]))
 
 
 def render_comparison(folders: machines.Folders, out: Path) -> list[Path]:

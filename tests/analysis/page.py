@@ -17,11 +17,10 @@ class Page(HTMLParser):
         self.ids |= {found.get("id")}
         self.sources += [found["src"]] if "src" in found else []
         if tag == "tr":
-            self._row = {"id": found.get("id"), "cells": [], "links": [], "timed": False}
+            self._row = {"id": found.get("id"), "cells": [], "links": []}
             self.rows.append(self._row)
         elif tag in ("td", "th") and self._row:
             self._row["cells"].append("")
-            self._row["timed"] |= found.get("class") == "hashes"
         elif tag == "a":
             self.links.add(found["href"].removeprefix("#"))
             if self._row:
@@ -35,9 +34,6 @@ class Page(HTMLParser):
         if self._row and self._row["cells"]:
             self._row["cells"][-1] += data
 
-    def rows_without_samples(self):
-        """Returns the rows of times that neither lead to samples nor say why they have none."""
-        bare = (row["cells"] for row in self.rows if row["timed"] and not row["links"])
-        return [
-            cells for cells in bare if not {"skipped", "not measured"} & {*map(str.strip, cells)}
-        ]
+    def unreachable_samples(self):
+        """Returns the ids of the rows of samples to which no link leads."""
+        return {row["id"] for row in self.rows} - {None} - self.links

@@ -36,7 +36,11 @@ def test_a_study_gives_samples_a_summary_tables_and_figures(tmp_path, backend):
         "report.html",
     }
     assert f"Report: {figures / 'report.html'}\n" in result.stderr
-    assert result.stdout.strip() == (figures / "my 研究.md").read_text().strip()
+    table, _, summary = result.stdout.partition("What is fastest")
+    printed_rows = [line for line in table.splitlines() if line.startswith("|")]
+    assert printed_rows
+    assert "\n".join(printed_rows) in (figures / "my 研究.md").read_text()
+    assert " fq.mul " in summary
 
 
 def test_only_what_changed_is_built_and_measured(checkout):

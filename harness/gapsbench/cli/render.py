@@ -27,7 +27,8 @@ def render(
     )
     figures = out / "paper_figs" / ("reference" if is_reference else "")
     for name, folder in folders.items():
-        print(*rendering.render(folder, figures / name), sep="\n")
+        rendering.render(folder, figures / name)
+        print(f"Tables and figures: {figures / name}\nReport: {figures / name / paths.REPORT}")
         report_missing_fonts("".join(run.title for run in folder.studies()))
     if len(folders) > 1:
-        print(*rendering.render_comparison(folders, figures), sep="\n")
+        print(f"Comparison: {rendering.render_comparison(folders, figures)[0]}")

@@ -12,6 +12,7 @@ from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.common.progress import console
 from gapsbench.host import toolchain
+from gapsbench.studies import study_files
 from gapsbench.workflow import cluster
 from gapsbench.workflow import reproduce as workflow
 from gapsbench.workflow.request import Request
@@ -41,9 +42,10 @@ def reproduce(
         bool, typer.Option("--build-only", help="Only compile. With --arch, it needs no GPU.")
     ] = False,
 ) -> None:
-    """Build, check and measure studies, and write their tables and figures."""
+    """Build, check and measure studies, write their tables and report, and sum them up."""
+    names = studies or ["gaps"]
     request = replace(
-        Request.of(studies or ["gaps"], backend, quick, fresh, out),
+        Request.of(names, backend, quick, fresh, out),
         architecture=None if arch is None else toolchain.parse_architecture(arch),
         cluster_profile=None if profile is None else cluster.find_profile(profile),
     )
@@ -53,5 +55,6 @@ def reproduce(
         workflow.build(request)
         console.print(f"All is built, in {paths.cache()}.")
     else:
-        workflow.reproduce(request)
+        names_a_paper = any(len(study_files.locate([name])) > 1 for name in names)
+        workflow.reproduce(request, print_tables=not names_a_paper)
         report_missing_fonts("".join(s.title or name for name, s in request.studies.items()))

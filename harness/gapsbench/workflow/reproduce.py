@@ -1,4 +1,4 @@
-"""Carries out a request from its plan to its printed tables."""
+"""Carries out a request from its plan to its printed summary."""
 
 import shutil
 
@@ -10,6 +10,9 @@ from gapsbench.workflow import pending, snakemake_driver
 from gapsbench.workflow.cluster import Node
 from gapsbench.workflow.plan import Plan
 from gapsbench.workflow.request import Request, add_studies, choose_target, make_plan
+
+# The files among the logs in which the job `report` leaves what the run is to print.
+PRINTED_TABLES, PRINTED_SUMMARY = "tables.md", "summary.txt"
 
 
 def _measured_node(request: Request) -> Node:
@@ -49,8 +52,8 @@ def build(request: Request) -> None:
         shutil.rmtree(plan.folder, ignore_errors=True)
 
 
-def reproduce(request: Request) -> Plan:
-    """Builds, checks and measures what is missing, and prints the studies' tables."""
+def reproduce(request: Request, print_tables: bool = True) -> Plan:
+    """Builds, checks and measures what is missing, and prints the studies' tables and summary."""
     if request.cluster_profile and request.architecture:
         build(request)  # The builds need not wait for a GPU node.
     plan = make_plan(request, _measured_node(request))
@@ -67,8 +70,9 @@ def reproduce(request: Request) -> Plan:
     if not any(missing(plan) for missing in work):
         console.print("Everything is up to date: nothing to build or measure.")
     snakemake_driver.run(plan, ["all", "--forcerun", "table"], request.cluster_profile)
-    for name in plan.study_names:
-        print((plan.figures / f"{name}.md").read_text(encoding="utf-8"))
+    if print_tables:
+        print((plan.logs / PRINTED_TABLES).read_text(encoding="utf-8"))
+    print((plan.logs / PRINTED_SUMMARY).read_text(encoding="utf-8"), flush=True)
     console.print(f"Results: {plan.results.path}\nTables and figures: {plan.figures}")
     console.print(f"Report: {plan.figures / paths.REPORT}")
     return plan

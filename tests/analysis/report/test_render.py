@@ -9,7 +9,13 @@ import sys
 import pytest
 
 from gapsbench.analysis.figures import drawing
-from gapsbench.analysis.report.render import render, render_report, render_study, write_summary
+from gapsbench.analysis.report.render import (
+    load_all,
+    render,
+    render_report,
+    render_study,
+    write_summary,
+)
 from gapsbench.cli import render as render_command
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
@@ -107,7 +113,7 @@ def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
     for report in list(tmp_path.rglob("*.html")):  # Too large to commit.
         page = Page(report.read_text())
         assert page.links <= page.ids
-        assert page.rows_without_samples() == []
+        assert not page.unreachable_samples()
         report.unlink()
     assert committed == sorted(file.relative_to(tmp_path) for file in tmp_path.rglob("[!.]*.*"))
     for file in committed:
@@ -174,11 +180,11 @@ def test_the_report_renders_a_study_again_only_if_its_files_are_missing_or_outda
     _rendered(tmp_path, "gaps/table4", "peak", {"paper": {32: [1e-3] * 3}})
     folder, figure = MachineFolder(tmp_path / "results"), tmp_path / "t_throughput.png"
     page = (tmp_path / "report.html").read_text()
-    assert figure not in render_report(folder, tmp_path)
+    assert figure not in render_report(folder, load_all(folder), tmp_path)
     assert (tmp_path / "report.html").read_text() == page
     figure.unlink()
-    assert figure in render_report(folder, tmp_path)
+    assert figure in render_report(folder, load_all(folder), tmp_path)
     series = folder.series("g1.mul", "cuda", "0")
     series.cells[0].result.seconds = [2e-3] * 3
     folder.add_cell(series, series.cells[0])
-    assert figure in render_report(folder, tmp_path)
+    assert figure in render_report(folder, load_all(folder), tmp_path)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gapsbench.analysis.report.headline import _rate_text
+from gapsbench.analysis.report.headline import rate_text
 from gapsbench.studies import study_files
 from tests.analysis.page import Page
 
@@ -64,4 +64,4 @@ def test_a_table_says_if_its_cells_come_from_two_cards(rendered, tmp_path):
     ("value", "text"), [(999_600, "1.00 M"), (188e6, "188 M"), (88_025, "88.0 k"), (0.25, "0.25")]
 )
 def test_a_rate_has_three_digits(value, text):
-    assert _rate_text(value) == text
+    assert rate_text(value) == text
