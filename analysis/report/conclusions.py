@@ -12,9 +12,10 @@ import pandas as pd
 
 from gapsbench.analysis.report import headline, papers
 from gapsbench.analysis.statistics.cells import measured, peaks_of
+from gapsbench.analysis.statistics.claims import CONTRADICTED, NOT_TESTABLE, VERDICTS
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import BAND
-from gapsbench.analysis.tables import bandwidth, claims, profiles
+from gapsbench.analysis.tables import bandwidth, claims, profiles, thresholds
 from gapsbench.analysis.tables.notes import device, untimed_work_note
 from gapsbench.common.paths import CONFIGS
 from gapsbench.results.schema import View
@@ -65,12 +66,12 @@ def verdicts(studies: Sequence[StudyResults]) -> Iterator[Statement]:
     for study in filter(papers.has_claims, studies):
         part, rows = papers.part_of(study), claims.table(study).data
         name = study.runs[0].title if part == papers.OWN_STUDIES else part.name
-        counts = rows.verdict.value_counts()
+        counts = Counter(rows.verdict)
         text = f"{name}, {len(rows)} {'claim' if len(rows) == 1 else 'claims'}: "
-        text += "; ".join(f"{count} {verdict}" for verdict, count in counts.items())
-        if list(counts.index) == ["not testable"] and rows.why.nunique() == 1:
-            text += f" ({rows.why.iloc[0]})"
-        if contradicted := list(rows.text[rows.verdict == "contradicted"]):
+        text += "; ".join(f"{counts[word]} {word}" for word in VERDICTS if counts[word])
+        if counts[NOT_TESTABLE] and study.runs[0].backend != "cuda":
+            text += " (no GPU was measured)"
+        if contradicted := list(rows.text[rows.verdict == CONTRADICTED]):
             text += ". Contradicted: " + listed(f"“{claim}”" for claim in contradicted)
         yield Statement(f"{text}.", (study.name,))
 
@@ -107,12 +108,8 @@ def _leader(peaks: pd.DataFrame) -> tuple[str, str]:
     if wins < keeps_up:
         words += f", or within {BAND:.0%} of it,"
     total = compared.comparison.nunique()
-    if total == 1:
-        return leader, words
-    return (
-        leader,
-        f"{words} in {'all' if keeps_up == total else f'{keeps_up} of'} {total} comparisons",
-    )
+    share = "all" if keeps_up == total else f"{keeps_up} of"
+    return leader, f"{words} in {share} {total} comparisons" if total > 1 else words
 
 
 def fastest_variant(studies: Sequence[StudyResults]) -> Iterator[Statement]:
@@ -243,6 +240,14 @@ def pcie_bound(studies: Sequence[StudyResults]) -> Iterator[Statement]:
         return
 
 
+def eta(studies: Sequence[StudyResults]) -> Iterator[Statement]:
+    """Gives the batch size from which on the GPU is faster than a CPU."""
+    for study in _with_view(studies, "threshold"):
+        if sentences := thresholds.summary(study):
+            meaning = "η is the batch size from which on the GPU is faster than the CPU."
+            yield Statement(" ".join([meaning, *sentences]), (study.name,))
+
+
 def _untested_claims(studies: Sequence[StudyResults]) -> list[str]:
     """Names the absent study of claims of each paper of which there are several other studies."""
     names = [study.name for study in studies]
@@ -263,6 +268,8 @@ def limits(studies: Sequence[StudyResults], left_out: Iterable[str]) -> Iterator
         sentences.append(f"{scope} a quick run, whose small batches may miss the peak rates.")
     if names := list(left_out):
         sentences.append(f"This machine could not run {listed(names)}.")
+    if any(map(papers.has_claims, studies)):
+        sentences.append("A verdict is on our code on this machine, not on the authors' code.")
     if untested := _untested_claims(studies):
         sentences.append(f"The claims in {listed(untested)} were not tested.")
     cells = [study.cells for study in studies if study.runs]
@@ -272,6 +279,6 @@ def limits(studies: Sequence[StudyResults], left_out: Iterable[str]) -> Iterator
             sentences.append(f"There are no times of {listed(absent)}.")
         planned = rows[rows.not_measured.isna()]
         if skipped := planned.skipped.count():
-            sentences.append(f"The studies skipped {skipped:,} of their {len(planned):,} cells.")
+            sentences.append(f"Of {len(planned):,} planned measurements, {skipped:,} got no time.")
     if sentences:
         yield Statement(" ".join(sentences))

@@ -29,6 +29,7 @@ def of(studies: Sequence[StudyResults], left_out: Iterable[str]) -> Summary:
             *conclusions.multiplier_bound(studies),
             *conclusions.pcie_bound(studies),
         ],
+        "When the GPU wins": [*conclusions.eta(studies)],
         "Limits": [*conclusions.limits(studies, left_out)],
     }
     return {heading: statements for heading, statements in summary.items() if statements}

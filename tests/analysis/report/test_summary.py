@@ -6,6 +6,7 @@ import pytest
 
 from gapsbench.analysis.report import papers, render, summary
 from gapsbench.analysis.statistics import study_results
+from gapsbench.analysis.tables import thresholds
 from gapsbench.cli import reproduce as command
 from gapsbench.common import paths
 from gapsbench.results.store import MachineFolder
@@ -59,7 +60,29 @@ def test_a_run_without_a_gpu_says_so_and_counts_its_skipped_cells(summed_up):
     text = summed_up({"paper": {"seconds": [2]}, "best": {}}, "cpu")
     assert "On CPU, one core of Chip, the variant “paper” was timed with no other" in text
     assert "No GPU was measured" in text
-    assert "skipped 1 of their 2 cells" in text
+    assert "Of 2 planned measurements, 1 got no time" in text
+
+
+def test_claims_are_counted_by_verdict_and_the_contradicted_ones_are_named(rendered, tmp_path):
+    shared = {"operations": "g1.mul", "batch": 4, "source": "Table 1"}
+    claims = [
+        {"text": "It is twice as fast", "of": "best", "over": "paper", "at_least": 1.9},
+        {"text": "It is far faster", "of": "best", "over": "paper", "at_least": 9},
+        {"text": "It is *slower*", "of": "paper", "over": "best", "at_least": 1.5},
+    ]
+    study = study_files.from_keys({"title": "Mine", "claims": [shared | own for own in claims]})
+    rendered(study, lambda s, _: {"seconds": [1 if s.variant == "best" else 2] * 10}, "cuda")
+    assert (
+        "Mine, 3 claims: 1 as claimed; 1 same direction, other size; 1 contradicted. "
+        r"Contradicted: “It is \*slower\*”."
+    ) in (tmp_path / "report" / "summary.md").read_text()
+
+
+def test_eta_comes_from_the_study_of_thresholds():
+    (study,) = _reference("gaps/fig5")
+    (statement,) = summary.of([study], [])["When the GPU wins"]
+    assert statement.studies == ("gaps/fig5",)
+    assert statement.text.endswith(thresholds.summary(study)[-1])
 
 
 def test_the_bounds_are_those_of_the_profile_and_of_the_copies():
