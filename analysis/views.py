@@ -53,10 +53,10 @@ class Renderer(NamedTuple):
 VIEWS: dict[View, Renderer] = {
     "sweep": Renderer(sweeps.sweep_table, "sweep_figures:throughput"),
     "peak": Renderer(sweeps.peak_table, "sweep_figures:throughput"),
-    "latency": Renderer(sweeps.latency_table),
+    "latency": Renderer(sweeps.latency_table, "latency_figures:figures"),
     "scaling": Renderer(sweeps.scaling_table, "sweep_figures:throughput_and_latency"),
     "breakdown": Renderer(sweeps.breakdown_table, "sweep_figures:time_shares"),
-    "threshold": Renderer(thresholds.table, "sweep_figures:crossings"),
+    "threshold": Renderer(thresholds.table, "threshold_figures:figures"),
     "engines": Renderer(other_implementations.engines_table),
     "related": Renderer(other_implementations.related_table),
     "ladder": Renderer(ablations.ladder_table, "ablation_figures:figures"),

@@ -1,157 +1,126 @@
 """Draws a ladder as a waterfall, and a figure for each section of an ablation."""
 
-import math
-from typing import NamedTuple
+from functools import partial
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator
 
-from gapsbench.analysis.figures.drawing import (
-    add_title,
-    curve_style,
-    finish,
-    grid_shape,
-    label_of,
-    new_panels,
-    set_panel_title,
-)
+from gapsbench.analysis.figures import drawing, names
+from gapsbench.analysis.figures.curve_panels import draw_curves
+from gapsbench.analysis.figures.log_axes import COUNT, RATIO, use_log_scale
+from gapsbench.analysis.figures.row_panels import BAR_HEIGHT, new_row_panels, write_values
 from gapsbench.analysis.statistics import ceiling
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables.ablations import speedup_rows, with_arms
-from gapsbench.analysis.tables.notes import device, devices
-from gapsbench.results.schema import Machine
 
-_GAIN, _LOSS, _TOTAL = "#1b7837", "#b2182b", "#607d8b"
-
-
-def _mark_ratios(axis: Axis, low: float, high: float, max_ticks: int) -> None:
-    """Puts ticks at round ratios on a logarithmic axis, with 1 among them."""
-    if high / low > max_ticks:
-        ticks = LogLocator(subs=(1, 2, 5) if high / low < 40 else (1, 3)).tick_values(low, high)
-    else:
-        ticks = 1 + np.array(
-            MaxNLocator(max_ticks, steps=[1, 2, 5, 10]).tick_values(low - 1, high - 1)
-        )
-    axis.set_ticks([tick for tick in ticks if low <= tick <= high])
-    axis.set_ticks([], minor=True)
-    axis.set_major_formatter("{x:g}×")
+_OVERALL = "overall"
+_BAR_STYLES = dict(zip(["faster", "slower", _OVERALL], drawing.BAR_STYLES, strict=False))
 
 
-class _Span(NamedTuple):
-    """A bar from one speed-up to another, and the share of the ceiling at its end."""
+def _bars(rows: pd.DataFrame, cumulative: bool) -> pd.DataFrame:
+    """Returns a bar from `start` to `end` for each step, and for a ladder one for all its steps.
 
-    label: str
-    start: float
-    end: float
-    share: float
-    colour: str | None = None
-
-
-def _draw_spans(axes: Axes, labels: list[str], spans: list[_Span]) -> None:
-    for label, start, end, share, colour in spans:
-        place, colour = labels.index(label), colour or (_GAIN if end >= start else _LOSS)
-        axes.barh(place, end - start, left=start, color=colour, edgecolor=colour, height=0.65)
-        text = f" {end / start:.2f}×"
-        if not math.isnan(share):
-            text += f", {share:.0f}%"
-        axes.text(max(start, end), place, text, va="center", fontsize=8)
-    ends = [1.0, *(end for span in spans for end in (span.start, span.end))]
-    room = 0.35 if all(math.isnan(span.share) for span in spans) else 0.6
-    spread = max(max(ends) / min(ends), 1.2)
-    axes.set_xscale("log")
-    axes.set_xlim(min(ends) / spread**0.05, max(ends) * spread**room)
-    _mark_ratios(axes.xaxis, *axes.get_xlim(), max_ticks=4)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.set_ylim(len(labels) - 0.4, -0.6)
+    The steps of a ladder are `cumulative`: each bar starts where the one above it ends.
+    """
+    steps = rows[rows.over.notna()].sort_values(["work", "arm_number"])
+    start = steps.overall / steps.speedup if cumulative else 1
+    kind = steps.speedup.map(lambda speedup: "slower" if speedup < 1 else "faster")
+    bars = steps.assign(start=start, end=start * steps.speedup, kind=kind)
+    if not cumulative:
+        return bars
+    tops = bars.groupby("work").tail(1)
+    last = bars.arm_number.max() + 1
+    totals = tops.assign(step=_OVERALL, kind=_OVERALL, start=1, end=tops.overall, arm_number=last)
+    return pd.concat([bars, totals], ignore_index=True)
 
 
-def _speedup_bars(machine: Machine, title: str, rows: pd.DataFrame, cumulative: bool) -> Figure:
-    """Draws a panel per operation. With `cumulative`, a bar starts where the one above ends."""
-    labels = list(rows[rows.over.notna()].sort_values("arm_number").step.unique())
-    if cumulative:
-        labels.append("overall")
-    works = list(rows.groupby("work"))
-    down, across = grid_shape(len(works))
-    width = max(7.0, 2.9 * across + 0.075 * max(map(len, labels)))
-    figure = Figure(figsize=(width, down * (0.9 + 0.27 * len(labels)) + 1), layout="constrained")
-    several_engines = len(rows[["backend", "threads"]].drop_duplicates()) > 1
-    for i, (_, steps) in enumerate(works):
-        first = steps.iloc[0]
-        facts = [first.operation, first.workload]
-        if several_engines:
-            facts.append(first.on)
-        if rows.timing.nunique() > 1:
-            facts.append(first.timing)
-        if pd.notna(first.share):
-            facts.append(f"from {first.share:.0f}%")
-        axes = figure.add_subplot(down, across, i + 1)
-        set_panel_title(axes, label_of(*facts), fontsize=10)
-        spans = []
-        for row in steps.dropna(subset=["speedup", "overall"]).to_dict("records"):
-            start = row["overall"] / row["speedup"] if cumulative else 1
-            spans.append(_Span(row["step"], start, start * row["speedup"], row["share"]))
-        if cumulative and pd.notna(overall := steps.overall.iloc[-1]):
-            spans.append(_Span("overall", 1, overall, steps.share.iloc[-1], _TOTAL))
-        _draw_spans(axes, labels, spans)
-        if not spans:
-            axes.text(0.5, 0.5, "a cell was skipped", ha="center", transform=axes.transAxes)
-        axes.set_yticks(range(len(labels)), labels if i % across == 0 else [""] * len(labels))
-    where = (
-        ""
-        if several_engines
-        else f", on {device(machine, rows.backend.iloc[0], rows.threads.iloc[0])}"
+def _draw_panel(axes: Axes, places: dict[str, float], all_bars: pd.DataFrame) -> None:
+    bars = all_bars.dropna(subset=["start", "end"])
+    for kind, of_kind in bars.groupby("kind"):
+        middles, lengths = of_kind.step.map(places), of_kind.end - of_kind.start
+        axes.barh(middles, lengths, BAR_HEIGHT, of_kind.start, label=kind, **_BAR_STYLES[str(kind)])
+    texts = [
+        "skipped"
+        if pd.isna(ratio)
+        else f"{ratio:.2f}×" + ("" if pd.isna(share) else f", {share:.0f}%")
+        for ratio, share in zip(all_bars.end / all_bars.start, all_bars.share, strict=True)
+    ]
+    write_values(axes, all_bars.step.map(places), texts)
+    axes.axvline(1, color="black", linewidth=0.6)
+    use_log_scale(axes.xaxis, RATIO)
+
+
+def _bar_figure(label: str, facts: list[str], bars: pd.DataFrame) -> Figure:
+    works = [of_work for _, of_work in bars.groupby("work")]
+    figure, panels, places = new_row_panels(
+        bars.sort_values("arm_number").step,
+        [of_work.panel.iloc[0] for of_work in works],
+        value_width=0.65 if bars.share.notna().any() else 0.4,
     )
-    add_title(figure, title)
+    for axes, of_work in zip(panels, works, strict=True):
+        _draw_panel(axes, places, of_work)
+    return drawing.finish(figure, label, facts, _BAR_STYLES)
+
+
+def _speedup_bars(study: StudyResults, rows: pd.DataFrame, cumulative: bool) -> list[Figure]:
+    """Draws a panel for each operation, with a bar for each step at its best batch size."""
+    differing, facts = names.conditions(study, rows)
+    first_shares = rows.groupby("work").share.transform(lambda shares: shares.iloc[0])
+    starts = ["" if pd.isna(share) else f"from {share:.0f}%" for share in first_shares]
+    operations = names.operation_names(study, rows.operation)
+    rows = rows.assign(panel=list(map(names.label_of, operations, differing, starts)))
+    label = f"Throughput over that of {rows.step.iloc[0]}"
     if rows.share.notna().any():
-        where += ", and its share of the ceiling"
-    figure.supxlabel(f"throughput over that of {rows.step.iloc[0]}{where}", fontsize=10)
-    return figure
+        label += ", and share of the ceiling in %"
+    return drawing.pages(
+        partial(_bar_figure, label, facts), _bars(rows, cumulative), "work", "step"
+    )
 
 
-def _speedup_curves(machine: Machine, title: str, cells: pd.DataFrame) -> Figure:
-    """Draws the speed-up over the base against the batch size, a panel per operation."""
+def _curve_figure(facts: list[str], rows: pd.DataFrame) -> Figure:
+    figure, panels = draw_curves(rows, "batch", "speedup", "Speed-up")
+    for axes in panels.values():
+        axes.axhline(1, color="black", linewidth=0.6, zorder=1)
+        use_log_scale(axes.xaxis, COUNT, base=2)
+        use_log_scale(axes.yaxis, RATIO)
+    return drawing.finish(figure, "Batch size", facts, rows.series)
+
+
+def _speedup_curves(study: StudyResults, cells: pd.DataFrame) -> list[Figure]:
+    """Draws the speed-up over the base against the batch size, with a panel for each operation."""
     base = cells[cells.over.isna()]
     rows = cells[cells.over.notna()].merge(
         base[["work", "batch", "ops_per_second"]], on=["work", "batch"], suffixes=("", "_base")
     )
-    where = devices(machine, rows)
-    timings = rows.timing.where(rows.timing != "kernel", "default").str.replace("_", " ")
-    names = map(label_of, rows.step, rows.workload, timings)
-    rows["curve"] = [f"{name} ({engine})" for name, engine in zip(names, where, strict=True)]
-    curves = list(rows.sort_values("arm_number", kind="stable").curve.unique())
-    figure, panels = new_panels(rows.operation.unique(), len(curves))
-    for operation, axes in panels.items():
-        of_operation = rows[rows.operation == operation]
-        ratios = of_operation.ops_per_second / of_operation.ops_per_second_base
-        for label, curve in of_operation.groupby("curve", sort=False):
-            axes.plot(
-                curve.batch, ratios[curve.index], label=label, **curve_style(curves.index(label))
-            )
-        axes.axhline(1, color="black", linewidth=0.8)
-        axes.set_yscale("log")
-        axes.set_ylim(min(ratios.min(), 1) / 1.1, max(ratios.max(), 1) * 1.1)
-        _mark_ratios(axes.yaxis, *axes.get_ylim(), max_ticks=8)
-    return finish(figure, f"{title}. Throughput over that of {base.step.iloc[0]}", "speed-up")
+    rows = rows.assign(speedup=rows.ops_per_second / rows.ops_per_second_base, variant=rows.step)
+    rows, facts = names.with_panels_and_series(study, rows)
+    draw = partial(_curve_figure, [f"speed-ups over {base.step.iloc[0]}", *facts])
+    return drawing.pages(draw, rows, "panel", "series")
+
+
+def _with_paper_names(study: StudyResults, rows: pd.DataFrame) -> pd.DataFrame:
+    """Names each step as the paper names the variant that it leads to, if it does."""
+    labels = names.our_variant_labels(study)
+    pairs = zip(rows.variant, rows.step, strict=True)
+    return rows.assign(step=[labels.get(variant, step) for variant, step in pairs])
 
 
 def figures(study: StudyResults) -> dict[str, Figure]:
     cells = ceiling.with_shares(study.cells, study.inspection)
-    machine, title = study.machine, study.runs[0].title
     all_sizes = with_arms(measured(cells[cells.timing != "table"]), study.runs[0].arms)
-    drawn = {}
-    for section, peaks in speedup_rows(study, cells).groupby("section", sort=False):
+    all_peaks = _with_paper_names(study, speedup_rows(study, cells))
+    drawn: dict[str, Figure] = {}
+    for section, peaks in all_peaks.groupby("section", sort=False):
         if peaks.speedup.isna().all():
             continue
         section_cells = all_sizes[all_sizes.section == section]
+        has_curves = section_cells.duplicated(["work", "variant"]).any()
         if section == "ladder":
-            drawn["waterfall"] = _speedup_bars(machine, title, peaks, cumulative=True)
-        elif section in ("leave_one_out", "grid") or section_cells.batch.nunique() < 2:
-            drawn[str(section)] = _speedup_bars(machine, title, peaks, cumulative=False)
+            drawn |= drawing.numbered("waterfall", _speedup_bars(study, peaks, cumulative=True))
+        elif section in ("leave_one_out", "grid") or not has_curves:
+            drawn |= drawing.numbered(str(section), _speedup_bars(study, peaks, cumulative=False))
         else:
-            drawn[str(section)] = _speedup_curves(machine, title, section_cells)
+            drawn |= drawing.numbered(str(section), _speedup_curves(study, section_cells))
     return drawn

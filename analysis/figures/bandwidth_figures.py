@@ -1,87 +1,77 @@
 """Draws the figures of the view `bandwidth`: Gbit/s and speed-up, against the data's size."""
 
-from typing import Any
+from functools import partial
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator
 
-from gapsbench.analysis.figures import drawing
+from gapsbench.analysis.figures import drawing, names
+from gapsbench.analysis.figures.curve_panels import draw_curves, line_styles
+from gapsbench.analysis.figures.log_axes import RATIO, use_log_scale
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.bandwidth import CURVE_KEYS, rows_with_ratios, size_text
-from gapsbench.analysis.tables.notes import device
-from gapsbench.results.schema import StudyRun
+from gapsbench.analysis.tables.bandwidth import rows_with_ratios, size_text
+
+_COPIES = "ceiling: PCIe copies both ways"
 
 
-def _draw_curves(axes: Axes, cells: pd.DataFrame, curves: list[Any], quantity: str) -> None:
-    for key, curve in cells.groupby(CURVE_KEYS, sort=False):
-        _, kind, variant, on, timing = map(str, key)
-        on_gpu = on == "GPU"
-        facts = [variant, kind] if curve.library.isna().all() else [kind]
-        facts += [timing.replace("_", " ") if on_gpu else on]
-        curve = curve.sort_values("bytes")
-        axes.plot(
-            curve.bytes,
-            curve[quantity],
-            **drawing.curve_style(curves.index(key[1:])),
-            linestyle="-" if on_gpu else ":",
-            label=drawing.label_of(*facts),
-        )
-
-
-def _finish(figure: Figure, heading: str, label: str, by_length: bool) -> Figure:
-    drawing.finish(figure, heading, label)
+def _finish(figure: Figure, rows: pd.DataFrame, facts: list[str], further_series: str) -> Figure:
     for axes in figure.axes:
-        drawing.use_log_y_axis(axes, "")
-        axes.minorticks_off()
-        axes.xaxis.set_major_locator(LogLocator(4, numticks=12 if len(figure.axes) == 1 else 5))
-        axes.set_xlabel("length of a message" if by_length else "size of the data")
-        axes.xaxis.set_major_formatter(lambda value, _place: size_text(value))
-        axes.yaxis.set_major_formatter("{x:,g}")
-    return figure
+        use_log_scale(axes.xaxis, size_text, base=2)
+    label = "Length of a message" if rows.by_length.any() else "Size of the data"
+    return drawing.finish(figure, label, facts, [*rows.series, further_series])
 
 
-def _speedup_panels(
-    run: StudyRun, cells: pd.DataFrame, curves: list[Any], cpu_engines: dict[str, str]
-) -> Figure:
+def _rates(facts: list[str], rows: pd.DataFrame) -> Figure:
+    figure, panels = draw_curves(rows, "bytes", "gbit", "Gbit/s")
+    copies = rows.dropna(subset="copy_gbit").drop_duplicates(["panel", "bytes"])
+    for panel, copy in copies.sort_values("bytes").groupby("panel"):
+        panels[str(panel)].plot(copy.bytes, copy.copy_gbit, "k:", label=_COPIES)
+    for axes in panels.values():
+        use_log_scale(axes.yaxis, "{:,g}".format)
+    return _finish(figure, rows, facts, _COPIES)
+
+
+def _speedups(facts: list[str], rows: pd.DataFrame) -> Figure:
+    figure, panels = draw_curves(rows, "bytes", "speedup", "Speed-up")
+    label = ""
+    for panel, points in rows.dropna(subset="published_speedup").groupby("panel"):
+        label = f"published ({points.published_machine.iloc[0]})"
+        style = line_styles([label], published=True)[label]
+        panels[str(panel)].plot(points.bytes, points.published_speedup, **style)
+    for axes in panels.values():
+        use_log_scale(axes.yaxis, RATIO)
+    return _finish(figure, rows, facts, label)
+
+
+def _speedup_pages(
+    study: StudyResults, on_gpu: pd.DataFrame, cpu_engines: dict[str, str]
+) -> list[Figure]:
     """Draws a panel per operation and CPU engine. The paper's points go with our CPU code."""
-    pairs = {
-        f"{op} over {name}": (op, key)
-        for op in cells.operation.unique()
+    rows, facts = names.with_panels_and_series(study, with_published(on_gpu, study.published))
+    by_engine = [
+        rows.assign(
+            panel=rows.panel + f" over {name}",
+            speedup=rows[key],
+            published_speedup=rows.published_speedup if key == "over_cpu" else None,
+        )
         for key, name in cpu_engines.items()
-    }
-    figure, panels = drawing.new_panels(pairs, len(curves))
-    for (operation, key), axes in zip(pairs.values(), panels.values(), strict=True):
-        of_operation = with_published(cells[cells.operation == operation], run.published)
-        _draw_curves(axes, of_operation, curves, key)
-        if key == "over_cpu" and len(published := of_operation.dropna(subset="published_speedup")):
-            label = f"published ({published.published_machine.iloc[0]})"
-            axes.plot(published.bytes, published.published_speedup, "k*", markersize=9, label=label)
-    return figure
+    ]
+    rows = pd.concat(by_engine, ignore_index=True).dropna(subset="speedup")
+    draw = partial(_speedups, [*facts, f"over one thread of {study.machine.cpu}"])
+    return drawing.pages(draw, rows, "panel", "series") if len(rows) else []
 
 
 def figures(study: StudyResults) -> dict[str, Figure]:
-    run = study.runs[0]
     rows, cpu_engines = rows_with_ratios(study.cells)
-    rows = measured(rows)
+    rows = measured(rows.assign(workload=rows.kind))
     if rows.bytes.nunique() < 2:
         return {}
-    curves = list(rows[CURVE_KEYS[1:]].drop_duplicates().itertuples(index=False, name=None))
-    heading = f"{run.title} ({device(study.machine, run.backend)})"
-    by_length = bool(rows.by_length.any())
-    rates, panels = drawing.new_panels(rows.operation.unique(), len(curves))
-    for operation, axes in panels.items():
-        of_operation = rows[rows.operation == operation]
-        _draw_curves(axes, of_operation, curves, "gbit")
-        if len(copy := of_operation.dropna(subset="copy_gbit").drop_duplicates("bytes")):
-            axes.plot(copy.bytes, copy.copy_gbit, "k--", label="ceiling: PCIe copies both ways")
-    drawn = {"rate": _finish(rates, heading, "Gbit/s", by_length)}
-    on_gpu = rows[rows.backend == "cuda"]
-    if cpu_engines and len(on_gpu):
-        drawn["speedup"] = _finish(
-            _speedup_panels(run, on_gpu, curves, cpu_engines), heading, "speed-up", by_length
-        )
+    named, facts = names.with_panels_and_series(study, rows)
+    drawn = drawing.numbered(
+        "rate", drawing.pages(partial(_rates, facts), named, "panel", "series")
+    )
+    if cpu_engines and len(on_gpu := rows[rows.backend == "cuda"]):
+        drawn |= drawing.numbered("speedup", _speedup_pages(study, on_gpu, cpu_engines))
     return drawn

@@ -1,21 +1,27 @@
-"""Finds installed fonts for the characters that Matplotlib's own font lacks, such as Chinese."""
+"""Finds installed fonts for the characters that the figures' own font lacks, such as Chinese."""
 
 import itertools
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from matplotlib import font_manager, rcParams
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
+FAMILY = "STIXGeneral"  # It comes with Matplotlib, and matches the Times of an IEEE paper.
+
 
 class Fallback(NamedTuple):
-    """The font families that a text needs besides Matplotlib's own."""
+    """The font families that a text needs besides FAMILY."""
 
     families: list[str]
     missing: frozenset[str]  # No installed font has these characters.
+
+
+def own_font() -> FT2Font:
+    return font_manager.get_font(font_manager.findfont(FAMILY))
 
 
 def _drawn_by(font: FT2Font, characters: frozenset[str]) -> frozenset[str]:
@@ -50,9 +56,8 @@ def _fallback(missing: frozenset[str]) -> Fallback:
 
 
 def _fallback_for(text: str) -> Fallback:
-    default = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
     characters = frozenset(text) - {"\n"}
-    lacking = characters - _drawn_by(default, characters)
+    lacking = characters - _drawn_by(own_font(), characters)
     return _fallback(lacking) if lacking else Fallback([], lacking)
 
 
@@ -76,13 +81,13 @@ def _without(missing: frozenset[str], text: str) -> str:
 def choose_fonts(figure: Figure) -> bool:
     """Gives a figure's texts the fonts that they need, and tells whether any is the system's.
 
-    Characters that no font has become an ellipsis, and a line below the title says why.
+    Characters that no font has become an ellipsis.
     """
     texts = figure.findobj(Text)
     families, missing = _fallback_for("".join(text.get_text() for text in texts))
     if families:
         for text in texts:
-            text.set_fontfamily([*rcParams["font.family"], *families])
+            text.set_fontfamily([FAMILY, *families])
     if missing:
         for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
             labels = [label.get_text() for label in axis.get_ticklabels()]
@@ -90,6 +95,4 @@ def choose_fonts(figure: Figure) -> bool:
                 axis.set_ticks(axis.get_ticklocs(), [_without(missing, text) for text in labels])
         for text in texts:
             text.set_text(_without(missing, text.get_text()))
-        note = "(For the text at …, install a font such as fonts-noto-cjk.)"
-        figure.suptitle(f"{figure.get_suptitle()}\n{note}", parse_math=False)
     return bool(families)

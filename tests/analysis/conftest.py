@@ -1,9 +1,10 @@
-"""Provides the fixture that renders a study from made-up times."""
+"""Provides the fixtures that render a study from made-up times, and check each figure."""
 
 import csv
 
 import pytest
 
+from gapsbench.analysis.figures import drawing
 from gapsbench.analysis.report.render import render
 from gapsbench.build import build
 from gapsbench.catalog import catalog
@@ -13,12 +14,27 @@ from gapsbench.results import store
 from gapsbench.results.schema import Cell, Gpu, Machine, Measured, Origin, Skipped
 from gapsbench.workflow import planning, study_runs
 from gapsbench.workflow.plan import Plan
+from tests.analysis.figure_checks import assert_fits_a_paper
 from tests.support import target
 
 CARD = Gpu(name="Card", architecture=90, multiprocessors=1, clock_mhz=1, memory_bytes=1, driver="")
 ORIGIN = Origin(switches={}, unit="u", compiler="c", driver=None, commit=None, run="r")
 UNUSED = {"iterations": 1, "digest": "", "checked_items": [], "clock_mhz": [], "throttling": []}
 UNUSED |= dict.fromkeys(["device_bytes", "table_bytes", "table_seconds"], 0)
+
+
+@pytest.fixture(autouse=True)
+def saved_figures(monkeypatch):
+    """Checks that each figure that a test saves fits a paper, and collects the figures."""
+    figures, images = [], drawing.images
+
+    def checked_images(figure):
+        assert_fits_a_paper(figure)
+        figures.append(figure)
+        return images(figure)
+
+    monkeypatch.setattr(drawing, "images", checked_images)
+    return figures
 
 
 @pytest.fixture

@@ -23,10 +23,10 @@ def print_table(rows: list[list[str]], pipe_width: int) -> None:
     print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
 
 
-def report_missing_fonts(titles: str) -> None:
-    """Tells the user which characters of the titles the figures had to leave out."""
-    if not titles.isascii():
+def report_missing_fonts(names: str) -> None:
+    """Tells the user which characters of the variants' names the figures had to leave out."""
+    if not names.isascii():
         from gapsbench.analysis.figures import fonts  # Slow to import.
 
-        if advice := fonts.advice(titles):
+        if advice := fonts.advice(names):
             console.print(advice)

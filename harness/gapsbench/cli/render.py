@@ -29,6 +29,6 @@ def render(
     for name, folder in folders.items():
         rendering.render(folder, figures / name)
         print(f"Tables and figures: {figures / name}\nReport: {figures / name / paths.REPORT}")
-        report_missing_fonts("".join(run.title for run in folder.studies()))
+        report_missing_fonts("".join(row.variant for run in folder.studies() for row in run.rows))
     if len(folders) > 1:
         print(f"Comparison: {rendering.render_comparison(folders, figures)[0]}")

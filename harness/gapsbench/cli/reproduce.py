@@ -57,4 +57,5 @@ def reproduce(
     else:
         names_a_paper = any(len(study_files.locate([name])) > 1 for name in names)
         workflow.reproduce(request, print_tables=not names_a_paper)
-        report_missing_fonts("".join(s.title or name for name, s in request.studies.items()))
+        rows = [row for study in request.studies.values() for row in study.rows()]
+        report_missing_fonts("".join(str(row.variant) for row in rows))

@@ -1,16 +1,19 @@
 """Tests figures with Chinese text, with and without a font that has it."""
 
 import io
+import shutil
 import warnings
 
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager, image
-from matplotlib.figure import Figure
 
 from gapsbench.analysis.figures import drawing, fonts
+from gapsbench.analysis.figures.row_panels import new_row_panels
 from gapsbench.cli import reproduce as command
+from tests.analysis.figure_checks import misplaced_texts
+from tests.support import ROOT
 
 CHINESE = "性能"
 
@@ -54,37 +57,37 @@ def _png(figure):
     return image.imread(io.BytesIO(png))
 
 
-def _titled(title):
-    figure = Figure(figsize=(7, 2), layout="constrained")
-    drawing.add_title(figure, title)
-    return figure
+def _labelled(label):
+    """Returns a figure that has the label both beside a row and below its axis."""
+    return drawing.finish(new_row_panels([label]).figure, label)
 
 
-def test_a_font_that_was_installed_later_draws_the_title(installed, squares):
+def test_a_font_that_was_installed_later_draws_the_labels(installed, squares):
     installed.append(squares)
-    black = (_png(_titled(CHINESE))[..., 0] < 0.5).sum()
-    assert black == pytest.approx(len(CHINESE) * (12 * 130 / 72) ** 2, rel=0.1)
+    figure = _labelled(CHINESE)
+    figure.axes[0].set_visible(False)
+    black = (_png(figure)[..., 0] < 0.5).sum()
+    assert black == pytest.approx(len(CHINESE) * (8 * figure.dpi / 72) ** 2, rel=0.1)
     assert fonts.advice(CHINESE) is None
 
 
-def test_a_long_chinese_title_is_broken_to_fit(installed, squares):
+def test_a_long_chinese_label_is_broken_to_fit(installed, squares):
     installed.append(squares)
-    pixels = _png(_titled(CHINESE * 30))[..., 0]
-    assert pixels.min() == 0
-    assert pixels[:, [0, -1]].min() == 1
-
-
-def test_without_a_font_no_box_is_drawn_and_the_user_is_told_what_to_install(installed):
-    figure = _titled(f"SM9 {CHINESE} on η")
-    axes = figure.add_subplot()
-    axes.set_yticks([0], [f"my {CHINESE}"])
+    figure = _labelled(CHINESE * 40)
     _png(figure)
-    title, note = figure.get_suptitle().splitlines()
-    assert (title, axes.get_yticklabels()[0].get_text()) == ("SM9 … on η", "my …")
-    assert "fonts-noto-cjk" in note
+    assert figure.get_supxlabel().replace("\n", "") == CHINESE * 40
+    assert misplaced_texts(figure) == []
+
+
+def test_without_a_font_no_box_is_drawn(installed):
+    figure = _labelled(f"SM9 {CHINESE} on η")
+    _png(figure)
+    assert figure.get_supxlabel() == figure.axes[0].get_yticklabels()[0].get_text() == "SM9 … on η"
 
 
 def test_a_run_ends_by_naming_the_font_to_install(installed, study_file, monkeypatch, capsys):
-    monkeypatch.setattr(command.workflow, "reproduce", lambda _: None)
-    command.reproduce([str(study_file(f"title: SM9 {CHINESE}\noperations: fq.mul"))])
+    monkeypatch.setattr(command.workflow, "reproduce", lambda *_, **__: None)
+    study = study_file(f"operations: fq2.mul\nvariants: paper+fq2_mul=./{CHINESE}.hpp")
+    shutil.copy(ROOT / "examples" / "fq2_schoolbook.hpp", study.with_name(f"{CHINESE}.hpp"))
+    command.reproduce([str(study)])
     assert f"such as {CHINESE}. Install one" in capsys.readouterr().err

@@ -34,6 +34,7 @@ from gapsbench.results.schema import (
 )
 from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
+from tests.analysis.figure_checks import assert_fits_a_paper
 from tests.analysis.page import Page
 from tests.support import ROOT, gapsbench
 
@@ -94,6 +95,11 @@ def test_speedups_refer_to_the_first_variant(tmp_path):
     assert fast["ratio_per_sm_and_clock"] == fast["ratio"]  # One warp, at the paper's clock.
 
 
+def _checked_but_not_drawn(figure):
+    assert_fits_a_paper(figure)
+    return {"png": b"", "pdf": b""}
+
+
 @pytest.mark.parametrize(
     "drawn", [False, pytest.param(True, marks=pytest.mark.exhaustive)], ids=["tables", "figures"]
 )
@@ -105,7 +111,7 @@ def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
         result = gapsbench("render", "--out", tmp_path, env=env)
         assert result.returncode == 0, result.stderr
     else:  # The figures are put together, but not drawn, which takes most of the time.
-        monkeypatch.setattr(drawing, "images", lambda _: {"png": b"", "pdf": b""})
+        monkeypatch.setattr(drawing, "images", _checked_but_not_drawn)
         monkeypatch.setattr(toolchain, "find", lambda _: None)
         render_command.render(out=tmp_path)
     files = ROOT.glob("paper_figs/reference/**/[!.]*.*")
@@ -158,20 +164,20 @@ def test_a_study_without_figures_reads_only_its_own_results_and_imports_no_matpl
 ):
     own = {
         reference_copy.series_path(row.operation, run.backend, row.code)
-        for run in reference_copy.studies("gaps/table5")
+        for run in reference_copy.studies("gaps/table7")
         for row in run.rows
     }
     for file in reference_copy.path.glob("s*/*/*.json*"):
-        if file not in own and not file.match("gaps/table5.*"):
+        if file not in own and not file.match("gaps/table7.*"):
             file.write_text("damaged")
     script = (
         "import sys; from pathlib import Path; from gapsbench.analysis.report import render;"
-        "render.render_study(render.MachineFolder(Path('m')), Path(), 'gaps/table5');"
+        "render.render_study(render.MachineFolder(Path('m')), Path(), 'gaps/table7');"
         "assert 'matplotlib' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    (committed,) = ROOT.glob("paper_figs/reference/*/gaps/table5.md")
-    assert (tmp_path / "gaps" / "table5.md").read_text() == committed.read_text()
+    (committed,) = ROOT.glob("paper_figs/reference/*/gaps/table7.md")
+    assert (tmp_path / "gaps" / "table7.md").read_text() == committed.read_text()
     with pytest.raises(InputError, match="no results of gaps/absent"):
         render_study(reference_copy, tmp_path, "gaps/absent")
 
