@@ -54,7 +54,7 @@ def test_an_instruction_has_its_pipe_and_may_be_a_multiply(text, pipe, is_multip
     ],
 )
 def test_a_multiplication_has_its_136_multiplies_on_each_architecture(named):
-    rows = _sass("paper", "--op", "fq.mul", "--arch", *named)
+    rows = _sass("best", "--op", "fq.mul", "--arch", *named)
     assert [row["architecture"] for row in rows] == list(named.values())
     for row in rows:
         link = row["per_operation"]
@@ -88,6 +88,14 @@ def test_a_reduction_by_additions_leaves_only_the_products_multiplies():
 
 
 @needs_sass_tools
+@pytest.mark.exhaustive
+def test_a_method_for_any_prime_takes_all_its_multiplies():
+    sos, cgbn = _sass("gecc+reduction=generic", "gecc+number=lanes1", "--op", "sm2.fq_mul")
+    assert min(row["per_operation"]["multiplies"] for row in (sos, cgbn)) >= 136
+    assert sos["per_operation"]["opcodes"] != cgbn["per_operation"]["opcodes"]
+
+
+@needs_sass_tools
 def test_the_totals_are_those_of_cuobjdump():
     unit = build.unit("g1.mul", Variant("best"), Target.cuda(90))
     unit.run()
@@ -113,7 +121,7 @@ def test_a_second_variant_gives_a_difference_or_says_that_there_is_none():
     paper, portable, pooled = _sass(*variants)
     change = portable["difference"]
     assert not change["same_code"]
-    assert change["instructions"] == portable["instructions"] - paper["instructions"] > 0
+    assert change["instructions"] == portable["instructions"] - paper["instructions"] != 0
     assert sum(change["opcodes"].values()) == change["instructions"]
     assert pooled["difference"]["same_code"]
     text = gapsbench("sass", *variants, env=NO_GPU).stdout

@@ -192,5 +192,7 @@ class Variant:
 
 
 # The variant of the helper kernels, which make a measured operation's inputs and check its outputs.
-# It has the fast arithmetic, and no large table.
-HELPER_VARIANT = Variant("paper", (("multiplier", "even_odd"), ("operands", "registers")))
+# It has the field arithmetic of `best`, without its large tables.
+HELPER_VARIANT = Variant(
+    "paper", (("multiplier", "best"), ("operands", "best"), ("reduction", "best"))
+)

@@ -38,15 +38,15 @@ class DoubleLimbElement {
   }
 
   GB_INLINE DoubleLimbElement operator*(const DoubleLimbElement& b) const {
-    constexpr U256 m = F::Constants::modulus;
+    const ModulusData& m = modulus_data<AtRunTime<typename F::Prime>>();
     u64 column[10] = {};
     repeat<25>([&](int i) GB_LAMBDA {
       add_product(&column[i / 5 + i % 5], limb_[i / 5], b.limb_[i % 5]);
     });
     repeat<5>([&](int i) GB_LAMBDA {
-      const double factor = to_double(column[i] * F::Constants::minus_inverse & mask);
+      const double factor = to_double(column[i] * m.minus_inverse & mask);
       repeat<5>([&](int j) GB_LAMBDA {
-        add_product(&column[i + j], factor, static_cast<double>(limb_of(m, j)));
+        add_product(&column[i + j], factor, static_cast<double>(limb_of(m.limbs, j)));
       });
       column[i + 1] += column[i] >> 52;
     });

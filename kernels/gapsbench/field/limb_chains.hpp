@@ -85,8 +85,8 @@ class LimbChains : public LimbRows<true> {
   // are meaningful.
   template <class Modulus>
   GB_INLINE static EvenOddSum plus_multiple_of_modulus(const U256& low) {
-    constexpr U256 m = Modulus::value;
-    constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
+    const U256& m = modulus_data<Modulus>().limbs;
+    const auto minus_inverse = static_cast<u32>(modulus_data<Modulus>().minus_inverse);
     EvenOddSum t{{low.slice<16>(), {}}};
     add_row<0>(t, m, low[0] * minus_inverse);
     repeat<7>([&](auto previous) GB_LAMBDA {

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "gapsbench/field/montgomery.hpp"
+#include "gapsbench/field/modulus_data.hpp"
 #include "gapsbench/field/words.hpp"
 
 namespace gapsbench {
@@ -86,8 +86,8 @@ class LimbLoops {
 
   template <class Modulus>
   GB_INLINE static U256 reduce_low_half(const U256& low) {
-    static constexpr U256 m = Modulus::value;
-    constexpr auto factor = static_cast<Word>(Montgomery<Modulus>::minus_inverse);
+    const U256& m = modulus_data<Modulus>().limbs;
+    const auto factor = static_cast<Word>(modulus_data<Modulus>().minus_inverse);
     U512 t = low.slice<16>();
     repeat<n, Unrolled>([&](int i) GB_LAMBDA { add_row(t, m, get(t, i) * factor, i); });
     return t.slice<8, 8>();

@@ -3,7 +3,7 @@
 // from one iteration to the next. ptxas keeps it in a predicate register that nothing else writes.
 #pragma once
 
-#include "gapsbench/field/montgomery.hpp"
+#include "gapsbench/field/modulus_data.hpp"
 #include "gapsbench/field/ptx.hpp"
 
 namespace gapsbench {
@@ -65,8 +65,8 @@ class LimbRows {
 
   template <class Modulus>
   GB_INLINE static U256 reduce_low_half(const U256& low) {
-    static constexpr U256 m = Modulus::value;
-    constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
+    const U256& m = modulus_data<Modulus>().limbs;
+    const auto minus_inverse = static_cast<u32>(modulus_data<Modulus>().minus_inverse);
     U512 t = low.slice<16>();
     repeat<8, Unrolled>([&](int i) GB_LAMBDA { add_row(t, m, t[i] * minus_inverse, i); });
     return t.slice<8, 8>();

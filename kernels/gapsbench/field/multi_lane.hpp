@@ -1,6 +1,7 @@
 // Implements Montgomery multiplication with each number spread over 1, 2 or 4 neighbouring lanes,
 // which is the method that gECC measures as CGBN. A row of the product alternates with a row of the
-// reduction, and after each pair of rows the sum is shifted down by a limb.
+// reduction, and after each pair of rows the sum is shifted down by a limb. As in CGBN, the modulus
+// is data.
 #pragma once
 
 #include "gapsbench/base/team.hpp"
@@ -31,12 +32,12 @@ class MultiLaneElement {
   }
 
   GB_INLINE MultiLaneElement operator*(const MultiLaneElement& b) const {
-    constexpr U256 modulus = F::Constants::modulus;
-    const Lanewise<Part> m = split(modulus);
+    const ModulusData& modulus = modulus_data<AtRunTime<typename F::Prime>>();
+    const Lanewise<Part> m = split(modulus.limbs);
     auto t = Lanewise<Sum>::of([](int /*lane*/) GB_LAMBDA { return Sum{}; });
     repeat<8>([&](int i) GB_LAMBDA {
       t = with_row<true>(t, parts_, limb(b.parts_, i % n).at(i / n));
-      t = with_row<false>(t, m, lowest(t).at(0) * static_cast<u32>(F::Constants::minus_inverse));
+      t = with_row<false>(t, m, lowest(t).at(0) * static_cast<u32>(modulus.minus_inverse));
       t = shifted(t);
     });
     MultiLaneElement r = *this;

@@ -32,17 +32,31 @@ struct ReductionByHalves {  // NOLINT(bugprone-crtp-constructor-accessibility): 
   }
 };
 
+// Takes all 72 multiplies on a GPU, whatever the modulus. One whose limbs would let the compiler
+// drop some is hidden from it.
 struct Reduction::generic : ReductionByHalves<generic> {
   template <class Modulus>
   static constexpr bool by_additions = false;
 
   template <class Modulus, class L>
   GB_INLINE static U256 reduce_low_half(const U256& low) {
-    return L::template reduce_low_half<Modulus>(low);
+    if constexpr (on_device && has_trivial_limb<Modulus>) {
+      return L::template reduce_low_half<AtRunTime<Modulus>>(low);
+    } else {
+      return L::template reduce_low_half<Modulus>(low);
+    }
   }
+
+ private:
+  template <class Modulus>
+  static constexpr bool has_trivial_limb = [] {
+    bool found = false;
+    for (const u32 limb : Modulus::value.limb) found = found || limb <= 1 || limb == ~0U;
+    return found;
+  }();
 };
 
-// For a prime that is not sparse, such as a group's order, this is the generic reduction.
+// For a prime that is not sparse, such as a group's order, this reduces by multiplies.
 struct Reduction::additions : ReductionByHalves<additions> {
   template <class Modulus>
   static constexpr bool by_additions = SparsePrime<Modulus>::is_sparse;
@@ -52,7 +66,7 @@ struct Reduction::additions : ReductionByHalves<additions> {
     if constexpr (by_additions<Modulus>) {
       return reduce_low_half_by_additions<Modulus, L>(low);
     } else {
-      return generic::reduce_low_half<Modulus, L>(low);
+      return L::template reduce_low_half<Modulus>(low);
     }
   }
 };
