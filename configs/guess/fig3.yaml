@@ -1,8 +1,13 @@
 title: "Guess, Figure 3: verification against the number of connections"
 published: guess/fig3
 operations: ecdsa_p256.verify
-variants: best
-service:
-  - {packing: 1, connections: [1, 30, 300, 3000, 16500, 24000], seconds: 1}  # As in the paper.
-  - {packing: 256, connections: [1, 4, 16, 64, 256, 512], seconds: 2}
-repetitions: 5
+variants: [guess, best]
+service:  # The paper sends each request in a frame of its own.
+  - {packing: 1, connections: [1, 30, 300, 3000], seconds: 0.4}
+  # A window must be several times as long as a request waits.
+  - {packing: 1, connections: [16500, 24000], seconds: 1.2}
+groups:
+  - operations: ecdsa_p256.verify
+    variants: best
+    service: {packing: 256, connections: [1, 16, 64, 512], seconds: 0.4}
+repetitions: 4
