@@ -38,7 +38,7 @@ def served(name, *seeds):
             operation = server.ServedOperation(name, base, server.CPU_ONLY_ETA, paths[name], None)
             config = server.ServerOptions(1, 1).config([operation])
             servers.append(stack.enter_context(server_process.running(program.path, config)))
-        yield LoadGenerator(program.path, pool, 1, 1, warm_up_seconds=0.01), servers
+        yield LoadGenerator(program.path, [pool], 1, 1, warm_up_seconds=0.01), servers
 
 
 @contextmanager

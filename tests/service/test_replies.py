@@ -41,7 +41,7 @@ def test_a_wrong_reply_is_found_in_a_late_window_of_a_second_server():
 def test_every_byte_of_a_reply_counts_in_any_batch(monkeypatch):
     monkeypatch.setattr(load_generator, "_CHECKED_BYTES", 400)  # Two or three items.
     with served("sm9.encap") as (generator, _):
-        pool, drawn = generator.pool, np.array([3, 3, 0, 2, 1], np.uint32)
+        pool, drawn = generator.pools[0], np.array([3, 3, 0, 2, 1], np.uint32)
         pool.check_replies(drawn, pool.replies[drawn])
         for byte in (0, 4, 68, 72):  # The status, the ciphertext, the key's length and the key.
             replies = pool.replies[drawn]
@@ -61,7 +61,9 @@ def test_checking_makes_no_key_again(name, monkeypatch):
     monkeypatch.setattr(InputCache, "run_helper", recording)
     with served(name) as (generator, _):
         asked.clear()
-        generator.pool.check_replies(np.array([2, 2], np.uint32), generator.pool.replies[[2, 2]])
+        generator.pools[0].check_replies(
+            np.array([2, 2], np.uint32), generator.pools[0].replies[[2, 2]]
+        )
     assert set(asked) == {"ecdsa_p256.verify" if name == _SIGNER else "sm9.decap"}
 
 
@@ -73,7 +75,7 @@ def test_a_load_that_outgrows_its_memory_runs_again_and_keeps_all(monkeypatch):
     )
     load = _SHORT.model_copy(update={"connections": 3})
     with served(_SIGNER, 1) as (generator, (running,)):
-        assert generator.pool.kept.capacity == 1
+        assert generator.pools[0].kept.capacity == 1
         (outcome,) = generator.run([running.port], load, 2)
     (count,) = checked
     assert count >= load.packing * max(outcome.answered, load.connections)

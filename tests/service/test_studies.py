@@ -10,6 +10,7 @@ from gapsbench.service.load_generator import LateServerError
 from gapsbench.studies import study_files
 from tests.baselines.support import reproduce
 from tests.service.servers import ONE_CONNECTION, served
+from tests.support import ROOT
 
 
 def test_a_study_starts_its_own_server_and_stores_each_load(study_file, tmp_path):
@@ -73,6 +74,11 @@ def test_a_server_with_another_master_key_is_found_out(name, cause):
         ("operations: sm9.sign\nservice: {burst: 4}", "`burst:` needs a `rate:`"),
         ("operations: sm9.sign\nservice: {}\nbatch: 4", "does not go with `batch:`"),
         ("operations: sm9.sign\nservice: {}\nworkloads: fixed_key", "no workload fixed_key"),
+        ("operations: sm9.sign\nservice: {together: true}", "more operations than sm9.sign"),
+        (
+            "operations: [sm9.sign, sm9.verify]\nservice: {together: true, connections: 20000}",
+            "32,768 in all",
+        ),
         ("operations: sm9.sign\nview: service", "the view service needs `service:`"),
         ("operations: sm9.sign\ntiming: service", "unknown timing"),
     ],
@@ -89,3 +95,11 @@ def test_a_closed_loop_spreads_a_frame_over_its_windows_and_counts_it_once():
         (outcome,) = generator.run([running.port], load, 100)
     assert statistics.median(outcome.rates) > 0
     assert sum(outcome.rates) * 0.001 / 256 == pytest.approx(outcome.planned, abs=1)
+
+
+@pytest.mark.parametrize("name", ["fig3", "fig4"])
+def test_the_preset_guess_is_served_under_each_load_that_its_paper_reports(name):
+    study = study_files.load(ROOT / "configs" / "guess" / f"{name}.yaml")
+    loads = [row.load for row in study.rows() if str(row.variant) == "guess"]
+    published = {(row.batch, row.connections) for row in study.published.rows}
+    assert published and published <= {(load.packing, load.connections) for load in loads}

@@ -48,8 +48,8 @@ def _lone_latencies(generator: LoadGenerator, ports: list[int], size: int) -> li
     except FrameTooLargeError:
         return [0, 0]
     raise JobError(
-        f"cannot measure eta for {generator.pool.operation}: a frame of {size:,} was not answered "
-        f"within {GRACE_SECONDS} s. Give --eta."
+        f"cannot measure eta for {generator.pools[0].operation}: a frame of {size:,} was not "
+        f"answered within {GRACE_SECONDS} s. Give --eta."
     )
 
 
@@ -70,5 +70,5 @@ def measured_eta(
         server_process.running(program, options.config([gpu_only])) as gpu,
     ):
         pool = RequestPool(runner.input_cache, reference, _POOL_ITEMS)
-        generator = LoadGenerator(program, pool, 1, _SEED, _WARM_UP_SECONDS)
+        generator = LoadGenerator(program, [pool], 1, _SEED, _WARM_UP_SECONDS)
         return Threshold.search(partial(_lone_latencies, generator, [cpu.port, gpu.port])).eta

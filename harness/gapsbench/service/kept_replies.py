@@ -16,7 +16,7 @@ _ITEM_INDEX = np.dtype("<u4")
 
 
 def max_file_bytes(quota_file: Path = Path("/sys/fs/cgroup/memory.max")) -> int:
-    """The file's largest size: a quarter of the host's memory, or of a container's quota."""
+    """The limit for all of a load's files: a quarter of the host's or the container's memory."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     with suppress(OSError, ValueError):  # Without a quota, the file says "max".
         memory = min(memory, int(quota_file.read_text()))
@@ -36,9 +36,9 @@ class KeptReplies:
     def capacity(self) -> int:
         return self.size // (_ITEM_INDEX.itemsize + self._reply_bytes)
 
-    def grow(self) -> bool:
-        """Doubles the file. Returns False if it is as large as it may be already."""
-        size = min(max(2 * self.size, _FIRST_BYTES + self._reply_bytes), max_file_bytes())
+    def grow(self, files: int = 1) -> bool:
+        """Doubles the file. Returns False if it has its whole share, as one of so many files."""
+        size = min(max(2 * self.size, _FIRST_BYTES + self._reply_bytes), max_file_bytes() // files)
         if size <= self.size:
             return False
         os.ftruncate(self.descriptor, size)

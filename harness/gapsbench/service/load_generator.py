@@ -1,6 +1,7 @@
-"""Runs the load generator on a pool of seeded requests, and checks the replies."""
+"""Runs the load generator on pools of seeded requests, and checks the replies."""
 
 import json
+import math
 import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -60,6 +61,26 @@ class RequestPool:
         draws_nonces = "nonce" in catalog.operations()[self.operation].input.values()
         self.kept = KeptReplies(self.replies.shape[1]) if draws_nonces else None
 
+    def settings(self) -> dict[str, object]:
+        """What the load generator must know of the pool."""
+        settings: dict[str, object] = {
+            "name": self.operation,
+            "operation": wire.code_of(self.operation),
+            "pool_items": self.size,
+            "requests": self.requests.tobytes(),
+            "reply_bytes": self.replies.shape[1],
+            "expected_replies": b"" if self.kept else self.replies.tobytes(),
+        }
+        if kept := self.kept:
+            settings |= {"kept_descriptor": kept.descriptor, "kept_capacity": kept.capacity}
+        return settings
+
+    @property
+    def max_packing(self) -> int:
+        # The server bounds a reply by its output records, whose padding can add up to 32 bytes.
+        item_bytes = max(self.requests.shape[1], self.replies.shape[1] + 32)
+        return min(wire.MAX_FRAME_ITEMS, wire.MAX_FRAME_BYTES // item_bytes)
+
     def check_replies(self, drawn: Drawn, replies: Column) -> None:
         """Takes each reply that depends on the server's nonce through the rest of its protocol."""
         step = max(1, _CHECKED_BYTES // (self.requests.shape[1] + self.replies.shape[1]))
@@ -72,7 +93,7 @@ class RequestPool:
         wrong = check.first_difference(framing, np.broadcast_to(expected, framing.shape))
         if wrong is not None:
             raise WrongOutputError(
-                f"a reply to item {drawn[wrong]} has a wrong status or length "
+                f"a reply to item {drawn[wrong]} of {self.operation} has a wrong status or length "
                 f"(seed {self._seed}). Its time was not stored."
             )
         self._replay.of(drawn).finish(outputs | {"status": column(OK)}, self._compute)
@@ -80,7 +101,7 @@ class RequestPool:
 
 @dataclass(frozen=True)
 class LoadResult:
-    """What one server did under a load. The counts are of frames, and latencies are in seconds."""
+    """What a server did for one operation. Counts are of frames, and latencies are in seconds."""
 
     rates: list[float]  # The items a second in each window.
     medians: list[float]  # The median latency of each window that has an answered frame.
@@ -93,16 +114,27 @@ class LoadResult:
 
 @dataclass(frozen=True)
 class LoadGenerator:
-    """Runs loads on servers at loopback ports. Several servers take turns, of one window each."""
+    """Runs loads on servers at loopback ports. Several servers take turns, of one window each.
+
+    A server gets the operations of all the pools at the same time, each with the whole load.
+    """
 
     program: Path
-    pool: RequestPool
+    pools: Sequence[RequestPool]
     threads: int
     seed: int
     warm_up_seconds: float = 0.2
 
+    @property
+    def threads_per_operation(self) -> int:
+        return math.ceil(self.threads / len(self.pools))
+
+    @property
+    def _kept(self) -> list[KeptReplies]:
+        return [pool.kept for pool in self.pools if pool.kept]
+
     def run(self, ports: Sequence[int], load: Load, windows: int) -> list[LoadResult]:
-        """Runs a load, checks every reply, and returns a result for each server."""
+        """Runs a load, and checks every reply. Returns each server's result for each pool."""
         return self.send(ports, load, windows)()
 
     def lone_latencies(
@@ -124,52 +156,50 @@ class LoadGenerator:
         self, ports: Sequence[int], load: Load, windows: int
     ) -> Callable[[], list[LoadResult]]:
         """Runs a load. Before the next, call the returned function, which checks the replies."""
-        kept = self.pool.kept
-        while "full" in (report := self._run_program(ports, load, windows)) and kept:
-            if not kept.grow():
+        files = self._kept
+        while "full" in (report := self._run_program(ports, load, windows)):
+            if not all(file.grow(len(files)) for file in files):
                 raise CannotLoadError(
-                    f"its replies must be kept to be checked, and need more than "
-                    f"{kept.size / 1e6:,.0f} MB, a quarter of the memory. Lower `seconds:`"
+                    "its replies must be kept to be checked, and need more than "
+                    f"{sum(file.size for file in files) / 1e6:,.0f} MB, a quarter of the memory. "
+                    "Lower `seconds:`"
                 )
         if "late" in report:
             raise LateServerError(report["late"])
 
         def checked_results() -> list[LoadResult]:
-            if kept:
-                self.pool.check_replies(*kept.read(report["kept"]))
-            return [LoadResult(**result) for result in report["servers"]]
+            for pool, count in zip(self.pools, report["kept"], strict=True):
+                if pool.kept:
+                    pool.check_replies(*pool.kept.read(count))
+            return [LoadResult(**result) for result in report["results"]]
 
         return checked_results
 
     def _run_program(self, ports: Sequence[int], load: Load, windows: int) -> dict[str, Any]:
         """Returns the report that harness/native/server/load_generator.cpp describes."""
-        pool, kept = self.pool, self.pool.kept
-        # The server bounds a reply by its output records, whose padding can add up to 32 bytes.
-        item_bytes = max(pool.requests.shape[1], pool.replies.shape[1] + 32)
-        if load.packing > min(wire.MAX_FRAME_ITEMS, wire.MAX_FRAME_BYTES // item_bytes):
+        if load.packing > min(pool.max_packing for pool in self.pools):
             raise FrameTooLargeError(f"{load.packing:,} of these items do not fit a frame")
-        settings = load.model_dump() | {
+        # Each thread adds its index to the seed. With equal seeds, requests would arrive in step.
+        seeds = ((self.seed + i * self.threads) % 2**64 for i in range(len(self.pools)))
+        settings = {
             "servers": [{"port": port} for port in ports],
-            "threads": self.threads,
-            "seed": self.seed,
+            "operations": [
+                load.model_dump() | pool.settings() | {"seed": seed}
+                for pool, seed in zip(self.pools, seeds, strict=True)
+            ],
+            "threads_per_operation": self.threads_per_operation,
+            "seconds": load.seconds,
             "windows": windows,
             "warm_up_seconds": self.warm_up_seconds,
             "grace_seconds": GRACE_SECONDS,
-            "operation": wire.code_of(pool.operation),
-            "pool_items": pool.size,
-            "requests": pool.requests.tobytes(),
-            "reply_bytes": pool.replies.shape[1],
-            "expected_replies": b"" if kept else pool.replies.tobytes(),
         }
-        if kept:
-            settings |= {"kept_descriptor": kept.descriptor, "kept_capacity": kept.capacity}
         longest_load = len(ports) * (2 * load.seconds + windows * GRACE_SECONDS)
         try:
             result = subprocess.run(
                 [self.program, "load"],
                 input=config.encode(settings),
                 capture_output=True,
-                pass_fds=[kept.descriptor] if kept else [],
+                pass_fds=[file.descriptor for file in self._kept],
                 timeout=_CONNECTING_SECONDS + longest_load,
                 preexec_fn=end_with_parent,
             )

@@ -50,6 +50,13 @@ class Loads(YamlModel):
         return len(self.policy) * len(self.connections) * len(self.packing) * len(self.rate)
 
     def each(self, operations: list[str]) -> Iterator[Load]:
+        if self.together and len(operations) == 1:
+            raise InputError(f"`together:` needs more operations than {operations[0]} alone.")
+        if self.together and max(self.connections) * len(operations) > _MAX_CONNECTIONS:
+            raise InputError(
+                f"with `together:`, each of the {len(operations)} operations has its own "
+                f"`connections:`, and a server takes at most {_MAX_CONNECTIONS:,} in all."
+            )
         common = self.model_dump(include={"burst", "zipf", "seconds"})
         common["together"] = tuple(operations) if self.together else ()
         for policy, packing, connections, rate in product(

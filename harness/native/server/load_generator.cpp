@@ -1,11 +1,12 @@
 // The load generator. It reads the settings of gapsbench/service/load_generator.py, sends requests
-// to one or more servers, and prints one of these JSON objects:
+// for one or more operations to one or more servers, and prints one of these JSON objects:
 //
-//   {"servers": [...], "kept": COUNT}
-//       The load has finished. The list holds a LoadResult of load_generator.py for each server,
-//       and the file of kept_replies.hpp holds COUNT replies.
+//   {"results": [...], "kept": [COUNT, ...]}
+//       The load has finished. For one server after another, `results` holds a LoadResult of
+//       load_generator.py for each operation. Each operation's file of kept_replies.hpp holds COUNT
+//       replies.
 //   {"full": true}
-//       The load was stopped, because that file is too small.
+//       The load was stopped, because one of those files is too small.
 //   {"late": INDEX}
 //       The load was stopped, because this server had not answered by the deadline of its turn, and
 //       would have disturbed the others. Several servers take turns, of one window each.
@@ -21,7 +22,8 @@
 namespace gapsbench {
 namespace {
 
-using LoadThreads = std::list<LoadThread>;  // All the threads that send to one server.
+using QueueThreads = std::list<LoadThread>;  // The threads that send one operation to one server.
+using ServerThreads = std::list<QueueThreads>;  // The threads of all operations of one server.
 
 // The lengths of a Schedule's parts. `measured` is cut into `windows` equal windows.
 struct Durations {
@@ -44,8 +46,8 @@ std::string json_list(const std::vector<double>& values) {
   return '[' + text.str() + ']';
 }
 
-// Prints what all the threads of one server have counted, as a JSON object.
-void print_result(const LoadThreads& threads, const Durations& durations) {
+// Prints what the threads have counted, as a JSON object.
+void print_result(const QueueThreads& threads, const Durations& durations) {
   const double window_seconds = std::chrono::duration<double>(durations.measured).count() /
                                 static_cast<double>(durations.windows);
   std::vector<double> rates;
@@ -76,16 +78,18 @@ void print_result(const LoadThreads& threads, const Durations& durations) {
   std::cout << R"(, "p99": )" << percentile(all_latencies, 99) << '}';
 }
 
-// Loads one server, starting now. Returns whether every frame has its reply.
-bool run_load(LoadThreads& threads, const Durations& durations) {
+// Loads all queues of one server on one schedule, which starts now. Returns whether every frame has
+// its reply.
+bool run_load(ServerThreads& queues, const Durations& durations) {
   const auto start = Clock::now();
   const auto measured = start + durations.warm_up;
   const auto end = measured + durations.measured;
   const Schedule schedule{start, measured, end, end + durations.grace, durations.windows};
   std::vector<std::future<bool>> running;
-  running.reserve(threads.size());
-  for (LoadThread& thread : threads) {
-    running.push_back(std::async(std::launch::async, &LoadThread::run, &thread, schedule));
+  for (QueueThreads& threads : queues) {
+    for (LoadThread& thread : threads) {
+      running.push_back(std::async(std::launch::async, &LoadThread::run, &thread, schedule));
+    }
   }
   bool answered = true;
   for (std::future<bool>& result : running) answered = result.get() && answered;
@@ -94,7 +98,7 @@ bool run_load(LoadThreads& threads, const Durations& durations) {
 
 // Gives each server one window in every round, and starts each round with another server. Stops at
 // the first server that is late, and returns its index.
-std::optional<std::size_t> take_turns(std::deque<LoadThreads>& servers, const Durations& whole) {
+std::optional<std::size_t> take_turns(std::deque<ServerThreads>& servers, const Durations& whole) {
   const Clock::duration window = whole.measured / static_cast<Clock::rep>(whole.windows);
   Durations turn{whole.warm_up, window, whole.grace, 1};
   for (std::size_t round = 0; round < whole.windows; ++round) {
@@ -108,7 +112,8 @@ std::optional<std::size_t> take_turns(std::deque<LoadThreads>& servers, const Du
 }
 
 Traffic read_traffic(const Config& config) {
-  return {.operation = static_cast<std::uint8_t>(config.number("operation")),
+  return {.name = config.text("name"),
+          .operation = static_cast<std::uint8_t>(config.number("operation")),
           .connections = config.number("connections"),
           .packing = config.number("packing"),
           .rate = config.number<double>("rate") / config.number<double>("packing"),
@@ -121,32 +126,55 @@ Traffic read_traffic(const Config& config) {
           .expected = config.bytes("expected_replies")};
 }
 
+// What the threads of one operation share, whichever server they send to.
+class OperationLoad {
+ public:
+  explicit OperationLoad(const Config& config)
+      : traffic_(read_traffic(config)), popularity_(traffic_) {
+    if (traffic_.expected.empty()) {
+      kept_ = std::make_unique<KeptReplies>(config.number<int>("kept_descriptor"),
+                                            config.number("kept_capacity"), traffic_.reply_bytes);
+    }
+  }
+
+  // Opens the operation's connections to a server, and shares them among up to `count` threads.
+  QueueThreads connect(const addrinfo& server, std::size_t count) const {
+    QueueThreads threads;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t connections = (traffic_.connections + i) / count;
+      if (connections == 0) continue;
+      threads.emplace_back(traffic_, popularity_, kept_.get(), server, connections, i);
+    }
+    return threads;
+  }
+
+  std::size_t kept_replies() const { return kept_ ? kept_->count() : 0; }
+
+ private:
+  Traffic traffic_;
+  Popularity popularity_;
+  std::unique_ptr<KeptReplies> kept_;
+};
+
 }  // namespace
 
 void generate_load() {
   raise_descriptor_limit();
   const Config config(std::cin);
-  const std::size_t thread_count = config.number("threads");
+  const std::size_t thread_count = config.number("threads_per_operation");
   const Durations durations{.warm_up = in_seconds(config.number<double>("warm_up_seconds")),
                             .measured = in_seconds(config.number<double>("seconds")),
                             .grace = in_seconds(config.number<double>("grace_seconds")),
                             .windows = config.number("windows")};
-  const Traffic traffic = read_traffic(config);
-  const Popularity popularity(traffic);
-  std::unique_ptr<KeptReplies> kept;
-  if (traffic.expected.empty()) {
-    kept = std::make_unique<KeptReplies>(config.number<int>("kept_descriptor"),
-                                         config.number("kept_capacity"), traffic.reply_bytes);
-  }
+  std::deque<OperationLoad> operations;
+  for (const Config& operation : config.list("operations")) operations.emplace_back(operation);
 
-  std::deque<LoadThreads> servers;
+  std::deque<ServerThreads> servers;
   for (const Config& server : config.list("servers")) {
     const auto address = resolve("127.0.0.1", server.text("port"));
-    LoadThreads& threads = servers.emplace_back();
-    for (std::size_t i = 0; i < thread_count; ++i) {
-      const std::size_t connections = (traffic.connections + i) / thread_count;
-      if (connections == 0) continue;
-      threads.emplace_back(traffic, popularity, kept.get(), *address, connections, i);
+    ServerThreads& queues = servers.emplace_back();
+    for (const OperationLoad& operation : operations) {
+      queues.push_back(operation.connect(*address, thread_count));
     }
   }
   try {
@@ -161,12 +189,20 @@ void generate_load() {
     return;
   }
   std::cout.precision(9);
-  std::cout << R"({"servers": [)";
-  for (const LoadThreads& threads : servers) {
-    if (&threads != &servers.front()) std::cout << ", ";
-    print_result(threads, durations);
+  std::cout << R"({"results": [)";
+  const char* separator = "";
+  for (const ServerThreads& queues : servers) {
+    for (const QueueThreads& threads : queues) {
+      std::cout << std::exchange(separator, ", ");
+      print_result(threads, durations);
+    }
   }
-  std::cout << R"(], "kept": )" << (kept ? kept->count() : 0) << "}\n";
+  std::cout << R"(], "kept": [)";
+  separator = "";
+  for (const OperationLoad& operation : operations) {
+    std::cout << std::exchange(separator, ", ") << operation.kept_replies();
+  }
+  std::cout << "]}\n";
 }
 
 }  // namespace gapsbench

@@ -229,7 +229,8 @@ class LoadThread {
     }
     for (std::size_t i = 0; i < items.size(); ++i) {
       if (std::memcmp(&payload[i * size], &traffic_.expected[items[i] * size], size) != 0) {
-        throw wrong_reply("to item " + std::to_string(items[i]) + " is wrong");
+        throw wrong_reply("to item " + std::to_string(items[i]) + " of " + traffic_.name +
+                          " is wrong");
       }
     }
   }

@@ -9,6 +9,7 @@
 namespace gapsbench {
 
 struct Traffic {
+  std::string name;        // The operation's name.
   std::uint8_t operation;  // The operation's code.
   std::size_t connections;
   std::size_t packing;  // The items in a frame.

@@ -2,8 +2,9 @@
 
 import socket
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import NamedTuple, Self, cast
 
 from gapsbench.common.errors import JobError
@@ -17,16 +18,21 @@ _ANSWER_SECONDS = 60
 
 
 class ServerKind(NamedTuple):
-    """The units and the threshold eta that a server is started with."""
+    """What a server is started with. Each field has an entry for each of its operations."""
 
-    gpu_unit: str | None
-    cpu_unit: str | None
-    eta: int
+    gpu_units: tuple[str | None, ...]
+    cpu_units: tuple[str | None, ...]
+    etas: tuple[int, ...]
 
     @classmethod
-    def of(cls, sweep: Sweep, eta: int) -> Self:
-        on_gpu = eta < CPU_ONLY_ETA and sweep.backend == "cuda"
-        return cls(sweep.unit if on_gpu else None, sweep.cpu_unit if eta else None, eta)
+    def of(cls, sweeps: Sequence[Sweep], etas: Sequence[int]) -> Self:
+        """A server's back end has either all of the operations, or none of them."""
+        on_gpu = min(etas) < CPU_ONLY_ETA and sweeps[0].backend == "cuda"
+        return cls(
+            tuple(sweep.unit if on_gpu else None for sweep in sweeps),
+            tuple(sweep.cpu_unit if any(etas) else None for sweep in sweeps),
+            tuple(etas),
+        )
 
 
 class Counters(NamedTuple):
@@ -39,8 +45,8 @@ class Counters(NamedTuple):
         return (self.cache_hits - before.cache_hits) / items if items and self.cache_bytes else None
 
 
-def counters(port: int) -> Counters:
-    """Asks a server for the counters of its first operation."""
+def counters(port: int) -> list[Counters]:
+    """Asks a server for the counters of each of its operations."""
     try:
         with (
             socket.create_connection(("127.0.0.1", port), _ANSWER_SECONDS) as connection,
@@ -48,15 +54,17 @@ def counters(port: int) -> Counters:
         ):
             connection.sendall(wire.HEADER.pack(1, wire.COUNTERS_CODE, 0, 0, 0, 0, 0))
             *_, size = wire.HEADER.unpack(replies.read(wire.HEADER.size))
-            return Counters(*struct.unpack_from("<8x3Q", replies.read(size)))
+            return [Counters(*row) for row in struct.iter_unpack("<8x3Q", replies.read(size))]
     except (OSError, struct.error) as error:
         raise JobError(f"the server no longer answers ({error}). Was it killed?") from error
 
 
 class ServerPool:
-    def __init__(self, plan: Plan, sweep: Sweep) -> None:
+    """The servers that offer the operations of `sweeps`, in that order and for their inputs."""
+
+    def __init__(self, plan: Plan, sweeps: Sequence[Sweep]) -> None:
         self.options = ServerOptions.for_cores(plan.machine.cores)
-        self._builds, self._sweep = plan.builds, sweep
+        self._builds, self._sweeps = plan.builds, sweeps
         self._running: dict[ServerKind, tuple[int, ExitStack]] = {}
 
     def ports(self, kinds: list[ServerKind]) -> list[int]:
@@ -79,13 +87,15 @@ class ServerPool:
         self.stop(self._running)
 
     def _start(self, kind: ServerKind) -> None:
-        sweep, stack = self._sweep, ExitStack()
-        cpu, gpu = (self._builds[n].path if n else None for n in (kind.cpu_unit, kind.gpu_unit))
-        served = ServedOperation(
-            sweep.operation, round_trip.packed_base(sweep.inputs), kind.eta, cpu, gpu
-        )
-        program = self._builds[cast(str, sweep.server)].path
-        running = stack.enter_context(
-            server_process.running(program, self.options.config([served]))
-        )
+        def path(unit: str | None) -> Path | None:
+            return self._builds[unit].path if unit else None
+
+        served = [
+            ServedOperation(
+                sweep.operation, round_trip.packed_base(sweep.inputs), eta, path(cpu), path(gpu)
+            )
+            for sweep, gpu, cpu, eta in zip(self._sweeps, *kind, strict=True)
+        ]
+        program, stack = self._builds[cast(str, self._sweeps[0].server)].path, ExitStack()
+        running = stack.enter_context(server_process.running(program, self.options.config(served)))
         self._running[kind] = running.port, stack

@@ -1,16 +1,16 @@
 """Times the service: sends each sweep's load to a server with that sweep's variant and policy."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import groupby
 from typing import cast
 
+from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
-from gapsbench.results.schema import Cell, Load, Measured, ServiceStatistics, Setup, Skipped
+from gapsbench.results.schema import Cell, Measured, ServiceStatistics, Setup, Skipped
+from gapsbench.runner.client import Session
 from gapsbench.service.load_generator import (
     GRACE_SECONDS,
     CannotLoadError,
@@ -19,55 +19,24 @@ from gapsbench.service.load_generator import (
     LoadResult,
     RequestPool,
 )
-from gapsbench.service.server import CPU_ONLY_ETA, FIXED_ETAS
-from gapsbench.service.threshold import Threshold
+from gapsbench.service.server import CPU_ONLY_ETA
 from gapsbench.timing.sampler import DisturbedError, await_idle
-from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow.jobs.open_sweep import Announce
+from gapsbench.workflow.jobs.server_etas import ServerEtas
+from gapsbench.workflow.jobs.server_loads import ServerLoad, pending_loads, rounds
 from gapsbench.workflow.jobs.server_pool import ServerKind, ServerPool, counters
 from gapsbench.workflow.plan import Plan
 
-_POOL = {"cuda": 2**17, "cpu": 2**8}  # How many distinct requests a load draws from.
-_SEARCH_SECONDS = (0.24, 8)  # The longer load is sent if the shorter one gets no reply.
-_SEARCH_TURNS = 8
+_POOL = {"cuda": 2**17, "cpu": 2**8}  # How many distinct requests a load draws from, in all.
 _ATTEMPTS = 2
-_MAX_SERVERS = 4  # Each running server holds its own tables on the card.
 _NO_MEMORY = ("CUDA has no room", "bad_alloc")
 
-_Result = Measured | Skipped
-
-
-def _load_of(sweep: Sweep) -> Load:
-    return cast(Load, sweep.conditions.load)
-
-
-def _server_of(sweep: Sweep) -> tuple[str, str]:
-    return sweep.variant, _load_of(sweep).policy
-
-
-def _rounds(sweeps: list[Sweep]) -> list[list[Sweep]]:
-    """Groups the sweeps into rounds. The sweeps of a round are timed in turns, to cancel drift.
-
-    A round holds closed-loop loads that differ only in their server, and keeps a variant's policies
-    together. Rounds that use the same servers follow each other, so that those keep running.
-    """
-    alike: dict[object, list[Sweep]] = defaultdict(list)
-    for index, sweep in enumerate(sorted(sweeps, key=_server_of)):
-        load = _load_of(sweep).model_copy(update={"policy": ""})
-        alike[index if load.rate else (load, sweep.conditions.repetitions)].append(sweep)
-    rounds: list[list[Sweep]] = []
-    for same in alike.values():
-        rounds.append([])
-        for policies in ([*own] for _, own in groupby(same, lambda sweep: sweep.variant)):
-            if len(rounds[-1]) + len(policies) > _MAX_SERVERS:
-                rounds.append([])
-            rounds[-1] += policies
-    return sorted(filter(None, rounds), key=lambda sweeps: [*map(_server_of, sweeps)])
+_Results = Sequence[Measured | Skipped]  # One load's results, in the order of its sweeps.
 
 
 def _unanswered(sweep: Sweep, reason: str) -> Skipped:
-    return Skipped(reason=reason, budget=sweep.budgets[_load_of(sweep).packing])
+    return Skipped(reason=reason, budget=max(sweep.budgets.values()))
 
 
 class _LoadTest:
@@ -77,41 +46,41 @@ class _LoadTest:
         self, servers: ServerPool, generator: LoadGenerator, await_idle: Callable[[], None]
     ) -> None:
         self._servers, self._generator, self._await_idle = servers, generator, await_idle
-        self._thresholds: dict[tuple[str, str | None], Threshold] = {}
+        self._etas = ServerEtas(servers, generator)
 
-    def undisturbed_results(self, sweeps: list[Sweep]) -> list[_Result]:
+    def undisturbed_results(self, loads: list[ServerLoad]) -> list[_Results]:
         """The machine must be idle before the loads and after them, or they are run again."""
         for _ in range(_ATTEMPTS):
             try:
                 self._await_idle()
-                results = self.results(sweeps)
+                results = self.results(loads)
                 self._await_idle()
                 break
             except DisturbedError as error:
-                self._thresholds.clear()
-                results = [error.as_result()] * len(sweeps)
+                self._etas.forget()
+                results = [[error.as_result()] * len(load.sweeps) for load in loads]
         return results
 
-    def results(self, sweeps: list[Sweep]) -> list[_Result]:
-        """Times the sweeps in turns; or one by one, if their servers do not fit together."""
-        kinds = [ServerKind.of(sweep, self._eta(sweep)) for sweep in sweeps]
+    def results(self, loads: list[ServerLoad]) -> list[_Results]:
+        """Times the loads in turns; or one by one, if their servers do not fit together."""
+        kinds = [ServerKind.of(load.sweeps, self._etas.of(load)) for load in loads]
         try:
-            return self._together(sweeps, kinds)
+            return self._in_turns(loads, kinds)
         except LateServerError as late:
             self._servers.stop([kinds[late.index]])
-            others = [*sweeps]
+            others = [*loads]
             reason = f"a frame was still unanswered {GRACE_SECONDS} s after its turn"
-            skipped = _unanswered(others.pop(late.index), reason)
+            skipped = [_unanswered(sweep, reason) for sweep in others.pop(late.index).sweeps]
             results = self.results(others)
             return [*results[: late.index], skipped, *results[late.index :]]
         except CannotLoadError as error:
-            if len(sweeps) == 1:
-                return [Skipped(reason=str(error))]
+            if len(loads) == 1:
+                return [[Skipped(reason=str(error))] * len(loads[0].sweeps)]
         except JobError as error:
             cause = self._cause_of(error)
-            if len(sweeps) == 1 or not any(words in str(cause) for words in _NO_MEMORY):
+            if len(loads) == 1 or not any(words in str(cause) for words in _NO_MEMORY):
                 raise cause from None
-        return [self.results([sweep])[0] for sweep in sweeps]
+        return [self.results([load])[0] for load in loads]
 
     def _cause_of(self, error: JobError) -> JobError:
         """A server that has failed knows more than its clients do."""
@@ -121,45 +90,46 @@ class _LoadTest:
             return failure
         return error
 
-    def _together(self, sweeps: list[Sweep], kinds: list[ServerKind]) -> list[_Result]:
-        first, ports = sweeps[0], self._servers.ports(kinds)
+    def _in_turns(self, loads: list[ServerLoad], kinds: list[ServerKind]) -> list[_Results]:
+        first, settings, ports = loads[0].sweeps[0], loads[0].settings, self._servers.ports(kinds)
         before = [*map(counters, ports)]
         with Clocks(first.backend).watching() as readings:
-            checked = self._generator.send(ports, _load_of(first), first.conditions.repetitions)
+            checked = self._generator.send(ports, settings, first.conditions.repetitions)
         if first.backend != "cuda":
             readings.megahertz = cpu_megahertz()
-        outcomes = checked()
-        results: list[_Result] = []
-        for sweep, kind, port, start, outcome in zip(
-            sweeps, kinds, ports, before, outcomes, strict=True
-        ):
-            hit_rate = counters(port).hit_rate_since(start)
-            served = self._served(sweep, kind, outcome, len(sweeps) > 1, hit_rate)
-            if outcome.answered:
-                results.append(_measured(outcome, served, readings))
-            else:
-                seconds = _load_of(sweep).seconds
-                reason = f"no frame of its {seconds:g} s was answered, even {GRACE_SECONDS} s later"
-                results.append(_unanswered(sweep, reason))
-        # A server that may still be busy with this load is replaced for the next.
-        pairs = zip(kinds, outcomes, strict=True)
-        self._servers.stop(kind for kind, own in pairs if own.answered < max(own.planned, 1))
+        outcomes = iter(checked())
+        silent = (
+            f"no frame of its {settings.seconds:g} s was answered, even {GRACE_SECONDS} s later"
+        )
+        results: list[_Results] = []
+        still_busy = []  # A server that may still be busy with this load is replaced for the next.
+        for load, kind, port, starts in zip(loads, kinds, ports, before, strict=True):
+            own: list[Measured | Skipped] = []
+            for sweep, eta, start, end in zip(
+                load.sweeps, kind.etas, starts, counters(port), strict=True
+            ):
+                outcome = next(outcomes)
+                if outcome.answered < max(outcome.planned, 1):
+                    still_busy.append(kind)
+                if outcome.answered:
+                    hit_rate = end.hit_rate_since(start)
+                    served = self._served(sweep, eta, outcome, len(loads) > 1, hit_rate)
+                    own.append(_measured(outcome, served, readings))
+                else:
+                    own.append(_unanswered(sweep, silent))
+            results.append(own)
+        self._servers.stop(still_busy)
         return results
 
     def _served(
-        self,
-        sweep: Sweep,
-        kind: ServerKind,
-        outcome: LoadResult,
-        in_turns: bool,
-        hit_rate: float | None,
+        self, sweep: Sweep, eta: int, outcome: LoadResult, in_turns: bool, hit_rate: float | None
     ) -> ServiceStatistics:
-        options = self._servers.options
+        options, generator = self._servers.options, self._generator
         threads = [f"c1 = {options.network_threads}"]
         if sweep.backend == "cuda":
             threads += [f"c2 = {options.gpu_threads}", f"g = {options.streams}"]
         threads += [f"{options.cpu_threads} for a CPU's batch"]
-        threads += [f"{self._generator.threads} in the generator"]
+        threads += [f"{generator.threads_per_operation * len(generator.pools)} in the generator"]
         return ServiceStatistics(
             rates=outcome.rates,
             median_seconds=outcome.median,
@@ -167,37 +137,11 @@ class _LoadTest:
             planned=outcome.planned,
             answered=outcome.answered,
             on_gpu=outcome.on_gpu,
-            eta=kind.eta if kind.eta < CPU_ONLY_ETA else None,
+            eta=eta if eta < CPU_ONLY_ETA else None,
             threads=", ".join(threads),
             in_turns=in_turns,
             cache_hit_rate=hit_rate,
         )
-
-    def _eta(self, sweep: Sweep) -> int:
-        """The queue length from which the sweep's server uses the GPU."""
-        load, units = _load_of(sweep), (sweep.unit, sweep.cpu_unit)
-        if load.policy in FIXED_ETAS:
-            return FIXED_ETAS[load.policy]
-        cpu, gpu = ServerKind.of(sweep, CPU_ONLY_ETA), ServerKind.of(sweep, 0)
-
-        def on_cpu(size: int) -> float:
-            return self._lone_latencies([self._servers.port(cpu)], size)[0]
-
-        def on_both(size: int) -> list[float]:
-            return self._lone_latencies(self._servers.ports([cpu, gpu]), size)
-
-        known = self._thresholds.get(units)
-        if not (known and known.still_holds_for(load.packing, on_cpu)):
-            self._thresholds[units] = Threshold.search(on_both)
-        return self._thresholds[units].eta
-
-    def _lone_latencies(self, ports: list[int], size: int) -> list[float]:
-        """The median latency of a lone frame on each server, or zero if it did not answer."""
-        try:
-            return self._generator.lone_latencies(ports, size, _SEARCH_SECONDS, _SEARCH_TURNS)
-        except (CannotLoadError, LateServerError):
-            self._servers.close()
-            return [0, 0]
 
 
 def _measured(outcome: LoadResult, served: ServiceStatistics, readings: Readings) -> Measured:
@@ -216,35 +160,47 @@ def _measured(outcome: LoadResult, served: ServiceStatistics, readings: Readings
 
 
 def _measure_round(
-    plan: Plan, test: _LoadTest, sweeps: list[Sweep], announce: Announce
+    plan: Plan, test: _LoadTest, loads: list[ServerLoad], announce: Announce
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
-    packing = _load_of(sweeps[0]).packing
-    announce(sweeps[0], packing)
+    packing = loads[0].settings.packing
+    announce(loads[0].sweeps[0], packing)
     try:
-        results = test.undisturbed_results(sweeps)
+        results = test.undisturbed_results(loads)
     except GapsbenchError as error:
-        raise type(error)(f"{' or '.join(sweep.label for sweep in sweeps)}: {error}") from error
-    for sweep, result in zip(sweeps, results, strict=True):
-        cell = plan.cell(sweep, packing, result)
-        plan.results.add_cell(plan.series(sweep), cell)
-        yield sweep, [cell]
+        labels = " or ".join(load.sweeps[0].label for load in loads)
+        raise type(error)(f"{labels}: {error}") from error
+    for load, own in zip(loads, results, strict=True):
+        for sweep, result in zip(load.sweeps, own, strict=True):
+            cell = plan.cell(sweep, packing, result)
+            plan.results.add_cell(plan.series(sweep), cell)
+            yield sweep, [cell]
+
+
+def _request_pool(plan: Plan, runner: Session, sweep: Sweep, size: int) -> RequestPool:
+    """The reference's workers inherit the runner's socket, but they end before this returns."""
+    input_cache = InputCache(sweep.inputs, Helpers(runner, plan.helpers(sweep)))
+    with ReferencePool(sweep.inputs, []) as reference:
+        return RequestPool(input_cache, reference, size)
 
 
 def measure(
     plan: Plan, names: Sequence[str], announce: Announce
 ) -> Iterator[tuple[Sweep, list[Cell]]]:
     """Yields each sweep with its new cell, which has passed its checks and is stored."""
-    sweeps = [plan.sweeps[name] for name in names]
-    first, inputs = sweeps[0], sweeps[0].inputs
+    loads = pending_loads(plan, names)
+    sweeps = loads[0].sweeps  # All the loads of a job have these operations and inputs.
+    first = sweeps[0]
+    helpers = [unit for sweep in sweeps for unit in plan.helpers(sweep).values()]
     with (
-        ReferencePool(inputs, []) as reference,
-        SharedRunner(plan.builds[first.runner].path, [], plan.helpers(first), inputs) as runner,
-        closing(ServerPool(plan, first)) as servers,
+        Session(plan.builds[first.runner].path, helpers) as runner,
+        closing(ServerPool(plan, sweeps)) as servers,
     ):
-        pool = RequestPool(runner.input_cache, reference, _POOL[first.backend])
+        size = _POOL[first.backend] // len(sweeps)
+        pools = [_request_pool(plan, runner, sweep, size) for sweep in sweeps]
         program = plan.builds[cast(str, first.server)].path
         threads = max(1, plan.machine.cores // 4)
+        generator = LoadGenerator(program, pools, threads, first.conditions.seed)
         idle = partial(await_idle, runner, cast(Setup, first.conditions.setup))
-        test = _LoadTest(servers, LoadGenerator(program, pool, threads, inputs.seed), idle)
-        for in_turns in _rounds(sweeps):
+        test = _LoadTest(servers, generator, idle)
+        for in_turns in rounds(loads):
             yield from _measure_round(plan, test, in_turns, announce)
