@@ -1,7 +1,7 @@
 // Collects what an adapter exports to the runner: its operations, and lines of text that describe
 // the library. Each line is one of:
 //
-//   version TEXT            the library's version
+//   version TEXT            the library's version and, after a comma, the mark of its build
 //   digest TEXT             the hash of the library's file
 //   note TEXT               what a reader of the library's times must know
 //   one_thread TEXT         why the library must not run on several threads
@@ -20,11 +20,28 @@
 
 namespace gapsbench::baselines {
 
+#ifdef __x86_64__
+inline constexpr bool is_x86_64 = true;
+#else
+inline constexpr bool is_x86_64 = false;
+#endif
+
+// What an adapter has found out about how its library was built.
+struct LibraryBuild {
+  std::string mark;     // A word or a few, which follow the library's version in tables.
+  std::string details;  // One sentence, for the notes below a table.
+};
+
+inline LibraryBuild unknown_build() {
+  return {"build unknown", "Whether this copy uses assembly or intrinsics cannot be told."};
+}
+
 class Registry {
  public:
-  explicit Registry(const std::string& version, void (*enter_thread)() = nullptr)
+  Registry(const std::string& version, const LibraryBuild& build, void (*enter_thread)() = nullptr)
       : enter_thread_(enter_thread) {
-    add_info("version", version);
+    add_info("version", version + ", " + build.mark);
+    add_info("note", build.details);
     add_info("digest", library_digest);
   }
 

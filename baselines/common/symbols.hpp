@@ -45,6 +45,8 @@ inline Symbol optional(const std::string& name) {
   return {dlsym(library, name.c_str())};
 }
 
+inline bool exports(const std::string& name) { return optional(name).address != nullptr; }
+
 inline Symbol required(const std::string& name) {
   const Symbol symbol = optional(name);
   if (symbol.address == nullptr) throw std::runtime_error("it has no function " + name);

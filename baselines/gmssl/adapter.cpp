@@ -1,8 +1,8 @@
 // The adapter for SM9 in GmSSL 3.1 or 3.2. It registers GmSSL's own schemes where they exist, and
 // composes the others from GmSSL's primitives.
 
+#include "gmssl/build.hpp"
 #include "gmssl/schemes.hpp"
-#include "gmssl/version.hpp"
 
 namespace gapsbench::baselines {
 namespace gmssl {
@@ -36,7 +36,7 @@ void register_all(Registry& registry) {
 }  // namespace gmssl
 
 Registry make_registry() {
-  Registry registry(gmssl::version());
+  Registry registry(gmssl::version(), gmssl::build());
   if (gmssl::has_z256()) {
     gmssl::register_all<gmssl::Library<4>>(registry);
   } else {

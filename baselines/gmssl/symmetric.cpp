@@ -2,7 +2,7 @@
 
 #include "common/symmetric.hpp"
 
-#include "gmssl/version.hpp"
+#include "gmssl/build.hpp"
 
 namespace gapsbench::baselines {
 namespace {
@@ -60,7 +60,7 @@ class Gmssl {
 
 Registry make_registry() {
   Gmssl::Api::get();
-  Registry registry(gmssl::version());
+  Registry registry(gmssl::version(), gmssl::build());
   register_symmetric<Gmssl>(registry);
   return registry;
 }

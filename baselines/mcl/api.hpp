@@ -2,8 +2,6 @@
 // in a process.
 #pragma once
 
-#include <cstdio>
-
 #include "common/symbols.hpp"
 #include "gapsbench/base/bytes.hpp"
 
@@ -58,13 +56,6 @@ struct Api {
 inline const Api& api() {
   static const Api loaded;
   return loaded;
-}
-
-inline std::string version() {
-  int (*const packed)() = required("mclBn_getVersion");
-  char text[16];
-  std::snprintf(text, sizeof text, "%x.%02x", packed() >> 8, packed() & 0xff);
-  return text;
 }
 
 // An array of Count elements of Fq, which is how MCL lays out a point or an element of Fq12.

@@ -3,6 +3,7 @@
 
 #include "common/primitives.hpp"
 #include "common/registry.hpp"
+#include "mcl/build.hpp"
 #include "mcl/groups.hpp"
 
 namespace gapsbench::baselines {
@@ -36,7 +37,7 @@ struct OwnTower {
 Registry make_registry() {
   using L = mcl::Library<mcl::OwnTower>;
   mcl::api();
-  Registry registry(mcl::version());
+  Registry registry(mcl::version(), mcl::build());
   registry.add_info("note",
                     "BN254 is another curve than SM9's, with a 254-bit prime and a sparser t.");
   registry.add<Pairing<L>>("bn254.pairing", true);

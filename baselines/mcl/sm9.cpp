@@ -5,6 +5,7 @@
 
 #include "common/sm9.hpp"
 
+#include "mcl/build.hpp"
 #include "mcl/groups.hpp"
 
 namespace gapsbench::baselines {
@@ -152,7 +153,7 @@ void fix_cube_root() {
 Registry make_registry() {
   mcl::set_curve();
   mcl::fix_cube_root();
-  Registry registry(mcl::version());
+  Registry registry(mcl::version(), mcl::build());
   registry.add_info("note",
                     "SM9 is not a curve that MCL supports. It runs in an isomorphic tower, and the "
                     "conversions are timed.");

@@ -3,6 +3,7 @@
 
 #include "common/registry.hpp"
 #include "gapsbench/operations/ec/records.hpp"
+#include "openssl/build.hpp"
 #include "openssl/curve.hpp"
 
 namespace gapsbench::baselines {
@@ -138,7 +139,7 @@ struct Sm2Verify : Scheme {
 
 Registry make_registry() {
   using namespace openssl;
-  Registry registry(version());
+  Registry registry(version(), build());
   registry.add<Multiply<nid_p256>>("p256.mul", true);
   registry.add<MultiplyFixed<nid_p256>>("p256.mul_fixed", true);
   registry.add<EcdsaSign<nid_p256>>("ecdsa_p256.sign", true);

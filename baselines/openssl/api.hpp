@@ -81,9 +81,4 @@ inline const Api& api() {
   return loaded;
 }
 
-inline const char* version() {
-  constexpr int version_number = 6;  // OPENSSL_VERSION_STRING
-  return api().OpenSSL_version(version_number);
-}
-
 }  // namespace gapsbench::baselines::openssl

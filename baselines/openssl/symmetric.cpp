@@ -3,7 +3,7 @@
 
 #include "common/symmetric.hpp"
 
-#include "openssl/api.hpp"
+#include "openssl/build.hpp"
 
 namespace gapsbench::baselines {
 namespace openssl {
@@ -52,7 +52,7 @@ Registry make_registry() {
   if (found.ecb == nullptr || found.ctr == nullptr || found.sm3 == nullptr) {
     throw std::runtime_error("it was built without SM4 or SM3");
   }
-  Registry registry(openssl::version());
+  Registry registry(openssl::version(), openssl::build());
   register_symmetric<openssl::Openssl>(registry);
   return registry;
 }

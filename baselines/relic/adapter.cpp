@@ -197,15 +197,29 @@ void enter_thread() {
   ep2_curve_set_twist(RLC_EP_MTYPE);
 }
 
-std::string build_note() {
-  const std::string arithmetic = ARITH == GMP ? "GMP" : ARITH == EASY ? "plain C" : "another";
+// Describes the build from relic_conf.h, the header in which RELIC records its configuration.
+LibraryBuild build() {
+#if ARITH == EASY
+  const std::string arithmetic = "portable";
+#elif ARITH == GMP
+  const std::string arithmetic = "GMP";
+#elif ARITH == GMP_SEC
+  const std::string arithmetic = "constant-time GMP";
+#else
+  // The header gives no number to the other back ends, so ARITH expands to the name of one.
+#define GB_QUOTE(text) #text
+#define GB_EXPAND_AND_QUOTE(macro) GB_QUOTE(macro)
+  const std::string arithmetic = GB_EXPAND_AND_QUOTE(ARITH);
+#endif
 #ifdef CHECK
   const std::string checks = "on";
 #else
   const std::string checks = "off";
 #endif
-  return "Built with " + arithmetic + " arithmetic, CHECK " + checks + ", and the methods " +
-         EP_METHD + " for points and " + PP_METHD + " for the pairing.";
+  return {arithmetic, "It was built with " + arithmetic + " arithmetic, CHECK " + checks +
+                          ", and the methods " FP_METHD " for the field, " FPX_METHD
+                          " for its extensions, " EP_METHD " for points and " PP_METHD
+                          " for the pairing; it does not record its compiler's options."};
 }
 
 }  // namespace
@@ -215,12 +229,11 @@ Registry make_registry() {
   if (core_get() == nullptr || err_get_code() != RLC_OK || ep_param_get() != SM9_P256) {
     throw std::runtime_error("it cannot set up the curve SM9_P256");
   }
-  Registry registry(RLC_VERSION, enter_thread);
+  Registry registry(RLC_VERSION, build(), enter_thread);
 #ifndef MULTI
   registry.add_info("one_thread",
                     "it was built without MULTI, so its threads would share one context");
 #endif
-  registry.add_info("note", build_note());
   register_sm9<Relic>(registry);
   return registry;
 }

@@ -1,5 +1,6 @@
 """Tests the adapters with the real libraries. RELIC has no wheel: set RELIC_ROOT to test it."""
 
+import re
 import shutil
 
 import pytest
@@ -84,7 +85,8 @@ def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp
     labels = {(row["backend"], row["variant"]) for row in rows if row["operation"] == "sm9.encap"}
     assert labels == {("cpu", "paper"), ("gmssl", "native"), ("mcl", "composed")}
     assert {row["backend"] for row in rows if row["operation"] == "bn254.g1.mul"} == {"mcl"}
-    assert all(row["library"].startswith("MCL 3.") for row in rows if row["backend"] == "mcl")
+    names = {row["library"] for row in rows if row["backend"] == "mcl"}
+    assert [bool(re.match(r"MCL 3\.\d+, \w", name)) for name in names] == [True]
     assert "was not measured for fq.mul: its adapter does not have this operation" in text
     again = gapsbench("reproduce", study, "--backend", "cpu", "--out", tmp_path)
     assert "nothing to build or measure" in again.stderr

@@ -23,7 +23,7 @@ class AdapterReport(BaseModel):
     """Why an adapter failed, or else what it says of itself (baselines/common/registry.hpp)."""
 
     failure: str | None = None
-    version: str = ""
+    version: str = ""  # With the mark of the library's build, as in "3.2.0, portable".
     notes: list[str] = []
     one_thread: str | None = None  # Why the library cannot use several threads.
     methods: dict[str, str] = {}  # `native` or `composed`, by operation.

@@ -61,7 +61,7 @@ def _library_side(library: str, names: list[str], runner: Path) -> BuiltSide:
         if obstacle := report.obstacle(name, threads=1):
             raise InputError(f"{title} cannot be compared on {name}: {obstacle}.")
         units[name] = adapter.build.path
-        notes += [f"{title} {report.version} is {adapter.source}.", *report.notes]
+        notes += [f"{title} {report.version}, is {adapter.source}.", *report.notes]
         if report.methods[name] == "composed":
             notes.append(
                 f"{title} lacks {name}, so our code composes it of the library's primitives."
