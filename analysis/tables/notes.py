@@ -88,7 +88,7 @@ def _sampling_note(machine: Machine, run: StudyRun, cells: pd.DataFrame) -> str:
             f"{where if run.backend == 'cuda' else machine.cpu}, for {repetitions} windows of time."
         )
     sizes = f"{'batches' if cells.batch.nunique() > 1 else 'a batch'} of {_range_text(cells.batch)}"
-    subject = f"{run.library} was timed" if run.library else "Our code was timed"
+    subject = f"The library ({run.library}) was timed" if run.library else "Our code was timed"
     method = (
         f"{subject} on {where}: {_timings_text(cells.timing)}, median of {repetitions}, {sizes}."
     )
