@@ -25,6 +25,8 @@ def _bars(rows: pd.DataFrame, cumulative: bool) -> pd.DataFrame:
     The steps of a ladder are `cumulative`: each bar starts where the one above it ends.
     """
     steps = rows[rows.over.notna()].sort_values(["work", "arm_number"])
+    repeats = steps.groupby(["work", "step"]).cumcount()  # A ladder may make one change twice.
+    steps["step"] += repeats.map(lambda count: f" ({count + 1})" if count else "")
     start = steps.overall / steps.speedup if cumulative else 1
     kind = steps.speedup.map(lambda speedup: "slower" if speedup < 1 else "faster")
     bars = steps.assign(start=start, end=start * steps.speedup, kind=kind)

@@ -14,8 +14,9 @@ def new_curve_panels(titles: Iterable[str], y_label: str) -> tuple[Figure, dict[
     """Makes a figure with a panel for each distinct title. A single panel takes one column."""
     titles = list(dict.fromkeys(titles))
     width = drawing.ONE_COLUMN if len(titles) == 1 else drawing.TWO_COLUMNS
-    across = 3 if len(titles) in (5, 6, 9) else 4
-    figure, panels = drawing.new_panels(titles, width, across, 1.7 if len(titles) < 3 else 1.4)
+    across = 2 if len(titles) == 4 else 3 if len(titles) <= 12 else 4
+    height = 1.7 if len(titles) in (1, 2, 4) else 1.4
+    figure, panels = drawing.new_panels(titles, width, across, height)
     for axes in filter(drawing.is_leftmost, panels):
         axes.set_ylabel(y_label)
     return figure, dict(zip(titles, panels, strict=True))

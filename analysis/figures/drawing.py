@@ -42,8 +42,8 @@ LINE_STYLES = cycler(fillstyle=["full", "none"]) * (
     + cycler(linestyle=["-", "--", "-."] * 4)[:10]
 )
 BAR_STYLES: Cycler[str, Any] = cycler(
-    facecolor=[_NAVY, _ORANGE, "0.9", _GREEN, _LILAC, "white", _RED, "white"],
-    hatch=["", "/" * 5, "", "", "\\" * 5, "." * 5, "", "x" * 5],
+    facecolor=[_NAVY, _ORANGE, "0.9", _GREEN, _LILAC, "white", _ORANGE, "white"],
+    hatch=["", "/" * 5, "", "", "\\" * 5, "." * 5, "|" * 7, "x" * 5],
 )
 PUBLISHED_STYLES = cycler(color=["black"], markersize=[7], linestyle=[""], zorder=[3]) * cycler(
     marker=[*"**+x"], fillstyle=["full", "none", "full", "full"]
@@ -57,6 +57,7 @@ mpl.style.use(
         "font.size": POINTS,
         "axes.titlesize": POINTS,
         "figure.labelsize": POINTS,
+        "text.hinting": "no_hinting",  # A text is then as wide in the PNG as in the PDF.
         "text.parse_math": False,
         "figure.dpi": 200,
         "axes.axisbelow": True,

@@ -4,8 +4,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from gapsbench.analysis.figures import drawing
+from gapsbench.analysis.figures.log_axes import RATE
 from gapsbench.analysis.figures.names import label_of
-from gapsbench.analysis.figures.row_panels import draw_rate_dots, write_values
+from gapsbench.analysis.figures.row_panels import draw_dots, write_values
 from gapsbench.analysis.tables.table import Table
 
 
@@ -24,7 +25,7 @@ def draw(headline: Table) -> Figure:
         for key, label in series.items()
     ]
     dots = pd.concat(by_series, ignore_index=True).dropna(subset="ops_per_second")
-    figure, (axes,), places = draw_rate_dots(dots, wide=True)
+    figure, (axes,), places = draw_dots(dots, "ops_per_second", RATE, wide=True)
     label = f"{headline.title}, in operations per second"
     if len(compared := data.dropna(subset="first_ratio_per_sm_and_clock")):
         ratios = compared.first_ratio, compared.first_ratio_per_sm_and_clock

@@ -27,7 +27,7 @@ def _grouped_bars(bars: pd.DataFrame) -> Figure:
     for (label, group), style in zip(bars.groupby("series", sort=False), styles, strict=False):
         axes.barh(group.place, group.speedup, _BAR_HEIGHT, label=label, **style)
         for place, speedup in zip(group.place, group.speedup, strict=True):
-            axes.text(max(speedup, 1), place, f" {speedup:.2f}×", va="center_baseline")
+            axes.text(max(speedup, 1), place, f" {speedup:.2f}×", va="center")
     axes.axvline(1, color="grey", linewidth=0.6, linestyle="--")
     axes.set_xlim(0, 1.3 * max(bars.speedup.max(), 1))
     axes.locator_params("x", nbins=5)

@@ -17,6 +17,8 @@ RATE: TickText = EngFormatter().format_eng
 SECONDS: TickText = EngFormatter("s").format_data
 
 _MAX_TICKS = 7
+_MIN_GAP = 0.08  # In inches, between two labels.
+_PANEL_HEIGHT = 1.35  # In inches. No panel of curves is lower.
 
 
 def _round_numbers(low: float, high: float, base: int) -> Iterator[list[float]]:
@@ -41,23 +43,26 @@ class _FittingTicks(Locator):
 
     def __call__(self) -> list[float]:
         low, high = self._axes.get_xlim() if self._is_x else self._axes.get_ylim()
-        length = (
-            self._axes.bbox.width if self._is_x else self._axes.bbox.height
-        ) / self._axes.figure.dpi
+        length = self._axes.bbox.width / self._axes.figure.dpi if self._is_x else _PANEL_HEIGHT
+
+        def distance(left: float, right: float) -> float:
+            return length * math.log(right / left, high / low)
+
+        def reach(tick: float) -> float:
+            """How far the tick's label extends to each side of it, along the axis."""
+            return (width_of(self._text(tick)) if self._is_x else LINE_HEIGHT) / 2
 
         def have_room(left: float, right: float) -> bool:
-            labels = self._text(left), self._text(right)
-            size = sum(map(width_of, labels)) / 2 if self._is_x else LINE_HEIGHT
-            return (
-                len(set(labels)) == 2 and length * math.log(right / left, high / low) > size + 0.08
-            )
+            gap = distance(left, right) - reach(left) - reach(right)
+            return gap > _MIN_GAP and self._text(left) != self._text(right)
 
         best: list[float] = []
         for numbers in _round_numbers(low, high, self._base):
             ticks = [number for number in numbers if low <= number <= high]
-            if len(best) < len(ticks) <= _MAX_TICKS and all(
-                itertools.starmap(have_room, itertools.pairwise(ticks))
-            ):
+            # The layout is settled before the ticks are, so it keeps no room beyond the axis.
+            ticks = [tick for tick in ticks if reach(tick) < distance(tick, high) + _MIN_GAP / 2]
+            pairs = itertools.pairwise(ticks)
+            if len(best) < len(ticks) <= _MAX_TICKS and all(itertools.starmap(have_room, pairs)):
                 best = ticks
         return best
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from gapsbench.analysis.figures import drawing
 from gapsbench.analysis.figures.curve_panels import line_styles
-from gapsbench.analysis.figures.log_axes import RATE, use_log_scale
+from gapsbench.analysis.figures.log_axes import TickText, use_log_scale
 from gapsbench.analysis.figures.text_size import LINE_HEIGHT, height_of, width_of, wrap
 
 # The vertical axis of these panels counts inches, downwards.
@@ -72,11 +72,11 @@ def draw_stacks(axes: Axes, places: Sequence[float], parts: pd.DataFrame) -> Non
         axes.barh(places, parts[name], BAR_HEIGHT, starts[name], label=name, **style)
 
 
-def draw_rate_dots(rows: pd.DataFrame, wide: bool = False) -> RowPanels:
-    """Draws `ops_per_second` by the columns `row` and `series`, as a star if it `is_published`.
+def draw_dots(rows: pd.DataFrame, x: str, tick_text: TickText, wide: bool = False) -> RowPanels:
+    """Draws column `x` by the columns `row` and `series`, as a star if it `is_published`.
 
     They are dots since a bar's length means nothing on a logarithmic axis. A row's dots stand one
-    below the other, so that equal rates do not hide each other.
+    below the other, so that equal values do not hide each other.
     """
     by_row = rows.groupby("row", sort=False)
     heights = {str(row): _DOT_SPACING * (len(dots) + 1) for row, dots in by_row}
@@ -88,8 +88,8 @@ def draw_rate_dots(rows: pd.DataFrame, wide: bool = False) -> RowPanels:
     for label, style in line_styles(rows.series[~rows.is_published]).items():
         styles[label] = style | {"linestyle": "", "markersize": 4}
     for series, dots in rows.groupby("series", sort=False):
-        axes.plot(dots.ops_per_second, dots.place, **styles[str(series)])
-    use_log_scale(axes.xaxis, RATE)
+        axes.plot(dots[x], dots.place, **styles[str(series)])
+    use_log_scale(axes.xaxis, tick_text)
     for row in list(heights)[1::2]:
         middle, half = drawn.places[row], (heights[row] + _ROW_GAP) / 2
         axes.axhspan(middle - half, middle + half, color="0.95", linewidth=0, zorder=0)

@@ -9,7 +9,7 @@ from gapsbench.analysis.figures import drawing, names
 from gapsbench.analysis.figures.curve_panels import draw_curves, line_styles
 from gapsbench.analysis.figures.log_axes import COUNT, RATE, SECONDS, use_log_scale
 from gapsbench.analysis.figures.row_panels import (
-    draw_rate_dots,
+    draw_dots,
     draw_stacks,
     new_row_panels,
     write_values,
@@ -29,7 +29,8 @@ def _published_points(study: StudyResults, cells: pd.DataFrame) -> pd.DataFrame:
     labels = names.variant_labels(study)
     if published := study.published:
         for row in published.rows:
-            if row.operation in panels and row.ops_per_second and row.backend != "cpu":
+            is_papers_gpu = row.backend != "cpu" and not row.platform
+            if row.operation in panels and row.ops_per_second and is_papers_gpu:
                 is_peak = row.batch and not row.only_at_batch
                 variant = row.variant or ""
                 kind = "published peak" if is_peak else "published"
@@ -60,17 +61,18 @@ def _curves(study: StudyResults, facts: list[str], quantity: str, cells: pd.Data
     return drawing.finish(figure, "Batch size", facts, [*cells.series, *published.series])
 
 
-def _dots(study: StudyResults, facts: list[str], cells: pd.DataFrame) -> Figure:
-    """Draws the throughput of sweeps that have one size each, with a row for each operation."""
+def _dots(study: StudyResults, facts: list[str], quantity: str, cells: pd.DataFrame) -> Figure:
+    """Draws a quantity of sweeps that have one size each, with a row for each operation."""
+    x_label, tick_text = _QUANTITIES[quantity]
     published = _published_points(study, cells).assign(is_published=True)
     rows = pd.concat([cells.assign(is_published=False), published], ignore_index=True)
-    drawn = draw_rate_dots(rows.assign(row=rows.panel))
+    drawn = draw_dots(rows.assign(row=rows.panel).dropna(subset=quantity), quantity, tick_text)
     on_gpu = cells.backend == "cuda"
     sizes = cells.batch[on_gpu] if on_gpu.any() else cells.batch
     batch = f"a batch of {sizes.iloc[0]:,}" if sizes.nunique() == 1 else ""
     if batch and cells.batch.nunique() > 1:
         batch += " on the GPU"
-    return drawing.finish(drawn.figure, "Operations per second", [batch, *facts], rows.series)
+    return drawing.finish(drawn.figure, x_label, [batch, *facts], rows.series)
 
 
 def _shares(facts: list[str], cells: pd.DataFrame) -> Figure:
@@ -94,22 +96,20 @@ def _timed_cells(study: StudyResults) -> pd.DataFrame:
     return measured(study.cells[study.cells.timing != "table"])
 
 
-def _curve_pages(study: StudyResults, quantity: str) -> list[Figure]:
+def _pages(study: StudyResults, quantity: str) -> list[Figure]:
     if (cells := _timed_cells(study)).empty:
         return []
     cells, facts = names.with_panels_and_series(study, cells)
-    draw = partial(_curves, study, facts, quantity)
-    if quantity == "ops_per_second" and not cells.duplicated(["panel", "series"]).any():
-        draw = partial(_dots, study, facts)
-    return drawing.pages(draw, cells, "panel", "series")
+    draw = _curves if cells.duplicated(["panel", "series"]).any() else _dots
+    return drawing.pages(partial(draw, study, facts, quantity), cells, "panel", "series")
 
 
 def throughput(study: StudyResults) -> dict[str, Figure]:
-    return drawing.numbered("throughput", _curve_pages(study, "ops_per_second"))
+    return drawing.numbered("throughput", _pages(study, "ops_per_second"))
 
 
 def throughput_and_latency(study: StudyResults) -> dict[str, Figure]:
-    return throughput(study) | drawing.numbered("latency", _curve_pages(study, "median_seconds"))
+    return throughput(study) | drawing.numbered("latency", _pages(study, "median_seconds"))
 
 
 def time_shares(study: StudyResults) -> dict[str, Figure]:
