@@ -26,7 +26,7 @@ def _round_numbers(low: float, high: float, base: int) -> Iterator[list[float]]:
     exponents = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
     for stride in range(len(exponents), 0, -1):
         yield [base**exponent for exponent in exponents if exponent % stride == 0]
-    if base == 10 and high / low < 300:
+    if base == 10 and high / low < 1000:
         for factors in ((1, 3), (1, 2, 5)):
             yield [factor * base**exponent for exponent in exponents for factor in factors]
     if high / low < (8 if base == 10 else 2):

@@ -51,13 +51,27 @@ def _pages(study: StudyResults, data: pd.DataFrame, axis: str) -> list[Figure]:
     differing = [key for key in keys if data[key].nunique() > 1] or ["variant"]
     facts = [names.label_of(data[key].iloc[0]) for key in WORK_KEYS if key not in differing]
     data = data.assign(series=list(map(names.label_of, *(texts[key] for key in differing))))
+    if data.is_total.any():
+        facts.append("latencies of the slowest operation")
     draw = partial(_figure, axis, [*facts, *names.hardware(study, data)])
     return drawing.pages(draw, data, "series")
 
 
+def _with_named_totals(data: pd.DataFrame) -> pd.DataFrame:
+    """Names operations that were loaded together: by their number, unless that is ambiguous."""
+    totals = data.together[data.is_total]
+    if totals.nunique() > 1:
+        texts = [f"{operations.replace(',', ' and ')} together" for operations in totals]
+    else:
+        texts = [f"{operations.count(',') + 1} operations together" for operations in totals]
+    data = data.copy()
+    data.loc[totals.index, "operation"] = texts
+    return data
+
+
 def figures(study: StudyResults) -> dict[str, Figure]:
     """Draws a figure for each of rate, connections and packing that the study varies."""
-    data = measured(with_load_columns(study.cells))
+    data = _with_named_totals(measured(with_load_columns(study.cells)))
     drawn: dict[str, Figure] = {}
     for axis in _LOAD_AXES:
         others = [data[key] for key in (*WORK_KEYS, *LOAD_KEYS) if key != axis]
