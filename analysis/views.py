@@ -11,6 +11,7 @@ To add a view:
 
 import pkgutil
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from gapsbench.analysis.statistics.study_results import StudyResults
@@ -25,6 +26,8 @@ from gapsbench.analysis.tables import (
     sweeps,
     thresholds,
 )
+from gapsbench.analysis.tables.notes import common_notes
+from gapsbench.analysis.tables.paper_layout import in_paper_layout
 from gapsbench.analysis.tables.table import Table
 from gapsbench.results.schema import View
 
@@ -35,10 +38,18 @@ if TYPE_CHECKING:
 class Renderer(NamedTuple):
     """The functions that make a view's table and its figures from a study's results."""
 
-    table: Callable[[StudyResults], Table]
+    long_table: Callable[[StudyResults], Table]
     # MODULE:FUNCTION in figures/. It is a string so that Matplotlib, which is slow to import, is
     # imported only when there is something to draw.
     figure_function: str | None = None
+
+    def table(self, study: StudyResults) -> Table:
+        """Returns the study's table, in the layout of the paper's table that it reproduces."""
+        table = replace(self.long_table(study), name=study.name)
+        if study.published is None:
+            return table
+        notes = common_notes(study.machine, study.runs, study.cells)
+        return in_paper_layout(table, study.published, notes, study.runs[0].backend)
 
     def figures(self, study: StudyResults) -> dict[str, "Figure"]:
         """Returns the figures by name. The figure NAME of a study is saved as STUDY_NAME.png."""

@@ -1,6 +1,5 @@
 """Tests the package as a wheel, installed in an environment outside the checkout."""
 
-import re
 import shutil
 from importlib import metadata
 
@@ -83,7 +82,8 @@ def test_the_example_verifies_a_batch_and_agrees_with_gmalg(run_installed, tmp_p
 
 def _cpu_rows(file):
     assert "(CPU back end)" in file.read_text()
-    return len(re.findall(r"\| CPU +\|", file.read_text()))
+    assert "Further rows" not in file.read_text()
+    return file.with_suffix(".csv").read_text().count(",cpu,")
 
 
 def test_a_quick_run_makes_its_tables_and_says_what_needs_a_gpu(quick_run):
@@ -106,4 +106,4 @@ def test_a_quick_run_makes_all_of_gaps(quick_run):
     assert "| holds" not in (gaps / "claims.md").read_text()
     assert "There are no GPU results" in (gaps / "fig5.md").read_text()
     related = (gaps / "table7.md").read_text().partition("## Measured")[2]
-    assert [related.count(f"| {name}") for name in ("GmSSL", "MCL", "RELIC")] == [10, 11, 10]
+    assert [related.count(f"| {name}") for name in ("GmSSL", "MCL", "RELIC")] == [1, 1, 1]

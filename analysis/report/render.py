@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from gapsbench.analysis.report import papers
 from gapsbench.analysis.statistics import cells, study_results
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables import machine_code, machines, table, thresholds
+from gapsbench.analysis.tables import latex, machine_code, machines, table, thresholds
 from gapsbench.analysis.tables.table import Table
 from gapsbench.analysis.views import VIEWS
 from gapsbench.common.errors import InputError
@@ -34,7 +34,7 @@ _MAX_WORKERS = 8
 
 
 def _table_files(shown: Table, suffix: str = "") -> Files:
-    writers = {"md": table.markdown, "csv": table.csv, "tex": table.latex}
+    writers = {"md": table.markdown, "csv": table.csv, "tex": latex.latex}
     return {f"{suffix}.{extension}": write(shown) for extension, write in writers.items()}
 
 

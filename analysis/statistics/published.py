@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from gapsbench.analysis.statistics.batch_sizes import compared_batches
 from gapsbench.analysis.statistics.cells import CELL_KEYS
 from gapsbench.results.published import Published, PublishedRow, tables
 from gapsbench.results.schema import Machine, Origin, StudyRun
@@ -22,7 +23,7 @@ _NUMBERS = (
     "overall",
 )
 # Two cells are added up only if they agree in these columns.
-_SUM_KEYS = ["variant", "backend", "threads", "timing", "batch"]
+_SUM_KEYS = ["variant", "backend", "threads", "timing", "compared_batch"]
 
 
 def up_to_date(run: StudyRun) -> StudyRun:
@@ -55,15 +56,18 @@ def _with_sums(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame
     for name in (name for name in sums if " + " in name):
         # In a library, one of the two operations may be native and the other composed.
         alike = cells.assign(variant=cells.variant.where(cells.library.isna(), "composed"))
+        alike["compared_batch"] = compared_batches(cells)
         first, second = (alike[cells.operation == part] for part in name.split(" + "))
         both = second.reset_index().merge(first, on=_SUM_KEYS, suffixes=("", "_first"))
         both = both[(both.workload_first == both.workload) | (both.workload_first == "default")]
-        rows = both[[*_SUM_KEYS, "workload", "library"]].assign(
+        seconds_first = both.median_seconds_first * both.batch / both.batch_first
+        kept = ["variant", "backend", "threads", "timing", "batch", "workload", "library"]
+        rows = both[kept].assign(
             operation=name,
             sources=pd.Series(
                 [*map(_joined_sources, both.sources_first, both.sources)], both.index, object
             ),
-            median_seconds=both.median_seconds + both.median_seconds_first,
+            median_seconds=both.median_seconds + seconds_first,
             **{
                 key: both[key].where(both[key].notna(), both[f"{key}_first"])
                 for key in ("skipped", "not_measured")

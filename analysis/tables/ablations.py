@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from gapsbench.analysis.statistics import ceiling
+from gapsbench.analysis.statistics.batch_sizes import compared_batches
 from gapsbench.analysis.statistics.cells import SWEEP_KEYS, peaks_of
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
@@ -44,10 +45,11 @@ def speedup_rows(study: StudyResults, cells: pd.DataFrame) -> pd.DataFrame:
     is_smallest = cells.batch == cells.groupby(sweeps).batch.transform("min")
     cells = cells.assign(
         first_seconds=cells.median_seconds.where(is_smallest).groupby(sweeps).transform("max"),
+        first_rate=cells.ops_per_second.where(is_smallest).groupby(sweeps).transform("max"),
         largest=cells.batch.where(cells.skipped.isna()).groupby(sweeps).transform("max"),
     )
     rows = with_arms(with_published(peaks_of(cells), study.published), study.runs[0].arms)
-    baselines = rows[["section", "work", "variant", "ops_per_second", "first_seconds", "code"]]
+    baselines = rows[["section", "work", "variant", "ops_per_second", "first_rate", "code"]]
     keys = ["section", "work", "over"]
     baselines = baselines.rename(columns={"variant": "over"}).drop_duplicates(keys)
     rows = columns.with_common_columns(rows.merge(baselines, "left", keys, suffixes=("", "_over")))
@@ -55,7 +57,7 @@ def speedup_rows(study: StudyResults, cells: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(
         speedup=rows.ops_per_second / rows.ops_per_second_over,
         overall=rows.ops_per_second / top,
-        first_speedup=rows.first_seconds_over / rows.first_seconds,
+        first_speedup=rows.first_rate / rows.first_rate_over,
         first_milliseconds=rows.first_seconds * 1e3,
         microseconds=rows.median_seconds / rows.links * 1e6,
         batch=rows.batch[rows.skipped.isna()],
@@ -127,7 +129,7 @@ def ladder_table(study: StudyResults) -> Table:
 
 def ablation_table(study: StudyResults) -> Table:
     cells = ceiling.with_shares(study.cells, study.inspection)
-    rows, several_sizes = speedup_rows(study, cells), cells.batch.nunique() > 1
+    rows, several_sizes = speedup_rows(study, cells), compared_batches(cells).nunique() > 1
     numbers = [
         Column("ops_per_second", "Peak (op/s)", "{:,.0f}") if several_sizes else columns.RATE,
         columns.RSD,

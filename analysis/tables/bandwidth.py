@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from gapsbench.analysis.statistics.batch_sizes import compared_batches
 from gapsbench.analysis.statistics.cells import measured
 from gapsbench.analysis.statistics.published import with_published
 from gapsbench.analysis.statistics.study_results import StudyResults
@@ -39,7 +40,7 @@ def _with_sizes(cells: pd.DataFrame) -> pd.DataFrame:
     payload = cells.payload_bytes.astype(float)
     by_length = bool(
         payload.nunique() > 1
-        and (cells.groupby("backend").batch.nunique() == 1).all()
+        and (cells.groupby("backend").compared_batch.nunique() == 1).all()
         and cells.workload.str.contains("message_bytes").groupby(cells.operation).any().all()
     )
     kinds = cells.workload.str.replace(r"\+?message_bytes=\d+", "", regex=True).str.strip("+")
@@ -56,16 +57,19 @@ def rows_with_ratios(cells: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]
 
     Returns the rows, and the CPU engines' names by the columns of the speed-ups over them.
     """
-    cells = _with_sizes(columns.with_common_columns(cells))
+    cells = _with_sizes(
+        columns.with_common_columns(cells).assign(compared_batch=compared_batches(cells))
+    )
     copies, rows = cells[cells.operation == COPY], cells[cells.operation != COPY]
-    is_repeated = rows.duplicated([*_WORK_KEYS, "on", "batch", "code"])
+    is_repeated = rows.duplicated([*_WORK_KEYS, "on", "compared_batch", "code"])
     rows = rows[(rows.backend == "cuda") | ~is_repeated].copy()
     # A hash, or a cipher with a key for each block, sends more than it receives. No copy has the
     # same workload and payload as those, so they get no rate here.
     copy_keys = ["backend", "timing", "workload", "payload_bytes", "batch"]
     rows["copy_gbit"] = _matching_rates(rows, copies, copy_keys)
     rows["copy_percent"] = 100 * rows.gbit / rows.copy_gbit
-    rows["gain"] = rows.gbit / _matching_rates(rows, rows, [*_WORK_KEYS, "on", "timing", "batch"])
+    gain_keys = [*_WORK_KEYS, "on", "timing", "compared_batch"]
+    rows["gain"] = rows.gbit / _matching_rates(rows, rows, gain_keys)
     cpu_engines = {}
     on_one_core = measured(rows[(rows.backend != "cuda") & (rows.threads == 1)])
     for backend, engine in on_one_core.groupby("backend", sort=False):

@@ -4,10 +4,12 @@ Its sections give the totals, one link of a chain, and the counts by pipe, funct
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from gapsbench.analysis.statistics.compiler_checks import disagreement, fq_calls, fq_operations
+from gapsbench.analysis.tables.paper_layout import in_paper_layout, layouts
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import FieldCounts, Function, InspectionRow, MachineCode
 from gapsbench.results.schema import Inspection
@@ -233,7 +235,15 @@ def table(inspection: Inspection, title: str, details: bool = False) -> Table:
     data = data[~(in_fq & data.duplicated())]
     data = data.sort_values("section", key=lambda names: names.map(_SECTIONS.index), kind="stable")
     notes, method = [*_legend(rows), *_notes(inspection)], list(_method(inspection))
-    return Table(title, columns, data, notes, section_key="section", method=method)
+    name = inspection.name if inspection.published else f"{inspection.name}_sass"
+    whole = Table(title, columns, data, notes, section_key="section", method=method, name=name)
+    if details or not inspection.published or name not in layouts():
+        return whole
+    # A variant that stands beside the paper's numbers has its other counts only in the CSV.
+    is_beside_paper = (data.section == _PAPER_SECTION) & (data.origin == "ours")
+    printed_rows = is_beside_paper | ~data.variant.isin(data.variant[is_beside_paper])
+    brief = replace(whole, printed_rows=printed_rows)
+    return in_paper_layout(brief, inspection.published, list(_notes(inspection)))
 
 
 def _opcode_rows(rows: Sequence[InspectionRow]) -> Iterator[_Row]:

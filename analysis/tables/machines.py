@@ -48,10 +48,16 @@ def load_studies(machine: str, path: str, names: Sequence[str]) -> pd.DataFrame:
 
 
 def _shared_peaks(all_cells: pd.DataFrame) -> pd.DataFrame:
-    """Returns the peaks among the sizes that all machines have, which is fair to a quick run."""
+    """Returns the peaks among the sizes that all machines have, which is fair to a quick run.
+
+    A CPU row that has no such size, as with `cpu_batch: auto`, is compared per item at its peak.
+    """
     machines = all_cells.groupby(cells.SWEEP_KEYS).machine.transform("nunique")
     at_size = all_cells.groupby([*cells.SWEEP_KEYS, "batch"]).machine.transform("nunique")
-    shared = all_cells[(machines > 1) & (at_size == machines)]
+    is_common = at_size == machines
+    has_common = is_common.groupby([all_cells[key] for key in cells.SWEEP_KEYS]).transform("any")
+    per_item = (all_cells.backend != "cuda") & ~has_common
+    shared = all_cells[(machines > 1) & (is_common | per_item)]
     peaks = shared.loc[
         shared.groupby([*cells.SWEEP_KEYS, "machine"]).ops_per_second.idxmax()
     ].sort_index()
@@ -108,7 +114,8 @@ def table(folders: Folders) -> Table:
     left_out = len(all_cells.groupby(cells.SWEEP_KEYS)) - len(peaks.groupby(cells.SWEEP_KEYS))
     notes = [
         "Each row shows the highest median throughput among the batch sizes that all the machines "
-        "have. The ratio compares the machines, and also their compilers if the binaries differ. "
+        "have, or among all sizes of a CPU row that has none in common. The ratio compares the "
+        "machines, and also their compilers if the binaries differ. "
         "For the speed-up of one variant over another, see each machine's own tables.",
         *(_machine_note(name, folder) for name, folder in folders.items()),
     ]
@@ -116,4 +123,4 @@ def table(folders: Folders) -> Table:
         notes.append(
             f"Left out, for lack of a size in common with another machine: {left_out:,} rows."
         )
-    return Table("The same work on several machines", all_columns, data, notes)
+    return Table("The same work on several machines", all_columns, data, notes, name="machines")

@@ -1,5 +1,7 @@
 """Makes the tables that compare our code with other people's: the views `engines` and `related`."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from gapsbench.analysis.statistics.cells import peaks_of
@@ -10,6 +12,19 @@ from gapsbench.analysis.tables.table import Column, Table
 
 _SM9_CURVE = "SM9 P256"
 _BN254_PREFIX = "bn254."
+# The scheme and the algorithm of an operation, as GAPS names them.
+_ALGORITHMS = {
+    "pairing": "Pairing",
+    "sm9.sign_keygen": "SM9-IBS KeyGen",
+    "sm9.sign": "SM9-IBS Sign",
+    "sm9.verify": "SM9-IBS Verify",
+    "sm9.enc_keygen": "SM9-IBE KeyGen",
+    "sm9.encap": "SM9-IBE Encap",
+    "sm9.decap": "SM9-IBE Decap",
+    "sm9.exch_keygen": "SM9-KA KeyGen",
+    "sm9.exch_message": "SM9-KA MsgExch",
+    "sm9.exch_key": "SM9-KA SKeyGen",
+}
 
 
 def _peaks(cells: pd.DataFrame) -> pd.DataFrame:
@@ -51,6 +66,54 @@ def engines_table(study: StudyResults) -> Table:
     return Table(title(study.runs), all_columns, rows, notes, method=method)
 
 
+def _algorithm_names(rows: pd.DataFrame) -> pd.DataFrame:
+    """Returns each row's `scheme`, and its `algorithm` within that scheme."""
+    names = rows.operation.replace(_ALGORITHMS).str.partition(" ")
+    return pd.DataFrame({"scheme": names[0], "algorithm": names[2]})
+
+
+def _throughput_text(row: pd.Series) -> str:
+    if pd.isna(row.ops_per_second):
+        return str(row.status)
+    text = f"{row.ops_per_second:,.0f}{'†' if row.variant == 'composed' else ''}"
+    return text if pd.isna(row.status) else f"{text} ({row.status})"
+
+
+def _by_scheme(section: Table) -> Table:
+    """Prints a section as GAPS prints its Table 7, with the algorithms of one scheme in one row."""
+    rows = section.data
+    names = _algorithm_names(rows)
+    is_ours = rows.variant.notna() & rows.library.isna()
+    rows = rows.assign(
+        label=rows.label.mask(is_ours, rows.label + " (" + rows.variant + ")"),
+        scheme=names.scheme,
+        algorithm=names.algorithm,
+        timing=rows.timing.fillna("").str.replace("_", " "),
+        workload=rows.workload.fillna("default"),
+    )
+    keys, printed = ["label", "platform", "curve", "workload", "timing", "scheme"], []
+    for _, members in rows.groupby(keys, sort=False):
+        row = members.iloc[0][keys].to_dict()
+        if any(members.algorithm):
+            row["scheme"] += f"-{{{', '.join(members.algorithm)}}}"
+        texts = [_throughput_text(member) for _, member in members.iterrows()]
+        row["throughput"] = "not measured" if set(texts) == {"not measured"} else " / ".join(texts)
+        printed.append(row | {"sources": sum(members.sources.dropna(), ())})
+    data = pd.DataFrame(printed)
+    work = data[["label", "platform"]]
+    data.loc[(work == work.shift()).all(axis=1), ["label", "platform"]] = ""
+    all_columns = [
+        Column("label", "Scheme", spans_rows=True),
+        Column("platform", "Platform"),
+        Column("scheme", "Algorithms"),
+        columns.workload(data),
+        Column("curve", "Curve"),
+        columns.TIMING.printed_if(data.groupby("scheme").timing.nunique().max() > 1),
+        Column("throughput", "Throughput (op/s)", "{}"),
+    ]
+    return Table(section.title, all_columns, data, [])
+
+
 def related_table(study: StudyResults) -> Table:
     """Lists the figures that a paper quotes from other work, and apart from them our own peaks."""
     peaks = _peaks(study.cells)
@@ -83,4 +146,13 @@ def related_table(study: StudyResults) -> Table:
     notes = [legend, *common_notes(study.machine, study.runs, study.cells)]
     method = common_method(study.machine, study.runs, study.cells)
     rows = pd.concat(parts, ignore_index=True)
-    return Table(title(study.runs), all_columns, rows, notes, section_key="kind", method=method)
+    table = Table(title(study.runs), all_columns, rows, notes, section_key="kind", method=method)
+    if not (study.published and any(row.platform for row in study.published.rows)):
+        return table
+    legend = "Each measured number is the highest median throughput among the batch sizes."
+    if any(peaks.variant == "composed"):
+        legend += " †: our code over the library's primitives, and not a function of the library."
+    for timing, names in _algorithm_names(peaks).scheme.groupby(peaks.timing, sort=False):
+        legend += f" The timing is {str(timing).replace('_', ' ')} for {', '.join(names.unique())}."
+    sections = [_by_scheme(section) for section in table.sections()]
+    return replace(table, notes=[legend, *notes[1:]], paper_sections=sections)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from gapsbench.analysis.statistics.batch_sizes import compared_batches
 from gapsbench.analysis.statistics.cells import SWEEP_KEYS, TIME_PARTS, peaks_of
 from gapsbench.analysis.statistics.published import with_published, with_ratios
 from gapsbench.analysis.statistics.study_results import StudyResults
@@ -60,8 +61,15 @@ def _table(
     return Table(title(study.runs), all_columns, rows, notes, printed_rows, method=method)
 
 
+def _cpu_sizes_differ(rows: pd.DataFrame) -> bool:
+    """Tells whether CPU rows are compared with each other although their batch sizes differ."""
+    return bool((rows.batch.groupby(compared_batches(rows)).nunique() > 1).any())
+
+
 def _speedup_legend(rows: pd.DataFrame) -> str:
     legend = "A speed-up is over the operation's first variant, at the same batch size."
+    if _cpu_sizes_differ(rows):
+        legend += " CPU rows are compared per item."
     named = rows[rows.against.notna()].drop_duplicates(["operation", "against"])
     for operation, (baseline, variant, _) in zip(named.operation, named.against, strict=True):
         legend += f" For {operation}, it is over {baseline} ({variant})."
@@ -78,8 +86,9 @@ def _with_speedups(rows: pd.DataFrame) -> pd.DataFrame:
     """
 
     def conditions(row: dict[Hashable, Any]) -> tuple[object, ...]:
-        return row["backend"] == "cuda", row["timing"], row["batch"]
+        return row["backend"] == "cuda", row["timing"], row["compared_batch"]
 
+    rows = rows.assign(compared_batch=compared_batches(rows))
     rates: dict[tuple[object, ...], float] = {}
     for row in rows[rows.not_measured.isna()].to_dict("records"):
         for variant in (None, row["variant"]):  # None stands for the first variant.
@@ -168,9 +177,12 @@ def latency_table(study: StudyResults) -> Table:
     rows = _with_speedups(_rows(study))
     legend = _speedup_legend(rows)
     ratio = (rows.published_milliseconds / rows.milliseconds).where(rows.batch <= WARP_SIZE)
-    if study.published and not study.published.gpu:
+    published_per_item = bool(study.published and not study.published.gpu)
+    if published_per_item:
         legend += " The published times are for one item, so compare only the speed-ups."
         ratio *= float("nan")
+    rows["item_milliseconds"] = 1e3 / rows.ops_per_second
+    per_item = Column("item_milliseconds", "Per item (ms)", "{:.3g}", in_csv=False)
     rows = with_ratios(rows, ratio, study.machine, study.published, one_warp=True)
     if rows.ratio.notna().any():
         legend += (
@@ -183,6 +195,7 @@ def latency_table(study: StudyResults) -> Table:
         columns.BATCH,
         Column("published_milliseconds", "Published (ms)", "{:,.2f}"),
         _PUBLISHED_SPEEDUP,
+        per_item.printed_if(published_per_item or _cpu_sizes_differ(rows)),
         _MILLISECONDS,
         columns.RSD,
         columns.SPEEDUP,

@@ -1,16 +1,12 @@
-"""Defines a table, and writes it as Markdown, CSV and LaTeX, with all text escaped."""
+"""Defines a table, and writes it as Markdown and CSV, with all text escaped."""
 
-import math
 import re
-import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
-
-_ROWS_ON_A_PAGE = 36  # This leaves room for the notes.
 
 
 @dataclass(frozen=True)
@@ -20,6 +16,13 @@ class Column:
     key: str  # The column's name in the data, and in CSV.
     heading: str
     pattern: str = ""  # The format of a number, for str.format. A column of text has none.
+    group: str = ""  # A heading that spans this column and its neighbours of the same group.
+    spans_rows: bool = False  # Whether an empty cell continues the text above it.
+    in_csv: bool = True
+
+    @property
+    def full_heading(self) -> str:
+        return f"{self.group}: {self.heading}" if self.group else self.heading
 
     def printed_if(self, condition: bool) -> "Column":
         return self if condition else replace(self, heading="")
@@ -36,37 +39,55 @@ class Table:
     printed_rows: pd.Series | None = None  # True for each row to print. None prints all.
     section_key: str | None = None  # The column whose values divide the table into sections.
     method: list[str] = field(default_factory=list)  # Sentences on how it was measured.
+    name: str = ""  # The name of its files, from which LaTeX gets its label.
+    # Sections in a paper's own rows and columns, which are printed in place of the data.
+    paper_sections: list["Table"] = field(default_factory=list)
 
     def sections(self) -> list["Table"]:
         """Splits the table into its sections. A table that has none is one untitled section."""
+        if self.paper_sections:
+            return self.paper_sections
         if self.section_key is None:
             return [replace(self, title="")]
-        groups = self.data.groupby(self.section_key, sort=False)
+        groups = self.printed_data().groupby(self.section_key, sort=False)
         return [replace(self, title=str(heading), data=rows) for heading, rows in groups]
 
     def printed_columns(self) -> list[Column]:
         """Returns the columns that have a heading and, unless the table is empty, a value."""
-        return [
-            column
-            for column in self.columns
-            if column.heading and (self.data.empty or self.data[column.key].count())
-        ]
+        data = self.printed_data()
+        return [c for c in self.columns if c.heading and (data.empty or data[c.key].count())]
 
-    def _printed_data(self) -> pd.DataFrame:
-        return self.data if self.printed_rows is None else self.data[self.printed_rows]
+    def printed_data(self) -> pd.DataFrame:
+        if self.printed_rows is None:
+            return self.data
+        return self.data[self.printed_rows.loc[self.data.index]]
 
-    def sources(self) -> list[tuple[object, ...]]:
-        """Returns for each printed row the measured cells that it was computed from."""
-        data = self._printed_data()
-        found = data["sources"] if "sources" in data else [None] * len(data)
+    def sources(self, column: Column | None = None) -> list[tuple[object, ...]]:
+        """Returns for each printed row the measured cells that it was computed from.
+
+        If the data has a column KEY_sources for the given column, only those cells are returned.
+        """
+        data = self.printed_data()
+        key = f"{column.key}_sources" if column and f"{column.key}_sources" in data else "sources"
+        found = data[key] if key in data else [None] * len(data)
         return [sources if isinstance(sources, tuple) else () for sources in found]
+
+    def published_rows(self) -> list[bool]:
+        """Tells for each printed row whether all of its numbers are a paper's."""
+        data = self.printed_data()
+        return data.is_published.tolist() if "is_published" in data else [False] * len(data)
+
+    def column_groups(self) -> list[tuple[str, int]]:
+        """Returns each run of printed columns that share a group: its title, and its length."""
+        groups = groupby(column.group for column in self.printed_columns())
+        return [(title, len(list(members))) for title, members in groups]
 
     def lines(self) -> list[list[str]]:
         """Returns the headings, and then the formatted values of each printed row."""
-        data, texts = self._printed_data(), []
+        data, texts = self.printed_data(), []
         for column in self.printed_columns():
             pattern, values = column.pattern or "{}", data[column.key].tolist()
-            texts.append([column.heading, *(_formatted(value, pattern) for value in values)])
+            texts.append([column.full_heading, *(_formatted(value, pattern) for value in values)])
         return [list(line) for line in zip(*texts, strict=True)]
 
 
@@ -105,66 +126,10 @@ def _markdown_section(table: Table) -> list[str]:
 
 def markdown(table: Table) -> str:
     sections = [line for section in table.sections() for line in _markdown_section(section)]
-    notes = [f"- {_markdown_text(note)}" for note in [*table.notes, *table.method]]
+    notes = [f"- {_markdown_text(note)}" for note in table.notes]
+    if table.method:
+        notes += ["", "Method:", "", *(f"- {_markdown_text(text)}" for text in table.method)]
     return "\n".join([f"# {_markdown_text(table.title)}", "", *sections, *notes, ""])
-
-
-_SYMBOLS = {
-    "±": "pm", "×": "times", "·": "cdot", "≤": "leq", "≥": "geq", "≈": "approx", "≠": "neq",
-    "→": "to", "∞": "infty", "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "η": "eta",
-    "λ": "lambda", "µ": "mu", "μ": "mu", "ξ": "xi", "π": "pi", "ρ": "rho", "σ": "sigma", "τ": "tau",
-    "φ": "varphi", "ψ": "psi", "ω": "omega", "Δ": "Delta",
-}  # fmt: skip
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"$\\{name}$" for character, name in _SYMBOLS.items()}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "[": "{[}",
-        "]": "{]}",
-        "\N{MINUS SIGN}": "$-$",
-    }
-)
-
-
-def _latex_text(text: str) -> str:
-    return " ".join(text.split()).translate(_LATEX)
-
-
-def _tabulars(table: Table) -> Iterator[list[str]]:
-    """Cuts a table into pieces of equal length that fit a page, which a float cannot cross."""
-    heading, *rows = [" & ".join(map(_latex_text, line)) + r" \\" for line in table.lines()]
-    alignment = "".join("r" if column.pattern else "l" for column in table.printed_columns())
-    pieces = max(1, math.ceil(len(rows) / _ROWS_ON_A_PAGE))
-    for i in range(pieces):
-        piece = rows[len(rows) * i // pieces : len(rows) * (i + 1) // pieces]
-        yield [
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{alignment}}}",
-            *(r"\toprule", heading, r"\midrule", *piece, r"\bottomrule"),
-            r"\end{tabular}}",
-        ]
-
-
-def latex(table: Table) -> str:
-    lines = []
-    for section in table.sections():
-        caption = _latex_text(". ".join(filter(None, [table.title, section.title])))
-        for i, tabular in enumerate(_tabulars(section)):
-            continued = " (continued)" if i else ""
-            lines += [r"\begin{table*}", rf"\caption{{{caption}{continued}}}"]
-            lines += [r"\centering\scriptsize", *tabular, r"\end{table*}"]
-    notes = [_latex_text(note) + r"\par" for note in table.notes]
-    lines[-1:-1] = [r"\par\smallskip\footnotesize\raggedright", *notes]
-    body = "\n".join([*lines, ""])
-    if any(unicodedata.east_asian_width(character) in ("W", "F") for character in body):
-        return "% Needs XeLaTeX, and \\usepackage{booktabs,graphicx,xeCJK}.\n" + body
-    return "% Needs \\usepackage{booktabs,graphicx}.\n" + body
 
 
 def _escape_formula(value: object) -> object:
@@ -179,4 +144,4 @@ def csv_text(data: pd.DataFrame) -> str:
 
 
 def csv(table: Table) -> str:
-    return csv_text(table.data[[column.key for column in table.columns]])
+    return csv_text(table.data[[column.key for column in table.columns if column.in_csv]])

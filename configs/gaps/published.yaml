@@ -6,14 +6,14 @@ tables:
   table1:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 1
     notes:
-      - The paper's table says which algorithm has which optimization, and gives no gains.
+      - The paper's table says what each algorithm caches, precomputes and runs in parallel, and gives
+        no gains. Its column of total costs is left out.
 
   table2:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 2
     times_allocation: true
     notes:
-      - The paper's CPU engine is RELIC, and its times are for one item. The rows "CPU" are the
-        GPU's source compiled for the CPU.
+      - The paper's CPU engine is RELIC. Our CPU code is the GPU's source, compiled for the CPU.
     rows:
       - {operation: sm9.sign_keygen, backend: cuda, label: IBS KeyGen,
          ops_per_second: 2038070.59, rsd_percent: 3.13, milliseconds: 8.04, batch: 16384}
@@ -207,9 +207,11 @@ tables:
   table7:
     source: Xu, Ma and Zhang, GAPS (Cybersecurity, 2024), Table 7
     notes:
-      - The paper's prose swaps OLYM's figures for encapsulation and signing.
       - The paper compiled GmSSL in 2023. Version 3.1.1, of that year, builds without optimization
         by default.
+    method:
+      - The paper's prose swaps OLYM's figures for encapsulation and signing.
+      - The signature of Hu et al. (2023) is that of IEEE 1363.3.
     rows:
       - {label: Wang et al. (2019), platform: Xilinx FPGA Virtex-7, curve: SM9 P256,
          operation: pairing, ops_per_second: 291}
@@ -224,12 +226,12 @@ tables:
       - {label: Pu and Liu (2013), platform: GTX 680, curve: BN254,
          operation: pairing, ops_per_second: 3351}
       - &pan {label: Pan et al. (2017), platform: GTX 780 Ti, curve: NIST P256,
-         operation: ECDSA sign, ops_per_second: 8710000}
-      - {<<: *pan, operation: ECDSA verify, ops_per_second: 929000}
+         operation: ECDSA Sign, ops_per_second: 8710000}
+      - {<<: *pan, operation: ECDSA Verify, ops_per_second: 929000}
       - &hu {label: Hu et al. (2023), platform: GTX 3060, curve: BN254,
          operation: pairing, ops_per_second: 43856}
-      - {<<: *hu, operation: IEEE 1363.3 sign, ops_per_second: 322773}
-      - {<<: *hu, operation: IEEE 1363.3 verify, ops_per_second: 40643}
+      - {<<: *hu, operation: IBS Sign, ops_per_second: 322773}
+      - {<<: *hu, operation: IBS Verify, ops_per_second: 40643}
       - &gmssl {label: GmSSL (2023), platform: Intel Xeon Platinum 8269CY, curve: SM9 P256,
          operation: pairing, ops_per_second: 8}
       - {<<: *gmssl, operation: sm9.sign_keygen, ops_per_second: 65}
@@ -242,9 +244,9 @@ tables:
       - {<<: *gmssl, operation: sm9.exch_message, ops_per_second: 29}
       - {<<: *gmssl, operation: sm9.exch_key, ops_per_second: 2}
       - &olym {label: OLYM (2022), platform: SJJ1631-HSM, curve: SM9 P256,
-         operation: SM9 key generation, ops_per_second: 90000}
-      - {<<: *olym, operation: sm9.encap, ops_per_second: 27000}
-      - {<<: *olym, operation: sm9.sign, ops_per_second: 30000}
+         operation: SM9 KeyGen, ops_per_second: 90000}
+      - {<<: *olym, operation: SM9 Encap, ops_per_second: 27000}
+      - {<<: *olym, operation: SM9 Sign, ops_per_second: 30000}
       - &gaps {label: GAPS, platform: RTX 3080, curve: SM9 P256,
          operation: pairing, ops_per_second: 158991}
       - {<<: *gaps, operation: sm9.sign_keygen, ops_per_second: 2038071}
@@ -256,3 +258,210 @@ tables:
       - {<<: *gaps, operation: sm9.exch_keygen, ops_per_second: 550348}
       - {<<: *gaps, operation: sm9.exch_message, ops_per_second: 1137015}
       - {<<: *gaps, operation: sm9.exch_key, ops_per_second: 77997}
+
+# The rows and columns in which the study of each table is printed. analysis/tables/paper_layout.py
+# defines the keys.
+layouts:
+  table1:
+    - row_headings: [Scheme, Algorithm]
+      where: {variant: paper}
+      rows:
+        - {title: [SM9-IBS, KeyGen], where: {operation: sm9.sign_keygen},
+           quoted: {cache: –, tables: P1, steps: –}}
+        - {title: ["", Sign], where: {operation: sm9.sign}, quoted: {cache: –, tables: g, steps: –}}
+        - {title: ["", Verify], where: {operation: sm9.verify},
+           quoted: {cache: "h1, P", tables: "g, P2", steps: h1 → P → u ∥ t}}
+        - {title: [SM9-IBE, KeyGen], where: {operation: sm9.enc_keygen},
+           quoted: {cache: –, tables: P2, steps: –}}
+        - {title: ["", Encap], where: {operation: sm9.encap},
+           quoted: {cache: "h1, P", tables: "g, P1", steps: h1 → P → C ∥ w}}
+        - {title: ["", Decap], where: {operation: sm9.decap}, quoted: {cache: –, tables: –, steps: –}}
+        - {title: [SM9-KA, KeyGen], where: {operation: sm9.exch_keygen},
+           quoted: {cache: –, tables: P2, steps: –}}
+        - {title: ["", MsgExch], where: {operation: sm9.exch_message},
+           quoted: {cache: "h1, P", tables: P1, steps: –}}
+        - {title: ["", SKeyGen], where: {operation: sm9.exch_key},
+           quoted: {cache: –, tables: g, steps: –}}
+      note: >-
+        Gain: the throughput of our implementation of GAPS (the variant "paper") over that without this
+        one optimization, for a batch of N. For the cache, the identities were put into it beforehand.
+      groups:
+        - title: Cache (I)
+          where: {workload: warm_cache}
+          over: paper+id_cache=off
+          columns:
+            - {heading: Published, published: true, quoted: cache}
+            - &warp_gain {heading: "Gain, N=32", where: {backend: cuda, batch: 32},
+                          show: &gain ["{speedup:.2f}×"]}
+            - &peak_gain {heading: "Gain, N=32,768", where: {backend: cuda, batch: 32768}, show: *gain}
+            - &cpu_gain {heading: Gain on a CPU, where: {backend: cpu}, show: *gain}
+        - title: Precomputation (II)
+          where: {workload: default}
+          over: paper+precompute=off
+          columns:
+            [{heading: Published, published: true, quoted: tables}, *warp_gain, *peak_gain, *cpu_gain]
+        - title: Parallel steps (III)
+          where: {workload: default}
+          over: paper+steps=split
+          columns:
+            [{heading: Published, published: true, quoted: steps}, *warp_gain, *peak_gain, *cpu_gain]
+
+  table2:
+    - title: GAPS-GPU
+      row_headings: [Scheme, Algorithm]
+      where: {backend: cuda}
+      rows: &algorithms
+        - {title: [SM9-IBS, KeyGen], where: {operation: sm9.sign_keygen}}
+        - {title: ["", Sign], where: {operation: sm9.sign}}
+        - {title: ["", Verify], where: {operation: sm9.verify}}
+        - {title: [SM9-IBE, KeyGen], where: {operation: sm9.enc_keygen}}
+        - {title: ["", Encap], where: {operation: sm9.encap}}
+        - {title: ["", Decap], where: {operation: sm9.decap}}
+        - {title: [SM9-KA, KeyGen], where: {operation: sm9.exch_keygen}}
+        - {title: ["", MsgExch], where: {operation: sm9.exch_message}}
+        - {title: ["", SKeyGen], where: {operation: sm9.exch_key}}
+      note: &peaks >-
+        T is the highest median throughput, with its relative standard deviation. L is the latency at
+        that batch size N.
+      groups:
+        - &published_peak
+          title: Published
+          published: true
+          columns:
+            - &throughput {heading: T (op/s), show: ["{ops_per_second:,.0f}", "±{rsd_percent:.2f}%"]}
+            - &latency {heading: L (ms), show: ["{milliseconds:,.2f}"]}
+            - &batch {heading: N, show: ["{batch:,.0f}"]}
+        - &measured_peak
+          title: Measured
+          where: {variant: paper}
+          note: &variants >-
+            Measured is our implementation of the paper's methods, the variant "paper". Our fastest is
+            "best".
+          columns:
+            - *throughput
+            - *latency
+            - *batch
+            - &ratio {heading: Ratio, show: ["{ratio:sig}×"],
+                      note: "Ratio: our speed over the paper's, which is from another machine."}
+            - &scaled_ratio
+              heading: Per SM and clock
+              show: ["{ratio_per_sm_and_clock:sig}×"]
+              note: "Per SM and clock: the ratio after dividing by each card's multiprocessors and clock."
+        - title: Our fastest
+          where: {variant: best}
+          note: Our fastest keeps its buffers, whereas the paper's times include allocating them.
+          columns: [*throughput]
+    - title: GAPS-CPU (1 core)
+      row_headings: [Scheme, Algorithm]
+      rows: *algorithms
+      note: *peaks
+      groups:
+        - {title: Published, published: true, where: {backend: cpu}, columns: [*throughput, *latency]}
+        - {title: "Measured, {}", each: "on", where: {backend: library}, columns: [*throughput, *latency, *ratio]}
+        - {title: "Measured, our code", where: {backend: cpu, variant: paper}, note: *variants,
+           columns: [*throughput, *latency, *ratio]}
+        - {title: Our fastest, where: {backend: cpu, variant: best}, columns: [*throughput]}
+
+  table4:
+    - row_headings: [Operation]
+      rows:
+        - {title: Pairing, where: {operation: pairing}}
+        - {title: G1 PM, where: {operation: g1.mul}}
+        - {title: G1 fixed PM, where: {operation: g1.mul_fixed}}
+        - {title: G2 PM, where: {operation: g2.mul}}
+        - {title: G2 fixed PM, where: {operation: g2.mul_fixed}}
+        - {title: GT Exp., where: {operation: gt.exp}}
+        - {title: GT fixed Exp., where: {operation: gt.exp_fixed}}
+      note: *peaks
+      groups: &peak_groups
+        - *published_peak
+        - *measured_peak
+        - {title: Our fastest, where: {variant: best}, columns: [*throughput, *scaled_ratio]}
+    - title: Not in the paper
+      row_headings: [Operation]
+      rows: [{title: Fq Mul., where: {operation: fq.mul}}]
+      groups: *peak_groups
+
+  table5:
+    - row_headings: [Type, Operation]
+      rows:
+        - {title: [e, Miller Loop (basic)],
+           where: {operation: miller, variant: paper+miller=dense+miller_loop=binary}}
+        - {title: ["", Miller Loop (Sec 4.2)], where: {operation: miller, variant: [paper, best]}}
+        - {title: ["", Final Exp. (basic)], where: {operation: final_exp, variant: paper+final_exp=basic}}
+        - {title: ["", Final Exp. (Sec 4.2)], where: {operation: final_exp, variant: [paper, best]}}
+        - {title: ["", Pairing], where: {operation: pairing, variant: [paper, best]}}
+        - {title: [G1, Scalar Mul. (basic)], where: {operation: g1.mul, variant: paper+scalar_mul=binary}}
+        - {title: ["", Scalar Mul. (wNAF)], where: {operation: g1.mul, variant: paper+scalar_mul=wnaf}}
+        - {title: ["", Scalar Mul. (Sec 4.3)], where: {operation: g1.mul, variant: [paper, best]}}
+        - {title: [G2, Scalar Mul. (basic)], where: {operation: g2.mul, variant: paper+scalar_mul=binary}}
+        - {title: ["", Scalar Mul. (wNAF)], where: {operation: g2.mul, variant: paper+scalar_mul=wnaf}}
+        - {title: ["", Scalar Mul. (Sec 4.3)], where: {operation: g2.mul, variant: [paper, best]}}
+        - {title: [GT, Scalar Exp. (basic)],
+           where: {operation: gt.exp, variant: paper+scalar_mul=binary+gt_square=plain}}
+        - {title: ["", Scalar Exp. (fast-sqr)], where: {operation: gt.exp, variant: paper+scalar_mul=binary}}
+        - {title: ["", Scalar Exp. (Sec 4.3)], where: {operation: gt.exp, variant: [paper, best]}}
+      note: A speed-up is over the operation's first row.
+      groups:
+        - title: Published
+          published: true
+          columns:
+            - &warp_latency {heading: Latency (ms), show: ["{milliseconds:,.2f}"]}
+            - &speedup {heading: Speed-up, show: *gain}
+        - title: Measured
+          where: {preset: paper}
+          note: *variants
+          columns:
+            - *warp_latency
+            - *speedup
+            - *ratio
+            - heading: In clock cycles
+              show: ["{ratio_per_sm_and_clock:sig}×"]
+              note: "In clock cycles: the ratio after dividing by each card's clock."
+        - {title: Our fastest, where: {preset: best}, columns: [*warp_latency, *speedup]}
+
+  table6:
+    - row_headings: [Optimization, Source]
+      rows:
+        - {title: [Original, published], where: {variant: original}, published: true,
+           show: &microseconds ["{microseconds:,.2f}"]}
+        - {title: ["", measured], where: {variant: original}, show: &our_time ["{microseconds:sig}"]}
+        - {title: [+ PTX-ISA, published], where: {variant: *step1}, published: true,
+           show: &step ["{speedup:.1f}×"]}
+        - {title: ["", measured], where: {variant: *step1}, show: *step}
+        - {title: [+ Unrolled loop, published], where: {variant: *step2}, published: true, show: *step}
+        - {title: ["", measured], where: {variant: *step2}, show: *step}
+        - {title: [+ Inline function, published], where: {variant: *step3}, published: true, show: *step}
+        - {title: ["", measured], where: {variant: *step3}, show: *step}
+        - {title: [Overall, published], where: {variant: *step3}, published: true,
+           show: &overall ["{overall:.1f}×"]}
+        - {title: ["", measured], where: {variant: *step3}, show: *overall}
+        - {title: [Result, published], where: {variant: *step3}, published: true, show: *microseconds}
+        - {title: ["", measured], where: {variant: *step3}, show: *our_time}
+      note: Original and Result are times in µs. Each step's speed-up is over the step above it.
+      groups:
+        - title: Fq
+          columns:
+            - {heading: Add., where: {operation: fq.add}}
+            - {heading: Mul., where: {operation: fq.mul}}
+            - {heading: Sqr., where: {operation: fq.sqr}}
+        - title: Fq2
+          columns:
+            - {heading: Mul., where: {operation: fq2.mul}}
+            - {heading: Sqr., where: {operation: fq2.sqr}}
+        - title: Fq6
+          columns:
+            - {heading: Mul., where: {operation: fq6.mul}}
+            - {heading: Sqr., where: {operation: fq6.sqr}}
+        - title: Fq12 (GT)
+          columns:
+            - {heading: Mul., where: {operation: fq12.mul}}
+            - {heading: Sqr., where: {operation: fq12.sqr}}
+        - title: G1
+          columns:
+            - {heading: Add., where: {operation: g1.add}}
+            - {heading: Dbl., where: {operation: g1.dbl}}
+        - title: G2
+          columns:
+            - {heading: Add., where: {operation: g2.add}}
+            - {heading: Dbl., where: {operation: g2.dbl}}

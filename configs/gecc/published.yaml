@@ -5,7 +5,7 @@ machine: {gpu: NVIDIA A100, multiprocessors: 108, clock_mhz: 1410}
 tables:
   table2:
     source: Xiong et al., gECC, Table 2 and section 4.1.1
-    notes:
+    method:
       - Our IADD3 has three operands and no carry. With two, the compiler turns some into IMAD.
         It also adds up to 4% of moves to the streams with independent IMAD.
     rows:
@@ -46,10 +46,11 @@ tables:
     source: Xiong et al., gECC, Table 4
     notes:
       - &stand_in >-
-        jacobian_naf is our own code for RapidEC's method, with one thread per item. RapidEC spreads a
-        number over four, so it is slower, and the paper's speed-ups over it are larger.
-      - The paper measures ECDSA on SM2's curve, and gives no batch size. The rows sm2.* are the SM2
-        signature. Our signing includes drawing the nonce.
+        What is measured for RapidEC is our own code for its method (the variant "jacobian_naf"), with one
+        thread per item. RapidEC spreads a number over four, so it is slower, and the paper's speed-ups
+        over it are larger.
+      - The paper measures ECDSA on SM2's curve, and gives no batch size. Our signing
+        includes drawing the nonce.
     rows:
       - {operation: ecdsa_sm2.sign, variant: jacobian_naf, backend: cuda, label: RapidEC,
          ops_per_second: 3386544}
@@ -63,7 +64,6 @@ tables:
     notes:
       - *stand_in
       - The paper's sizes are 432 × 2^11 to 432 × 2^16. The last is beyond our limit of 2^24 items.
-        There, gECC has 14,299,320 and 6,732,287 a second, and RapidEC 3,906,517 and 1,477,929.
     rows:
       - {operation: sm2.mul_fixed, variant: jacobian_naf, label: RapidEC FPMUL, backend: cuda,
          batch: 884736, only_at_batch: true, ops_per_second: 3928144}
@@ -85,6 +85,10 @@ tables:
          batch: 14155776, only_at_batch: true, ops_per_second: 3863144}
       - {operation: sm2.mul_fixed, variant: gecc, label: gECC FPMUL, backend: cuda,
          batch: 14155776, only_at_batch: true, ops_per_second: 14385871, speedup: 3.72}
+      - {operation: sm2.mul_fixed, variant: jacobian_naf, label: RapidEC FPMUL, backend: cuda,
+         batch: 28311552, only_at_batch: true, ops_per_second: 3906517}
+      - {operation: sm2.mul_fixed, variant: gecc, label: gECC FPMUL, backend: cuda,
+         batch: 28311552, only_at_batch: true, ops_per_second: 14299320, speedup: 3.66}
       - {operation: sm2.mul, variant: jacobian_naf, label: RapidEC UPMUL, backend: cuda,
          batch: 884736, only_at_batch: true, ops_per_second: 1476365}
       - {operation: sm2.mul, variant: gecc, label: gECC UPMUL, backend: cuda,
@@ -105,6 +109,10 @@ tables:
          batch: 14155776, only_at_batch: true, ops_per_second: 1471910}
       - {operation: sm2.mul, variant: gecc, label: gECC UPMUL, backend: cuda,
          batch: 14155776, only_at_batch: true, ops_per_second: 6837619, speedup: 4.65}
+      - {operation: sm2.mul, variant: jacobian_naf, label: RapidEC UPMUL, backend: cuda,
+         batch: 28311552, only_at_batch: true, ops_per_second: 1477929}
+      - {operation: sm2.mul, variant: gecc, label: gECC UPMUL, backend: cuda,
+         batch: 28311552, only_at_batch: true, ops_per_second: 6732287, speedup: 4.56}
 
   fig9:
     source: Xiong et al., gECC, the text on Figure 9
@@ -173,3 +181,131 @@ tables:
       - {operation: sm2.fq_mul, variant: gecc+number=limbs+reduction=generic, label: SOS, speedup: 1.17}
       - {operation: sm2.fq_mul, variant: gecc+number=limbs+reduction=additions, label: gECC,
          speedup: 1.39, overall: 2.58}
+
+# The rows and columns in which the study of each table is printed. analysis/tables/paper_layout.py
+# defines the keys.
+layouts:
+  table2:
+    - row_headings: [Arithmetic operation, SASS]
+      rows:
+        - {title: [floating-point mul-add, DFMA], where: {operation: [issue.dfma_dependent, issue.dfma]}}
+        - {title: [floating-point add, DADD], where: {operation: [issue.dadd_dependent, issue.dadd]}}
+        - {title: [integer mul-add, IMAD.WIDE.X], where: {operation: [issue.imad_dependent, issue.imad]}}
+        - {title: [integer add, IADD3.X], where: {operation: [issue.iadd3_dependent, issue.iadd3]}}
+      note: >-
+        An issue rate of 1/8 is one instruction in 8 clock cycles of a warp scheduler. On a full card,
+        other warps run while one waits.
+      groups:
+        - &published_rates
+          title: Published
+          published: true
+          show: ["1/{cycles:g}"]
+          columns: &by_dependence
+            - heading: Dependent
+              where:
+                operation:
+                  [issue.dfma_dependent, issue.dadd_dependent, issue.imad_dependent, issue.iadd3_dependent]
+            - {heading: Independent, where: {operation: [issue.dfma, issue.dadd, issue.imad, issue.iadd3]}}
+        - &warp_rates {title: "Measured, one warp", show: ["1/{cycles:.2f}"], columns: *by_dependence}
+        - &card_rates {title: "Measured, full card", show: ["1/{busy_cycles:.2f}"], columns: *by_dependence}
+    - title: Two kinds of instruction in turn, from the paper's text
+      row_headings: [SASS]
+      rows:
+        - {title: DFMA and IMAD, where: {operation: issue.dfma_imad}}
+        - {title: DFMA and DADD, where: {operation: issue.dfma_dadd}}
+        - {title: DADD and IMAD, where: {operation: issue.dadd_imad}}
+        - {title: IMAD and IADD3, where: {operation: issue.imad_iadd3}}
+        - {title: DFMA and IADD3, where: {operation: issue.dfma_iadd3}}
+        - {title: DADD and IADD3, where: {operation: issue.dadd_iadd3}}
+      groups:
+        - {<<: *published_rates, columns: &independent [{heading: Independent}]}
+        - {<<: *warp_rates, columns: *independent}
+        - {<<: *card_rates, columns: *independent}
+
+  table3:
+    - row_headings: [Solution]
+      rows:
+        - {title: DPF-1, where: {label: DPF-1}}
+        - {title: CGBN-1, where: {label: CGBN-1}}
+        - {title: CGBN-2, where: {label: CGBN-2}}
+        - {title: CGBN-4, where: {label: CGBN-4}}
+      note: The counts are static, for one multiplication. The CSV also has those of the whole kernels.
+      groups: &opcode_groups
+        - title: Published
+          published: true
+          columns: &opcodes
+            - {heading: Total, show: ["{op_total:.0f}"]}
+            - {heading: DFMA, show: ["{op_DFMA:.0f}"]}
+            - {heading: DADD, show: ["{op_DADD:.0f}"]}
+            - {heading: IMAD, show: ["{op_IMAD:.0f}"]}
+            - {heading: IADD3, show: ["{op_IADD3:.0f}"]}
+            - {heading: SHFL, show: ["{op_SHFL:.0f}"]}
+        - {title: "Counted, {}", each: architecture, where: {origin: ours}, columns: *opcodes}
+    - title: Not in the paper's table
+      row_headings: [Solution]
+      rows:
+        - {title: SOS, where: {label: SOS}}
+        - {title: gECC, where: {label: gECC}}
+        - {title: Our fastest, where: {variant: best}}
+      groups: *opcode_groups
+
+  table4:
+    - row_headings: [Solution]
+      rows:
+        - {title: RapidEC, where: {variant: jacobian_naf}}
+        - &gecc {title: gECC, where: {variant: gecc}}
+      note: The throughputs are in operations per second.
+      groups:
+        - title: Signature generation
+          where: {operation: ecdsa_sm2.sign}
+          columns: &beside_published
+            - {heading: Published, published: true, show: &rate ["{ops_per_second:,.0f}"]}
+            - {heading: Measured, show: *rate}
+            - {heading: Ratio, show: ["{ratio:sig}×"],
+               note: "Ratio: our throughput over the paper's, which is from another machine."}
+            - heading: Per SM and clock
+              show: ["{ratio_per_sm_and_clock:sig}×"]
+              note: "Per SM and clock: the ratio after dividing by each card's multiprocessors and clock."
+        - {title: Signature verification, where: {operation: ecdsa_sm2.verify}, columns: *beside_published}
+    - title: Not in the paper
+      row_headings: [Solution]
+      rows:
+        - *gecc
+        - {title: Our fastest, where: {variant: best}, note: &fastest Our fastest is the variant "best".}
+        - {title: "{}, on one core", each: "on", where: {backend: library}}
+      show: *rate
+      groups:
+        - title: ECDSA
+          columns:
+            - {heading: Generation, where: {operation: ecdsa_sm2.sign}}
+            - {heading: Verification, where: {operation: ecdsa_sm2.verify}}
+        - title: SM2 signature
+          columns:
+            - {heading: Generation, where: {operation: sm2.sign}}
+            - {heading: Verification, where: {operation: sm2.verify}}
+
+  table5:
+    - row_headings: [Batch size per SP, Source]
+      rows:
+        - {title: [2^11, published], where: {batch: 884736}, published: true}
+        - {title: ["", measured], where: {batch: 884736}}
+        - {title: [2^12, published], where: {batch: 1769472}, published: true}
+        - {title: ["", measured], where: {batch: 1769472}}
+        - {title: [2^13, published], where: {batch: 3538944}, published: true}
+        - {title: ["", measured], where: {batch: 3538944}}
+        - {title: [2^14, published], where: {batch: 7077888}, published: true}
+        - {title: ["", measured], where: {batch: 7077888}}
+        - {title: [2^15, published], where: {batch: 14155776}, published: true}
+        - {title: ["", measured], where: {batch: 14155776}}
+        - {title: [2^16, published], where: {batch: 28311552}, published: true}
+        - {title: [One CPU core, measured], where: {backend: cpu}}
+      show: ["{ops_per_second:,.0f}", "({speedup:.2f}×)"]
+      note: In parentheses is the speed-up over RapidEC in the same row.
+      groups:
+        - title: FPMUL (op/s)
+          where: {operation: sm2.mul_fixed}
+          columns: &solutions
+            - {heading: RapidEC, where: {variant: jacobian_naf}}
+            - {heading: gECC, where: {variant: gecc}}
+            - {heading: Our fastest, where: {variant: best}, note: *fastest}
+        - {title: UPMUL (op/s), where: {operation: sm2.mul}, columns: *solutions}

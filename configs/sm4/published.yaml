@@ -6,7 +6,7 @@ tables:
   fig5:
     source: Li et al., the text on Figure 5
     notes:
-      - &serial The paper's speed-up is over its serial code, for which our li on one core stands.
+      - &serial The paper's speed-up is over its serial code, for which our variant "li" on one core stands.
       - It gives the highest value, shown here at the largest size, and finds that the curve levels
         off from 256 KB.
     rows:
@@ -42,16 +42,63 @@ tables:
 
   table1:
     source: Li et al., Table 1
-    notes:
-      - *serial
-      - At the same sizes, it quotes 6.34, 29.81, 39.71 and 40.67 for a GeForce GT 240M, and 4.14,
-        23.38, 25.79 and 25.80 for a Quadro 600.
+    notes: [*serial]
     rows: [*at_32k, *at_1m, *at_8m, *at_32m]
 
   table2:
     source: Li et al., Table 2
-    notes:
-      - It quotes 27.64 Gbit/s for a GeForce RTX 2080, and 76.80 for a GTX 1080.
     rows:
       - {operation: sm4.ecb, variant: li, backend: cuda, timing: end_to_end, label: TITAN X,
          gbit: 31.41}
+
+# The rows and columns in which the study of each table is printed. analysis/tables/paper_layout.py
+# defines the keys.
+layouts:
+  table1:
+    - row_headings: [Input size]
+      rows: &sizes
+        - {title: 32 KB, where: {batch: 2048}, quoted: {gt_240m: 6.34×, quadro_600: 4.14×}}
+        - {title: 1 MB, where: {batch: 65536}, quoted: {gt_240m: 29.81×, quadro_600: 23.38×}}
+        - {title: 8 MB, where: {batch: 524288}, quoted: {gt_240m: 39.71×, quadro_600: 25.79×}}
+        - {title: 32 MB, where: {batch: 2097152}, quoted: {gt_240m: 40.67×, quadro_600: 25.80×}}
+      where: {backend: cuda}
+      groups:
+        - title: Published speed-up
+          published: true
+          columns:
+            - {heading: GTX TITAN X, show: ["{speedup:.2f}×"]}
+            - {heading: GT 240M (quoted), quoted: gt_240m}
+            - {heading: Quadro 600 (quoted), quoted: quadro_600}
+        - title: Measured speed-up
+          show: ["{over_cpu:,.2f}×"]
+          columns: &variants
+            - heading: Li et al.
+              where: {variant: li}
+              note: Li et al. is our implementation of the paper's methods (the variant "li").
+            - {heading: Our fastest, where: {variant: best}, note: Our fastest is the variant "best".}
+    - title: The rates in Gbit/s, which the paper does not give
+      row_headings: [Input size]
+      rows: *sizes
+      show: &gbit ["{gbit:,.2f}"]
+      groups:
+        - {title: GPU, where: {backend: cuda}, columns: *variants}
+        - {title: One CPU core, where: {backend: cpu}, columns: *variants}
+        - {title: "{}", each: "on", where: {backend: library}, columns: [{heading: One core}]}
+
+  table2:
+    - row_headings: [Property]
+      rows:
+        - {title: Throughput (Gbit/s), where: {timing: end_to_end},
+           quoted: {rtx_2080: "27.64", gtx_1080: "76.80"}}
+        - {title: GPU's performance, quoted: {titan_x: Good, rtx_2080: Better, gtx_1080: Best}}
+        - {title: GPU's price, quoted: {titan_x: Medium, rtx_2080: High, gtx_1080: Higher}}
+        - {title: Kernel alone (Gbit/s), where: {timing: kernel},
+           note: "The throughput includes the copies to and from the card, and the last row does not."}
+      groups:
+        - title: Published
+          published: true
+          columns:
+            - {heading: GTX TITAN X, quoted: titan_x, show: *gbit}
+            - {heading: RTX 2080 (quoted), quoted: rtx_2080}
+            - {heading: GTX 1080 (quoted), quoted: gtx_1080}
+        - {title: Measured, show: *gbit, columns: *variants}

@@ -6,6 +6,9 @@ machine: {cpu: "an Intel Core i3-10110U, in Python"}
 tables:
   table2:
     source: Xie et al. (Computer Science, 2025), Table 2
+    method:
+      - For the hard part, the paper counts 38 products, 195 squarings and 8 Frobenius maps. Its figure
+        of the chain was not available, and the chain derived here has 38, 194 and 3.
     rows:
       - {operation: g1.mul_fixed, variant: xie+table_build=direct, timing: table,
          label: G1 table (their ref. 21), milliseconds: 3722.12,
@@ -32,9 +35,7 @@ tables:
          label: Hard part (their ref. 3), milliseconds: 15.57,
          note: "Scott's chain stands in for that of Hu et al."}
       - {operation: hard_part, variant: xie,
-         label: Hard part (section 4.2), milliseconds: 14.40, speedup: 1.08,
-         note: "The paper counts 38 products, 195 squarings and 8 Frobenius maps. Its figure of the
-                chain was not available, and the chain derived here has 38, 194 and 3."}
+         label: Hard part (section 4.2), milliseconds: 14.40, speedup: 1.08}
       - {operation: gt.exp, variant: xie+gt_exp=scalar_mul,
          label: Power in GT, milliseconds: 28.50}
       - {operation: gt.exp, variant: xie,
@@ -78,3 +79,81 @@ tables:
          label: Decrypt (before), milliseconds: 32.00}
       - {operation: sm9.decrypt, variant: xie,
          label: Decrypt (after), milliseconds: 24.33, speedup: 1.32}
+
+# The rows and columns in which the study of each table is printed. analysis/tables/paper_layout.py
+# defines the keys.
+layouts:
+  table2:
+    - row_headings: [Algorithm]
+      rows:
+        - {title: G1 table (Algorithm 1), where: {label: G1 table (Algorithm 1)}}
+        - {title: G1 table (their ref. 21), where: {label: G1 table (their ref. 21)}}
+        - {title: G2 table (Algorithm 1), where: {label: G2 table (Algorithm 1)}}
+        - {title: G2 table (their ref. 21), where: {label: G2 table (their ref. 21)}}
+        - {title: G1 from the table, where: {label: G1 from the table}}
+        - {title: G1 multiplication, where: {label: G1 multiplication}}
+        - {title: G2 from the table, where: {label: G2 from the table}}
+        - {title: G2 multiplication, where: {label: G2 multiplication}}
+        - {title: Miller lines (Algorithm 2), where: {label: Miller lines (Algorithm 2)}}
+        - {title: Miller loop from the lines, where: {label: Miller loop from the lines}}
+        - {title: Miller loop, where: {label: Miller loop}}
+        - {title: Hard part (section 4.2), where: {label: Hard part (section 4.2)}}
+        - {title: Hard part (their ref. 3), where: {label: Hard part (their ref. 3)}}
+        - {title: Power in GT by NAF, where: {label: Power in GT by NAF}}
+        - {title: Power in GT, where: {label: Power in GT}}
+        - {title: Power in Fq12, where: {label: Power in Fq12}}
+        - {title: Comb table (Algorithm 5), where: {label: Comb table (Algorithm 5)}}
+        - {title: Power by the comb, where: {label: Power by the comb}}
+      note: >-
+        A speed-up is over the row below. That of the power in Fq12 is over the power in GT, and that
+        of the comb over the power by NAF. The published times are for Python, so compare only the
+        speed-ups.
+      groups:
+        - title: Published
+          published: true
+          columns:
+            - {heading: Time (ms), show: ["{milliseconds:,.2f}"]}
+            - &speedup {heading: Speed-up, show: ["{speedup:.2f}×"]}
+        - title: Measured, CPU
+          where: {backend: cpu}
+          columns: [{heading: Time (ms), show: ["{milliseconds:sig}"]}, *speedup]
+        - title: Measured, GPU
+          where: {backend: cuda}
+          note: On the GPU, a time is that of one table, or that of a batch divided by its size.
+          columns: [{heading: Time (µs), show: ["{item_microseconds:sig}"]}, *speedup]
+
+  table3:
+    - row_headings: [Algorithm]
+      rows:
+        - {title: Sign, where: {operation: sm9.sign}}
+        - {title: Verify, where: {operation: sm9.verify}}
+        - {title: Key exchange, where: {operation: sm9.exch_message + sm9.exch_key}}
+        - {title: Encapsulate, where: {operation: sm9.encap}}
+        - {title: Decapsulate, where: {operation: sm9.decap}}
+        - {title: Encrypt, where: {operation: sm9.encrypt}}
+        - {title: Decrypt, where: {operation: sm9.decrypt}}
+      note: The published times are for Python, so compare only the speed-ups.
+      groups: &before_and_after
+        - title: Published
+          published: true
+          columns:
+            - {heading: Before (ms), where: &before {variant: xie_plain}, show: ["{milliseconds:.2f}"]}
+            - {heading: Before (op/s), where: *before, show: ["{ops_per_second:.2f}"]}
+            - {heading: After (ms), where: &after {variant: xie}, show: ["{milliseconds:.2f}"]}
+            - {heading: After (op/s), where: *after, show: ["{ops_per_second:.2f}"]}
+            - &gain {<<: *speedup, where: *after}
+        - title: Measured, CPU
+          where: {backend: cpu}
+          columns:
+            - {heading: Before (ms), where: *before, show: ["{milliseconds:sig}"]}
+            - &rate_before {heading: Before (op/s), where: *before, show: ["{ops_per_second:,.0f}"]}
+            - {heading: After (ms), where: *after, show: ["{milliseconds:sig}"]}
+            - &rate_after {heading: After (op/s), where: *after, show: ["{ops_per_second:,.0f}"]}
+            - *gain
+        - {title: "Measured, GPU", where: {backend: cuda}, columns: [*rate_before, *rate_after, *gain]}
+    - title: The two steps of our key exchange
+      row_headings: [Step]
+      rows:
+        - {title: Message, where: {operation: sm9.exch_message}}
+        - {title: Session key, where: {operation: sm9.exch_key}}
+      groups: *before_and_after

@@ -39,32 +39,37 @@ def saved_figures(monkeypatch):
 
 @pytest.fixture
 def rendered(tmp_path, monkeypatch):
-    """Renders a study from made-up times as tmp_path/s.*, and returns the rows of its CSV."""
+    """Renders a study from made-up times as tmp_path/STUDY.*, and returns the rows of its CSV."""
     monkeypatch.setattr(Plan, "code", lambda _, sweep: sweep.unit)
     methods = dict.fromkeys(catalog.operations(), "composed") | {"sm9.exch_message": "native"}
     monkeypatch.setattr(Adapter, "report", lambda _: AdapterReport(version="9", methods=methods))
     adapter = Adapter(library="mcl", source="made up", build=build.runner(target("cpu")))
     monkeypatch.setattr(adapters, "adapter", lambda *_: adapter)
 
-    def run(wanted, times, backend="cpu", name="m"):
+    def run(wanted, times, backend="cpu", name="m", study="s"):
         """times(sweep, batch) gives the fields of a measurement, or None to skip the cell."""
         machine = Machine(name=name, cpu="Chip", cores=1, gpu=CARD if backend == "cuda" else None)
         plan, where = Plan.empty(machine, tmp_path), {"backend": backend}
-        planning.add_study(plan, "s", wanted, target("cpu").model_copy(update=where), quick=False)
+        planning.add_study(plan, study, wanted, target("cpu").model_copy(update=where), quick=False)
         store.write(plan.results.machine_path, machine)
         for sweep in plan.sweeps.values():
             for batch in (size or 16 for size in sweep.budgets):  # Zero is the size `auto`.
                 fields = times(sweep, batch)
+                batch = (
+                    fields.pop("batch", batch) if fields else batch
+                )  # The size that `auto` chose.
                 own = {
-                    key: fields.pop(key) for key in ("device", "switches") if key in (fields or {})
+                    key: fields.pop(key)
+                    for key in ("device", "switches", "run")
+                    if key in (fields or {})
                 }
                 origin = ORIGIN.model_copy(update=own)
                 result = Measured(**UNUSED | fields) if fields else Skipped(reason="no room")
                 cell = Cell(conditions=sweep.conditions, batch=batch, origin=origin, result=result)
                 plan.results.add_cell(plan.series(sweep), cell)
-        plan.results.update_study(study_runs.of_study(plan, "s"))
+        plan.results.update_study(study_runs.of_study(plan, study))
         render(plan.results, tmp_path)
-        with (tmp_path / "s.csv").open() as file:
+        with (tmp_path / f"{study}.csv").open() as file:
             return list(csv.DictReader(file))
 
     return run

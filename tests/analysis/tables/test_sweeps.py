@@ -86,3 +86,16 @@ def test_a_profile_whose_cells_were_all_skipped_says_why(rendered, tmp_path):
     rows = rendered(study, lambda s, _: s.operation == "ceiling" and {"seconds": [1]}, "cuda")
     assert rows == []
     assert "was skipped from a batch of 4: no room" in (tmp_path / "s.md").read_text()
+
+
+def test_cpu_rows_of_two_runs_are_said_not_to_have_taken_turns(rendered, tmp_path):
+    def times(sweep, _batch):
+        return {"seconds": [1], "run": sweep.variant, "batch": 8 if sweep.variant == "best" else 2}
+
+    keys = {"operations": "g1.mul", "batch": 4, "cpu_batch": "auto", "view": "latency"}
+    rows = rendered(study_files.from_keys(keys), times)
+    assert [float(row["speedup"]) for row in rows] == [1, 4]
+    text = (tmp_path / "s.md").read_text()
+    assert "come from 2 runs" in text
+    assert "Per item (ms)" in text
+    assert "The CPU rows took turns" not in text

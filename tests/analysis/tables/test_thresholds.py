@@ -98,7 +98,7 @@ def test_table_7_keeps_quoted_and_measured_rows_apart(tmp_path):
     _, quoted, measured = _store(tmp_path, "gaps/table7", ENGINES).split("\n## ")
     assert quoted.startswith("Quoted") and "8,710,000" in quoted and "Card" not in quoted
     assert measured.startswith("Measured") and "Card" in measured and "OLYM (2022)" not in measured
-    assert (tmp_path / "gaps" / "table7.tex").read_text().count(r"\begin{tabular}") == 2
+    assert (tmp_path / "gaps" / "table7.tex").read_text().count(r"\toprule") == 2
     with (tmp_path / "gaps" / "table7.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["kind"] == "Measured here"]
     rates = [float(row["ops_per_second"]) for row in rows[:-1]]
