@@ -52,7 +52,7 @@ class LoadThread {
         kept_(kept),
         random_(traffic.seed + thread_index) {
     for (std::size_t i = 0; i < connection_count; ++i) {
-      connections_.emplace_back().socket = connect_to(server);
+      connections_.emplace_back().socket = connect_to(server, thread_index * connection_count + i);
       poller_.add(connections_[i].socket.get(), i);
     }
     poller_.add(timer_.get(), connection_count);

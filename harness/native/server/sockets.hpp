@@ -16,6 +16,7 @@
 #include <memory>
 #include <string>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "server/frame.hpp"
@@ -132,8 +133,19 @@ inline std::string port_of(const Descriptor& socket) {
   return port;
 }
 
-inline Descriptor connect_to(const addrinfo& address) {
+// Opens the connection with this index to a server on loopback. Linux takes milliseconds to find a
+// free port once an address has used half of its ports, so later connections come from 127.0.0.2,
+// 127.0.0.3 and so on. If that bind fails, the connection is only slower to open.
+inline Descriptor connect_to(const addrinfo& address, std::size_t index) {
+  constexpr std::size_t per_address = 8192;
   Descriptor made(checked(socket(address.ai_family, SOCK_STREAM, 0), "open a connection"));
+  if (index >= per_address) {
+    sockaddr_in source{};
+    source.sin_family = AF_INET;
+    source.sin_addr.s_addr = htonl(INADDR_LOOPBACK + index / per_address);
+    enable_option(made, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT);
+    std::ignore = bind(made.get(), reinterpret_cast<const sockaddr*>(&source), sizeof source);
+  }
   checked(connect(made.get(), address.ai_addr, address.ai_addrlen), "connect");
   enable_option(made, IPPROTO_TCP, TCP_NODELAY);
   // Closing then resets the connection, which frees its port for the next load.
