@@ -30,7 +30,12 @@ _RATIOS = [
 
 def _rows(study: StudyResults) -> pd.DataFrame:
     cells = columns.with_common_columns(with_published(study.cells, study.published))
-    return cells.assign(machine=devices(study.machine, cells))
+    return cells.assign(
+        machine=devices(study.machine, cells),
+        item_milliseconds=1e3 / cells.ops_per_second,
+        # A paper's time on a CPU is that of one item.
+        published_on_cpu=cells.published_machine == (study.published and study.published.cpu),
+    )
 
 
 def _table(
@@ -64,6 +69,13 @@ def _table(
 def _cpu_sizes_differ(rows: pd.DataFrame) -> bool:
     """Tells whether CPU rows are compared with each other although their batch sizes differ."""
     return bool((rows.batch.groupby(compared_batches(rows)).nunique() > 1).any())
+
+
+def _item_time_column(rows: pd.DataFrame) -> Column:
+    """Returns the time per item, which is printed where that of a batch could not be compared."""
+    beside_one_item = rows.published_milliseconds.notna() & rows.published_on_cpu
+    column = Column("item_milliseconds", "Per item (ms)", "{:.3g}", in_csv=False)
+    return column.printed_if(any(beside_one_item & (rows.batch > 1)) or _cpu_sizes_differ(rows))
 
 
 def _speedup_legend(rows: pd.DataFrame) -> str:
@@ -168,6 +180,7 @@ def peak_table(study: StudyResults) -> Table:
         columns.RSD,
         Column("milliseconds", "ms", "{:,.2f}"),
         columns.BATCH,
+        _item_time_column(peaks),
         *_RATIOS,
     ]
     return _table(study, peaks.assign(batch=peaks.batch[peaks.skipped.isna()]), numbers, legend)
@@ -177,12 +190,10 @@ def latency_table(study: StudyResults) -> Table:
     rows = _with_speedups(_rows(study))
     legend = _speedup_legend(rows)
     ratio = (rows.published_milliseconds / rows.milliseconds).where(rows.batch <= WARP_SIZE)
-    published_per_item = bool(study.published and not study.published.gpu)
-    if published_per_item:
+    ratio = ratio.mask(rows.backend != "cuda", rows.published_milliseconds / rows.item_milliseconds)
+    if study.published and not study.published.gpu:
         legend += " The published times are for one item, so compare only the speed-ups."
         ratio *= float("nan")
-    rows["item_milliseconds"] = 1e3 / rows.ops_per_second
-    per_item = Column("item_milliseconds", "Per item (ms)", "{:.3g}", in_csv=False)
     rows = with_ratios(rows, ratio, study.machine, study.published, one_warp=True)
     if rows.ratio.notna().any():
         legend += (
@@ -195,7 +206,7 @@ def latency_table(study: StudyResults) -> Table:
         columns.BATCH,
         Column("published_milliseconds", "Published (ms)", "{:,.2f}"),
         _PUBLISHED_SPEEDUP,
-        per_item.printed_if(published_per_item or _cpu_sizes_differ(rows)),
+        _item_time_column(rows),
         _MILLISECONDS,
         columns.RSD,
         columns.SPEEDUP,

@@ -357,9 +357,10 @@ layouts:
       note: *peaks
       groups:
         - {title: Published, published: true, where: {backend: cpu}, columns: [*throughput, *latency]}
-        - {title: "Measured, {}", each: "on", where: {backend: library}, columns: [*throughput, *latency, *ratio]}
+        - {title: "Measured, {}", each: "on", where: {backend: library},
+           columns: &cpu_columns [*throughput, {heading: L (ms), show: ["{milliseconds:sig}"]}, *ratio]}
         - {title: "Measured, our code", where: {backend: cpu, variant: paper}, note: *variants,
-           columns: [*throughput, *latency, *ratio]}
+           columns: *cpu_columns}
         - {title: Our fastest, where: {backend: cpu, variant: best}, columns: [*throughput]}
 
   table4:
@@ -406,13 +407,13 @@ layouts:
         - title: Published
           published: true
           columns:
-            - &warp_latency {heading: Latency (ms), show: ["{milliseconds:,.2f}"]}
+            - {heading: Latency (ms), show: ["{milliseconds:,.2f}"]}
             - &speedup {heading: Speed-up, show: *gain}
         - title: Measured
           where: {preset: paper}
           note: *variants
           columns:
-            - *warp_latency
+            - &warp_latency {heading: Latency (ms), show: ["{milliseconds:sig}"]}
             - *speedup
             - *ratio
             - heading: In clock cycles

@@ -87,14 +87,14 @@ def test_every_table_fits_a_page_of_ieeetran(tmp_path, monkeypatch):
     render.render(MachineFolder.below(paths.REFERENCE_RUN)[0], tmp_path)
     (tmp_path / "wide.tex").write_text(latex(_wide_table()))
     files = sorted(file.relative_to(tmp_path) for file in tmp_path.rglob("*.tex"))
-    assert len(files) > 40
+    labels = re.findall(r"\\label\{.*", "".join((tmp_path / file).read_text() for file in files))
+    assert len(set(labels)) == len(labels) >= len(files) > 40
     body = "".join(f"\\input{{{file}}}\\clearpage\n" for file in files)
     (tmp_path / "paper.tex").write_text(
         "\\documentclass[conference]{IEEEtran}\\usepackage{array,booktabs}\n"
         f"\\begin{{document}}\n{body}\\end{{document}}\n"
     )
     command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "paper.tex"]
-    for _ in range(2):  # The second pass finds labels that are defined twice.
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
-    assert not re.findall(r"^!.*|.*(?:Overfull|too large|multiply).*", result.stdout, re.MULTILINE)
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+    assert not re.findall(r"^!.*|.*(?:Overfull|too large).*", result.stdout, re.MULTILINE)
     assert result.returncode == 0

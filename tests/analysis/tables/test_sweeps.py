@@ -99,3 +99,11 @@ def test_cpu_rows_of_two_runs_are_said_not_to_have_taken_turns(rendered, tmp_pat
     assert "come from 2 runs" in text
     assert "Per item (ms)" in text
     assert "The CPU rows took turns" not in text
+
+
+def test_a_published_time_for_one_item_is_set_against_our_time_per_item(rendered, tmp_path):
+    keys = {"operations": "sm9.sign", "variants": "paper", "batch": 64, "view": "latency"}
+    study = study_files.from_keys(keys | {"published": "gaps/table2"})
+    (row,) = rendered(study, lambda *_: {"seconds": [0.016]})
+    assert float(row["ratio"]) == 4  # The paper has 1 ms.
+    assert "| 0.25 |" in " ".join((tmp_path / "s.md").read_text().split())
