@@ -75,9 +75,11 @@ gecc:
     - {set: {unknown_point: batch_affine, fixed_point: batch_affine, l2_window: "on"}}
 
 jacobian_naf:
-  summary: Our stand-in for the method that gECC compares against. It is not RapidEC's code.
+  summary: RapidEC as gECC describes it, in our own code.
   rules:
     - {set: {unknown_point: naf, fixed_point: naf, block: 256}}
+    # Lanes need the generic reduction, so `reduction=additions` also puts an item on one thread.
+    - {backends: [cuda], set: {naf_lanes: 4}}
 
 guess:
   summary: Guess as its paper describes it, for P-256 and SM2's curve.

@@ -403,6 +403,17 @@ fixed_point:
   families: [ec_fixed]
   source: gECC, section 3.3; Guess, section III-A
 
+naf_lanes:
+  summary: >-
+    The lanes that share each number of a point multiplication by NAF, and of an item's own inversion
+    by Fermat. Beside batched affine rounds, it is always one.
+  values: [1, 4]
+  default: 1
+  untuned: [4]
+  needs: {reduction: [generic], unknown_point: [naf], fixed_point: [naf]}
+  families: [ec_mul, ec_fixed]
+  source: gECC, section 5.4
+
 fixed_sum:
   summary: >-
     Sum a table's entries in Jacobian coordinates, or in XYZZ coordinates, which spares a squaring.
@@ -434,8 +445,8 @@ fusion:
 recompute:
   summary: >-
     A batched affine round stores its slopes' denominators and all their products, or recomputes
-    them.
-  values: ["off", "on"]
+    every other product of a fused round, or the denominators too.
+  values: ["off", products, "on"]
   default: "on"
   needs: {unknown_point: [batch_affine], fixed_point: [batch_affine]}
   families: [ec_mul, ec_fixed]

@@ -4,6 +4,8 @@ operations: [sm2.mul_fixed, sm2.mul]
 variants:
   - jacobian_naf+reduction=additions
   - gecc+fusion=off+recompute=off+layout=rows+l2_window=off
+  - gecc+recompute=products+layout=rows+l2_window=off  # The paper's kernel fusion.
+  # The paper's memory management is these three steps.
   - gecc+layout=rows+l2_window=off
   - gecc+l2_window=off
   - gecc

@@ -46,9 +46,8 @@ tables:
     source: Xiong et al., gECC, Table 4
     notes:
       - &stand_in >-
-        What is measured for RapidEC is our own code for its method (the variant "jacobian_naf"), with one
-        thread per item. RapidEC spreads a number over four, so it is slower, and the paper's speed-ups
-        over it are larger.
+        What is measured for RapidEC is our own code for its method (the variant "jacobian_naf"), with each
+        number spread over four threads.
       - The paper measures ECDSA on SM2's curve, and gives no batch size. Our signing
         includes drawing the nonce.
     rows:
@@ -152,15 +151,15 @@ tables:
     source: Xiong et al., gECC, the text on Figure 11
     notes:
       - The published speed-ups are those at large batches. For the unknown point the text gives 45%,
-        then 20% and 9% more, which are multiplied here. Its memory management is our layout and
-        l2_window, which the row without a label tells apart.
+        then 20% and 9% more, which are multiplied here. Its memory management is the recomputed
+        denominators, the layout by columns and the L2 window, which the rows without a label tell apart.
     rows:
       - {operation: sm2.mul_fixed, label: RapidEC+OM, backend: cuda, ops_per_second: 10592834,
          variant: jacobian_naf+reduction=additions}
       - {operation: sm2.mul_fixed, label: gECC-MO-KF, backend: cuda, speedup: 0.92,
          variant: gecc+fusion=off+recompute=off+layout=rows+l2_window=off}
       - {operation: sm2.mul_fixed, label: gECC-MO, backend: cuda, speedup: 1.10,
-         variant: gecc+layout=rows+l2_window=off}
+         variant: gecc+recompute=products+layout=rows+l2_window=off}
       - {operation: sm2.mul_fixed, label: gECC, backend: cuda, speedup: 1.36,
          variant: gecc}
       - {operation: sm2.mul, label: RapidEC+OM, backend: cuda,
@@ -168,7 +167,7 @@ tables:
       - {operation: sm2.mul, label: gECC-MO-KF, backend: cuda, speedup: 1.45,
          variant: gecc+fusion=off+recompute=off+layout=rows+l2_window=off}
       - {operation: sm2.mul, label: gECC-MO, backend: cuda, speedup: 1.74,
-         variant: gecc+layout=rows+l2_window=off}
+         variant: gecc+recompute=products+layout=rows+l2_window=off}
       - {operation: sm2.mul, label: gECC, backend: cuda, speedup: 1.90,
          variant: gecc}
 

@@ -36,7 +36,12 @@ FURTHER_VARIANTS = {
     "ec_field": ["gecc+cpu_limbs=32", "best+reduction=factored+cpu_limbs=32"],
     **dict.fromkeys(["ec_mul", "ec_fixed"], ("gecc", "guess", UNFUSED)),
     "ec_sign": ["gecc", "guess", "best+reduction=factored+cpu_limbs=32+inline=add+fixed_window=8"],
-    "ec_verify": ["gecc", "guess", "jacobian_naf+fixed_point=batch_affine"],
+    "ec_verify": [
+        "gecc",
+        "guess",
+        "jacobian_naf+fixed_point=batch_affine",
+        "jacobian_naf+naf_lanes=4",
+    ],
     "sm4": ["li", "best+unroll=off+t_tables=2"],
     # On a GPU, so few cases would otherwise reach only the teams of `best`.
     **dict.fromkeys(FAMILIES_WITH_TEAMS, ("best+team=never", "best+team=always")),
@@ -49,6 +54,11 @@ REPRESENTATIVES = ("field", "g2")
 FULLY_COMPILED = ("field", "ec_field", "g1", "pairing_fixed", "sm4")
 
 
+def _repeats_a_further_variant(variant):
+    changes = dict(variant.changes)
+    return "naf_lanes" in changes or changes.get("recompute") == "on"
+
+
 def _combinations(backend):
     """Yields a family, a variant, and whether only --exhaustive tests the two."""
     for family in FAMILIES:
@@ -59,7 +69,8 @@ def _combinations(backend):
         of_all_families = covering_variants(
             family, backend, [k for k, s in switches.items() if not s.families]
         )
-        yield from ((family, v, False) for v in [Variant("paper"), Variant("best"), *of_the_family])
+        yield from ((family, v, False) for v in [Variant("paper"), Variant("best")])
+        yield from ((family, v, _repeats_a_further_variant(v)) for v in of_the_family)
         if family in FAMILIES_WITH_SECRETS:
             yield family, Variant("hardened"), False
         yield from ((family, v, family not in REPRESENTATIVES) for v in of_all_families)

@@ -37,6 +37,7 @@ _FIXED_SWITCHES: catalog.Settings = {
     "arith": "ptx",
     "multiplier": "even_odd",
     "operands": "registers",
+    "naf_lanes": 1,
     "correction": "predicated",
     "unroll": "fq",
     "inline": "off",

@@ -18,6 +18,16 @@ __device__ __forceinline__ unsigned team_in_warp() {
 }
 #endif
 
+// Whether any lane of the warp passes true. The whole warp must call this together. A CPU computes
+// one item at a time.
+GB_INLINE bool any_in_warp(bool value) {
+#ifdef __CUDA_ARCH__
+  return __any_sync(~0U, static_cast<int>(value)) != 0;
+#else
+  return value;
+#endif
+}
+
 // One value of type T in each of Width neighbouring lanes. On a GPU, each lane stores only its own
 // part. A CPU stores all parts, and emulates the lanes one after another.
 template <class T, int Width = team_lanes>

@@ -384,7 +384,7 @@ struct Gecc<F, Backend::cpu> : Defaults<Backend::cpu> {
       BatchInverse::block, BatchInverse::off>;
 };
 
-// Our stand-in for the method that gECC compares against. It is not RapidEC's code.
+// RapidEC as gECC describes it, in our own code.
 template <Family F = any, Backend B = this_backend>
 struct JacobianNaf;
 
@@ -394,6 +394,7 @@ struct JacobianNaf<F, Backend::cuda> : Defaults<Backend::cuda> {
       UnknownPoint::signed_windows>;
   using fixed_point = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>,
       FixedPoint::naf, FixedPoint::windows>;
+  static constexpr auto naf_lanes = among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify> ? 4 : 1;
   static constexpr auto block = 256;
 };
 

@@ -86,7 +86,7 @@ namespace FixedSum { struct jacobian; struct xyzz; }
 // Satisfy BatchInversePolicy:
 namespace BatchInverse { struct off; struct thread; struct block; struct host; }
 enum class Fusion : std::uint8_t { off, on };
-enum class Recompute : std::uint8_t { off, on };
+enum class Recompute : std::uint8_t { off, products, on };
 enum class Layout : std::uint8_t { rows, columns };
 enum class L2Window : std::uint8_t { off, on };
 // Satisfy NonceSourcePolicy:
@@ -147,6 +147,7 @@ struct Defaults {
   using unknown_point = UnknownPoint::signed_windows;
   static constexpr auto window = 4;
   using fixed_point = FixedPoint::windows;
+  static constexpr auto naf_lanes = 1;
   using fixed_sum = FixedSum::jacobian;
   using batch_inverse = BatchInverse::off;
   static constexpr auto fusion = Fusion::on;
@@ -256,6 +257,8 @@ template <class Config, int Value>
 struct WithWindow : Config { static constexpr auto window = Value; };
 template <class Config, class Value>
 struct WithFixedPoint : Config { using fixed_point = Value; };
+template <class Config, int Value>
+struct WithNafLanes : Config { static constexpr auto naf_lanes = Value; };
 template <class Config, class Value>
 struct WithFixedSum : Config { using fixed_sum = Value; };
 template <class Config, class Value>

@@ -1,4 +1,4 @@
-// Implements Montgomery multiplication with each number spread over 1, 2 or 4 neighbouring lanes,
+// Implements a prime field with each number spread over 1, 2 or 4 neighbouring lanes,
 // which is the method that gECC measures as CGBN. A row of the product alternates with a row of the
 // reduction, and after each pair of rows the sum is shifted down by a limb. As in CGBN, the modulus
 // is data.
@@ -17,9 +17,14 @@ class MultiLaneElement {
   using Part = UInt<n>;
 
  public:
+  using Constants = typename F::Constants;
   static constexpr int lanes = Count;
+  static constexpr bool in_registers = true;
 
+  MultiLaneElement() = default;
   GB_INLINE explicit MultiLaneElement(const F& x) : parts_(split(x.limbs)) {}
+
+  GB_INLINE static MultiLaneElement one() { return MultiLaneElement(F::one()); }
 
   // Gathers the limbs of all lanes into one element.
   GB_INLINE F whole() const {
@@ -31,18 +36,46 @@ class MultiLaneElement {
     return x;
   }
 
+  GB_INLINE bool is_zero() const {
+    return parts_.ballot([](const Part& own) GB_LAMBDA { return !own.is_zero(); }) == 0;
+  }
+
+  GB_INLINE friend MultiLaneElement select(bool first, const MultiLaneElement& a,
+                                           const MultiLaneElement& b) {
+    return MultiLaneElement(Lanewise<Part>::of(
+        [&](int lane) GB_LAMBDA { return select(first, a.parts_.own(lane), b.parts_.own(lane)); }));
+  }
+
+  GB_INLINE MultiLaneElement operator+(const MultiLaneElement& b) const {
+    return MultiLaneElement(below_modulus(lanewise_sum(parts_, b.parts_), 0));
+  }
+
+  GB_INLINE MultiLaneElement operator-(const MultiLaneElement& b) const {
+    const Resolved difference = with_borrows(lanewise_difference(parts_, b.parts_));
+    const Lanewise<Part> m = split(modulus().limbs);
+    const auto addend = Lanewise<Part>::of(
+        [&](int lane) GB_LAMBDA { return select(difference.carry != 0, m.own(lane), Part{}); });
+    return MultiLaneElement(with_carries(lanewise_sum(difference.parts, addend)).parts);
+  }
+
   GB_INLINE MultiLaneElement operator*(const MultiLaneElement& b) const {
-    const ModulusData& modulus = modulus_data<AtRunTime<typename F::Prime>>();
-    const Lanewise<Part> m = split(modulus.limbs);
+    const Lanewise<Part> m = split(modulus().limbs);
     auto t = Lanewise<Sum>::of([](int /*lane*/) GB_LAMBDA { return Sum{}; });
     repeat<8>([&](int i) GB_LAMBDA {
       t = with_row<true>(t, parts_, limb(b.parts_, i % n).at(i / n));
-      t = with_row<false>(t, m, lowest(t).at(0) * static_cast<u32>(modulus.minus_inverse));
+      t = with_row<false>(t, m, lowest(t).at(0) * static_cast<u32>(modulus().minus_inverse));
       t = shifted(t);
     });
-    MultiLaneElement r = *this;
-    r.parts_ = reduced(t, m);
-    return r;
+    return MultiLaneElement(reduced(t));
+  }
+
+  GB_INLINE MultiLaneElement twice() const { return *this + *this; }
+  GB_INLINE MultiLaneElement square() const { return *this * *this; }
+
+  // Inverse::fermat multiplies by this name.
+  GB_INLINE static MultiLaneElement multiply_cold(const MultiLaneElement& a,
+                                                  const MultiLaneElement& b) {
+    return a * b;
   }
 
  private:
@@ -59,6 +92,18 @@ class MultiLaneElement {
     Part part;
     bool carries;
   };
+
+  // A sum or difference of whole numbers, and its carry or borrow, which is 0 or 1.
+  struct Resolved {
+    Lanewise<Part> parts;
+    u32 carry;
+  };
+
+  GB_INLINE explicit MultiLaneElement(const Lanewise<Part>& parts) : parts_(parts) {}
+
+  GB_INLINE static const ModulusData& modulus() {
+    return modulus_data<AtRunTime<typename F::Prime>>();
+  }
 
   GB_INLINE static Lanewise<Part> split(const U256& x) {
     return Lanewise<Part>::of([&](int lane) GB_LAMBDA {
@@ -136,8 +181,49 @@ class MultiLaneElement {
     return ((made << 1) + passed) ^ passed;
   }
 
-  // Reduces a sum below 2m to below m.
-  GB_INLINE static Lanewise<Part> reduced(const Lanewise<Sum>& sum, const Lanewise<Part>& m) {
+  GB_INLINE static Lanewise<Pending> lanewise_sum(const Lanewise<Part>& a,
+                                                  const Lanewise<Part>& b) {
+    return Lanewise<Pending>::of([&](int lane) GB_LAMBDA {
+      Part part = a.own(lane);
+      const bool carries = LimbChains::add(part, b.own(lane)) != 0;
+      return Pending{part, carries};
+    });
+  }
+
+  GB_INLINE static Lanewise<Pending> lanewise_difference(const Lanewise<Part>& a,
+                                                         const Lanewise<Part>& b) {
+    return Lanewise<Pending>::of([&](int lane) GB_LAMBDA {
+      Part part = a.own(lane);
+      const bool borrows = LimbChains::sub(part, b.own(lane)) != 0;
+      return Pending{part, borrows};
+    });
+  }
+
+  GB_INLINE static Resolved with_carries(const Lanewise<Pending>& x) {
+    const u32 carries = ripple(x, -Part{1});
+    const auto part = [&](int lane)
+                          GB_LAMBDA { return x.own(lane).part + Part{carries >> lane & 1}; };
+    return {Lanewise<Part>::of(part), carries >> Count};
+  }
+
+  GB_INLINE static Resolved with_borrows(const Lanewise<Pending>& x) {
+    const u32 borrows = ripple(x, Part{});
+    const auto part = [&](int lane)
+                          GB_LAMBDA { return x.own(lane).part - Part{borrows >> lane & 1}; };
+    return {Lanewise<Part>::of(part), borrows >> Count};
+  }
+
+  // Reduces sum + 2^256 top, which must be below 2m, to below m.
+  GB_INLINE static Lanewise<Part> below_modulus(const Lanewise<Pending>& sum, u32 top) {
+    const Resolved x = with_carries(sum);
+    const Resolved less = with_borrows(lanewise_difference(x.parts, split(modulus().limbs)));
+    const bool fits = top + x.carry >= less.carry;
+    return Lanewise<Part>::of(
+        [&](int lane) GB_LAMBDA { return select(fits, less.parts.own(lane), x.parts.own(lane)); });
+  }
+
+  // Reduces the running sum, which must be below 2m, to below m.
+  GB_INLINE static Lanewise<Part> reduced(const Lanewise<Sum>& sum) {
     const auto t =
         Lanewise<UInt<n + 1>>::of([&](int lane) GB_LAMBDA { return joined(sum.own(lane)); });
     const Lanewise<u32> over = limb(t, n);
@@ -147,19 +233,7 @@ class MultiLaneElement {
       const bool carries = Count > 1 && LimbChains::add(part, Part{lane > 0 ? below : 0}) != 0;
       return Pending{part, carries};
     });
-    const u32 carries = ripple(sums, -Part{1});
-    const auto x = Lanewise<Part>::of(
-        [&](int lane) GB_LAMBDA { return sums.own(lane).part + Part{carries >> lane & 1}; });
-    const auto less = Lanewise<Pending>::of([&](int lane) GB_LAMBDA {
-      Part part = x.own(lane);
-      const bool borrows = LimbChains::sub(part, m.own(lane)) != 0;
-      return Pending{part, borrows};
-    });
-    const u32 borrows = ripple(less, Part{});
-    const bool fits = over.at(Count - 1) + (carries >> Count) >= (borrows >> Count);
-    return Lanewise<Part>::of([&](int lane) GB_LAMBDA {
-      return select(fits, less.own(lane).part - Part{borrows >> lane & 1}, x.own(lane));
-    });
+    return below_modulus(sums, over.at(Count - 1));
   }
 
   Lanewise<Part> parts_;

@@ -31,13 +31,17 @@ inline cudaLaunchAttribute persisting_window(void* start, std::size_t bytes) {
 }
 
 // Launches no more threads than the switch `warps` makes resident: the fewer threads there are, the
-// more items share an inversion.
+// more items share an inversion. A stage with several lanes for each item shares none.
 template <class Op, int Step>
 void launch_batch_stage(const Launch& launch, unsigned blocks, cudaStream_t stream) {
   using Stage = StageOf<Op, Step>;
   const unsigned resident =
       resident_blocks<Op, Step, Step>() * device_attribute<cudaDevAttrMultiProcessorCount>();
   cudaLaunchConfig_t config{std::min(blocks, resident), Op::Config::block, 0, stream, nullptr, 0};
+  if constexpr (Stage::lanes > 1) {
+    constexpr unsigned items_per_block = Op::Config::block / Stage::lanes;
+    config.gridDim.x = (launch.count + items_per_block - 1) / items_per_block;
+  }
   cudaLaunchAttribute window{};
   if (Stage::persisting_bytes != 0 && device_attribute<cudaDevAttrMaxPersistingL2CacheSize>() > 0) {
     window = persisting_window(launch.work, Stage::persisting_bytes * launch.count);

@@ -22,6 +22,7 @@ struct PerItemStage {};
 // The base of the stages that work on the whole batch.
 struct BatchStage {
   static constexpr int calls = 1;
+  static constexpr int lanes = 1;                     // With more, a GPU launches so many per item.
   static constexpr std::size_t work_bytes = 0;        // Bytes of launch.work for each item.
   static constexpr std::size_t persisting_bytes = 0;  // How many of those L2 should keep.
   static constexpr bool on_host = false;              // See host_inversion.cuh.

@@ -20,13 +20,15 @@ class AffineBatch {
   using Formulas = AffineFormulas<F>;
   static constexpr bool columns = Config::layout == Layout::columns;
   static constexpr bool fused = Config::fusion == Fusion::on;
-  static constexpr bool recomputes = Config::recompute == Recompute::on;
+  static constexpr bool stores_denominators = Config::recompute != Recompute::on;
+  static constexpr bool stores_all_products = Config::recompute == Recompute::off;
   static constexpr int slopes = fused && !Fixed ? 2 : 1;  // Per item, in one round.
+  static constexpr int stored_products = stores_all_products ? slopes : 1;
 
  public:
   // How many 256-bit numbers an item takes in the workspace. Those of Montgomery's trick come
   // first, and are the ones that the L2 window covers.
-  static constexpr int inversion_numbers = recomputes ? 1 : 2 * slopes;
+  static constexpr int inversion_numbers = stored_products + (stores_denominators ? slopes : 0);
   static constexpr int numbers_per_item = inversion_numbers + (Fixed ? 3 : 5);
   // How often advance() must be called. Without fusion, each call is one round.
   static constexpr int calls = fused ? 1 : (Fixed ? 1 : 2) * 256;
@@ -91,7 +93,9 @@ class AffineBatch {
   }
 
   GB_INLINE NumberArray<columns> products(int slope) const { return array(slope); }
-  GB_INLINE NumberArray<columns> denominators(int slope) const { return array(slopes + slope); }
+  GB_INLINE NumberArray<columns> denominators(int slope) const {
+    return array(stored_products + slope);
+  }
   GB_INLINE NumberArray<columns> scalars() const { return array(inversion_numbers); }
   GB_INLINE Points sums() const { return pairs(inversion_numbers + 1); }
   GB_INLINE Points points() const { return pairs(inversion_numbers + 3); }
@@ -103,14 +107,14 @@ class AffineBatch {
   // gECC's compress step for one of an item's slopes: multiplies the denominator into `product`.
   template <int Slope>
   GB_INLINE void push(u32 i, F& product, const F& denominator) const {
-    if constexpr (Slope == 0 || !recomputes) products(Slope).put(i, product.limbs);
-    if constexpr (!recomputes) denominators(Slope).put(i, denominator.limbs);
+    if constexpr (Slope < stored_products) products(Slope).put(i, product.limbs);
+    if constexpr (stores_denominators) denominators(Slope).put(i, denominator.limbs);
     product = product * denominator;
   }
 
   template <int Slope>
   GB_INLINE F denominator_of(u32 i, const F& recomputed) const {
-    if constexpr (recomputes) return recomputed;
+    if constexpr (!stores_denominators) return recomputed;
     return {denominators(Slope).get(i)};
   }
 
@@ -182,7 +186,8 @@ class AffineBatch {
       const Point p = points().get(i);
       const F denominator = denominator_of<0>(i, Formulas::tangent_denominator(p.y));
       const F first{products(0).get(i)};
-      pop_chord<1>(i, bit, inverse, recomputes ? first * denominator : F{products(1).get(i)}, p);
+      const F second = stores_all_products ? F{products(1).get(i)} : first * denominator;
+      pop_chord<1>(i, bit, inverse, second, p);
       points().put(i, Formulas::twice(p, pop(inverse, first, denominator)));
     });
   }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "gapsbench/field/batch_inverse.hpp"
+#include "gapsbench/field/multi_lane.hpp"
 #include "gapsbench/launch/stage_backend.hpp"
-#include "gapsbench/launch/stages.hpp"
+#include "gapsbench/operations/ec/lane_stage.hpp"
 
 namespace gapsbench {
 
@@ -14,9 +15,9 @@ struct Invertible {
   F value, prefix;
 };
 
-template <class State, auto Member>
-struct Inversion : BatchStage {
-  using Field = decltype((std::declval<State>().*Member).value);
+template <class State, auto Member, class F>
+struct InversionByPolicy : BatchStage {
+  using Field = F;
   using Method = typename Field::Config::batch_inverse;
   GB_POLICY(BatchInversePolicy, Method, Field);
   static constexpr bool on_host = Method::on_host && Field::Config::backend == Backend::cuda;
@@ -38,5 +39,28 @@ struct Inversion : BatchStage {
     }
   }
 };
+
+template <class State, auto Member, class F>
+struct FermatOnLanes : LaneStage<State, F::Config::naf_lanes> {
+  GB_INLINE static void run(const Launch& launch, int /*call*/) {
+    using Spread = MultiLaneElement<F, F::Config::naf_lanes>;
+    FermatOnLanes::for_states(
+        launch,
+        [](const State& state)
+            GB_LAMBDA { return Inverse::fermat::invert(Spread((state.*Member).value)).whole(); },
+        [](State& state, const F& inverse) GB_LAMBDA { (state.*Member).value = inverse; });
+  }
+};
+
+// Lanes that share an item also share its inversion, if that is Fermat's and the item's own.
+template <class Config>
+inline constexpr bool inverts_on_lanes =
+    uses_naf_lanes<Config> && std::is_same_v<typename Config::batch_inverse, BatchInverse::off> &&
+    std::is_same_v<typename Config::inverse, Inverse::fermat>;
+
+template <class State, auto Member, class F = decltype((std::declval<State>().*Member).value)>
+using Inversion =
+    std::conditional_t<inverts_on_lanes<typename F::Config>, FermatOnLanes<State, Member, F>,
+                       InversionByPolicy<State, Member, F>>;
 
 }  // namespace gapsbench

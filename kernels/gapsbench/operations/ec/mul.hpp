@@ -22,14 +22,14 @@ struct UnknownPointMul : Primitive {
     U256 v;
   };
 
-  using Stages = std::tuple<PerItemStage, typename Term::template Rounds<State>,
+  using Stages = std::tuple<PerItemStage, typename Term::template Stage<State>,
                             When<!Term::batched, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
 
   GB_INLINE static void step(Index<0> /*multiply*/, const Item<UnknownPointMul>& item) {
     const auto point = G::Entry::decode(item.in.point);
     const U256 v = item.in.scalar.decode();
-    if constexpr (Term::batched) {
+    if constexpr (Term::staged) {
       item.state.point = point;
       item.state.v = v;
     }
@@ -54,7 +54,7 @@ struct FixedPointMul : Primitive {
     U256 u;
   };
 
-  using Stages = std::tuple<PerItemStage, typename Term::template Rounds<State>,
+  using Stages = std::tuple<PerItemStage, typename Term::template Stage<State>,
                             When<!Term::batched, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
 
@@ -64,7 +64,7 @@ struct FixedPointMul : Primitive {
 
   GB_INLINE static void step(Index<0> /*multiply*/, const Item<FixedPointMul>& item) {
     const U256 u = item.in.decode();
-    if constexpr (Term::batched) item.state.u = u;
+    if constexpr (Term::staged) item.state.u = u;
     item.state.set(Term::per_item(item.table(), u));
   }
 

@@ -1,9 +1,10 @@
 // Provides the stages that compute [u]B + [v]P on SM2's curve or P-256, for a known point B and an
-// unknown point P. The batched affine rounds come first, then what each item computes by itself in
-// Jacobian coordinates, and last the inversion of z.
+// unknown point P. The terms that have a stage of their own come first, then what each item
+// computes on one thread in Jacobian coordinates, and last the inversion of z.
 #pragma once
 
 #include "gapsbench/curve/scalar_mul/batch_affine.hpp"
+#include "gapsbench/curve/scalar_mul/naf_on_lanes.hpp"
 #include "gapsbench/curve/scalar_mul/prime_curve_methods.hpp"
 #include "gapsbench/operations/ec/inversion.hpp"
 
@@ -70,19 +71,44 @@ struct AffineRounds : BatchStage {
   }
 };
 
+// The stage that adds [u]B to every item's sum, if Fixed, or else sets the sum to [v]P, with
+// several lanes for each item.
+template <class G, class State, bool Fixed>
+struct NafStage : LaneStage<State, G::Config::naf_lanes> {
+  GB_INLINE static void run(const Launch& launch, int /*call*/) {
+    using Naf = NafOnLanes<G, G::Config::naf_lanes>;
+    const auto compute = [&](const State& state) GB_LAMBDA {
+      if constexpr (Fixed) {
+        const auto& table = *static_cast<const PowerTable<G>*>(launch.table);
+        return Naf::add_multiple(state.get(), table, state.u);
+      } else {
+        return Naf::multiply(state.point, state.v);
+      }
+    };
+    NafStage::for_states(launch, compute,
+                         [](State& state, const typename G::Element& sum)
+                             GB_LAMBDA { state.set(sum); });
+  }
+};
+
 // Computes the term [u]B by the method that the switch `fixed_point` chooses. per_item returns the
-// term, or infinity if the batched rounds add it.
+// term, or infinity if the term is `staged`: its Stage then adds it.
 template <class G>
 struct KnownTerm {
   using Method = typename G::Config::fixed_point;
   GB_POLICY(FixedPointPolicy, Method, G);
   using Table = typename Method::template Table<G>;
   static constexpr bool batched = Method::batched;
+  static constexpr bool on_lanes =
+      uses_naf_lanes<typename G::Config> && std::is_same_v<Method, FixedPoint::naf>;
+  static constexpr bool staged = batched || on_lanes;
 
   template <class State>
-  using Rounds = When<batched, AffineRounds<G, State, true>>;
+  using Stage = std::conditional_t<on_lanes, NafStage<G, State, true>,
+                                   When<batched, AffineRounds<G, State, true>>>;
 
   GB_INLINE static typename G::Element per_item(const Table& table, const U256& u) {
+    if constexpr (on_lanes) return G::identity();
     return Method::multiply(table, u);
   }
 };
@@ -95,12 +121,17 @@ struct UnknownTerm {
   using Method = typename Policy::template Method<G>;
   using Scratch = typename Method::Scratch;
   static constexpr bool batched = Policy::batched;
+  static constexpr bool on_lanes =
+      uses_naf_lanes<typename G::Config> && std::is_same_v<Policy, UnknownPoint::naf>;
+  static constexpr bool staged = batched || on_lanes;
 
   template <class State>
-  using Rounds = When<batched, AffineRounds<G, State, false>>;
+  using Stage = std::conditional_t<on_lanes, NafStage<G, State, false>,
+                                   When<batched, AffineRounds<G, State, false>>>;
 
   GB_INLINE static typename G::Element per_item(const typename G::Entry& p, const U256& v,
                                                 Scratch& scratch) {
+    if constexpr (on_lanes) return G::identity();
     return Method::multiply(p, v, scratch);
   }
 };

@@ -28,7 +28,7 @@ struct EcSign : Scheme {
 
   // ECDSA's divisor is the nonce, so it can be inverted before the request arrives. SM2's divisor
   // comes from the request's key.
-  using Stages = std::tuple<PerItemStage, typename Term::template Rounds<State>,
+  using Stages = std::tuple<PerItemStage, typename Term::template Stage<State>,
                             When<!Term::batched, Inversion<State, &State::z>>,
                             When<S::hashes_message, PerItemStage>,
                             Inversion<State, &State::divisor>, PerItemStage>;

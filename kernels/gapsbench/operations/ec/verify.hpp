@@ -31,11 +31,12 @@ struct EcVerify : std::conditional_t<S::hashes_message, Scheme, Primitive> {
   };
 
   static constexpr bool jacobian = !Known::batched || !Unknown::batched;
-  using Stages = std::tuple<When<!S::hashes_message, PerItemStage>,
-                            When<!S::hashes_message, Inversion<State, &State::w>>, PerItemStage,
-                            typename Known::template Rounds<State>,
-                            typename Unknown::template Rounds<State>, When<jacobian, PerItemStage>,
-                            When<jacobian, Inversion<State, &State::z>>, PerItemStage>;
+  using Stages =
+      std::tuple<When<!S::hashes_message, PerItemStage>,
+                 When<!S::hashes_message, Inversion<State, &State::w>>, PerItemStage,
+                 typename Unknown::template Stage<State>, typename Known::template Stage<State>,
+                 When<!Known::staged || !Unknown::staged, PerItemStage>,
+                 When<jacobian, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
 
   GB_INLINE static void fill(Table& table, const None& /*base*/, int job) {
@@ -64,14 +65,14 @@ struct EcVerify : std::conditional_t<S::hashes_message, Scheme, Primitive> {
     state.u = select(refused, U256{}, scalars.u);
     state.v = scalars.v;
     state.point = refused ? typename G::Entry{} : key;
-    if constexpr (Known::batched || Unknown::batched) state.set(G::identity());
+    if constexpr (Known::staged || Unknown::staged) state.set(G::identity());
   }
 
   GB_INLINE static void step(Index<5> /*multiply*/, const Item<EcVerify>& item) {
     State& state = item.state;
     auto sum =
-        Unknown::batched ? state.get() : Unknown::per_item(state.point, state.v, item.scratch);
-    const auto known = Known::batched ? state.get() : Known::per_item(item.table(), state.u);
+        Unknown::staged ? state.get() : Unknown::per_item(state.point, state.v, item.scratch);
+    const auto known = Known::staged ? state.get() : Known::per_item(item.table(), state.u);
     G::add(sum, known);
     state.set(sum);
   }
