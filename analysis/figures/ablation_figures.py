@@ -104,7 +104,7 @@ def _speedup_curves(study: StudyResults, cells: pd.DataFrame) -> list[Figure]:
 
 def _with_paper_names(study: StudyResults, rows: pd.DataFrame) -> pd.DataFrame:
     """Names each step as the paper names the variant that it leads to, if it does."""
-    labels = names.our_variant_labels(study)
+    labels = names.step_names(study)
     pairs = zip(rows.variant, rows.step, strict=True)
     return rows.assign(step=[labels.get(variant, step) for variant, step in pairs])
 

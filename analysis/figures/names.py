@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from gapsbench.analysis.statistics.study_results import StudyResults
+from gapsbench.analysis.tables.paper_layout import layouts
 from gapsbench.results.published import Published, tables
 
 _TIMINGS = {"kernel": "kernel time", "end_to_end": "end to end", "table": "building the table"}
@@ -40,9 +41,18 @@ def variant_labels(study: StudyResults) -> dict[str, str]:
     return _labels_by(study.published, "variant") if study.published else {}
 
 
-def our_variant_labels(study: StudyResults) -> dict[str, str]:
+def _our_variant_labels(study: StudyResults) -> dict[str, str]:
     """Returns the paper's names for variants, marked since the code that we measure is ours."""
     return {variant: f"{label} (ours)" for variant, label in variant_labels(study).items()}
+
+
+def step_names(study: StudyResults) -> dict[str, str]:
+    """Returns the paper's names for the steps of a ladder, by the variant that each leads to."""
+    titles: dict[str, str] = {}
+    for row in (row for grid in layouts().get(study.name, []) for row in grid.rows):
+        if isinstance(variant := row.where.get("variant"), str):
+            titles.setdefault(variant, row.title if isinstance(row.title, str) else row.title[0])
+    return titles | _our_variant_labels(study)
 
 
 def hardware(study: StudyResults, cells: pd.DataFrame) -> list[str]:
@@ -88,7 +98,7 @@ def with_panels_and_series(
     """
     differing, shared = conditions(study, cells)
     code = cells.library.where(
-        cells.library.notna(), cells.variant.replace(our_variant_labels(study))
+        cells.library.notna(), cells.variant.replace(_our_variant_labels(study))
     )
     panel = operation_names(study, cells.operation)
     return cells.assign(panel=panel, series=list(map(label_of, code, differing))), shared

@@ -119,3 +119,10 @@ def test_the_threshold_has_a_figure_for_each_variant_and_number_of_threads():
     lines = [line for figure in figures.values() for line in figure.axes[0].lines]
     rings = [eta for line in lines if line.get_markersize() > 5 for eta in line.get_xdata()]
     assert rings == list(estimates(cells).sort_values("threads", kind="stable").eta.dropna())
+
+
+def test_table_6_has_the_papers_names_for_operations_and_steps():
+    axes = _figures(_reference_study("gaps/table6"))["waterfall"].axes[0]
+    assert axes.get_title() == "Fq Add."
+    steps = [label.get_text() for label in axes.get_yticklabels()]
+    assert steps == ["+ PTX-ISA", "+ Unrolled loop", "+ Inline function", "overall"]
