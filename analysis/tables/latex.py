@@ -176,15 +176,22 @@ def latex(table: Table) -> str:
     sections, (caption, notes) = table.sections(), _caption_and_notes(table)
     style = page_fit.choose_style(sections)
     room = page_fit.room_below(caption, style)
+    note_blocks = [
+        _Block(
+            len(page_fit.wrap(note, style.line_width, style.points)) * style.leading,
+            [_escaped(note)],
+        )
+        for note in notes
+    ]
+    # The notes stay with the last tabular, unless they take more than a third of a page.
+    tabular_room = room - min(sum(block.height for block in note_blocks), room / 3)
     blocks = [
         block
         for section in sections
         for tabular in page_fit.tabulars(section, style)
-        for block in _tabular_blocks(section.title, tabular, style, room)
+        for block in _tabular_blocks(section.title, tabular, style, tabular_room)
     ]
-    for note in notes:
-        height = len(page_fit.wrap(note, style.line_width, style.points)) * style.leading
-        blocks.append(_Block(height, [_escaped(note)]))
+    blocks[-1:] = _packed(blocks[-1:] + note_blocks, room)
     lines = []
     for number, body in enumerate(_packed(blocks, room), 1):
         continued, suffix = (" (continued)", f":{number}") if number > 1 else ("", "")
