@@ -161,8 +161,8 @@ def fastest_engines(studies: Sequence[StudyResults]) -> Iterator[Statement]:
     else:
         (first, count), *others = winners.engine.value_counts().items()
         wins = [f"{first} is the fastest in {count} of {len(winners)} operations"]
-        outcome = listed([*wins, *(f"{engine} in {count}" for engine, count in others)])
-    yield Statement(f"On one CPU core, among {compared}, {outcome}.", (study.name,))
+        outcome = listed([*wins, *(f"{engine} in {count} of them" for engine, count in others)])
+    yield Statement(f"On one CPU core, {outcome}. The engines are {compared}.", (study.name,))
 
 
 def fastest_loads(studies: Sequence[StudyResults]) -> Iterator[Statement]:

@@ -104,7 +104,9 @@ def _server_rows(study: StudyResults) -> Iterator[_Row]:
     rows = _with_ratios(study, rows.assign(published_machine=run.published.gpu))
     for _, loads in rows.groupby(WORK_KEYS, sort=False):
         peak = loads.iloc[int(loads.published_ops_per_second.argmax())]
-        yield _row(loads[loads.load == peak.load]) | {"timing": f"server, packing {peak.packing}"}
+        row = _row(loads[loads.load == peak.load])
+        row.pop("speedup", None)  # A server's cells do not record the size of its tables.
+        yield row | {"timing": f"server, packing {peak.packing}"}
 
 
 def _has_peaks(run: StudyRun) -> bool:
@@ -149,7 +151,7 @@ def _notes(data: pd.DataFrame) -> Iterator[str]:
     if data.timing.str.startswith("server").any():
         yield (
             "A server's row has the packing and the connections at which the paper's server was "
-            "fastest. Our clients share the server's host."
+            "fastest, and no speed-up. Our clients share the server's host."
         )
     if data.operation.str.startswith("sm4.").any():
         yield "For SM4, an operation is one block of 16 bytes."

@@ -3,8 +3,7 @@
 import base64
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ from gapsbench.results.schema import Machine
 # The measured cells of one sweep, from the smallest batch to the largest.
 _Sweep = list[dict[Hashable, Any]]
 
-_LONGEST_OPEN_TABLE = 30  # In rows.
+_MOST_OPEN_ROWS = 30
 _PNG_WIDTH = slice(16, 20)  # The bytes of a PNG file that hold its width in pixels.
 
 
@@ -38,14 +37,17 @@ class Chapter:
 class StudyChapter(Chapter):
     study: StudyResults
 
-    @cached_property
-    def rows(self) -> int:
-        return sum(len(section.lines()) - 1 for section in self.tables[0].sections())
+    def open_and_folded_sections(self) -> tuple[list[Table], list[Table]]:
+        """Splits the study's table. If the study has figures, only its first rows stay open."""
+        sections = self.tables[0].sections()
+        if not self.images:
+            return sections, []
+        count = sum(total <= _MOST_OPEN_ROWS for total in accumulate(map(_row_count, sections)))
+        return sections[:count], sections[count:]
 
-    @property
-    def is_folded(self) -> bool:
-        """Whether the study's table is folded away, as a long one is if figures stand for it."""
-        return bool(self.images) and self.rows > _LONGEST_OPEN_TABLE
+
+def _row_count(section: Table) -> int:
+    return len(section.printed_data())
 
 
 def _sweeps(studies: Sequence[StudyResults]) -> list[_Sweep]:
@@ -78,7 +80,7 @@ def page(
         lstrip_blocks=True,
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    environment.filters["inches"] = _inches
+    environment.filters |= {"inches": _inches, "row_count": _row_count}
     studies = [chapter.study for chapter in chapters]
     parts = groupby(chapters, lambda chapter: papers.part_of(chapter.study))
     return environment.get_template("report.html.jinja").render(
