@@ -2,7 +2,7 @@
 
 import re
 
-from gapsbench.results.schema import View
+from gapsbench.analysis.statistics.study_results import StudyResults
 
 # By the figure's name, or by its view and name where two views use one name.
 _CAPTIONS = {
@@ -24,11 +24,15 @@ _CAPTIONS = {
     "connections": "The server's throughput and latency, against the number of connections.",
     "packing": "The server's throughput and latency, against the number of items in a frame.",
 }
+# The papers' figures that only draw the numbers of a table, and so have no study of their own.
+_PAPER_FIGURES = {"xie/table2": 2, "xie/table3": 3}
 
 
-def caption(view: View, figure: str) -> str:
+def caption(study: StudyResults, figure: str) -> str:
     """Describes a figure. One whose name ends in a number continues the figure of that name."""
     name = re.sub(r"_\d+$", "", figure)
     of_a_switch = f"The speed-up of each value of the switch {name} over the base variant."
-    text = _CAPTIONS.get(f"{view}.{name}") or _CAPTIONS.get(name, of_a_switch)
+    text = _CAPTIONS.get(f"{study.runs[0].view}.{name}") or _CAPTIONS.get(name, of_a_switch)
+    if study.name in _PAPER_FIGURES:
+        text += f" It corresponds to the paper's Figure {_PAPER_FIGURES[study.name]}."
     return text if name == figure else f"Continued. {text}"

@@ -161,7 +161,7 @@ def fastest_engines(studies: Sequence[StudyResults]) -> Iterator[Statement]:
     else:
         (first, count), *others = winners.engine.value_counts().items()
         wins = [f"{first} is the fastest in {count} of {len(winners)} operations"]
-        outcome = listed([*wins, *(f"{engine} in {count} of them" for engine, count in others)])
+        outcome = listed([*wins, *(f"{engine} in {count}" for engine, count in others)])
     yield Statement(f"On one CPU core, {outcome}. The engines are {compared}.", (study.name,))
 
 

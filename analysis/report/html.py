@@ -21,7 +21,7 @@ from gapsbench.results.schema import Machine
 # The measured cells of one sweep, from the smallest batch to the largest.
 _Sweep = list[dict[Hashable, Any]]
 
-_MOST_OPEN_ROWS = 30
+_MOST_OPEN_ROWS = 40
 _PNG_WIDTH = slice(16, 20)  # The bytes of a PNG file that hold its width in pixels.
 
 
@@ -38,9 +38,9 @@ class StudyChapter(Chapter):
     study: StudyResults
 
     def open_and_folded_sections(self) -> tuple[list[Table], list[Table]]:
-        """Splits the study's table. If the study has figures, only its first rows stay open."""
+        """Splits the study's table. One of times stays open, unless figures show them too."""
         sections = self.tables[0].sections()
-        if not self.images:
+        if self.study.runs and not self.images:
             return sections, []
         count = sum(total <= _MOST_OPEN_ROWS for total in accumulate(map(_row_count, sections)))
         return sections[:count], sections[count:]

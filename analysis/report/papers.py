@@ -20,7 +20,7 @@ _PARTS = {
         "SM9 on a GPU",
         ("table1", "table2", "fig3", "fig4", "fig5", "table4", "table5", "table6", "table7"),
     ),
-    "xie": Part("Xie et al.", "faster algorithms for SM9", ("table2", "fig2", "table3", "fig3")),
+    "xie": Part("Xie et al.", "faster algorithms for SM9", ("table2", "table3")),
     "gecc": Part(
         "gECC",
         "signatures on SM2's curve",
