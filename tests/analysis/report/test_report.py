@@ -47,7 +47,7 @@ def test_the_page_has_the_ratios_the_skipped_cells_and_the_samples(page):
     assert ["s", "g1.mul (best, GPU), from 8", "no room"] in rows
     samples = {row["id"]: cells for row, cells in zip(page.rows, rows, strict=True)}
     paper, best = (samples[link] for link in page.rows[1]["links"][2:4])
-    assert (paper[0], paper[-1], best[0], best[-1]) == ("8", "10 10 10", "4", "1 2 4")
+    assert (paper[0], paper[2], best[0], best[2]) == ("8", "10 10 10", "4", "1 2 4")
     assert "samples/g1.mul/cuda-g1-cuda-" in page.text
 
 
