@@ -135,6 +135,11 @@ def fastest_variant(studies: Sequence[StudyResults]) -> Iterator[Statement]:
     yield Statement(" ".join(sentences), tuple(shown.study.unique()))
 
 
+def _engine_names(cells: pd.DataFrame) -> pd.Series:
+    """Names each cell's CPU engine. A library is quoted, since its name may hold a comma."""
+    return cells.library.map("“{}”".format, na_action="ignore").astype(object).fillna("our code")
+
+
 def _winners_on_one_core(study: StudyResults) -> pd.DataFrame:
     """Returns the fastest engine of each operation that several engines ran on one core."""
     cells = measured(study.cells[(study.cells.backend != "cuda") & (study.cells.threads == 1)])
@@ -142,7 +147,7 @@ def _winners_on_one_core(study: StudyResults) -> pd.DataFrame:
     work = ["operation", "workload", "timing"]
     peaks = peaks[peaks.groupby(work).backend.transform("nunique") > 1]
     winners = peaks.loc[peaks.groupby(work, sort=False).ops_per_second.idxmax()]
-    return winners.assign(engine=winners.library.fillna("our code"))
+    return winners.assign(engine=_engine_names(winners))
 
 
 def fastest_engines(studies: Sequence[StudyResults]) -> Iterator[Statement]:
@@ -155,12 +160,12 @@ def fastest_engines(studies: Sequence[StudyResults]) -> Iterator[Statement]:
     if not study or winners.empty:
         return
     on_cpu = measured(study.cells[study.cells.backend != "cuda"])
-    compared = listed(on_cpu.library.fillna("our code").unique())
+    compared = listed(_engine_names(on_cpu).unique())
     if len(winners) == 1:
         outcome = f"{winners.engine.iloc[0]} is the fastest in {_work(winners.iloc[0])}"
     else:
         (first, count), *others = winners.engine.value_counts().items()
-        wins = [f"{first} is the fastest in {count} of {len(winners)} operations"]
+        wins = [f"{first} is the fastest in {count} of {len(winners)} comparisons"]
         outcome = listed([*wins, *(f"{engine} in {count}" for engine, count in others)])
     yield Statement(f"On one CPU core, {outcome}. The engines are {compared}.", (study.name,))
 
@@ -275,7 +280,7 @@ def limits(studies: Sequence[StudyResults], left_out: Iterable[str]) -> Iterator
     cells = [study.cells for study in studies if study.runs]
     if cells:
         rows = pd.concat(own[["library", "skipped", "not_measured"]] for own in cells)
-        if absent := sorted({*rows.library.dropna()} - {*measured(rows).library}):
+        if absent := sorted({*_engine_names(rows)} - {*_engine_names(measured(rows)), "our code"}):
             sentences.append(f"There are no times of {listed(absent)}.")
         planned = rows[rows.not_measured.isna()]
         if skipped := planned.skipped.count():

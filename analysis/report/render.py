@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gapsbench.analysis.report import papers
+from gapsbench.analysis.report import papers, skipped
 from gapsbench.analysis.statistics import cells, study_results
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import latex, machine_code, machines, table, thresholds
@@ -178,9 +178,14 @@ def render(folder: MachineFolder, out: Path) -> list[Path]:
 
 
 def table_without_method(study: StudyResults) -> str:
-    """Returns a study's first table as Markdown, to be read in a terminal."""
+    """Returns a study's first table as Markdown for a terminal, with the reasons for its gaps."""
     first, *_ = _tables(study).values()
-    return table.markdown(replace(first, method=[]))
+    gaps = [
+        f"Skipped {what}: {why}" if what else why
+        for what, why in skipped.of_study(study)
+        if not any(why in note for note in first.notes)
+    ]
+    return table.markdown(replace(first, notes=[*first.notes, *gaps], method=[]))
 
 
 def render_comparison(folders: machines.Folders, out: Path) -> list[Path]:

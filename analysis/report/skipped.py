@@ -10,7 +10,7 @@ from gapsbench.analysis.tables.columns import engine_names
 from gapsbench.analysis.tables.table import Column, Table
 
 
-def _skipped(study: StudyResults) -> Iterator[tuple[str, str]]:
+def of_study(study: StudyResults) -> Iterator[tuple[str, str]]:
     """Yields each thing that a study left out, with the reason."""
     for remark in dict.fromkeys(remark for run in study.runs for remark in run.remarks):
         yield "", remark
@@ -18,9 +18,9 @@ def _skipped(study: StudyResults) -> Iterator[tuple[str, str]]:
         return
     cells = study.cells.assign(on=engine_names(study.cells))
     for (on, why), rows in cells.groupby(["on", "not_measured"], sort=False):
-        yield f"{on}: {', '.join(rows.operation.unique())}", str(why)
+        yield f"{', '.join(rows.operation.unique())} ({on})", str(why)
     for why in cells.not_profiled.dropna().unique():
-        yield "The counters", why
+        yield "the counters", why
     skipped = cells[cells.skipped.notna() & cells.not_measured.isna()]
     # Every disturbed cell is listed. A sweep that was cut short is listed once, where it ends.
     is_listed = skipped.disturbed | ~skipped.duplicated([*SWEEP_KEYS, "disturbed"])
@@ -32,6 +32,6 @@ def _skipped(study: StudyResults) -> Iterator[tuple[str, str]]:
 
 def table(studies: Sequence[StudyResults], left_out: dict[str, str]) -> Table:
     rows = [(name, "All of it", why) for name, why in left_out.items()]
-    rows += [(study.name, *found) for study in studies for found in _skipped(study)]
+    rows += [(study.name, *found) for study in studies for found in of_study(study)]
     columns = [Column("study", "Study"), Column("what", "What"), Column("why", "Why")]
     return Table("", columns, pd.DataFrame(rows, columns=[c.key for c in columns]), [])

@@ -261,7 +261,7 @@ def test_a_busy_loop_on_the_same_core_is_noticed(checkout):
                 sampler.await_idle(session, strict.model_copy(update={"tolerance": 0.05}))
     assert result.returncode == 0, result.stderr
     assert not checkout.rows()
-    assert "has no time for the batches of 2,048: it stayed disturbed" in result.stdout
+    assert ", at 2,048: it stayed disturbed" in result.stdout
     assert (verdict["verdict"], verdict["ops_per_second"]) == ("undecided", None)
 
 

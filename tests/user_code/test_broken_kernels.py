@@ -82,7 +82,7 @@ def test_a_study_that_meets_a_fault_leaves_what_is_stored(study_file, tmp_path):
     command = ["reproduce", study_file(f"{keys}1"), "--backend", "cpu", "--out", tmp_path / "out"]
     result = gapsbench(*command)
     assert result.returncode == 0, result.stderr
-    assert "The SHA-256 of" in result.stdout
+    assert "The SHA-256 of" in next(tmp_path.glob("out/*/*/mine.md")).read_text()
     (results,) = (tmp_path / "out" / "results").iterdir()
     kept = [results / "summary.csv", *results.glob("studies/*"), *tmp_path.glob("out/*/*/mine.md")]
     before = [file.read_bytes() for file in kept]
