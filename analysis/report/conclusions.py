@@ -81,7 +81,8 @@ def _rate_and_lead(cell: pd.Series, peaks: pd.DataFrame) -> tuple[str, bool]:
 
     Also tells whether that speed-up is withheld, because it would not compare like with like.
     """
-    text = f"{_rate(cell)} {_work(cell)}"
+    unit = "blocks of " if cell.operation.startswith("sm4.") else ""
+    text = f"{_rate(cell)} {unit}{_work(cell)}"
     rivals = peaks[(peaks.comparison == cell.comparison) & (peaks.variant != cell.variant)]
     if rivals.empty:
         return text, False
@@ -235,7 +236,7 @@ def pcie_bound(studies: Sequence[StudyResults]) -> Iterator[Statement]:
         verb = "bounds" if top.copy_percent >= _NEAR_THE_BOUND else "does not bound"
         text = (
             f"PCIe {verb} {_work(top)}: end to end, “{top.variant}” reaches {top.gbit:,.0f} "
-            f"Gbit/s, which is {top.copy_percent:.0f}% of the rate of a bare copy."
+            f"Gbit/s, or {top.copy_percent:.0f}% of the {top.copy_gbit:,.0f} Gbit/s of a bare copy."
         )
         keys = ["backend", "operation", "workload", "variant", "batch"]
         alone = rows[(rows[keys] == top[keys]).all(axis=1) & (rows.timing == "kernel")]

@@ -94,6 +94,7 @@ def test_the_bounds_are_those_of_the_profile_and_of_the_copies():
     assert "reach a median of 0%" not in _text([profile])
     assert "is “wait”: a warp waits" in _text([profile])
     assert "PCIe bounds sm4.ecb: end to end, “best”" in _text([sm4])
+    assert " blocks of sm4.ecb (" in _text([sm4])
     without_best = replace(sm4, cells=sm4.cells.query("variant != 'best' or operation == 'copy'"))
     assert "PCIe does not bound sm4.ecb: end to end, “li”" in _text([without_best])
 
