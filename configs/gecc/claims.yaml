@@ -2,7 +2,7 @@ title: "The claims of gECC, on this machine"
 full_run_only: true
 cpu_batch: 64
 repetitions: 7
-budget: 15
+budget: 40
 claims:
   - &rapidec
     text: Signing is 4.2 times as fast as in RapidEC
@@ -12,8 +12,7 @@ claims:
     of: gecc
     over: jacobian_naf
     about: 4.18
-    not_testable: >-
-      RapidEC spreads a number over four threads. Our stand-in has one, and is the stronger rival.
+    reading: Our code for RapidEC's method, with four threads for a number, stands in for RapidEC.
   - {<<: *rapidec, text: Verification is 5.6 times as fast as in RapidEC,
      operations: ecdsa_sm2.verify, about: [5.56, 5.65]}
   - {text: Batch inversion makes signing 21% faster, source: Figure 9,
@@ -34,11 +33,13 @@ claims:
   - {<<: *affine, text: Affine batches make an unknown point 90% faster than Jacobian NAF,
      operations: sm2.mul, about: 1.90}
   - {text: Kernel fusion gains about 20%, source: Figure 11, batch: 3538944,
-     operations: [sm2.mul_fixed, sm2.mul], about: 1.2, of: &fused gecc+layout=rows+l2_window=off,
+     operations: [sm2.mul_fixed, sm2.mul], about: 1.2,
+     of: &fused gecc+recompute=products+layout=rows+l2_window=off,
      over: gecc+fusion=off+recompute=off+layout=rows+l2_window=off}
   - {text: Memory management gains 9% to 24% more, source: Figure 11, batch: 3538944,
      operations: [sm2.mul_fixed, sm2.mul], about: [1.09, 1.24], of: gecc, over: *fused,
-     reading: "We read it as the layout by columns, and the L2 cache's window for persisting data."}
+     reading: "We read it as the recomputed denominators, the layout by columns, and the L2
+       cache's window for persisting data."}
 
   - &product
     text: One thread for a number is faster than two or four
