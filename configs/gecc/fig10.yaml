@@ -9,3 +9,4 @@ ladder:
 batch: [884736, 3538944]  # 432 × 2^11 and 432 × 2^13
 cpu_batch: 64
 repetitions: 5
+budget: 20

@@ -9,3 +9,4 @@ libraries: openssl
 batch: 3538944  # 432 × 2^13, one of the sizes of its Table 5.
 cpu_batch: 64
 repetitions: 5
+budget: 20

@@ -1,7 +1,7 @@
 title: "The claims of Xie et al., in C++ on one core"
 full_run_only: true
 cpu_only: true  # The paper times Python on a CPU.
-repetitions: 20
+repetitions: 30
 claims:
   - {text: A table makes a multiplication in G1 about 6 times as fast, source: Table 2, batch: auto,
      operations: g1.mul_fixed, of: xie, over_operation: g1.mul, about: 6.24}
