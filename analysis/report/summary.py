@@ -7,7 +7,7 @@ from urllib.parse import quote
 from gapsbench.analysis.report import conclusions
 from gapsbench.analysis.report.conclusions import Statement
 from gapsbench.analysis.statistics.study_results import StudyResults
-from gapsbench.analysis.tables.table import _markdown_text as markdown_text
+from gapsbench.analysis.tables.table import markdown_text as markdown_text
 from gapsbench.results.schema import Machine
 
 # The statements under each heading. A heading without any is absent.

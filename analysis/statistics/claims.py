@@ -25,16 +25,31 @@ Cells = Mapping[ClaimPoint, pd.Series]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A ratio with its interval."""
+    """A ratio, with the interval of its samples and the factor by which a later run may differ."""
 
     value: float
-    low: float
-    high: float
+    sampled_low: float
+    sampled_high: float
+    drift: float
 
     @classmethod
     def of(cls, samples: list[float], drift: float) -> Self:
-        low, high = median_interval(samples, _RISK)
-        return cls(statistics.median(samples), low / drift, high * drift)
+        return cls(statistics.median(samples), *median_interval(samples, _RISK), drift)
+
+    @property
+    def low(self) -> float:
+        return self.sampled_low / self.drift
+
+    @property
+    def high(self) -> float:
+        return self.sampled_high * self.drift
+
+    def is_above(self, level: float) -> bool:
+        """Whether neither the scatter of the samples nor a drift explains the difference."""
+        return min(self.sampled_low, self.value / self.drift) > level
+
+    def is_below(self, level: float) -> bool:
+        return max(self.sampled_high, self.value * self.drift) < level
 
 
 def cells_of(claim: Claim, operation: str, cells: pd.DataFrame) -> Cells:
@@ -72,18 +87,20 @@ def estimate(claim: Claim, found: Cells) -> Estimate | None:
 
 
 def verdict(claim: Claim, found: Estimate | None) -> str:
-    """Judges one operation. An interval that reaches the bounds gives the paper the benefit."""
+    """Judges one operation. The median gives the size, and the interval says if that is known."""
     if found is None:
         return NOT_TESTABLE
     least, most = claim.at_least or 0, math.inf if claim.at_most is None else claim.at_most
     no_effect = 0.5 if claim.over is None else 1  # Over a half, the kernel is the largest part.
-    claims_an_effect = not least <= no_effect <= most
-    shows_it = found.low > no_effect if least > no_effect else found.high < no_effect
-    if found.high < least or most < found.low:
-        return OTHER_SIZE if claims_an_effect and shows_it else CONTRADICTED
+    reaches_bounds = least <= found.high and found.low <= most
     is_within = least <= found.low and found.high <= most
-    is_clear = found.high <= _WIDEST * found.low and (shows_it or not claims_an_effect)
-    return AS_CLAIMED if is_within or is_clear else NOT_TESTABLE
+    if reaches_bounds and not is_within and found.high > _WIDEST * found.low:
+        return NOT_TESTABLE
+    if least <= no_effect <= most:  # A claim such as "none is faster" is met by a tie.
+        return AS_CLAIMED if reaches_bounds else CONTRADICTED
+    if found.is_above(no_effect) if least > no_effect else found.is_below(no_effect):
+        return AS_CLAIMED if least <= found.value <= most else OTHER_SIZE
+    return NOT_TESTABLE if reaches_bounds else CONTRADICTED
 
 
 def overall(verdicts: list[str]) -> str:

@@ -80,9 +80,10 @@ def table(study: StudyResults) -> Table:
         "mismeasured their code on theirs."
     )
     method = (
-        "A ratio is as claimed if its interval reaches the bounds. Otherwise it has the same "
-        "direction if the interval lies on the claimed side of 1, and is contradicted if not. "
-        "Several operations get their middle verdict, and the remark names those that differ."
+        "A ratio that lies clearly on the claimed side of 1 is as claimed if its median is within "
+        "the bounds, and otherwise has the same direction. It is contradicted if it does not lie "
+        "on that side, and its interval misses the bounds. Several operations get their middle "
+        "verdict, and the remark names those that differ."
     )
     facts = study.machine, study.runs, cells
     methods = [method, *common_method(*facts, on_chains=False, on_precomputation=False)]

@@ -98,7 +98,7 @@ def _formatted(value: Any, pattern: str) -> str:  # noqa: ANN401
     return "" if pd.isna(value) else pattern.format(value)
 
 
-def _markdown_text(text: str) -> str:
+def markdown_text(text: str) -> str:
     """Escapes markup. An underscore inside a word is not markup, and is left as it is."""
     return re.sub(r"[\\`*\[\]<>|&~$#]|(?<!\w)_+|_+(?!\w)", _backslashed, " ".join(text.split()))
 
@@ -109,7 +109,7 @@ def _backslashed(match: re.Match[str]) -> str:
 
 def _markdown_section(table: Table) -> list[str]:
     columns = table.printed_columns()
-    lines = [[_markdown_text(cell) for cell in line] for line in table.lines()]
+    lines = [[markdown_text(cell) for cell in line] for line in table.lines()]
     widths = [max(3, *map(cell_len, cells)) for cells in zip(*lines, strict=True)]
     ends = [":" if column.pattern else "-" for column in columns]  # A colon aligns to the right.
     lines.insert(1, [end.rjust(width, "-") for end, width in zip(ends, widths, strict=True)])
@@ -120,16 +120,16 @@ def _markdown_section(table: Table) -> list[str]:
         )
         for line in lines
     ]
-    heading = [f"## {_markdown_text(table.title)}", ""] if table.title else []
+    heading = [f"## {markdown_text(table.title)}", ""] if table.title else []
     return [*heading, *(f"| {row} |" for row in rows), ""]
 
 
 def markdown(table: Table) -> str:
     sections = [line for section in table.sections() for line in _markdown_section(section)]
-    notes = [f"- {_markdown_text(note)}" for note in table.notes]
+    notes = [f"- {markdown_text(note)}" for note in table.notes]
     if table.method:
-        notes += ["", "Method:", "", *(f"- {_markdown_text(text)}" for text in table.method)]
-    return "\n".join([f"# {_markdown_text(table.title)}", "", *sections, *notes, ""])
+        notes += ["", "Method:", "", *(f"- {markdown_text(text)}" for text in table.method)]
+    return "\n".join([f"# {markdown_text(table.title)}", "", *sections, *notes, ""])
 
 
 def _escape_formula(value: object) -> object:

@@ -94,7 +94,7 @@ def summary(study: StudyResults) -> list[str]:
         engine = "our CPU code" if rows.backend.iloc[0] == "cpu" else rows.on.iloc[0]
         published = _span(pd.Series([row.batch for row in study.published.rows]))
         sentences.append(
-            f"Derived as GAPS derives it, with paper against one core ({engine}), η is "
+            f"Derived as GAPS derives it, with “paper” against one core ({engine}), η is "
             f"{_span(rows.on_grid)} on its grid, where the paper has {published}."
         )
     rows = data[data.gpu_variant.isin(data.gpu_variant.unique()[-1:])]
@@ -106,7 +106,7 @@ def summary(study: StudyResults) -> list[str]:
             for threads, own in rows.groupby("threads")
         ]
         sentences.append(
-            f"For {rows.gpu_variant.iloc[0]} against {engine}, η is {', and '.join(spans)}."
+            f"For “{rows.gpu_variant.iloc[0]}” against {engine}, η is {', and '.join(spans)}."
         )
     return sentences
 

@@ -104,15 +104,18 @@ claims:
   - {text: "With GLS, GT is about 3.8 times as fast", source: Table 5, operations: gt.exp, batch: 32,
      over: paper+scalar_mul=binary+gt_square=plain, about: 3.83, reading: *window}
 
-  - &step
+  - <<: &step
+      source: Table 6
+      operations: [fq.add, fq.mul, fq.sqr, fq2.mul, fq2.sqr, fq6.mul, fq6.sqr, fq12.mul, fq12.sqr,
+                   g1.add, g1.dbl, g2.add, g2.dbl]
+      batch: 32
+      over: original
+      about: [1.9, 2.6]
     text: PTX makes the low-level operations about twice as fast
-    source: Table 6
-    operations: [fq.add, fq.mul, fq.sqr, fq2.mul, fq2.sqr, fq6.mul, fq6.sqr, fq12.mul, fq12.sqr,
-                 g1.add, g1.dbl, g2.add, g2.dbl]
-    batch: 32
     of: &ptx original+arith=ptx
-    over: original
-    about: [1.9, 2.6]
+    not_testable: >-
+      The paper does not describe its code without PTX. Ours multiplies in 64 bits, and takes
+      several times fewer cycles than the paper's, so it is not the code that this step improved.
   - {<<: *step, text: Unrolling makes them 5 to 10 times as fast again,
      of: &unrolled original+arith=ptx+unroll=loops, over: *ptx, about: [4.7, 9.9]}
   - {<<: *step, text: Inlining makes them about twice as fast again,
@@ -120,7 +123,8 @@ claims:
   - {<<: *step, text: Unrolling gives more than PTX or inlining, published: 2.1 to 4.7,
      of: *unrolled, over: *ptx, about: [], at_least: 1.05,
      beats: [{of: *ptx, over: original}, {of: paper, over: *unrolled}]}
-  - {<<: *step, text: All three together give 20 to 46 times, of: paper, about: [19.7, 45.9]}
+  - {<<: *step, text: All three together give 20 to 46 times, of: paper, about: [19.7, 45.9],
+     reading: "Our original code is several times faster than the paper's, so there is less to gain."}
   - {<<: *step, text: "PTX gives about twice the speed, if it is taken as the last step",
      of: paper, over: paper+arith=portable,
      reading: The paper takes PTX first. This order shows what it is worth in the finished code.}

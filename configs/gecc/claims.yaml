@@ -39,7 +39,7 @@ claims:
   - {text: Memory management gains 9% to 24% more, source: Figure 11, batch: 3538944,
      operations: [sm2.mul_fixed, sm2.mul], about: [1.09, 1.24], of: gecc, over: *fused,
      reading: "We read it as the recomputed denominators, the layout by columns, and the L2
-       cache's window for persisting data."}
+       cache's window for persisting data. The paper tuned these for an A100's cache."}
 
   - &product
     text: One thread for a number is faster than two or four
@@ -50,7 +50,9 @@ claims:
     over: [gecc+number=lanes2, gecc+number=lanes4]
     at_least: 1.05
     reading: Our code for the methods of CGBN and DPF stands in for those libraries.
-  - {<<: *product, text: Integers are faster than doubles, over: gecc+number=doubles}
+  - {<<: *product, text: Integers are faster than doubles, over: gecc+number=doubles,
+     reading: "Our code stands in for CGBN and DPF. The result depends on the card's rate of doubles,
+       which per multiprocessor is twice an A100's on Hopper, and far lower on a GeForce."}
   - {<<: *product, text: Its order of multiplies is 17% faster than CGBN's, at_least: null,
      of: &sos gecc+reduction=generic, over: *one_lane, about: 1.17}
   - {text: Reduction by additions gains 39% more, source: Figure 12,

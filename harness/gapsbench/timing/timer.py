@@ -1,5 +1,6 @@
 """Times the cells of a sweep: approaches each batch size, warms up, samples and checks."""
 
+import math
 import time
 from collections.abc import Callable, Generator
 
@@ -16,6 +17,7 @@ Check = Callable[[LoadedKernel, Column], tuple[str, list[int]]]
 
 _WARM_UP_SECONDS = 0.02
 _IDLE_SECONDS = 0.002  # After this long, a runner's threads have stopped polling for work.
+_ROUGH_RUNS = 8
 _RAMP = 4  # No batch runs before one of at least a quarter of its size has fitted the budget.
 
 
@@ -43,9 +45,13 @@ class Timer:
     def rough_seconds(self, batch: int, budget: float) -> float | None:
         """A batch's time from a few runs, which is not stored. None if it is beyond the budget."""
         try:
-            return self._quickest_run() if self._approach(batch, budget) else None
+            if not self._approach(batch, budget):
+                return None
         except DisturbedError:
             return None
+        # A run that threads were slow to wake for must not end a search, so several are taken.
+        runs = min(_ROUGH_RUNS, math.ceil(_WARM_UP_SECONDS / self._seconds))
+        return min(self._quickest_run() for _ in range(runs))
 
     def cell(self, batch: int, budget: float) -> Generator[None, None, Measured | Skipped]:
         """Measures one batch size. The generator yields wherever another cell may take its turn.

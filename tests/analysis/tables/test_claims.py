@@ -33,6 +33,7 @@ def _slower_by(factors):
         (2, [1.5] * 10, OTHER_SIZE),
         (2, [2.5] * 10, OTHER_SIZE),
         (1.09, [1.34] * 10, OTHER_SIZE),
+        (1.08, [1.015] * 3 + [1.04] * 4 + [1.05] * 3, OTHER_SIZE),
         (2, [1.01] * 10, CONTRADICTED),
         (2, [0.8] * 10, CONTRADICTED),
         (0.6, [0.55] * 10, AS_CLAIMED),
