@@ -11,7 +11,7 @@ from gapsbench.analysis.statistics.cells import LARGEST_KEY_BYTES, measured, pea
 from gapsbench.analysis.statistics.published import keeps_its_buffers, with_published, with_ratios
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
-from gapsbench.analysis.tables.notes import device, mixed_device_notes
+from gapsbench.analysis.tables.notes import device, mixed_device_notes, redefined_preset_notes
 from gapsbench.analysis.tables.service import with_published_loads
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.findings import CEILING, COPY
@@ -198,7 +198,7 @@ def table(machine: Machine, studies: Sequence[StudyResults]) -> Table | None:
     ]
     notes = [*_notes(data)]
     cells = pd.concat([measured(study.cells[study.cells.backend == backend]) for study in studies])
-    notes += mixed_device_notes(cells)
+    notes += [*mixed_device_notes(cells), *redefined_preset_notes(cells)]
     if any(study.runs[0].quick for study in studies):
         notes.append("This was a quick run, with small batches.")
     if len(all_rows) > len(data):

@@ -256,6 +256,26 @@ def _skipped_notes(cells: pd.DataFrame) -> Iterator[str]:
         yield f"{label} was skipped from a batch of {rows.batch.iloc[0]:,}: {rows.skipped.iloc[0]}."
 
 
+def redefined_preset_notes(cells: pd.DataFrame) -> Iterator[str]:
+    """Says if a variant's name meant other code on the GPU when its samples were taken."""
+    on_gpu = cells[cells.backend == "cuda"]
+    earlier = {
+        variant.partition("+")[0]
+        for variant, origin in zip(on_gpu.variant, on_gpu.origin, strict=True)
+        if "arith" in origin.switches and "multiplier" not in origin.switches
+    }
+    if earlier & {"paper", "original"}:
+        yield (
+            "These samples are of an earlier definition of GAPS's variants, whose unrolled code "
+            "had gECC's multiplier and operands in registers, and was faster."
+        )
+    if "jacobian_naf" in earlier:
+        yield (
+            "These samples are of an earlier stand-in for RapidEC, with one thread for a number "
+            "where RapidEC has four. It was faster, so speed-ups over it are too small."
+        )
+
+
 def common_notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) -> list[str]:
     """Returns the notes that follow a view's legend: the machines, and what weakens a ratio."""
     timed, attempted = measured(cells), cells[cells.not_measured.isna()]
@@ -265,6 +285,7 @@ def common_notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) ->
         *(_published_notes(published, set(cells.operation)) if published else []),
         *_absent_library_notes(cells),
         *mixed_device_notes(timed),
+        *redefined_preset_notes(timed),
         *_separate_run_notes(timed),
         *_untimed_work_notes(timed),
     ]

@@ -35,10 +35,14 @@ claims:
     batch: 2^16
     over: paper+fixed_window=16
     at_least: 1
-    reading: The paper argues this from its card's L2 cache of 5 MB, and gives no measurement.
+    not_testable: >-
+      This is the paper's choice for a card with 5 MB of L2 cache, and it gives no measurement.
+      A card with a larger cache does not test it.
 
   - {text: A point is multiplied about four times as fast in G1 as in G2, source: Table 4,
-     operations: g1.mul, over_operation: g2.mul, batch: 2^16, about: 4.08}
+     operations: g1.mul, over_operation: g2.mul, batch: 2^16, about: 4.08,
+     reading: "With its products inlined, our addition in G1 is too large for the instruction cache,
+       which probably slows G1."}
   - text: Keys in G1 come about four times as fast as in G2
     source: Table 2
     operations: sm9.sign_keygen
@@ -46,10 +50,11 @@ claims:
     batch: 2^16
     about: 3.70
     reading: >-
-      This is kernel time. On a faster card the copies, which are noisy, would hide the difference.
-  - {text: Decapsulation is about 1.7 times as fast as verification, source: Table 2,
+      This is kernel time, since on a faster card the copies hide the difference. Our keys include
+      an inversion by Fermat for the affine output, which costs the same in both groups.
+  - {text: Decapsulation is much faster than verification, source: Table 2,
      operations: sm9.decap, over_operation: sm9.verify, batch: 2^16, about: 1.68,
-     reading: This is kernel time.}
+     reading: "The published ratio is the quotient of its rates, and ours is of kernel times."}
 
   - text: "A small batch takes as long as one item, so throughput grows linearly"
     source: Figures 3 and 5
@@ -117,12 +122,14 @@ claims:
       The paper does not describe its code without PTX. Ours multiplies in 64 bits, and takes
       several times fewer cycles than the paper's, so it is not the code that this step improved.
   - {<<: *step, text: Unrolling makes them 5 to 10 times as fast again,
-     of: &unrolled original+arith=ptx+unroll=loops, over: *ptx, about: [4.7, 9.9]}
+     of: &unrolled original+arith=ptx+unroll=loops, over: *ptx, about: [4.7, 9.9],
+     reading: &rolled "Our rolled PTX is slower than our plain C++, which enlarges this step."}
   - {<<: *step, text: Inlining makes them about twice as fast again,
-     of: paper, over: *unrolled, about: [1.8, 2.4]}
+     of: paper, over: *unrolled, about: [1.8, 2.4],
+     reading: Our inlined addition in G1 is too large for the instruction cache.}
   - {<<: *step, text: Unrolling gives more than PTX or inlining, published: 2.1 to 4.7,
      of: *unrolled, over: *ptx, about: [], at_least: 1.05,
-     beats: [{of: *ptx, over: original}, {of: paper, over: *unrolled}]}
+     beats: [{of: *ptx, over: original}, {of: paper, over: *unrolled}], reading: *rolled}
   - {<<: *step, text: All three together give 20 to 46 times, of: paper, about: [19.7, 45.9],
      reading: "Our original code is several times faster than the paper's, so there is less to gain."}
   - {<<: *step, text: "PTX gives about twice the speed, if it is taken as the last step",

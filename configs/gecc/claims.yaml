@@ -12,7 +12,9 @@ claims:
     of: gecc
     over: jacobian_naf
     about: 4.18
-    reading: Our code for RapidEC's method, with four threads for a number, stands in for RapidEC.
+    reading: >-
+      Our code for RapidEC's method, with four threads for a number, stands in for it. Per
+      multiprocessor and clock it is faster than RapidEC, which lowers this ratio.
   - {<<: *rapidec, text: Verification is 5.6 times as fast as in RapidEC,
      operations: ecdsa_sm2.verify, about: [5.56, 5.65]}
   - {text: Batch inversion makes signing 21% faster, source: Figure 9,
@@ -36,10 +38,16 @@ claims:
      operations: [sm2.mul_fixed, sm2.mul], about: 1.2,
      of: &fused gecc+recompute=products+layout=rows+l2_window=off,
      over: gecc+fusion=off+recompute=off+layout=rows+l2_window=off}
-  - {text: Memory management gains 9% to 24% more, source: Figure 11, batch: 3538944,
-     operations: [sm2.mul_fixed, sm2.mul], about: [1.09, 1.24], of: gecc, over: *fused,
-     reading: "We read it as the recomputed denominators, the layout by columns, and the L2
-       cache's window for persisting data. The paper tuned these for an A100's cache."}
+  - text: Memory management gains 9% to 23% more
+    source: Figure 11
+    operations: [sm2.mul_fixed, sm2.mul]
+    batch: 3538944
+    of: gecc
+    over: *fused
+    about: [1.09, 1.23]
+    not_testable: >-
+      The paper relies on the L2 cache keeping the newest products. Our window makes a random share
+      of them persist, so this step is not the paper's.
 
   - &product
     text: One thread for a number is faster than two or four
@@ -50,10 +58,20 @@ claims:
     over: [gecc+number=lanes2, gecc+number=lanes4]
     at_least: 1.05
     reading: Our code for the methods of CGBN and DPF stands in for those libraries.
-  - {<<: *product, text: Integers are faster than doubles, over: gecc+number=doubles,
-     reading: "Our code stands in for CGBN and DPF. The result depends on the card's rate of doubles,
-       which per multiprocessor is twice an A100's on Hopper, and far lower on a GeForce."}
-  - {<<: *product, text: Its order of multiplies is 17% faster than CGBN's, at_least: null,
-     of: &sos gecc+reduction=generic, over: *one_lane, about: 1.17}
+  - <<: *product
+    text: Integers are faster than doubles
+    over: gecc+number=doubles
+    not_testable: >-
+      The paper argues from an A100's rate of doubles, which other cards do not have. On Hopper the
+      two stand-ins differ by less than two builds of one of them do.
+  - <<: *product
+    text: Its general multiplication is 17% faster than CGBN's
+    of: &sos gecc+reduction=generic
+    over: *one_lane
+    at_least: null
+    about: 1.17
+    not_testable: >-
+      The gain comes largely from CGBN's surplus IMADs. It has 185 and our stand-in about 150, so
+      most of that surplus is missing here.
   - {text: Reduction by additions gains 39% more, source: Figure 12,
      operations: sm2.fq_mul, batch: 2^20, of: gecc, over: *sos, about: 1.39}

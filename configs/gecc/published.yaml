@@ -46,8 +46,7 @@ tables:
     source: Xiong et al., gECC, Table 4
     notes:
       - &stand_in >-
-        What is measured for RapidEC is our own code for its method (the variant "jacobian_naf"), with each
-        number spread over four threads.
+        What is measured for RapidEC is our own code for its method (the variant "jacobian_naf").
       - The paper measures ECDSA on SM2's curve, and gives no batch size. Our signing
         includes drawing the nonce.
     rows:

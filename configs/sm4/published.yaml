@@ -92,6 +92,7 @@ layouts:
            quoted: {rtx_2080: "27.64", gtx_1080: "76.80"}}
         - {title: GPU's performance, quoted: {titan_x: Good, rtx_2080: Better, gtx_1080: Best}}
         - {title: GPU's price, quoted: {titan_x: Medium, rtx_2080: High, gtx_1080: Higher}}
+        - {title: Share of a bare copy's rate, where: {timing: end_to_end}, show: ["{copy_percent:.0f}%"]}
         - {title: Kernel alone (Gbit/s), where: {timing: kernel},
            note: "The throughput includes the copies to and from the card, and the last row does not."}
       groups:

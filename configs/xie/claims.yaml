@@ -11,7 +11,7 @@ claims:
      operations: miller_fixed, of: xie, over_operation: miller, about: 1.32}
   - {text: The new chain makes the hard part 8% faster, source: Table 2, batch: auto,
      operations: hard_part, of: xie, over: xie+final_exp=scott, about: 1.08,
-     reading: "Scott's chain stands in for that of Hu et al., and has as many products."}
+     reading: "Scott's chain stands in for that of Hu et al., and has as many products, but fewer squarings and Frobenius maps. That lowers this ratio."}
   - {text: The non-adjacent form makes a power in GT 23% faster, source: Table 2, batch: auto,
      operations: gt.exp, of: xie, over: xie+gt_exp=scalar_mul, about: 1.23}
   - {text: The comb makes a power in GT about 4 times as fast, source: Table 2, batch: auto,

@@ -2,11 +2,10 @@
 
 import pytest
 
-from gapsbench.common import paths
 from gapsbench.machine_code import ncu
 from gapsbench.machine_code.ncu import NotProfiledError
 from gapsbench.results.findings import INSTRUCTIONS, SECONDS
-from gapsbench.results.store import MachineFolder
+from tests.reference_run import folder_of
 from tests.support import DATA
 
 ACTIVE_THREADS = "smsp__thread_inst_executed_per_inst_executed.ratio"
@@ -67,7 +66,7 @@ def test_without_a_table_the_error_repeats_what_ncu_said():
 
 
 def test_a_real_card_knew_every_metric_that_is_asked_for():
-    folder = MachineFolder.below(paths.REFERENCE_RUN)[0]
+    folder = folder_of("gaps/profile")
     profiles = [p for series in folder.all_series("sm9.verify").values() for p in series.profiles]
     assert profiles
     for kernel in (kernel for profile in profiles for kernel in profile.kernels):

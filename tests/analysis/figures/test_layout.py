@@ -10,20 +10,13 @@ from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
 from gapsbench.analysis.figures import drawing
-from gapsbench.analysis.statistics import study_results
 from gapsbench.analysis.tables.thresholds import estimates
 from gapsbench.analysis.views import VIEWS
-from gapsbench.common import paths
-from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 from tests.analysis.figure_checks import assert_fits_a_paper, misplaced_texts
+from tests.reference_run import FOLDERS, stored
 
 LONG_NAME = "_mine+fq2_mul=./a folder/$with$/" + "W" * 70 + "/a_long_name_of_a_file_{}.hpp"
-
-
-def _reference_study(name):
-    folder = MachineFolder.below(paths.REFERENCE_RUN)[0]
-    return study_results.load(folder, name, folder.studies(name), folder.inspection(name))
 
 
 def _figures(study):
@@ -57,7 +50,7 @@ def test_any_two_colours_of_curves_differ_in_grey():
     ],
 )
 def test_many_series_with_long_names_are_all_shown_and_cover_nothing(name):
-    study = _reference_study(name)
+    study = stored(name)
     cells = study.cells.loc[study.cells.index.repeat(3)].reset_index(drop=True)
     numbers = cells.groupby([cells.variant, cells.index % 3]).ngroup()
     cells = cells.assign(variant=numbers.map(LONG_NAME.format))
@@ -73,8 +66,8 @@ def test_many_series_with_long_names_are_all_shown_and_cover_nothing(name):
 
 @pytest.mark.exhaustive
 def test_no_text_of_the_reference_run_is_covered_or_cut_off():
-    for name in {run.name for run in MachineFolder.below(paths.REFERENCE_RUN)[0].studies()}:
-        for figure in _figures(_reference_study(name)).values():
+    for name in {run.name for folder in FOLDERS for run in folder.studies()}:
+        for figure in _figures(stored(name)).values():
             assert misplaced_texts(figure) == [], name
 
 
@@ -102,7 +95,7 @@ def test_figure_3_of_xie_has_each_published_relative_rate_beside_ours(rendered, 
 
 
 def test_the_threshold_has_a_figure_for_each_variant_and_number_of_threads():
-    study = _reference_study("gaps/fig5")
+    study = stored("gaps/fig5")
     best = study.cells.query("operation == 'sm9.sign' and variant == 'best'")
     on_gpu = best.backend == "cuda"
     faster = [
@@ -122,7 +115,7 @@ def test_the_threshold_has_a_figure_for_each_variant_and_number_of_threads():
 
 
 def test_table_6_has_the_papers_names_for_operations_and_steps():
-    axes = _figures(_reference_study("gaps/table6"))["waterfall"].axes[0]
+    axes = _figures(stored("gaps/table6"))["waterfall"].axes[0]
     assert axes.get_title() == "Fq Add."
     steps = [label.get_text() for label in axes.get_yticklabels()]
     assert steps == ["+ PTX-ISA", "+ Unrolled loop", "+ Inline function", "overall"]

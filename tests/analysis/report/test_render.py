@@ -17,7 +17,6 @@ from gapsbench.analysis.report.render import (
     write_summary,
 )
 from gapsbench.cli import render as render_command
-from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.host import toolchain
 from gapsbench.results import store
@@ -36,6 +35,7 @@ from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 from tests.analysis.figure_checks import assert_fits_a_paper
 from tests.analysis.page import Page
+from tests.reference_run import FOLDERS, folder_of
 from tests.support import ROOT, gapsbench
 
 CONDITIONS = Conditions(timing="kernel", links=1, seed=1, repetitions=3)
@@ -131,15 +131,13 @@ def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
 
 @pytest.fixture
 def reference_copy(tmp_path):
-    return MachineFolder(
-        shutil.copytree(MachineFolder.below(paths.REFERENCE_RUN)[0].path, tmp_path / "m")
-    )
+    return MachineFolder(shutil.copytree(folder_of("gaps/table7").path, tmp_path / "m"))
 
 
-def test_the_committed_summary_follows_from_the_samples(reference_copy):
-    committed = (reference_copy.path / "summary.csv").read_text()
-    write_summary(reference_copy)
-    assert (reference_copy.path / "summary.csv").read_text() == committed
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.path.name)
+def test_the_committed_summary_follows_from_the_samples(folder, tmp_path):
+    write_summary(MachineFolder(shutil.copytree(folder.path, tmp_path / "m")))
+    assert (tmp_path / "m/summary.csv").read_text() == (folder.path / "summary.csv").read_text()
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,10 @@ from dataclasses import replace
 import pytest
 
 from gapsbench.analysis.report import papers, render, summary
-from gapsbench.analysis.statistics import study_results
 from gapsbench.analysis.tables import thresholds
 from gapsbench.cli import reproduce as command
-from gapsbench.common import paths
-from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
+from tests.reference_run import stored
 
 
 @pytest.fixture
@@ -28,11 +26,7 @@ def summed_up(rendered, tmp_path, monkeypatch):
 
 
 def _reference(*names):
-    (folder,) = MachineFolder.below(paths.REFERENCE_RUN)
-    return [
-        study_results.load(folder, name, folder.studies(name), folder.inspection(name))
-        for name in names
-    ]
+    return [*map(stored, names)]
 
 
 def _text(studies, left_out=()):

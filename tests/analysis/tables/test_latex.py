@@ -10,9 +10,8 @@ import pytest
 from gapsbench.analysis.report import render
 from gapsbench.analysis.tables.latex import latex
 from gapsbench.analysis.tables.table import Column, Table
-from gapsbench.common import paths
-from gapsbench.results.store import MachineFolder
 from tests.analysis.tables.test_table import HOSTILE
+from tests.reference_run import FOLDERS
 
 
 def _table(title="T", texts=("x",), **fields):
@@ -84,7 +83,8 @@ def _has_ieeetran():
 def test_every_table_fits_a_page_of_ieeetran(tmp_path, monkeypatch):
     monkeypatch.setattr(render, "_figure_files", lambda *_: {})
     monkeypatch.setattr("gapsbench.analysis.views.Renderer.figures", lambda *_: {})
-    render.render(MachineFolder.below(paths.REFERENCE_RUN)[0], tmp_path)
+    for folder in FOLDERS:
+        render.render(folder, tmp_path)
     (tmp_path / "wide.tex").write_text(latex(_wide_table()))
     files = sorted(file.relative_to(tmp_path) for file in tmp_path.rglob("*.tex"))
     labels = re.findall(r"\\label\{.*", "".join((tmp_path / file).read_text() for file in files))

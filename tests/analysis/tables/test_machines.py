@@ -39,10 +39,11 @@ def test_stored_results_of_format_1_open_whole(tmp_path):
 
 
 def test_load_takes_the_reference_run_or_says_what_is_missing(tmp_path):
-    (folder,) = paths.REFERENCE_RUN.iterdir()
     frame = gapsbench.load()
-    assert set(frame.machine) == {folder.name}
-    assert len(frame) == len(pd.read_csv(folder / "summary.csv"))
+    rows = {
+        own.name: len(pd.read_csv(own / "summary.csv")) for own in paths.REFERENCE_RUN.iterdir()
+    }
+    assert frame.machine.value_counts().to_dict() == rows
     with pytest.raises(InputError, match="holds no finished study"):
         gapsbench.load(tmp_path)
 

@@ -4,25 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from gapsbench.analysis.statistics import study_results
 from gapsbench.analysis.tables import machine_code
 from gapsbench.analysis.tables.paper_layout import layouts
 from gapsbench.analysis.views import VIEWS
-from gapsbench.common import paths
-from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
+from tests.reference_run import stored
 
-(REFERENCE,) = MachineFolder.below(paths.REFERENCE_RUN)
 # The rows of each paper's table. Two of ours have a published and a measured row for each.
 ROWS = {
     "gaps/table2": 9, "gaps/table4": 7, "gaps/table5": 14, "gaps/table6": 2 * 6, "gaps/table7": 18,
     "xie/table2": 18, "xie/table3": 7, "gecc/table2": 4, "gecc/table3": 4, "gecc/table4": 2,
-    "gecc/table5": 2 * 6 - 1, "sm4/table1": 4, "sm4/table2": 3 + 1,
+    "gecc/table5": 2 * 6 - 1, "sm4/table1": 4, "sm4/table2": 3 + 2,
 }  # fmt: skip
-
-
-def _stored(name):
-    return study_results.load(REFERENCE, name, REFERENCE.studies(name), REFERENCE.inspection(name))
 
 
 def _table(study):
@@ -43,14 +36,14 @@ def test_every_layout_is_that_of_a_study():
 
 @pytest.mark.parametrize("name", ROWS)
 def test_a_table_has_the_papers_rows_and_a_place_for_every_measurement(name):
-    sections = _table(_stored(name)).sections()
+    sections = _table(stored(name)).sections()
     assert len(_rows(sections[0])) == ROWS[name]
     assert not [section.title for section in sections if "Further" in section.title]
     assert not [text for s in sections for line in s.lines()[1:] for text in line if "=" in text]
 
 
 def test_a_cell_has_the_number_and_the_samples_of_its_own_measurement():
-    table = _table(_stored("gaps/table6"))
+    table = _table(stored("gaps/table6"))
     (section,) = table.sections()
     long_row = table.data[table.data.operation == "g1.dbl"].iloc[2]
     published, measured = _rows(section)[4:6]
@@ -61,7 +54,7 @@ def test_a_cell_has_the_number_and_the_samples_of_its_own_measurement():
 
 
 def test_rows_without_a_place_follow_the_papers_table():
-    study = _stored("gaps/table4")
+    study = stored("gaps/table4")
     renamed = study.cells.replace({"variant": {"best": "best+block=64"}})
     *_, further = _table(replace(study, cells=renamed)).sections()
     assert further.title == "Further rows"
@@ -69,7 +62,7 @@ def test_rows_without_a_place_follow_the_papers_table():
 
 
 def test_a_users_study_keeps_the_long_form():
-    table = _table(replace(_stored("gaps/table4"), name="mine"))
+    table = _table(replace(stored("gaps/table4"), name="mine"))
     assert [len(_rows(section)) for section in table.sections()] == [len(table.data)]
 
 

@@ -9,9 +9,10 @@ from gapsbench.analysis.statistics import published
 from gapsbench.analysis.tables import machines
 from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
+from tests.reference_run import folder_of
 from tests.support import ROOT
 
-(REFERENCE,) = (ROOT / "paper_figs" / "reference").iterdir()  # test_render.py keeps it current.
+REFERENCE = ROOT / "paper_figs" / "reference"  # test_render.py keeps it current.
 
 
 def _rows(path):
@@ -40,17 +41,18 @@ def test_the_readme_has_at_most_eight_rows_of_figures():
 
 
 def test_the_headline_sets_our_server_against_guess_at_its_packing():
-    rows = [row for row in _rows(REFERENCE / "report/headline.csv") if "p256" in row["operation"]]
+    figures = REFERENCE / folder_of("guess/fig3").path.name
+    rows = [row for row in _rows(figures / "report/headline.csv") if "p256" in row["operation"]]
     assert {row["timing"]: round(float(row["first_ratio"]), 2) for row in rows} == {
         "server, packing 22": 0.93,
         "server, packing 1": 0.24,
     }
-    assert not any(row["ratio"] for row in _rows(REFERENCE / "guess/kernels.csv"))
+    assert not any(row["ratio"] for row in _rows(figures / "guess/kernels.csv"))
 
 
 def test_no_table_has_a_ratio_across_cards_without_that_per_multiprocessor_and_clock():
     found = 0
-    for path in REFERENCE.glob("*/*.csv"):
+    for path in REFERENCE.glob("*/*/*.csv"):
         for row in _rows(path):
             row = {key.removeprefix("first_"): text for key, text in row.items()}
             is_published = row.get("published_machine") or row.get("published_rate")

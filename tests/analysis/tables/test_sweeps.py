@@ -107,3 +107,10 @@ def test_a_published_time_for_one_item_is_set_against_our_time_per_item(rendered
     (row,) = rendered(study, lambda *_: {"seconds": [0.016]})
     assert float(row["ratio"]) == 4  # The paper has 1 ms.
     assert "| 0.25 |" in " ".join((tmp_path / "s.md").read_text().split())
+
+
+@pytest.mark.parametrize(("switches", "is_earlier"), [({}, True), ({"multiplier": "rows"}, False)])
+def test_samples_of_an_earlier_paper_preset_are_marked(rendered, tmp_path, switches, is_earlier):
+    study = study_files.from_keys({"operations": "fq.mul", "variants": "paper", "batch": 4})
+    rendered(study, lambda *_: {"seconds": [1], "switches": {"arith": "ptx"} | switches}, "cuda")
+    assert ("an earlier definition" in (tmp_path / "s.md").read_text()) == is_earlier
