@@ -7,7 +7,6 @@ import pytest
 
 from gapsbench.analysis.statistics import published
 from gapsbench.analysis.tables import machines
-from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 from tests.reference_run import folder_of
 from tests.support import ROOT
@@ -102,7 +101,7 @@ def test_one_kernel_has_one_row(headline):
 
 
 def test_a_stored_run_takes_the_present_published_table_or_keeps_its_own():
-    (folder,) = MachineFolder.below(ROOT / "results" / "reference")
+    folder = folder_of("guess/fig4")
     run = next(run for run in folder.studies("guess/fig4"))
     run.published.clock_mhz = None
     assert published.up_to_date(run).published.clock_mhz == 928
