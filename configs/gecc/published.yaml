@@ -176,6 +176,10 @@ tables:
       - The first four rows are our own code for the methods of CGBN-4, CGBN-2, DPF-1 and CGBN-1, which
         the paper ranks in this order. Then come its SOS and gECC. The last row is not in the paper.
     rows:
+      - {operation: sm2.fq_mul, variant: gecc+number=lanes4+reduction=generic, label: CGBN-4}
+      - {operation: sm2.fq_mul, variant: gecc+number=lanes2+reduction=generic, label: CGBN-2}
+      - {operation: sm2.fq_mul, variant: gecc+number=doubles+reduction=generic, label: DPF-1}
+      - {operation: sm2.fq_mul, variant: gecc+number=lanes1+reduction=generic, label: CGBN-1}
       - {operation: sm2.fq_mul, variant: gecc+number=limbs+reduction=generic, label: SOS, speedup: 1.17}
       - {operation: sm2.fq_mul, variant: gecc+number=limbs+reduction=additions, label: gECC,
          speedup: 1.39, overall: 2.58}
