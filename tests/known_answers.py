@@ -61,7 +61,7 @@ def family_cases(family):
     bases.add(next(case["input"]["base"] for case in published if case["operation"] == "gt.exp"))
     cases = []
     for name, operation in catalog.public_operations().items():
-        if operation.family != family:
+        if operation.qualified_family != family:
             continue
         cases += [case for case in published if case["operation"] == name]
         cases += [

@@ -19,6 +19,7 @@ from gapsbench.machine_code import disassembly
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+# These names have no curve's prefix, so a family that every pairing curve has is SM9's.
 FAMILIES = list(dict.fromkeys(op.family for op in catalog.public_operations().values()))
 FAMILIES_WITH_SECRETS = list(
     dict.fromkeys(op.family for op in catalog.public_operations().values() if op.secret)
@@ -88,7 +89,7 @@ def wrapped_compiler(name, flags):
 
 def built_unit(family, variant, target):
     """Builds a family's unit, and returns its path."""
-    operation = next(name for name, op in catalog.operations().items() if op.family == family)
+    operation = next(k for k, op in catalog.operations().items() if op.qualified_family == family)
     unit = build.unit(operation, variant, target)
     unit.run()
     return unit.path

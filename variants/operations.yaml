@@ -2,6 +2,11 @@
 # generated from their entries here, by gapsbench/build/family_source.py.
 #
 #   family          the group of operations that share a unit and read the same switches
+#   per_curve       the entry declares an operation for each curve of curves.yaml. SM9's has the
+#                   entry's name, and another curve's is CURVE.NAME. Its value types whose names
+#                   begin with scalar, fq, g1, g2 or gt likewise become CURVE_TYPE. A unit holds the
+#                   family's operations on one curve.
+#   curve           the pairing curve of a scheme that has only one
 #   input, output   the fields, each with its value type (gapsbench/inputs/value_types.py).
 #                   gapsbench/inputs/record_layout.py says how they lie in the C++ structs.
 #   table           the fields that all items share, and from which tables are built beforehand.
@@ -27,83 +32,111 @@
 #   workload_types  the types for the workloads that change the operation's records
 #   copies_only     on a GPU no kernel runs, and only the copies to the card and back are timed
 
-fq.add: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 4096,
+fq.add: {family: field, per_curve: true,
+  input: {a: fq, b: fq}, output: {c: fq}, chain: 4096,
   type: "Chain<Config, Sum<sm9::Fq<Config>>, 2>",
   headers: [gapsbench/field/sm9.hpp, gapsbench/operations/chains.hpp]}
-fq.mul: {family: field, input: {a: fq, b: fq}, output: {c: fq}, chain: 1024,
+fq.mul: {family: field, per_curve: true,
+  input: {a: fq, b: fq}, output: {c: fq}, chain: 1024,
   type: "Chain<Config, Product<sm9::Fq<Config>>, 2>"}
-fq.sqr: {family: field, input: {a: fq}, output: {c: fq}, chain: 1024,
+fq.sqr: {family: field, per_curve: true,
+  input: {a: fq}, output: {c: fq}, chain: 1024,
   type: "Chain<Config, Product<sm9::Fq<Config>>, 1>"}
 
-fq2.add: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 2048,
+fq2.add: {family: tower, per_curve: true,
+  input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 2048,
   type: "Chain<Config, Sum<sm9::Fq2<Config>>, 2>",
   headers: [gapsbench/tower/fp12.hpp, gapsbench/operations/chains.hpp]}
-fq2.mul: {family: tower, input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 512,
+fq2.mul: {family: tower, per_curve: true,
+  input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 512,
   type: "Chain<Config, Product<sm9::Fq2<Config>>, 2>"}
-fq2.sqr: {family: tower, input: {a: fq2}, output: {c: fq2}, chain: 512,
+fq2.sqr: {family: tower, per_curve: true,
+  input: {a: fq2}, output: {c: fq2}, chain: 512,
   type: "Chain<Config, Product<sm9::Fq2<Config>>, 1>"}
-fq6.add: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 2048,
+fq6.add: {family: tower, per_curve: true,
+  input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 2048,
   type: "Chain<Config, Sum<sm9::Fq6<Config>>, 2>"}
-fq6.mul: {family: tower, input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 128,
+fq6.mul: {family: tower, per_curve: true,
+  input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 128,
   type: "Chain<Config, Product<sm9::Fq6<Config>>, 2>"}
-fq6.sqr: {family: tower, input: {a: fq6}, output: {c: fq6}, chain: 128,
+fq6.sqr: {family: tower, per_curve: true,
+  input: {a: fq6}, output: {c: fq6}, chain: 128,
   type: "Chain<Config, Product<sm9::Fq6<Config>>, 1>"}
-fq12.add: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 2048,
+fq12.add: {family: tower, per_curve: true,
+  input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 2048,
   type: "Chain<Config, Sum<sm9::Fq12<Config>>, 2>"}
-fq12.mul: {family: tower, input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 64,
+fq12.mul: {family: tower, per_curve: true,
+  input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 64,
   type: "Chain<Config, Product<sm9::Fq12<Config>>, 2>"}
-fq12.sqr: {family: tower, input: {a: fq12}, output: {c: fq12}, chain: 64,
+fq12.sqr: {family: tower, per_curve: true,
+  input: {a: fq12}, output: {c: fq12}, chain: 64,
   type: "Chain<Config, Product<sm9::Fq12<Config>>, 1>"}
 
-g1.add: {family: point, input: {a: g1, b: g1}, output: {point: g1}, chain: 1024,
+g1.add: {family: point, per_curve: true,
+  input: {a: g1, b: g1}, output: {point: g1}, chain: 1024,
   type: "Chain<Config, PointLink<sm9::G1<Config>>, 2>",
   headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/chains.hpp]}
-g1.dbl: {family: point, input: {point: g1}, output: {point: g1}, chain: 1024,
+g1.dbl: {family: point, per_curve: true,
+  input: {point: g1}, output: {point: g1}, chain: 1024,
   type: "Chain<Config, PointLink<sm9::G1<Config>>, 1>"}
-g2.add: {family: point, input: {a: g2, b: g2}, output: {point: g2}, chain: 512,
+g2.add: {family: point, per_curve: true,
+  input: {a: g2, b: g2}, output: {point: g2}, chain: 512,
   type: "Chain<Config, PointLink<sm9::G2<Config>>, 2>", headers: [gapsbench/curve/sm9_g2.hpp]}
-g2.dbl: {family: point, input: {point: g2}, output: {point: g2}, chain: 512,
+g2.dbl: {family: point, per_curve: true,
+  input: {point: g2}, output: {point: g2}, chain: 512,
   type: "Chain<Config, PointLink<sm9::G2<Config>>, 1>"}
 
-g1.mul: {family: g1, input: {point: g1, scalar: scalar}, output: {point: g1},
+g1.mul: {family: g1, per_curve: true,
+  input: {point: g1, scalar: scalar}, output: {point: g1},
   secret: [point, scalar],
   type: "VariableMul<sm9::G1<Config>>",
   headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/variable_mul.hpp]}
-g2.mul: {family: g2, input: {point: g2, scalar: scalar}, output: {point: g2},
+g2.mul: {family: g2, per_curve: true,
+  input: {point: g2, scalar: scalar}, output: {point: g2},
   secret: [point, scalar],
   type: "VariableMul<sm9::G2<Config>>",
   headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/variable_mul.hpp]}
-gt.exp: {family: gt, input: {base: gt, scalar: scalar}, output: {value: gt},
+gt.exp: {family: gt, per_curve: true,
+  input: {base: gt, scalar: scalar}, output: {value: gt},
   secret: [base, scalar],
   type: "VariableMul<sm9::Gt<Config>>",
   headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/variable_mul.hpp]}
 
-g1.mul_fixed: {family: g1_fixed, table: {point: g1}, input: {scalar: scalar}, output: {point: g1},
+g1.mul_fixed: {family: g1_fixed, per_curve: true,
+  table: {point: g1}, input: {scalar: scalar}, output: {point: g1},
   secret: [scalar],
   type: "FixedMul<sm9::G1<Config>>",
   headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/fixed_mul.hpp]}
-g2.mul_fixed: {family: g2_fixed, table: {point: g2}, input: {scalar: scalar}, output: {point: g2},
+g2.mul_fixed: {family: g2_fixed, per_curve: true,
+  table: {point: g2}, input: {scalar: scalar}, output: {point: g2},
   secret: [scalar],
   type: "FixedMul<sm9::G2<Config>>",
   headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/fixed_mul.hpp]}
-gt.exp_fixed: {family: gt_fixed, table: {base: gt}, input: {scalar: scalar}, output: {value: gt},
+gt.exp_fixed: {family: gt_fixed, per_curve: true,
+  table: {base: gt}, input: {scalar: scalar}, output: {value: gt},
   secret: [scalar],
   type: "FixedMul<sm9::Gt<Config>>",
   headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/fixed_mul.hpp]}
 
-miller: {family: pairing, input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp,
+miller: {family: pairing, per_curve: true,
+  input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp,
   type: "sm9::Pairing<Config, false>", headers: [gapsbench/operations/pairing.hpp]}
-final_exp: {family: pairing, input: {value: fq12_unit}, output: {value: gt},
+final_exp: {family: pairing, per_curve: true,
+  input: {value: fq12_unit}, output: {value: gt},
   type: "sm9::FinalExpAlone<Config, true>"}
-hard_part: {family: pairing, input: {value: gt}, output: {value: gt},
+hard_part: {family: pairing, per_curve: true,
+  input: {value: gt}, output: {value: gt},
   type: "sm9::FinalExpAlone<Config, false>"}
-pairing: {family: pairing, input: {g1: g1, g2: g2}, output: {value: gt},
+pairing: {family: pairing, per_curve: true,
+  input: {g1: g1, g2: g2}, output: {value: gt},
   type: "sm9::Pairing<Config, true>"}
 
-miller_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: fq12},
+miller_fixed: {family: pairing_fixed, per_curve: true,
+  table: {g2: g2}, input: {g1: g1}, output: {value: fq12},
   canonical: final_exp, type: "sm9::FixedPairing<Config, false>",
   headers: [gapsbench/operations/pairing.hpp]}
-pairing_fixed: {family: pairing_fixed, table: {g2: g2}, input: {g1: g1}, output: {value: gt},
+pairing_fixed: {family: pairing_fixed, per_curve: true,
+  table: {g2: g2}, input: {g1: g1}, output: {value: gt},
   type: "sm9::FixedPairing<Config, true>"}
 
 sm3.hash:
@@ -141,6 +174,7 @@ sm4.ctr:
 
 sm9.sign_setup:
   family: g2_keys
+  curve: sm9
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g2_key}
   secret: [master_key]
@@ -149,6 +183,7 @@ sm9.sign_setup:
 
 sm9.sign_keygen:
   family: g1_keys
+  curve: sm9
   table: {master_key: secret, hid: hid}
   input: {id: identity}
   output: {key: g1_user_key}
@@ -160,6 +195,7 @@ sm9.sign_keygen:
 
 sm9.sign:
   family: sign
+  curve: sm9
   table: {master_public: g2_key, g: derived_g}
   input: {key: g1_user_key, message: message, nonce: nonce}
   output: {h: hash, s: point_received}
@@ -172,6 +208,7 @@ sm9.sign:
 
 sm9.verify:
   family: verify
+  curve: sm9
   table: {master_public: g2_key, g: derived_g, hid: hid}
   input: {id: identity, message: message, h: hash, s: point_received}
   output: {valid: verdict}
@@ -183,6 +220,7 @@ sm9.verify:
 
 sm9.enc_setup:
   family: g1_keys
+  curve: sm9
   input: {master_key: nonce}
   output: {master_key: secret, master_public: g1_key}
   secret: [master_key]
@@ -190,6 +228,7 @@ sm9.enc_setup:
 
 sm9.enc_keygen:
   family: g2_keys
+  curve: sm9
   table: {master_key: secret, hid: hid}
   input: {id: identity}
   output: {key: g2_user_key}
@@ -200,6 +239,7 @@ sm9.enc_keygen:
 
 sm9.encap:
   family: send
+  curve: sm9
   table: {master_public: g1_key, g: derived_g, hid: hid}
   input: {id: identity, nonce: nonce, key_bytes: length}
   output: {key: message, ciphertext: point_received}
@@ -212,6 +252,7 @@ sm9.encap:
 
 sm9.decap:
   family: receive
+  curve: sm9
   input: {key: g2_user_key, id: identity, ciphertext: point_received, key_bytes: length}
   output: {key: message}
   secret: [key]
@@ -223,6 +264,7 @@ sm9.decap:
 
 sm9.encrypt:
   family: send
+  curve: sm9
   table: {master_public: g1_key, g: derived_g, hid: hid}
   input: {id: identity, nonce: nonce, message: message, cipher: cipher}
   output: {ciphertext: ciphertext}
@@ -234,6 +276,7 @@ sm9.encrypt:
 
 sm9.decrypt:
   family: receive
+  curve: sm9
   input: {key: g2_user_key, ciphertext: ciphertext, id: identity, cipher: cipher}
   output: {message: message}
   secret: [key]
@@ -245,6 +288,7 @@ sm9.decrypt:
 
 sm9.exch_keygen:
   family: g2_keys
+  curve: sm9
   table: {master_key: secret, hid: hid}
   input: {id: identity}
   output: {key: g2_user_key}
@@ -255,6 +299,7 @@ sm9.exch_keygen:
 
 sm9.exch_message:
   family: send
+  curve: sm9
   table: {master_public: g1_key, hid: hid}
   input: {peer_id: identity, nonce: nonce}
   output: {nonce: secret, point: point_received}
@@ -266,6 +311,7 @@ sm9.exch_message:
 
 sm9.exch_key:
   family: exchange
+  curve: sm9
   table: {master_public: g1_key, g: derived_g}
   input: {role: role, key: g2_user_key, id: identity, nonce: secret, point: g1_key,
           peer_id: identity, peer_point: point_received, peer_confirmation: confirmation,

@@ -35,6 +35,8 @@ def test_a_file_is_a_preset(write, encoding):
         ("rules: [{set: {warps: 9}}]", "unknown value of warps"),
         ("rules: [{families: [g3], set: {warps: 8}}]", "unknown family 'g3'"),
         ("rules: [{families: [g1]}]", "the key `set:` is missing"),
+        ("rules: [{curves: [bn245], set: {warps: 8}}]", "Did you mean 'bn254'"),
+        ("rules: [{limbs: [6], set: {warps: 8}}]", "unknown number of limbs '6'"),
         ("rule: []", "rule"),
         ("rules: [", "line 1"),
     ],
@@ -106,6 +108,22 @@ def test_a_value_from_a_preset_differs_by_family_and_can_be_saved(write):
     variant = Variant.parse("original+warps=best+inline=best+unroll=fq")
     presets.save("saved", Preset(summary="", base=variant.preset, rules=variant.rules()))
     assert [variant.settings(family, "cuda")["warps"] for family in ("g1", "g2")] == [16, 12]
-    for family in {operation.family for operation in catalog.public_operations().values()}:
+    for family in {op.qualified_family for op in catalog.public_operations().values()}:
         for backend in ("cuda", "cpu"):
             assert Variant("saved").settings(family, backend) == variant.settings(family, backend)
+
+
+@pytest.mark.parametrize(
+    ("scope", "reached"),
+    [
+        ("limbs: 12", {"bls12_381.g1"}),
+        ("limbs: [8]", {"g1", "bn254.g1", "sign"}),
+        ("curves: [BN254, BLS12-381]", {"bn254.g1", "bls12_381.g1"}),
+        ("curves: sm9, families: g1", {"g1"}),
+        ("curves: bn254, limbs: 12", set()),
+    ],
+)
+def test_a_rule_can_be_limited_to_some_curves(write, scope, reached):
+    write("mine", f"rules: [{{{scope}, set: {{block: 64}}}}]")
+    families = ["g1", "bn254.g1", "bls12_381.g1", "sign", "ec_mul"]
+    assert {f for f in families if Variant("mine").settings(f, "cuda")["block"] == 64} == reached

@@ -84,6 +84,18 @@ def test_variants_share_the_units_that_their_difference_does_not_touch():
     assert name("sm9.decap", "paper+miller=dense") != name("sm9.decap", "paper")
     assert name("sm9.sign", "paper+miller=dense") == name("sm9.sign", "paper")
     assert name("miller", "paper") == name("pairing", "paper")
+    assert name("bn254.miller", "paper") == name("bn254.pairing", "paper")
+    assert name("bn254.pairing", "paper") != name("pairing", "paper")
+
+
+def test_an_entry_declares_an_operation_for_each_curve():
+    ours, sm9 = (catalog.operations()[name] for name in ("bn254.miller_fixed", "miller_fixed"))
+    assert (ours.curve, sm9.curve) == ("bn254", "sm9")
+    assert ours.given_fields() == {"g2": "bn254_g2", "g1": "bn254_g1"}
+    assert (ours.canonical, sm9.canonical) == ("bn254.final_exp", "final_exp")
+    assert catalog.switches_read(ours.qualified_family, "cuda").keys() == (
+        catalog.switches_read(sm9.qualified_family, "cuda").keys()
+    )
 
 
 @pytest.mark.parametrize(

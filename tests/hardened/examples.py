@@ -9,7 +9,7 @@ def examples(name, load_cases):
     """The values of one known case of the operation, for each cipher and each role that it has."""
     entries = [
         entry
-        for entry in family_cases(catalog.operations()[name].family)
+        for entry in family_cases(catalog.operations()[name].qualified_family)
         if entry["operation"] == name and entry["output"] != REFUSED
     ]
     chosen = {}

@@ -64,7 +64,7 @@ def _counters(names, variant, load_cases, folder):
 
 
 def test_the_counters_of_hardened_on_cuda_do_not_depend_on_the_secrets(load_cases, tmp_path):
-    names = [name for name, operation in catalog.operations().items() if operation.secret]
+    names = [name for name, operation in catalog.entries().items() if operation.secret]
     kernels, least = _counters(names, "hardened", load_cases, tmp_path)
     # While other processes use the card, a launch may count one instruction more for each warp.
     for _ in range(2):

@@ -73,7 +73,11 @@ def _batches(name, load_cases):
 def _reports(families, variant_of, optimized, load_cases):
     """The kernels about which valgrind has a report, all kernels that ran, and valgrind's log."""
     cpu = _target(optimized)
-    names = {k: op for k, op in catalog.operations().items() if op.secret and op.family in families}
+    names = {
+        k: op
+        for k, op in catalog.operations().items()
+        if op.secret and op.qualified_family in families
+    }
     units = {name: build.unit(name, variant_of(op.family), cpu) for name, op in names.items()}
     library = library_build(cpu)
     program = Build(

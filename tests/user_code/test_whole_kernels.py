@@ -88,7 +88,11 @@ def test_a_library_that_the_user_built_is_judged_and_may_fail_the_users_ci(tmp_p
 
 
 _IN_CI = ("g1.mul", "sm9.sign")
-_WRITABLE = [name for name, op in catalog.public_operations().items() if not op.plain_twin]
+_WRITABLE = [
+    name
+    for name, op in catalog.public_operations().items()
+    if not op.plain_twin and name in catalog.entries()
+]
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

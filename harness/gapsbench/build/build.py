@@ -157,7 +157,7 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
     """The unit that holds an operation. Variants that agree on its family's switches share it."""
     if why := variant.why_lacking(operation):
         raise InputError(why)
-    family = catalog.operations()[operation].family
+    family = catalog.operations()[operation].qualified_family
     settings = variant.settings(family, target.backend)
     if kernel := variant.whole_kernel:
         return _whole_kernel_unit(operation, variant, kernel, settings, target)

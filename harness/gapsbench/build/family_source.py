@@ -39,7 +39,7 @@ def family_source(family: str, settings: Settings) -> str:
     """The text of unit.cpp, which compiles for either back end."""
     headers, descriptions = list[str](), list[str]()
     for name, operation in catalog.operations().items():
-        if operation.family == family:
+        if operation.qualified_family == family:
             headers += operation.headers
             descriptions += _descriptions(name, operation)
     headers.append("units/unit.hpp")

@@ -77,6 +77,8 @@ std::span<const gapsbench::batch::Schema> gapsbench::library_schemas() {{
 def _forms() -> Iterator[tuple[str, Operation, str | None]]:
     """Each public operation's name and entry, without a workload and then with each of its own."""
     for name, operation in catalog.public_operations().items():
+        if name != operation.entry:
+            continue
         yield name, operation, None
         yield from ((name, operation, w) for w in WORKLOADS if w in operation.workloads)
 

@@ -46,7 +46,7 @@ def _description(kernel: str) -> tuple[str, list[str]]:
         parts.append(
             f"draw_nonce<{cpp_type}, {_ORDERS.get(name, 'sm9::N')}, {fields.index(field)}>"
         )
-    family = (op for op in catalog.operations().values() if op.family == operation.family)
+    family = (op for op in catalog.entries().values() if op.family == operation.family)
     headers = [header for op in family for header in op.headers if header.startswith("gapsbench/")]
     return f"{{{', '.join(parts)}}}", [*headers, "units/whole_kernel_schemes.hpp"]
 

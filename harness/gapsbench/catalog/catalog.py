@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 from pydantic import BeforeValidator
 
 from gapsbench.catalog import user_code
+from gapsbench.catalog.curves import curves
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import read_own_yaml
@@ -16,7 +17,20 @@ from gapsbench.host.toolchain import BACKENDS
 Value = int | str
 Settings = dict[str, Value]  # A value for each of some switches.
 
+DEFAULT_CURVE = "sm9"  # The names of its operations, families and value types have no prefix.
+
 _Declaration = TypeVar("_Declaration", bound=YamlModel)
+_TYPES_OF_A_CURVE = ("scalar", "fq", "g1", "g2", "gt")  # How the names of such value types begin.
+
+
+def on_curve(curve: str | None, name: str, separator: str = ".") -> str:
+    """The name of a curve's own operation or family, such as bn254.g1.mul for g1.mul."""
+    return name if curve in (None, DEFAULT_CURVE) else f"{curve}{separator}{name}"
+
+
+def is_type_of_a_curve(type_name: str) -> bool:
+    """Whether each curve has a value type of its own for this type of a `per_curve` entry."""
+    return type_name.startswith(_TYPES_OF_A_CURVE)
 
 
 def is_part(value: object) -> bool:
@@ -81,8 +95,28 @@ class Family(YamlModel):
     uses: list[str] = []
 
 
+def _limb_count(text: str) -> int:
+    return int(choose("number of limbs", text, ["8", "12"]))
+
+
 class Rule(Scoped):
+    """Settings of a preset. With `curves` or `limbs`, they are only for those pairing curves."""
+
+    curves: Annotated[list[str], one_or_more(lambda t: choose("curve", t, curves()))] = []
+    limbs: Annotated[list[int], one_or_more(_limb_count, 12)] = []
     set: Annotated[Settings, BeforeValidator(_settings)]
+
+    @classmethod
+    def for_family(cls, qualified_family: str, backend: str, settings: Settings) -> "Rule":
+        family, curve = split_family(qualified_family)
+        named = [curve] if curve else []
+        return cls(families=[family], backends=[backend], curves=named, set=settings)
+
+    def applies_on(self, curve: str | None) -> bool:
+        if curve is None:
+            return not (self.curves or self.limbs)
+        limbs = curves()[curve].limbs
+        return curve in (self.curves or [curve]) and limbs in (self.limbs or [limbs])
 
 
 class Preset(YamlModel):
@@ -110,7 +144,28 @@ class Operation(YamlModel):
     headers: list[str] = []
     workload_types: dict[str, str] = {}
     copies_only: bool = False
+    per_curve: bool = False
+    entry: str = ""  # The operation's name in operations.yaml, such as g1.mul for bn254.g1.mul.
+    curve: str | None = None  # The pairing curve on which it computes, if any.
     file: str | None = None  # The Python file that declares a user's own operation.
+
+    @property
+    def qualified_family(self) -> str:
+        """The family with the prefix of its curve, such as bn254.g1. A unit holds one of these."""
+        return on_curve(self.curve, self.family)
+
+    def for_curve(self, curve: str) -> "Operation":
+        """The operation that a `per_curve` entry declares for this curve."""
+
+        def own(fields: dict[str, str]) -> dict[str, str]:
+            return {
+                field: on_curve(curve, name, "_") if is_type_of_a_curve(name) else name
+                for field, name in fields.items()
+            }
+
+        fields = {"table": own(self.table), "input": own(self.input), "output": own(self.output)}
+        canonical = self.canonical and on_curve(curve, self.canonical)
+        return self.model_copy(update={"curve": curve, "canonical": canonical, **fields})
 
     @property
     def default_preset(self) -> str:
@@ -151,8 +206,20 @@ def families() -> dict[str, Family]:
     return _load(paths.VARIANTS / "families.yaml", Family)
 
 
-def parts_of(family: str) -> list[str]:
-    """The family, and the families that it is built on."""
+def split_family(qualified: str) -> tuple[str, str | None]:
+    """The family and the pairing curve of a qualified family: g1 and bn254 for bn254.g1."""
+    curve, _, family = qualified.rpartition(".")
+    return family, curve or (DEFAULT_CURVE if family in _families_of_default_curve() else None)
+
+
+@cache
+def _families_of_default_curve() -> set[str]:
+    return {op.family for op in operations().values() if op.curve == DEFAULT_CURVE}
+
+
+def parts_of(qualified_family: str) -> list[str]:
+    """The family, and the families that it is built on. Their names have no curve's prefix."""
+    family, _ = split_family(qualified_family)
     return [family, *families()[family].uses] if family in families() else [family]
 
 
@@ -169,8 +236,24 @@ def presets() -> dict[str, Preset]:
 
 
 @cache
+def entries() -> dict[str, Operation]:
+    """The entries of operations.yaml, in which a `per_curve` one stands for every curve."""
+    declared = _load(paths.VARIANTS / "operations.yaml", Operation)
+    return {name: entry.model_copy(update={"entry": name}) for name, entry in declared.items()}
+
+
+def operations_on(curve: str) -> dict[str, Operation]:
+    """The operations that the `per_curve` entries declare for this curve."""
+    return {on_curve(curve, k): op.for_curve(curve) for k, op in entries().items() if op.per_curve}
+
+
+@cache
 def operations() -> dict[str, Operation]:
-    return _load(paths.VARIANTS / "operations.yaml", Operation)
+    """Every operation: first one for each entry, and then those of each further curve."""
+    found = dict(entries())
+    for curve in curves():
+        found |= operations_on(curve)
+    return found
 
 
 @cache

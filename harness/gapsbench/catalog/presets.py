@@ -96,11 +96,12 @@ def tunable(name: str) -> list[str]:
     return next((p.tunable for p in _lineage(name) if p.tunable), list(catalog.switches()))
 
 
-def settings(name: str, family: str, backend: str) -> Settings:
-    """The value that a preset gives every switch, for one family and back end."""
+def settings(name: str, qualified_family: str, backend: str) -> Settings:
+    """The value that a preset gives every switch, for one family of one curve and one back end."""
+    family, curve = catalog.split_family(qualified_family)
     found = {key: switch.default for key, switch in catalog.switches().items()}
     for rule in rules(name):
-        if rule.applies(family, backend):
+        if rule.applies(family, backend) and rule.applies_on(curve):
             found |= rule.set
     return found
 

@@ -1,6 +1,7 @@
 """The class Variant: a preset with changes to its switches, as in `paper+scalar_mul=wnaf`.
 
-A user's header may stand for a switch's value, and a user's whole kernel for the preset.
+A user's header may stand for a switch's value, and a user's whole kernel for the preset. A `family`
+here is an operation's `qualified_family`, since a preset may tell the curves apart.
 """
 
 import re
@@ -145,7 +146,7 @@ class Variant:
 
     def effect_on(self, operation: str) -> list[Settings]:
         """The effective settings on each back end. Variants that agree in these act the same."""
-        family = catalog.operations()[operation].family
+        family = catalog.operations()[operation].qualified_family
         return [self.effective_settings(family, backend) for backend in BACKENDS]
 
     def effective_settings(self, family: str, backend: str) -> Settings:

@@ -70,7 +70,7 @@ def comparison_of(
     target, fallback = toolchain.choose_target(_backend(sides, backend), here)
     for side, name in product(sides, operations):
         family, kernel = (
-            catalog.operations()[name].family,
+            catalog.operations()[name].qualified_family,
             work.restricted_to(name).layout(name).kernel,
         )
         if (variant := side.parsed) and (

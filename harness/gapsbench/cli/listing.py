@@ -20,8 +20,9 @@ def _fields(kinds: dict[str, str]) -> str:
     return ", ".join(name if name == kind else f"{name}: {kind}" for name, kind in kinds.items())
 
 
-def _scope(scoped: catalog.Scoped) -> str:
-    return ", ".join(scoped.families + scoped.backends)
+def _scope(rule: catalog.Rule) -> str:
+    limbs = [f"{count} limbs" for count in rule.limbs]
+    return ", ".join(rule.families + rule.curves + limbs + rule.backends)
 
 
 def _studies() -> Rows:

@@ -25,7 +25,7 @@ _CURVE = ["pairing", "g1.mul", "g1.mul_fixed", "g2.mul", "g2.mul_fixed", "gt.exp
 def _switches(variant: Variant, named: list[str] | None, comparison: "Comparison") -> list[str]:
     """The switches to vary. By default, a switch that holds a user's part stays as it is."""
     backend = comparison.target.backend
-    families = [catalog.operations()[operation].family for operation in comparison.operations]
+    families = [catalog.operations()[name].qualified_family for name in comparison.operations]
     settings = {k: v for family in families for k, v in variant.settings(family, backend).items()}
     effective = [
         name

@@ -89,7 +89,8 @@ class Comparison:
         backend, idle = self.target.backend, dict[str, dict[str, None]]()
         variants = [variant for side in (self.a, self.b) if (variant := side.parsed)]
         for variant, name in product(variants, self.operations):
-            effective = variant.effective_settings(catalog.operations()[name].family, backend)
+            family = catalog.operations()[name].qualified_family
+            effective = variant.effective_settings(family, backend)
             for switch in (switch for switch, _ in variant.changes if switch not in effective):
                 idle.setdefault(switch, {})[name] = None
         return [

@@ -61,7 +61,7 @@ _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 def is_countable(operation: str, variant: Variant) -> bool:
     """Whether the variant computes the operation in a field of limbs, which alone can count."""
-    family = catalog.operations()[operation].family
+    family = catalog.operations()[operation].qualified_family
     number = variant.settings(family, "cuda").get("number", "limbs")
     return family not in ("issue", "sm4") and number == "limbs"
 
@@ -69,7 +69,7 @@ def is_countable(operation: str, variant: Variant) -> bool:
 def _unit(operation: str, variant: Variant) -> Build:
     """A counting unit for the CPU, with the algorithms that the variant has on a GPU."""
     plain = build.unit(operation, variant, Target.cpu())
-    family = catalog.operations()[operation].family
+    family = catalog.operations()[operation].qualified_family
     changed, on_gpu = dict(variant.changes), variant.settings(family, "cuda")
     chosen = {name: switch.default for name, switch in catalog.switches().items()}
     chosen |= {name: value for name, value in plain.settings.items() if name in changed}
@@ -106,7 +106,7 @@ class Counting(BaseModel):
     @classmethod
     def of(cls, operation: str, variant: Variant, workload: str) -> "Counting":
         helpers = protocols.helpers_of(operation)
-        settings = variant.settings(catalog.operations()[operation].family, "cuda")
+        settings = variant.settings(catalog.operations()[operation].qualified_family, "cuda")
         return cls(
             multiplies_are_known=not any(
                 catalog.is_part(settings.get(k)) for k in _MULTIPLYING_SWITCHES

@@ -72,7 +72,7 @@ class Tuning:
         self.faults: list[str] = []
         target = comparison.target
         for name in comparison.operations:
-            family = catalog.operations()[name].family
+            family = catalog.operations()[name].qualified_family
             search = HillClimb(family, target.backend, switches, self._start)
             conditions = comparison.conditions(name)
             screening = Screening(name, conditions, target, comparison.batch, comparison.energy)
@@ -95,7 +95,7 @@ class Tuning:
         """The start, with a rule for each family whose winner was confirmed."""
         comparison, backend = self._comparison, self._comparison.target.backend
         rules = [
-            Rule(families=[name], backends=[backend], set=family.changes)
+            Rule.for_family(name, backend, family.changes)
             for name, family in self._families.items()
             if family.is_confirmed
         ]
