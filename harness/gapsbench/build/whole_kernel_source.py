@@ -32,7 +32,7 @@ def _description(kernel: str) -> tuple[str, list[str]]:
     name, _, workload = kernel.partition("/")
     operation = catalog.operations()[name]
     layout = kernel_layout(name, workload == "fixed_key", key_per_block=workload == "key_per_block")
-    sizes = ", ".join(str(part.head_bytes) for part in (layout.input, layout.output, layout.base))
+    sizes = f"{layout.input.head_bytes}, {layout.output.head_bytes}, {layout.base_bytes}"
     arguments = f'"{kernel}", {{{sizes}, 0, 0, 0, 0, 0, 0}}'
     strings = [kind for kind in layout.input.types.values() if isinstance(kind, ByteString)]
     if not strings:

@@ -37,7 +37,8 @@ class Case:
 
     @property
     def is_verification(self) -> bool:
-        return "valid" in catalog.operations()[self.operation].output
+        """Whether the case checks a signature, and so answers "false" for a value out of range."""
+        return self.operation.endswith(".verify")
 
     def refuse(self, fault: str, unreadable: bool = False) -> None:
         """Records a fault. The first one stays, but an unreadable value outranks any other."""

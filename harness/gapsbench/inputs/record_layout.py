@@ -2,7 +2,8 @@
 
 A record starts with its numbers and SM4 blocks, in the order of operations.yaml, and then has its
 32-bit words. A scheme's record goes on with the lengths of its byte strings, zeros up to a multiple
-of 16 bytes, the strings, and zeros again. The first word of a scheme's output is its status.
+of 16 bytes, the strings, and zeros again. The first word of a scheme's output is its status. If
+the shared fields are one byte string, their record has room for the longest.
 """
 
 from collections.abc import Mapping
@@ -44,17 +45,24 @@ STATUSES = {
     "bad_tag": "the ciphertext's tag does not match",
     "bad_padding": "the decrypted message is not padded as PKCS#7 requires",
     "bad_confirmation": "the peer's confirmation does not match",
+    "out_of_range": "a number is out of range",
+    "zero": "a value is zero",
+    "at_infinity": "a point is at infinity",
+    "not_in_group": "a value is not in its group",
+    "wrong_public_key": "the public key is not that of the private key",
+    "partial_point": "a list of points ends within a point",
+    "unequal_counts": "the points of G1 and G2 differ in number",
 }
 OK = word(list(STATUSES).index("ok"))
 
 
 def is_refusal(status: bytes) -> bool:
-    return int.from_bytes(OK, "little") < int.from_bytes(status, "little") < len(STATUSES)
+    """Whether a status word refuses its item. Its second byte may blame one of the inputs."""
+    return OK[0] < status[0] < len(STATUSES) and not any(status[2:])
 
 
 def explain_status(status: bytes) -> str:
-    sentences = dict(enumerate(STATUSES.values()))
-    return sentences.get(int.from_bytes(status, "little"), STATUSES["unwritten"])
+    return [*STATUSES.values()][status[0] if status == OK or is_refusal(status) else 0]
 
 
 def column(value: bytes | memoryview, rows: int = 1) -> Column:
@@ -135,9 +143,14 @@ class KernelLayout:
         """Whether the items are the SM4 blocks of one field `data`."""
         return isinstance(self.input.types.get("data"), Sm4Blocks)
 
+    @property
+    def base_bytes(self) -> int:
+        strings = (t for t in self.base.types.values() if isinstance(t, ByteString))
+        return self.base.head_bytes + sum(string.limit for string in strings)
+
     def pack_base(self, values: Values) -> bytes:
         derived = {"g": sm9.g_of(values["master_public"])} if "g" in self.base.types else {}
-        return self.base.pack(values | derived)
+        return self.base.pack(values | derived).ljust(self.base_bytes, b"\0")
 
 
 def fields_of(

@@ -121,7 +121,7 @@ class Kernel:
         columns = {}
         for name, type_name in types.items():
             value, value_type = fields.get(name), VALUE_TYPES[type_name]
-            if value is None and (default := self._operation.defaults.get(name)):
+            if value is None and (default := self._operation.defaults.get(name)) is not None:
                 value = default if isinstance(value_type, Choice) else bytes.fromhex(default)
             if value is not None:
                 columns[name] = column_of(name, value, value_type, self._library)

@@ -105,7 +105,7 @@ class LoadedKernel:
         operation, layout = catalog.operations()[inputs.operation], inputs.layout.input
         records = np.concatenate(list(self._input_cache.records(range(max(batch, 2)))))
         decoy = np.roll(records, -1, axis=0)[:batch]
-        if "valid" in operation.output and not operation.file:
+        if inputs.operation.endswith(".verify") and not operation.file:
             signed = "message" if "message" in layout.types else "digest"
             layout.unpack_columns(decoy)[signed][:, -1] ^= 1
         self.kernel.set_decoy(decoy, self._conditions.links, differs=not operation.file)

@@ -146,7 +146,12 @@ class BatchKernel {
       const Rows rows = input_rows(field, *column);
       if (column->form != Column::Form::left_out) {
         if (column->count != 1) refuse(field, "must be one value for the whole batch");
-        device_.read(record.data() + field.at, rows.data, rows.length(0));
+        auto* value = reinterpret_cast<u8*>(record.data()) + field.at;
+        if (field.kind == Kind::string) {
+          word_at(value, 0) = rows.length(0);
+          value += record_step;
+        }
+        if (rows.length(0) != 0) device_.read(value, rows.data, rows.length(0));
         record.data()[operation_.sizes.base + i] = std::byte{1};
       }
       ++column;
@@ -221,8 +226,13 @@ class BatchKernel {
 
     device_.for_each(piece.count, GatherJob{on_device(plan.inputs, piece, false), records, sizes,
                                             statuses, checks.common, first_field});
-    ScatterJob scatter{
-        on_device(plan.outputs, piece, true), records, sizes, statuses, schema_.is_scheme, {}};
+    ScatterJob scatter{on_device(plan.outputs, piece, true),
+                       records,
+                       sizes,
+                       statuses,
+                       schema_.is_scheme,
+                       first_field,
+                       {}};
     std::ranges::fill(scatter.blamed, -1);
     for (int i = 0; i < schema_.inputs.count; ++i) {
       const Field& field = schema_.inputs.list[i];

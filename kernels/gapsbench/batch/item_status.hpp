@@ -20,11 +20,16 @@ struct ItemStatus {
 };
 
 // The names of the values of Status, in their order.
-inline constexpr std::array status_names{
-    "unwritten",    "ok",         "bad_nonce",   "no_user_key",  "bad_point",
-    "zero_key",     "bad_length", "bad_tag",     "bad_padding",  "bad_confirmation",
-    "out_of_range", "zero",       "at_infinity", "not_in_group", "wrong_public_key"};
-static_assert(status_names.size() == static_cast<std::size_t>(Status::wrong_public_key) + 1);
+inline constexpr std::array status_names{"unwritten",        "ok",
+                                         "bad_nonce",        "no_user_key",
+                                         "bad_point",        "zero_key",
+                                         "bad_length",       "bad_tag",
+                                         "bad_padding",      "bad_confirmation",
+                                         "out_of_range",     "zero",
+                                         "at_infinity",      "not_in_group",
+                                         "wrong_public_key", "partial_point",
+                                         "unequal_counts"};
+static_assert(status_names.size() == static_cast<std::size_t>(Status::unequal_counts) + 1);
 
 // The exception for a shared value, such as a master key, that is out of range or not in its group.
 struct BadSharedValue : std::invalid_argument {

@@ -95,6 +95,7 @@ struct ScatterJob {
   Sizes sizes;
   ItemStatus* statuses;             // Null if the items are the blocks of one message.
   bool has_status;                  // Whether the records have a status of their own.
+  int first_field;                  // The number of the first input field in an ItemStatus.
   int blamed[status_names.size()];  // The field to blame for each status of a kernel.
 
   GB_INLINE void operator()(std::size_t item) const {
@@ -102,9 +103,11 @@ struct ScatterJob {
     u8* record = reinterpret_cast<u8*>(records.outputs) + records.output_offset(item, sizes);
     ItemStatus status = statuses == nullptr ? ItemStatus{} : statuses[item];
     if (has_status && status.ok()) {
-      const u32 code = declassified(word_at(record, fields.status_at));
-      if (code <= static_cast<u32>(Status::bad_confirmation)) {
-        status = {static_cast<Status>(code), blamed[code], 0};
+      const u32 word = declassified(word_at(record, fields.status_at));
+      const u32 code = word & 0xff;
+      const int input = static_cast<int>(word >> 8) - 1;  // See `blaming`.
+      if (code <= static_cast<u32>(Status::unequal_counts) && input < Fields::most) {
+        status = {static_cast<Status>(code), input < 0 ? blamed[code] : first_field + input, 0};
       } else {
         status.code = Status::unwritten;
       }

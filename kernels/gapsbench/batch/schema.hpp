@@ -2,7 +2,8 @@
 //
 // A record starts with its fields of fixed size, and then has its 32-bit words. A scheme's record
 // goes on with the lengths of its byte strings, zeros up to a multiple of record_step, and the
-// strings. The first word of a scheme's output is its status.
+// strings. The first word of a scheme's output is its status. If the shared fields are one byte
+// string, their record has room for the longest.
 #pragma once
 
 #include <initializer_list>
@@ -88,6 +89,7 @@ struct Schema {
       : name(kernel), shared(in_base), inputs(in), outputs(out) {
     for (const Field& field : inputs) is_scheme = is_scheme || field.kind == Kind::string;
     shared.lay_out(is_scheme, false);
+    if (shared.list[0].kind == Kind::string) shared.bytes += shared.list[0].size;
     inputs.lay_out(is_scheme, false);
     outputs.lay_out(is_scheme, is_scheme);
   }
@@ -119,7 +121,16 @@ struct Schema {
       case Status::at_infinity:
         return subject + " is the point at infinity";
       case Status::not_in_group:
-        return subject + " is not in " + (field == nullptr ? "its group" : field->group);
+        if (field == nullptr) return subject + " is not in its group";
+        if (field->kind != Kind::string) return subject + " is not in " + field->group;
+        return subject + " holds a point that is not in " + field->group;
+      case Status::partial_point:
+        return subject + " has a length that is not a whole number of points";
+      case Status::unequal_counts: {
+        const Field* before = field_of({status.code, status.field - 1});
+        return subject + " does not hold as many points as " +
+               (before == nullptr ? "it must" : quoted(*before));
+      }
       case Status::wrong_public_key:
         return subject + " is not the public key of 'key'";
       default:
