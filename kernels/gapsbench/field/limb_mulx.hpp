@@ -4,6 +4,7 @@
 // such code.
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "gapsbench/field/montgomery.hpp"
@@ -16,84 +17,126 @@ namespace gapsbench {
     (defined(__CUDACC__) || (defined(__BMI2__) && defined(__ADX__)))
 inline constexpr bool has_mulx = true;
 
+// A carry chain must be one asm statement, which names each of its words. These macros write such
+// a statement for numbers of 4 and of 6 words.
+// clang-format off
+#define GB_WORDS_4(constraint, a)                                   \
+  [a##0] constraint((a).word[0]), [a##1] constraint((a).word[1]),   \
+  [a##2] constraint((a).word[2]), [a##3] constraint((a).word[3])
+#define GB_WORDS_6(constraint, a) GB_WORDS_4(constraint, a),        \
+  [a##4] constraint((a).word[4]), [a##5] constraint((a).word[5])
+
+#define GB_STEP(i, below) "step %[t" #i "], \"%[x" #i "]\", %[t" #below "];"
+#define GB_STEPS_4 ".macro upper_words;" GB_STEP(1, 0) GB_STEP(2, 1) GB_STEP(3, 2)
+#define GB_STEPS_6 GB_STEPS_4 GB_STEP(4, 3) GB_STEP(5, 4)
+
+// Repeats the instructions for each word but the lowest. In them, \t and \x are that word of t and
+// of x, and \below is the word of t below it.
+#define GB_UPPER_WORDS(instructions) \
+  ".macro step t, x, below;" instructions "; .endm; upper_words; .purgem step;"
+
+#define GB_LIST(...) __VA_ARGS__
+#define GB_ASM_OF(n, top, text, access, outputs, ...)                                  \
+  asm(GB_STEPS_##n ".endm; .irp top, %[t" #top "];" text "; .endr; .purgem upper_words" \
+      : GB_WORDS_##n(access, t), GB_LIST outputs                                       \
+      : GB_WORDS_##n("rm", x) __VA_OPT__(,) __VA_ARGS__)
+
+// An asm statement on the caller's numbers t and x. The words %[t0] to \top are outputs with the
+// constraint `access`, and the words from %[x0] on are inputs. Further outputs and inputs follow.
+#define GB_ASM(...) \
+  if constexpr (sizeof t == 32) GB_ASM_OF(4, 3, __VA_ARGS__); else GB_ASM_OF(6, 5, __VA_ARGS__)
+// clang-format on
+
 // NOLINTBEGIN(misc-const-correctness): the check does not see what asm writes.
 class LimbMulx {
  public:
-  GB_INLINE static u32 add(U256& a, const U256& b) {
-    auto [a0, a1, a2, a3] = words(a);
-    const Words y = words(b);
+  template <int N>
+  GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
+    constexpr int n = N > 12 ? N / 4 : N / 2;
+    auto t = words<n>(a);
+    auto x = words<n>(b);
     bool carry = false;
-    asm("add %5, %0; adc %6, %1; adc %7, %2; adc %8, %3"
-        : "+&r"(a0), "+&r"(a1), "+&r"(a2), "+&r"(a3), "=@ccc"(carry)
-        : "rm"(y.w0), "rm"(y.w1), "rm"(y.w2), "rm"(y.w3));
-    put(a, 0, {a0, a1, a2, a3});
+    GB_ASM("add %[x0], %[t0];" GB_UPPER_WORDS("adc \\x, \\t"), "+&r", ("=@ccc"(carry)));
+    put(a, t);
+    if constexpr (N > 12) {
+      u32 carry_in = carry ? 1 : 0;
+      t = words<n>(a, n);
+      x = words<n>(b, n);
+      GB_ASM("neg %[in]; adc %[x0], %[t0];" GB_UPPER_WORDS("adc \\x, \\t"), "+&r",
+             ([in] "+&r"(carry_in), "=@ccc"(carry)));
+      put(a, t, n);
+    }
     return carry ? 1 : 0;
   }
 
   template <int N>
   GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b) {
+    constexpr int n = N > 12 ? N / 4 : N / 2;
+    auto t = words<n>(a);
+    auto x = words<n>(b);
     u32 mask = 0;
-    auto [a0, a1, a2, a3] = words(a);
-    const Words y = words(b);
-    asm("sub %5, %0; sbb %6, %1; sbb %7, %2; sbb %8, %3; sbb %4, %4"
-        : "+&r"(a0), "+&r"(a1), "+&r"(a2), "+&r"(a3), "+r"(mask)
-        : "rm"(y.w0), "rm"(y.w1), "rm"(y.w2), "rm"(y.w3));
-    put(a, 0, {a0, a1, a2, a3});
-    if constexpr (N == 16) {
-      auto [a4, a5, a6, a7] = words(a, 8);
-      const Words z = words(b, 8);
-      asm("neg %4; sbb %5, %0; sbb %6, %1; sbb %7, %2; sbb %8, %3; sbb %4, %4"
-          : "+&r"(a4), "+&r"(a5), "+&r"(a6), "+&r"(a7), "+&r"(mask)
-          : "rm"(z.w0), "rm"(z.w1), "rm"(z.w2), "rm"(z.w3));
-      put(a, 8, {a4, a5, a6, a7});
+    GB_ASM("sub %[x0], %[t0];" GB_UPPER_WORDS("sbb \\x, \\t") "sbb %[mask], %[mask]", "+&r",
+           ([mask] "+r"(mask)));
+    put(a, t);
+    if constexpr (N > 12) {
+      t = words<n>(a, n);
+      x = words<n>(b, n);
+      GB_ASM("neg %[mask]; sbb %[x0], %[t0];" GB_UPPER_WORDS("sbb \\x, \\t") "sbb %[mask], %[mask]",
+             "+&r", ([mask] "+&r"(mask)));
+      put(a, t, n);
     }
     return mask;
   }
 
-  template <class Modulus>
-  GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
-    constexpr Words m = modulus<Modulus>;
+  template <class Modulus, int N>
+  GB_INLINE static void add_modulus_if(u32 mask, UInt<N>& a) {
     const auto wide = static_cast<u64>(static_cast<std::int32_t>(mask));
-    U256 addend;
-    put(addend, 0, {m.w0 & wide, m.w1 & wide, m.w2 & wide, m.w3 & wide});
+    UInt<N> addend;
+    repeat<N / 2>([&](int i) GB_LAMBDA { put(addend, modulus<Modulus>.word[i] & wide, i); });
     add(a, addend);
   }
 
-  template <class Modulus>
-  GB_INLINE static void reduce_once(U256& a, u32 carry) {
-    const Words& m = modulus<Modulus>;
-    const Words x = words(a);
-    auto [d0, d1, d2, d3] = x;
-    asm("sub %5, %0; sbb %6, %1; sbb %7, %2; sbb %8, %3; sbb $0, %4;"
-        "cmovc %9, %0; cmovc %10, %1; cmovc %11, %2; cmovc %12, %3"
-        : "+&r"(d0), "+&r"(d1), "+&r"(d2), "+&r"(d3), "+&r"(carry)
-        : "m"(m.w0), "m"(m.w1), "m"(m.w2), "m"(m.w3), "rm"(x.w0), "rm"(x.w1), "rm"(x.w2),
-          "rm"(x.w3));
-    put(a, 0, {d0, d1, d2, d3});
+  // Adds a to -m, and takes a itself if that does not carry.
+  template <class Modulus, int N>
+  GB_INLINE static void reduce_once(UInt<N>& a, u32 carry) {
+    constexpr auto minus_m = constant_words(-Modulus::value);
+    auto t = minus_m;
+    const auto x = words<N / 2>(a);
+    GB_ASM("add %[x0], %[t0];" GB_UPPER_WORDS("adc \\x, \\t") "adc $0, %[carry];"
+           "cmovz %[x0], %[t0];" GB_UPPER_WORDS("cmovz \\x, \\t"),
+           "+&r", ([carry] "+&r"(carry)));
+    put(a, t);
   }
 
-  GB_INLINE static U512 product(const U256& a, const U256& b) {
-    const Words x = words(a);
-    const Words y = words(b);
-    Words low;
-    Words high;
-    u64 half = 0;
-    asm("mulx %7, %0, %1; mulx %8, %5, %2; add %5, %1; mulx %9, %5, %3; adc %5, %2;"
-        "mulx %10, %5, %4; adc %5, %3; adc $0, %4"
-        : "=&r"(low.w0), "=&r"(high.w0), "=&r"(high.w1), "=&r"(high.w2), "=&r"(high.w3), "=&r"(half)
-        : "d"(y.w0), "rm"(x.w0), "rm"(x.w1), "rm"(x.w2), "rm"(x.w3));
-    low.w1 = add_row(high, x, y.w1);
-    low.w2 = add_row(high, x, y.w2);
-    low.w3 = add_row(high, x, y.w3);
-    return joined(low, high);
+  template <int N>
+  GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
+    constexpr int n = N / 2;
+    const auto x = words<n>(a);
+    const auto y = words<n>(b);
+    UInt<2 * N> r;
+    Words<n> t;
+    u64 lowest = 0;
+    u64 lo = 0;
+    GB_ASM("xor %k[lo], %k[lo]; mulx %[x0], %[lowest], %[t0];" GB_UPPER_WORDS(
+               "mulx \\x, %[lo], \\t; adc %[lo], \\below") "adc $0, \\top",
+           "=&r", ([lowest] "=&r"(lowest), [lo] "=&r"(lo)), "d"(y.word[0]));
+    put(r, lowest, 0);
+    repeat<n - 1>([&](int i) GB_LAMBDA { put(r, add_row(t, x, y.word[i + 1]), i + 1); });
+    put(r, t, n);
+    return r;
+  }
+
+  template <int N>
+  GB_INLINE static UInt<2 * N> square(const UInt<N>& a) {
+    return product(a, a);
   }
 
   // Sums the six word products below the diagonal. Then one carry chain doubles that sum, while the
   // other adds the squares on the diagonal.
   GB_INLINE static U512 square(const U256& a) {
-    const Words x = words(a);
-    Words low;
-    Words high;
+    const auto x = words<4>(a);
+    Words<4> low;
+    Words<4> high;
     u64 lo = 0;
     u64 hi = 0;
     asm("mov %[x0], %%rdx; mulx %[x1], %[t1], %[t2]; mulx %[x2], %[lo], %[t3]; add %[lo], %[t2];"
@@ -102,9 +145,10 @@ class LimbMulx {
         "mulx %[x2], %[lo], %[t6]; adc %[lo], %[t5]; adc $0, %[t6];"
         "mov %[x1], %%rdx; mulx %[x2], %[lo], %%rdx; add %[lo], %[t3]; adc %%rdx, %[t4];"
         "adc $0, %[t5]; adc $0, %[t6]"
-        : [t1] "=&r"(low.w1), [t2] "=&r"(low.w2), [t3] "=&r"(low.w3), [t4] "=&r"(high.w0),
-          [t5] "=&r"(high.w1), [t6] "=&r"(high.w2), [lo] "=&r"(lo)
-        : [x0] "rm"(x.w0), [x1] "rm"(x.w1), [x2] "rm"(x.w2), [x3] "rm"(x.w3)
+        : [t1] "=&r"(low.word[1]), [t2] "=&r"(low.word[2]), [t3] "=&r"(low.word[3]),
+          [t4] "=&r"(high.word[0]), [t5] "=&r"(high.word[1]), [t6] "=&r"(high.word[2]),
+          [lo] "=&r"(lo)
+        : [x0] "rm"(x.word[0]), [x1] "rm"(x.word[1]), [x2] "rm"(x.word[2]), [x3] "rm"(x.word[3])
         : "rdx");
     asm("xor %k[lo], %k[lo];"
         "mov %[x0], %%rdx; mulx %%rdx, %[t0], %[hi]; adcx %[t1], %[t1]; adox %[hi], %[t1];"
@@ -114,78 +158,79 @@ class LimbMulx {
         "adcx %[t5], %[t5]; adox %[hi], %[t5];"
         "mov %[x3], %%rdx; mulx %%rdx, %%rdx, %[hi]; adcx %[t6], %[t6]; adox %%rdx, %[t6];"
         "adcx %[lo], %[hi]; adox %[lo], %[hi]"
-        : [t0] "=&r"(low.w0), [t1] "+&r"(low.w1), [t2] "+&r"(low.w2), [t3] "+&r"(low.w3),
-          [t4] "+&r"(high.w0), [t5] "+&r"(high.w1), [t6] "+&r"(high.w2), [lo] "=&r"(lo),
-          [hi] "=&r"(hi)
-        : [x0] "rm"(x.w0), [x1] "rm"(x.w1), [x2] "rm"(x.w2), [x3] "rm"(x.w3)
+        : [t0] "=&r"(low.word[0]), [t1] "+&r"(low.word[1]), [t2] "+&r"(low.word[2]),
+          [t3] "+&r"(low.word[3]), [t4] "+&r"(high.word[0]), [t5] "+&r"(high.word[1]),
+          [t6] "+&r"(high.word[2]), [lo] "=&r"(lo), [hi] "=&r"(hi)
+        : [x0] "rm"(x.word[0]), [x1] "rm"(x.word[1]), [x2] "rm"(x.word[2]), [x3] "rm"(x.word[3])
         : "rdx");
-    high.w3 = hi;
-    return joined(low, high);
+    high.word[3] = hi;
+    U512 r;
+    put(r, low);
+    put(r, high, 4);
+    return r;
   }
 
-  template <class Modulus>
-  GB_INLINE static U256 reduce_low_half(const U256& low) {
-    Words t = words(low);
-    repeat<4>([&](int /*row*/) GB_LAMBDA {
-      add_row(t, modulus<Modulus>, t.w0 * Montgomery<Modulus>::minus_inverse);
+  template <class Modulus, int N>
+  GB_INLINE static UInt<N> reduce_low_half(const UInt<N>& low) {
+    auto t = words<N / 2>(low);
+    repeat<N / 2>([&](int /*row*/) GB_LAMBDA {
+      add_row(t, modulus<Modulus>, t.word[0] * Montgomery<Modulus>::minus_inverse);
     });
-    U256 r;
-    put(r, 0, t);
+    UInt<N> r;
+    put(r, t);
     return r;
   }
 
  private:
+  template <int Count>
   struct Words {
-    u64 w0, w1, w2, w3;
+    static_assert(Count == 4 || Count == 6);
+    u64 word[Count];
   };
 
-  template <class Modulus>
-  static constexpr Words modulus = [] {
-    const auto word = [](int i) { return u64{Modulus::value[i + 1]} << 32 | Modulus::value[i]; };
-    return Words{word(0), word(2), word(4), word(6)};
-  }();
+  template <int N>
+  static constexpr Words<N / 2> constant_words(const UInt<N>& a) {
+    return std::bit_cast<Words<N / 2>>(a);
+  }
 
-  // Computes the five words of t + x y. Returns the lowest, and leaves the other four in t.
-  GB_INLINE static u64 add_row(Words& t, const Words& x, u64 y) {
-    auto [t0, t1, t2, t3] = t;
+  template <class Modulus>
+  static constexpr auto modulus = constant_words(Modulus::value);
+
+  // Computes t + x y, which has one word more than t. Returns the lowest, and leaves the rest in t.
+  template <int Count>
+  GB_INLINE static u64 add_row(Words<Count>& t, const Words<Count>& x, u64 y) {
     u64 lo = 0;
     u64 hi = 0;
-    asm("xor %k4, %k4;"
-        "mulx %7, %4, %5; adox %4, %0; adcx %5, %1; mulx %8, %4, %5; adox %4, %1; adcx %5, %2;"
-        "mulx %9, %4, %5; adox %4, %2; adcx %5, %3; mulx %10, %4, %5; adox %4, %3;"
-        "mov $0, %k4; adcx %4, %5; adox %4, %5"
-        : "+&r"(t0), "+&r"(t1), "+&r"(t2), "+&r"(t3), "=&r"(lo), "=&r"(hi)
-        : "d"(y), "rm"(x.w0), "rm"(x.w1), "rm"(x.w2), "rm"(x.w3));
-    t = {t1, t2, t3, hi};
-    return t0;
+    GB_ASM("xor %k[lo], %k[lo]; mulx %[x0], %[lo], %[hi]; adox %[lo], %[t0];"
+           GB_UPPER_WORDS("adcx %[hi], \\t; mulx \\x, %[lo], %[hi]; adox %[lo], \\t")
+           "mov $0, %k[lo]; adcx %[lo], %[hi]; adox %[lo], %[hi]",
+           "+&r", ([lo] "=&r"(lo), [hi] "=&r"(hi)), "d"(y));
+    const u64 lowest = t.word[0];
+    repeat<Count - 1>([&](int i) GB_LAMBDA { t.word[i] = t.word[i + 1]; });
+    t.word[Count - 1] = hi;
+    return lowest;
   }
 
   // Loads word by word, since a wider load of what was just stored in words stalls the processor.
-  template <int N>
-  GB_INLINE static Words words(const UInt<N>& a, int first = 0) {
-    const auto get = [&](int i) GB_LAMBDA {
+  template <int Count, int N>
+  GB_INLINE static Words<Count> words(const UInt<N>& a, int first = 0) {
+    Words<Count> r;
+    repeat<Count>([&](int i) GB_LAMBDA {
       u64 word = 0;
-      std::memcpy(&word, &a[first + i], sizeof word);
-      return word;
-    };
-    return {get(0), get(2), get(4), get(6)};
+      std::memcpy(&word, &a[2 * (first + i)], sizeof word);
+      r.word[i] = word;
+    });
+    return r;
   }
 
   template <int N>
-  GB_INLINE static void put(UInt<N>& a, int first, const Words& from) {
-    const auto set = [&](int i, u64 word)
-                         GB_LAMBDA { std::memcpy(&a[first + i], &word, sizeof word); };
-    set(0, from.w0);
-    set(2, from.w1);
-    set(4, from.w2);
-    set(6, from.w3);
+  GB_INLINE static void put(UInt<N>& a, u64 word, int index) {
+    std::memcpy(&a[2 * index], &word, sizeof word);
   }
 
-  GB_INLINE static U512 joined(const Words& low, const Words& high) {
-    U512 t;
-    put(t, 0, low);
-    put(t, 8, high);
-    return t;
+  template <int N, int Count>
+  GB_INLINE static void put(UInt<N>& a, const Words<Count>& from, int first = 0) {
+    repeat<Count>([&](int i) GB_LAMBDA { put(a, from.word[i], first + i); });
   }
 };
 // NOLINTEND(misc-const-correctness)
