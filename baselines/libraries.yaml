@@ -12,6 +12,7 @@
 gmssl: {title: GmSSL, files: [gmssl], wheel: gmssl-pyx, adapter: gmssl/adapter,
         families: {sm4: gmssl/symmetric, hash: gmssl/symmetric}}
 relic: {title: RELIC, files: [relic, relic_s], header: relic.h, adapter: relic/adapter}
-mcl: {title: MCL, files: [mcl], wheel: pymcl, adapter: mcl/sm9, families: {bn254: mcl/bn254}}
+mcl: {title: MCL, files: [mcl], wheel: pymcl, adapter: mcl/sm9,
+      families: {bn254_nogami: mcl/bn254_nogami}}
 openssl: {title: OpenSSL, files: [crypto, libcrypto.so.3], adapter: openssl/adapter,
           families: {sm4: openssl/symmetric, hash: openssl/symmetric}}

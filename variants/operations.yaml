@@ -420,20 +420,21 @@ issue.dfma_iadd3: {<<: *issue, type: "Chain<Config, Streams<Dfma, Iadd3>, 2>"}
 issue.dadd_iadd3: {<<: *issue, type: "Chain<Config, Streams<Dadd, Iadd3>, 2>"}
 issue.imad_iadd3: {<<: *issue, type: "Chain<Config, Streams<Imad, Iadd3>, 2>"}
 
-bn254.pairing: {family: bn254, library: mcl, input: {g1: bn254_g1, g2: bn254_g2},
-                output: {value: bn254_gt}}
-bn254.g1.mul: {family: bn254, library: mcl, input: {point: bn254_g1, scalar: scalar},
-               output: {point: bn254_g1}}
-bn254.g2.mul: {family: bn254, library: mcl, input: {point: bn254_g2, scalar: scalar},
-               output: {point: bn254_g2}}
-bn254.gt.exp: {family: bn254, library: mcl, input: {base: bn254_gt, scalar: scalar},
-               output: {value: bn254_gt}}
-bn254.g1.mul_fixed: {family: bn254, library: mcl, table: {point: bn254_g1}, input: {scalar: scalar},
-                     output: {point: bn254_g1}}
-bn254.g2.mul_fixed: {family: bn254, library: mcl, table: {point: bn254_g2}, input: {scalar: scalar},
-                     output: {point: bn254_g2}}
-bn254.gt.exp_fixed: {family: bn254, library: mcl, table: {base: bn254_gt}, input: {scalar: scalar},
-                     output: {value: bn254_gt}}
+bn254_nogami.pairing: &nogami
+  family: bn254_nogami
+  library: mcl
+  input: {g1: bn254_nogami_g1, g2: bn254_nogami_g2}
+  output: {value: bn254_nogami_gt}
+bn254_nogami.g1.mul: {<<: *nogami, input: {point: bn254_nogami_g1, scalar: scalar},
+                      output: {point: bn254_nogami_g1}}
+bn254_nogami.g2.mul: {<<: *nogami, input: {point: bn254_nogami_g2, scalar: scalar},
+                      output: {point: bn254_nogami_g2}}
+bn254_nogami.gt.exp: {<<: *nogami, input: {base: bn254_nogami_gt, scalar: scalar}}
+bn254_nogami.g1.mul_fixed: {<<: *nogami, table: {point: bn254_nogami_g1}, input: {scalar: scalar},
+                            output: {point: bn254_nogami_g1}}
+bn254_nogami.g2.mul_fixed: {<<: *nogami, table: {point: bn254_nogami_g2}, input: {scalar: scalar},
+                            output: {point: bn254_nogami_g2}}
+bn254_nogami.gt.exp_fixed: {<<: *nogami, table: {base: bn254_nogami_gt}, input: {scalar: scalar}}
 
 hash_drbg:
   family: hash

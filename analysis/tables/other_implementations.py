@@ -11,7 +11,7 @@ from gapsbench.analysis.tables.notes import common_method, common_notes, devices
 from gapsbench.analysis.tables.table import Column, Table
 
 _SM9_CURVE = "SM9 P256"
-_BN254_PREFIX = "bn254."
+_NOGAMI_PREFIX = "bn254_nogami."
 # The scheme and the algorithm of an operation, as GAPS names them.
 _ALGORITHMS = {
     "pairing": "Pairing",
@@ -31,8 +31,10 @@ def _peaks(cells: pd.DataFrame) -> pd.DataFrame:
     """Returns the peaks, with an operation's curve moved from its name to a column."""
     peaks = columns.with_common_columns(peaks_of(cells))
     return peaks.assign(
-        operation=peaks.operation.str.removeprefix(_BN254_PREFIX),
-        curve=peaks.operation.str.startswith(_BN254_PREFIX).map({True: "BN254", False: _SM9_CURVE}),
+        operation=peaks.operation.str.removeprefix(_NOGAMI_PREFIX),
+        curve=peaks.operation.str.startswith(_NOGAMI_PREFIX).map(
+            {True: "BN254 (Nogami)", False: _SM9_CURVE}
+        ),
         batch=peaks.batch[peaks.skipped.isna()],
     )
 

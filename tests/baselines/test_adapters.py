@@ -61,11 +61,11 @@ def test_a_wrong_known_answer_is_named(monkeypatch):
         known_answers.check_adapter(session, unit, ["g1.mul", "pairing"])
 
 
-def test_the_bn254_reference_gives_the_vector_that_mcl_publishes():
-    types = kernel_layout("bn254.pairing").input.types.items()
-    value = evaluate("bn254.pairing", {name: kind.group.generator() for name, kind in types})[
-        "value"
-    ]
+def test_the_reference_for_nogamis_curve_gives_the_vector_that_mcl_publishes():
+    types = kernel_layout("bn254_nogami.pairing").input.types.items()
+    value = evaluate(
+        "bn254_nogami.pairing", {name: kind.group.generator() for name, kind in types}
+    )["value"]
     constant = 8118772341496577043438385328606447626730215814727396173233264007541007797690
     top = 10688745994254573144943003027511098295097561129365638275727908595677791826005
     assert (int.from_bytes(value[-32:]), int.from_bytes(value[:32])) == (constant, top)
@@ -75,7 +75,7 @@ def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp
     for library in ("gmssl", "mcl"):
         admitted(library)
     study = study_file(
-        "{operations: [pairing, sm9.encap, bn254.g1.mul, fq.mul], variants: paper, batch: 5,"
+        "{operations: [pairing, sm9.encap, bn254_nogami.g1.mul, fq.mul], variants: paper, batch: 5,"
         " seed: 5, libraries: [gmssl, mcl], threads: [1, 3], repetitions: 2}"
     )
     text, rows, folder = reproduce(study, tmp_path)
@@ -84,7 +84,7 @@ def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp
         assert (len(cells), len({cell.result.digest for cell in cells})) == (6, 1)
     labels = {(row["backend"], row["variant"]) for row in rows if row["operation"] == "sm9.encap"}
     assert labels == {("cpu", "paper"), ("gmssl", "native"), ("mcl", "composed")}
-    assert {row["backend"] for row in rows if row["operation"] == "bn254.g1.mul"} == {"mcl"}
+    assert {row["backend"] for row in rows if row["operation"] == "bn254_nogami.g1.mul"} == {"mcl"}
     names = {row["library"] for row in rows if row["backend"] == "mcl"}
     assert [bool(re.match(r"MCL 3\.\d+, \w", name)) for name in names] == [True]
     assert "was not measured for fq.mul: its adapter does not have this operation" in text

@@ -7,7 +7,7 @@ from itertools import islice
 
 import pytest
 
-from gapsbench.reference import bn254, double_and_add, sm9_curve
+from gapsbench.reference import bn254_nogami, double_and_add, sm9_curve
 from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.sm9_curve import SM9, N
 from gapsbench.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
@@ -23,7 +23,9 @@ def test_the_reference_gives_the_published_answers(case):
 
 
 @pytest.mark.parametrize(
-    ("curve", "generators"), [(SM9, sm9_curve), (bn254.BN254, bn254)], ids=["SM9", "BN254"]
+    ("curve", "generators"),
+    [(SM9, sm9_curve), (bn254_nogami.NOGAMI, bn254_nogami)],
+    ids=["SM9", "Nogami"],
 )
 def test_the_pairing_is_bilinear_and_of_order_n(curve, generators):
     p, q, one = generators.P1, generators.P2, (1).to_bytes(384)
@@ -33,7 +35,7 @@ def test_the_pairing_is_bilinear_and_of_order_n(curve, generators):
     assert curve.power(base, curve.n) == one != base
 
 
-@pytest.mark.parametrize("tower", [SM9.tower, bn254.BN254.tower], ids=["SM9", "BN254"])
+@pytest.mark.parametrize("tower", [SM9.tower, bn254_nogami.NOGAMI.tower], ids=["SM9", "Nogami"])
 @pytest.mark.parametrize("degree", [1, 2, 6, 12])
 def test_the_shortcuts_of_a_field_agree_with_its_product(tower, degree):
     rng = random.Random(degree)

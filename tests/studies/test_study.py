@@ -83,7 +83,7 @@ def test_an_endless_file_is_refused():
         (SMALLEST + "libraries: [gmsl]", "unknown library 'gmsl'. Did you mean 'gmssl'?"),
         (SMALLEST + "threads: [1, 0]", "give `all`, or a number from 1 to 1024: not '0'"),
         (SMALLEST + "threads: many", "give `all`"),
-        ("operations: bn254.pairing", "only mcl has bn254.pairing"),
+        ("operations: bn254_nogami.pairing", "only mcl has bn254_nogami.pairing"),
         (SMALLEST + "view: threshold", "needs the GPU, and `with_cpu: true` or `libraries:`"),
         (
             SMALLEST + "view: threshold\nwith_cpu: true\ntiming: [kernel, end_to_end]",
@@ -162,11 +162,11 @@ def test_the_cpu_and_quick_runs_are_smaller():
 
 
 def test_where_a_study_runs(study_file):
-    text = "operations: [pairing, bn254.pairing]\nlibraries: MCL\nthreads: [1, All]"
+    text = "operations: [pairing, bn254_nogami.pairing]\nlibraries: MCL\nthreads: [1, All]"
     loaded = study_files.load(study_file(text))
     assert (loaded.backends("cuda"), loaded.backends("cpu")) == (["cuda", "mcl"], ["cpu", "mcl"])
     assert [row.operation for row in loaded.rows_on("cpu")] == ["pairing"] * 2
-    assert [row.operation for row in loaded.rows_on("mcl")] == ["pairing", "bn254.pairing"]
+    assert [row.operation for row in loaded.rows_on("mcl")] == ["pairing", "bn254_nogami.pairing"]
     counts = [loaded.thread_counts(*where) for where in (("cuda", 8), ("mcl", 8), ("mcl", 1))]
     assert counts == [[1], [1, 8], [1]]
     assert study_files.load(study_file(text + "\ncpu_only: on")).backends("cuda") == ["cpu", "mcl"]

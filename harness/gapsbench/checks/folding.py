@@ -21,7 +21,7 @@ from gapsbench.host.toolchain import Target
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Group
 from gapsbench.reference import prime_curves
-from gapsbench.reference.bn254 import BN254
+from gapsbench.reference.bn254_nogami import NOGAMI
 from gapsbench.reference.operations import PRIMITIVES
 from gapsbench.reference.sm9_curve import N, Q
 
@@ -150,9 +150,9 @@ def _groups_by_value_type() -> dict[str, FoldGroup]:
     for name, coordinates in (("g1", "fq"), ("g2", "fq2")):
         group = _curve(name, groups[coordinates], N)
         groups |= dict.fromkeys([name, f"{name}_key", f"{name}_user_key"], group)
-    groups["bn254_gt"] = field(BN254.q, 12, BN254.product, BN254.n)
-    for name, degree in (("bn254_g1", 1), ("bn254_g2", 2)):
-        groups[name] = _curve(name, field(BN254.q, degree, BN254.product), BN254.n)
+    groups["bn254_nogami_gt"] = field(NOGAMI.q, 12, NOGAMI.product, NOGAMI.n)
+    for name, degree in (("bn254_nogami_g1", 1), ("bn254_nogami_g2", 2)):
+        groups[name] = _curve(name, field(NOGAMI.q, degree, NOGAMI.product), NOGAMI.n)
     for name, curve in prime_curves.CURVES.items():
         groups[f"{name}_fq"] = field_of_curve = field(curve.q, 1, curve.product)
         groups[f"{name}_point"] = _curve(f"{name}_point", field_of_curve, curve.n, a=-3)

@@ -216,7 +216,10 @@ _EXPONENTS: dict[str, Callable[..., Iterable[int]]] = {
     "hard_part": lambda _, a: map(mul, repeat(SM9.hard_exponent % N), a),
 }
 
-_FIELDS, _CURVES = ("fq", "fq2", "fq6", "fq12"), ("g1", "g2", "sm2", "p256", "bn254.g1", "bn254.g2")
+_FIELDS, _CURVES = (
+    ("fq", "fq2", "fq6", "fq12"),
+    ("g1", "g2", "sm2", "p256", "bn254_nogami.g1", "bn254_nogami.g2"),
+)
 _IDENTITIES: dict[str, type[Identity]] = {
     **{f"{field}.add": _Sums for field in _FIELDS},
     **{f"{field}.{action}": _Homomorphism for field in _FIELDS for action in ("mul", "sqr")},
@@ -226,7 +229,7 @@ _IDENTITIES: dict[str, type[Identity]] = {
     **{f"{curve}.mul{base}": _Powers for curve in _CURVES for base in ("", "_fixed")},
     **{
         f"{name}{base}": _Powers
-        for name in ("gt.exp", "bn254.gt.exp", "pairing", "bn254.pairing", "miller")
+        for name in ("gt.exp", "bn254_nogami.gt.exp", "pairing", "bn254_nogami.pairing", "miller")
         for base in ("", "_fixed")
     },
     **{f"sm9.{scheme}_keygen": _UserKeys for scheme in ("sign", "enc", "exch")},

@@ -12,7 +12,7 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.inputs import der, hex_text, point_formats
 from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.point_formats import PointFormat
-from gapsbench.reference import bn254, prime_curves, sm9, sm9_curve
+from gapsbench.reference import bn254_nogami, prime_curves, sm9, sm9_curve
 from gapsbench.reference.sm9_curve import N, Q
 
 NUMBER_BYTES = hex_text.NUMBER_BYTES
@@ -305,9 +305,13 @@ class Choice(Word):
 _G1 = Group("G1", lambda: sm9_curve.P1, "g1.mul_fixed")
 _G2 = Group("G2", lambda: sm9_curve.P2, "g2.mul_fixed")
 _GT = Group("GT", lambda: sm9.g_of(sm9_curve.P1), "gt.exp_fixed")
-_BN254_G1 = Group("G1 of BN254", lambda: bn254.P1, "bn254.g1.mul_fixed")
-_BN254_G2 = Group("G2 of BN254", lambda: bn254.P2, "bn254.g2.mul_fixed")
-_BN254_GT = Group("GT of BN254", lambda: bn254.pairing(bn254.P1, bn254.P2), "bn254.gt.exp_fixed")
+_NOGAMI_G1 = Group("G1 of Nogami's BN254", lambda: bn254_nogami.P1, "bn254_nogami.g1.mul_fixed")
+_NOGAMI_G2 = Group("G2 of Nogami's BN254", lambda: bn254_nogami.P2, "bn254_nogami.g2.mul_fixed")
+_NOGAMI_GT = Group(
+    "GT of Nogami's BN254",
+    lambda: bn254_nogami.pairing(bn254_nogami.P1, bn254_nogami.P2),
+    "bn254_nogami.gt.exp_fixed",
+)
 
 SCALAR = Scalar(modulus=N, curve="SM9")
 
@@ -336,9 +340,9 @@ VALUE_TYPES: dict[str, ValueType] = {
     "g1": Point(2, group=_G1, format=point_formats.G1),
     "g2": Point(4, group=_G2, format=point_formats.G2),
     "gt": Numbers(12, group=_GT),
-    "bn254_g1": Numbers(2, modulus=bn254.BN254.q, group=_BN254_G1),
-    "bn254_g2": Numbers(4, modulus=bn254.BN254.q, group=_BN254_G2),
-    "bn254_gt": Numbers(12, modulus=bn254.BN254.q, group=_BN254_GT),
+    "bn254_nogami_g1": Numbers(2, modulus=bn254_nogami.NOGAMI.q, group=_NOGAMI_G1),
+    "bn254_nogami_g2": Numbers(4, modulus=bn254_nogami.NOGAMI.q, group=_NOGAMI_G2),
+    "bn254_nogami_gt": Numbers(12, modulus=bn254_nogami.NOGAMI.q, group=_NOGAMI_GT),
     "secret": Scalar(modulus=N, nonzero=True, curve="SM9"),
     "g1_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1),
     "g2_key": Point(4, nonzero=True, group=_G2, format=point_formats.G2),

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gapsbench.catalog import catalog
-from gapsbench.reference import bn254, issue_rates, signatures, sm9
+from gapsbench.reference import bn254_nogami, issue_rates, signatures, sm9
 from gapsbench.reference.bn_curve import BnCurve
 from gapsbench.reference.nonces import Nonces, Values, given_nonce
 from gapsbench.reference.prime_curves import CURVES
@@ -41,8 +41,8 @@ PRIMITIVES: dict[str, Callable[..., bytes]] = {
     **dict.fromkeys(["miller_fixed", "pairing_fixed"], lambda g2, g1: SM9.pairing(g1, g2)),
     "final_exp": SM9.final_exponentiation,
     "hard_part": SM9.hard_part,
-    **_group_operations("bn254.", bn254.BN254),
-    "bn254.pairing": bn254.pairing,
+    **_group_operations("bn254_nogami.", bn254_nogami.NOGAMI),
+    "bn254_nogami.pairing": bn254_nogami.pairing,
     **{f"{name}.fq_mul": c.product for name, c in CURVES.items()},
     **{f"{name}.{mul}": c.multiple for name, c in CURVES.items() for mul in ("mul", "mul_fixed")},
     **{n: partial(issue_rates.link, n) for n in catalog.operations() if n.startswith("issue.")},

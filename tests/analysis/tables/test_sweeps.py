@@ -76,9 +76,9 @@ def test_a_library_has_sums_and_says_which_workload_it_lacks(rendered, tmp_path)
 
 
 def test_another_curve_is_labelled_even_alone(rendered, tmp_path):
-    keys = {"operations": "bn254.g1.mul", "libraries": "mcl", "batch": 4, "view": "engines"}
+    keys = {"operations": "bn254_nogami.g1.mul", "libraries": "mcl", "batch": 4, "view": "engines"}
     rendered(study_files.from_keys(keys), _twice_as_slow_in_mcl)
-    assert "| BN254 |" in (tmp_path / "s.md").read_text()
+    assert "| BN254 (Nogami) |" in (tmp_path / "s.md").read_text()
 
 
 def test_a_profile_whose_cells_were_all_skipped_says_why(rendered, tmp_path):

@@ -1,13 +1,13 @@
-"""The curve BN254 of the library MCL, y^2 = x^3 + 2. Its values are encoded as SM9's are."""
+"""Nogami's BN254, y^2 = x^3 + 2, which only MCL runs. Its values are encoded as SM9's are."""
 
 from functools import cache
 
 from gapsbench.reference.bn_curve import BnCurve
 
-BN254 = BnCurve(t=-(2**62 + 2**55 + 1), u_squared=-1, xi_minus_u=1, twist=1)
+NOGAMI = BnCurve(t=-(2**62 + 2**55 + 1), u_squared=-1, xi_minus_u=1, twist=1)
 
 # The generators of MCL's test vector.
-P1 = (BN254.q - 1).to_bytes(32) + (1).to_bytes(32)
+P1 = (NOGAMI.q - 1).to_bytes(32) + (1).to_bytes(32)
 P2 = b"".join(
     number.to_bytes(32)
     for number in (
@@ -22,5 +22,5 @@ P2 = b"".join(
 @cache
 def pairing(g1: bytes, g2: bytes) -> bytes:
     """The pairing that MCL computes, which is the power 2t(6t^2 + 3t + 1) of the standard one."""
-    t = BN254.t
-    return BN254.power(BN254.pairing(g1, g2), 2 * t * (6 * t**2 + 3 * t + 1) % BN254.n)
+    t = NOGAMI.t
+    return NOGAMI.power(NOGAMI.pairing(g1, g2), 2 * t * (6 * t**2 + 3 * t + 1) % NOGAMI.n)

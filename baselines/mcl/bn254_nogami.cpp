@@ -1,5 +1,4 @@
-// The adapter for MCL on BN254, the curve that MCL is tuned for. That is not SM9's curve, so the
-// operations have names of their own.
+// The adapter for MCL on Nogami's BN254, the curve that MCL is tuned for.
 
 #include "common/primitives.hpp"
 #include "common/registry.hpp"
@@ -40,13 +39,13 @@ Registry make_registry() {
   Registry registry(mcl::version(), mcl::build());
   registry.add_info("note",
                     "BN254 is another curve than SM9's, with a 254-bit prime and a sparser t.");
-  registry.add<Pairing<L>>("bn254.pairing", true);
-  registry.add<Multiply<L::G1>>("bn254.g1.mul", true);
-  registry.add<Multiply<L::G2>>("bn254.g2.mul", true);
-  registry.add<Multiply<L::Gt>>("bn254.gt.exp", true);
-  registry.add<MultiplyFixed<L::G1>>("bn254.g1.mul_fixed", false);
-  registry.add<MultiplyFixed<L::G2>>("bn254.g2.mul_fixed", false);
-  registry.add<MultiplyFixed<L::Gt>>("bn254.gt.exp_fixed", false);
+  registry.add<Pairing<L>>("bn254_nogami.pairing", true);
+  registry.add<Multiply<L::G1>>("bn254_nogami.g1.mul", true);
+  registry.add<Multiply<L::G2>>("bn254_nogami.g2.mul", true);
+  registry.add<Multiply<L::Gt>>("bn254_nogami.gt.exp", true);
+  registry.add<MultiplyFixed<L::G1>>("bn254_nogami.g1.mul_fixed", false);
+  registry.add<MultiplyFixed<L::G2>>("bn254_nogami.g2.mul_fixed", false);
+  registry.add<MultiplyFixed<L::Gt>>("bn254_nogami.gt.exp_fixed", false);
   return registry;
 }
 
