@@ -41,8 +41,9 @@ def _conditions(inputs, links=None):
 
 
 def _outputs(inputs, count):
-    """A batch of right outputs: by our kernels or, where we have none, by the reference."""
-    if catalog.operations()[inputs.operation].library or inputs.operation == "copy":
+    """A batch of right outputs: by our kernels, or by the reference where that saves a build."""
+    operation = catalog.operations()[inputs.operation]
+    if operation.library or operation.curve not in (None, "sm9") or inputs.operation == "copy":
         return column(
             b"".join(round_trip.expected_output(inputs, i) for i in range(count)), count
         ).copy()

@@ -7,12 +7,19 @@ from itertools import islice
 
 import pytest
 
-from gapsbench.reference import bn254_nogami, double_and_add, sm9_curve
+from gapsbench.catalog.curves import curves
+from gapsbench.reference import double_and_add
+from gapsbench.reference.bn254_nogami import NOGAMI
 from gapsbench.reference.nonces import nonce_stream
-from gapsbench.reference.sm9_curve import SM9, N
+from gapsbench.reference.pairing_curve import reference_of
+from gapsbench.reference.sm9_curve import N
 from gapsbench.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
 from tests.known_answers import kernel_cases
 from tests.scheme_cases import answer
+
+every_curve = pytest.mark.parametrize(
+    "curve", [*map(reference_of, curves().values()), NOGAMI], ids=lambda c: c.parameters.title
+)
 
 
 @pytest.mark.parametrize(
@@ -22,24 +29,19 @@ def test_the_reference_gives_the_published_answers(case):
     assert answer(case["operation"], case["input"]) == case["output"]
 
 
-@pytest.mark.parametrize(
-    ("curve", "generators"),
-    [(SM9, sm9_curve), (bn254_nogami.NOGAMI, bn254_nogami)],
-    ids=["SM9", "Nogami"],
-)
-def test_the_pairing_is_bilinear_and_of_order_n(curve, generators):
-    p, q, one = generators.P1, generators.P2, (1).to_bytes(384)
-    base = curve.pairing(p, q)
-    multiples = curve.multiply_point(p, 5), curve.multiply_point(q, curve.n - 7)
+@every_curve
+def test_the_pairing_is_bilinear_and_of_order_n(curve):
+    base, one = curve.gt_generator, (1).to_bytes(12 * curve.number_bytes)
+    multiples = curve.multiply_point(curve.p1, 5), curve.multiply_point(curve.p2, curve.n - 7)
     assert curve.pairing(*multiples) == curve.power(base, -35 % curve.n)
     assert curve.power(base, curve.n) == one != base
 
 
-@pytest.mark.parametrize("tower", [SM9.tower, bn254_nogami.NOGAMI.tower], ids=["SM9", "Nogami"])
+@every_curve
 @pytest.mark.parametrize("degree", [1, 2, 6, 12])
-def test_the_shortcuts_of_a_field_agree_with_its_product(tower, degree):
-    rng = random.Random(degree)
-    a, b = (tower.decode(rng.randbytes(32 * degree)) for _ in range(2))
+def test_the_shortcuts_of_a_field_agree_with_its_product(curve, degree):
+    rng, tower = random.Random(degree), curve.tower
+    a, b = (tower.decode(rng.randbytes(curve.number_bytes * degree)) for _ in range(2))
     exponent, one = rng.getrandbits(600), tower.element(degree, 1)
     assert a**exponent == double_and_add.multiply(operator.mul, one, a, exponent)
     assert a / b * b == a == tower.decode(a.encode())

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +11,16 @@ from numpy.typing import NDArray
 from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
+from gapsbench.checks.folding import numbers_in
 from gapsbench.common.errors import JobError
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs import sm2_digests
 from gapsbench.inputs.cases import INVALID, Case, Output
 from gapsbench.inputs.record_layout import OK, Values, defaults_of, kernel_layout
-from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Choice, ValueType, Word, Written
+from gapsbench.inputs.value_types import VALUE_TYPES, Choice, Numbers, ValueType, Word, Written
 from gapsbench.library import native
 from gapsbench.library.kernel import Kernel, unit_of
 from gapsbench.reference.operations import evaluate
-from gapsbench.reference.sm9_curve import Q
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
 
@@ -189,7 +190,7 @@ def agrees(case: Case, output: Output) -> bool:
     ours, theirs = (
         {"value": bytes.fromhex(str(side["value"]))} for side in (output, case.expected)
     )
-    numbers = (theirs["value"][i : i + NUMBER_BYTES] for i in range(0, 384, NUMBER_BYTES))
-    if not 0 < max(map(int.from_bytes, numbers)) < Q:  # The reference takes only units of Fq12.
-        return False
+    units = cast(Numbers, VALUE_TYPES[catalog.operations()[canonical].input["value"]])
+    if not 0 < max(numbers_in(theirs["value"], units.number_bytes)) < units.modulus:
+        return False  # The reference takes only units of Fq12.
     return evaluate(canonical, ours) == evaluate(canonical, theirs)

@@ -16,14 +16,16 @@ from typing import cast
 import numpy as np
 
 from gapsbench.build.build import Build
+from gapsbench.catalog.catalog import on_curve
 from gapsbench.common import paths
 from gapsbench.host.toolchain import Target
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.value_types import NUMBER_BYTES, VALUE_TYPES, Group
 from gapsbench.reference import prime_curves
 from gapsbench.reference.bn254_nogami import NOGAMI
-from gapsbench.reference.operations import PRIMITIVES
-from gapsbench.reference.sm9_curve import N, Q
+from gapsbench.reference.curve_table import CurveTable
+from gapsbench.reference.pairing_curve import PairingCurve
+from gapsbench.reference.sm9_curve import SM9
 
 LABELS = 251
 _FOLDS = LABELS.bit_length()
@@ -39,8 +41,8 @@ class _Description(ctypes.Structure):
     """A group as native/fold/fold.cpp takes it."""
 
     _fields_ = (
-        *(("law", ctypes.c_int), ("degree", ctypes.c_int), ("modulus", ctypes.c_char_p)),
-        *(("table", ctypes.c_char_p), ("table_size", ctypes.c_int)),
+        *((name, ctypes.c_int) for name in ("law", "number_bytes", "degree")),
+        *(("modulus", ctypes.c_char_p), ("table", ctypes.c_char_p), ("table_size", ctypes.c_int)),
         *((name, ctypes.c_char_p) for name in ("curve_a", "curve_b", "inverting_exponent")),
     )
 
@@ -83,6 +85,7 @@ class FoldGroup:
     order: int = 0  # The order of the generator, where there is one.
     a: int = 0  # A curve is y^2 = x^3 + a x + b.
     generator: Callable[[], bytes] = bytes  # A curve's b is derived from this point.
+    number_bytes: int = NUMBER_BYTES
 
     def folds(self, items: range, elements: Column) -> list[bytes]:
         """The eight folds, or none at all if some element is not a canonical encoding."""
@@ -100,13 +103,13 @@ class FoldGroup:
 
     @cached_property
     def _description(self) -> _Description:
-        table = np.array(self._table(), np.int8)
+        table = np.array(self._table(), np.int32)
         description = _Description(
-            self.law, self.degree, self._bytes([self.modulus]), table.tobytes()
+            self.law, self.number_bytes, self.degree, self._bytes([self.modulus]), table.tobytes()
         )
         description.table_size = len(table)
         if self.law == _Law.CURVE:
-            size = self.degree * NUMBER_BYTES
+            size = self.degree * self.number_bytes
             description.curve_a = (self.a % self.modulus).to_bytes(size)
             description.curve_b = self._curve_b(self.generator()[:size], self.generator()[size:])
             description.inverting_exponent = (self.modulus**self.degree - 2).to_bytes(size)
@@ -119,23 +122,25 @@ class FoldGroup:
         return [
             (i, j, k, factor if factor < self.modulus // 2 else factor - self.modulus)
             for i, j in product(places, places)
-            for k, factor in enumerate(numbers_in(self.multiply(basis[i], basis[j])))
+            for k, factor in enumerate(self._numbers(self.multiply(basis[i], basis[j])))
             if factor
         ]
 
     def _curve_b(self, x: bytes, y: bytes) -> bytes:
-        terms = map(numbers_in, (self.multiply(y, y), self.multiply(x, self.multiply(x, x)), x))
+        terms = map(self._numbers, (self.multiply(y, y), self.multiply(x, self.multiply(x, x)), x))
         parts = zip(*terms, strict=True)
         return self._bytes((y2 - x3 - self.a * x1) % self.modulus for y2, x3, x1 in parts)
 
-    @staticmethod
-    def _bytes(numbers: Iterable[int]) -> bytes:
-        return b"".join(number.to_bytes(NUMBER_BYTES) for number in numbers)
+    def _numbers(self, data: bytes) -> list[int]:
+        return numbers_in(data, self.number_bytes)
+
+    def _bytes(self, numbers: Iterable[int]) -> bytes:
+        return b"".join(number.to_bytes(self.number_bytes) for number in numbers)
 
 
-def numbers_in(data: bytes) -> list[int]:
-    """Splits bytes into big-endian numbers of 256 bits."""
-    return list(map(int.from_bytes, np.frombuffer(data, f"V{NUMBER_BYTES}").tolist()))
+def numbers_in(data: bytes, size: int = NUMBER_BYTES) -> list[int]:
+    """Splits bytes into big-endian numbers of `size` bytes."""
+    return list(map(int.from_bytes, np.frombuffer(data, f"V{size}").tolist()))
 
 
 def _curve(value_type: str, field: FoldGroup, order: int, a: int = 0) -> FoldGroup:
@@ -143,23 +148,28 @@ def _curve(value_type: str, field: FoldGroup, order: int, a: int = 0) -> FoldGro
     return replace(field, law=_Law.CURVE, order=order, a=a, generator=generator)
 
 
-def _groups_by_value_type() -> dict[str, FoldGroup]:
-    field = partial(FoldGroup, _Law.PRODUCT)
+def _pairing_curve_groups(name: str, curve: PairingCurve) -> dict[str, FoldGroup]:
+    own = partial(on_curve, name, separator="_")
+    field = partial(FoldGroup, _Law.PRODUCT, curve.q, number_bytes=curve.number_bytes)
     degrees = {"fq": 1, "fq2": 2, "fq6": 6, "fq12": 12, "fq12_unit": 12, "gt": 12}
-    groups = {name: field(Q, degree, PRIMITIVES["fq.mul"], N) for name, degree in degrees.items()}
-    for name, coordinates in (("g1", "fq"), ("g2", "fq2")):
-        group = _curve(name, groups[coordinates], N)
-        groups |= dict.fromkeys([name, f"{name}_key", f"{name}_user_key"], group)
-    groups["bn254_nogami_gt"] = field(NOGAMI.q, 12, NOGAMI.product, NOGAMI.n)
-    for name, degree in (("bn254_nogami_g1", 1), ("bn254_nogami_g2", 2)):
-        groups[name] = _curve(name, field(NOGAMI.q, degree, NOGAMI.product), NOGAMI.n)
+    groups = {own(k): field(degree, curve.product, curve.n) for k, degree in degrees.items()}
+    for points, coordinates in (("g1", "fq"), ("g2", "fq2")):
+        groups[own(points)] = _curve(own(points), groups[own(coordinates)], curve.n)
+    return groups
+
+
+def _other_groups() -> dict[str, FoldGroup]:
+    of_sm9 = _pairing_curve_groups("sm9", SM9)
+    groups = {g + key: of_sm9[g] for g in ("g1", "g2") for key in ("_key", "_user_key")}
+    groups |= _pairing_curve_groups("bn254_nogami", NOGAMI)
     for name, curve in prime_curves.CURVES.items():
-        groups[f"{name}_fq"] = field_of_curve = field(curve.q, 1, curve.product)
+        groups[f"{name}_fq"] = field_of_curve = FoldGroup(_Law.PRODUCT, curve.q, 1, curve.product)
         groups[f"{name}_point"] = _curve(f"{name}_point", field_of_curve, curve.n, a=-3)
     return groups
 
 
-GROUPS = _groups_by_value_type()  # For a field, this has its multiplicative group.
+# The group of each value type. For a field, that is its multiplicative group.
+GROUPS = CurveTable(_pairing_curve_groups, _other_groups())
 
 
 @cache

@@ -1,15 +1,15 @@
 """Identities that check every output of a batch, without any code of the kernels.
 
 An identity turns a range of items into two lists that must be equal: one is predicted from the
-seed, and one is observed in the outputs. To give an operation one, enter it in `_IDENTITIES`, with
-a class below or a new subclass of `Identity`. `_Homomorphism` knows sums, products and squares, and
-needs its `_result` overridden for anything else. `_Powers` needs a formula in `_EXPONENTS`.
+seed, and one is observed in the outputs. To give an operation one, enter it in `_curve_identities`
+or `_OTHER_IDENTITIES`, with a class below or a new subclass of `Identity`. `_Homomorphism` knows
+sums, products and squares, and needs its `_result` overridden for anything else. `_Powers` needs a
+formula in `_EXPONENTS`, or its `_exponents` overridden.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import repeat
 from operator import mul
 from typing import cast
 
@@ -21,17 +21,13 @@ from gapsbench.checks.folding import GROUPS, LABELS, FoldGroup, folded_exponents
 from gapsbench.inputs import round_trip
 from gapsbench.inputs.record_layout import Column
 from gapsbench.inputs.seeded_inputs import SeededInputs
-from gapsbench.inputs.value_types import (
-    BLOCK_BYTES,
-    NUMBER_BYTES,
-    SCALAR,
-    VALUE_TYPES,
-    Group,
-    Numbers,
-)
+from gapsbench.inputs.value_types import BLOCK_BYTES, NUMBER_BYTES, VALUE_TYPES, Group, Numbers
 from gapsbench.reference import nonces, sm9, symmetric
+from gapsbench.reference.bn254_nogami import NOGAMI
+from gapsbench.reference.curve_table import CurveTable
 from gapsbench.reference.operations import PRIMITIVES, evaluate
-from gapsbench.reference.sm9_curve import SM9, N
+from gapsbench.reference.pairing_curve import PairingCurve
+from gapsbench.reference.sm9_curve import N
 
 
 @dataclass(frozen=True)
@@ -56,10 +52,8 @@ class Identity(ABC):
 
     def _input_numbers(self, field: str, items: range) -> Column:
         """An input's numbers. For elements of a group, these are their discrete logarithms."""
-        value_type = VALUE_TYPES[self._operation.input[field]]
-        return self.inputs.numbers(
-            field, items, SCALAR if value_type.group else cast(Numbers, value_type)
-        )
+        numbers = cast(Numbers, VALUE_TYPES[self._operation.input[field]])
+        return self.inputs.numbers(field, items, numbers.group.scalar if numbers.group else numbers)
 
 
 class _Folded(Identity):
@@ -104,7 +98,7 @@ class _Sums(_Homomorphism):
 
 class _FinalExponentiation(_Homomorphism):
     def _result(self, a: bytes, b: bytes = b"") -> bytes:
-        return self._group.power(SM9.easy_part(a), SM9.hard_exponent)
+        return PRIMITIVES[self.inputs.operation](a)
 
 
 class _Powers(_Folded):
@@ -126,6 +120,19 @@ class _Powers(_Folded):
         )
         formula = _EXPONENTS[self.inputs.operation.rpartition(".")[2]]
         return list(formula(self._operation.chain, *numbers))
+
+
+class _Doublings(_Powers):
+    def _exponents(self, items: range) -> list[int]:
+        factor = pow(2, self._operation.chain, self._group.order)
+        return [factor * a for a in numbers_in(self._input_numbers("point", items).tobytes())]
+
+
+class _HardParts(_Powers):
+    def _exponents(self, items: range) -> list[int]:
+        q, n = self._group.modulus, self._group.order
+        factor = (q**4 - q**2 + 1) // n % n
+        return [factor * a for a in numbers_in(self._input_numbers("value", items).tobytes())]
 
 
 class _UserKeys(_Powers):
@@ -212,31 +219,35 @@ _EXPONENTS: dict[str, Callable[..., Iterable[int]]] = {
     **dict.fromkeys(["mul", "exp", "pairing", "miller"], lambda _, a, b: map(mul, a, b)),
     **{f"{name}_fixed": lambda _, a: a for name in ("mul", "exp", "pairing", "miller")},
     "add": lambda links, a, b: (x + links * y for x, y in zip(a, b, strict=True)),
-    "dbl": lambda links, a: map(mul, repeat(pow(2, links, N)), a),
-    "hard_part": lambda _, a: map(mul, repeat(SM9.hard_exponent % N), a),
 }
 
-_FIELDS, _CURVES = (
-    ("fq", "fq2", "fq6", "fq12"),
-    ("g1", "g2", "sm2", "p256", "bn254_nogami.g1", "bn254_nogami.g2"),
-)
-_IDENTITIES: dict[str, type[Identity]] = {
-    **{f"{field}.add": _Sums for field in _FIELDS},
-    **{f"{field}.{action}": _Homomorphism for field in _FIELDS for action in ("mul", "sqr")},
+
+def _curve_identities(curve_name: str, _curve: PairingCurve) -> dict[str, type[Identity]]:
+    """The identities of the operations that every pairing curve has."""
+    fields = "fq", "fq2", "fq6", "fq12"
+    powers = "g1.mul", "g2.mul", "gt.exp", "pairing", "miller"
+    identities: dict[str, type[Identity]] = {
+        **{f"{field}.add": _Sums for field in fields},
+        **{f"{field}.{action}": _Homomorphism for field in fields for action in ("mul", "sqr")},
+        **dict.fromkeys(["g1.add", "g2.add"], _Powers),
+        **dict.fromkeys(["g1.dbl", "g2.dbl"], _Doublings),
+        **{name + base: _Powers for name in powers for base in ("", "_fixed")},
+        "final_exp": _FinalExponentiation,
+        "hard_part": _HardParts,
+    }
+    return {catalog.on_curve(curve_name, name): kind for name, kind in identities.items()}
+
+
+_OTHER_IDENTITIES: dict[str, type[Identity]] = {
+    **_curve_identities("bn254_nogami", NOGAMI),
     **dict.fromkeys(["sm2.fq_mul", "p256.fq_mul"], _Homomorphism),
-    "final_exp": _FinalExponentiation,
-    **dict.fromkeys(["g1.add", "g1.dbl", "g2.add", "g2.dbl", "hard_part"], _Powers),
-    **{f"{curve}.mul{base}": _Powers for curve in _CURVES for base in ("", "_fixed")},
-    **{
-        f"{name}{base}": _Powers
-        for name in ("gt.exp", "bn254_nogami.gt.exp", "pairing", "bn254_nogami.pairing", "miller")
-        for base in ("", "_fixed")
-    },
+    **{f"{curve}.mul{base}": _Powers for curve in ("sm2", "p256") for base in ("", "_fixed")},
     **{f"sm9.{scheme}_keygen": _UserKeys for scheme in ("sign", "enc", "exch")},
     **{f"sm9.{scheme}_setup": _MasterKeys for scheme in ("sign", "enc")},
     "sm3.hash": _Digests,
     **dict.fromkeys(["sm4.ecb", "sm4.ecb_decrypt", "sm4.ctr", "copy"], _Blocks),
 }
+_IDENTITIES = CurveTable(_curve_identities, _OTHER_IDENTITIES)
 
 
 def identity_of(inputs: SeededInputs) -> Identity | None:

@@ -9,16 +9,18 @@ from gapsbench.inputs import user_operations
 from gapsbench.inputs.record_layout import Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES, Numbers
 from gapsbench.reference.operations import PRIMITIVES
-from gapsbench.reference.sm9_curve import SM9, N
 
 
-def _random_value(type_name: str, rng: random.Random) -> bytes:
-    numbers = cast(Numbers, VALUE_TYPES[type_name])
+def _number_types(fields: dict[str, str]) -> dict[str, Numbers]:
+    return {field: cast(Numbers, VALUE_TYPES[type_name]) for field, type_name in fields.items()}
+
+
+def _random_value(numbers: Numbers, rng: random.Random) -> bytes:
     if group := numbers.group:
-        return PRIMITIVES[group.fixed_base](group.generator(), _random_value("scalar", rng))
+        return PRIMITIVES[group.fixed_base](group.generator(), _random_value(group.scalar, rng))
     m = numbers.modulus
     candidates = ([1, m - 1, rng.randrange(m), rng.randrange(m)] for _ in range(numbers.count))
-    return b"".join(rng.choice(four).to_bytes(32) for four in candidates)
+    return b"".join(rng.choice(four).to_bytes(numbers.number_bytes) for four in candidates)
 
 
 def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
@@ -27,15 +29,33 @@ def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
         numbers = cast(Numbers, VALUE_TYPES[type_name])
         others = []
         if type_name.endswith("scalar"):
-            n = numbers.modulus  # In n - 2^255, the lower bits give the negative of the top bit.
-            others = [k.to_bytes(32) for k in (0, 1, 2**64, (2**248 - 1) // 255, n - 2**255, n - 1)]
-        elif type_name == "gt":
+            n = numbers.modulus
+            # In n without its top bit, the lower bits give the negative of that bit.
+            scalars = 0, 1, 2**64, (2**248 - 1) // 255, n - 2 ** (n.bit_length() - 1), n - 1
+            others = [k.to_bytes(32) for k in scalars]
+        elif type_name.endswith("gt"):
             others = [(1).to_bytes(numbers.size)]
         elif not numbers.nonzero:
             others = [bytes(numbers.size)]
-        if field == "b" and name in ("g1.add", "g2.add"):
-            others += [fields["a"], SM9.multiply_point(fields["a"], N - 1)]
+        if field == "b" and (group := numbers.group):
+            minus_one = (group.scalar.modulus - 1).to_bytes(32)
+            others += [fields["a"], PRIMITIVES[group.fixed_base](fields["a"], minus_one)]
         yield from (fields | {field: other} for other in others)
+
+
+def _largest_inputs(types: dict[str, Numbers]) -> list[Values]:
+    """For an operation in a field: every number is q - 1, or is that in Montgomery form.
+
+    These inputs come nearest to the bounds of sums that a kernel does not reduce at once.
+    """
+    (first, *_) = types.values()
+    if any(t.group or t.modulus != first.modulus or t.modulus % 2 == 0 for t in types.values()):
+        return []
+    q, size = first.modulus, first.number_bytes
+    return [
+        {field: number.to_bytes(size) * t.count for field, t in types.items()}
+        for number in (q - 1, q - pow(256, -size, q))
+    ]
 
 
 def _block_inputs(has_counter: bool, rng: random.Random) -> list[Values]:
@@ -60,8 +80,7 @@ def edge_inputs(name: str) -> list[Values]:
         return [{"message": rng.randbytes(length)} for length in range(130)]
     if name not in PRIMITIVES:
         return []
-    inputs = [
-        defaults_of(name) | {field: _random_value(t, rng) for field, t in operation.input.items()}
-        for _ in range(3)
-    ]
-    return [*inputs, *_special_inputs(name, inputs[0])]
+    types, defaults = _number_types(operation.input), defaults_of(name)
+    inputs = [defaults | {k: _random_value(t, rng) for k, t in types.items()} for _ in range(3)]
+    largest = [] if operation.table else _largest_inputs(types)
+    return [*inputs, *_special_inputs(name, inputs[0]), *largest]

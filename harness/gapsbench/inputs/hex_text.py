@@ -88,13 +88,13 @@ def tuple_parts(text: str, count: int) -> list[str]:
     return text.translate(_NO_BRACKETS).split(",") if parts > 1 and count % parts == 0 else []
 
 
-def to_numbers(text: str, count: int) -> bytes:
-    """Reads `count` numbers of 32 bytes, written as one string of bytes or as a tuple."""
+def to_numbers(text: str, count: int, size: int = NUMBER_BYTES) -> bytes:
+    """Reads `count` numbers of `size` bytes, written as one string of bytes or as a tuple."""
     if count == 1:
-        return as_number(to_bytes(text, is_number=True))
+        return as_number(to_bytes(text, is_number=True), size)
     if parts := tuple_parts(text, count):
         try:
-            return b"".join(to_numbers(part, count // len(parts)) for part in parts)
+            return b"".join(to_numbers(part, count // len(parts), size) for part in parts)
         except BadValueError as error:
             raise BadValueError(f"has a part that {error}") from error
-    return require_size(to_bytes(text), count * NUMBER_BYTES)
+    return require_size(to_bytes(text), count * size)

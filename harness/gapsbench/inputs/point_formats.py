@@ -1,4 +1,4 @@
-"""Reads a point from its bytes: bare x and y, or with the first byte that SEC 1 and SM9 define."""
+"""Reads a point from its bytes: bare x and y, or in a form that the curve's standards define."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,17 +6,24 @@ from functools import partial
 
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.reference import prime_curves
+from gapsbench.reference.pairing_curve import PairingCurve
 from gapsbench.reference.sm9_curve import SM9
-from gapsbench.reference.tower import Element
 
 _INFINITY = b"\0"
 _COMPRESSED = (b"\2", b"\3")
 _UNCOMPRESSED = b"\4"
 _HYBRID = (b"\6", b"\7")  # Both coordinates, and the parity of y as well.
 
+# The top three bits of a point in Zcash's form.
+_IS_COMPRESSED, _IS_INFINITY, _HAS_LARGER_Y = 0x80, 0x40, 0x20
+_EIP_2537_NUMBER_BYTES = 64
+_NO_SUCH_X = "is compressed, and no point of the curve has its x"
+
 
 @dataclass(frozen=True)
 class PointFormat:
+    """The forms with a first byte that SEC 1 and SM9 define."""
+
     curve: str  # The name of the curve that a key in PEM or DER must be on.
     coordinate_bytes: int
     ys_at: Callable[[bytes], list[bytes]]  # The y of each point of the curve that has this x.
@@ -41,14 +48,49 @@ class PointFormat:
             for y in self.ys_at(rest):
                 if y[-1] % 2 == data[0] % 2:
                     return rest + y
-            raise OutOfRangeError("is compressed, and no point of the curve has its x")
+            raise OutOfRangeError(_NO_SUCH_X)
         return None
 
 
-def _sm9_ys(b: Element, x_bytes: bytes) -> list[bytes]:
-    x = SM9.tower.decode(x_bytes)
-    y = (x * x * x + b).square_root()
-    return [y.encode(), y.scaled(-1).encode()] if y else []
+def _decompressed(curve: PairingCurve, data: bytes) -> bytes:
+    """Reads a point that is compressed in Zcash's form."""
+    if not data[0] & _IS_COMPRESSED:
+        raise BadValueError(
+            f"has the {len(data)} bytes of a compressed point, but the first bit, which marks one "
+            "in Zcash's form, is 0"
+        )
+    x = bytes([data[0] % _HAS_LARGER_Y]) + data[1:]
+    if data[0] & _IS_INFINITY:
+        if any(x) or data[0] & _HAS_LARGER_Y:
+            raise BadValueError("has the flag of infinity, and other bits that are not 0")
+        return bytes(2 * len(x))
+    if not (ys := curve.ys_at(x)):
+        raise OutOfRangeError(_NO_SUCH_X)
+    return x + ys[bool(data[0] & _HAS_LARGER_Y)]
+
+
+def pairing_point(curve: PairingCurve, size: int, data: bytes) -> bytes:
+    """The bare x and y, which have `size` bytes, of a point on another pairing curve than SM9's.
+
+    Libraries disagree on the bit that stands for y in a compressed point, and the wrong reading
+    would give the point's negative. So only Zcash's form is read, which is usual for BLS12-381.
+    """
+    has_zcash_form = curve.parameters.family == "bls12" and curve.q.bit_length() <= 381
+    if data == _INFINITY or (has_zcash_form and data == bytes([_IS_INFINITY]).ljust(size, b"\0")):
+        return bytes(size)
+    if len(data) == size or (len(data) == size + 1 and data[:1] == _UNCOMPRESSED):
+        return data[-size:]
+    if has_zcash_form and len(data) == size // 2:
+        return _decompressed(curve, data)
+    fault = f"has {len(data):,} bytes, not {size} for x and y"
+    if has_zcash_form:
+        fault += f", or {size // 2} for a compressed point in Zcash's form"
+    elif len(data) in (size // 2, size // 2 + 1):
+        fault += ". A compressed point is not read, since libraries disagree on the sign of its y"
+    if has_zcash_form and len(data) == size // curve.number_bytes * _EIP_2537_NUMBER_BYTES:
+        fault += ". If it is in EIP-2537's form, drop the 16 zero bytes before each number"
+        fault += ", and put c1 before c0" if size > 2 * curve.number_bytes else ""
+    raise BadValueError(fault)
 
 
 def _prime_curve_ys(curve: prime_curves.Curve, x: bytes) -> list[bytes]:
@@ -56,8 +98,8 @@ def _prime_curve_ys(curve: prime_curves.Curve, x: bytes) -> list[bytes]:
     return [y.to_bytes(32), (curve.q - y).to_bytes(32)] if y else []
 
 
-G1 = PointFormat("SM9", 32, partial(_sm9_ys, SM9.tower.element(1, 5)))
-G2 = PointFormat("SM9", 64, partial(_sm9_ys, SM9.tower.element(2, 0, 5)))
+G1 = PointFormat("SM9", 32, SM9.ys_at)
+G2 = PointFormat("SM9", 64, SM9.ys_at)
 SM2 = PointFormat("SM2", 32, partial(_prime_curve_ys, prime_curves.SM2))
 P256 = PointFormat("P-256", 32, partial(_prime_curve_ys, prime_curves.P256))
 

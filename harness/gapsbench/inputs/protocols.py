@@ -87,7 +87,7 @@ def _single_step(inputs: SeededInputs, items: range) -> Protocol:
     for field, name in (catalog.operations()[inputs.operation].input | own_key).items():
         value_type = VALUE_TYPES[name]
         if value_type.group:
-            scalars = {"scalar": inputs.numbers(field, items)}
+            scalars = {"scalar": inputs.numbers(field, items, value_type.group.scalar)}
             (columns[field],) = (yield Request(value_type.group.fixed_base, scalars)).values()
         elif isinstance(value_type, Numbers):
             columns[field] = inputs.numbers(field, items, value_type)

@@ -13,7 +13,7 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import Column, KernelLayout, Values, column, defaults_of
-from gapsbench.inputs.value_types import BLOCK_BYTES, NUMBER_BYTES, SCALAR, VALUE_TYPES, Numbers
+from gapsbench.inputs.value_types import BLOCK_BYTES, SCALAR, VALUE_TYPES, Numbers
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference.sm9_curve import SM9
 
@@ -26,14 +26,19 @@ def _stream(label: str, size: int) -> bytes:
 
 
 def _numbers(label: str, value_type: Numbers) -> Column:
-    """Draws a chunk by rejection on the top 64 bits. That misses zero, and 2^-62 of the range."""
-    needed = _CHUNK_ITEMS * value_type.count
-    drawn = needed * 2**256 // value_type.modulus + needed // 16
-    highest_top = np.uint64((value_type.modulus >> 192) - 1)
+    """Draws a chunk by rejection on the top 64 bits, of which those above the modulus are cleared.
+
+    That misses zero, and the first and last value of those bits.
+    """
+    size, needed = value_type.number_bytes, _CHUNK_ITEMS * value_type.count
+    bits, lower_bits = (value_type.modulus - 1).bit_length(), 8 * size - 64
+    drawn = needed * 2**bits // value_type.modulus + needed // 16
+    highest_top = np.uint64((value_type.modulus >> lower_bits) - 1)
     while True:
-        stream = _stream(label, drawn * NUMBER_BYTES)
-        tops = np.frombuffer(stream, ">u8")[::4]
-        kept = column(stream, drawn)[(tops > 0) & (tops <= highest_top)]
+        numbers = column(_stream(label, drawn * size), drawn).copy()
+        tops = numbers.view(">u8")[:, 0]
+        tops &= np.uint64(2 ** (bits - lower_bits) - 1)
+        kept = numbers[(tops > 0) & (tops <= highest_top)]
         if len(kept) >= needed:
             return kept[:needed].reshape(_CHUNK_ITEMS, value_type.size)
         drawn *= 2

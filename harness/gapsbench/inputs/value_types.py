@@ -7,13 +7,18 @@ here serves to make inputs. The rules for a user's values are in kernels/gapsben
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
+from gapsbench.catalog.catalog import on_curve
 from gapsbench.common.errors import InputError, choose
 from gapsbench.inputs import der, hex_text, point_formats
 from gapsbench.inputs.bad_values import BadValueError
 from gapsbench.inputs.point_formats import PointFormat
-from gapsbench.reference import bn254_nogami, prime_curves, sm9, sm9_curve
-from gapsbench.reference.sm9_curve import N, Q
+from gapsbench.reference import prime_curves
+from gapsbench.reference.bn254_nogami import NOGAMI
+from gapsbench.reference.curve_table import CurveTable
+from gapsbench.reference.pairing_curve import PairingCurve
+from gapsbench.reference.sm9_curve import SM9, N, Q
 
 NUMBER_BYTES = hex_text.NUMBER_BYTES
 BLOCK_BYTES = 16
@@ -29,9 +34,9 @@ _SM2_DEFAULT_ID = "1234567812345678"
 class Group:
     """The group to which the values of a type belong."""
 
-    title: str
     generator: Callable[[], bytes]
     fixed_base: str  # The operation that makes random members.
+    scalar: "Numbers"  # The type of the scalars from which they are made.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,18 +99,19 @@ def _number_or_key(text: str, curve_name: str) -> bytes:
 
 @dataclass(frozen=True)
 class Numbers(ValueType):
-    """`count` big-endian numbers of 32 bytes, each below the modulus."""
+    """`count` big-endian numbers, each below the modulus."""
 
     count: int
     modulus: int = Q
     nonzero: bool = False
+    number_bytes: int = NUMBER_BYTES
 
     @property
     def size(self) -> int:
-        return self.count * NUMBER_BYTES
+        return self.count * self.number_bytes
 
     def read(self, written: object) -> bytes:
-        return hex_text.to_numbers(require_string(written), self.count)
+        return hex_text.to_numbers(require_string(written), self.count, self.number_bytes)
 
 
 @dataclass(frozen=True)
@@ -175,6 +181,18 @@ class Point(Numbers):
             f"has {len(data):,} bytes, not {self.size} for x and y, {self.size + 1} that begin "
             f"with 04, or {self.size // 2 + 1} that begin with 02 or 03"
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairingPoint(Numbers):
+    """A point of a pairing curve that, unlike SM9's, has no key files."""
+
+    curve: PairingCurve
+
+    def read(self, written: object) -> bytes:
+        if hex_text.tuple_parts(text := require_string(written), self.count):
+            return super().read(text)
+        return point_formats.pairing_point(self.curve, self.size, hex_text.to_bytes(text))
 
 
 @dataclass(frozen=True)
@@ -302,24 +320,40 @@ class Choice(Word):
             raise InputError(f"has an {error}") from error
 
 
-_G1 = Group("G1", lambda: sm9_curve.P1, "g1.mul_fixed")
-_G2 = Group("G2", lambda: sm9_curve.P2, "g2.mul_fixed")
-_GT = Group("GT", lambda: sm9.g_of(sm9_curve.P1), "gt.exp_fixed")
-_NOGAMI_G1 = Group("G1 of Nogami's BN254", lambda: bn254_nogami.P1, "bn254_nogami.g1.mul_fixed")
-_NOGAMI_G2 = Group("G2 of Nogami's BN254", lambda: bn254_nogami.P2, "bn254_nogami.g2.mul_fixed")
-_NOGAMI_GT = Group(
-    "GT of Nogami's BN254",
-    lambda: bn254_nogami.pairing(bn254_nogami.P1, bn254_nogami.P2),
-    "bn254_nogami.gt.exp_fixed",
-)
-
 SCALAR = Scalar(modulus=N, curve="SM9")
 
 
-def _prime_curve_types(name: str, title: str, point_format: PointFormat) -> dict[str, ValueType]:
+def _groups(name: str, curve: PairingCurve, scalar: Numbers) -> tuple[Group, Group, Group]:
+    return (
+        Group(lambda: curve.p1, on_curve(name, "g1.mul_fixed"), scalar),
+        Group(lambda: curve.p2, on_curve(name, "g2.mul_fixed"), scalar),
+        Group(lambda: curve.gt_generator, on_curve(name, "gt.exp_fixed"), scalar),
+    )
+
+
+def _pairing_curve_types(name: str, curve: PairingCurve) -> dict[str, ValueType]:
+    scalar = Numbers(1, curve.n)
+    g1, g2, gt = _groups(name, curve, scalar)
+    numbers = partial(Numbers, modulus=curve.q, number_bytes=curve.number_bytes)
+    point = partial(PairingPoint, modulus=curve.q, number_bytes=curve.number_bytes, curve=curve)
+    types = {
+        "scalar": scalar,
+        "fq": numbers(1),
+        "fq2": numbers(2),
+        "fq6": numbers(6),
+        "fq12": numbers(12),
+        "fq12_unit": numbers(12, nonzero=True),
+        "g1": point(2, group=g1),
+        "g2": point(4, group=g2),
+        "gt": numbers(12, group=gt),
+    }
+    return {on_curve(name, key, "_"): value_type for key, value_type in types.items()}
+
+
+def _prime_curve_types(name: str, point_format: PointFormat) -> dict[str, ValueType]:
     curve = prime_curves.CURVES[name]
     generator = prime_curves.encode(curve.generator)
-    group = Group(f"the curve {title}", lambda: generator, f"{name}.mul_fixed")
+    group = Group(lambda: generator, f"{name}.mul_fixed", SCALAR)
     return {
         f"{name}_fq": Numbers(1, curve.q),
         f"{name}_scalar": Scalar(modulus=curve.n, curve=point_format.curve),
@@ -330,27 +364,22 @@ def _prime_curve_types(name: str, title: str, point_format: PointFormat) -> dict
     }
 
 
-VALUE_TYPES: dict[str, ValueType] = {
+_G1, _G2, _ = _groups("sm9", SM9, SCALAR)
+
+_OTHER_TYPES: dict[str, ValueType] = {
+    # These three replace the types that SM9 has as a pairing curve, and also read its key files.
     "scalar": SCALAR,
-    "fq": Numbers(1),
-    "fq2": Numbers(2),
-    "fq6": Numbers(6),
-    "fq12": Numbers(12),
-    "fq12_unit": Numbers(12, nonzero=True),
     "g1": Point(2, group=_G1, format=point_formats.G1),
     "g2": Point(4, group=_G2, format=point_formats.G2),
-    "gt": Numbers(12, group=_GT),
-    "bn254_nogami_g1": Numbers(2, modulus=bn254_nogami.NOGAMI.q, group=_NOGAMI_G1),
-    "bn254_nogami_g2": Numbers(4, modulus=bn254_nogami.NOGAMI.q, group=_NOGAMI_G2),
-    "bn254_nogami_gt": Numbers(12, modulus=bn254_nogami.NOGAMI.q, group=_NOGAMI_GT),
+    **_pairing_curve_types("bn254_nogami", NOGAMI),
     "secret": Scalar(modulus=N, nonzero=True, curve="SM9"),
     "g1_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1),
     "g2_key": Point(4, nonzero=True, group=_G2, format=point_formats.G2),
     "g1_user_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1, is_user_key=True),
     "g2_user_key": Point(4, nonzero=True, group=_G2, format=point_formats.G2, is_user_key=True),
     "derived_g": Numbers(12),  # The harness derives it from master_public.
-    **_prime_curve_types("sm2", "of SM2", point_formats.SM2),
-    **_prime_curve_types("p256", "P-256", point_formats.P256),
+    **_prime_curve_types("sm2", point_formats.SM2),
+    **_prime_curve_types("p256", point_formats.P256),
     "sm2_signing_key": Scalar(modulus=prime_curves.SM2.n - 1, nonzero=True, curve="SM2"),
     "sm2_identity": Sm2Identity(2**13 - 1),  # Z_A has its length in bits, as two bytes.
     "block": Sm4Block(),
@@ -373,3 +402,4 @@ VALUE_TYPES: dict[str, ValueType] = {
     "cipher": Choice(("stream", "sm4")),
     "role": Choice(("initiator", "responder")),
 }
+VALUE_TYPES = CurveTable(_pairing_curve_types, _OTHER_TYPES)

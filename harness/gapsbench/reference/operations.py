@@ -8,47 +8,60 @@ from collections.abc import Callable
 from functools import partial
 
 from gapsbench.catalog import catalog
-from gapsbench.reference import bn254_nogami, issue_rates, signatures, sm9
-from gapsbench.reference.bn_curve import BnCurve
+from gapsbench.reference import issue_rates, signatures, sm9
+from gapsbench.reference.bn254_nogami import NOGAMI
+from gapsbench.reference.curve_table import CurveTable
 from gapsbench.reference.nonces import Nonces, Values, given_nonce
+from gapsbench.reference.pairing_curve import PairingCurve
 from gapsbench.reference.prime_curves import CURVES
-from gapsbench.reference.sm9_curve import P1, P2, SM9, N
+from gapsbench.reference.sm9_curve import P1, P2, N
 from gapsbench.reference.symmetric import sm3, sm4_ctr, sm4_ecb
+
+# A primitive takes the operation's fields in their declared order, those of `table` first.
+_Primitives = dict[str, Callable[..., bytes]]
 
 _FIELDS = ("fq", "fq2", "fq6", "fq12")
 
 
-def _group_operations(prefix: str, curve: BnCurve) -> dict[str, Callable[..., bytes]]:
-    """Scalar multiplication in G1 and G2 and the power in GT, of any base and of a fixed one."""
-    operations = {
-        "g1.mul": lambda point, scalar: curve.multiply_point(point, int.from_bytes(scalar)),
-        "g2.mul": lambda point, scalar: curve.multiply_point(point, int.from_bytes(scalar)),
-        "gt.exp": lambda base, scalar: curve.power(base, int.from_bytes(scalar)),
+def _curve_primitives(curve_name: str, curve: PairingCurve) -> _Primitives:
+    """The operations that every pairing curve has."""
+
+    def multiple(point: bytes, scalar: bytes) -> bytes:
+        return curve.multiply_point(point, int.from_bytes(scalar))
+
+    def power(base: bytes, scalar: bytes) -> bytes:
+        return curve.power(base, int.from_bytes(scalar))
+
+    primitives: _Primitives = {
+        **{f"{field}.add": curve.sum for field in _FIELDS},
+        **{f"{field}.mul": curve.product for field in _FIELDS},
+        **{f"{field}.sqr": lambda a: curve.product(a, a) for field in _FIELDS},
+        **dict.fromkeys(["g1.add", "g2.add"], curve.add_points),
+        **dict.fromkeys(["g1.dbl", "g2.dbl"], lambda a: curve.add_points(a, a)),
+        **dict.fromkeys(["g1.mul", "g1.mul_fixed", "g2.mul", "g2.mul_fixed"], multiple),
+        **dict.fromkeys(["gt.exp", "gt.exp_fixed"], power),
+        # A Miller value is compared after the final exponentiation, which makes it a pairing.
+        **dict.fromkeys(["miller", "pairing"], curve.pairing),
+        **dict.fromkeys(["miller_fixed", "pairing_fixed"], lambda g2, g1: curve.pairing(g1, g2)),
+        "final_exp": curve.final_exponentiation,
+        "hard_part": curve.hard_part,
     }
-    return {prefix + name + end: f for name, f in operations.items() for end in ("", "_fixed")}
+    return {catalog.on_curve(curve_name, name): f for name, f in primitives.items()}
 
 
-# Each function takes the operation's fields in their declared order, those of `table` first.
-PRIMITIVES: dict[str, Callable[..., bytes]] = {
-    **{f"{field}.add": SM9.sum for field in _FIELDS},
-    **{f"{field}.mul": SM9.product for field in _FIELDS},
-    **{f"{field}.sqr": lambda a: SM9.product(a, a) for field in _FIELDS},
-    **dict.fromkeys(["g1.add", "g2.add"], SM9.add_points),
-    **dict.fromkeys(["g1.dbl", "g2.dbl"], lambda a: SM9.add_points(a, a)),
-    **_group_operations("", SM9),
-    # A Miller value is compared after the final exponentiation, which makes it a pairing.
-    **dict.fromkeys(["miller", "pairing"], SM9.pairing),
-    **dict.fromkeys(["miller_fixed", "pairing_fixed"], lambda g2, g1: SM9.pairing(g1, g2)),
-    "final_exp": SM9.final_exponentiation,
-    "hard_part": SM9.hard_part,
-    **_group_operations("bn254_nogami.", bn254_nogami.NOGAMI),
-    "bn254_nogami.pairing": bn254_nogami.pairing,
+_OTHER_PRIMITIVES: _Primitives = {
+    **{
+        name: function
+        for name, function in _curve_primitives("bn254_nogami", NOGAMI).items()
+        if name in catalog.operations()
+    },
     **{f"{name}.fq_mul": c.product for name, c in CURVES.items()},
     **{f"{name}.{mul}": c.multiple for name, c in CURVES.items() for mul in ("mul", "mul_fixed")},
     **{n: partial(issue_rates.link, n) for n in catalog.operations() if n.startswith("issue.")},
     "ceiling": issue_rates.ceiling_link,
     "copy": bytes,
 }
+PRIMITIVES = CurveTable(_curve_primitives, _OTHER_PRIMITIVES)
 
 # Each function takes the fields by name, and returns the output fields. In place of a field of the
 # type `nonce`, it takes `nonces`.
@@ -91,9 +104,9 @@ def evaluate(name: str, values: Values, links: int = 1, stream: Nonces | None = 
     operation = catalog.operations()[name]
     types = operation.table | operation.input
     if name in PRIMITIVES:
-        value, *rest = (values[field] for field in types)
+        primitive, (value, *rest) = PRIMITIVES[name], (values[field] for field in types)
         for _ in range(links):
-            value = PRIMITIVES[name](value, *rest)
+            value = primitive(value, *rest)
         return dict.fromkeys(operation.output, value)
     arguments: dict[str, object] = {}
     for field, type_name in types.items():

@@ -9,17 +9,19 @@ from dataclasses import dataclass
 from functools import cache
 from operator import add, mul, sub
 
+from gapsbench.catalog.curves import Curve
 from gapsbench.reference import double_and_add
 
-# By degree: the powers of x whose coefficients in Fq2 are written, in the order of SM9's standard.
-_WRITTEN_POWERS = {2: (0,), 6: (2, 1, 0), 12: (5, 2, 4, 1, 3, 0)}
+# For each `gt_order` of a curve: the powers of w, in the order of their coefficients' bytes.
+_GT_ORDERS = {"over_fq6": (5, 3, 1, 4, 2, 0), "over_fq4": (5, 2, 4, 1, 3, 0)}
 
 
-@dataclass(frozen=True, eq=False)
 class Tower:
-    q: int
-    u_squared: int
-    xi_minus_u: int
+    def __init__(self, curve: Curve) -> None:
+        self.q, self.number_bytes = curve.q, curve.number_bytes
+        self.u_squared, self.xi_minus_u = curve.u_squared, curve.xi_minus_u
+        # For each degree: the powers of x whose coefficients in Fq2 are written, in their order.
+        self.written_powers = {1: (), 2: (0,), 6: (2, 1, 0), 12: _GT_ORDERS[curve.gt_order]}
 
     def element(self, degree: int, *coefficients: int) -> "Element":
         """The element with these coefficients of 1, x, x^2, ..., and zero for the other powers."""
@@ -28,9 +30,10 @@ class Tower:
 
     def decode(self, data: bytes) -> "Element":
         """Reads an element, whose degree follows from its length. In Fq2, a + bu is b, then a."""
-        numbers = [int.from_bytes(data[i : i + 32]) for i in range(0, len(data), 32)]
+        size = self.number_bytes
+        numbers = [int.from_bytes(data[i : i + size]) for i in range(0, len(data), size)]
         degree, coefficients = len(numbers), numbers.copy()
-        for i, power in enumerate(_WRITTEN_POWERS.get(degree, ())):
+        for i, power in enumerate(self.written_powers[degree]):
             b, a = numbers[2 * i : 2 * i + 2]
             coefficients[power :: degree // 2] = a - self.xi_minus_u * b, b
         return self.element(degree, *coefficients)
@@ -54,10 +57,10 @@ class Element:
 
     def encode(self) -> bytes:
         numbers = self.coefficients.copy()
-        for i, power in enumerate(_WRITTEN_POWERS.get(self.degree, ())):
+        for i, power in enumerate(self.tower.written_powers[self.degree]):
             a, b = self.coefficients[power :: self.degree // 2]
             numbers[2 * i : 2 * i + 2] = b, (a + self.tower.xi_minus_u * b) % self.tower.q
-        return b"".join(number.to_bytes(32) for number in numbers)
+        return b"".join(number.to_bytes(self.tower.number_bytes) for number in numbers)
 
     @property
     def degree(self) -> int:
@@ -110,26 +113,34 @@ class Element:
             powers.append((base, digit))
             base = base.frobenius()
         result = self.tower.element(self.degree, 1)
-        for bit in reversed(range(self.tower.q.bit_length())):
+        for bit in reversed(range(max((digit.bit_length() for _, digit in powers), default=0))):
             result *= result
             for base, digit in powers:
                 if digit >> bit & 1:
                     result *= base
         return result
 
-    def square_root(self) -> "Element | None":
-        """One of the roots of an element of Fq or Fq2, or None if the element is not a square.
+    def is_power(self, prime: int) -> bool:
+        """Whether this nonzero element is a square, for the prime 2, or a cube, for 3."""
+        units: int = self.tower.q**self.degree - 1
+        return self ** (units // prime) == self.tower.element(self.degree, 1)
 
-        With q^n - 1 = 2^s t, the power (t + 1) / 2 is a root up to a 2^s-th root of unity. For
-        SM9, s is 2 or 3, so each of those is tried.
+    def square_roots(self) -> "list[Element]":
+        """Both roots of a nonzero square in Fq or Fq2, by the method of Tonelli and Shanks.
+
+        The root whose bytes are smaller comes first. For any other element, the list is empty.
         """
-        order: int = self.tower.q**self.degree - 1
-        roots_of_unity = order & -order
-        odd = order // roots_of_unity
+        if not self.is_power(2):
+            return []
+        odd: int = self.tower.q**self.degree - 1
+        twos = (odd & -odd).bit_length() - 1
+        odd >>= twos
+        # u^2 is no square in Fq, and xi is none in Fq2.
         non_square = self._reduced([self.tower.u_squared] if self.degree == 1 else [0, 1])
-        root, step = self ** ((odd + 1) // 2), non_square**odd
-        for _ in range(roots_of_unity):
-            if root * root == self:
-                return root
-            root *= step
-        return None
+        # root^2 = self * error throughout, and each step halves the bound on the error's order.
+        root, error, step = self ** ((odd + 1) // 2), self**odd, non_square**odd
+        for bits in reversed(range(twos - 1)):
+            if error ** (2**bits) != self.tower.element(self.degree, 1):
+                root, error = root * step, error * step * step
+            step *= step
+        return sorted([root, root.scaled(-1)], key=Element.encode)

@@ -16,6 +16,7 @@ enum class Law : std::int32_t { sum, product, curve };  // NOLINT(performance-en
 
 struct Description {
   Law law;
+  int number_bytes;
   int degree;
   const std::uint8_t* modulus;
   const Term* table;
@@ -40,32 +41,32 @@ typename Group::Element power(const Group& group, const typename Group::Element&
   return result;
 }
 
-template <int Degree>
-struct AdditiveGroup : Field<Degree> {
-  using Element = typename Field<Degree>::Element;
+template <class F>
+struct AdditiveGroup : F {
+  using Element = typename F::Element;
   static Element identity() { return {}; }
   Element combine(const Element& x, const Element& y) const { return this->add(x, y); }
 };
 
-template <int Degree>
-struct MultiplicativeGroup : Field<Degree> {
-  using Element = typename Field<Degree>::Element;
+template <class F>
+struct MultiplicativeGroup : F {
+  using Element = typename F::Element;
   Element identity() const { return this->one(); }
   Element combine(const Element& x, const Element& y) const { return this->multiply(x, y); }
 };
 
 // The group of points on y^2 = x^3 + ax + b, in homogeneous coordinates. In bytes, a point is
 // affine, and the point at infinity is all zeros.
-template <int Degree>
+template <class F>
 class Curve {
-  using Coordinate = typename Field<Degree>::Element;
+  using Coordinate = typename F::Element;
 
  public:
   struct Element {
     Coordinate x, y, z;
   };
 
-  Curve(const Field<Degree>& field, const Description& description)
+  Curve(const F& field, const Description& description)
       : field_{field}, inverting_exponent_(description.inverting_exponent, field_.bytes) {
     field_.read(description.curve_a, a_);
     field_.read(description.curve_b, three_b_);
@@ -114,37 +115,43 @@ class Curve {
     return field_.add(field_.multiply(a, b), field_.multiply(c, d));
   }
 
-  MultiplicativeGroup<Degree> field_;
+  MultiplicativeGroup<F> field_;
   Bytes inverting_exponent_;
   Coordinate a_{}, three_b_{};
 };
 
-template <int Degree, class Action>
-bool with_degree(const Description& description, const Action& action) {
-  const std::span table(description.table, description.table_size);
-  const Field<Degree> field(read_number(description.modulus), table);
+template <int Words, int Degree, class Action>
+bool with_field(const Description& description, const Action& action) {
+  using F = Field<Words, Degree>;
+  const F field(description.modulus, std::span(description.table, description.table_size));
   if constexpr (Degree <= 2) {
-    if (description.law == Law::curve) return action(Curve<Degree>(field, description));
+    if (description.law == Law::curve) return action(Curve<F>(field, description));
   }
-  return description.law == Law::sum ? action(AdditiveGroup<Degree>{field})
-                                     : action(MultiplicativeGroup<Degree>{field});
+  return description.law == Law::sum ? action(AdditiveGroup<F>{field})
+                                     : action(MultiplicativeGroup<F>{field});
 }
 
-// Calls `action` with the described group, and returns its result. False for an unknown degree.
-template <class Action>
-bool with_group(const Description& description, const Action& action) {
+template <int Words, class Action>
+bool with_words(const Description& description, const Action& action) {
   switch (description.degree) {
     case 1:
-      return with_degree<1>(description, action);
+      return with_field<Words, 1>(description, action);
     case 2:
-      return with_degree<2>(description, action);
+      return with_field<Words, 2>(description, action);
     case 6:
-      return with_degree<6>(description, action);
+      return with_field<Words, 6>(description, action);
     case 12:
-      return with_degree<12>(description, action);
+      return with_field<Words, 12>(description, action);
     default:
       return false;
   }
+}
+
+// Calls `action` with the described group, and returns its result. False for an unknown size.
+template <class Action>
+bool with_group(const Description& description, const Action& action) {
+  if (description.number_bytes == 32) return with_words<4>(description, action);
+  return description.number_bytes == 48 && with_words<6>(description, action);
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
-"""The groups and the pairing of a Barreto-Naehrig curve y^2 = x^3 + b, in affine coordinates."""
+"""The groups and the pairing of any BN or BLS12 curve y^2 = x^3 + b, in affine coordinates."""
 
+from functools import cache, cached_property
+
+from gapsbench.catalog.curves import Curve
 from gapsbench.reference import double_and_add
 from gapsbench.reference.tower import Element, Tower
 
@@ -21,7 +24,7 @@ def _sum_along(slope: Element, a: _FinitePoint, b: _FinitePoint) -> _FinitePoint
 def _add(a: _Point, b: _Point) -> _Point:
     if a is None or b is None:
         return a or b
-    if a[0] == b[0] and a[1] != b[1]:
+    if a == _negated(b):
         return None
     return _sum_along(_slope(a, b), a, b)
 
@@ -41,19 +44,33 @@ def _encode(point: _Point, size: int) -> bytes:
     return point[0].encode() + point[1].encode() if point else bytes(size)
 
 
-class BnCurve:
-    """The curve with the parameter t. Its methods take and return canonical bytes.
+class PairingCurve:
+    """The arithmetic of the curve with these parameters. It takes and returns canonical bytes.
 
-    The length of a value tells its field, or whether a point is in G1 or in G2. A point (x, y) of
-    G2 stands for (x z^2, y z^3) on the curve over Fq12, where z = w^twist and `twist` is 1 or -1.
+    The length of a value tells its field, or whether a point lies over Fq or on the twist over Fq2.
+    A point (x, y) of the twist stands for (x z^2, y z^3) on the curve over Fq12, where z is w for
+    the twist d, and 1 / w for m.
     """
 
-    def __init__(self, t: int, u_squared: int, xi_minus_u: int, twist: int) -> None:
-        self.t, self._twist = t, twist
-        self.q = 36 * t**4 + 36 * t**3 + 24 * t**2 + 6 * t + 1
-        self.n = self.q - 6 * t**2
+    def __init__(self, parameters: Curve) -> None:
+        self.parameters, self.tower = parameters, Tower(parameters)
+        self.t, self.q, self.n = parameters.t, parameters.q, parameters.n
+        self.number_bytes = parameters.number_bytes
         self.hard_exponent = (self.q**4 - self.q**2 + 1) // self.n
-        self.tower = Tower(self.q, u_squared, xi_minus_u)
+        self.p1, self.p2 = (
+            b"".join(int(number, 16).to_bytes(self.number_bytes) for number in generator)
+            for generator in (parameters.g1, parameters.g2)
+        )
+
+    @cached_property
+    def gt_generator(self) -> bytes:
+        return self.pairing(self.p1, self.p2)
+
+    @property
+    def library_power(self) -> int:
+        """The power of the pairing that MCL and other libraries give, since it is cheaper."""
+        t = self.t
+        return 2 * t * (6 * t**2 + 3 * t + 1) % self.n if self.parameters.family == "bn" else 3
 
     def sum(self, a: bytes, b: bytes) -> bytes:
         return (self.tower.decode(a) + self.tower.decode(b)).encode()
@@ -73,6 +90,28 @@ class BnCurve:
 
     def multiply_point(self, point: bytes, scalar: int) -> bytes:
         return _encode(double_and_add.multiply(_add, None, self._decode(point), scalar), len(point))
+
+    def _y_squared(self, x: Element) -> Element:
+        """The right side of the curve's equation, or of the twist's if x is in Fq2."""
+        b = self.tower.element(x.degree, self.parameters.b)
+        if x.degree == 2:
+            xi = self.tower.element(2, 0, 1)
+            b = b * xi if self.parameters.twist == "m" else b / xi
+        return x * x * x + b
+
+    def ys_at(self, x: bytes) -> list[bytes]:
+        """The two values of y for this x, the smaller one first, or none. A y of 0 is left out."""
+        return [y.encode() for y in self._y_squared(self.tower.decode(x)).square_roots()]
+
+    def is_on_curve(self, point: bytes) -> bool:
+        """Whether the point is infinity, or is canonical and satisfies its equation."""
+        if (p := self._decode(point)) is None:
+            return True
+        return _encode(p, len(point)) == point and p[1] * p[1] == self._y_squared(p[0])
+
+    def is_in_group(self, point: bytes) -> bool:
+        """Whether the point is in G1, or in G2."""
+        return self.is_on_curve(point) and not any(self.multiply_point(point, self.n))
 
     def easy_part(self, value: bytes) -> bytes:
         """The power (q^6 - 1)(q^2 + 1)."""
@@ -97,7 +136,7 @@ class BnCurve:
 
     def _miller_loop(self, p: _FinitePoint, q: _FinitePoint) -> Element:
         one, w = self.tower.element(12, 1), self.tower.element(12, 0, 1)
-        z = w if self._twist == 1 else one / w
+        z = w if self.parameters.twist == "d" else one / w
         x, y = _in_fq12(p[0]), _in_fq12(p[1])
 
         def step(f: Element, a: _FinitePoint, b: _FinitePoint) -> tuple[Element, _FinitePoint]:
@@ -112,13 +151,20 @@ class BnCurve:
         def frobenius(a: _FinitePoint) -> _FinitePoint:
             return a[0].frobenius() * gamma * gamma, a[1].frobenius() * gamma * gamma * gamma
 
+        is_bn = self.parameters.family == "bn"
         f, t = one, q
-        for bit in f"{abs(6 * self.t + 2):b}"[1:]:
+        for bit in f"{abs(6 * self.t + 2 if is_bn else self.t):b}"[1:]:
             f, t = step(f * f, t, t)
             if bit == "1":
                 f, t = step(f, t, q)
         if self.t < 0:
             f, t = one / f, _negated(t)
-        f, t = step(f, t, frobenius(q))
-        f, t = step(f, t, _negated(frobenius(frobenius(q))))
+        if is_bn:
+            f, t = step(f, t, frobenius(q))
+            f, t = step(f, t, _negated(frobenius(frobenius(q))))
         return f
+
+
+@cache
+def reference_of(parameters: Curve) -> PairingCurve:
+    return PairingCurve(parameters)
