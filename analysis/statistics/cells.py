@@ -29,7 +29,7 @@ SUMMARY_COLUMNS = [
 _INTERNAL_COLUMNS = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
     *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "served"),
-    *("load_settings", "disturbed", "no_energy", "interleaved"),
+    *("load_settings", "disturbed", "no_energy", "interleaved", "file"),
 ]
 LARGEST_KEY_BYTES = 1000  # A cell with no more `table_bytes` than this has a key, but no table.
 
@@ -111,10 +111,12 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
     rows = []
     for run in runs:
         for row in run.rows:
-            series = read(folder.series_path(row.operation, run.backend, row.code))
+            path = folder.series_path(row.operation, run.backend, row.code)
+            series = read(path)
             settings = row.conditions.load
             shared = dict(row) | dict(row.conditions)
             shared |= {"backend": run.backend, "library": run.library}
+            shared["file"] = path.relative_to(folder.path).as_posix()
             shared |= {"load_settings": settings, "load": settings and str(settings)}
             batches = row.batches or run.batches
             for batch in batches[:1] if row.not_measured else batches:

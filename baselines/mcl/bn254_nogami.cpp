@@ -37,8 +37,8 @@ Registry make_registry() {
   using L = mcl::Library<mcl::OwnTower>;
   mcl::api();
   Registry registry(mcl::version(), mcl::build());
-  registry.add_info("note",
-                    "BN254 is another curve than SM9's, with a 254-bit prime and a sparser t.");
+  registry.add_info(
+      "note", "Nogami's BN254 is another curve than SM9's, with a 254-bit prime and a sparser t.");
   registry.add<Pairing<L>>("bn254_nogami.pairing", true);
   registry.add<Multiply<L::G1>>("bn254_nogami.g1.mul", true);
   registry.add<Multiply<L::G2>>("bn254_nogami.g2.mul", true);

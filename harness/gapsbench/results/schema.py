@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from gapsbench.results.findings import InspectionRow, Profile
 from gapsbench.results.published import Published
 
-FORMAT = 1
+FORMAT = 2  # migration.py says how format 1 differs.
 
 Timing = Literal["kernel", "end_to_end", "table", "service"]
 # The kinds of table that a study can ask for. analysis/views.py says how each is rendered.

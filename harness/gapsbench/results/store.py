@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from gapsbench.common.errors import InputError
 from gapsbench.common.files import visible_files, write_atomically
+from gapsbench.results import migration
 from gapsbench.results.findings import Profile
 from gapsbench.results.schema import (
     FORMAT,
@@ -32,9 +33,12 @@ def read(path: Path, model: type[_D]) -> _D:
     try:
         data = path.read_bytes()
         content = json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
-        if isinstance(content, dict) and content.get("format") != FORMAT:
+        found = content.get("format") if isinstance(content, dict) else FORMAT
+        if found == migration.OLD_FORMAT:
+            content = migration.migrated(content)
+        elif found != FORMAT:
             raise InputError(
-                f"{path} has format {content.get('format')}, and this gapsbench reads {FORMAT}."
+                f"{path} has format {found}, and this gapsbench reads formats 1 to {FORMAT}."
             )
         return model.model_validate(content)
     except InputError:
@@ -100,7 +104,12 @@ class MachineFolder:
             self._left_out_path.unlink(missing_ok=True)
 
     def series_path(self, operation: str, backend: str, code: str) -> Path:
-        return self.path / "samples" / operation / f"{backend}-{code}.json.gz"
+        """The file of a series. One that was begun in format 1 stays under its old name."""
+        path, old_path = (
+            self.path / "samples" / name / f"{backend}-{code}.json.gz"
+            for name in (operation, migration.old_name(operation))
+        )
+        return old_path if old_path.exists() and not path.exists() else path
 
     def series(self, operation: str, backend: str, code: str) -> Series:
         """Reads a series, or returns an empty one if none is stored yet."""
@@ -110,8 +119,13 @@ class MachineFolder:
         return Series(operation=operation, backend=backend, code=code)
 
     def all_series(self, operation: str) -> dict[Path, Series]:
-        paths = visible_files(self.path / "samples" / operation, "*.json.gz")
-        return {path: read(path, Series) for path in paths}
+        """Reads every series of an operation. A folder `bn254.*` may hold those of two curves."""
+        found = {
+            path: read(path, Series)
+            for name in dict.fromkeys([operation, migration.old_name(operation)])
+            for path in visible_files(self.path / "samples" / name, "*.json.gz")
+        }
+        return {path: series for path, series in found.items() if series.operation == operation}
 
     def add_cell(self, series: Series, cell: Cell) -> Path:
         """Stores a cell in place of earlier ones, but never a skipped cell in place of a time.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import PurePath
 
+from gapsbench.results import migration
 from gapsbench.results.findings import CEILING, COPY
 from gapsbench.results.schema import Inspection, StudyRun
 from gapsbench.results.store import MachineFolder
@@ -23,11 +24,19 @@ def _stored(folder: MachineFolder) -> dict[str, list[_Stored]]:
     return by_name
 
 
+def _has_changed_curve(found: _Stored, study: Study) -> bool:
+    """Whether the study says bn254.X where the stored results have only bn254_nogami.X."""
+    stored, named = {row.operation for row in found.rows}, {row.operation for row in study.rows()}
+    return any(migration.old_name(operation) in named - stored for operation in stored - named)
+
+
 def _may_replace(found: _Stored, study: Study, source: str | None) -> bool:
     """Whether a study may replace stored results, as it may those that came from its own file.
 
     The first release stored no `source`. Its results give way only to a study that covers them.
     """
+    if source and _has_changed_curve(found, study):
+        return False
     if found.source or not source:
         return found.source == source
     if isinstance(found, StudyRun):
@@ -62,6 +71,13 @@ def names_in(
             and all(_may_replace(found, study, source) for found in stored[other])
         )
     return names
+
+
+def notice_of_other_name(folder: MachineFolder, name: str, study: Study, stored_as: str) -> str:
+    notice = f"Another study is stored as {name}, so this one is {stored_as}."
+    if any(_has_changed_curve(found, study) for found in _stored(folder)[name]):
+        notice += " That one ran on Nogami's curve, now bn254_nogami. bn254 is Ethereum's curve."
+    return notice
 
 
 def has_full_run(folder: MachineFolder, names: Mapping[str, str]) -> bool:

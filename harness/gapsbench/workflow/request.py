@@ -114,7 +114,8 @@ def make_plan(request: Request, node: Node | None = None, only: Collection[str] 
     names = {name: stored for name, stored in names.items() if stored in only or not only}
     for name, stored in names.items():
         if stored != name:
-            plan.notices.append(f"Another study is stored as {name}, so this one is {stored}.")
+            study = request.studies[name]
+            plan.notices.append(destination.notice_of_other_name(plan.results, name, study, stored))
     add_studies(plan, request, target, names)
 
     if untimed := setups.why_untimed(plan.uses_drafts()):

@@ -142,7 +142,7 @@ def test_the_committed_summary_follows_from_the_samples(folder, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(gzip.compress(b"{}" * 99)[:-9], "is damaged"), (gzip.compress(b'{"format": 2}'), "format 2")],
+    [(gzip.compress(b"{}" * 99)[:-9], "is damaged"), (gzip.compress(b'{"format": 3}'), "format 3")],
     ids=["cut short", "newer"],
 )
 def test_an_unreadable_sample_file_is_named(reference_copy, tmp_path, content, message):
