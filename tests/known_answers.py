@@ -21,7 +21,7 @@ def published_cases():
 
     A case's `why` says where it comes from.
     """
-    files = (paths.STANDARD_CASES, DATA / "edge_cases.json")
+    files = (paths.STANDARD_CASES, DATA / "edge_cases.json", DATA / "curves.json")
     return [case for file in files for case in json.loads(file.read_bytes())]
 
 
@@ -68,7 +68,7 @@ def family_cases(family):
             case | {"operation": name}
             for case in published
             if f"{case['operation']}_fixed" == name
-            and (family == "pairing_fixed" or bases & set(case["input"].values()))
+            and (operation.family == "pairing_fixed" or bases & set(case["input"].values()))
         ]
         cases += carry_cases(name) if family == "ec_field" else []
         if family in ("ec_sign", "ec_verify"):

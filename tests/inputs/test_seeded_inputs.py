@@ -2,6 +2,7 @@
 
 import hashlib
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,6 +31,13 @@ def test_every_lane_and_seed_has_its_own_value_over_the_whole_range():
     scalars = [k for seed in (1, 2) for k in _numbers(seed, "g1.mul_fixed", range(4096))]
     assert len(set(scalars)) == len(scalars)
     assert 0 < min(scalars) < N // 100 < N - N // 100 < max(scalars) < N
+
+
+@pytest.mark.parametrize("name", ["bn254_scalar", "bn254_fq", "bls12_381_scalar", "bls12_381_fq"])
+def test_a_modulus_with_spare_bits_has_its_whole_range_drawn(name):
+    numbers, m = _numbers(1, "fq.mul", range(2048), VALUE_TYPES[name]), VALUE_TYPES[name].modulus
+    assert 0 < min(numbers) < m // 100 < m - m // 100 < max(numbers) < m
+    assert sum(numbers) / len(numbers) / m == pytest.approx(0.5, abs=0.03)
 
 
 def test_the_derivation_is_the_documented_one():

@@ -1,4 +1,4 @@
-"""The reference against published examples and against OpenSSL."""
+"""The reference against published examples and against other libraries."""
 
 import hashlib
 import operator
@@ -14,6 +14,7 @@ from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.pairing_curve import reference_of
 from gapsbench.reference.sm9_curve import N
 from gapsbench.reference.symmetric import chacha20_block, plain_sm3, sm4_ecb
+from tests.curve_libraries import every_library_and_curve, library_cases
 from tests.known_answers import kernel_cases
 from tests.scheme_cases import answer
 
@@ -27,6 +28,12 @@ every_curve = pytest.mark.parametrize(
 )
 def test_the_reference_gives_the_published_answers(case):
     assert answer(case["operation"], case["input"]) == case["output"]
+
+
+@every_library_and_curve
+def test_the_reference_agrees_with_other_libraries(library, curve):
+    for case in library_cases(library, curve):
+        assert answer(case["operation"], case["input"]) == case["output"], case["operation"]
 
 
 @every_curve

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from gapsbench.catalog import catalog
+from gapsbench.catalog.curves import curves
 from gapsbench.inputs import user_operations
 from gapsbench.inputs.record_layout import Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES, Numbers
@@ -23,16 +24,22 @@ def _random_value(numbers: Numbers, rng: random.Random) -> bytes:
     return b"".join(rng.choice(four).to_bytes(numbers.number_bytes) for four in candidates)
 
 
+def _eigenvalues(curve: str | None) -> list[int]:
+    """Scalars by which a pairing curve's endomorphisms multiply. They split with parts of zero."""
+    return [-curves()[curve].q, curves()[curve].q ** 2] if curve else []
+
+
 def _special_inputs(name: str, fields: Values) -> Iterator[Values]:
     """Yields copies of a random input in which one field leads to an exceptional path."""
-    for field, type_name in catalog.operations()[name].given_fields().items():
+    operation = catalog.operations()[name]
+    for field, type_name in operation.given_fields().items():
         numbers = cast(Numbers, VALUE_TYPES[type_name])
         others = []
         if type_name.endswith("scalar"):
             n = numbers.modulus
             # In n without its top bit, the lower bits give the negative of that bit.
             scalars = 0, 1, 2**64, (2**248 - 1) // 255, n - 2 ** (n.bit_length() - 1), n - 1
-            others = [k.to_bytes(32) for k in scalars]
+            others = [(k % n).to_bytes(32) for k in (*scalars, *_eigenvalues(operation.curve))]
         elif type_name.endswith("gt"):
             others = [(1).to_bytes(numbers.size)]
         elif not numbers.nonzero:
