@@ -3,7 +3,7 @@
 //   gapsbench compare best ./THIS_FILE
 
 #include "gapsbench/config/presets.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/whole_kernel.h"
 
 GAPSBENCH_KERNEL("g1.mul")

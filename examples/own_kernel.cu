@@ -5,7 +5,7 @@
 // gapsbench switch BLOCK: 128 64 256
 
 #include "gapsbench/config/presets.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/whole_kernel.h"
 
 GAPSBENCH_KERNEL("g1.mul")

@@ -34,110 +34,110 @@
 
 fq.add: {family: field, per_curve: true,
   input: {a: fq, b: fq}, output: {c: fq}, chain: 4096,
-  type: "Chain<Config, Sum<sm9::Fq<Config>>, 2>",
-  headers: [gapsbench/field/sm9.hpp, gapsbench/operations/chains.hpp]}
+  type: "Chain<Config, Sum<Fq<Curve, Config>>, 2>",
+  headers: [gapsbench/operations/chains.hpp]}
 fq.mul: {family: field, per_curve: true,
   input: {a: fq, b: fq}, output: {c: fq}, chain: 1024,
-  type: "Chain<Config, Product<sm9::Fq<Config>>, 2>"}
+  type: "Chain<Config, Product<Fq<Curve, Config>>, 2>"}
 fq.sqr: {family: field, per_curve: true,
   input: {a: fq}, output: {c: fq}, chain: 1024,
-  type: "Chain<Config, Product<sm9::Fq<Config>>, 1>"}
+  type: "Chain<Config, Product<Fq<Curve, Config>>, 1>"}
 
 fq2.add: {family: tower, per_curve: true,
   input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 2048,
-  type: "Chain<Config, Sum<sm9::Fq2<Config>>, 2>",
-  headers: [gapsbench/tower/fp12.hpp, gapsbench/operations/chains.hpp]}
+  type: "Chain<Config, Sum<Fq2<Curve, Config>>, 2>",
+  headers: [gapsbench/operations/chains.hpp]}
 fq2.mul: {family: tower, per_curve: true,
   input: {a: fq2, b: fq2}, output: {c: fq2}, chain: 512,
-  type: "Chain<Config, Product<sm9::Fq2<Config>>, 2>"}
+  type: "Chain<Config, Product<Fq2<Curve, Config>>, 2>"}
 fq2.sqr: {family: tower, per_curve: true,
   input: {a: fq2}, output: {c: fq2}, chain: 512,
-  type: "Chain<Config, Product<sm9::Fq2<Config>>, 1>"}
+  type: "Chain<Config, Product<Fq2<Curve, Config>>, 1>"}
 fq6.add: {family: tower, per_curve: true,
   input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 2048,
-  type: "Chain<Config, Sum<sm9::Fq6<Config>>, 2>"}
+  type: "Chain<Config, Sum<Fq6<Curve, Config>>, 2>"}
 fq6.mul: {family: tower, per_curve: true,
   input: {a: fq6, b: fq6}, output: {c: fq6}, chain: 128,
-  type: "Chain<Config, Product<sm9::Fq6<Config>>, 2>"}
+  type: "Chain<Config, Product<Fq6<Curve, Config>>, 2>"}
 fq6.sqr: {family: tower, per_curve: true,
   input: {a: fq6}, output: {c: fq6}, chain: 128,
-  type: "Chain<Config, Product<sm9::Fq6<Config>>, 1>"}
+  type: "Chain<Config, Product<Fq6<Curve, Config>>, 1>"}
 fq12.add: {family: tower, per_curve: true,
   input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 2048,
-  type: "Chain<Config, Sum<sm9::Fq12<Config>>, 2>"}
+  type: "Chain<Config, Sum<Fq12<Curve, Config>>, 2>"}
 fq12.mul: {family: tower, per_curve: true,
   input: {a: fq12, b: fq12}, output: {c: fq12}, chain: 64,
-  type: "Chain<Config, Product<sm9::Fq12<Config>>, 2>"}
+  type: "Chain<Config, Product<Fq12<Curve, Config>>, 2>"}
 fq12.sqr: {family: tower, per_curve: true,
   input: {a: fq12}, output: {c: fq12}, chain: 64,
-  type: "Chain<Config, Product<sm9::Fq12<Config>>, 1>"}
+  type: "Chain<Config, Product<Fq12<Curve, Config>>, 1>"}
 
 g1.add: {family: point, per_curve: true,
   input: {a: g1, b: g1}, output: {point: g1}, chain: 1024,
-  type: "Chain<Config, PointLink<sm9::G1<Config>>, 2>",
-  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/chains.hpp]}
+  type: "Chain<Config, PointLink<G1<Curve, Config>>, 2>",
+  headers: [gapsbench/operations/chains.hpp]}
 g1.dbl: {family: point, per_curve: true,
   input: {point: g1}, output: {point: g1}, chain: 1024,
-  type: "Chain<Config, PointLink<sm9::G1<Config>>, 1>"}
+  type: "Chain<Config, PointLink<G1<Curve, Config>>, 1>"}
 g2.add: {family: point, per_curve: true,
   input: {a: g2, b: g2}, output: {point: g2}, chain: 512,
-  type: "Chain<Config, PointLink<sm9::G2<Config>>, 2>", headers: [gapsbench/curve/sm9_g2.hpp]}
+  type: "Chain<Config, PointLink<G2<Curve, Config>>, 2>"}
 g2.dbl: {family: point, per_curve: true,
   input: {point: g2}, output: {point: g2}, chain: 512,
-  type: "Chain<Config, PointLink<sm9::G2<Config>>, 1>"}
+  type: "Chain<Config, PointLink<G2<Curve, Config>>, 1>"}
 
 g1.mul: {family: g1, per_curve: true,
   input: {point: g1, scalar: scalar}, output: {point: g1},
   secret: [point, scalar],
-  type: "VariableMul<sm9::G1<Config>>",
-  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/variable_mul.hpp]}
+  type: "VariableMul<G1<Curve, Config>>",
+  headers: [gapsbench/operations/variable_mul.hpp]}
 g2.mul: {family: g2, per_curve: true,
   input: {point: g2, scalar: scalar}, output: {point: g2},
   secret: [point, scalar],
-  type: "VariableMul<sm9::G2<Config>>",
-  headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/variable_mul.hpp]}
+  type: "VariableMul<G2<Curve, Config>>",
+  headers: [gapsbench/operations/variable_mul.hpp]}
 gt.exp: {family: gt, per_curve: true,
   input: {base: gt, scalar: scalar}, output: {value: gt},
   secret: [base, scalar],
-  type: "VariableMul<sm9::Gt<Config>>",
-  headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/variable_mul.hpp]}
+  type: "VariableMul<Gt<Curve, Config>>",
+  headers: [gapsbench/operations/variable_mul.hpp]}
 
 g1.mul_fixed: {family: g1_fixed, per_curve: true,
   table: {point: g1}, input: {scalar: scalar}, output: {point: g1},
   secret: [scalar],
-  type: "FixedMul<sm9::G1<Config>>",
-  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/fixed_mul.hpp]}
+  type: "FixedMul<G1<Curve, Config>>",
+  headers: [gapsbench/operations/fixed_mul.hpp]}
 g2.mul_fixed: {family: g2_fixed, per_curve: true,
   table: {point: g2}, input: {scalar: scalar}, output: {point: g2},
   secret: [scalar],
-  type: "FixedMul<sm9::G2<Config>>",
-  headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/fixed_mul.hpp]}
+  type: "FixedMul<G2<Curve, Config>>",
+  headers: [gapsbench/operations/fixed_mul.hpp]}
 gt.exp_fixed: {family: gt_fixed, per_curve: true,
   table: {base: gt}, input: {scalar: scalar}, output: {value: gt},
   secret: [scalar],
-  type: "FixedMul<sm9::Gt<Config>>",
-  headers: [gapsbench/curve/sm9_gt.hpp, gapsbench/operations/fixed_mul.hpp]}
+  type: "FixedMul<Gt<Curve, Config>>",
+  headers: [gapsbench/operations/fixed_mul.hpp]}
 
 miller: {family: pairing, per_curve: true,
   input: {g1: g1, g2: g2}, output: {value: fq12}, canonical: final_exp,
-  type: "sm9::Pairing<Config, false>", headers: [gapsbench/operations/pairing.hpp]}
+  type: "Pairing<Curve, Config, false>", headers: [gapsbench/operations/pairing.hpp]}
 final_exp: {family: pairing, per_curve: true,
   input: {value: fq12_unit}, output: {value: gt},
-  type: "sm9::FinalExpAlone<Config, true>"}
+  type: "FinalExpAlone<Curve, Config, true>"}
 hard_part: {family: pairing, per_curve: true,
   input: {value: gt}, output: {value: gt},
-  type: "sm9::FinalExpAlone<Config, false>"}
+  type: "FinalExpAlone<Curve, Config, false>"}
 pairing: {family: pairing, per_curve: true,
   input: {g1: g1, g2: g2}, output: {value: gt},
-  type: "sm9::Pairing<Config, true>"}
+  type: "Pairing<Curve, Config, true>"}
 
 miller_fixed: {family: pairing_fixed, per_curve: true,
   table: {g2: g2}, input: {g1: g1}, output: {value: fq12},
-  canonical: final_exp, type: "sm9::FixedPairing<Config, false>",
+  canonical: final_exp, type: "FixedPairing<Curve, Config, false>",
   headers: [gapsbench/operations/pairing.hpp]}
 pairing_fixed: {family: pairing_fixed, per_curve: true,
   table: {g2: g2}, input: {g1: g1}, output: {value: gt},
-  type: "sm9::FixedPairing<Config, true>"}
+  type: "FixedPairing<Curve, Config, true>"}
 
 sm3.hash:
   family: hash
@@ -179,7 +179,7 @@ sm9.sign_setup:
   output: {master_key: secret, master_public: g2_key}
   secret: [master_key]
   type: "sm9::Setup<sm9::G2<Config>>"
-  headers: [gapsbench/curve/sm9_g2.hpp, gapsbench/operations/sm9/keys.hpp]
+  headers: [gapsbench/operations/sm9/keys.hpp]
 
 sm9.sign_keygen:
   family: g1_keys
@@ -191,7 +191,7 @@ sm9.sign_keygen:
   defaults: {hid: "01"}
   workloads: [id_bytes]
   type: "sm9::KeyGeneration<sm9::G1<Config>>"
-  headers: [gapsbench/curve/sm9_g1.hpp, gapsbench/operations/sm9/keys.hpp]
+  headers: [gapsbench/operations/sm9/keys.hpp]
 
 sm9.sign:
   family: sign

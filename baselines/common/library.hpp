@@ -22,8 +22,7 @@
 // Adapters serve only measurements, so they need not handle the point at infinity.
 #pragma once
 
-#include "gapsbench/curve/sm9_g1.hpp"
-#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 #include "gapsbench/tower/fp12.hpp"
 
 namespace gapsbench::baselines {
@@ -74,7 +73,7 @@ template <class L>
 typename L::Gt::Value standard_pairing(const typename L::G1::Value& p,
                                        const typename L::G2::Value& q) {
   if (has_standard_pairing<L>()) return L::pairing(p, q);
-  static const U256 undo = L::quotient(U256::from(1), sm9::in_t({12, 6, 2, 0}));
+  static const U256 undo = L::quotient(U256::from(1), in_t<sm9::Curve>({12, 6, 2, 0}));
   return L::pairing(L::G1::multiply(p, undo), q);
 }
 

@@ -5,7 +5,7 @@
 
 #include "gapsbench/config/presets.hpp"
 #include "gapsbench/curve/multiply.hpp"
-#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/pairing/pairing.hpp"
 
 using Config = gapsbench::presets::Best<>;
@@ -16,7 +16,7 @@ constexpr int threads = 64;
 __device__ int passed_threads = 0;
 
 __global__ void __launch_bounds__(threads) test_bilinearity() {
-  using gapsbench::multiply, gapsbench::sm9::pairing;
+  using gapsbench::multiply, gapsbench::pairing;
   const auto k = gapsbench::U256::from(threadIdx.x + 2);
   const auto p = G1::generator();
   const auto q = G2::generator();

@@ -1,5 +1,5 @@
-// Multiplies and reduces numbers of eight 32-bit limbs in plain C++, as a value of the switch
-// `arith`. Every field, curve and scheme then runs on this code:
+// Multiplies and reduces numbers of N 32-bit limbs in plain C++, as a value of the switch `arith`.
+// N is 8, or 12 for BLS12-381. Every field, curve and scheme then runs on this code:
 //
 //   gapsbench compare paper paper+arith=./THIS_FILE --op fq.mul pairing
 //
@@ -12,30 +12,36 @@
 struct gapsbench::Arith::user {
   template <class Config>
   struct Limbs : Arith::ptx::Limbs<Config> {
-    GB_INLINE static U512 product(const U256& a, const U256& b) {
-      U512 sum{};
-      for (int row = 0; row < 8; ++row) sum[row + 8] = add_row(sum, row, a, b[row]);
+    template <int N>
+    GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
+      UInt<2 * N> sum{};
+      for (int row = 0; row < N; ++row) sum[row + N] = add_row(sum, row, a, b[row]);
       return sum;
     }
 
-    GB_INLINE static U512 square(const U256& a) { return product(a, a); }
-
-    // Montgomery's reduction: returns (low + k m) / 2^256, for the k < 2^256 that makes this exact.
-    template <class Modulus>
-    GB_INLINE static U256 reduce_low_half(const U256& low) {
-      constexpr U256 m = Modulus::value;
-      constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
-      U512 sum = low.slice<16>();
-      for (int row = 0; row < 8; ++row) {
-        sum[row + 8] = add_row(sum, row, m, sum[row] * minus_inverse);
-      }
-      return sum.slice<8, 8>();
+    template <int N>
+    GB_INLINE static UInt<2 * N> square(const UInt<N>& a) {
+      return product(a, a);
     }
 
-    // Adds a y to the eight limbs of the sum from `first` on, and returns the carry.
-    GB_INLINE static u32 add_row(U512& sum, int first, const U256& a, u32 y) {
+    // Montgomery's reduction: returns (low + k m) / R, for the k < R = 2^(32 N) that makes this
+    // exact.
+    template <class Modulus, int N>
+    GB_INLINE static UInt<N> reduce_low_half(const UInt<N>& low) {
+      constexpr auto m = Modulus::value;
+      constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
+      UInt<2 * N> sum = low.template slice<2 * N>();
+      for (int row = 0; row < N; ++row) {
+        sum[row + N] = add_row(sum, row, m, sum[row] * minus_inverse);
+      }
+      return sum.template slice<N, N>();
+    }
+
+    // Adds a y to the N limbs of the sum from `first` on, and returns the carry.
+    template <int N>
+    GB_INLINE static u32 add_row(UInt<2 * N>& sum, int first, const UInt<N>& a, u32 y) {
       u64 carry = 0;
-      for (int i = 0; i < 8; ++i) {
+      for (int i = 0; i < N; ++i) {
         carry += u64{a[i]} * y + sum[first + i];
         sum[first + i] = static_cast<u32>(carry);
         carry >>= 32;

@@ -3,8 +3,9 @@
 //
 //   gapsbench compare paper paper+final_exp=./THIS_FILE --op final_exp pairing
 //
-// The exponent (q^4 - q^2 + 1) / N is q^3 + (6t^2 + 1) q^2 - (36t^3 + 18t^2 + 12t - 1) q
-// - (36t^3 + 30t^2 + 18t + 2). In the cyclotomic subgroup, the conjugate is the inverse.
+// On a BN curve, the exponent (q^4 - q^2 + 1) / N is q^3 + (6t^2 + 1) q^2
+// - (36t^3 + 18t^2 + 12t - 1) q - (36t^3 + 30t^2 + 18t + 2). In the cyclotomic subgroup, the
+// conjugate is the inverse.
 #pragma once
 
 #include "gapsbench/pairing/hard_parts.hpp"
@@ -12,6 +13,7 @@
 struct gapsbench::FinalExp::user {
   template <class F12>
   GB_INLINE static void hard_part(F12& f) {
+    static_assert(is_bn<typename F12::Curve>, "this chain is for BN curves, such as SM9 and BN254");
     const F12 base = f;
     f.frobenius();
     f *= power<6, 0, 1>(base);
@@ -29,7 +31,7 @@ struct gapsbench::FinalExp::user {
   template <int... Coefficients, class F12>
   GB_INLINE static F12 power(const F12& f) {
     F12 result = f;
-    power_by_digits<sm9::BinaryInT<Coefficients...>>(result);
+    raise_binary<Coefficients...>(result);
     return result;
   }
 };

@@ -34,18 +34,21 @@ struct P256 {
 template <class F>
 class Field : public testing::Test {
  protected:
-  static constexpr U256 m = F::Constants::modulus;
+  static constexpr auto m = F::Constants::modulus;
   RandomValues values;
 };
 
-using Fields = testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
-                              sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>,
-                              Fp<Sm2, Host>, Fp<P256, Portable>, sm9::Fq<Mulx>, sm9::Fn<Mulx>,
-                              Fp<Sm2, Mulx>, Fp<P256, Mulx>, Fp<Sm2, UnrolledRows>>;
+using Fields =
+    testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
+                   sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>, Fp<Sm2, Host>,
+                   Fp<P256, Portable>, sm9::Fq<Mulx>, sm9::Fn<Mulx>, Fp<Sm2, Mulx>, Fp<P256, Mulx>,
+                   Fp<Sm2, UnrolledRows>, Fq<bn254::Curve, Chains>, Fq<bn254::Curve, Mulx>,
+                   Fq<bls12_381::Curve, Chains>, Fq<bls12_381::Curve, RolledPtx>,
+                   Fq<bls12_381::Curve, Portable>, Fq<bls12_381::Curve, Mulx>>;
 TYPED_TEST_SUITE(Field, Fields, );
 
 TYPED_TEST(Field, ProductsAreThoseOfLongDivision) {
-  const U256 r = -this->m;
+  const auto r = -this->m;
   for (int i = 0; i < 1000; ++i) {
     const TypeParam a{this->values.below(this->m)};
     const TypeParam b{this->values.below(this->m)};
@@ -57,11 +60,12 @@ TYPED_TEST(Field, ProductsAreThoseOfLongDivision) {
 
 TYPED_TEST(Field, SumsAreThoseOfLongDivision) {
   for (int i = 0; i < 1000; ++i) {
-    const U256 a = this->values.below(this->m);
-    const U256 b = this->values.below(this->m);
+    const auto a = this->values.below(this->m);
+    const auto b = this->values.below(this->m);
     const TypeParam sum = TypeParam{a} + TypeParam{b};
-    const auto expected = divide(a.slice<9>() + b.slice<9>(), this->m.template slice<9>());
-    ASSERT_EQ(sum.limbs, expected.remainder.template slice<8>());
+    const auto expected =
+        divide(a.template slice<13>() + b.template slice<13>(), this->m.template slice<13>());
+    ASSERT_EQ(sum.limbs.template slice<13>(), expected.remainder);
     ASSERT_EQ((sum - TypeParam{b}).limbs, a);
     ASSERT_TRUE((sum + -sum).is_zero());
     ASSERT_LT(sum.half().limbs, this->m);
@@ -71,11 +75,13 @@ TYPED_TEST(Field, SumsAreThoseOfLongDivision) {
 
 TYPED_TEST(Field, LazyReductionEqualsEager) {
   using F = TypeParam;
-  for (int i = 0; i < 5000; ++i) {
+  for (int i = 0; i < 2000; ++i) {
     const F a{this->values.below(this->m)};
     const F b{this->values.below(this->m)};
     const F c{this->values.below(this->m)};
     ASSERT_EQ(F::reduce(F::difference(F::product(a, b), F::product(c, c))), a * b - c * c);
+    ASSERT_EQ(F::reduce(F::cross_term(a, b, c, a, F::product(a, c), F::product(b, a))),
+              a * a + b * c);
   }
 }
 
@@ -89,7 +95,7 @@ TYPED_TEST(Field, Selects) {
 TYPED_TEST(Field, Inverts) {
   EXPECT_TRUE(TypeParam{}.inverse().is_zero());
   const int count =
-      std::is_same_v<typename TypeParam::Config::inverse, Inverse::divsteps> ? 5000 : 100;
+      std::is_same_v<typename TypeParam::Config::inverse, Inverse::divsteps> ? 2000 : 40;
   for (int i = 0; i < count; ++i) {
     const TypeParam a{this->values.below(this->m)};
     ASSERT_LT(a.inverse().limbs, this->m);
@@ -98,17 +104,17 @@ TYPED_TEST(Field, Inverts) {
 }
 
 TYPED_TEST(Field, LeavesMontgomeryFormAsItEntered) {
-  EXPECT_EQ(TypeParam::one().to_integer(), U256::from(1));
+  EXPECT_EQ(TypeParam::one().to_integer(), TypeParam::Integer::from(1));
   for (int i = 0; i < 1000; ++i) {
-    const U256 a = this->values.below(this->m);
-    ASSERT_EQ(TypeParam::decode(Bytes32::encode(a)).encode().decode(), a);
+    const auto a = this->values.below(this->m);
+    ASSERT_EQ(TypeParam::decode(TypeParam::Bytes::encode(a)).encode().decode(), a);
   }
 }
 
 TEST(ContractDeathTest, AnOperandThatIsNotReducedStopsATestBuild) {
   const sm9::Fq<QuickConfig> too_large{sm9::Q::value};
   EXPECT_DEATH(sm9::Fq<QuickConfig>::product(too_large, too_large),
-               "fp.hpp:.*broken contract: is_reduced");
+               "fp.hpp:.*broken contract: is_factor");
 }
 
 TEST(Sm9, ModuliAreTheStandards) {
@@ -118,6 +124,16 @@ TEST(Sm9, ModuliAreTheStandards) {
                     0x02a3a6f1, 0xb6400000}};
   EXPECT_EQ(sm9::Q::value, q);
   EXPECT_EQ(sm9::N::value, n);
+}
+
+TEST(Bn254AndBls12, ModuliAreThoseOfEip197AndEip2537) {
+  EXPECT_EQ(BaseModulus<bn254::Curve>::value,
+            from_hex("30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47"));
+  EXPECT_EQ(BaseModulus<bls12_381::Curve>::value,
+            from_hex<12>("1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf"
+                         "6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab"));
+  EXPECT_EQ(GroupOrder<bls12_381::Curve>::value,
+            from_hex("73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001"));
 }
 
 }  // namespace

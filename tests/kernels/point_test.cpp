@@ -2,7 +2,6 @@
 // in two Jacobian forms.
 
 #include "gapsbench/curve/p256.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
 #include "support.hpp"
 
 namespace gapsbench {

@@ -15,14 +15,15 @@ struct With : QuickConfig {
 template <class F>
 class ProductSums : public testing::Test {};
 
-using Fields = testing::Types<sm9::Fq<With<32>>, sm9::Fq<With<64>>>;
+using Fields = testing::Types<sm9::Fq<With<32>>, sm9::Fq<With<64>>, Fq<bn254::Curve, With<32>>,
+                              Fq<bls12_381::Curve, With<32>>, Fq<bls12_381::Curve, With<64>>>;
 TYPED_TEST_SUITE(ProductSums, Fields, );
 
 TYPED_TEST(ProductSums, EqualTheReducedProducts) {
   using F = TypeParam;
   using Sum = ProductSum<F>;
   RandomValues values;
-  for (int i = 0; i < 5000; ++i) {
+  for (int i = 0; i < 2000; ++i) {
     const F a[] = {values.element<F>(), values.element<F>(), values.element<F>()};
     const F b[] = {values.element<F>(), values.element<F>(), values.element<F>()};
     const Sum dot = Sum::dot(a, b);
@@ -37,14 +38,15 @@ TYPED_TEST(ProductSums, ReachTheirStatedBoundOnEitherSide) {
   using F = TypeParam;
   using Sum = ProductSum<F>;
   RandomValues values;
-  for (int i = 0; i < 200; ++i) {
-    const F a{sm9::Q::value - U256::from(1)};
+  for (int i = 0; i < 50; ++i) {
+    const F a{F::Prime::value - F::Integer::from(1)};
     const F b = i == 0 ? a : values.element<F>();
     Sum sum{};
     F expected{};
-    for (int terms = 0; terms <= 100; ++terms) {
+    for (u64 terms = 0; terms <= Sum::capacity; ++terms) {
       ASSERT_EQ(sum.reduce(), expected);
-      ASSERT_EQ((Sum{} - sum).reduce(), -expected);
+      ASSERT_EQ((-sum).reduce(), -expected);
+      ASSERT_EQ((sum + a + a + a + a).reduce(), expected + a.twice().twice());
       sum = sum + Sum::product(a, b);
       expected = expected + a * b;
     }

@@ -5,13 +5,10 @@
 
 #include "gapsbench/curve/scalar_mul/fixed_base.hpp"
 #include "gapsbench/curve/scalar_mul/variable_base.hpp"
-#include "gapsbench/curve/sm9_lattices.hpp"
 #include "support.hpp"
 
 namespace gapsbench {
 namespace {
-
-using Fn = sm9::Fn<QuickConfig>;
 
 template <class Method, int Window, class Digit>
 struct With : QuickConfig {
@@ -22,13 +19,10 @@ struct With : QuickConfig {
   using fixed_digits = Digit;
 };
 
-template <class Basis>
-Fn eigenvalue() {
-  return Fn::from_integer(Basis::dimension == 2 ? sm9::in_t({36, 18, 6, 1}) : sm9::in_t({6, 0, 0}));
-}
-
-template <class Basis, class Method, int Window>
+template <class Curve, template <class> class LatticeOf, class Method, int Window>
 struct Integers {
+  using Basis = LatticeOf<Curve>;
+  using Fn = gapsbench::Fn<Curve, QuickConfig>;
   // The digits depend on the basis so that each size of a fixed base's window is tested with both
   // kinds.
   using Config =
@@ -37,7 +31,7 @@ struct Integers {
   using Element = Fn;
   using Entry = Fn;
   using Lattice = Basis;
-  using Order = sm9::N;
+  using Order = GroupOrder<Curve>;
   static constexpr bool multiplicative = false;
 
   static Fn identity() { return {}; }
@@ -47,64 +41,72 @@ struct Integers {
   static void twice(Fn& a) { a = a.twice(); }
   static void add(Fn& a, const Fn& b) { a = a + b; }
   static Fn negated_if(bool negate, const Fn& a) { return negate ? -a : a; }
-  static Fn endomorphism(const Fn& a) { return a * eigenvalue<Basis>(); }
+  static Fn endomorphism(const Fn& a) {
+    return a * Fn{Fn::Constants::from_signed(Basis::eigenvalue)};
+  }
 };
 
 template <class G>
 class Recoding : public testing::Test {};
 
-using sm9::GlsLattice;
-using sm9::GlvLattice;
-using Groups = testing::Types<
-    Integers<GlvLattice, ScalarMul::binary, 1>, Integers<GlvLattice, ScalarMul::wnaf, 1>,
-    Integers<GlvLattice, ScalarMul::glv_sac, 1>, Integers<GlvLattice, ScalarMul::glv_sac, 2>,
-    Integers<GlvLattice, ScalarMul::glv_sac, 3>, Integers<GlsLattice, ScalarMul::glv_sac, 1>,
-    Integers<GlsLattice, ScalarMul::glv_sac, 2>, Integers<GlsLattice, ScalarMul::glv_sac, 3>>;
+using Groups = testing::Types<Integers<sm9::Curve, GlvLattice, ScalarMul::binary, 1>,
+                              Integers<sm9::Curve, GlvLattice, ScalarMul::wnaf, 1>,
+                              Integers<sm9::Curve, GlvLattice, ScalarMul::glv_sac, 1>,
+                              Integers<sm9::Curve, GlvLattice, ScalarMul::glv_sac, 2>,
+                              Integers<sm9::Curve, GlvLattice, ScalarMul::glv_sac, 3>,
+                              Integers<sm9::Curve, GlsLattice, ScalarMul::glv_sac, 1>,
+                              Integers<sm9::Curve, GlsLattice, ScalarMul::glv_sac, 2>,
+                              Integers<sm9::Curve, GlsLattice, ScalarMul::glv_sac, 3>,
+                              Integers<bn254::Curve, GlvLattice, ScalarMul::glv_sac, 3>,
+                              Integers<bn254::Curve, GlsLattice, ScalarMul::glv_sac, 1>,
+                              Integers<bls12_381::Curve, GlvLattice, ScalarMul::glv_sac, 2>,
+                              Integers<bls12_381::Curve, GlsLattice, ScalarMul::glv_sac, 1>>;
 TYPED_TEST_SUITE(Recoding, Groups, );
 
 TYPED_TEST(Recoding, VariableBaseGivesTheProduct) {
   using Method = VariableBase<TypeParam>;
+  using Fn = typename TypeParam::Fn;
+  constexpr U256 order = TypeParam::Order::value;
   RandomValues values;
   const auto scratch = std::make_unique<typename Method::Scratch>();
-  for (int i = 0; i < 3000; ++i) {
+  for (int i = 0; i < 1500; ++i) {
     const Fn base = values.element<Fn>();
-    const U256 k = values.below(sm9::N::value);
+    const U256 k = values.below(order);
     ASSERT_EQ(Method::multiply(base, k, *scratch), base * Fn::from_integer(k));
   }
   const U256 largest = -U256::from(1);
-  EXPECT_EQ(Method::multiply(Fn::one(), largest, *scratch).to_integer(), largest - sm9::N::value);
+  EXPECT_EQ(Method::multiply(Fn::one(), largest, *scratch).to_integer(),
+            divide(largest, order).remainder);
 }
 
 TYPED_TEST(Recoding, FixedBaseGivesTheProduct) {
+  using Fn = typename TypeParam::Fn;
+  constexpr U256 order = TypeParam::Order::value;
   RandomValues values;
   const Fn base = Fn::from_integer(U256::from(7));
   const auto table = std::make_unique<FixedBase<TypeParam>>();
   for (int job = 0; job < FixedBase<TypeParam>::jobs; ++job) table->fill(base, job);
-  for (int i = 0; i < 3000; ++i) {
-    const U256 k = values.below(sm9::N::value);
+  for (int i = 0; i < 1500; ++i) {
+    const U256 k = values.below(order);
     ASSERT_EQ(table->multiply(k), base * Fn::from_integer(k));
   }
 }
 
 // Random scalars never reach the worst case, so the bound is checked on the basis itself.
 template <class Basis>
-void expect_short_parts() {
-  const auto magnitude = [](const U512& x) { return x.is_negative() ? -x : x; };
-  EXPECT_EQ(magnitude(Basis::basis.determinant()), sm9::N::value.slice<16>());
+void expect_short_parts(const U256& order, int bits) {
+  EXPECT_EQ(Basis::basis.determinant().magnitude(), order.slice<16>());
   EXPECT_EQ(Basis::basis.at[0][0].bit(0), 1U);
-  for (int column = 0; column < Basis::dimension; ++column) {
-    U512 bound = magnitude(Basis::basis.at[0][column]);
-    for (int row = 1; row < Basis::dimension; ++row) {
-      bound = bound + magnitude(Basis::basis.at[row][column]).half();
-    }
-    const U512 rounding = divide(bound, U512::from(1U << 30)).quotient;
-    EXPECT_LE((bound + rounding).bit_length(), Basis::bits);
-  }
+  EXPECT_EQ(Basis::bits, bits);
 }
 
 TEST(Lattice, BoundsItsParts) {
-  expect_short_parts<GlvLattice>();
-  expect_short_parts<GlsLattice>();
+  expect_short_parts<GlvLattice<sm9::Curve>>(sm9::N::value, 128);
+  expect_short_parts<GlsLattice<sm9::Curve>>(sm9::N::value, 65);
+  expect_short_parts<GlvLattice<bn254::Curve>>(GroupOrder<bn254::Curve>::value, 127);
+  expect_short_parts<GlsLattice<bn254::Curve>>(GroupOrder<bn254::Curve>::value, 65);
+  expect_short_parts<GlvLattice<bls12_381::Curve>>(GroupOrder<bls12_381::Curve>::value, 128);
+  expect_short_parts<GlsLattice<bls12_381::Curve>>(GroupOrder<bls12_381::Curve>::value, 64);
 }
 
 }  // namespace

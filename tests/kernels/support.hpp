@@ -7,7 +7,9 @@
 #include <bit>
 #include <random>
 
-#include "gapsbench/field/sm9.hpp"
+#include "gapsbench/curve/bls12_381.hpp"
+#include "gapsbench/curve/bn254.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench {
 
@@ -17,22 +19,25 @@ struct QuickConfig : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
 };
 
+using PairingCurves = testing::Types<sm9::Curve, bn254::Curve, bls12_381::Curve>;
+
 class RandomValues {
  public:
   // Returns a value below the modulus. About half of the values consist of limbs at which carries
   // begin and end.
-  U256 below(const U256& modulus) {
+  template <int N>
+  UInt<N> below(const UInt<N>& modulus) {
     constexpr std::array<u32, 6> edges{0, 1, 0x7fffffff, 0x80000000, 0xfffffffe, 0xffffffff};
     const bool at_edges = engine_() % 2 == 0;
-    U256 x{};
+    UInt<N> x{};
     for (u32& limb : x.limb) limb = at_edges ? edges.at(engine_() % edges.size()) : engine_();
     switch (engine_() % 16) {
       case 0:
-        return modulus - U256::from(1 + engine_() % 3);
+        return modulus - UInt<N>::from(1 + engine_() % 3);
       case 1:
-        return U256::from(engine_() % 3);
+        return UInt<N>::from(engine_() % 3);
       default:
-        return x < modulus ? x : x - modulus;
+        return divide(x, modulus).remainder;
     }
   }
 
@@ -41,9 +46,10 @@ class RandomValues {
     if constexpr (requires { typename F::Constants; }) {
       return F{below(F::Constants::modulus)};
     } else {
-      std::array<Bytes32, sizeof(F) / sizeof(Bytes32)> numbers{};
-      for (Bytes32& number : numbers) number = Bytes32::encode(below(sm9::Q::value));
-      return F::decode(std::bit_cast<typename F::Bytes>(numbers));
+      constexpr auto q = BaseModulus<typename F::Curve>::value;
+      std::array<decltype(below(q)), sizeof(F) / sizeof q> numbers{};
+      for (auto& number : numbers) number = below(q);
+      return std::bit_cast<F>(numbers);
     }
   }
 
@@ -53,8 +59,10 @@ class RandomValues {
 };
 
 // Returns a b mod m, by long division.
-inline U256 product_mod(const U256& a, const U256& b, const U256& m) {
-  return divide(a.slice<17>() * b.slice<17>(), m.slice<17>()).remainder.slice<8>();
+template <int N>
+UInt<N> product_mod(const UInt<N>& a, const UInt<N>& b, const UInt<N>& m) {
+  const auto wide = [](const UInt<N>& x) { return x.template slice<2 * N + 1>(); };
+  return divide(wide(a) * wide(b), wide(m)).remainder.template slice<N>();
 }
 
 }  // namespace gapsbench

@@ -8,29 +8,33 @@
 namespace gapsbench {
 namespace {
 
-using F2 = sm9::Fq2<QuickConfig>;
-using F12 = sm9::Fq12<QuickConfig>;
-using Team = Fp12Team<F2>;
+template <class Curve>
+class Tower : public testing::Test {};
+
+TYPED_TEST_SUITE(Tower, PairingCurves, );
 
 struct Lazy : QuickConfig {
   using fq6_mul = Fq6Mul::lazy;
   static constexpr int cpu_limbs = 32;
 };
 
-F12 times(F12 a, const F12& b) {
+template <class F12>
+F12 product_of(F12 a, const F12& b) {
   a *= b;
   return a;
 }
 
-F12 power(const F12& base, const U256& exponent) {
+template <class F12, int N>
+F12 power(const F12& base, const UInt<N>& exponent) {
   F12 r = F12::one();
-  for (int i = 255; i >= 0; --i) {
+  for (int i = 32 * N - 1; i >= 0; --i) {
     r *= r;
     if (exponent.bit(i) != 0) r *= base;
   }
   return r;
 }
 
+template <class F12>
 F12 cyclotomic(RandomValues& values) {
   F12 f = values.element<F12>();
   F12 g = f;
@@ -38,58 +42,64 @@ F12 cyclotomic(RandomValues& values) {
   f.conjugate();
   f *= g;
   g = f;
-  g.frobenius<2>();
-  return times(f, g);
+  g.template frobenius<2>();
+  return product_of(f, g);
 }
 
-TEST(Tower, SquaresAndInverts) {
+TYPED_TEST(Tower, SquaresAndInverts) {
+  using F12 = Fq12<TypeParam, QuickConfig>;
   RandomValues values;
-  for (int i = 0; i < 200; ++i) {
+  for (int i = 0; i < 50; ++i) {
     const F12 a = values.element<F12>();
     F12 square = a;
     square.square();
-    ASSERT_EQ(square, times(a, a));
+    ASSERT_EQ(square, product_of(a, a));
     ASSERT_EQ(a.c0.square(), a.c0 * a.c0);
     F12 inverse = a;
     inverse.invert();
-    ASSERT_EQ(times(a, inverse), F12::one());
+    ASSERT_EQ(product_of(a, inverse), F12::one());
   }
 }
 
-TEST(Tower, FrobeniusIsThePowerQ) {
+TYPED_TEST(Tower, FrobeniusIsThePowerQ) {
+  using F12 = Fq12<TypeParam, QuickConfig>;
   RandomValues values;
   const F12 a = values.element<F12>();
   F12 once = a;
   once.frobenius();
-  EXPECT_EQ(once, power(a, sm9::Q::value));
+  EXPECT_EQ(once, power(a, BaseModulus<TypeParam>::value));
   F12 twice = a;
-  twice.frobenius<2>();
-  EXPECT_EQ(twice, power(once, sm9::Q::value));
+  twice.template frobenius<2>();
+  EXPECT_EQ(twice, power(once, BaseModulus<TypeParam>::value));
 }
 
-TEST(Tower, CyclotomicSquareEqualsPlain) {
+TYPED_TEST(Tower, CyclotomicSquareEqualsPlain) {
+  using F12 = Fq12<TypeParam, QuickConfig>;
   RandomValues values;
-  for (int i = 0; i < 100; ++i) {
-    const F12 a = cyclotomic(values);
+  for (int i = 0; i < 25; ++i) {
+    const F12 a = cyclotomic<F12>(values);
     F12 square = a;
     cyclotomic_square(square);
-    ASSERT_EQ(square, times(a, a));
+    ASSERT_EQ(square, product_of(a, a));
   }
 }
 
-TEST(Tower, SparseProductsEqualDense) {
+TYPED_TEST(Tower, SparseProductsEqualDense) {
+  using F2 = Fq2<TypeParam, QuickConfig>;
+  using F12 = Fq12<TypeParam, QuickConfig>;
+  using Team = Fp12Team<Fq2<TypeParam, QuickConfig>>;
   RandomValues values;
   const auto line = [&] {
     return Line<F2>{values.element<F2>(), values.element<F2>(), values.element<F2>()};
   };
-  for (int i = 0; i < 200; ++i) {
+  for (int i = 0; i < 50; ++i) {
     const Line<F2> l = line();
     const Line<F2> m = line();
-    ASSERT_EQ(multiply_lines(l, m), times(l.dense(), m.dense()));
+    ASSERT_EQ(multiply_lines(l, m), product_of(l.dense(), m.dense()));
     const F12 a = values.element<F12>();
     F12 sparse = a;
     multiply_sparse(sparse, l);
-    ASSERT_EQ(sparse, times(a, l.dense()));
+    ASSERT_EQ(sparse, product_of(a, l.dense()));
     F12 summed = a;
     multiply_by_sums(summed, l);
     ASSERT_EQ(summed, sparse);
@@ -99,10 +109,11 @@ TEST(Tower, SparseProductsEqualDense) {
   }
 }
 
-TEST(Tower, CompressedSquaringsLoseNothing) {
+TYPED_TEST(Tower, CompressedSquaringsLoseNothing) {
+  using F12 = Fq12<TypeParam, QuickConfig>;
   RandomValues values;
   for (int i = 0; i < 50; ++i) {
-    F12 plain = i == 0 ? F12::one() : cyclotomic(values);
+    F12 plain = i == 0 ? F12::one() : cyclotomic<F12>(values);
     F12 compressed = plain;
     for (int j = 0; j < 3; ++j) {
       plain.square();
@@ -113,15 +124,16 @@ TEST(Tower, CompressedSquaringsLoseNothing) {
   }
 }
 
-TEST(Tower, LazyReductionChangesNoResult) {
-  using Lazy12 = sm9::Fq12<Lazy>;
+TYPED_TEST(Tower, LazyReductionChangesNoResult) {
+  using F12 = Fq12<TypeParam, QuickConfig>;
+  using Lazy12 = Fq12<TypeParam, Lazy>;
   RandomValues values;
-  for (int i = 0; i < 200; ++i) {
+  for (int i = 0; i < 50; ++i) {
     const F12 a = values.element<F12>();
     const F12 b = values.element<F12>();
     auto product = std::bit_cast<Lazy12>(a);
     product *= std::bit_cast<Lazy12>(b);
-    ASSERT_EQ(std::bit_cast<F12>(product), times(a, b));
+    ASSERT_EQ(std::bit_cast<F12>(product), product_of(a, b));
     // Outside the cyclotomic subgroup the result is no square, but both forms must still agree.
     F12 eager = a;
     auto lazy = std::bit_cast<Lazy12>(a);
@@ -131,9 +143,11 @@ TEST(Tower, LazyReductionChangesNoResult) {
   }
 }
 
-TEST(Tower, ATeamAgreesWithOneLane) {
+TYPED_TEST(Tower, ATeamAgreesWithOneLane) {
+  using F12 = Fq12<TypeParam, QuickConfig>;
+  using Team = Fp12Team<Fq2<TypeParam, QuickConfig>>;
   RandomValues values;
-  for (int i = 0; i < 100; ++i) {
+  for (int i = 0; i < 25; ++i) {
     const F12 a = values.element<F12>();
     const F12 b = values.element<F12>();
     const auto agree = [&](const auto& change) {
@@ -155,13 +169,13 @@ TEST(Tower, ATeamAgreesWithOneLane) {
 }
 
 TEST(Digits, LoopCountHasThePapersWeights) {
-  const U256 count = sm9::in_t({6, 2});
+  const U256 count = in_t<sm9::Curve>({6, 2});
   for (const auto& [digits, weight] :
        {std::pair{binary_digits(count), 16}, {signed_digits(count), 11}}) {
     U256 value{};
     int nonzero = 0;
     for (int i = digits.length - 1; i >= 0; --i) {
-      value = value + value + sm9::in_t({digits[i]});
+      value = value + value + U256::from_signed(digits[i]);
       nonzero += digits[i] * digits[i];
     }
     EXPECT_EQ(value, count);

@@ -15,7 +15,7 @@ _TEMPLATE = """\
 void gapsbench_operations(std::span<const gapsbench::Operation>& operations) {{
   using namespace gapsbench;
   using Config = Chosen;
-  static const Operation all[] = {{
+{curve}  static const Operation all[] = {{
 {descriptions}
   }};
   operations = all;
@@ -43,8 +43,11 @@ def family_source(family: str, settings: Settings) -> str:
             headers += operation.headers
             descriptions += _descriptions(name, operation)
     headers.append("units/unit.hpp")
+    if curve := catalog.split_family(family)[1]:
+        headers.insert(0, f"gapsbench/curve/{curve}.hpp")
     return _TEMPLATE.format(
         config=chosen_config(settings),
+        curve=f"  using Curve [[maybe_unused]] = {curve}::Curve;\n" if curve else "",
         includes="\n".join(f'#include "{header}"' for header in dict.fromkeys(headers)),
         descriptions="\n".join(f"      {description}," for description in descriptions),
     )

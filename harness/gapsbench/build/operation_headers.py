@@ -150,7 +150,9 @@ def _operation(name: str, operation: Operation, workload: str | None) -> str:
         columns="\n".join(columns),
         preset=operation.default_preset.title(),
         family=operation.family,
-        type=operation.workload_types[workload] if workload else operation.type,
+        type=(operation.workload_types[workload] if workload else operation.type).replace(
+            "<Curve,", f"<{operation.curve}::Curve,"
+        ),
         schema=_schema(name, operation, workload),
     )
 
@@ -161,6 +163,8 @@ def headers() -> dict[Path, str]:
     operations: dict[str, list[str]] = defaultdict(list)
     for name, operation, workload in _forms():
         includes[operation.family] |= {h for h in operation.headers if h.startswith("gapsbench/")}
+        if operation.curve:
+            includes[operation.family].add(f"gapsbench/curve/{operation.curve}.hpp")
         operations[operation.family].append(_operation(name, operation, workload))
     return {
         paths.KERNELS / "gapsbench" / "op" / f"{family}.hpp": _HEADER.format(

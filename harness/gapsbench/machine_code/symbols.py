@@ -6,13 +6,15 @@ from functools import cache
 
 _ABBREVIATIONS = (
     (r"\(anonymous namespace\)::", ""),
+    (r"gapsbench::\w+::Curve\b", "Curve"),
     (r"gapsbench::|sm9::|sm2::|p256::|(?<=>) (?=>)", ""),
-    (r"Fp<Q, Chosen>", "Fq"),
-    (r"Fp<N, Chosen>", "Fn"),
+    (r"Fp<(Q|BaseModulus<Curve>), Chosen>", "Fq"),
+    (r"Fp<(N|GroupOrder<Curve>), Chosen>", "Fn"),
     (r"Fp2<Fq>", "Fq2"),
     (r"BlockHash<(\w+)Rounds>", r"\1"),
     (r"PrimeCurve<Parameters, Chosen>", "Curve"),
     (r"Fp(2Sum|6|12|12Team)<Fq2>", r"Fq\1"),
+    (r"(?<=<)Curve, ", ""),
     (r"<Chosen>|(?<=<)Chosen, |, Chosen(?=[,>])", ""),
 )
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "gapsbench/field/ptx.hpp"
-#include "gapsbench/field/sm9.hpp"
 #include "gapsbench/operations/chains.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench {
 

@@ -9,8 +9,8 @@
 #include <cstdlib>
 
 #include "gapsbench/field/p256.hpp"
+#include "gapsbench/field/pairing_primes.hpp"
 #include "gapsbench/field/sm2.hpp"
-#include "gapsbench/field/sm9.hpp"
 
 namespace gapsbench {
 
@@ -35,8 +35,8 @@ struct MappedCounter {
   }
 };
 
-template <class Config>
-struct OperationCounter<sm9::Q, Config> : MappedCounter {};
+template <class Curve, class Config>
+struct OperationCounter<BaseModulus<Curve>, Config> : MappedCounter {};
 template <class Config>
 struct OperationCounter<sm2::Q, Config> : MappedCounter {};
 template <class Config>

@@ -1,5 +1,5 @@
-// Converts between a 256-bit integer and the 32 big-endian bytes in which every number enters and
-// leaves a kernel.
+// Converts between an integer and the big-endian bytes in which every number enters and leaves a
+// kernel.
 #pragma once
 
 #include "gapsbench/base/uint.hpp"
@@ -16,26 +16,30 @@ GB_INLINE u32 swap_bytes(u32 x) {
 #endif
 }
 
-class Bytes32 {
+// The 4 N bytes of a number of N limbs.
+template <int N>
+class BigEndian {
  public:
-  GB_INLINE static Bytes32 encode(const U256& value) {
-    Bytes32 bytes;
+  GB_INLINE static BigEndian encode(const UInt<N>& value) {
+    BigEndian bytes;
     bytes.words_ = reversed(value);
     return bytes;
   }
 
-  GB_INLINE U256 decode() const { return reversed(words_); }
+  GB_INLINE UInt<N> decode() const { return reversed(words_); }
 
  private:
-  // Reverses the order of all 32 bytes. x is passed by value, so that the GPU moves it as two
-  // 16-byte vectors.
-  GB_INLINE static U256 reversed(U256 x) {
-    U256 r;
-    repeat<8>([&](int i) GB_LAMBDA { r[i] = swap_bytes(x[7 - i]); });
+  // Reverses the order of all bytes. x is passed by value, so that the GPU moves it in vectors of
+  // 16 bytes.
+  GB_INLINE static UInt<N> reversed(UInt<N> x) {
+    UInt<N> r;
+    repeat<N>([&](int i) GB_LAMBDA { r[i] = swap_bytes(x[N - 1 - i]); });
     return r;
   }
 
-  U256 words_;
+  UInt<N> words_;
 };
+
+using Bytes32 = BigEndian<8>;
 
 }  // namespace gapsbench

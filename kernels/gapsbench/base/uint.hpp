@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "gapsbench/base/secrets.hpp"
 
@@ -11,6 +12,8 @@ namespace gapsbench {
 
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
+using i128 = __int128;
+using u128 = unsigned __int128;
 
 // An integer of N 32-bit limbs, least significant first. Arithmetic wraps around, so the type also
 // serves for signed numbers in two's complement.
@@ -25,6 +28,12 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
     UInt r{};
     r[0] = static_cast<u32>(value);
     r[1] = static_cast<u32>(value >> 32);
+    return r;
+  }
+
+  static constexpr UInt from_signed(i128 value) {
+    UInt r{};
+    for (int i = 0; i < N; ++i, value >>= 32) r[i] = static_cast<u32>(value);
     return r;
   }
 
@@ -53,6 +62,8 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
   }
 
   GB_INLINE constexpr bool is_negative() const { return (limb[N - 1] >> 31) != 0; }
+
+  GB_INLINE constexpr UInt magnitude() const { return is_negative() ? -*this : *this; }
 
   GB_INLINE constexpr bool is_zero() const {
     u32 any = 0;
@@ -126,12 +137,13 @@ struct alignas(N % 4 == 0 ? 16 : 4) UInt {
 using U256 = UInt<8>;
 using U512 = UInt<16>;
 
-// Parses exactly 64 lower-case hexadecimal digits.
-constexpr U256 from_hex(const char (&digits)[65]) {
-  U256 r{};
-  for (int i = 0; i < 64; ++i) {
-    const char c = digits[63 - i];
-    r[i / 8] |= static_cast<u32>(c <= '9' ? c - '0' : c - 'a' + 10) << (4 * (i % 8));
+// Parses up to 8 N lower-case hexadecimal digits.
+template <int N = 8>
+constexpr UInt<N> from_hex(std::string_view digits) {
+  UInt<N> r{};
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    const char c = digits[digits.size() - 1 - i];
+    r.limb[i / 8] |= static_cast<u32>(c <= '9' ? c - '0' : c - 'a' + 10) << (4 * (i % 8));
   }
   return r;
 }

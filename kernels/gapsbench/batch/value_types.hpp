@@ -13,9 +13,8 @@
 #include "gapsbench/curve/multiply.hpp"
 #include "gapsbench/curve/p256.hpp"
 #include "gapsbench/curve/sm2.hpp"
-#include "gapsbench/curve/sm9_g2.hpp"
-#include "gapsbench/curve/sm9_gt.hpp"
 #include "gapsbench/pairing/pairing.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::batch {
 
@@ -102,10 +101,7 @@ struct InG2 : Encoded<sm9::G2, sm9::Q, 4> {
   static constexpr const char* title = "G2";
 };
 
-template <class Config>
-using WholeGt = sm9::Gt<Config>;
-
-struct InGt : Encoded<WholeGt, sm9::Q, 12> {
+struct InGt : Encoded<sm9::Gt, sm9::Q, 12> {
   static constexpr const char* title = "GT";
 };
 
@@ -170,7 +166,7 @@ struct OrGenerator {
     if (given) return Type::template check<B>(value, given);
     if constexpr (G::multiplicative) {
       element_at<G>(value) =
-          sm9::pairing(InG1::Group<B>::generator(), InG2::Group<B>::generator()).encode();
+          pairing(InG1::Group<B>::generator(), InG2::Group<B>::generator()).encode();
     } else {
       element_at<G>(value) = G::generator().encode();
     }
@@ -190,9 +186,9 @@ struct DerivedG {
     const auto key = G::Entry::decode(element_at<G>(value - MasterPublic::field.size));
     auto& g = element_at<InGt::Group<B>>(value);
     if constexpr (std::is_same_v<typename MasterPublic::In, InG1>) {
-      g = sm9::pairing(key, InG2::Group<B>::generator()).encode();
+      g = pairing(key, InG2::Group<B>::generator()).encode();
     } else {
-      g = sm9::pairing(InG1::Group<B>::generator(), key).encode();
+      g = pairing(InG1::Group<B>::generator(), key).encode();
     }
     return Status::ok;
   }

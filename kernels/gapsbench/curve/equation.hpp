@@ -1,5 +1,5 @@
-// Checks points against their curve's equation y^2 = x^3 + ax + G::b(), where a is 0 for SM9 and -3
-// for the other curves.
+// Checks points against their curve's equation y^2 = x^3 + ax + G::b(), where a is 0 for a pairing
+// curve and -3 for the others.
 #pragma once
 
 #include "gapsbench/base/uint.hpp"

@@ -1,5 +1,5 @@
 // Specifies the group interface that scalar multiplication is written against, and implements it
-// for curve points. GT has the same interface (sm9_gt.hpp), where `add` multiplies and `twice`
+// for curve points. GT has the same interface (gt.hpp), where `add` multiplies and `twice`
 // squares.
 //
 //   Element                 the form of intermediate results

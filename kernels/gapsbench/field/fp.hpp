@@ -1,4 +1,4 @@
-// Implements the field of integers modulo a prime m of exactly 256 bits, in Montgomery form.
+// Implements the field of integers modulo a prime m of 8 or 12 limbs, in Montgomery form.
 //
 // An element is always fully reduced, so equal elements have equal limbs. Operands may alias.
 // Nothing branches on an element. The inverse of zero is zero.
@@ -16,44 +16,48 @@ namespace gapsbench {
 // Every type built on this field passes it on as its Config.
 template <class Modulus, class Switches>
 struct Fp {
-  GB_POLICY(ArithPolicy, typename Switches::arith, Switches);
+  GB_POLICY(ArithPolicy, typename Switches::arith, Switches, limb_count<Modulus>);
   GB_POLICY(ReductionPolicy, typename Switches::reduction, Modulus, Limbs<Switches>);
 
   using Config = Switches;
   using Prime = Modulus;
-  using Bytes = Bytes32;
+  using Integer = Narrow<Modulus>;
+  using Bytes = BigEndian<limb_count<Modulus>>;
   using Constants = Montgomery<Modulus>;
   // A rolled loop indexes its operands at run time, so they must lie in memory: see Arg.
   static constexpr bool in_registers =
       Config::operands == Operands::registers && Config::unroll != Unroll::off;
 
-  // An unreduced product, which is below m 2^256. Lazy reduction takes the difference of several,
+  // With two spare bits, a product of two sums of elements is still below m R.
+  static constexpr bool has_room_for_sums = spare_bits<Modulus> >= 2;
+
+  // An unreduced product, which is below m R. Lazy reduction takes the difference of several,
   // and then reduces once.
   struct Wide {
-    U512 limbs;
+    Double<Modulus> limbs;
   };
 
-  U256 limbs;
+  Integer limbs;
 
   GB_INLINE static Fp one() {
-    constexpr U256 value = Constants::one;
+    constexpr Integer value = Constants::one;
     return {value};
   }
 
   // Converts into Montgomery form. The value must be below the modulus.
-  GB_INLINE static Fp from_integer(const U256& value) {
-    constexpr U256 r_squared = Constants::r_squared;
+  GB_INLINE static Fp from_integer(const Integer& value) {
+    constexpr Integer r_squared = Constants::r_squared;
     return multiply_cold(Fp{value}, Fp{r_squared});
   }
 
-  GB_INLINE U256 to_integer() const { return call<false, &leave_montgomery>(*this); }
+  GB_INLINE Integer to_integer() const { return call<false, &leave_montgomery>(*this); }
 
   // The encoded number must be below the modulus.
   GB_INLINE static Fp decode(const Bytes& bytes) { return from_integer(bytes.decode()); }
   GB_INLINE Bytes encode() const { return Bytes::encode(to_integer()); }
 
-  GB_INLINE static bool is_reduced(const U256& value) {
-    constexpr U256 m = Modulus::value;
+  GB_INLINE static bool is_reduced(const Integer& value) {
+    constexpr Integer m = Modulus::value;
     return value < m;
   }
 
@@ -87,6 +91,17 @@ struct Fp {
     return r;
   }
 
+  // Returns a + b for use as a factor only: if there is room, the sum is left unreduced.
+  GB_INLINE static Fp sum_as_factor(Fp a, const Fp& b) {
+    if constexpr (has_room_for_sums) {
+      record(FieldEvent::addition);
+      L::add(a.limbs, b.limbs);
+      return a;
+    } else {
+      return a + b;
+    }
+  }
+
   // Multiplies outside the hot loops. This is always a call, to keep the code small.
   GB_INLINE static Fp multiply_cold(const Fp& a, const Fp& b) {
     return call<false, &multiply>(a, b);
@@ -96,10 +111,10 @@ struct Fp {
   GB_INLINE static Fp multiply_inlined(const Fp& a, const Fp& b) { return multiply(a, b); }
   GB_INLINE static Fp square_inlined(const Fp& a) { return square_of(a); }
 
-  // The following four functions are the parts of lazy reduction. They are always inlined, since a
+  // The following functions are the parts of lazy reduction. They are always inlined, since a
   // call would cost as much as they save.
   GB_INLINE static Wide product(const Fp& a, const Fp& b) {
-    GB_EXPECT(is_reduced(a.limbs) && is_reduced(b.limbs));
+    GB_EXPECT(is_factor(a) && is_factor(b));
     record(FieldEvent::product);
     if constexpr (by_additions && std::is_same_v<L, LimbChains>) {
       return {L::product_at_once(a.limbs, b.limbs)};
@@ -114,26 +129,43 @@ struct Fp {
     return {L::square(a.limbs)};
   }
 
-  // Returns a - b, plus m 2^256 if that is negative.
+  // Returns a - b, plus m R if that is negative.
   GB_INLINE static Wide difference(Wide a, const Wide& b) {
     record(FieldEvent::addition);
     const u32 borrow = L::sub(a.limbs, b.limbs);
-    U256 high = a.limbs.template slice<8, 8>();
+    Integer high = a.limbs.template slice<n, n>();
     correct_negative<Modulus, Config>(borrow, high);
-    repeat<8>([&](int i) GB_LAMBDA { a.limbs[8 + i] = high[i]; });
+    repeat<n>([&](int i) GB_LAMBDA { a.limbs[n + i] = high[i]; });
     return a;
   }
 
-  // Returns t / 2^256 mod m. OfProduct promises that t is a single product of two elements, which
+  // Returns (a0 + a1)(b0 + b1) - v0 - v1, given the products v0 = a0 b0 and v1 = a1 b1. If the sums
+  // are unreduced, no difference can be negative.
+  GB_INLINE static Wide cross_term(const Fp& a0, const Fp& a1, const Fp& b0, const Fp& b1,
+                                   const Wide& v0, const Wide& v1) {
+    Wide cross = product(sum_as_factor(a0, a1), sum_as_factor(b0, b1));
+    if constexpr (has_room_for_sums) {
+      record(FieldEvent::addition);
+      record(FieldEvent::addition);
+      L::sub(cross.limbs, v0.limbs);
+      L::sub(cross.limbs, v1.limbs);
+      return cross;
+    } else {
+      return difference(difference(cross, v0), v1);
+    }
+  }
+
+  // Returns t / R mod m. OfProduct promises that t is a single product of two elements, which
   // lets the factored reduction skip a comparison.
   template <bool OfProduct = false>
   GB_INLINE static Fp reduce(const Wide& t) {
-    GB_EXPECT(is_reduced(t.limbs.template slice<8, 8>()));
+    GB_EXPECT(is_reduced(t.limbs.template slice<n, n>()));
     record(reduction);
     return {Reducer::template reduce<Modulus, L, OfProduct>(t.limbs)};
   }
 
  private:
+  static constexpr int n = limb_count<Modulus>;
   using L = Limbs<Config>;
   using Reducer = typename Config::reduction;
   using HostLoops = LimbLoops<HostWord, true>;
@@ -147,9 +179,12 @@ struct Fp {
     OperationCounter<Modulus, Config>::record(event);
   }
 
+  GB_INLINE static bool is_factor(const Fp& a) {
+    return is_reduced(has_room_for_sums ? a.limbs.half() : a.limbs);
+  }
+
   GB_INLINE static Fp add(Fp a, const Fp& b) {
-    const u32 carry = L::add(a.limbs, b.limbs);
-    L::template reduce_once<Modulus>(a.limbs, carry);
+    add_and_reduce<Modulus, L>(a.limbs, b.limbs);
     return a;
   }
 
@@ -163,9 +198,9 @@ struct Fp {
   // Half of an odd a is (a - 1) / 2 + (m + 1) / 2, which is below m.
   GB_INLINE static Fp halve(const Fp& a) {
     record(FieldEvent::addition);
-    constexpr U256 half_of_one = Modulus::value.half() + U256::from(1);
+    constexpr Integer half_of_one = Modulus::value.half() + Integer::from(1);
     Fp r{HostLoops::shifted_right(a.limbs)};
-    L::add(r.limbs, HostLoops::masked_choice(a.limbs.bit(0) != 0, half_of_one, {}));
+    L::add(r.limbs, HostLoops::masked_choice(a.limbs.bit(0) != 0, half_of_one, Integer{}));
     return r;
   }
 
@@ -175,7 +210,7 @@ struct Fp {
 
   // The result is fully reduced: reduce_low_half returns m only for a nonzero multiple of m, and no
   // element is one.
-  GB_INLINE static U256 leave_montgomery(const Fp& a) {
+  GB_INLINE static Integer leave_montgomery(const Fp& a) {
     GB_EXPECT(is_reduced(a.limbs));
     record(reduction);
     return Reducer::template reduce_low_half<Modulus, L>(a.limbs);

@@ -17,13 +17,14 @@ concept InversePolicy = requires(F a) {
 struct Inverse::fermat {
   template <class F>
   GB_INLINE static F invert(const F& a) {
-    static constexpr U256 exponent = F::Constants::modulus - U256::from(2);
+    static constexpr auto exponent = F::Constants::modulus - F::Integer::from(2);
+    constexpr int top = (exponent.bit_length() - 1) / 4 * 4;
     F powers[16] = {F::one()};
     GB_ROLLED
     for (int i = 1; i < 16; ++i) powers[i] = F::multiply_cold(powers[i - 1], a);
-    F r = powers[exponent.bits(252, 4)];
+    F r = powers[exponent.bits(top, 4)];
     GB_ROLLED
-    for (int i = 251; i >= 0; --i) {
+    for (int i = top - 1; i >= 0; --i) {
       r = r.square();
       if (i % 4 == 0) r = F::multiply_cold(r, powers[exponent.bits(i, 4)]);
     }
@@ -34,7 +35,7 @@ struct Inverse::fermat {
 struct Inverse::divsteps {
   template <class F>
   GB_INLINE static F invert(const F& a) {
-    constexpr U256 r_squared = F::Constants::r_squared;
+    constexpr auto r_squared = F::Constants::r_squared;
     return {Divsteps<typename F::Prime>::divide(r_squared, a.limbs)};
   }
 };

@@ -8,30 +8,31 @@ namespace gapsbench {
 
 class LimbChains : public LimbRows<true> {
  public:
-  template <class Modulus>
-  GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
-    constexpr U256 m = Modulus::value;
+  template <class Modulus, int N>
+  GB_INLINE static void add_modulus_if(u32 mask, UInt<N>& a) {
+    constexpr UInt<N> m = Modulus::value;
     Ptx ptx;
     a[0] = ptx.add_cc_if(mask, a[0], m[0]);
-    repeat<7>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc_if(mask, a[i + 1], m[i + 1]); });
+    repeat<N - 1>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc_if(mask, a[i + 1], m[i + 1]); });
   }
 
-  template <class Modulus>
-  GB_INLINE static void reduce_once(U256& a, u32 carry) {
-    constexpr U256 m = Modulus::value;
-    U256 less = a;
+  template <class Modulus, int N>
+  GB_INLINE static void reduce_once(UInt<N>& a, u32 carry) {
+    constexpr UInt<N> m = Modulus::value;
+    UInt<N> less = a;
     const u32 borrow = sub(less, m, carry);
     // On a GPU, `?:` spares the mask of `select`. Both operands exist, so no branch could gain.
     if constexpr (on_device) {
-      for (int i = 0; i < 8; ++i) a[i] = borrow != 0 ? a[i] : less[i];
+      for (int i = 0; i < N; ++i) a[i] = borrow != 0 ? a[i] : less[i];
     } else {
       a = select(borrow != 0, a, less);
     }
   }
 
-  GB_INLINE static U512 product(const U256& a, const U256& b) {
-    EvenOddSum t{};
-    repeat<8>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+  template <int N>
+  GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
+    EvenOddSum<N> t{};
+    repeat<N>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
     return total<1>(t);
   }
 
@@ -39,57 +40,63 @@ class LimbChains : public LimbRows<true> {
   // starts with that multiply's carry, which is zero. Without this, when additions wait for the low
   // limbs, ptxas schedules those limbs early, opens more carry chains than there are predicate
   // registers, and spills the carries.
-  GB_INLINE static U512 product_at_once(const U256& a, const U256& b) {
-    EvenOddSum t{};
-    repeat<7>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+  template <int N>
+  GB_INLINE static UInt<2 * N> product_at_once(const UInt<N>& a, const UInt<N>& b) {
+    EvenOddSum<N> t{};
+    repeat<N - 1>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
     Ptx ptx;
-    chain<7, 1>(ptx, t, a, b[7]);
-    chain<7, 0>(ptx, t, a, b[7]);
-    U512 r = t.part[0];
-    r[15] = ptx.addc_cc(r[15], 0);
-    repeat<15>([&](int i) GB_LAMBDA { r[i + 1] = ptx.addc_cc(r[i + 1], t.part[1][i + 1]); });
+    chain<N - 1, 1>(ptx, t, a, b[N - 1]);
+    chain<N - 1, 0>(ptx, t, a, b[N - 1]);
+    UInt<2 * N> r = t.part[0];
+    r[2 * N - 1] = ptx.addc_cc(r[2 * N - 1], 0);
+    repeat<2 * N - 1>([&](int i) GB_LAMBDA { r[i + 1] = ptx.addc_cc(r[i + 1], t.part[1][i + 1]); });
     return r;
   }
 
-  // Sums the 28 limb products below the diagonal, doubles the sum, and adds the 8 on the diagonal.
-  GB_INLINE static U512 square(const U256& a) {
-    EvenOddSum t{};
-    repeat<7>([&](auto i) GB_LAMBDA {
+  // Sums the limb products below the diagonal, doubles the sum, and adds those on the diagonal.
+  template <int N>
+  GB_INLINE static UInt<2 * N> square(const UInt<N>& a) {
+    EvenOddSum<N> t{};
+    repeat<N - 1>([&](auto i) GB_LAMBDA {
       constexpr int row = decltype(i)::value;
       add_row<row, row + 1>(t, a, a[i]);
     });
-    U512 r = total<2>(t);
-    repeat<15>([&](int i) GB_LAMBDA { r[15 - i] = r[15 - i] << 1 | r[14 - i] >> 31; });
+    UInt<2 * N> r = total<2>(t);
+    repeat<2 * N - 1>([&](int from_top) GB_LAMBDA {
+      const int i = 2 * N - 1 - from_top;
+      r[i] = r[i] << 1 | r[i - 1] >> 31;
+    });
     Ptx ptx;
-    repeat<8>([&](int i) GB_LAMBDA {
+    repeat<N>([&](int i) GB_LAMBDA {
       r[2 * i] = i == 0 ? ptx.mad_lo_cc(a[i], a[i], 0) : ptx.madc_lo_cc(a[i], a[i], r[2 * i]);
       r[2 * i + 1] = ptx.madc_hi_cc(a[i], a[i], r[2 * i + 1]);
     });
     return r;
   }
 
-  template <class Modulus>
-  GB_INLINE static U256 reduce_low_half(const U256& low) {
-    return total<8>(plus_multiple_of_modulus<Modulus>(low)).template slice<8, 8>();
+  template <class Modulus, int N>
+  GB_INLINE static UInt<N> reduce_low_half(const UInt<N>& low) {
+    return total<N>(plus_multiple_of_modulus<Modulus>(low)).template slice<N, N>();
   }
 
  protected:
   // A sum of limb products in two parts: part[0] takes the products that start at an even limb, and
   // part[1] the others. Each product then lands on an aligned register pair, and ptxas fuses its
   // two halves into one IMAD.WIDE (gECC, section 4.1).
+  template <int N>
   struct EvenOddSum {
-    U512 part[2];
+    UInt<2 * N> part[2];
   };
 
-  // Returns low + k m, for the k that makes it a multiple of 2^256. Only the limbs from index 8 on
+  // Returns low + k m, for the k that makes it a multiple of R. Only the limbs from index N on
   // are meaningful.
-  template <class Modulus>
-  GB_INLINE static EvenOddSum plus_multiple_of_modulus(const U256& low) {
-    const U256& m = modulus_data<Modulus>().limbs;
+  template <class Modulus, int N>
+  GB_INLINE static EvenOddSum<N> plus_multiple_of_modulus(const UInt<N>& low) {
+    const UInt<N>& m = modulus_data<Modulus>().limbs;
     const auto minus_inverse = static_cast<u32>(modulus_data<Modulus>().minus_inverse);
-    EvenOddSum t{{low.slice<16>(), {}}};
+    EvenOddSum<N> t{{low.template slice<2 * N>(), {}}};
     add_row<0>(t, m, low[0] * minus_inverse);
-    repeat<7>([&](auto previous) GB_LAMBDA {
+    repeat<N - 1>([&](auto previous) GB_LAMBDA {
       constexpr int i = decltype(previous)::value + 1;
       // Add the two parts of limb i. Their carry enters the chain that starts one limb up.
       Ptx ptx;
@@ -103,10 +110,10 @@ class LimbChains : public LimbRows<true> {
   }
 
   // Adds y * (a[First], a[First + 2], ...) to t, shifted left by Row limbs, in one carry chain.
-  template <int Row, int First, bool CarryIn = false>
-  GB_INLINE static void chain(Ptx& ptx, EvenOddSum& t, const U256& a, u32 y) {
-    U512& part = t.part[(Row + First) % 2];
-    repeat<(9 - First) / 2>([&](int pair) GB_LAMBDA {
+  template <int Row, int First, bool CarryIn = false, int N>
+  GB_INLINE static void chain(Ptx& ptx, EvenOddSum<N>& t, const UInt<N>& a, u32 y) {
+    UInt<2 * N>& part = t.part[(Row + First) % 2];
+    repeat<(N + 1 - First) / 2>([&](int pair) GB_LAMBDA {
       const int j = First + 2 * pair;
       const int k = Row + j;
       part[k] = pair == 0 && !CarryIn ? ptx.mad_lo_cc(a[j], y, part[k])
@@ -116,30 +123,30 @@ class LimbChains : public LimbRows<true> {
   }
 
   // Adds the chain over the even limbs of a, and stores its carry. After this row, the whole sum is
-  // below 2^(32 (Row + 9)). So that carry fits into the other part's top limb, and the chain over
-  // the odd limbs has no carry.
-  template <int Row, int First>
-  GB_INLINE static void even_chain(EvenOddSum& t, const U256& a, u32 y) {
+  // below 2^(32 (Row + N + 1)). So that carry fits into the other part's top limb, and the chain
+  // over the odd limbs has no carry.
+  template <int Row, int First, int N>
+  GB_INLINE static void even_chain(EvenOddSum<N>& t, const UInt<N>& a, u32 y) {
     Ptx ptx;
     chain<Row, First>(ptx, t, a, y);
-    u32& top = t.part[1 - Row % 2][Row + 8];
+    u32& top = t.part[1 - Row % 2][Row + N];
     top = ptx.addc(top, 0);
   }
 
   // Adds y * (the limbs of a from First on) to t, shifted left by Row limbs.
-  template <int Row, int First = 0>
-  GB_INLINE static void add_row(EvenOddSum& t, const U256& a, u32 y) {
+  template <int Row, int First = 0, int N>
+  GB_INLINE static void add_row(EvenOddSum<N>& t, const UInt<N>& a, u32 y) {
     Ptx ptx;
     chain<Row, First + 1 - First % 2>(ptx, t, a, y);
-    if constexpr (First < 7) even_chain<Row, First + First % 2>(t, a, y);
+    if constexpr (First < N - 1) even_chain<Row, First + First % 2>(t, a, y);
   }
 
   // Adds the two parts of t from limb First on. Each lower limb i is copied from part[i % 2].
-  template <int First>
-  GB_INLINE static U512 total(const EvenOddSum& t) {
+  template <int First, int N>
+  GB_INLINE static UInt<2 * N> total(const EvenOddSum<N>& t) {
     Ptx ptx;
-    U512 r;
-    repeat<16>([&](int i) GB_LAMBDA {
+    UInt<2 * N> r;
+    repeat<2 * N>([&](int i) GB_LAMBDA {
       const u32 even = t.part[0][i];
       const u32 odd = t.part[1][i];
       if (i < First) {

@@ -13,13 +13,14 @@ template <class Step, bool Unrolled>
 class LimbLoops {
   using Word = typename Step::Word;
   static constexpr int limbs_per_word = sizeof(Word) / 4;
-  static constexpr int n = 8 / limbs_per_word;
+  template <int N>
+  static constexpr int words = N / limbs_per_word;
 
  public:
   template <int N>
   GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
     Word carry = 0;
-    repeat<N / limbs_per_word, Unrolled>(
+    repeat<words<N>, Unrolled>(
         [&](int i) GB_LAMBDA { put(a, i, Step::add(get(a, i), get(b, i), carry)); });
     return static_cast<u32>(carry);
   }
@@ -27,53 +28,58 @@ class LimbLoops {
   template <int N>
   GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b) {
     Word borrow = 0;
-    repeat<N / limbs_per_word, Unrolled>(
+    repeat<words<N>, Unrolled>(
         [&](int i) GB_LAMBDA { put(a, i, Step::sub(get(a, i), get(b, i), borrow)); });
     return -static_cast<u32>(borrow);
   }
 
-  template <class Modulus>
-  GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
-    static constexpr U256 m = Modulus::value;
+  template <class Modulus, int N>
+  GB_INLINE static void add_modulus_if(u32 mask, UInt<N>& a) {
+    static constexpr UInt<N> m = Modulus::value;
     const Word wide_mask = -static_cast<Word>(mask & 1);
-    U256 addend;
-    repeat<n, Unrolled>([&](int i) GB_LAMBDA { put(addend, i, get(m, i) & wide_mask); });
+    UInt<N> addend;
+    repeat<words<N>, Unrolled>([&](int i) GB_LAMBDA { put(addend, i, get(m, i) & wide_mask); });
     add(a, addend);
   }
 
-  template <class Modulus>
-  GB_INLINE static void reduce_once(U256& a, u32 carry) {
-    static constexpr U256 m = Modulus::value;
+  template <class Modulus, int N>
+  GB_INLINE static void reduce_once(UInt<N>& a, u32 carry) {
+    static constexpr UInt<N> m = Modulus::value;
     const u32 borrow = sub(a, m);
     add_modulus_if<Modulus>(borrow + carry, a);
   }
 
   // Does what `select` does, on whole words.
-  GB_INLINE static U256 masked_choice(bool first, const U256& a, U256 b) {
+  template <int N>
+  GB_INLINE static UInt<N> masked_choice(bool first, const UInt<N>& a, UInt<N> b) {
     const Word mask = mask_of<Word>(first);
-    repeat<n>([&](int i) GB_LAMBDA { put(b, i, get(b, i) ^ (mask & (get(a, i) ^ get(b, i)))); });
+    repeat<words<N>>([&](int i)
+                         GB_LAMBDA { put(b, i, get(b, i) ^ (mask & (get(a, i) ^ get(b, i)))); });
     return b;
   }
 
-  GB_INLINE static U256 shifted_right(const U256& a) {
-    U256 r;
-    repeat<n>([&](int i) GB_LAMBDA {
-      put(r, i, get(a, i) >> 1 | (i + 1 < n ? get(a, i + 1) << (8 * sizeof(Word) - 1) : 0));
+  template <int N>
+  GB_INLINE static UInt<N> shifted_right(const UInt<N>& a) {
+    UInt<N> r;
+    repeat<words<N>>([&](int i) GB_LAMBDA {
+      put(r, i, get(a, i) >> 1 | (i + 1 < words<N> ? get(a, i + 1) << (8 * sizeof(Word) - 1) : 0));
     });
     return r;
   }
 
-  GB_INLINE static U512 product(const U256& a, const U256& b) {
-    U512 t{};
-    repeat<n, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, get(b, i), i); });
+  template <int N>
+  GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
+    UInt<2 * N> t{};
+    repeat<words<N>, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, get(b, i), i); });
     return t;
   }
 
   // Sums the word products below the diagonal, doubles the sum, and adds those on the diagonal.
-  GB_INLINE static U512 square(const U256& a) {
-    U512 t{};
-    U512 diagonal;
-    repeat<n, Unrolled>([&](int i) GB_LAMBDA {
+  template <int N>
+  GB_INLINE static UInt<2 * N> square(const UInt<N>& a) {
+    UInt<2 * N> t{};
+    UInt<2 * N> diagonal;
+    repeat<words<N>, Unrolled>([&](int i) GB_LAMBDA {
       add_row(t, a, get(a, i), i, i + 1);
       Word high = 0;
       put(diagonal, 2 * i, Step::mac(get(a, i), get(a, i), 0, high));
@@ -84,32 +90,33 @@ class LimbLoops {
     return t;
   }
 
-  template <class Modulus>
-  GB_INLINE static U256 reduce_low_half(const U256& low) {
-    const U256& m = modulus_data<Modulus>().limbs;
+  template <class Modulus, int N>
+  GB_INLINE static UInt<N> reduce_low_half(const UInt<N>& low) {
+    const UInt<N>& m = modulus_data<Modulus>().limbs;
     const auto factor = static_cast<Word>(modulus_data<Modulus>().minus_inverse);
-    U512 t = low.slice<16>();
-    repeat<n, Unrolled>([&](int i) GB_LAMBDA { add_row(t, m, get(t, i) * factor, i); });
-    return t.slice<8, 8>();
+    UInt<2 * N> t = low.template slice<2 * N>();
+    repeat<words<N>, Unrolled>([&](int i) GB_LAMBDA { add_row(t, m, get(t, i) * factor, i); });
+    return t.template slice<N, N>();
   }
 
  private:
-  // Adds y * (the words of a from `first` on) to t, shifted left by `row` words. Word row + n of t
-  // must be zero before.
-  GB_INLINE static void add_row(U512& t, const U256& a, Word y, int row, int first = 0) {
+  // Adds y * (the words of a from `first` on) to t, shifted left by `row` words. The word of t
+  // above that row must be zero before.
+  template <int N>
+  GB_INLINE static void add_row(UInt<2 * N>& t, const UInt<N>& a, Word y, int row, int first = 0) {
     Word carry = 0;
     const auto step = [&](int j) GB_LAMBDA {
       put(t, row + j, Step::mac(get(a, j), y, get(t, row + j), carry));
     };
     if constexpr (Unrolled) {
-      repeat<n>([&](int j) GB_LAMBDA {
+      repeat<words<N>>([&](int j) GB_LAMBDA {
         if (j >= first) step(j);
       });
     } else {
       GB_ROLLED
-      for (int j = first; j < n; ++j) step(j);
+      for (int j = first; j < words<N>; ++j) step(j);
     }
-    put(t, row + n, carry);
+    put(t, row + words<N>, carry);
   }
 
   template <int N>

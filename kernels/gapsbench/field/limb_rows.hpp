@@ -28,76 +28,79 @@ class LimbRows {
     return ptx.subc(top, 0);
   }
 
-  template <class Modulus>
-  GB_INLINE static void add_modulus_if(u32 mask, U256& a) {
-    static constexpr U256 m = Modulus::value;
-    U256 addend;
-    repeat<8, Unrolled>([&](int i) GB_LAMBDA { addend[i] = m[i] & mask; });
+  template <class Modulus, int N>
+  GB_INLINE static void add_modulus_if(u32 mask, UInt<N>& a) {
+    static constexpr UInt<N> m = Modulus::value;
+    UInt<N> addend;
+    repeat<N, Unrolled>([&](int i) GB_LAMBDA { addend[i] = m[i] & mask; });
     add(a, addend);
   }
 
-  template <class Modulus>
-  GB_INLINE static void reduce_once(U256& a, u32 carry) {
-    static constexpr U256 m = Modulus::value;
+  template <class Modulus, int N>
+  GB_INLINE static void reduce_once(UInt<N>& a, u32 carry) {
+    static constexpr UInt<N> m = Modulus::value;
     add_modulus_if<Modulus>(sub(a, m, carry), a);
   }
 
-  GB_INLINE static U512 product(const U256& a, const U256& b) {
-    U512 t{};
-    repeat<8, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, b[i], i); });
+  template <int N>
+  GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
+    UInt<2 * N> t{};
+    repeat<N, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, b[i], i); });
     return t;
   }
 
-  // Sums the 28 limb products below the diagonal, doubles the sum, and adds the 8 on the diagonal.
-  GB_INLINE static U512 square(const U256& a) {
-    U512 t{};
-    repeat<7, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, a[i], i, i + 1); });
+  // Sums the limb products below the diagonal, doubles the sum, and adds those on the diagonal.
+  template <int N>
+  GB_INLINE static UInt<2 * N> square(const UInt<N>& a) {
+    UInt<2 * N> t{};
+    repeat<N - 1, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, a[i], i, i + 1); });
     add(t, t);
     Ptx ptx;
     t[0] = ptx.mad_lo_cc(a[0], a[0], t[0]);
     t[1] = ptx.madc_hi_cc(a[0], a[0], t[1]);
-    for_limbs_from(1, [&](int i) GB_LAMBDA {
+    for_limbs_from<N>(1, [&](int i) GB_LAMBDA {
       t[2 * i] = ptx.madc_lo_cc(a[i], a[i], t[2 * i]);
       t[2 * i + 1] = ptx.madc_hi_cc(a[i], a[i], t[2 * i + 1]);
     });
     return t;
   }
 
-  template <class Modulus>
-  GB_INLINE static U256 reduce_low_half(const U256& low) {
-    const U256& m = modulus_data<Modulus>().limbs;
+  template <class Modulus, int N>
+  GB_INLINE static UInt<N> reduce_low_half(const UInt<N>& low) {
+    const UInt<N>& m = modulus_data<Modulus>().limbs;
     const auto minus_inverse = static_cast<u32>(modulus_data<Modulus>().minus_inverse);
-    U512 t = low.slice<16>();
-    repeat<8, Unrolled>([&](int i) GB_LAMBDA { add_row(t, m, t[i] * minus_inverse, i); });
-    return t.slice<8, 8>();
+    UInt<2 * N> t = low.template slice<2 * N>();
+    repeat<N, Unrolled>([&](int i) GB_LAMBDA { add_row(t, m, t[i] * minus_inverse, i); });
+    return t.template slice<N, N>();
   }
 
  private:
   // Adds y * (the limbs of a from `first` on) to t, shifted left by `row` limbs. One chain adds the
-  // low halves of the limb products, and a second adds their high halves. Limb row + 8 of t must be
+  // low halves of the limb products, and a second adds their high halves. Limb row + N of t must be
   // zero before, so that the second chain has no carry.
-  GB_INLINE static void add_row(U512& t, const U256& a, u32 y, int row, int first = 0) {
+  template <int N>
+  GB_INLINE static void add_row(UInt<2 * N>& t, const UInt<N>& a, u32 y, int row, int first = 0) {
     Ptx ptx;
     t[row + first] = ptx.mad_lo_cc(a[first], y, t[row + first]);
-    for_limbs_from(first + 1,
-                   [&](int j) GB_LAMBDA { t[row + j] = ptx.madc_lo_cc(a[j], y, t[row + j]); });
-    t[row + 8] = ptx.addc(0, 0);
+    for_limbs_from<N>(first + 1,
+                      [&](int j) GB_LAMBDA { t[row + j] = ptx.madc_lo_cc(a[j], y, t[row + j]); });
+    t[row + N] = ptx.addc(0, 0);
     t[row + first + 1] = ptx.mad_hi_cc(a[first], y, t[row + first + 1]);
-    for_limbs_from(first + 1, [&](int j) GB_LAMBDA {
+    for_limbs_from<N>(first + 1, [&](int j) GB_LAMBDA {
       t[row + j + 1] = ptx.madc_hi_cc(a[j], y, t[row + j + 1]);
     });
   }
 
-  // Calls body(first), ..., body(7).
-  template <class Body>
+  // Calls body(first), ..., body(N - 1).
+  template <int N, class Body>
   GB_INLINE static void for_limbs_from(int first, const Body& body) {
     if constexpr (Unrolled) {
-      repeat<8>([&](int j) GB_LAMBDA {
+      repeat<N>([&](int j) GB_LAMBDA {
         if (j >= first) body(j);
       });
     } else {
       GB_ROLLED
-      for (int j = first; j < 8; ++j) body(j);
+      for (int j = first; j < N; ++j) body(j);
     }
   }
 };

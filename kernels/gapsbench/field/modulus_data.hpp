@@ -8,8 +8,9 @@
 
 namespace gapsbench {
 
+template <class Modulus>
 struct ModulusData {
-  U256 limbs;
+  Narrow<Modulus> limbs;
   u64 minus_inverse;
 };
 
@@ -21,18 +22,18 @@ struct AtRunTime : Modulus {
 
 #ifdef __CUDACC__
 template <class Modulus>
-__constant__ ModulusData modulus_in_constant_memory{Modulus::value,
-                                                    Montgomery<Modulus>::minus_inverse};
+__constant__ ModulusData<Modulus> modulus_in_constant_memory{Modulus::value,
+                                                             Montgomery<Modulus>::minus_inverse};
 #endif
 
 template <class Modulus>
-GB_INLINE const ModulusData& modulus_data() {
+GB_INLINE const ModulusData<Modulus>& modulus_data() {
   if constexpr (on_device && requires { Modulus::is_read_at_run_time; }) {
 #ifdef __CUDACC__
     return modulus_in_constant_memory<Modulus>;
 #endif
   } else {
-    static constexpr ModulusData known{Modulus::value, Montgomery<Modulus>::minus_inverse};
+    static constexpr ModulusData<Modulus> known{Modulus::value, Montgomery<Modulus>::minus_inverse};
     return known;
   }
 }

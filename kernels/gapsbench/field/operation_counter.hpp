@@ -14,7 +14,7 @@ enum class FieldEvent : std::uint8_t {
   product,
   square,
   reduction,
-  extra_row,         // The eight further multiplies that reducing a ProductSum takes.
+  extra_row,         // The further row of multiplies that reducing a ProductSum takes.
   sparse_reduction,  // A reduction by additions alone.
   addition,
   inversion_starts,

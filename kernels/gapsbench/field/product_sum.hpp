@@ -1,6 +1,7 @@
 // Defines a signed sum of products in a prime field, which is reduced only once, at the end. Adding
 // two sums is a plain carry chain, without a comparison with the modulus m. The caller must keep
-// every sum within 2^518 of zero, which for SM9 is over 100 m^2.
+// the products of a sum within `capacity` m^2 of zero, and may add four elements to them. A factor
+// may be any number that fits its limbs.
 #pragma once
 
 #include "gapsbench/field/fp.hpp"
@@ -15,21 +16,24 @@ template <class Modulus, class Config>
 class ProductSum<Fp<Modulus, Config>> {
   using F = Fp<Modulus, Config>;
   using L = LimbSums<Limbs<Config>>;
+  static constexpr int n = limb_count<Modulus>;
+  using Signed = UInt<2 * n + 1>;
 
  public:
   static constexpr bool in_registers = F::in_registers;
+  static constexpr u64 capacity = u64{60} << spare_bits<Modulus>;
 
   ProductSum() = default;
 
   GB_INLINE static ProductSum product(const F& a, const F& b) {
     record(FieldEvent::product);
-    return ProductSum(Limbs<Config>::product(a.limbs, b.limbs).template slice<17>());
+    return ProductSum(Limbs<Config>::product(a.limbs, b.limbs).template slice<2 * n + 1>());
   }
 
   template <int Count>
   GB_INLINE static ProductSum dot(const F (&a)[Count], const F (&b)[Count]) {
-    U256 x[Count];
-    U256 y[Count];
+    UInt<n> x[Count];
+    UInt<n> y[Count];
     repeat<Count>([&](int i) GB_LAMBDA {
       record(FieldEvent::product);
       x[i] = a[i].limbs;
@@ -50,23 +54,29 @@ class ProductSum<Fp<Modulus, Config>> {
     return a;
   }
 
-  // Adding a reduced element means adding its product with 2^256, so only the high half changes.
+  // Adding a reduced element means adding its product with R, so only the high half changes.
   GB_INLINE ProductSum operator+(const F& b) const {
-    UInt<9> high = limbs_.template slice<9, 8>();
-    L::add(high, b.limbs.template slice<9>());
+    UInt<n + 1> high = limbs_.template slice<n + 1, n>();
+    L::add(high, b.limbs.template slice<n + 1>());
     return with_high(high);
   }
 
   GB_INLINE ProductSum operator-(const F& b) const {
-    UInt<9> high = limbs_.template slice<9, 8>();
-    L::sub(high, b.limbs.template slice<9>());
+    UInt<n + 1> high = limbs_.template slice<n + 1, n>();
+    L::sub(high, b.limbs.template slice<n + 1>());
     return with_high(high);
   }
 
-  GB_INLINE ProductSum twice() const {
+  GB_INLINE ProductSum operator-() const { return ProductSum{} - *this; }
+  GB_INLINE ProductSum twice() const { return shifted_left<1>(); }
+
+  template <int Bits>
+  GB_INLINE ProductSum shifted_left() const {
     record(FieldEvent::addition);
-    U544 r;
-    repeat<17>([&](int i) GB_LAMBDA { r[i] = limbs_[i] << 1 | (i > 0 ? limbs_[i - 1] >> 31 : 0); });
+    Signed r;
+    repeat<2 * n + 1>([&](int i) GB_LAMBDA {
+      r[i] = limbs_[i] << Bits | (i > 0 ? limbs_[i - 1] >> (32 - Bits) : 0);
+    });
     return ProductSum(r);
   }
 
@@ -74,28 +84,30 @@ class ProductSum<Fp<Modulus, Config>> {
     GB_EXPECT(is_within_bound());
     record(FieldEvent::reduction);
     record(FieldEvent::extra_row);
-    U256 r = L::template reduce<Modulus>(limbs_);
-    correct_negative<Modulus, Config>(-(r[7] >> 31), r);
+    UInt<n> r = L::template reduce<Modulus>(limbs_);
+    correct_negative<Modulus, Config>(-(r[n - 1] >> 31), r);
     return {r};
   }
 
  private:
-  GB_INLINE explicit ProductSum(const U544& limbs) : limbs_(limbs) {}
+  GB_INLINE explicit ProductSum(const Signed& limbs) : limbs_(limbs) {}
   GB_INLINE static void record(FieldEvent event) {
     OperationCounter<Modulus, Config>::record(event);
   }
 
-  // Whether the sum is within 2^518 of zero, which is what the reduction needs.
-  GB_INLINE bool is_within_bound() const { return limbs_[16] + 64 < 128; }
+  // Whether the sum is within the bound that limb_sums.hpp states for the reduction.
+  GB_INLINE bool is_within_bound() const {
+    return limbs_.magnitude().bit_length() <= 64 * n + 6 - spare_bits<Modulus>;
+  }
 
-  GB_INLINE ProductSum with_high(const UInt<9>& high) const {
+  GB_INLINE ProductSum with_high(const UInt<n + 1>& high) const {
     record(FieldEvent::addition);
     ProductSum r = *this;
-    repeat<9>([&](int i) GB_LAMBDA { r.limbs_[8 + i] = high[i]; });
+    repeat<n + 1>([&](int i) GB_LAMBDA { r.limbs_[n + i] = high[i]; });
     return r;
   }
 
-  U544 limbs_;
+  Signed limbs_;
 };
 
 }  // namespace gapsbench

@@ -30,6 +30,7 @@ struct SparsePrime {
   }();
 
   static constexpr bool is_sparse = [] {
+    if (Modulus::value.bit_length() != 256) return false;
     for (int i = 0; i <= 8; ++i) {
       if (digit(i) < -1 || digit(i) > 1) return false;
     }

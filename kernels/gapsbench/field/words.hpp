@@ -35,7 +35,7 @@ struct PlainWord {
 using PortableWord = PlainWord<u32, u64>;
 
 // The steps with a CPU's 64-bit multiply and add-with-carry.
-struct HostWord : PlainWord<u64, unsigned __int128> {
+struct HostWord : PlainWord<u64, u128> {
 #if defined(__x86_64__) && !defined(__CUDACC__)
   // g++ generates chains of adc and sbb only from these builtins.
   GB_INLINE static u64 add(u64 a, u64 b, u64& carry) {

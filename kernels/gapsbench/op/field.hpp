@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/field/sm9.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/chains.hpp"
 
 // clang-format off
@@ -23,7 +23,7 @@ struct fq_add {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::field, B>;
   template <class Config>
-  using Type = Chain<Config, Sum<sm9::Fq<Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -50,7 +50,7 @@ struct fq_mul {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::field, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq<Config>>, 2>;
+  using Type = Chain<Config, Product<Fq<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -76,7 +76,7 @@ struct fq_sqr {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::field, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq<Config>>, 1>;
+  using Type = Chain<Config, Product<Fq<sm9::Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/variable_mul.hpp"
 
 // clang-format off
@@ -23,7 +23,7 @@ struct g1_mul {
   template <Backend B>
   using DefaultConfig = presets::Hardened<presets::g1, B>;
   template <class Config>
-  using Type = VariableMul<sm9::G1<Config>>;
+  using Type = VariableMul<G1<sm9::Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

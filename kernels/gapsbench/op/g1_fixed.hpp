@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/fixed_mul.hpp"
 
 // clang-format off
@@ -24,7 +24,7 @@ struct g1_mul_fixed {
   template <Backend B>
   using DefaultConfig = presets::Hardened<presets::g1_fixed, B>;
   template <class Config>
-  using Type = FixedMul<sm9::G1<Config>>;
+  using Type = FixedMul<G1<sm9::Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/sm9/keys.hpp"
 
 // clang-format off

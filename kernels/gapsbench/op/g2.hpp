@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/variable_mul.hpp"
 
 // clang-format off
@@ -23,7 +23,7 @@ struct g2_mul {
   template <Backend B>
   using DefaultConfig = presets::Hardened<presets::g2, B>;
   template <class Config>
-  using Type = VariableMul<sm9::G2<Config>>;
+  using Type = VariableMul<G2<sm9::Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

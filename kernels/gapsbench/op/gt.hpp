@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/curve/sm9_gt.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/variable_mul.hpp"
 
 // clang-format off
@@ -23,7 +23,7 @@ struct gt_exp {
   template <Backend B>
   using DefaultConfig = presets::Hardened<presets::gt, B>;
   template <class Config>
-  using Type = VariableMul<sm9::Gt<Config>>;
+  using Type = VariableMul<Gt<sm9::Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

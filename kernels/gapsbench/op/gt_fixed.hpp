@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/curve/sm9_gt.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/fixed_mul.hpp"
 
 // clang-format off
@@ -24,7 +24,7 @@ struct gt_exp_fixed {
   template <Backend B>
   using DefaultConfig = presets::Hardened<presets::gt_fixed, B>;
   template <class Config>
-  using Type = FixedMul<sm9::Gt<Config>>;
+  using Type = FixedMul<Gt<sm9::Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/pairing.hpp"
 
 // clang-format off
@@ -22,7 +23,7 @@ struct miller {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::pairing, B>;
   template <class Config>
-  using Type = sm9::Pairing<Config, false>;
+  using Type = Pairing<sm9::Curve, Config, false>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -48,7 +49,7 @@ struct final_exp {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::pairing, B>;
   template <class Config>
-  using Type = sm9::FinalExpAlone<Config, true>;
+  using Type = FinalExpAlone<sm9::Curve, Config, true>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -73,7 +74,7 @@ struct hard_part {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::pairing, B>;
   template <class Config>
-  using Type = sm9::FinalExpAlone<Config, false>;
+  using Type = FinalExpAlone<sm9::Curve, Config, false>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -99,7 +100,7 @@ struct pairing {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::pairing, B>;
   template <class Config>
-  using Type = sm9::Pairing<Config, true>;
+  using Type = Pairing<sm9::Curve, Config, true>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

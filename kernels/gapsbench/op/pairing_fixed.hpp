@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/pairing.hpp"
 
 // clang-format off
@@ -23,7 +24,7 @@ struct miller_fixed {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::pairing_fixed, B>;
   template <class Config>
-  using Type = sm9::FixedPairing<Config, false>;
+  using Type = FixedPairing<sm9::Curve, Config, false>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -50,7 +51,7 @@ struct pairing_fixed {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::pairing_fixed, B>;
   template <class Config>
-  using Type = sm9::FixedPairing<Config, true>;
+  using Type = FixedPairing<sm9::Curve, Config, true>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
-#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/chains.hpp"
 
 // clang-format off
@@ -24,7 +23,7 @@ struct g1_add {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::point, B>;
   template <class Config>
-  using Type = Chain<Config, PointLink<sm9::G1<Config>>, 2>;
+  using Type = Chain<Config, PointLink<G1<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -50,7 +49,7 @@ struct g1_dbl {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::point, B>;
   template <class Config>
-  using Type = Chain<Config, PointLink<sm9::G1<Config>>, 1>;
+  using Type = Chain<Config, PointLink<G1<sm9::Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -76,7 +75,7 @@ struct g2_add {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::point, B>;
   template <class Config>
-  using Type = Chain<Config, PointLink<sm9::G2<Config>>, 2>;
+  using Type = Chain<Config, PointLink<G2<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -102,7 +101,7 @@ struct g2_dbl {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::point, B>;
   template <class Config>
-  using Type = Chain<Config, PointLink<sm9::G2<Config>>, 1>;
+  using Type = Chain<Config, PointLink<G2<sm9::Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

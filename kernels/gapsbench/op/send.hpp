@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/sm9/send.hpp"
 
 // clang-format off

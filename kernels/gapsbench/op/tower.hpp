@@ -3,8 +3,8 @@
 #pragma once
 
 #include "gapsbench/batch/kernel.hpp"
+#include "gapsbench/curve/sm9.hpp"
 #include "gapsbench/operations/chains.hpp"
-#include "gapsbench/tower/fp12.hpp"
 
 // clang-format off
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
@@ -23,7 +23,7 @@ struct fq2_add {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Sum<sm9::Fq2<Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq2<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -50,7 +50,7 @@ struct fq2_mul {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq2<Config>>, 2>;
+  using Type = Chain<Config, Product<Fq2<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -76,7 +76,7 @@ struct fq2_sqr {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq2<Config>>, 1>;
+  using Type = Chain<Config, Product<Fq2<sm9::Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -102,7 +102,7 @@ struct fq6_add {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Sum<sm9::Fq6<Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq6<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -129,7 +129,7 @@ struct fq6_mul {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq6<Config>>, 2>;
+  using Type = Chain<Config, Product<Fq6<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -155,7 +155,7 @@ struct fq6_sqr {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq6<Config>>, 1>;
+  using Type = Chain<Config, Product<Fq6<sm9::Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -181,7 +181,7 @@ struct fq12_add {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Sum<sm9::Fq12<Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq12<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -208,7 +208,7 @@ struct fq12_mul {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq12<Config>>, 2>;
+  using Type = Chain<Config, Product<Fq12<sm9::Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -234,7 +234,7 @@ struct fq12_sqr {
   template <Backend B>
   using DefaultConfig = presets::Best<presets::tower, B>;
   template <class Config>
-  using Type = Chain<Config, Product<sm9::Fq12<Config>>, 1>;
+  using Type = Chain<Config, Product<Fq12<sm9::Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {

@@ -1,10 +1,10 @@
 // Computes the pairing's final exponentiation, exactly f^((q^12 - 1) / N). Shorter addition chains
-// exist for a multiple of that exponent, but they do not give the standard's value.
+// exist for a multiple of that exponent, but they do not give the standards' value.
 #pragma once
 
 #include "gapsbench/pairing/hard_parts.hpp"
 
-namespace gapsbench::sm9 {
+namespace gapsbench {
 
 // F12 is Fq12, on one lane or on a team. The tests pass a type that tracks the exponent and counts
 // the operations.
@@ -38,4 +38,4 @@ class FinalExponentiation {
   }
 };
 
-}  // namespace gapsbench::sm9
+}  // namespace gapsbench

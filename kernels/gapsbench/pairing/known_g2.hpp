@@ -4,13 +4,13 @@
 
 #include "gapsbench/pairing/miller.hpp"
 
-namespace gapsbench::sm9 {
+namespace gapsbench {
 
-template <class Config, bool Stored>
+template <class Curve, class Config, bool Stored>
 class KnownG2 {
-  using F = Fq<Config>;
-  using F2 = Fq2<Config>;
-  using Count = MillerLoopCount<Config>;
+  using F = Fq<Curve, Config>;
+  using F2 = Fq2<Curve, Config>;
+  using Count = MillerLoopCount<Curve, Config>;
 
  public:
   static constexpr int jobs = 1;
@@ -25,14 +25,16 @@ class KnownG2 {
       *next++ = lines.tangent();
       if (digit != 0) *next++ = lines.chord(digit);
     });
-    next[0] = lines.template last_chord<1>();
-    next[1] = lines.template last_chord<2>();
+    if constexpr (is_bn<Curve>) {
+      next[0] = lines.template last_chord<1>();
+      next[1] = lines.template last_chord<2>();
+    }
   }
 
   template <int Lanes>
-  GB_CALL void miller(Fq12On<Config, Lanes>& f, const Affine<F>& p) const {
+  GB_CALL void miller(Fq12On<Curve, Config, Lanes>& f, const Affine<F>& p) const {
     Reader lines{line_, p};
-    MillerFunction<Config, Lanes>::accumulate(f, lines);
+    MillerFunction<Curve, Config, Lanes>::accumulate(f, lines);
     f.set_one_if(either(p.is_infinity(), infinite_));
   }
 
@@ -42,10 +44,7 @@ class KnownG2 {
     const Line<F2>* next;
     Affine<F> p;
 
-    GB_INLINE Line<F2> tangent() {
-      const Line<F2>& line = *next++;
-      return {line.a, line.b * p.x, line.c * p.y};
-    }
+    GB_INLINE Line<F2> tangent() { return next++->at(p.x, p.y); }
     GB_INLINE Line<F2> chord(int /*digit*/) { return tangent(); }
     template <int Power>
     GB_INLINE Line<F2> last_chord() {
@@ -53,24 +52,24 @@ class KnownG2 {
     }
   };
 
-  Line<F2> line_[Count::value.length + Count::value.weight()];
+  Line<F2> line_[Count::lines];
   bool infinite_;
 };
 
-template <class Config>
-class KnownG2<Config, false> {
+template <class Curve, class Config>
+class KnownG2<Curve, Config, false> {
  public:
   static constexpr int jobs = 1;
 
-  GB_INLINE void fill(const Affine<Fq2<Config>>& q, int /*job*/) { q_ = q; }
+  GB_INLINE void fill(const Affine<Fq2<Curve, Config>>& q, int /*job*/) { q_ = q; }
 
   template <int Lanes>
-  GB_INLINE void miller(Fq12On<Config, Lanes>& f, const Affine<Fq<Config>>& p) const {
-    MillerFunction<Config, Lanes>::evaluate(f, p, q_);
+  GB_INLINE void miller(Fq12On<Curve, Config, Lanes>& f, const Affine<Fq<Curve, Config>>& p) const {
+    MillerFunction<Curve, Config, Lanes>::evaluate(f, p, q_);
   }
 
  private:
-  Affine<Fq2<Config>> q_;
+  Affine<Fq2<Curve, Config>> q_;
 };
 
-}  // namespace gapsbench::sm9
+}  // namespace gapsbench

@@ -6,23 +6,48 @@
 
 namespace gapsbench {
 
-// The element a + b v + c v w of Fq12, whose other three coefficients are zero. Factors that lie in
-// a subfield are dropped, since the final exponentiation sends them to 1.
+// The element a + b w^degree + c w^3 of Fq12, whose other three coefficients are zero. Factors that
+// lie in a subfield are dropped, since the final exponentiation sends them to 1.
 template <class F2>
 struct Line {
+  static constexpr bool on_m_twist = F2::Curve::twist == Twist::m;
+  static constexpr int degree = on_m_twist ? 2 : 1;
+
   F2 a, b, c;
 
-  GB_INLINE Fp12<F2> dense() const { return {{a, b, {}}, {{}, c, {}}}; }
+  // Arranges a line's constant term, and its terms that have P's x and P's y as a factor.
+  GB_INLINE static Line of(const F2& constant, const F2& x_term, const F2& y_term) {
+    return {on_m_twist ? constant : y_term, x_term, on_m_twist ? y_term : constant};
+  }
+
+  // Evaluates at (x, y) a line that was evaluated at (1, 1).
+  GB_INLINE Line at(const typename F2::Base& x, const typename F2::Base& y) const {
+    return of(on_m_twist ? a : c, b * x, (on_m_twist ? c : a) * y);
+  }
+
+  GB_INLINE Fp12<F2> dense() const {
+    Fp12<F2> f{{a, {}, {}}, {{}, c, {}}};
+    f.template coefficient<degree>() = b;
+    return f;
+  }
 };
 
 // Multiplies f by l with 13 Fq2 products, where a dense product takes 18.
 template <class F2>
 GB_CALL void multiply_sparse(Fp12<F2>& f, const Line<F2>& l) {
-  const Fp6<F2> v1{(f.c1.c2 * l.c).times_xi(), f.c1.c0 * l.c, f.c1.c1 * l.c};
-  f.c1 = (f.c0 + f.c1).times_sparse(l.a, l.b + l.c) - v1;
-  const Fp6<F2> v0 = f.c0.times_sparse(l.a, l.b);
-  f.c0 = v0.plus_v(v1);
-  f.c1 = f.c1 - v0;
+  if constexpr (Line<F2>::on_m_twist) {  // l is (a + b v) + (c v) w.
+    const Fp6<F2> v1{(f.c1.c2 * l.c).times_xi(), f.c1.c0 * l.c, f.c1.c1 * l.c};
+    f.c1 = (f.c0 + f.c1).times_sparse(l.a, l.b + l.c) - v1;
+    const Fp6<F2> v0 = f.c0.times_sparse(l.a, l.b);
+    f.c0 = v0.plus_v(v1);
+    f.c1 = f.c1 - v0;
+  } else {  // l is a + (b + c v) w.
+    const Fp6<F2> v1 = f.c1.times_sparse(l.b, l.c);
+    f.c1 = (f.c0 + f.c1).times_sparse(l.a + l.b, l.c) - v1;
+    const Fp6<F2> v0{f.c0.c0 * l.a, f.c0.c1 * l.a, f.c0.c2 * l.a};
+    f.c0 = v0.plus_v(v1);
+    f.c1 = f.c1 - v0;
+  }
 }
 
 // Returns a x + b y + c z, which is reduced only once.
@@ -36,14 +61,21 @@ GB_CALL F2 sum_of_three(const F2& a, const F2& b, const F2& c, const F2& x, cons
 // but they cost less than the reductions and additions that they spare.
 template <class F2>
 GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
-  const F2 b = l.b.times_xi();
-  const F2 c = l.c.times_xi();
-  const F2 w0 = sum_of_three(l.a, b, c, f.c0.c0, f.c0.c2, f.c1.c1);
-  const F2 w1 = sum_of_three(l.a, b, c, f.c1.c0, f.c1.c2, f.c0.c2);
-  const F2 w2 = sum_of_three(l.a, l.b, c, f.c0.c1, f.c0.c0, f.c1.c2);
-  f.c1.c2 = sum_of_three(l.a, l.b, l.c, f.c1.c2, f.c1.c1, f.c0.c1);
-  f.c0.c2 = sum_of_three(l.a, l.b, l.c, f.c0.c2, f.c0.c1, f.c1.c0);
-  f.c1.c1 = sum_of_three(l.a, l.b, l.c, f.c1.c1, f.c1.c0, f.c0.c0);
+  constexpr int degree = Line<F2>::degree;
+  const F2 xi_b = l.b.times_xi();
+  const F2 xi_c = l.c.times_xi();
+  // Returns the product's coefficient of w^k. A term that passes w^5 wraps around, times xi.
+  const auto product = [&]<int K>(Index<K> /*power*/) GB_LAMBDA {
+    return sum_of_three(l.a, K < degree ? xi_b : l.b, K < 3 ? xi_c : l.c,
+                        f.template coefficient<K>(), f.template coefficient<(K + 6 - degree) % 6>(),
+                        f.template coefficient<(K + 3) % 6>());
+  };
+  const F2 w0 = product(Index<0>{});
+  const F2 w1 = product(Index<1>{});
+  const F2 w2 = product(Index<2>{});
+  f.c1.c2 = product(Index<5>{});
+  f.c0.c2 = product(Index<4>{});
+  f.c1.c1 = product(Index<3>{});
   f.c0.c0 = w0;
   f.c1.c0 = w1;
   f.c0.c1 = w2;
@@ -51,7 +83,7 @@ GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
 
 template <class F2>
 GB_INLINE void multiply_by_sums(Fp12Team<F2>& f, const Line<F2>& l) {
-  f.multiply_sparse({l.a, l.b, l.c});
+  f.template multiply_sparse<Line<F2>::degree>({l.a, l.b, l.c});
 }
 
 // Multiplies two lines with 6 Fq2 products.
@@ -60,8 +92,15 @@ GB_CALL Fp12<F2> multiply_lines(const Line<F2>& l, const Line<F2>& m) {
   const F2 aa = l.a * m.a;
   const F2 bb = l.b * m.b;
   const F2 cc = l.c * m.c;
-  return {{aa.plus_xi(cc), (l.a + l.b) * (m.a + m.b) - aa - bb, bb},
-          {{}, (l.a + l.c) * (m.a + m.c) - aa - cc, (l.b + l.c) * (m.b + m.c) - bb - cc}};
+  const F2 w0 = aa.plus_xi(cc);
+  const F2 ab = (l.a + l.b) * (m.a + m.b) - aa - bb;
+  const F2 ac = (l.a + l.c) * (m.a + m.c) - aa - cc;
+  const F2 bc = (l.b + l.c) * (m.b + m.c) - bb - cc;
+  if constexpr (Line<F2>::on_m_twist) {
+    return {{w0, ab, bb}, {{}, ac, bc}};
+  } else {
+    return {{w0, bb, bc}, {ab, ac, {}}};
+  }
 }
 
 // A value of the switch `miller` or `sparse_mul` multiplies f in place by one line, or by two.

@@ -3,7 +3,7 @@
 
 #include "gapsbench/base/digits.hpp"
 #include "gapsbench/base/lockstep.hpp"
-#include "gapsbench/curve/sm9_g2.hpp"
+#include "gapsbench/curve/g2.hpp"
 #include "gapsbench/pairing/steps.hpp"
 #include "gapsbench/pairing/steps_team.hpp"
 
@@ -23,27 +23,33 @@ struct MillerLoop::signed_ {
   static constexpr Digits digits(const U256& count) { return signed_digits(count); }
 };
 
-namespace sm9 {
-
-// The digits of the loop's count, 6t + 2.
-template <class Config>
+// The digits of the loop's count, without its sign. The count is 6t + 2 on a BN curve, and t on a
+// BLS12 curve.
+template <class Curve, class Config>
 struct MillerLoopCount {
   GB_POLICY(MillerLoopPolicy, typename Config::miller_loop);
-  static constexpr Digits value = Config::miller_loop::digits(in_t({6, 2}));
+  static constexpr U256 count = is_bn<Curve> ? in_t<Curve>({6, 2}) : in_t<Curve>({1, 0});
+  static constexpr Digits value = Config::miller_loop::digits(count.magnitude());
+  static constexpr int lines = value.length + value.weight() - (is_bn<Curve> ? 0 : 2);
 };
 
 // Computes the loop's lines one after another from a running multiple of Q, and evaluates them at
-// P.
+// P. If the count is negative, the loop runs on -Q.
 template <class F2, int Lanes = 1>
 class FreshLines {
+  static constexpr bool on_minus_q = F2::Curve::t < 0;
+
  public:
   GB_INLINE FreshLines(const Affine<typename F2::Base>& p, const Affine<F2>& q)
-      : point_(p, q), q_{{q.x, -q.y}, q} {}
+      : point_(p, on_minus_q ? Affine<F2>{q.x, -q.y} : q), q_{{q.x, -q.y}, q} {}
 
   GB_INLINE Line<F2> tangent() { return point_.double_step(); }
-  GB_INLINE Line<F2> chord(int digit) { return point_.add_step(q_[digit > 0 ? 1 : 0]); }
+  GB_INLINE Line<F2> chord(int digit) {
+    return point_.add_step(q_[(digit > 0) != on_minus_q ? 1 : 0]);
+  }
 
-  // The two additions after the loop add pi(Q) and -pi^2(Q), where pi is the Frobenius map.
+  // On a BN curve, two additions after the loop add pi(Q) and -pi^2(Q), where pi is the Frobenius
+  // map.
   template <int Power>
   GB_INLINE Line<F2> last_chord() {
     return point_.add_step(twisted_frobenius<Power>(q_[2 - Power]));
@@ -56,16 +62,16 @@ class FreshLines {
 
 // Evaluates the Miller function of Q at P, which is 1 if either is infinity. Only the final
 // exponentiation of the value is well defined: variants differ by factors that it removes.
-template <class Config, int Lanes = 1>
+template <class Curve, class Config, int Lanes = 1>
 class MillerFunction {
-  using F2 = Fq2<Config>;
-  using F12 = Fq12On<Config, Lanes>;
-  using Count = MillerLoopCount<Config>;
+  using F2 = Fq2<Curve, Config>;
+  using F12 = Fq12On<Curve, Config, Lanes>;
+  using Count = MillerLoopCount<Curve, Config>;
   using Product = typename Config::miller;
   GB_POLICY(LineProductPolicy, Product, F12, F2);
 
  public:
-  GB_CALL static void evaluate(F12& f, const Affine<Fq<Config>>& p, const Affine<F2>& q) {
+  GB_CALL static void evaluate(F12& f, const Affine<Fq<Curve, Config>>& p, const Affine<F2>& q) {
     FreshLines<F2, Lanes> lines(p, q);
     accumulate(f, lines);
     f.set_one_if(either(p.is_infinity(), q.is_infinity()));
@@ -74,10 +80,10 @@ class MillerFunction {
   // Runs the loop on the lines that `lines` returns, which are computed or stored.
   template <class Lines>
   GB_INLINE static void accumulate(F12& f, Lines& lines) {
-    // The first iteration would only square 1, so f starts as its line. That iteration's digit is 0
-    // in both forms of the count.
-    static_assert(Count::value[Count::value.length - 2] == 0);
+    // The first iteration would only square 1, so f starts as its line.
     f = F12(lines.tangent().dense());
+    constexpr int second_digit = Count::value[Count::value.length - 2];
+    if constexpr (second_digit != 0) Product::multiply(f, lines.chord(second_digit));
     walk_digits<Count, Config::unroll == Unroll::loops, 2>([&](int digit) GB_LAMBDA {
       lockstep_barrier<Config>();
       if (digit == 0) {
@@ -86,8 +92,10 @@ class MillerFunction {
         doubling_and_addition(f, lines, digit);
       }
     });
-    const Line<F2> first = lines.template last_chord<1>();
-    Product::multiply(f, first, lines.template last_chord<2>());
+    if constexpr (is_bn<Curve>) {
+      const Line<F2> first = lines.template last_chord<1>();
+      Product::multiply(f, first, lines.template last_chord<2>());
+    }
   }
 
  private:
@@ -105,5 +113,4 @@ class MillerFunction {
   }
 };
 
-}  // namespace sm9
 }  // namespace gapsbench

@@ -1,10 +1,9 @@
 // Raises an element of the cyclotomic subgroup to the public exponents of the final exponentiation.
 #pragma once
 
-#include <bit>
-
 #include "gapsbench/base/digits.hpp"
 #include "gapsbench/base/lockstep.hpp"
+#include "gapsbench/pairing/windows.hpp"
 #include "gapsbench/tower/cyclotomic.hpp"
 
 namespace gapsbench {
@@ -27,34 +26,12 @@ GB_CALL void power_by_digits(F12& f) {
   });
 }
 
-// An exponent as a sum of six terms +-odd[index] 2^position, from the top down, of which the first
-// is positive. odd[0] is 1, and each next odd number is larger by a power of two. A power therefore
-// takes seven products: two for the table, and five for the terms.
-struct Windows {
-  struct Term {
-    int position, sign, index;
-  };
-
-  int odd[3];
-  Term term[6];
-
-  constexpr U256 value() const {
-    U256 sum{};
-    for (const auto& [position, sign, index] : term) {
-      U256 x = U256::from(odd[index]);
-      for (int i = 0; i < position; ++i) x = x + x;
-      sum = sign > 0 ? sum + x : sum - x;
-    }
-    return sum;
-  }
-};
-
 // Squares f `count` times. Compressed squarings cost a third less, which pays for the inversion
 // that decompression needs only in a long run.
 template <bool Compressed, class F12>
 GB_CALL void square_repeatedly(F12& f, int count) {
   if constexpr (Compressed && requires { decompress(f); }) {
-    if (count >= 32) {
+    if (count >= 16) {
       GB_ROLLED
       for (int i = 0; i < count; ++i) cyclotomic_square<true>(f);
       decompress(f);
@@ -69,28 +46,29 @@ GB_CALL void square_repeatedly(F12& f, int count) {
 template <class Exponent, bool Compressed, class F12>
 GB_CALL void power_by_windows(F12& f) {
   static constexpr Windows e = Exponent::windows;
-  F12 odd[3] = {f, f, f};
-  repeat<2>([&](auto i) GB_LAMBDA {
+  constexpr int odd_count = Exponent::windows.odd_count;
+  F12 odd[odd_count];
+  odd[0] = f;
+  repeat<odd_count - 1>([&](auto i) GB_LAMBDA {
     constexpr int k = decltype(i)::value;
-    constexpr unsigned gap = Exponent::windows.odd[k + 1] - Exponent::windows.odd[k];
-    constexpr int squarings = std::countr_zero(gap);
-    static_assert(gap == 1U << squarings);
-    square_repeatedly<Compressed>(odd[k + 1], squarings);
+    constexpr int gap = Exponent::windows.gap[k];
+    odd[k + 1] = f;
+    square_repeatedly<Compressed>(odd[k + 1], gap);
     lockstep_barrier<typename F12::Config>();
     odd[k + 1] *= odd[k];
   });
 
   // While the terms are negative, f holds the inverse.
-  f = odd[e.term[0].index];
+  f = odd[e.term[e.term_count - 1].index];
   GB_ROLLED
-  for (int i = 1; i < 6; ++i) {
-    square_repeatedly<Compressed>(f, e.term[i - 1].position - e.term[i].position);
-    if (e.term[i].sign != e.term[i - 1].sign) f.conjugate();
+  for (int i = e.term_count - 2; i >= 0; --i) {
+    square_repeatedly<Compressed>(f, e.term[i + 1].position - e.term[i].position);
+    if (e.term[i].sign != e.term[i + 1].sign) f.conjugate();
     lockstep_barrier<typename F12::Config>();
     f *= odd[e.term[i].index];
   }
-  square_repeatedly<Compressed>(f, e.term[5].position);
-  if (e.term[5].sign < 0) f.conjugate();
+  square_repeatedly<Compressed>(f, e.term[0].position);
+  if (e.term[0].sign < 0) f.conjugate();
 }
 
 // A value of the switch `t_power` raises f in place to a constant, which has both forms above.
@@ -117,5 +95,47 @@ struct TPower::compressed {
     power_by_windows<Exponent, true>(f);
   }
 };
+
+// The magnitude of the exponent (A t + B) / Divisor, in both forms.
+template <class Curve, int A, int B, int Divisor>
+struct LinearInT {
+  static constexpr i128 exponent = (A * Curve::t + B) / Divisor;
+  static constexpr i128 magnitude = exponent < 0 ? -exponent : exponent;
+  static constexpr Digits value = signed_digits(U256::from_signed(magnitude));
+  static constexpr Windows windows = cheapest_windows(magnitude);
+};
+
+// Raises f to the power (A t + B) / Divisor, as the switch `t_power` says.
+template <int A, int B, int Divisor = 1, class F12>
+GB_INLINE void raise(F12& f) {
+  using Exponent = LinearInT<typename F12::Curve, A, B, Divisor>;
+  GB_POLICY(TPowerPolicy, typename F12::Config::t_power, Exponent, F12);
+  F12::Config::t_power::template raise<Exponent>(f);
+  constexpr bool is_negative = Exponent::exponent < 0;
+  if constexpr (is_negative) f.conjugate();
+}
+
+// The binary digits of a polynomial in t over Divisor, without its sign.
+template <class Curve, int Divisor, int... Coefficients>
+struct BinaryInT {
+  static constexpr U256 dividend = in_t<Curve>({Coefficients...});
+  static constexpr bool is_negative = dividend.is_negative();
+  static constexpr Digits value =
+      binary_digits(divide(dividend.magnitude(), U256::from(Divisor)).quotient);
+};
+
+// Raises f by square-and-multiply to the polynomial in t that has these coefficients, the highest
+// first, over Divisor.
+template <int Divisor, int... Coefficients, class F12>
+GB_INLINE void raise_binary_over(F12& f) {
+  using Exponent = BinaryInT<typename F12::Curve, Divisor, Coefficients...>;
+  power_by_digits<Exponent>(f);
+  if constexpr (Exponent::is_negative) f.conjugate();
+}
+
+template <int... Coefficients, class F12>
+GB_INLINE void raise_binary(F12& f) {
+  raise_binary_over<1, Coefficients...>(f);
+}
 
 }  // namespace gapsbench

@@ -2,7 +2,7 @@
 // twist (Costello, Lange and Naehrig, 2010; GAPS, "Evaluating the line functions and points").
 #pragma once
 
-#include "gapsbench/curve/point.hpp"
+#include "gapsbench/curve/g2.hpp"
 #include "gapsbench/pairing/line.hpp"
 
 namespace gapsbench {
@@ -17,15 +17,14 @@ class MillerPoint {
   GB_INLINE MillerPoint(const Affine<F>& p, const Affine<F2>& q)
       : x_(q.x), y_(q.y), z_(F2::one()), px_(p.x), px3_(p.x.twice() + p.x), minus_py_(-p.y) {}
 
-  // The new coordinates are 4 times the paper's, which spares its halvings. The twist's coefficient
-  // b' is 5 xi.
+  // The new coordinates are 4 times the paper's, which spares its halvings.
   GB_CALL Line<F2> double_step() {
     const F2 yy = y_.square();
     const F2 zz = z_.square();
     const F2 yz2 = (y_ + z_).square() - yy - zz;
     z_ = (yy.twice() * yz2).twice();
-    const F2 e = (zz.twice().twice().twice().twice() - zz).times_xi();  // 3 b' Z^2
-    const Line<F2> line{e - yy, x_.square() * px3_, yz2 * minus_py_};
+    const F2 e = times_3b(zz);
+    const auto line = Line<F2>::of(e - yy, x_.square() * px3_, yz2 * minus_py_);
     const F2 e2 = e.twice();
     const F2 e3 = e2 + e;
     x_ = (x_ * y_).twice() * (yy - e3);
@@ -44,7 +43,7 @@ class MillerPoint {
     x_ = lambda * h;
     y_ = theta * (xll - h) - y_ * lll;
     z_ = z_ * lll;
-    return {lambda * q.y - theta * q.x, theta * px_, lambda * minus_py_};
+    return Line<F2>::of(lambda * q.y - theta * q.x, theta * px_, lambda * minus_py_);
   }
 
  private:

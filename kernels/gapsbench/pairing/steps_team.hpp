@@ -2,7 +2,7 @@
 // products that do not depend on each other are computed side by side, one in each lane.
 #pragma once
 
-#include "gapsbench/curve/point.hpp"
+#include "gapsbench/curve/g2.hpp"
 #include "gapsbench/pairing/line.hpp"
 
 namespace gapsbench {
@@ -25,7 +25,7 @@ class TeamMillerPoint {
     const F2 yy = first.at(0);
     const F2 zz = first.at(1);
     const F2 yz2 = first.at(2).twice();
-    const F2 e = (zz.twice().twice().twice().twice() - zz).times_xi();
+    const F2 e = times_3b(zz);
     const F2 e2 = e.twice();
     const F2 e3 = e2 + e;
     const F2 g = yy + e3;
@@ -39,7 +39,7 @@ class TeamMillerPoint {
     x_ = second.at(1).twice();
     const F2 ee4 = second.at(3);
     y_ = second.at(2) - ee4 - ee4 - ee4;
-    return {e - yy, second.at(4), second.at(5)};
+    return Line<F2>::of(e - yy, second.at(4), second.at(5));
   }
 
   GB_CALL Line<F2> add_step(const Affine<F2>& q) {
@@ -61,7 +61,7 @@ class TeamMillerPoint {
     x_ = fourth.at(0);
     y_ = fourth.at(1) - fourth.at(2);
     z_ = fourth.at(3);
-    return {second.at(2) - second.at(3), second.at(4), second.at(5)};
+    return Line<F2>::of(second.at(2) - second.at(3), second.at(4), second.at(5));
   }
 
  private:

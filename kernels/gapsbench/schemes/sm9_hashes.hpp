@@ -1,8 +1,8 @@
 // Implements SM9's hash functions H1 and H2, which map onto [1, N - 1] (GM/T 0044.2-2016).
 #pragma once
 
-#include "gapsbench/field/sm9.hpp"
 #include "gapsbench/hash/kdf.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::sm9 {
 

@@ -5,8 +5,8 @@
 #include "gapsbench/base/active_lanes.hpp"
 #include "gapsbench/base/fill_job.hpp"
 #include "gapsbench/curve/scalar_mul/known_base.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
 #include "gapsbench/schemes/identity_cache.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench {
 namespace sm9 {

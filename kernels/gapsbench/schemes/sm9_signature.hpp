@@ -2,9 +2,9 @@
 #pragma once
 
 #include "gapsbench/curve/scalar_mul/known_base.hpp"
-#include "gapsbench/curve/sm9_gt.hpp"
 #include "gapsbench/random/nonces.hpp"
 #include "gapsbench/schemes/sm9_hashes.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::sm9 {
 

@@ -24,11 +24,23 @@ template <class F2>
 GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F2& y,
                                   bool times_xi_in_second) {
   using Sum = Fp2Sum<F2>;
-  Sum v = Sum::product(a, b);
-  const Sum s = (Sum::product(a - b, a.minus_xi(b)) + v).plus_xi(v);
-  const F2 first = ((s - x).twice() + s).reduce();
-  if (times_xi_in_second) v = v.times_xi();
-  return {first, (v.twice() + v + y).twice().reduce()};
+  if constexpr (F2::u_squared == -1) {
+    // Three squares in this Fq2 cost less than two products.
+    const Sum aa = Sum::square(a);
+    const Sum bb = Sum::square(b);
+    const Sum s = aa.plus_xi(bb);
+    const F2 first = ((s - x).twice() + s).reduce();
+    const Sum both_squares = aa + bb;
+    Sum v = both_squares - Sum::square(a - b);
+    if (times_xi_in_second) v = v.times_xi();
+    return {first, ((v + y).twice() + v).reduce()};
+  } else {
+    Sum v = Sum::product(a, b);
+    const Sum s = (Sum::product(a - b, a.minus_xi(b)) + v).plus_xi(v);
+    const F2 first = ((s - x).twice() + s).reduce();
+    if (times_xi_in_second) v = v.times_xi();
+    return {first, (v.twice() + v + y).twice().reduce()};
+  }
 }
 
 // Squares f, which must lie in the cyclotomic subgroup (Granger and Scott, "Faster squaring in the

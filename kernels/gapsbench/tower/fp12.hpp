@@ -1,7 +1,7 @@
 // Implements Fq12 = Fq6[w] / (w^2 - v).
 //
-// An element would take 96 registers, so it lives on the stack, and operations work in place. An
-// operand may be the element itself.
+// An element would take 96 or 144 registers, so it lives on the stack, and operations work in
+// place. An operand may be the element itself.
 #pragma once
 
 #include "gapsbench/tower/fp6.hpp"
@@ -12,13 +12,18 @@ namespace gapsbench {
 template <class F2>
 struct Fp12 {
   using Config = typename F2::Config;
+  using Curve = typename F2::Curve;
   using F6 = Fp6<F2>;
 
-  // The coefficients in the order of the standard, which has a 1-2-4-12 tower. wK is the
-  // coefficient of w^K.
-  struct Bytes {
+  // The coefficients in the order that the curve's standard has. wK is the coefficient of w^K.
+  struct BytesOverFq4 {
     typename F2::Bytes w5, w2, w4, w1, w3, w0;
   };
+  struct BytesOverFq6 {
+    typename F2::Bytes w5, w3, w1, w4, w2, w0;
+  };
+  using Bytes =
+      std::conditional_t<Curve::gt_order == GtOrder::over_fq4, BytesOverFq4, BytesOverFq6>;
 
   F6 c0, c1;
 
@@ -30,8 +35,22 @@ struct Fp12 {
   }
 
   GB_INLINE Bytes encode() const {
-    return {c1.c2.encode(), c0.c1.encode(), c0.c2.encode(),
-            c1.c0.encode(), c1.c1.encode(), c0.c0.encode()};
+    Bytes b;
+    b.w5 = c1.c2.encode();
+    b.w2 = c0.c1.encode();
+    b.w4 = c0.c2.encode();
+    b.w1 = c1.c0.encode();
+    b.w3 = c1.c1.encode();
+    b.w0 = c0.c0.encode();
+    return b;
+  }
+
+  // The coefficient of w^K.
+  template <int K>
+  GB_INLINE F2& coefficient() {
+    F6& half = K % 2 == 0 ? c0 : c1;
+    F2& upper = K < 4 ? half.c1 : half.c2;
+    return K < 2 ? half.c0 : upper;
   }
 
   // Lets code for one lane and for a team (Fp12Team) get the complete element in the same way.
@@ -88,22 +107,16 @@ struct Fp12 {
   // Raises to the power q^Power.
   template <int Power = 1>
   GB_CALL void frobenius() {
-    c0.c0 = sm9::frobenius_coefficient<Power, 0>(c0.c0);
-    c1.c0 = sm9::frobenius_coefficient<Power, 1>(c1.c0);
-    c0.c1 = sm9::frobenius_coefficient<Power, 2>(c0.c1);
-    c1.c1 = sm9::frobenius_coefficient<Power, 3>(c1.c1);
-    c0.c2 = sm9::frobenius_coefficient<Power, 4>(c0.c2);
-    c1.c2 = sm9::frobenius_coefficient<Power, 5>(c1.c2);
+    c0.c0 = frobenius_coefficient<Power, 0>(c0.c0);
+    c1.c0 = frobenius_coefficient<Power, 1>(c1.c0);
+    c0.c1 = frobenius_coefficient<Power, 2>(c0.c1);
+    c1.c1 = frobenius_coefficient<Power, 3>(c1.c1);
+    c0.c2 = frobenius_coefficient<Power, 4>(c0.c2);
+    c1.c2 = frobenius_coefficient<Power, 5>(c1.c2);
   }
 };
 
-namespace sm9 {
-template <class Config>
-using Fq2 = Fp2<Fq<Config>>;
-template <class Config>
-using Fq6 = Fp6<Fq2<Config>>;
-template <class Config>
-using Fq12 = Fp12<Fq2<Config>>;
-}  // namespace sm9
+template <class Curve, class Config>
+using Fq12 = Fp12<Fq2<Curve, Config>>;
 
 }  // namespace gapsbench

@@ -23,6 +23,7 @@ class Fp12Team {
 
  public:
   using Config = typename F2::Config;
+  using Curve = typename F2::Curve;
   using Bytes = typename Fp12<F2>::Bytes;
 
   Fp12Team() = default;
@@ -50,11 +51,13 @@ class Fp12Team {
     set_to_sum<6>([&](int k, int i) GB_LAMBDA { return Sum::product(a.at(i), wrapped(b, k - i)); });
   }
 
-  // Multiplies by l[0] + l[1] w^2 + l[2] w^3. Every lane must hold all three coefficients.
+  // Multiplies by l[0] + l[1] w^Degree + l[2] w^3. Every lane must hold all three coefficients.
+  template <int Degree>
   GB_CALL void multiply_sparse(const F2 (&l)[3]) {
     const Parts f = c_;
-    set_to_sum<3>([&](int k, int i)
-                      GB_LAMBDA { return Sum::product(l[i], wrapped(f, i == 0 ? k : k - i - 1)); });
+    set_to_sum<3>([&](int k, int i) GB_LAMBDA {
+      return Sum::product(l[i], wrapped(f, k - (i == 2 ? 3 : i * Degree)));
+    });
   }
 
   // Lane k sums over the pairs i >= j with i + j = k, where j may be negative and i may exceed 5.
@@ -121,12 +124,19 @@ class Fp12Team {
   template <int Power = 1>
   GB_CALL void frobenius() {
     set([&](int k) GB_LAMBDA {
-      U256 factor{};
+      using F = typename F2::Base;
+      F factor[2]{};
       repeat<6>([&](auto i) GB_LAMBDA {
-        constexpr U256 value = sm9::gamma_to<Power* decltype(i)::value>;
-        factor = select(k == i, value, factor);
+        constexpr auto constant = frobenius_constant<Curve, Power, decltype(i)::value>;
+        factor[0] = select(k == i, F{constant.c0}, factor[0]);
+        factor[1] = select(k == i, F{constant.c1}, factor[1]);
       });
-      return (Power % 2 == 1 ? c_.own(k).conjugate() : c_.own(k)) * typename F2::Base{factor};
+      const F2 mapped = Power % 2 == 1 ? c_.own(k).conjugate() : c_.own(k);
+      if constexpr (frobenius_constant<Curve, Power, 1>.c1.is_zero()) {
+        return mapped * factor[0];
+      } else {
+        return lane_product(mapped, F2{factor[0], factor[1]});
+      }
     });
   }
 
@@ -156,10 +166,8 @@ class Fp12Team {
   Parts c_;
 };
 
-namespace sm9 {
 // Fq12 on one lane or on a team. Lanes must be 1 or team_lanes.
-template <class Config, int Lanes>
-using Fq12On = std::conditional_t<Lanes == 1, Fq12<Config>, Fp12Team<Fq2<Config>>>;
-}  // namespace sm9
+template <class Curve, class Config, int Lanes>
+using Fq12On = std::conditional_t<Lanes == 1, Fq12<Curve, Config>, Fp12Team<Fq2<Curve, Config>>>;
 
 }  // namespace gapsbench

@@ -1,9 +1,10 @@
-// Implements Fq2 = Fq[u] / (u^2 + 2). The rest of the tower is built on the non-residue xi = u.
+// Implements Fq2 = Fq[u] for a pairing curve, whose header gives u^2 and the non-residue xi on
+// which the rest of the tower is built.
 //
 // Code above this level never touches a coefficient, so another layout can replace this one.
 #pragma once
 
-#include "gapsbench/field/fp.hpp"
+#include "gapsbench/field/pairing_primes.hpp"
 #include "gapsbench/tower/fp2_products.hpp"
 
 namespace gapsbench {
@@ -13,10 +14,13 @@ class Fp2 {
  public:
   using Base = F;
   using Config = typename F::Config;
+  using Curve = typename F::Prime::Curve;
   static constexpr bool in_registers = F::in_registers;
+  static constexpr int u_squared = Curve::u_squared;
+  static constexpr int xi_minus_u = Curve::xi_minus_u;
 
   struct Bytes {
-    Bytes32 c1, c0;
+    typename F::Bytes c1, c0;
   };
 
   Fp2() = default;
@@ -39,16 +43,28 @@ class Fp2 {
   GB_INLINE Fp2 twice() const { return *this + *this; }
   GB_INLINE Fp2 half() const { return {c0_.half(), c1_.half()}; }
   GB_INLINE Fp2 conjugate() const { return {c0_, -c1_}; }
-  GB_INLINE Fp2 times_xi() const { return {-c1_.twice(), c0_}; }
 
-  // These return this + xi b and this - xi b, each with one addition less than times_xi would take.
-  GB_INLINE Fp2 plus_xi(const Fp2& b) const { return {c0_ - b.c1_ - b.c1_, c1_ + b.c0_}; }
-  GB_INLINE Fp2 minus_xi(const Fp2& b) const { return {c0_ + b.c1_.twice(), c1_ - b.c0_}; }
+  GB_INLINE Fp2 times_xi() const {
+    if constexpr (xi_minus_u == 0) {
+      return {times<u_squared>(c1_), c0_};
+    } else {
+      return {plus_times<u_squared>(times<xi_minus_u>(c0_), c1_), plus_times<xi_minus_u>(c0_, c1_)};
+    }
+  }
+
+  // These return this + xi b and this - xi b. For xi = u, they spare the negation in times_xi.
+  GB_INLINE Fp2 plus_xi(const Fp2& b) const { return plus_signed_xi<1>(b); }
+  GB_INLINE Fp2 minus_xi(const Fp2& b) const { return plus_signed_xi<-1>(b); }
 
   GB_INLINE Fp2 operator*(const Fp2& b) const { return call<inlined, &multiply>(*this, b); }
   GB_INLINE Fp2 operator*(const F& k) const { return call<inlined, &scale>(*this, k); }
   GB_INLINE Fp2 square() const { return call<inlined, &square_of>(*this); }
   GB_INLINE Fp2 inverse() const { return call<false, &invert>(*this); }
+
+  // Returns a + b, which may be unreduced, for use as a factor of Fp2Sum::product only.
+  GB_INLINE static Fp2 sum_as_factor(const Fp2& a, const Fp2& b) {
+    return {F::sum_as_factor(a.c0_, b.c0_), F::sum_as_factor(a.c1_, b.c1_)};
+  }
 
   GB_INLINE static Fp2 multiply_cold(const Fp2& a, const Fp2& b) {
     return call<false, &multiply>(a, b);
@@ -65,20 +81,36 @@ class Fp2 {
     return Config::fq2_mul::template multiply<Fp2>(a.c0_, a.c1_, b.c0_, b.c1_);
   }
 
-  // c0^2 - 2 c1^2 = (c0 + c1)(c0 - 2 c1) + c0 c1
+  template <int Sign>
+  GB_INLINE Fp2 plus_signed_xi(const Fp2& b) const {
+    return {plus_times<Sign * xi_minus_u>(plus_times<Sign * u_squared>(c0_, b.c1_), b.c0_),
+            plus_times<Sign * xi_minus_u>(plus_times<Sign>(c1_, b.c0_), b.c1_)};
+  }
+
+  // c0^2 + u^2 c1^2 = (c0 + c1)(c0 + u^2 c1) - (1 + u^2) c0 c1
   GB_INLINE static Fp2 square_of(const Fp2& a) {
-    const F v = a.c0_ * a.c1_;
-    return {(a.c0_ + a.c1_) * (a.c0_ - a.c1_ - a.c1_) + v, v.twice()};
+    if constexpr (u_squared == -1) {
+      return {F::sum_as_factor(a.c0_, a.c1_) * (a.c0_ - a.c1_),
+              F::sum_as_factor(a.c0_, a.c0_) * a.c1_};
+    } else {
+      const F v = a.c0_ * a.c1_;
+      const F mixed = F::sum_as_factor(a.c0_, a.c1_) * plus_times<u_squared>(a.c0_, a.c1_);
+      return {plus_times<-1 - u_squared>(mixed, v), v.twice()};
+    }
   }
 
   GB_INLINE static Fp2 scale(const Fp2& a, const F& k) { return {a.c0_ * k, a.c1_ * k}; }
 
   GB_INLINE static Fp2 invert(const Fp2& a) {
-    const F norm = F::multiply_cold(a.c0_, a.c0_) + F::multiply_cold(a.c1_, a.c1_).twice();
+    const F norm =
+        plus_times<-u_squared>(F::multiply_cold(a.c0_, a.c0_), F::multiply_cold(a.c1_, a.c1_));
     return a.conjugate() * norm.inverse();
   }
 
   F c0_, c1_;
 };
+
+template <class Curve, class Config>
+using Fq2 = Fp2<Fq<Curve, Config>>;
 
 }  // namespace gapsbench

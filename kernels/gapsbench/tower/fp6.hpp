@@ -72,4 +72,7 @@ struct Fp6 {
   }
 };
 
+template <class Curve, class Config>
+using Fq6 = Fp6<Fq2<Curve, Config>>;
+
 }  // namespace gapsbench

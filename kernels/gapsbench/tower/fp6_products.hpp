@@ -39,11 +39,21 @@ struct Fq6Mul::lazy {
     const Sum v1 = Sum::product(a.c1, b.c1);
     const Sum v2 = Sum::product(a.c2, b.c2);
     const Sum v0 = Sum::product(a.c0, b.c0);
-    const F2 r0 = v0.plus_xi(Sum::product(a.c1 - a.c2, b.c2 - b.c1) + v1 + v2).reduce();
-    const Sum v01 = v0 + v1;
-    const F2 r1 = (Sum::product(a.c0 - a.c1, b.c1 - b.c0) + v01).plus_xi(v2).reduce();
-    const Sum all = v01 + v2;
-    return {r0, r1, (Sum::product(a.c0 - a.c2, b.c2 - b.c0) + all).reduce()};
+    if constexpr (Sum::by_sums) {
+      const auto of_sums = [](const F2& a0, const F2& a1, const F2& b0, const F2& b1) GB_LAMBDA {
+        return Sum::product(F2::sum_as_factor(a0, a1), F2::sum_as_factor(b0, b1));
+      };
+      const F2 r0 = v0.plus_xi(of_sums(a.c1, a.c2, b.c1, b.c2) - v1 - v2).reduce();
+      const F2 r1 = (of_sums(a.c0, a.c1, b.c0, b.c1) - v0 - v1).plus_xi(v2).reduce();
+      const Sum rest = v1 - v0 - v2;
+      return {r0, r1, (of_sums(a.c0, a.c2, b.c0, b.c2) + rest).reduce()};
+    } else {
+      const F2 r0 = v0.plus_xi(Sum::product(a.c1 - a.c2, b.c2 - b.c1) + v1 + v2).reduce();
+      const Sum v01 = v0 + v1;
+      const F2 r1 = (Sum::product(a.c0 - a.c1, b.c1 - b.c0) + v01).plus_xi(v2).reduce();
+      const Sum all = v01 + v2;
+      return {r0, r1, (Sum::product(a.c0 - a.c2, b.c2 - b.c0) + all).reduce()};
+    }
   }
 };
 

@@ -1,33 +1,96 @@
-// Derives the constants of the Frobenius maps in SM9's tower, which are all powers of one gamma.
+// Derives the constants of the Frobenius maps in a curve's tower, which are all powers of one gamma
+// and of its conjugate.
 #pragma once
 
-#include "gapsbench/field/sm9.hpp"
+#include "gapsbench/tower/fp2.hpp"
 
-namespace gapsbench::sm9 {
+namespace gapsbench {
 
-// gamma is defined by w^q = gamma w. Since w^12 = u^2 = -2, gamma is (-2)^((q - 1) / 12), a 12th
-// root of unity in Fq. It is stored in Montgomery form. The value is written out, since computing
-// that power would slow the compilation of every unit that has the tower.
-inline constexpr U256 gamma = Montgomery<Q>::from(
-    from_hex("3f23ea58e5720bdb843c6cfa9c08674947c5c86e0ddd04eda91d8354377b698b"));
+// An element of Fq2 in Montgomery form, with which the compiler derives constants.
+template <class Curve>
+struct Fq2Constant {
+  using M = Montgomery<BaseModulus<Curve>>;
+  using Number = typename M::Number;
 
-template <int Exponent>
-inline constexpr U256 gamma_to = Montgomery<Q>::power(gamma, U256::from(Exponent));
+  Number c0, c1;
+
+  static constexpr Fq2Constant one() { return {M::one, {}}; }
+  static constexpr Fq2Constant xi() { return {M::from_fraction(Curve::xi_minus_u), M::one}; }
+  constexpr Fq2Constant conjugate() const { return {c0, M::subtract({}, c1)}; }
+
+  constexpr Fq2Constant operator*(const Fq2Constant& b) const {
+    Number first = M::multiply(c0, b.c0);
+    if (c1.is_zero() && b.c1.is_zero()) return {first, {}};
+    const Number v1 = M::multiply(c1, b.c1);
+    const Number all = M::multiply(M::add(c0, c1), M::add(b.c0, b.c1));
+    const Number second = M::subtract(M::subtract(all, first), v1);
+    for (int i = 0; i > Curve::u_squared; --i) first = M::subtract(first, v1);
+    return {first, second};
+  }
+
+  // Returns this^(2^bits) base^exponent, for an exponent of that many bits.
+  constexpr Fq2Constant extend_power(const Fq2Constant& base, u32 exponent, int bits) const {
+    Fq2Constant r = *this;
+    for (int i = bits - 1; i >= 0; --i) {
+      r = r * r;
+      if ((exponent >> i & 1) != 0) r = r * base;
+    }
+    return r;
+  }
+
+  constexpr Fq2Constant power(u32 exponent) const {
+    return one().extend_power(*this, exponent, std::bit_width(exponent));
+  }
+
+  template <class F2>
+  GB_INLINE F2 as() const {
+    return {typename F2::Base{c0}, typename F2::Base{c1}};
+  }
+};
+
+// Returns xi to the power whose limbs are those of (q - 1) / 6 from Limb on. Each limb is a
+// constant of its own, since compilers limit the steps that one constant may take.
+template <class Curve, int Limb = 0>
+inline constexpr Fq2Constant<Curve> gamma_from_limb = [] {
+  using Constant = Fq2Constant<Curve>;
+  constexpr auto q = BaseModulus<Curve>::value;
+  if constexpr (Limb == limb_count<BaseModulus<Curve>>) {
+    return Constant::one();
+  } else {
+    const u32 limb = divide(q, q.from(6)).quotient[Limb];
+    return gamma_from_limb<Curve, Limb + 1>.extend_power(Constant::xi(), limb, 32);
+  }
+}();
+
+// The q^Power-Frobenius map multiplies w^Degree by this constant. Degree may be negative. For the
+// map itself and w, the constant is gamma = xi^((q - 1) / 6), whose norm is a sixth root of unity.
+template <class Curve, int Power, int Degree>
+inline constexpr Fq2Constant<Curve> frobenius_constant = [] {
+  if constexpr (Degree < 0) {
+    const auto inverse = frobenius_constant<Curve, Power, -Degree>;
+    return inverse.conjugate() * (inverse * inverse.conjugate()).power(5);
+  } else {
+    auto of_w = gamma_from_limb<Curve>;
+    for (int i = 1; i < Power; ++i) of_w = of_w.conjugate() * gamma_from_limb<Curve>;
+    return of_w.power(Degree);
+  }
+}();
 
 // Returns the coefficient of w^Degree after the q^Power-Frobenius map of x w^Degree, for x in Fq2.
-// Degree may be negative.
 template <int Power, int Degree, class F2>
 GB_INLINE F2 frobenius_coefficient(const F2& x) {
-  constexpr int exponent = (Power * Degree % 12 + 12) % 12;
+  using Constants = typename F2::Base::Constants;
+  constexpr auto factor = frobenius_constant<typename F2::Curve, Power, Degree>;
   const F2 mapped = Power % 2 == 1 ? x.conjugate() : x;
-  if constexpr (exponent == 0) {
+  if constexpr (!factor.c1.is_zero()) {
+    return mapped * factor.template as<F2>();
+  } else if constexpr (factor.c0 == Constants::one) {
     return mapped;
-  } else if constexpr (exponent == 6) {
+  } else if constexpr (factor.c0 + Constants::one == Constants::modulus) {
     return -mapped;
   } else {
-    constexpr U256 factor = gamma_to<exponent>;
-    return mapped * typename F2::Base{factor};
+    return mapped * typename F2::Base{factor.c0};
   }
 }
 
-}  // namespace gapsbench::sm9
+}  // namespace gapsbench

@@ -3,6 +3,8 @@
 // group's order, with short parts.
 #pragma once
 
+#include <algorithm>
+
 #include "gapsbench/base/uint.hpp"
 
 namespace gapsbench {
@@ -32,14 +34,27 @@ struct Matrix {
   }
 };
 
+// Returns the most bits that a part can have. In each column, a part is at most the first entry
+// plus half of each other entry, in magnitude, and a little more for the error in rounding.
+template <int Size>
+constexpr int part_bits(const Matrix<Size>& basis) {
+  int bits = 0;
+  for (int j = 0; j < Size; ++j) {
+    U512 twice = basis.at[0][j].magnitude();
+    for (int i = 0; i < Size; ++i) twice = twice + basis.at[i][j].magnitude();
+    bits = std::max(bits, (twice + twice.slice<16, 1>() * U512::from(4)).bit_length() - 1);
+  }
+  return bits;
+}
+
 // Each row of Lattice::basis must be a short decomposition of zero, and the first row must start
-// with an odd number. Lattice::bits bounds the bit length of the parts: in each column, it must
-// cover the first entry plus half of each other entry, in magnitude.
+// with an odd number. Lattice::bits is the part_bits of that basis.
 template <class Lattice>
 class Decomposition {
  public:
   static constexpr int dimension = Lattice::dimension;
-  using Part = UInt<Lattice::bits / 32 + 1>;  // Two's complement.
+  static constexpr int limbs = (Lattice::bits + 2) / 32 + 1;  // Enough for windows of 3 columns.
+  using Part = UInt<limbs>;                                   // Two's complement.
 
   Part part[dimension];
 
@@ -60,7 +75,6 @@ class Decomposition {
   }
 
  private:
-  static constexpr int limbs = Lattice::bits / 32 + 1;
   static constexpr int shift = 9;  // Fractional limbs, which keep the rounding error below 2^-32.
   static constexpr U512 determinant = Lattice::basis.determinant();
 
@@ -73,13 +87,12 @@ class Decomposition {
 
   template <int Which>
   static constexpr Row prepared = [] {
-    const auto magnitude = [](const U512& x) { return x.is_negative() ? -x : x; };
     const U512 cofactor = Lattice::basis.cofactor(Which);
     U512 unit{};
     unit[shift] = 1;
     Row row{};
     row.reciprocal =
-        divide(magnitude(cofactor) * unit, magnitude(determinant)).quotient.template slice<8>();
+        divide(cofactor.magnitude() * unit, determinant.magnitude()).quotient.template slice<8>();
     for (int j = 0; j < dimension; ++j) {
       const Part entry = Lattice::basis.at[Which][j].template slice<limbs>();
       row.entry[j] = cofactor.is_negative() == determinant.is_negative() ? entry : -entry;

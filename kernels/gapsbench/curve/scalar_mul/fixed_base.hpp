@@ -24,7 +24,7 @@ class FixedBase {
 
   // Only points over Fq are small enough for windows of 20 bits.
   static constexpr bool is_wide =
-      sizeof(Entry) == 2 * sizeof(U256) && Config::g1_table == G1Table::wide;
+      requires(Entry e) { e.x.limbs; } && Config::g1_table == G1Table::wide;
   static constexpr int window = is_wide ? 20 : Config::fixed_window;
   static constexpr int windows = (255 + window) / window;
   static constexpr bool can_fill_odd =

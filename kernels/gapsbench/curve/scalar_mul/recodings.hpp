@@ -58,13 +58,12 @@ class PositiveDigits {
   }
 
  private:
-  // The number whose every digit is 1.
+  // The number whose every digit is 1, modulo the order.
   static constexpr U256 all_ones = [] {
     U256 r{};
     for (int i = 0; i < 256; i += Window) r[i / 32] |= 1U << (i % 32);
-    return r;
+    return divide(r, Order::value).remainder;
   }();
-  static_assert(all_ones < Order::value);
 
   UInt<9> bits_;
 };

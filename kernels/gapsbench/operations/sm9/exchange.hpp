@@ -4,10 +4,10 @@
 
 #include "gapsbench/base/fill_job.hpp"
 #include "gapsbench/curve/scalar_mul/known_base.hpp"
-#include "gapsbench/curve/sm9_gt.hpp"
 #include "gapsbench/operations/sm9/private_pairing.hpp"
 #include "gapsbench/operations/variable_mul.hpp"
 #include "gapsbench/schemes/sm9_exchange.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::sm9 {
 

@@ -2,10 +2,10 @@
 // decapsulation, decryption and the key exchange.
 #pragma once
 
-#include "gapsbench/curve/sm9_g1.hpp"
 #include "gapsbench/operations/sm9/support.hpp"
 #include "gapsbench/pairing/final_exp.hpp"
 #include "gapsbench/pairing/known_g2.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::sm9 {
 
@@ -15,7 +15,7 @@ struct PrivatePairing {
   using Key = typename G2<Config>::Entry;
   using InBase = KeyField<typename Key::Bytes, FixedKey>;
   using InItem = KeyField<typename Key::Bytes, !FixedKey>;
-  using Table = KnownG2<Config, FixedKey && Config::miller_lines == MillerLines::on>;
+  using Table = KnownG2<Curve, Config, FixedKey && Config::miller_lines == MillerLines::on>;
 
   F12 value;
   Status status;
@@ -32,11 +32,11 @@ struct PrivatePairing {
       status = G1<Config>::decode_checked(*received, c) ? Status::ok : Status::bad_point;
     }
     if (may_skip<Config, Lanes> && status != Status::ok) return;
-    Fq12On<Config, Lanes> f;
+    Fq12On<Curve, Config, Lanes> f;
     if constexpr (FixedKey) {
       table->template miller<Lanes>(f, c);
     } else {
-      MillerFunction<Config, Lanes>::evaluate(f, c, Key::decode(item.key));
+      MillerFunction<Curve, Config, Lanes>::evaluate(f, c, Key::decode(item.key));
     }
     value = f.whole();
   }
@@ -44,8 +44,8 @@ struct PrivatePairing {
   template <int Lanes>
   GB_INLINE void final_exp() {
     if (may_skip<Config, Lanes> && status != Status::ok) return;
-    Fq12On<Config, Lanes> f(value);
-    FinalExponentiation<Fq12On<Config, Lanes>>::apply(f);
+    Fq12On<Curve, Config, Lanes> f(value);
+    FinalExponentiation<Fq12On<Curve, Config, Lanes>>::apply(f);
     value = f.whole();
   }
 };

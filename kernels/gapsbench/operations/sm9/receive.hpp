@@ -2,9 +2,9 @@
 // for all.
 #pragma once
 
-#include "gapsbench/curve/sm9_gt.hpp"
 #include "gapsbench/operations/sm9/private_pairing.hpp"
 #include "gapsbench/schemes/sm9_encryption.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::sm9 {
 

@@ -2,11 +2,11 @@
 // encapsulation and encryption.
 #pragma once
 
-#include "gapsbench/curve/sm9_gt.hpp"
 #include "gapsbench/operations/sm9/support.hpp"
 #include "gapsbench/schemes/sm9_encryption.hpp"
 #include "gapsbench/schemes/sm9_hashes.hpp"
 #include "gapsbench/schemes/sm9_identities.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::sm9 {
 

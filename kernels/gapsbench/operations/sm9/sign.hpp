@@ -2,9 +2,9 @@
 #pragma once
 
 #include "gapsbench/base/fill_job.hpp"
-#include "gapsbench/curve/sm9_g1.hpp"
 #include "gapsbench/operations/sm9/support.hpp"
 #include "gapsbench/schemes/sm9_signature.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 
 namespace gapsbench::sm9 {
 

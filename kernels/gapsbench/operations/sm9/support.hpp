@@ -2,10 +2,10 @@
 // user's key.
 #pragma once
 
-#include "gapsbench/field/sm9.hpp"
 #include "gapsbench/launch/operation.hpp"
 #include "gapsbench/operations/nonce_key.hpp"
 #include "gapsbench/schemes/identity_cache.hpp"
+#include "gapsbench/schemes/sm9_types.hpp"
 #include "gapsbench/schemes/status.hpp"
 
 namespace gapsbench::sm9 {

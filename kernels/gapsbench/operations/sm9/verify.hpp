@@ -80,16 +80,16 @@ struct Verify : Scheme {
   template <int Lanes>
   GB_INLINE static void step(Index<1> /*miller*/, const Item<Verify, Lanes>& item) {
     if (may_skip<Config, Lanes> && !item.state.well_formed) return;
-    Fq12On<Config, Lanes> f;
-    MillerFunction<Config, Lanes>::evaluate(f, item.state.s, item.state.p);
+    Fq12On<Curve, Config, Lanes> f;
+    MillerFunction<Curve, Config, Lanes>::evaluate(f, item.state.s, item.state.p);
     item.state.u = f.whole();
   }
 
   template <int Lanes>
   GB_INLINE static void step(Index<2> /*final_exp*/, const Item<Verify, Lanes>& item) {
     if (may_skip<Config, Lanes> && !item.state.well_formed) return;
-    Fq12On<Config, Lanes> f(item.state.u);
-    FinalExponentiation<Fq12On<Config, Lanes>>::apply(f);
+    Fq12On<Curve, Config, Lanes> f(item.state.u);
+    FinalExponentiation<Fq12On<Curve, Config, Lanes>>::apply(f);
     item.state.u = f.whole();
   }
 

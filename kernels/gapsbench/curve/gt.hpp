@@ -1,7 +1,8 @@
-// Gives SM9's group GT, the elements of order N in Fq12, the additive interface of group.hpp.
+// Gives a pairing curve's group GT, the elements of order N in Fq12, the additive interface of
+// group.hpp.
 #pragma once
 
-#include "gapsbench/curve/sm9_lattices.hpp"
+#include "gapsbench/curve/lattices.hpp"
 #include "gapsbench/tower/cyclotomic.hpp"
 #include "gapsbench/tower/fp12_team.hpp"
 
@@ -25,16 +26,15 @@ struct GtSquare::cyclotomic {
   }
 };
 
-namespace sm9 {
-
-template <class Switches, int Lanes = 1>
+template <class OfCurve, class Switches, int Lanes = 1>
 struct Gt {
+  using Curve = OfCurve;
   using Config = Switches;
-  using Element = Fq12On<Config, Lanes>;
+  using Element = Fq12On<Curve, Config, Lanes>;
   using Entry = Element;
-  using Lattice = GlsLattice;
-  using Order = N;
-  using Team = Gt<Config, team_lanes>;
+  using Lattice = GlsLattice<Curve>;
+  using Order = GroupOrder<Curve>;
+  using Team = Gt<Curve, Config, team_lanes>;
   static constexpr bool multiplicative = true;
 
   GB_INLINE static Element identity() { return Element::one(); }
@@ -62,5 +62,4 @@ struct Gt {
   }
 };
 
-}  // namespace sm9
 }  // namespace gapsbench
