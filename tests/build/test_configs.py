@@ -10,8 +10,9 @@ from gapsbench.build.family_source import family_source
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common import paths
+from gapsbench.common.yaml_models import validate
 from gapsbench.host.toolchain import BACKENDS
-from tests.support import FAMILIES, full_compiler
+from tests.support import full_compiler
 
 _POLICIES = {name: switch.concept for name, switch in catalog.switches().items() if switch.concept}
 _TESTED_IN_CI = ("fq2_mul", "sbox", "inverse")
@@ -29,19 +30,46 @@ def test_the_committed_headers_are_current():
     assert stale == [], "run `python -m gapsbench.build.library_headers`"
 
 
-def test_a_preset_is_what_the_harness_builds_for_each_family():
-    lines = ['#include "gapsbench/config/presets.hpp"', "using namespace gapsbench;"]
-    for preset, family, backend in product(catalog.presets(), FAMILIES, BACKENDS):
-        config = (
-            f"presets::{cpp_switches.camel_case(preset)}<presets::{family}, Backend::{backend}>"
-        )
-        settings = Variant(preset).settings(family, backend)
+def _assert_presets_are_what_the_harness_builds(header, names):
+    lines = [header.replace("#pragma once", ""), "using namespace gapsbench;"]
+    qualified = dict.fromkeys(op.qualified_family for op in catalog.public_operations().values())
+    for preset, whole, backend in product(names, qualified, BACKENDS):
+        family, curve = catalog.split_family(whole)
+        arguments = f"presets::{family}, Backend::{backend}, {curve or 'sm9'}::Curve"
+        config = f"presets::{cpp_switches.camel_case(preset)}<{arguments}>"
+        settings, tests = Variant(preset).settings(whole, backend), []
         for name, switch in catalog.switches().items():
             ours = f"{config}::{cpp_switches.identifier(name)}"
             theirs = cpp_switches.expression(name, settings.get(name, switch.default))
-            same = f"std::is_same_v<{ours}, {theirs}>" if switch.concept else f"{ours} == {theirs}"
-            lines.append(f"static_assert({same});")
+            tests.append(
+                f"std::is_same_v<{ours}, {theirs}>" if switch.concept else f"{ours} == {theirs}"
+            )
+        lines.append(f"static_assert({' && '.join(tests)});")
     assert _errors("\n".join(lines)) == ""
+
+
+def test_a_preset_is_what_the_harness_builds_for_each_family_and_curve():
+    header = '#include "gapsbench/config/presets.hpp"'
+    _assert_presets_are_what_the_harness_builds(header, catalog.presets())
+
+
+def test_a_preset_in_cpp_follows_the_curves_and_limbs_of_its_rules(monkeypatch):
+    rules = [
+        {"limbs": [12], "set": {"warps": 16, "fq2_mul": "lazy"}},
+        {"curves": ["bn254", "bls12_381"], "families": ["g1"], "set": {"warps": 12}},
+        {"curves": ["sm9"], "families": ["g2"], "set": {"fq2_mul": "lazy"}},
+    ]
+    scoped = validate(catalog.Preset, {"rules": rules})
+    monkeypatch.setattr(catalog, "presets", lambda: {"scoped": scoped})
+    header = library_headers.presets_header()
+    header += """
+        enum class Families { bn, bls12 };
+        struct Another { static constexpr auto family = Families::bls12; };
+        namespace gapsbench::presets {
+        static_assert(Scoped<g1, Backend::cuda, Another>::warps == 16);
+        }
+    """
+    _assert_presets_are_what_the_harness_builds(header, ["scoped"])
 
 
 @pytest.mark.parametrize(

@@ -10,16 +10,17 @@ from pathlib import Path
 
 from gapsbench.build import operation_headers
 from gapsbench.build.cpp_switches import camel_case, expression, identifier, member
-from gapsbench.catalog import catalog
-from gapsbench.catalog.catalog import Settings, Value
-from gapsbench.catalog.variant import Variant
+from gapsbench.build.curve_header import curve_header
+from gapsbench.catalog import catalog, presets
+from gapsbench.catalog.catalog import Settings
+from gapsbench.catalog.curves import LIMB_COUNTS, curves
 from gapsbench.common import paths
 from gapsbench.common.files import write_atomically
 from gapsbench.host.toolchain import BACKENDS
 
 _HEADER = """\
 // {purpose}
-// `python -m gapsbench.build.library_headers` writes this file from variants/.
+// {origin}
 #pragma once
 
 {includes}
@@ -59,21 +60,37 @@ struct Defaults {{
 {setters}"""
 
 _PRESETS = """\
+{declarations}
+
+namespace presets {{
+
 // A preset has settings of its own for each family of operations. Those of `any` serve for calls in
 // a kernel of your own: they put no barrier into the code.
 enum Family : std::uint8_t {{
 {families}
 }};
 
-template <Family F, Family... Listed>
-inline constexpr bool among = ((F == Listed) || ...);
+// A preset may also tell the pairing curves apart. Any other curve counts by its number of limbs.
+enum CurveKind : std::uint8_t {{ {kinds} }};
 
-{presets}"""
+template <class Curve>
+inline constexpr CurveKind kind_of =
+    Curve::family == decltype(Curve::family)::bn ? on_8_limbs : on_12_limbs;
+{specializations}
+
+template <auto Value, auto... Listed>
+inline constexpr bool among = ((Value == Listed) || ...);
+
+{presets}
+
+}}  // namespace presets"""
 
 _PRESET = """\
 // {summary}
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = {curve}::Curve>
 struct {name};"""
+
+_ORIGIN = "`python -m gapsbench.build.library_headers` writes this file from variants/."
 
 
 def _wrapped(text: str, indent: str = "") -> str:
@@ -115,6 +132,7 @@ def switches_header() -> str:
     return _HEADER.format(
         unchecked="bugprone-forward-declaration-namespace",
         purpose=purpose,
+        origin=_ORIGIN,
         includes="#include <cstdint>",
         namespace="gapsbench",
         body=body,
@@ -125,9 +143,19 @@ def _families() -> list[str]:
     return list(dict.fromkeys(op.family for op in catalog.public_operations().values()))
 
 
-def _settings_by_family(preset: str, backend: str) -> dict[str, Settings]:
+def _curve_kinds() -> dict[str, tuple[str, int]]:
+    """Each CurveKind, with the name and the limbs of a curve that stands for it."""
+    named = {f"on_{name}": (name, curve.limbs) for name, curve in curves().items()}
+    return named | {f"on_{limbs}_limbs": ("another", limbs) for limbs in LIMB_COUNTS}
+
+
+def _settings_by_family(preset: str, backend: str, curve: tuple[str, int]) -> dict[str, Settings]:
     """What the harness builds for each family. `any` has what most of a switch's readers have."""
-    found = {family: Variant(preset).settings(family, backend) for family in _families()}
+    found = {}
+    for family in _families():
+        own_curve = curve if catalog.split_family(family)[1] else None
+        settings = presets.settings_on(preset, family, backend, own_curve)
+        found[family] = {name: settings[name] for name in catalog.switches_read(family, backend)}
     general = {}
     for name in catalog.switches():
         if values := [own[name] for own in found.values() if name in own]:
@@ -135,53 +163,74 @@ def _settings_by_family(preset: str, backend: str) -> dict[str, Settings]:
     return {"any": general | {"lockstep": "off"}} | found
 
 
+def _choice(switch: catalog.Switch, subject: str, expressions: dict[str, str]) -> str:
+    """A C++ expression that picks one of the expressions by the enumerator `subject`."""
+    cases: dict[str, list[str]] = defaultdict(list)
+    for enumerator, text in expressions.items():
+        cases[text].append(enumerator)
+    choice, *others = sorted(cases, key=lambda text: -len(cases[text]))
+    for text in others:
+        form = "std::conditional_t<{}, {}, {}>" if switch.concept else "{} ? {} : {}"
+        test = f"among<{subject}, {', '.join(cases[text])}>"
+        choice = form.format(test, f"({text})" if "?" in text else text, choice)
+    return choice
+
+
 def _members(preset: str, backend: str) -> Iterator[str]:
-    """The members in which some family differs from the defaults."""
-    settings = _settings_by_family(preset, backend)
+    """The members in which some family, on some curve, differs from the defaults."""
+    by_kind = {k: _settings_by_family(preset, backend, c) for k, c in _curve_kinds().items()}
     for name, switch in catalog.switches().items():
-        families: dict[Value, list[str]] = defaultdict(list)
-        for family, own in settings.items():
-            families[own.get(name, switch.default)].append(family)
-        usual, *others = sorted(families, key=lambda value: -len(families[value]))
-        choice = expression(name, usual)
-        for value in others:
-            test, own_choice = f"among<F, {', '.join(families[value])}>", expression(name, value)
-            form = "std::conditional_t<{}, {}, {}>" if switch.concept else "{} ? {} : {}"
-            choice = form.format(test, own_choice, choice)
-        if others or usual != switch.default:
+        choices = {}
+        for kind, by_family in by_kind.items():
+            values = {f: own.get(name, switch.default) for f, own in by_family.items()}
+            choices[kind] = _choice(switch, "F", {f: expression(name, values[f]) for f in values})
+        choice = _choice(switch, "kind_of<Curve>", choices)
+        if choice != expression(name, switch.default):
             yield _wrapped(member(name, choice), "  ")
 
 
 def _preset(name: str) -> str:
-    parts = [_PRESET.format(summary=catalog.presets()[name].summary, name=camel_case(name))]
+    summary, struct = catalog.presets()[name].summary, camel_case(name)
+    parts = [_PRESET.format(summary=summary, name=struct, curve=catalog.DEFAULT_CURVE)]
     for backend in BACKENDS:
-        head = f"struct {camel_case(name)}<F, Backend::{backend}> : Defaults<Backend::{backend}> {{"
-        parts.append("\n".join(["template <Family F>", head, *_members(name, backend), "};"]))
+        head = f"struct {struct}<F, Backend::{backend}, Curve> : Defaults<Backend::{backend}> {{"
+        lines = ["template <Family F, class Curve>", head, *_members(name, backend), "};"]
+        parts.append("\n".join(lines))
     return "\n\n".join(parts)
 
 
-def _presets_header() -> str:
+def presets_header() -> str:
     body = _PRESETS.format(
+        declarations="\n".join(f"namespace {name} {{ struct Curve; }}" for name in curves()),
         families=textwrap.indent(textwrap.fill(", ".join(["any", *_families()]), 98), "  "),
+        kinds=", ".join(_curve_kinds()),
+        specializations="\n".join(
+            f"template <>\ninline constexpr CurveKind kind_of<{name}::Curve> = on_{name};"
+            for name in curves()
+        ),
         presets="\n\n".join(map(_preset, catalog.presets())),
     )
     return _HEADER.format(
-        purpose="Defines a Config for each preset, family and back end.",
+        purpose="Defines a Config for each preset, family, back end and pairing curve.",
+        origin=_ORIGIN,
         includes='#include <type_traits>\n\n#include "gapsbench/config/switches.hpp"',
-        namespace="gapsbench::presets",
-        unchecked="readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast",
+        namespace="gapsbench",
+        unchecked="readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast,"
+        "bugprone-forward-declaration-namespace",
         body=body,
     )
 
 
 def headers() -> dict[Path, str]:
     """The text that each generated header should have."""
-    folder = paths.KERNELS / "gapsbench" / "config"
-    configs = {
-        folder / "switches.hpp": switches_header(),
-        folder / "presets.hpp": _presets_header(),
+    folder = paths.KERNELS / "gapsbench"
+    texts = {
+        folder / "config" / "switches.hpp": switches_header(),
+        folder / "config" / "presets.hpp": presets_header(),
     }
-    return configs | operation_headers.headers()
+    for name, curve in curves().items():
+        texts[folder / "curve" / f"{name}.hpp"] = curve_header(name, curve, _ORIGIN)
+    return texts | operation_headers.headers()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from pydantic import BeforeValidator
 
 from gapsbench.catalog import user_code
-from gapsbench.catalog.curves import curves
+from gapsbench.catalog.curves import LIMB_COUNTS, curves
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import read_own_yaml
@@ -96,7 +96,7 @@ class Family(YamlModel):
 
 
 def _limb_count(text: str) -> int:
-    return int(choose("number of limbs", text, ["8", "12"]))
+    return int(choose("number of limbs", text, [str(count) for count in LIMB_COUNTS]))
 
 
 class Rule(Scoped):
@@ -112,11 +112,12 @@ class Rule(Scoped):
         named = [curve] if curve else []
         return cls(families=[family], backends=[backend], curves=named, set=settings)
 
-    def applies_on(self, curve: str | None) -> bool:
+    def applies_on(self, curve: tuple[str, int] | None) -> bool:
+        """Whether the rule is for the curve of this name and limbs, or for a family without one."""
         if curve is None:
             return not (self.curves or self.limbs)
-        limbs = curves()[curve].limbs
-        return curve in (self.curves or [curve]) and limbs in (self.limbs or [limbs])
+        name, limbs = curve
+        return name in (self.curves or [name]) and limbs in (self.limbs or [limbs])
 
 
 class Preset(YamlModel):

@@ -12,6 +12,8 @@ from gapsbench.common.files import read_own_yaml
 from gapsbench.common.number_parsing import refuse_octal
 from gapsbench.common.yaml_models import Text, YamlModel, one, validate
 
+LIMB_COUNTS = (8, 12)  # Of the BN curves, and of the BLS12 curves.
+
 
 def _integer(text: str) -> int:
     """Reads a decimal number, or a hexadecimal one after 0x, of either sign."""

@@ -11,6 +11,7 @@ import yaml
 
 from gapsbench.catalog import catalog, user_code
 from gapsbench.catalog.catalog import Preset, Rule, Settings
+from gapsbench.catalog.curves import curves
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import write_new
 from gapsbench.common.user_yaml import YamlFile
@@ -99,6 +100,11 @@ def tunable(name: str) -> list[str]:
 def settings(name: str, qualified_family: str, backend: str) -> Settings:
     """The value that a preset gives every switch, for one family of one curve and one back end."""
     family, curve = catalog.split_family(qualified_family)
+    return settings_on(name, family, backend, (curve, curves()[curve].limbs) if curve else None)
+
+
+def settings_on(name: str, family: str, backend: str, curve: tuple[str, int] | None) -> Settings:
+    """As `settings`, on a curve of which only the name and the number of limbs are known."""
     found = {key: switch.default for key, switch in catalog.switches().items()}
     for rule in rules(name):
         if rule.applies(family, backend) and rule.applies_on(curve):

@@ -1,4 +1,4 @@
-// Defines a Config for each preset, family and back end.
+// Defines a Config for each preset, family, back end and pairing curve.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -7,8 +7,14 @@
 #include "gapsbench/config/switches.hpp"
 
 // clang-format off
-// NOLINTBEGIN(readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast)
-namespace gapsbench::presets {
+// NOLINTBEGIN(readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast,bugprone-forward-declaration-namespace)
+namespace gapsbench {
+
+namespace sm9 { struct Curve; }
+namespace bn254 { struct Curve; }
+namespace bls12_381 { struct Curve; }
+
+namespace presets {
 
 // A preset has settings of its own for each family of operations. Those of `any` serve for calls in
 // a kernel of your own: they put no barrier into the code.
@@ -18,31 +24,44 @@ enum Family : std::uint8_t {
   ec_verify, issue
 };
 
-template <Family F, Family... Listed>
-inline constexpr bool among = ((F == Listed) || ...);
+// A preset may also tell the pairing curves apart. Any other curve counts by its number of limbs.
+enum CurveKind : std::uint8_t { on_sm9, on_bn254, on_bls12_381, on_8_limbs, on_12_limbs };
+
+template <class Curve>
+inline constexpr CurveKind kind_of =
+    Curve::family == decltype(Curve::family)::bn ? on_8_limbs : on_12_limbs;
+template <>
+inline constexpr CurveKind kind_of<sm9::Curve> = on_sm9;
+template <>
+inline constexpr CurveKind kind_of<bn254::Curve> = on_bn254;
+template <>
+inline constexpr CurveKind kind_of<bls12_381::Curve> = on_bls12_381;
+
+template <auto Value, auto... Listed>
+inline constexpr bool among = ((Value == Listed) || ...);
 
 // GAPS as its paper describes it.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Paper;
 
-template <Family F>
-struct Paper<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Paper<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto multiplier = Multiplier::rows;
   static constexpr auto operands = Operands::stack;
   static constexpr auto steps = among<F, verify, send> ? Steps::parallel : Steps::fused;
 };
 
-template <Family F>
-struct Paper<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Paper<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto multiplier = Multiplier::rows;
 };
 
 // The algorithms of GAPS without its three low-level optimizations.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Original;
 
-template <Family F>
-struct Original<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Original<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using arith = Arith::portable;
   static constexpr auto unroll = Unroll::off;
   static constexpr auto inline_ = Inline::off;
@@ -51,8 +70,8 @@ struct Original<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto steps = among<F, verify, send> ? Steps::parallel : Steps::fused;
 };
 
-template <Family F>
-struct Original<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Original<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using arith = Arith::portable;
   static constexpr auto unroll = Unroll::off;
   static constexpr auto inline_ = Inline::off;
@@ -60,11 +79,11 @@ struct Original<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // Our fastest switches, chosen on Hopper cards.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Best;
 
-template <Family F>
-struct Best<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
       ec_mul, ec_verify> ? Inline::add : Inline::fq;
@@ -119,8 +138,8 @@ struct Best<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
-template <Family F>
-struct Best<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
@@ -149,11 +168,11 @@ struct Best<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // As `best`, but no branch or address depends on a secret, and secrets are wiped.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Hardened;
 
-template <Family F>
-struct Hardened<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
       ec_mul, ec_verify> ? Inline::add : Inline::fq;
@@ -212,8 +231,8 @@ struct Hardened<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
-template <Family F>
-struct Hardened<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
@@ -250,11 +269,11 @@ struct Hardened<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // The algorithms of Xie et al., on the field arithmetic of `best`.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Xie;
 
-template <Family F>
-struct Xie<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Xie<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = Inline::add;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
@@ -278,8 +297,8 @@ struct Xie<F, Backend::cuda> : Defaults<Backend::cuda> {
       MillerLines::off;
 };
 
-template <Family F>
-struct Xie<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Xie<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
@@ -301,11 +320,11 @@ struct Xie<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // The control group of Xie et al., which has no tables and no stored lines.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct XiePlain;
 
-template <Family F>
-struct XiePlain<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct XiePlain<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = Inline::add;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
@@ -328,8 +347,8 @@ struct XiePlain<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
 };
 
-template <Family F>
-struct XiePlain<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct XiePlain<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
@@ -350,11 +369,11 @@ struct XiePlain<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // gECC as its paper describes it, for SM2's curve and P-256.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Gecc;
 
-template <Family F>
-struct Gecc<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Gecc<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
@@ -370,8 +389,8 @@ struct Gecc<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto block = 256;
 };
 
-template <Family F>
-struct Gecc<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Gecc<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
@@ -385,11 +404,11 @@ struct Gecc<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // RapidEC as gECC describes it, in our own code.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct JacobianNaf;
 
-template <Family F>
-struct JacobianNaf<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct JacobianNaf<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>, UnknownPoint::naf,
       UnknownPoint::signed_windows>;
   using fixed_point = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>,
@@ -398,8 +417,8 @@ struct JacobianNaf<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto block = 256;
 };
 
-template <Family F>
-struct JacobianNaf<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct JacobianNaf<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>, UnknownPoint::naf,
       UnknownPoint::signed_windows>;
   using fixed_point = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>,
@@ -407,11 +426,11 @@ struct JacobianNaf<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // Guess as its paper describes it, for P-256 and SM2's curve.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Guess;
 
-template <Family F>
-struct Guess<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Guess<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
@@ -432,8 +451,8 @@ struct Guess<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto warps = 16;
 };
 
-template <Family F>
-struct Guess<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Guess<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
@@ -451,11 +470,11 @@ struct Guess<F, Backend::cpu> : Defaults<Backend::cpu> {
 };
 
 // SM4 as Li et al. describe it. On a CPU it is plain serial code.
-template <Family F = any, Backend B = this_backend>
+template <Family F = any, Backend B = this_backend, class Curve = sm9::Curve>
 struct Li;
 
-template <Family F>
-struct Li<F, Backend::cuda> : Defaults<Backend::cuda> {
+template <Family F, class Curve>
+struct Li<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::constant, Sbox::global>;
   static constexpr auto buffers = Buffers::pooled;
   static constexpr auto transfer = Transfer::streams;
@@ -464,11 +483,13 @@ struct Li<F, Backend::cuda> : Defaults<Backend::cuda> {
   static constexpr auto block = 512;
 };
 
-template <Family F>
-struct Li<F, Backend::cpu> : Defaults<Backend::cpu> {
+template <Family F, class Curve>
+struct Li<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::constant, Sbox::global>;
 };
 
-}  // namespace gapsbench::presets
-// NOLINTEND(readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast)
+}  // namespace presets
+
+}  // namespace gapsbench
+// NOLINTEND(readability-avoid-nested-conditional-operator,modernize-avoid-c-style-cast,bugprone-forward-declaration-namespace)
 // clang-format on

@@ -1,4 +1,5 @@
-// Declares the pairing curve SM9. variants/curves.yaml explains the parameters.
+// Declares the pairing curve SM9. docs/curves.md explains the parameters.
+// `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
 #include "gapsbench/curve/pairing_groups.hpp"
