@@ -109,7 +109,14 @@ doubling:
   default: plain
   concept: DoublingPolicy
   families: [point, g1, g2]
-  backends: [cpu]
+
+point_y:
+  summary: >-
+    The y of a doubled or added point over Fq is a difference of two products. Reduce each product,
+    or only the difference.
+  values: [eager, lazy]
+  default: eager
+  families: [point, g1, g1_fixed]
 
 addition:
   summary: >-
@@ -210,7 +217,7 @@ fixed_digits:
 g1_table:
   summary: >-
     The table of a fixed point over Fq has windows of `fixed_window` bits, or of 20 bits. With
-    signed digits, the latter takes 436 MB.
+    signed digits, the latter takes 436 MB, or 654 MB for 12 limbs.
   values: [common, wide]
   default: common
   needs: {fixed_point: [windows]}
@@ -255,7 +262,8 @@ sparse_mul:
   families: [pairing]
 
 miller_loop:
-  summary: The Miller loop takes 6t + 2 in binary, with 15 additions, or in signed digits, with 10.
+  summary: >-
+    The Miller loop takes its count in binary or in signed digits. On SM9 that is 15 additions or 10.
   values: [binary, signed]
   default: signed
   concept: MillerLoopPolicy
@@ -266,7 +274,7 @@ miller_loop:
 final_exp:
   summary: >-
     Compute the final exponentiation's hard part as Devegili et al., as Scott et al., or as Xie et
-    al. do.
+    al. do. A BLS12 curve has one chain, whose powers `basic` takes by square-and-multiply.
   values: [basic, scott, xie]
   default: scott
   concept: FinalExpPolicy
@@ -276,7 +284,7 @@ final_exp:
 
 t_power:
   summary: >-
-    Raise to the power t by NAF (10 products), by windows (7), or by windows with compressed
+    Raise to the power t by NAF (10 products on SM9), by windows (7), or by windows with compressed
     squarings.
   values: [naf, windows, compressed]
   default: naf

@@ -34,6 +34,7 @@ namespace Fq2Mul { struct karatsuba; struct lazy; }
 namespace Fq6Mul { struct karatsuba; struct lazy; }
 // Satisfy DoublingPolicy:
 namespace Doubling { struct plain; struct halved; }
+enum class PointY : std::uint8_t { eager, lazy };
 // Satisfy AdditionPolicy:
 namespace Addition { struct branching; struct complete; }
 // Satisfy LookupPolicy:
@@ -116,6 +117,7 @@ struct Defaults {
   using fq2_mul = Fq2Mul::karatsuba;
   using fq6_mul = Fq6Mul::karatsuba;
   using doubling = Doubling::plain;
+  static constexpr auto point_y = PointY::eager;
   using addition = Addition::branching;
   using lookup = Lookup::indexed;
   using scalar_mul = ScalarMul::glv_sac;
@@ -195,6 +197,8 @@ template <class Config, class Value>
 struct WithFq6Mul : Config { using fq6_mul = Value; };
 template <class Config, class Value>
 struct WithDoubling : Config { using doubling = Value; };
+template <class Config, PointY Value>
+struct WithPointY : Config { static constexpr auto point_y = Value; };
 template <class Config, class Value>
 struct WithAddition : Config { using addition = Value; };
 template <class Config, class Value>

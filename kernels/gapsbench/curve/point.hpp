@@ -56,6 +56,11 @@ struct Jacobian {
 template <class F>
 inline constexpr bool a_is_minus_three = false;
 
+// Whether a point's y takes one reduction for its two products, as the switch `point_y` says.
+template <class F>
+inline constexpr bool has_lazy_y =
+    F::Config::point_y == PointY::lazy && requires { typename F::Wide; };
+
 // Finishes a doubling whose result has z = p.y p.z, half of the usual. m is (3 x^2 + a z^4) / 2, in
 // the coordinates of p.
 template <class F>
@@ -63,7 +68,11 @@ GB_INLINE Jacobian<F> finish_doubling(const Jacobian<F>& p, const F& m, const F&
   const F yy = p.y.square();
   const F s = p.x * yy;
   const F x = m.square() - s - s;
-  return {x, m * (s - x) - yy.square(), z};
+  if constexpr (has_lazy_y<F>) {
+    return {x, F::product_minus_square(m, s - x, yy), z};
+  } else {
+    return {x, m * (s - x) - yy.square(), z};
+  }
 }
 
 // A value of the switch `doubling` doubles on a curve with a = 0. Both take 3 products and 4
@@ -82,8 +91,12 @@ struct Doubling::plain {
     const F xx = p.x.square();
     const F m = xx.twice() + xx;
     const F x = m.square() - s - s;
-    const F yyyy4 = yy2.square();
-    return {x, m * (s - x) - yyyy4 - yyyy4, z};
+    if constexpr (has_lazy_y<F>) {
+      return {x, F::product_difference(m, s - x, yy2, yy2.twice()), z};
+    } else {
+      const F yyyy4 = yy2.square();
+      return {x, m * (s - x) - yyyy4 - yyyy4, z};
+    }
   }
 };
 
@@ -110,6 +123,16 @@ GB_CALL Jacobian<F> double_point(Arg<Jacobian<F>> p) {
   }
 }
 
+// Returns a b - c d, which is the form of a sum's y.
+template <class F>
+GB_INLINE F y_of_sum(const F& a, const F& b, const F& c, const F& d) {
+  if constexpr (has_lazy_y<F>) {
+    return F::product_difference(a, b, c, d);
+  } else {
+    return a * b - c * d;
+  }
+}
+
 // Finishes either addition (Cohen, Miyaji and Ono, 1998). u and s are the first point's x and y,
 // scaled to the common z. h and r are the second point's scaled x and y, minus u and s.
 template <class F>
@@ -119,7 +142,7 @@ GB_INLINE Jacobian<F> finish_addition(const F& u, const F& s, const F& z, const 
   const F hhh = hh * h;
   const F v = u * hh;
   const F x = r.square() - hhh - v - v;
-  return {x, r * (v - x) - s * hhh, z3};
+  return {x, y_of_sum(r, v - x, s, hhh), z3};
 }
 
 // The mixed addition, with 8 products and 3 squarings.

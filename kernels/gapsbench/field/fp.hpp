@@ -102,6 +102,14 @@ struct Fp {
     }
   }
 
+  // These return a b - c d and a b - c^2, with one reduction.
+  GB_INLINE static Fp product_difference(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
+    return call<inline_mul, &minus_product>(a, b, c, d);
+  }
+  GB_INLINE static Fp product_minus_square(const Fp& a, const Fp& b, const Fp& c) {
+    return call<inline_mul, &minus_square>(a, b, c);
+  }
+
   // Multiplies outside the hot loops. This is always a call, to keep the code small.
   GB_INLINE static Fp multiply_cold(const Fp& a, const Fp& b) {
     return call<false, &multiply>(a, b);
@@ -207,6 +215,14 @@ struct Fp {
   GB_INLINE static Fp multiply(const Fp& a, const Fp& b) { return reduce<true>(product(a, b)); }
 
   GB_INLINE static Fp square_of(const Fp& a) { return reduce<true>(wide_square(a)); }
+
+  GB_INLINE static Fp minus_product(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
+    return reduce(difference(product(a, b), product(c, d)));
+  }
+
+  GB_INLINE static Fp minus_square(const Fp& a, const Fp& b, const Fp& c) {
+    return reduce(difference(product(a, b), wide_square(c)));
+  }
 
   // The result is fully reduced: reduce_low_half returns m only for a nonzero multiple of m, and no
   // element is one.

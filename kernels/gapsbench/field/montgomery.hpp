@@ -52,10 +52,11 @@ struct Montgomery {
   static constexpr Number multiply(const Number& a, const Number& b) {
     constexpr int count = n / 2;
     const Words x = std::bit_cast<Words>(a);
+    const Words ys = std::bit_cast<Words>(b);
     const Words m = std::bit_cast<Words>(modulus);
     Words t{};
     u128 top = 0;
-    for (const u64 y : std::bit_cast<Words>(b).word) {
+    for (const u64 y : ys.word) {
       const u64 factor = (t.word[0] + x.word[0] * y) * minus_inverse;
       u128 product = 0;
       u128 reduced = 0;

@@ -23,7 +23,7 @@ GB_INLINE Jacobian<F> chord_or_tangent(const F& u, const F& s, const F& z, const
   const F cubed = squared * run;
   const F v = u * squared;
   const F x = rise.square() - select(equal, F{}, cubed) - v - v;
-  return {x, rise * (v - x) - s * cubed, z3};
+  return {x, y_of_sum(rise, v - x, s, cubed), z3};
 }
 
 template <class F>
