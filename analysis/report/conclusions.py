@@ -16,6 +16,7 @@ from gapsbench.analysis.statistics.claims import CONTRADICTED, NOT_TESTABLE, VER
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import BAND
 from gapsbench.analysis.tables import bandwidth, claims, profiles, thresholds
+from gapsbench.analysis.tables.columns import rate_text
 from gapsbench.analysis.tables.notes import device, untimed_work_note
 from gapsbench.common.paths import CONFIGS
 from gapsbench.results.schema import View
@@ -58,7 +59,7 @@ def _work(row: pd.Series) -> str:
 
 
 def _rate(cell: pd.Series) -> str:
-    return headline.rate_text(cell.ops_per_second).replace(" ", "\N{NO-BREAK SPACE}")
+    return rate_text(cell.ops_per_second).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def verdicts(studies: Sequence[StudyResults]) -> Iterator[Statement]:

@@ -33,14 +33,6 @@ _SM4_BLOCK_BITS = 128
 _RATIO = "{:.3g}×"
 
 
-def rate_text(value: float) -> str:
-    """Writes a rate with three digits and an SI prefix, such as 88.0 k."""
-    for factor, unit in ((1e9, " G"), (1e6, " M"), (1e3, " k"), (1, "")):
-        if (scaled := float(f"{value:.3g}") / factor) >= 1:
-            return f"{scaled:#.3g}".rstrip(".") + unit
-    return f"{value:.3g}"
-
-
 def method_of(cell: pd.Series) -> tuple[object, ...]:
     """Returns what two variants must share, for a speed-up to be due to their code alone."""
     return (
@@ -183,7 +175,9 @@ def table(machine: Machine, studies: Sequence[StudyResults]) -> Table | None:
     keys = [*all_rows, "other", "other_ops_per_second", "speedup"]
     data = main_rows(all_rows).reindex(columns=list(dict.fromkeys(keys)))
     for key in ("published", "first", "other"):
-        data[f"{key}_rate"] = data[f"{key}_ops_per_second"].map(rate_text, na_action="ignore")
+        data[f"{key}_rate"] = data[f"{key}_ops_per_second"].map(
+            columns.rate_text, na_action="ignore"
+        )
     data["timing"] = data.timing.str.replace("_", " ")
     all_columns = [
         columns.OPERATION,

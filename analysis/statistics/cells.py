@@ -29,7 +29,7 @@ SUMMARY_COLUMNS = [
 _INTERNAL_COLUMNS = [
     *("samples", "kernel_shares", "counters", "digest", "origin", "sources"),
     *("against", "skipped", "not_measured", "not_profiled", "payload_bytes", "served"),
-    *("load_settings", "disturbed", "no_energy", "interleaved", "file"),
+    *("load_settings", "disturbed", "no_energy", "interleaved", "file", "curve", "pairing_power"),
 ]
 LARGEST_KEY_BYTES = 1000  # A cell with no more `table_bytes` than this has a key, but no table.
 

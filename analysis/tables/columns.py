@@ -30,6 +30,14 @@ def energy(rows: pd.DataFrame) -> list[Column]:
     return [Column("joules_per_op", "J/op", "{:.3g}")] if rows.joules_per_op.notna().any() else []
 
 
+def rate_text(value: float) -> str:
+    """Writes a rate with three digits and an SI prefix, such as 88.0 k."""
+    for factor, unit in ((1e9, " G"), (1e6, " M"), (1e3, " k"), (1, "")):
+        if (scaled := float(f"{value:.3g}") / factor) >= 1:
+            return f"{scaled:#.3g}".rstrip(".") + unit
+    return f"{value:.3g}"
+
+
 def csv_only(*keys: str) -> list[Column]:
     return [Column(key, "") for key in keys]
 

@@ -145,6 +145,14 @@ def _composed_notes(cells: pd.DataFrame) -> Iterator[str]:
         )
 
 
+def _pairing_power_notes(timed: pd.DataFrame) -> Iterator[str]:
+    for (power, library), rows in timed.groupby(["pairing_power", "library"], sort=False):
+        yield (
+            f"{library} was timed for the power {power} of {', '.join(rows.operation.unique())}. "
+            "That is cheaper than the exact value, which our code gives."
+        )
+
+
 def _absent_library_notes(cells: pd.DataFrame) -> Iterator[str]:
     absent = cells[cells.not_measured.notna()].fillna({"library": "The CPU back end"})
     work = cells.operation + (" (" + cells.workload + ")").where(cells.workload != "default", "")
@@ -284,6 +292,7 @@ def common_notes(machine: Machine, runs: list[StudyRun], cells: pd.DataFrame) ->
         *([_machine_note(machine, runs, attempted)] if len(attempted) else []),
         *(_published_notes(published, set(cells.operation)) if published else []),
         *_absent_library_notes(cells),
+        *_pairing_power_notes(timed),
         *mixed_device_notes(timed),
         *redefined_preset_notes(timed),
         *_separate_run_notes(timed),

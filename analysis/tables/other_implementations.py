@@ -1,17 +1,17 @@
 """Makes the tables that compare our code with other people's: the views `engines` and `related`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import pandas as pd
 
-from gapsbench.analysis.statistics.cells import peaks_of
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.tables import columns
+from gapsbench.analysis.tables.curves import peaks_by_curve
 from gapsbench.analysis.tables.notes import common_method, common_notes, devices, title
 from gapsbench.analysis.tables.table import Column, Table
 
 _SM9_CURVE = "SM9 P256"
-_NOGAMI_PREFIX = "bn254_nogami."
 # The scheme and the algorithm of an operation, as GAPS names them.
 _ALGORITHMS = {
     "pairing": "Pairing",
@@ -27,22 +27,11 @@ _ALGORITHMS = {
 }
 
 
-def _peaks(cells: pd.DataFrame) -> pd.DataFrame:
-    """Returns the peaks, with an operation's curve moved from its name to a column."""
-    peaks = columns.with_common_columns(peaks_of(cells))
-    return peaks.assign(
-        operation=peaks.operation.str.removeprefix(_NOGAMI_PREFIX),
-        curve=peaks.operation.str.startswith(_NOGAMI_PREFIX).map(
-            {True: "BN254 (Nogami)", False: _SM9_CURVE}
-        ),
-        batch=peaks.batch[peaks.skipped.isna()],
-    )
-
-
 def engines_table(study: StudyResults) -> Table:
     """Lists the time per item, with all engines of an operation one below the other."""
     work_keys = ["operation", "workload", "timing"]
-    rows = pd.concat(group for _, group in _peaks(study.cells).groupby(work_keys, sort=False))
+    peaks = peaks_by_curve(study.cells, _SM9_CURVE)
+    rows = pd.concat(group for _, group in peaks.groupby(work_keys, sort=False))
     rows["microseconds"] = 1e6 / rows.ops_per_second
     first = rows.groupby(work_keys).microseconds.transform(lambda times: times.iloc[0])
     all_columns = [
@@ -116,9 +105,26 @@ def _by_scheme(section: Table) -> Table:
     return Table(section.title, all_columns, data, [])
 
 
+def _card_comparisons(study: StudyResults, peaks: pd.DataFrame) -> Iterator[str]:
+    """Sets our GPU's peak beside each quoted figure whose card is described."""
+    on_gpu, gpu = peaks[(peaks.backend == "cuda") & peaks.skipped.isna()], study.machine.gpu
+    for quoted in study.published.rows if study.published else []:
+        same = on_gpu[(on_gpu.operation == quoted.operation) & (on_gpu.curve == quoted.curve)]
+        if gpu and len(same) and quoted.multiprocessors and quoted.clock_mhz:
+            ours = same.iloc[int(same.ops_per_second.argmax())]
+            ratio = ours.ops_per_second / quoted.ops_per_second
+            clock = ours.clock_mhz if pd.notna(ours.clock_mhz) else gpu.clock_mhz
+            size = gpu.multiprocessors * clock / (quoted.multiprocessors * quoted.clock_mhz)
+            yield (
+                f"Our {quoted.operation} on {quoted.curve} has {ratio:.3g}× the throughput of "
+                f"{quoted.label}, or {ratio / size:.3g}× per multiprocessor and clock. Their card "
+                f"has {quoted.multiprocessors} multiprocessors at {quoted.clock_mhz} MHz."
+            )
+
+
 def related_table(study: StudyResults) -> Table:
     """Lists the figures that a paper quotes from other work, and apart from them our own peaks."""
-    peaks = _peaks(study.cells)
+    peaks = peaks_by_curve(study.cells, _SM9_CURVE)
     peaks = peaks.assign(
         kind="Measured here",
         label=peaks.library.fillna("gapsbench"),
@@ -145,7 +151,8 @@ def related_table(study: StudyResults) -> Table:
         *columns.csv_only("backend", "threads", "skipped", "code"),
     ]
     legend = "Each measured row shows the batch size N with the highest median throughput."
-    notes = [legend, *common_notes(study.machine, study.runs, study.cells)]
+    notes = [legend, *_card_comparisons(study, peaks)]
+    notes += common_notes(study.machine, study.runs, study.cells)
     method = common_method(study.machine, study.runs, study.cells)
     rows = pd.concat(parts, ignore_index=True)
     table = Table(title(study.runs), all_columns, rows, notes, section_key="kind", method=method)

@@ -1,18 +1,34 @@
-// Wraps a library's pairing and scalar multiplications as operations.
+// Wraps a library's pairing and multiplications as operations. library.hpp says what it provides.
 #pragma once
 
-#include "common/library.hpp"
 #include "gapsbench/launch/operation.hpp"
 
 namespace gapsbench::baselines {
 
-template <class L>
-struct Pairing : Primitive {
-  using Output = GtBytes;
+// A chain of products in the field F, each of which takes the result of the one before.
+template <class F>
+struct ProductChain : Primitive {
+  using Output = typename F::Bytes;
 
   struct Input {
-    G1Bytes p;
-    G2Bytes q;
+    Output a, b;
+  };
+
+  static Output run(const Item<ProductChain>& item) {
+    auto x = F::decode(item.in.a);
+    const auto y = F::decode(item.in.b);
+    for (int i = 0; i < item.launch.links; ++i) F::multiply_by(x, y);
+    return F::encode(x);
+  }
+};
+
+template <class L>
+struct Pairing : Primitive {
+  using Output = typename L::Gt::Bytes;
+
+  struct Input {
+    typename L::G1::Bytes p;
+    typename L::G2::Bytes q;
   };
 
   static Output run(const Item<Pairing>& item) {

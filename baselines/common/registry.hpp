@@ -5,13 +5,13 @@
 //   digest TEXT             the hash of the library's file
 //   note TEXT               what a reader of the library's times must know
 //   one_thread TEXT         why the library must not run on several threads
-//   pairing_power           its `pairing` is the standard's value to the power 2t(6t^2 + 3t + 1)
+//   pairing_power TEXT      its final exponentiation gives this power of the exact value
 //   own_nonces              the library signs with nonces of its own, not with ours
 //   native OPERATION        this operation is a function of the library
 //   composed OPERATION      this operation is our code over the library's primitives
 #pragma once
 
-#include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +25,11 @@ inline constexpr bool is_x86_64 = true;
 #else
 inline constexpr bool is_x86_64 = false;
 #endif
+
+// The powers of the pairing that libraries give on each family of curves, since they are cheaper.
+// The checks undo them by `library_power` of gapsbench/reference/pairing_curve.py.
+inline constexpr char bn_pairing_power[] = "2t(6t^2 + 3t + 1)";
+inline constexpr char bls12_pairing_power[] = "3";
 
 // What an adapter has found out about how its library was built.
 struct LibraryBuild {
@@ -40,10 +45,12 @@ class Registry {
  public:
   Registry(const std::string& version, const LibraryBuild& build, void (*enter_thread)() = nullptr)
       : enter_thread_(enter_thread) {
-    add_info("version", version + ", " + build.mark);
+    add_info("version", version.empty() ? "(" + build.mark + ")" : version + ", " + build.mark);
     add_info("note", build.details);
     add_info("digest", library_digest);
   }
+
+  Registry(Registry&&) = default;
 
   void add_info(const std::string& key, const std::string& text = "") {
     about_ += key + ' ' + text + '\n';
@@ -51,10 +58,10 @@ class Registry {
 
   // Registers an operation, unless one of that name is registered already.
   template <class Op>
-  void add(const char* name, bool native) {
-    const auto same = [&](const Operation& other) { return std::string_view(name) == other.name; };
-    if (std::ranges::any_of(operations_, same)) return;
-    operations_.push_back(describe<Op>(name));
+  void add(const std::string& name, bool native) {
+    const auto [stored, is_new] = names_.insert(name);
+    if (!is_new) return;
+    operations_.push_back(describe<Op>(stored->c_str()));
     operations_.back().enter_thread = enter_thread_;
     add_info(native ? "native" : "composed", name);
   }
@@ -63,6 +70,7 @@ class Registry {
   const char* about() const { return about_.c_str(); }
 
  private:
+  std::set<std::string> names_;  // The operations point to these, which a move leaves in place.
   std::vector<Operation> operations_;
   std::string about_;
   void (*enter_thread_)();

@@ -4,6 +4,7 @@
 
 #include "common/encryption.hpp"
 #include "common/exchange.hpp"
+#include "common/library.hpp"
 #include "common/primitives.hpp"
 #include "common/registry.hpp"
 #include "common/signature.hpp"
@@ -20,11 +21,9 @@ void register_sm9(Registry& registry) {
   using G1 = typename L::G1;
   using G2 = typename L::G2;
   if (!has_standard_pairing<L>()) {
-    registry.add_info("pairing_power");
-    registry.add_info(
-        "note",
-        "Its pairing is a fixed power of the standard's. Alone it is timed as it is; a "
-        "scheme undoes the power with one more multiplication in G1.");
+    registry.add_info("pairing_power", bn_pairing_power);
+    registry.add_info("note",
+                      "A scheme undoes the power of its pairing by a multiplication in G1.");
   }
   registry.add<Pairing<L>>("pairing", true);
   registry.add<Multiply<G1>>("g1.mul", true);

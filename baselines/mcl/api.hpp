@@ -2,7 +2,12 @@
 // in a process.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
+
 #include "common/symbols.hpp"
+#include "gapsbench/base/byte_span.hpp"
 #include "gapsbench/base/bytes.hpp"
 
 namespace gapsbench::baselines::mcl {
@@ -12,6 +17,9 @@ using Binary = void (*)(u64*, const u64*, const u64*);
 
 // An element of Fq takes six words in MCL's default build, and four in its smallest.
 inline constexpr int max_words = 6;
+
+// MCL's numbers for the curves that it supports.
+enum class CurveId : std::uint8_t { nogami = 0, bn254 = 4, bls12_381 = 5 };
 
 struct CurveApi {
   std::string prefix;
@@ -29,6 +37,11 @@ struct Api {
   Binary gt_mul = required("mclBnGT_mul");
   Binary gt_pow = required("mclBnGT_pow");
   Binary pairing = required("mclBn_pairing");
+  Binary miller_loop = required("mclBn_millerLoop");
+  Unary final_exp = required("mclBn_finalExp");
+  int (*words_of_lines)() = required("mclBn_getUint64NumToPrecompute");
+  Unary precompute_lines = required("mclBn_precomputeG2");
+  Binary miller_loop_with_lines = required("mclBn_precomputedMillerLoop");
 
   int (*fq_read)(u64*, const void*, std::size_t) = required("mclBnFp_setLittleEndian");
   std::size_t (*fq_write)(void*, std::size_t, const u64*) = required("mclBnFp_getLittleEndian");
@@ -40,17 +53,26 @@ struct Api {
   std::size_t (*fr_write)(void*, std::size_t, const u64*) = required("mclBnFr_getLittleEndian");
   Binary fr_div = required("mclBnFr_div");
 
-  // The number of words in an element of Fq, found by trying to initialize MCL. That leaves MCL set
-  // to BN254.
-  std::size_t words = [] {
-    constexpr int bn254 = 0;
-    int (*const init)(int, int) = required("mclBn_init");
-    for (const int count : {max_words, 4}) {
-      // The second argument encodes the sizes of Fr and Fq.
-      if (init(bn254, 40 + count) == 0) return count;
+  int (*init)(int, int) = required("mclBn_init");
+
+  // The number of words in an element of Fq, found by trying to initialize MCL.
+  std::size_t words = [this] {
+    for (const std::size_t count : {max_words, 4}) {
+      if (accepts(CurveId::nogami, count)) return count;
     }
     throw std::runtime_error("it was built for numbers of neither 256 nor 384 bits");
   }();
+
+  // Sets the curve for the whole process.
+  void select(CurveId curve) const {
+    if (!accepts(curve, words)) throw std::runtime_error("this build of it refuses the curve");
+  }
+
+ private:
+  bool accepts(CurveId curve, std::size_t fq_words) const {
+    // The second argument encodes the sizes of Fr and Fq.
+    return init(static_cast<int>(curve), 40 + static_cast<int>(fq_words)) == 0;
+  }
 };
 
 inline const Api& api() {
@@ -67,15 +89,20 @@ struct Numbers {
   const u64* at(int i) const { return word + i * api().words; }
 };
 
-inline void read(u64* x, const Bytes32& in) {
-  const U256 value = in.decode();
-  api().fq_read(x, &value, sizeof value);
+// Reads a big-endian number.
+template <class Bytes>
+void read(u64* x, const Bytes& in) {
+  auto bytes = std::bit_cast<std::array<u8, sizeof(Bytes)>>(in);
+  std::ranges::reverse(bytes);
+  api().fq_read(x, bytes.data(), bytes.size());
 }
 
-inline Bytes32 to_bytes(const u64* x) {
-  U256 value{};
-  api().fq_write(&value, sizeof value, x);
-  return Bytes32::encode(value);
+template <class Bytes>
+Bytes to_bytes(const u64* x) {
+  std::array<u8, sizeof(Bytes)> bytes{};
+  api().fq_write(bytes.data(), bytes.size(), x);
+  std::ranges::reverse(bytes);
+  return std::bit_cast<Bytes>(bytes);
 }
 
 inline Numbers<1> scalar(const U256& k) {

@@ -3,42 +3,18 @@
 #include "common/primitives.hpp"
 #include "common/registry.hpp"
 #include "mcl/build.hpp"
-#include "mcl/groups.hpp"
+#include "mcl/own_tower.hpp"
 
 namespace gapsbench::baselines {
-namespace mcl {
-namespace {
-
-// For BN254, our records hold coefficients in MCL's own tower, so nothing needs converting.
-struct OwnTower {
-  static void read_coordinate(Numbers<6>& p, int which, const Fq2Bytes& in) {
-    read(p.at(2 * which), in.c0);
-    read(p.at(2 * which + 1), in.c1);
-  }
-
-  static Fq2Bytes coordinate(const Numbers<6>& p, int which) {
-    return {to_bytes(p.at(2 * which + 1)), to_bytes(p.at(2 * which))};
-  }
-
-  static void read_coefficient(Numbers<12>& f, int k, const Fq2Bytes& in) {
-    read(f.at(place_of(k)), in.c0);
-    read(f.at(place_of(k) + 1), in.c1);
-  }
-
-  static Fq2Bytes coefficient(const Numbers<12>& f, int k) {
-    return {to_bytes(f.at(place_of(k) + 1)), to_bytes(f.at(place_of(k)))};
-  }
-};
-
-}  // namespace
-}  // namespace mcl
 
 Registry make_registry() {
-  using L = mcl::Library<mcl::OwnTower>;
-  mcl::api();
+  using L = mcl::Library<mcl::OwnTower<32, over_fq4>>;
+  mcl::api().select(mcl::CurveId::nogami);
   Registry registry(mcl::version(), mcl::build());
   registry.add_info(
       "note", "Nogami's BN254 is another curve than SM9's, with a 254-bit prime and a sparser t.");
+  registry.add_info("note",
+                    std::string("Its pairing there is the power ") + bn_pairing_power + ".");
   registry.add<Pairing<L>>("bn254_nogami.pairing", true);
   registry.add<Multiply<L::G1>>("bn254_nogami.g1.mul", true);
   registry.add<Multiply<L::G2>>("bn254_nogami.g2.mul", true);

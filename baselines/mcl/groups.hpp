@@ -1,11 +1,11 @@
-// Gives MCL the interface of common/library.hpp.
+// Gives MCL the interfaces of common/library.hpp and common/curve_operations.hpp.
 //
-// The parameter Tower converts between our bytes and MCL's fields. Its read_coordinate and
-// coordinate convert a coordinate of a point on the twist (x is 0, y is 1), and its
-// read_coefficient and coefficient convert a coefficient of an element of Fq12.
+// The parameter Tower converts between our bytes and MCL's fields. It has the types of
+// common/records.hpp and a gt_order. Its read_coordinate and coordinate convert a coordinate of a
+// point on the twist (x is 0, y is 1), and its read_coefficient and coefficient convert the
+// coefficient of w^k in an element of Fq12.
 #pragma once
 
-#include "common/library.hpp"
 #include "common/window_table.hpp"
 #include "mcl/api.hpp"
 
@@ -15,7 +15,8 @@ namespace gapsbench::baselines::mcl {
 template <class Tower, int Degree>
 struct Curve {
   using Value = Numbers<3 * Degree>;
-  using Bytes = std::conditional_t<Degree == 1, G1Bytes, G2Bytes>;
+  using Bytes = std::conditional_t<Degree == 1, typename Tower::G1Bytes, typename Tower::G2Bytes>;
+  using FqBytes = typename Tower::FqBytes;
   using Fixed = WindowTable<Curve>;
 
   static const CurveApi& functions() { return Degree == 1 ? api().g1 : api().g2; }
@@ -41,7 +42,7 @@ struct Curve {
   static Bytes encode(Value p) {
     normalize(p);
     if constexpr (Degree == 1) {
-      return {to_bytes(p.at(0)), to_bytes(p.at(1))};
+      return {to_bytes<FqBytes>(p.at(0)), to_bytes<FqBytes>(p.at(1))};
     } else {
       return {Tower::coordinate(p, 0), Tower::coordinate(p, 1)};
     }
@@ -67,21 +68,37 @@ struct Library {
   using G1 = Curve<Tower, 1>;
   using G2 = Curve<Tower, 2>;
 
-  struct Gt {
-    using Value = Numbers<12>;
-    using Bytes = GtBytes;
-    using Fixed = WindowTable<Gt>;
+  struct Fq {
+    using Value = Numbers<1>;
+    using Bytes = typename Tower::FqBytes;
 
     static Value decode(const Bytes& in) {
+      Value x;
+      read(x.word, in);
+      return x;
+    }
+
+    static Bytes encode(const Value& x) { return to_bytes<Bytes>(x.word); }
+    static void multiply_by(Value& x, const Value& y) { api().fq_mul(x.word, x.word, y.word); }
+  };
+
+  struct Gt {
+    using Value = Numbers<12>;
+    using Bytes = typename Tower::GtBytes;
+    using Fixed = WindowTable<Gt>;
+    using Coefficients = std::array<typename Tower::Fq2Bytes, 6>;
+
+    static Value decode(const Bytes& in) {
+      const auto listed = std::bit_cast<Coefficients>(in);
       Value f;
-      for (int k = 0; k < 6; ++k) Tower::read_coefficient(f, k, in.*coefficient[k]);
+      for (int i = 0; i < 6; ++i) Tower::read_coefficient(f, Tower::gt_order[i], listed[i]);
       return f;
     }
 
     static Bytes encode(const Value& f) {
-      Bytes out;
-      for (int k = 0; k < 6; ++k) out.*coefficient[k] = Tower::coefficient(f, k);
-      return out;
+      Coefficients listed;
+      for (int i = 0; i < 6; ++i) listed[i] = Tower::coefficient(f, Tower::gt_order[i]);
+      return std::bit_cast<Bytes>(listed);
     }
 
     static void normalize(Value& /*f*/) {}
@@ -100,6 +117,36 @@ struct Library {
     api().pairing(f.word, p.word, q.word);
     return f;
   }
+
+  static typename Gt::Value miller_loop(const typename G1::Value& p, const typename G2::Value& q) {
+    typename Gt::Value f;
+    api().miller_loop(f.word, p.word, q.word);
+    return f;
+  }
+
+  static typename Gt::Value final_exponentiation(const typename Gt::Value& f) {
+    typename Gt::Value r;
+    api().final_exp(r.word, f.word);
+    return r;
+  }
+
+  class Lines {
+   public:
+    void fill(const typename G2::Value& q) {
+      if (api().words_of_lines() > std::ssize(lines_.word))
+        throw std::length_error("too many lines");
+      api().precompute_lines(lines_.word, q.word);
+    }
+
+    typename Gt::Value miller_loop(const typename G1::Value& p) const {
+      typename Gt::Value f;
+      api().miller_loop_with_lines(f.word, p.word, lines_.word);
+      return f;
+    }
+
+   private:
+    Numbers<6 * 128> lines_;  // Room for 128 elements of Fq6.
+  };
 
   static U256 quotient(const U256& a, const U256& b) {
     Numbers<1> r;

@@ -5,6 +5,7 @@
 
 #include "common/sm9.hpp"
 
+#include "common/records.hpp"
 #include "mcl/build.hpp"
 #include "mcl/groups.hpp"
 
@@ -43,7 +44,7 @@ class CoefficientMap {
   Bytes32 get(const auto& value) const {
     Fq x;
     api().fq_mul(x.word, value.at(place_), back_.word);
-    return to_bytes(x.word);
+    return to_bytes<Bytes32>(x.word);
   }
 
  private:
@@ -80,6 +81,13 @@ struct CoefficientMaps {
 
 class IsomorphicTower {
  public:
+  using FqBytes = Bytes32;
+  using Fq2Bytes = baselines::Fq2Bytes;
+  using G1Bytes = baselines::G1Bytes;
+  using G2Bytes = baselines::G2Bytes;
+  using GtBytes = baselines::GtBytes;
+  static constexpr GtOrder gt_order = over_fq4;
+
   static void read_coordinate(Numbers<6>& p, int which, const Fq2Bytes& in) {
     put(p, maps().of_twist[which], in);
   }
@@ -157,6 +165,7 @@ Registry make_registry() {
   registry.add_info("note",
                     "SM9 is not a curve that MCL supports. It runs in an isomorphic tower, and the "
                     "conversions are timed.");
+  registry.add<ProductChain<mcl::Sm9::Fq>>("fq.mul", true);
   register_sm9<mcl::Sm9>(registry);
   return registry;
 }

@@ -209,6 +209,8 @@ tables:
     notes:
       - The paper compiled GmSSL in 2023. Version 3.1.1, of that year, builds without optimization
         by default.
+      - Two curves are called BN254, and the paper does not say which a quoted figure is for. Ours
+        is Ethereum's. Nogami's has a sparser t, which makes its pairing cheaper.
     method:
       - The paper's prose swaps OLYM's figures for encapsulation and signing.
       - The signature of Hu et al. (2023) is that of IEEE 1363.3.
@@ -229,7 +231,7 @@ tables:
          operation: ECDSA Sign, ops_per_second: 8710000}
       - {<<: *pan, operation: ECDSA Verify, ops_per_second: 929000}
       - &hu {label: Hu et al. (2023), platform: GTX 3060, curve: BN254,
-         operation: pairing, ops_per_second: 43856}
+         multiprocessors: 28, clock_mhz: 1777, operation: pairing, ops_per_second: 43856}
       - {<<: *hu, operation: IBS Sign, ops_per_second: 322773}
       - {<<: *hu, operation: IBS Verify, ops_per_second: 40643}
       - &gmssl {label: GmSSL (2023), platform: Intel Xeon Platinum 8269CY, curve: SM9 P256,

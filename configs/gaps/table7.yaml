@@ -2,7 +2,7 @@ title: "GAPS Table 7: comparison with related work"
 view: related
 published: gaps/table7
 groups:
-  - {operations: [pairing, bn254_nogami.pairing], variants: best}
+  - {operations: [pairing, bn254.pairing, bn254_nogami.pairing], variants: best}
   - operations:
       [sm9.sign_keygen, sm9.sign, sm9.verify, sm9.enc_keygen, sm9.encap, sm9.decap,
        sm9.exch_keygen, sm9.exch_message, sm9.exch_key]

@@ -8,7 +8,7 @@ from gapsbench.analysis.figures import drawing
 from gapsbench.analysis.report.render import render
 from gapsbench.build import build
 from gapsbench.catalog import catalog
-from gapsbench.checks import adapters
+from gapsbench.checks import adapters, folding
 from gapsbench.checks.adapters import Adapter, AdapterReport
 from gapsbench.results import store
 from gapsbench.results.schema import Cell, Gpu, Machine, Measured, Origin, Skipped
@@ -42,9 +42,11 @@ def rendered(tmp_path, monkeypatch):
     """Renders a study from made-up times as tmp_path/STUDY.*, and returns the rows of its CSV."""
     monkeypatch.setattr(Plan, "code", lambda _, sweep: sweep.unit)
     methods = dict.fromkeys(catalog.operations(), "composed") | {"sm9.exch_message": "native"}
-    monkeypatch.setattr(Adapter, "report", lambda _: AdapterReport(version="9", methods=methods))
-    adapter = Adapter(library="mcl", source="made up", build=build.runner(target("cpu")))
-    monkeypatch.setattr(adapters, "adapter", lambda *_: adapter)
+    report = AdapterReport(version="9", methods=methods, pairing_power="3")
+    monkeypatch.setattr(Adapter, "report", lambda _: report)
+    mcl = Adapter(source="made up", build=build.runner(target("cpu")))
+    blst = Adapter(source="made up", build=folding.library_build())  # Any other build will do.
+    monkeypatch.setattr(adapters, "adapter", lambda name, _: blst if name == "blst" else mcl)
 
     def run(wanted, times, backend="cpu", name="m", study="s"):
         """times(sweep, batch) gives the fields of a measurement, or None to skip the cell."""

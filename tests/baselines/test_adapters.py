@@ -8,7 +8,7 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
-from gapsbench.checks import known_answers
+from gapsbench.checks import known_answers, pairing_powers
 from gapsbench.common.errors import JobError
 from gapsbench.inputs.record_layout import OK, kernel_layout
 from gapsbench.reference.operations import evaluate
@@ -56,7 +56,7 @@ def test_an_adapter_refuses_what_was_altered(library, operation, field, load_cas
 
 def test_a_wrong_known_answer_is_named(monkeypatch):
     runner, unit, _ = admitted("mcl")
-    monkeypatch.setattr(known_answers, "UNDO_POWER", (1).to_bytes(32))
+    monkeypatch.setattr(pairing_powers, "correction", lambda *_: None)
     with Session(runner, [unit]) as session, pytest.raises(JobError, match="answer of pairing"):
         known_answers.check_adapter(session, unit, ["g1.mul", "pairing"])
 
@@ -75,7 +75,7 @@ def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp
     for library in ("gmssl", "mcl"):
         admitted(library)
     study = study_file(
-        "{operations: [pairing, sm9.encap, bn254_nogami.g1.mul, fq.mul], variants: paper, batch: 5,"
+        "{operations: [pairing, sm9.encap, bn254_nogami.g1.mul, fq.sqr], variants: paper, batch: 5,"
         " seed: 5, libraries: [gmssl, mcl], threads: [1, 3], repetitions: 2}"
     )
     text, rows, folder = reproduce(study, tmp_path)
@@ -87,7 +87,7 @@ def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp
     assert {row["backend"] for row in rows if row["operation"] == "bn254_nogami.g1.mul"} == {"mcl"}
     names = {row["library"] for row in rows if row["backend"] == "mcl"}
     assert [bool(re.match(r"MCL 3\.\d+, \w", name)) for name in names] == [True]
-    assert "was not measured for fq.mul: its adapter does not have this operation" in text
+    assert "was not measured for fq.sqr: its adapter does not have this operation" in text
     again = gapsbench("reproduce", study, "--backend", "cpu", "--out", tmp_path)
     assert "nothing to build or measure" in again.stderr
 

@@ -185,6 +185,15 @@ class Library(YamlModel):
     wheel: str | None = None
     adapter: str
     families: dict[str, str] = {}
+    curves: dict[str, str] = {}
+    only_curve: str | None = None
+
+    def has_curve_of(self, operation: Operation) -> bool:
+        return self.only_curve is None or operation.curve in (None, self.only_curve)
+
+    def adapter_of(self, operation: Operation) -> str:
+        default = self.families.get(operation.family, self.adapter)
+        return self.curves.get(operation.curve or "", default)
 
 
 def _load(path: Path, model: type[_Declaration]) -> dict[str, _Declaration]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from gapsbench.build import libraries, sources
 from gapsbench.build.build import Build
 from gapsbench.catalog import catalog
-from gapsbench.checks import known_answers
+from gapsbench.checks import known_answers, pairing_powers
 from gapsbench.common import paths
 from gapsbench.common.errors import JobError
 from gapsbench.common.files import write_atomically
@@ -26,6 +26,7 @@ class AdapterReport(BaseModel):
     version: str = ""  # With the mark of the library's build, as in "3.2.0, portable".
     notes: list[str] = []
     one_thread: str | None = None  # Why the library cannot use several threads.
+    pairing_power: str | None = None  # The power of the exact pairing that the library gives.
     methods: dict[str, str] = {}  # `native` or `composed`, by operation.
 
     @classmethod
@@ -34,8 +35,13 @@ class AdapterReport(BaseModel):
             version=dict(lines)["version"],
             notes=[text for key, text in lines if key == "note"],
             one_thread=dict(lines).get("one_thread"),
+            pairing_power=dict(lines).get("pairing_power"),
             methods={text: key for key, text in lines if key in ("native", "composed")},
         )
+
+    def power_in(self, operation: str) -> str | None:
+        """The power of the exact value that the library gives for this operation, if any."""
+        return self.pairing_power if pairing_powers.undoing_operation(operation) else None
 
     def obstacle(self, kernel: str, threads: int) -> str | None:
         """Why the adapter cannot time this kernel on so many threads, or None if it can."""
@@ -109,6 +115,4 @@ def _adapter(name: str, source: str) -> Adapter:
 
 def adapter(name: str, operation: str) -> Adapter:
     """The library's adapter for an operation. Raises UnavailableError without the library."""
-    library = catalog.libraries()[name]
-    family = catalog.operations()[operation].family
-    return _adapter(name, library.families.get(family, library.adapter))
+    return _adapter(name, catalog.libraries()[name].adapter_of(catalog.operations()[operation]))

@@ -4,21 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gapsbench.catalog import catalog
-from gapsbench.checks import own_nonces
+from gapsbench.checks import own_nonces, pairing_powers
 from gapsbench.common import paths
 from gapsbench.common.errors import JobError, WrongOutputError
 from gapsbench.common.progress import console
 from gapsbench.inputs import cases
 from gapsbench.inputs.edge_cases import edge_inputs
 from gapsbench.inputs.record_layout import OK, Values, defaults_of, kernel_layout
-from gapsbench.inputs.value_types import VALUE_TYPES
+from gapsbench.inputs.value_types import VALUE_TYPES, Numbers, ValueType
 from gapsbench.reference.operations import PRIMITIVES, evaluate
-from gapsbench.reference.sm9_curve import SM9, N
 from gapsbench.runner import untimed_requests
 from gapsbench.runner.client import Session
-
-# MCL, and RELIC up to 0.6, give a power of the standard's pairing. This exponent undoes it.
-UNDO_POWER = pow(2 * SM9.t * (6 * SM9.t**2 + 3 * SM9.t + 1), -1, N).to_bytes(32)
 
 Answer = tuple[str, Values, cases.Output]  # A case's description, its input and its output.
 
@@ -30,7 +26,6 @@ _ADVICE = {
     "`// gapsbench flags: -g`, and set GAPSBENCH_LAUNCHER to `valgrind -q`, or for a GPU to "
     "`compute-sanitizer --log-file /dev/stderr`.",
 }
-_ANY_SCALAR = (N // 3).to_bytes(32)
 
 
 def _by_reference(name: str, why: str, values: Values) -> Answer:
@@ -41,10 +36,18 @@ def _standard_answers(name: str, standard: list[cases.Case]) -> list[Answer]:
     return [(c.why, c.values, c.expected) for c in standard if c.operation == name and c.expected]
 
 
+def _any_value(value_type: ValueType) -> bytes:
+    """A group's generator, or else numbers that fill their whole width."""
+    if value_type.group:
+        return value_type.group.generator()
+    assert isinstance(value_type, Numbers)
+    numbers = (value_type.modulus // (3 + i) for i in range(value_type.count))
+    return b"".join(number.to_bytes(value_type.number_bytes) for number in numbers)
+
+
 def _generator_answer(name: str) -> Answer:
     fields = catalog.operations()[name].given_fields().items()
-    groups = {field: VALUE_TYPES[value_type].group for field, value_type in fields}
-    values = {field: group.generator() if group else _ANY_SCALAR for field, group in groups.items()}
+    values = {field: _any_value(VALUE_TYPES[value_type]) for field, value_type in fields}
     return _by_reference(name, "the generator", values)
 
 
@@ -59,21 +62,17 @@ def edge_case_answers(name: str) -> list[Answer]:
     return answers
 
 
-def gives_a_power(session: Session, unit: Path, name: str) -> bool:
-    """Whether the unit's operation is a pairing that UNDO_POWER turns into the standard's."""
-    return name == "pairing" and "pairing_power" in dict(session.about(unit))
-
-
 def require(session: Session, unit: Path, name: str, answers: Sequence[Answer]) -> None:
     """Raises WrongOutputError unless the unit's operation `name` gives all these answers."""
     layout, canonical = kernel_layout(name), catalog.operations()[name].canonical
-    is_a_power = gives_a_power(session, unit, name)
+    correction = pairing_powers.correction(session, unit, name)
     own_nonce = own_nonces.draws_its_own(session, unit, name)
     requests = [values for _, values, _ in answers]
     outputs = untimed_requests.answers(session, unit, layout, requests)
     for (why, values, expected), output in zip(answers, outputs, strict=True):
-        if is_a_power:
-            output["value"] = PRIMITIVES["gt.exp"](output["value"], UNDO_POWER)
+        if correction:
+            exponentiation, scalar = correction
+            output["value"] = PRIMITIVES[exponentiation](output["value"], scalar)
         if canonical and any(output["value"]):
             output["value"] = PRIMITIVES[canonical](output["value"])
         shown = {key: type_.show(output[key]) for key, type_ in layout.output.types.items()}

@@ -11,7 +11,7 @@ from gapsbench.analysis.tables.notes import device
 from gapsbench.analysis.tables.outcomes import Outcome
 from gapsbench.analysis.tables.table import Table
 from gapsbench.catalog import catalog
-from gapsbench.checks import known_answers
+from gapsbench.checks import known_answers, pairing_powers
 from gapsbench.checks.known_answers import Answer
 from gapsbench.common.errors import InputError, JobError, WrongOutputError
 from gapsbench.common.progress import console
@@ -67,7 +67,8 @@ class Comparison:
         notes = [*b.notes]
         judged = {name: self._early_fault(name, b, answers[name]) for name in self.operations}
         if remaining := [name for name, outcome in judged.items() if not outcome]:
-            powers = "pairing" in remaining and (self.a.is_library or self.b.is_library)
+            has_library = self.a.is_library or self.b.is_library
+            powers = has_library and any(map(pairing_powers.undoing_operation, remaining))
             a = self.a.build(
                 remaining, self.target.architecture, with_helpers=True, with_gt_exp=powers
             )

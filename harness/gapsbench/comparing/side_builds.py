@@ -12,7 +12,7 @@ from gapsbench.build import build
 from gapsbench.build.libraries import UnavailableError
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import HELPER_VARIANT, Variant
-from gapsbench.checks import adapters
+from gapsbench.checks import adapters, pairing_powers
 from gapsbench.common.errors import InputError
 from gapsbench.common.progress import console
 from gapsbench.host import machine
@@ -27,9 +27,7 @@ class Request(BaseModel):
     operations: list[str]
     architecture: int | None  # None stands for the CPU.
     with_helpers: bool = False  # Whether to build the units that make the inputs.
-    with_gt_exp: bool = (
-        False  # Whether to add the helper that undoes a library's power of a pairing.
-    )
+    with_gt_exp: bool = False  # Whether to add the helpers that undo a power of a pairing.
     only_sass: bool = False  # Whether the units are only to be disassembled, and so need no runner.
 
 
@@ -62,6 +60,8 @@ def _library_side(library: str, names: list[str], runner: Path) -> BuiltSide:
             raise InputError(f"{title} cannot be compared on {name}: {obstacle}.")
         units[name] = adapter.build.path
         notes += [f"{title} {report.version}, is {adapter.source}.", *report.notes]
+        if power := report.power_in(name):
+            notes.append(f"{title} gives {name} to the power {power}, which is cheaper.")
         if report.methods[name] == "composed":
             notes.append(
                 f"{title} lacks {name}, so our code composes it of the library's primitives."
@@ -81,7 +81,7 @@ def build_here(request: Request) -> BuiltSide:
         units = {name: build.unit(name, Variant.parse(request.variant), target) for name in names}
     helping = [h for name in names if request.with_helpers for h in protocols.helpers_of(name)]
     if request.with_gt_exp:
-        helping.append("gt.exp")
+        helping += filter(None, map(pairing_powers.undoing_operation, names))
     helpers = {helper: build.unit(helper, HELPER_VARIANT, target) for helper in helping}
     needed = [*units.values(), *helpers.values()]
     if not request.only_sass:

@@ -20,6 +20,8 @@ class PublishedRow(BaseModel, extra="forbid"):
     label: str
     platform: str | None = None  # This and `curve` describe other work that the paper quotes.
     curve: str | None = None
+    multiprocessors: int | None = None  # This and `clock_mhz` describe the card of such work.
+    clock_mhz: int | None = None
     ops_per_second: float | None = None
     gbit: float | None = None  # Gbit/s.
     rsd_percent: float | None = None

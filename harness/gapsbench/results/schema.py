@@ -13,7 +13,7 @@ Timing = Literal["kernel", "end_to_end", "table", "service"]
 # The kinds of table that a study can ask for. analysis/views.py says how each is rendered.
 View = Literal[
     "sweep", "peak", "latency", "scaling", "breakdown", "threshold", "related", "engines",
-    "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth", "service",
+    "curves", "ladder", "ablation", "claims", "sass", "profile", "issue", "bandwidth", "service",
 ]  # fmt: skip
 DEFAULT_TOLERANCE = 0.05  # See Setup.tolerance.
 # The work that a user's whole kernel may leave out of its time.
@@ -207,6 +207,8 @@ class StudyRow(BaseModel):
     not_measured: str | None = None  # The reason why a library could not be measured.
     not_profiled: str | None = None  # The reason why the profiler gave no counters.
     payload_bytes: int | None = None  # The bytes that one item encrypts or hashes.
+    curve: str | None = None  # The title of the curve whose name the operation's begins with.
+    pairing_power: str | None = None  # The power of the exact value that a library was timed for.
 
 
 class Arm(BaseModel, frozen=True):

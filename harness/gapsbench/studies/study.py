@@ -201,6 +201,9 @@ class Study(Ablation):
             }
         if backend not in self.libraries:
             return {row: against for row, against in here.items() if row.runs_on(backend)}
+        library, operations = catalog.libraries()[backend], catalog.operations()
+        own = [row for row in here if library.has_curve_of(operations[row.operation])]
+        here = {row: here[row] for row in own or here}  # With none, its rows say "not measured".
         timed = (pair for pair in here.items() if pair[0].timing != "table")
         return {replace(row, variant=Variant(backend)): against for row, against in timed}
 

@@ -109,7 +109,10 @@ class CheckedStudy(Study):
         issues = all(row.operation.startswith("issue.") for row in rows)
         on_gpu = not self.cpu_only and self.timing == ["kernel"]
         has_data = all(r.workload.payload_bytes(r.operation) and r.timing != "table" for r in rows)
+        declared = [catalog.operations()[row.operation] for row in rows]
+        has_curves = all(operation.curve or operation.library for operation in declared)
         needs = {
+            "curves": (has_curves, "operations on pairing curves"),
             "bandwidth": (has_data, "operations on a message or on blocks, and no `table` timing"),
             "issue": (issues and on_gpu, "the GPU's kernel time, of the operations issue.*"),
             "ladder": (self.ladder, "`ladder:`"),

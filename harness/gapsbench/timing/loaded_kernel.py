@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from gapsbench.catalog import catalog
-from gapsbench.checks import check, own_nonces
+from gapsbench.checks import check, own_nonces, pairing_powers
 from gapsbench.checks.input_cache import InputCache
-from gapsbench.checks.known_answers import UNDO_POWER, gives_a_power
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs import round_trip
@@ -36,7 +35,7 @@ class LoadedKernel:
         self._session, self._unit = session, unit
         self._sent_items: int = after._sent_items if after else 0
         self._batch = self._checked_items = 0
-        self._gives_power = gives_a_power(session, unit, inputs.operation)
+        self._correction = pairing_powers.correction(session, unit, inputs.operation)
         self._own_nonces = own_nonces.draws_its_own(session, unit, inputs.operation)
         base, threads = round_trip.packed_base(inputs), conditions.threads
         slot: int | None = after.kernel.slot if after else None
@@ -87,8 +86,9 @@ class LoadedKernel:
         records, helper = column(self.kernel.outputs(), self._batch), self._input_cache.run_helper
         if canonical := catalog.operations()[self._input_cache.inputs.operation].canonical:
             (records,) = helper(canonical, {"value": records}).values()
-        if self._gives_power:
-            (records,) = helper("gt.exp", {"base": records, "scalar": column(UNDO_POWER)}).values()
+        if self._correction:
+            name, scalar = self._correction
+            (records,) = helper(name, {"base": records, "scalar": column(scalar)}).values()
         return own_nonces.canonical(self._input_cache, records) if self._own_nonces else records
 
     def check(self, reference: ReferencePool, outputs: Column) -> list[int]:

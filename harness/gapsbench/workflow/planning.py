@@ -7,8 +7,9 @@ from gapsbench.build import build, sources
 from gapsbench.build.build import Build
 from gapsbench.build.libraries import UnavailableError
 from gapsbench.catalog import catalog
+from gapsbench.catalog.curves import curves
 from gapsbench.catalog.variant import HELPER_VARIANT, Variant
-from gapsbench.checks import adapters, folding
+from gapsbench.checks import adapters, folding, pairing_powers
 from gapsbench.common.number_parsing import AUTO_BATCH
 from gapsbench.host import toolchain
 from gapsbench.host.toolchain import Target
@@ -164,6 +165,7 @@ def _stored_row(
         energy=study.energy,
         setup=setup,
     )
+    curve = catalog.operations()[row.operation].curve or catalog.DEFAULT_CURVE
     return StudyRow(
         operation=row.operation,
         variant="" if backend in catalog.libraries() else str(row.variant),
@@ -171,6 +173,7 @@ def _stored_row(
         code="",
         payload_bytes=row.workload.payload_bytes(row.operation),
         against=against.names() if against else None,
+        curve=None if curve == catalog.DEFAULT_CURVE else curves()[curve].title or curve,
     )
 
 
@@ -185,8 +188,8 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
             stored.not_measured = str(error)
             return None
         unit = _add_build(plan, plan.adapters.setdefault(adapter.build.name, adapter).build)
-        if row.operation == "pairing":
-            helpers.append("gt.exp")  # A library's pairing may be a fixed power of the standard's.
+        if exponentiation := pairing_powers.undoing_operation(row.operation):
+            helpers.append(exponentiation)
     else:
         unit = _add_build(plan, build.unit(row.operation, row.variant, target))
 

@@ -77,6 +77,7 @@ def _finished_row(plan: Plan, part: PlannedStudy, planned: PlannedRow) -> StudyR
     row = planned.row.model_copy(update={"code": plan.code(sweep)})
     if report := plan.adapter_report(sweep):
         row.variant = report.methods[sweep.inputs.layout.kernel]
+        row.pairing_power = report.power_in(row.operation)
     series = plan.series(sweep)
     if sweep.conditions.interleaved:
         row.batches = sorted(cell.batch for cell in sweep.latest_cells(series)) or [1]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gapsbench.analysis.report.headline import rate_text
+from gapsbench.analysis.tables.columns import rate_text
 from gapsbench.studies import study_files
 from tests.analysis.page import Page
 
