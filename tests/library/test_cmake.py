@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 import gapsbench
+from gapsbench.catalog.curves import curves
 from gapsbench.host import toolchain
 from tests.support import GPU, ROOT, needs_gpu, needs_nvcc
 
@@ -68,7 +69,10 @@ def test_one_program_holds_both_back_ends(tmp_path, monkeypatch, device):
 def test_every_operation_compiles_in_a_project_that_adds_the_folder(tmp_path):
     headers = sorted((ROOT / "kernels" / "gapsbench" / "op").glob("*.hpp"))
     names = re.findall(r"^struct (\w+)", "".join(h.read_text() for h in headers), re.MULTILINE)
+    on_curves = [f"{name}<gapsbench::{c}::Curve>" for name in names for c in curves()]
+    names = [n for n in names if not n.endswith("_on")] + [n for n in on_curves if "_on<" in n]
     lines = [f'#include "gapsbench/op/{header.name}"' for header in headers]
+    lines += [f'#include "gapsbench/curve/{curve}.hpp"' for curve in curves()]
     lines += [f"template class gapsbench::Kernel<gapsbench::op::{name}>;" for name in names]
     (tmp_path / "all.cpp").write_text("\n".join(lines))
     (tmp_path / "CMakeLists.txt").write_text(

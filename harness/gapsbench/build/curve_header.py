@@ -1,16 +1,21 @@
-"""Generates the C++ header of a pairing curve from its parameters."""
+"""Generates the C++ that declares a pairing curve, from its parameters."""
 
-from gapsbench.catalog.curves import Curve
+from gapsbench.build.cpp_switches import identifier
+from gapsbench.catalog.curves import USERS_FILES, curves
 
 _HEADER = """\
 // Declares the pairing curve {title}. docs/curves.md explains the parameters.
 // {origin}
 #pragma once
 
+{definition}
+"""
+
+_DEFINITION = """\
 #include "gapsbench/curve/pairing_groups.hpp"
 
 // clang-format off
-namespace gapsbench::{name} {{
+namespace {namespace} {{
 
 struct Curve {{
   static constexpr CurveFamily family = CurveFamily::{curve.family};
@@ -35,24 +40,40 @@ using G2 = gapsbench::G2<Curve, Config>;
 template <class Config>
 using Gt = gapsbench::Gt<Curve, Config>;
 
-}}  // namespace gapsbench::{name}
-// clang-format on
-"""
+}}  // namespace {namespace}
+// clang-format on"""
 
 
-def curve_header(name: str, curve: Curve, origin: str) -> str:
-    """The header's text. The sentence `origin` tells its reader where it comes from."""
+def _namespace(name: str) -> str:
+    """A user's curve lies apart, since its name may be one that the kernels already use."""
+    return f"gapsbench::user::{identifier(name)}" if name in USERS_FILES else f"gapsbench::{name}"
 
+
+def cpp_type(name: str) -> str:
+    return f"{_namespace(name)}::Curve"
+
+
+def _definition(name: str) -> str:
     def listed(numbers: tuple[str, ...]) -> str:
         return "\n".join(f'      "{number}",' for number in numbers)
 
-    return _HEADER.format(
-        name=name,
-        title=curve.title,
-        origin=origin,
+    curve = curves()[name]
+    return _DEFINITION.format(
+        namespace=_namespace(name),
         curve=curve,
         sign="-" if curve.t < 0 else "",
         magnitude=abs(curve.t),
         g1=listed(curve.g1),
         g2=listed(curve.g2),
     )
+
+
+def header(name: str, origin: str) -> str:
+    """The text of the curve's header. The sentence `origin` tells where it comes from."""
+    title = " ".join(curves()[name].title.split())
+    return _HEADER.format(title=title, origin=origin, definition=_definition(name))
+
+
+def declaration(name: str) -> str:
+    """The lines with which a source file gets the curve. A user's curve is written out in full."""
+    return _definition(name) if name in USERS_FILES else f'#include "gapsbench/curve/{name}.hpp"'

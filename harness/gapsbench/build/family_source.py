@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gapsbench.build import curve_header
 from gapsbench.build.cpp_switches import chosen_config
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Operation, Settings
@@ -43,11 +44,14 @@ def family_source(family: str, settings: Settings) -> str:
             headers += operation.headers
             descriptions += _descriptions(name, operation)
     headers.append("units/unit.hpp")
+    includes = [f'#include "{header}"' for header in dict.fromkeys(headers)]
+    alias = ""
     if curve := catalog.split_family(family)[1]:
-        headers.insert(0, f"gapsbench/curve/{curve}.hpp")
+        alias = f"  using Curve [[maybe_unused]] = {curve_header.cpp_type(curve)};\n"
+        includes.insert(0, curve_header.declaration(curve))
     return _TEMPLATE.format(
         config=chosen_config(settings),
-        curve=f"  using Curve [[maybe_unused]] = {curve}::Curve;\n" if curve else "",
-        includes="\n".join(f'#include "{header}"' for header in dict.fromkeys(headers)),
+        curve=alias,
+        includes="\n".join(includes),
         descriptions="\n".join(f"      {description}," for description in descriptions),
     )

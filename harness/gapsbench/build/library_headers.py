@@ -8,9 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from gapsbench.build import operation_headers
+from gapsbench.build import curve_header, operation_headers
 from gapsbench.build.cpp_switches import camel_case, expression, identifier, member
-from gapsbench.build.curve_header import curve_header
 from gapsbench.catalog import catalog, presets
 from gapsbench.catalog.catalog import Settings
 from gapsbench.catalog.curves import LIMB_COUNTS, curves
@@ -228,8 +227,8 @@ def headers() -> dict[Path, str]:
         folder / "config" / "switches.hpp": switches_header(),
         folder / "config" / "presets.hpp": presets_header(),
     }
-    for name, curve in curves().items():
-        texts[folder / "curve" / f"{name}.hpp"] = curve_header(name, curve, _ORIGIN)
+    for name in curves():
+        texts[folder / "curve" / f"{name}.hpp"] = curve_header.header(name, _ORIGIN)
     return texts | operation_headers.headers()
 
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from gapsbench.build import curve_header
 from gapsbench.catalog import catalog
 from gapsbench.catalog.catalog import Operation
 from gapsbench.common import paths
@@ -26,7 +27,7 @@ _SIGNATURE_NUMBERS = {
 _MEMBER_NAMES = {"public": "public_key"}  # For the fields whose names are keywords of C++.
 
 _HEADER = """\
-// Declares the operations of the family `{family}`, for gapsbench::Kernel.
+// Declares the operations of the family `{family}`, for gapsbench::Kernel.{remark}
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -43,12 +44,14 @@ namespace gapsbench::op {{
 // clang-format on
 """
 
+_ON_ANY_CURVE = "\n// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's."
+
 _OPERATION = """\
-struct {struct} {{
+{template}struct {struct} {{
 {columns}
 
   template <Backend B>
-  using DefaultConfig = presets::{preset}<presets::{family}, B>;
+  using DefaultConfig = presets::{preset}<presets::{family}, B{curve}>;
   template <class Config>
   using Type = {type};
 
@@ -62,9 +65,11 @@ struct {struct} {{
 _LIBRARY = """\
 // Generated from variants/operations.yaml.
 #include "library/c_interface.cpp"
+{declaration}
 
 std::span<const gapsbench::batch::Schema> gapsbench::library_schemas() {{
   using namespace batch;
+  using Curve = {curve};
   constexpr Backend B = this_backend;
   static constexpr Schema all[] = {{
 {schemas}
@@ -75,7 +80,7 @@ std::span<const gapsbench::batch::Schema> gapsbench::library_schemas() {{
 
 
 def _forms() -> Iterator[tuple[str, Operation, str | None]]:
-    """Each public operation's name and entry, without a workload and then with each of its own."""
+    """Each public entry with its name, without a workload and then with each of its own."""
     for name, operation in catalog.public_operations().items():
         if name != operation.entry:
             continue
@@ -87,32 +92,37 @@ def _fields(name: str, workload: str | None) -> tuple[dict[str, str], dict[str, 
     return fields_of(name, workload == "fixed_key", workload == "key_per_block")
 
 
+def _plain_type(operation: Operation, type_name: str) -> str:
+    is_template = operation.per_curve and catalog.is_type_of_a_curve(type_name)
+    return f"types::{type_name}<Curve>" if is_template else f"types::{type_name}"
+
+
 def _cpp_type(operation: Operation, field: str, type_name: str, workload: str | None) -> str:
     """The type in batch/value_types.hpp, which may be stricter than the value type."""
     if type_name == "derived_g":
         return f"DerivedG<types::{operation.table['master_public']}>"
     if has_generator_as_default(operation, field):
-        return f"OrGenerator<types::{type_name}>"
+        return f"OrGenerator<{_plain_type(operation, type_name)}>"
     if type_name == "hash":
         return f"types::{_SIGNATURE_NUMBERS[str(operation.protocol)]}"
     if workload == "key_per_block":
         return "types::block"
-    return "types::counter" if field == "counter" else f"types::{type_name}"
+    return "types::counter" if field == "counter" else _plain_type(operation, type_name)
 
 
-def _schema(name: str, operation: Operation, workload: str | None) -> str:
+def _schema(name: str, operation: Operation, workload: str | None, curve: str | None = None) -> str:
     def listed(role: str, fields: dict[str, str], more: str = "") -> str:
         made = []
         for field, type_name in fields.items():
             plain = role == "output" and workload != "key_per_block"
-            cpp = (
-                f"types::{type_name}" if plain else _cpp_type(operation, field, type_name, workload)
-            )
+            cpp = _plain_type(operation, type_name)
+            if not plain:
+                cpp = _cpp_type(operation, field, type_name, workload)
             made.append(f'{role}<{cpp}{more}>("{field}")')
         return "{" + ",\n         ".join(made) + "}"
 
     shared, own = _fields(name, workload)
-    kernel = f"{name}/{workload}" if workload else name
+    kernel = catalog.on_curve(curve, f"{name}/{workload}" if workload else name)
     lists = (
         listed("shared", shared),
         listed("input", own, ", B"),
@@ -145,16 +155,20 @@ def _operation(name: str, operation: Operation, workload: str | None) -> str:
         struct("Inputs", "Column", own),
         struct("Outputs", "OutputColumn", list(operation.output)),
     ]
-    return _OPERATION.format(
-        struct="_".join(filter(None, [name.replace(".", "_"), workload])),
+    title = "_".join(filter(None, [name.replace(".", "_"), workload]))
+    text = _OPERATION.format(
+        template="template <class Curve>\n" if operation.per_curve else "",
+        struct=f"{title}_on" if operation.per_curve else title,
         columns="\n".join(columns),
         preset=operation.default_preset.title(),
         family=operation.family,
-        type=(operation.workload_types[workload] if workload else operation.type).replace(
-            "<Curve,", f"<{operation.curve}::Curve,"
-        ),
+        curve=", Curve" if operation.per_curve else "",
+        type=operation.workload_types[workload] if workload else operation.type,
         schema=_schema(name, operation, workload),
     )
+    if operation.per_curve:
+        text += f"\n\nusing {title} = {title}_on<{catalog.DEFAULT_CURVE}::Curve>;"
+    return text
 
 
 def headers() -> dict[Path, str]:
@@ -166,9 +180,11 @@ def headers() -> dict[Path, str]:
         if operation.curve:
             includes[operation.family].add(f"gapsbench/curve/{operation.curve}.hpp")
         operations[operation.family].append(_operation(name, operation, workload))
+    per_curve = {entry.family for entry in catalog.entries().values() if entry.per_curve}
     return {
         paths.KERNELS / "gapsbench" / "op" / f"{family}.hpp": _HEADER.format(
             family=family,
+            remark=_ON_ANY_CURVE if family in per_curve else "",
             includes="\n".join(
                 f'#include "{header}"' for header in sorted({"gapsbench/batch/kernel.hpp", *own})
             ),
@@ -179,6 +195,14 @@ def headers() -> dict[Path, str]:
     }
 
 
-def library_source() -> str:
-    """The source of the shared library, which knows every operation's fields but has no kernel."""
-    return _LIBRARY.format(schemas="\n".join(f"{_schema(*form)}," for form in _forms()))
+def library_source(curve: str) -> str:
+    """The source of a curve's shared library, which knows its operations' fields but has no kernel.
+
+    That of SM9's curve also knows all operations that are on no pairing curve.
+    """
+    forms = [form for form in _forms() if form[1].per_curve or curve == catalog.DEFAULT_CURVE]
+    return _LIBRARY.format(
+        declaration=curve_header.declaration(curve),
+        curve=curve_header.cpp_type(curve),
+        schemas="\n".join(f"{_schema(*form, curve)}," for form in forms),
+    )

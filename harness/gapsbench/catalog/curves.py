@@ -14,6 +14,8 @@ from gapsbench.common.yaml_models import Text, YamlModel, one, validate
 
 LIMB_COUNTS = (8, 12)  # Of the BN curves, and of the BLS12 curves.
 
+USERS_FILES: dict[str, str] = {}  # The absolute path of each loaded curve of a user, by its name.
+
 
 def _integer(text: str) -> int:
     """Reads a decimal number, or a hexadecimal one after 0x, of either sign."""

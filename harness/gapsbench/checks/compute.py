@@ -163,7 +163,9 @@ def build_kernels(cases: Sequence[Case], variant: Variant | None, target: Target
     if variant and variant.whole_kernel:
         theirs = [build.runner(target), *(build.unit(name, variant, target) for name in names)]
         variant = None
-    native.load(target, *theirs, *(unit_of(name, variant, target) for name in names))
+    curves = dict.fromkeys(catalog.operations()[name].curve for name in names)
+    libraries = [native.library_build(target, curve) for curve in curves]
+    build.run_shown([*libraries, *theirs, *(unit_of(name, variant, target) for name in names)])
 
 
 def compute(

@@ -82,7 +82,7 @@ class Kernel:
         self._shared = [field for field in layout.base.types if field in operation.given_fields()]
 
         unit = unit_of(self.name, variant, target)
-        self._library = native.load(target, unit)
+        self._library = native.load(target, unit, curve=operation.curve)
         self._handle, self._lock = ctypes.c_void_p(), threading.Lock()
         path, kernel = os.fsencode(unit.path), layout.kernel.encode()
         self._library.call("open", path, kernel, machine.cores(), ctypes.byref(self._handle))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gapsbench.build import build
 from gapsbench.build.build import Build
 from gapsbench.build.operation_headers import library_source
+from gapsbench.catalog import catalog
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.host.toolchain import Target
 
@@ -93,13 +94,14 @@ class Library:
         self._dll.gapsbench_free(data)
 
 
-def library_build(target: Target) -> Build:
+def library_build(target: Target, curve: str | None = None) -> Build:
+    """The library for the operations on a curve. That of SM9's curve also has all others."""
     return Build(
-        label=f"the library ({target.backend})",
+        label=f"the library ({catalog.on_curve(curve, target.backend, ', ')})",
         stem=f"library-{target.backend}",
         product="unit.so",
         target=target,
-        unit_source=library_source(),
+        unit_source=library_source(curve or catalog.DEFAULT_CURVE),
     )
 
 
@@ -108,8 +110,8 @@ def _loaded(path: Path) -> Library:
     return Library(path)
 
 
-def load(target: Target, *units: Build) -> Library:
+def load(target: Target, *units: Build, curve: str | None = None) -> Library:
     """Loads a back end's library. If it or one of these units is missing, that is built first."""
-    own = library_build(target)
+    own = library_build(target, curve)
     build.run_shown([own, *units])
     return _loaded(own.path)

@@ -58,28 +58,30 @@ struct BelowSm2Limit {
   static constexpr const char* range = "is not below N - 1";
 };
 
-// Count big-endian numbers of 32 bytes, each below the Bound. With Nonzero, they are not all zero.
+// Count big-endian numbers, each below the Bound. With Nonzero, they are not all zero.
 template <class Bound, int Count = 1, bool Nonzero = false>
 struct Numbers {
-  static constexpr Field field{.size = 32 * Count, .range = Bound::range};
+  using Number = UInt<limb_count<Bound>>;
+  using Bytes = BigEndian<limb_count<Bound>>;
+  static constexpr Field field{.size = sizeof(Bytes) * Count, .range = Bound::range};
   static constexpr bool has_check = true;
 
   template <Backend>
   GB_INLINE static Status check(u8* value, bool /*given*/) {
-    constexpr U256 bound = Bound::value;
-    auto* numbers = reinterpret_cast<Bytes32*>(value);
+    constexpr Number bound = Bound::value;
+    auto* numbers = reinterpret_cast<Bytes*>(value);
     bool below = true;
     bool zero = Nonzero;
     GB_ROLLED
     for (int i = 0; i < Count; ++i) {
-      const U256 number = numbers[i].decode();
+      const Number number = numbers[i].decode();
       below = both(below, number < bound);
       zero = both(zero, number.is_zero());
     }
     if (declassified(both(below, !zero))) return Status::ok;
     GB_ROLLED
     for (int i = 0; i < Count; ++i)
-      numbers[i] = Bytes32::encode(U256::from(i == Count - 1 ? 1 : 0));
+      numbers[i] = Bytes::encode(Number::from(i == Count - 1 ? 1 : 0));
     return declassified(below) ? Status::zero : Status::out_of_range;
   }
 };
@@ -93,15 +95,29 @@ struct Encoded {
   using Coordinates = Numbers<BelowQ<Modulus>, Count, Nonzero>;
 };
 
-struct InG1 : Encoded<sm9::G1, sm9::Q, 2> {
+// The three groups of a pairing curve, for any Config.
+template <class Curve>
+struct GroupsOf {
+  template <class Config>
+  using First = G1<Curve, Config>;
+  template <class Config>
+  using Second = G2<Curve, Config>;
+  template <class Config>
+  using Target = Gt<Curve, Config>;
+};
+
+template <class Curve>
+struct InG1 : Encoded<GroupsOf<Curve>::template First, BaseModulus<Curve>, 2> {
   static constexpr const char* title = "G1";
 };
 
-struct InG2 : Encoded<sm9::G2, sm9::Q, 4> {
+template <class Curve>
+struct InG2 : Encoded<GroupsOf<Curve>::template Second, BaseModulus<Curve>, 4> {
   static constexpr const char* title = "G2";
 };
 
-struct InGt : Encoded<sm9::Gt, sm9::Q, 12> {
+template <class Curve>
+struct InGt : Encoded<GroupsOf<Curve>::template Target, BaseModulus<Curve>, 12> {
   static constexpr const char* title = "GT";
 };
 
@@ -165,8 +181,9 @@ struct OrGenerator {
     using G = typename Type::In::template Group<B>;
     if (given) return Type::template check<B>(value, given);
     if constexpr (G::multiplicative) {
-      element_at<G>(value) =
-          pairing(InG1::Group<B>::generator(), InG2::Group<B>::generator()).encode();
+      using First = G1<typename G::Curve, CheckConfig<B>>;
+      using Second = G2<typename G::Curve, CheckConfig<B>>;
+      element_at<G>(value) = pairing(First::generator(), Second::generator()).encode();
     } else {
       element_at<G>(value) = G::generator().encode();
     }
@@ -184,11 +201,11 @@ struct DerivedG {
   static Status check(u8* value, bool /*given*/) {
     using G = typename MasterPublic::In::template Group<B>;
     const auto key = G::Entry::decode(element_at<G>(value - MasterPublic::field.size));
-    auto& g = element_at<InGt::Group<B>>(value);
-    if constexpr (std::is_same_v<typename MasterPublic::In, InG1>) {
-      g = pairing(key, InG2::Group<B>::generator()).encode();
+    auto& g = element_at<sm9::Gt<CheckConfig<B>>>(value);
+    if constexpr (std::is_same_v<typename MasterPublic::In, InG1<sm9::Curve>>) {
+      g = pairing(key, sm9::G2<CheckConfig<B>>::generator()).encode();
     } else {
-      g = pairing(InG1::Group<B>::generator(), key).encode();
+      g = pairing(sm9::G1<CheckConfig<B>>::generator(), key).encode();
     }
     return Status::ok;
   }
@@ -218,18 +235,29 @@ inline constexpr u32 max_message_bytes = 1U << 24;
 
 namespace types {
 
-using scalar = Numbers<BelowN<sm9::N>>;
+// Each pairing curve has these types.
+template <class Curve>
+using scalar = Numbers<BelowN<GroupOrder<Curve>>>;
+template <class Curve>
+using fq = Numbers<BelowQ<BaseModulus<Curve>>>;
+template <class Curve>
+using fq2 = Numbers<BelowQ<BaseModulus<Curve>>, 2>;
+template <class Curve>
+using fq6 = Numbers<BelowQ<BaseModulus<Curve>>, 6>;
+template <class Curve>
+using fq12 = Numbers<BelowQ<BaseModulus<Curve>>, 12>;
+template <class Curve>
+using fq12_unit = Numbers<BelowQ<BaseModulus<Curve>>, 12, true>;
+template <class Curve>
+using g1 = Member<InG1<Curve>>;
+template <class Curve>
+using g2 = Member<InG2<Curve>>;
+template <class Curve>
+using gt = Member<InGt<Curve>>;
+
 using secret = Numbers<BelowN<sm9::N>, 1, true>;
-using fq = Numbers<BelowQ<sm9::Q>>;
-using fq2 = Numbers<BelowQ<sm9::Q>, 2>;
-using fq6 = Numbers<BelowQ<sm9::Q>, 6>;
-using fq12 = Numbers<BelowQ<sm9::Q>, 12>;
-using fq12_unit = Numbers<BelowQ<sm9::Q>, 12, true>;
-using g1 = Member<InG1>;
-using g2 = Member<InG2>;
-using gt = Member<InGt>;
-using g1_key = Member<InG1, true>;
-using g2_key = Member<InG2, true>;
+using g1_key = Member<InG1<sm9::Curve>, true>;
+using g2_key = Member<InG2<sm9::Curve>, true>;
 using g1_user_key = g1_key;
 using g2_user_key = g2_key;
 using point_received = g1_key;

@@ -1,4 +1,5 @@
 // Declares the operations of the family `field`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct fq_add {
+template <class Curve>
+struct fq_add_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -21,9 +23,9 @@ struct fq_add {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::field, B>;
+  using DefaultConfig = presets::Best<presets::field, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Sum<Fq<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -31,13 +33,16 @@ struct fq_add {
     return {
         "fq.add",
         {},
-        {input<types::fq, B>("a"),
-         input<types::fq, B>("b")},
-        {output<types::fq>("c")}};
+        {input<types::fq<Curve>, B>("a"),
+         input<types::fq<Curve>, B>("b")},
+        {output<types::fq<Curve>>("c")}};
   }
 };
 
-struct fq_mul {
+using fq_add = fq_add_on<sm9::Curve>;
+
+template <class Curve>
+struct fq_mul_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -48,9 +53,9 @@ struct fq_mul {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::field, B>;
+  using DefaultConfig = presets::Best<presets::field, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Product<Fq<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -58,13 +63,16 @@ struct fq_mul {
     return {
         "fq.mul",
         {},
-        {input<types::fq, B>("a"),
-         input<types::fq, B>("b")},
-        {output<types::fq>("c")}};
+        {input<types::fq<Curve>, B>("a"),
+         input<types::fq<Curve>, B>("b")},
+        {output<types::fq<Curve>>("c")}};
   }
 };
 
-struct fq_sqr {
+using fq_mul = fq_mul_on<sm9::Curve>;
+
+template <class Curve>
+struct fq_sqr_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -74,9 +82,9 @@ struct fq_sqr {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::field, B>;
+  using DefaultConfig = presets::Best<presets::field, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq<sm9::Curve, Config>>, 1>;
+  using Type = Chain<Config, Product<Fq<Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -84,10 +92,12 @@ struct fq_sqr {
     return {
         "fq.sqr",
         {},
-        {input<types::fq, B>("a")},
-        {output<types::fq>("c")}};
+        {input<types::fq<Curve>, B>("a")},
+        {output<types::fq<Curve>>("c")}};
   }
 };
+
+using fq_sqr = fq_sqr_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

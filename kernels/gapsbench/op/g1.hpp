@@ -1,4 +1,5 @@
 // Declares the operations of the family `g1`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct g1_mul {
+template <class Curve>
+struct g1_mul_on {
   struct Shared {};
   struct Inputs {
     Column point{};
@@ -21,9 +23,9 @@ struct g1_mul {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Hardened<presets::g1, B>;
+  using DefaultConfig = presets::Hardened<presets::g1, B, Curve>;
   template <class Config>
-  using Type = VariableMul<G1<sm9::Curve, Config>>;
+  using Type = VariableMul<G1<Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -31,11 +33,13 @@ struct g1_mul {
     return {
         "g1.mul",
         {},
-        {input<types::g1, B>("point"),
-         input<types::scalar, B>("scalar")},
-        {output<types::g1>("point")}};
+        {input<types::g1<Curve>, B>("point"),
+         input<types::scalar<Curve>, B>("scalar")},
+        {output<types::g1<Curve>>("point")}};
   }
 };
+
+using g1_mul = g1_mul_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

@@ -1,4 +1,5 @@
 // Declares the operations of the family `g1_fixed`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct g1_mul_fixed {
+template <class Curve>
+struct g1_mul_fixed_on {
   struct Shared {
     Column point{};
   };
@@ -22,20 +24,22 @@ struct g1_mul_fixed {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Hardened<presets::g1_fixed, B>;
+  using DefaultConfig = presets::Hardened<presets::g1_fixed, B, Curve>;
   template <class Config>
-  using Type = FixedMul<G1<sm9::Curve, Config>>;
+  using Type = FixedMul<G1<Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
     using namespace batch;
     return {
         "g1.mul_fixed",
-        {shared<OrGenerator<types::g1>>("point")},
-        {input<types::scalar, B>("scalar")},
-        {output<types::g1>("point")}};
+        {shared<OrGenerator<types::g1<Curve>>>("point")},
+        {input<types::scalar<Curve>, B>("scalar")},
+        {output<types::g1<Curve>>("point")}};
   }
 };
+
+using g1_mul_fixed = g1_mul_fixed_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

@@ -1,4 +1,5 @@
 // Declares the operations of the family `g2`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct g2_mul {
+template <class Curve>
+struct g2_mul_on {
   struct Shared {};
   struct Inputs {
     Column point{};
@@ -21,9 +23,9 @@ struct g2_mul {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Hardened<presets::g2, B>;
+  using DefaultConfig = presets::Hardened<presets::g2, B, Curve>;
   template <class Config>
-  using Type = VariableMul<G2<sm9::Curve, Config>>;
+  using Type = VariableMul<G2<Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -31,11 +33,13 @@ struct g2_mul {
     return {
         "g2.mul",
         {},
-        {input<types::g2, B>("point"),
-         input<types::scalar, B>("scalar")},
-        {output<types::g2>("point")}};
+        {input<types::g2<Curve>, B>("point"),
+         input<types::scalar<Curve>, B>("scalar")},
+        {output<types::g2<Curve>>("point")}};
   }
 };
+
+using g2_mul = g2_mul_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

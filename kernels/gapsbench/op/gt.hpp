@@ -1,4 +1,5 @@
 // Declares the operations of the family `gt`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct gt_exp {
+template <class Curve>
+struct gt_exp_on {
   struct Shared {};
   struct Inputs {
     Column base{};
@@ -21,9 +23,9 @@ struct gt_exp {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Hardened<presets::gt, B>;
+  using DefaultConfig = presets::Hardened<presets::gt, B, Curve>;
   template <class Config>
-  using Type = VariableMul<Gt<sm9::Curve, Config>>;
+  using Type = VariableMul<Gt<Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -31,11 +33,13 @@ struct gt_exp {
     return {
         "gt.exp",
         {},
-        {input<types::gt, B>("base"),
-         input<types::scalar, B>("scalar")},
-        {output<types::gt>("value")}};
+        {input<types::gt<Curve>, B>("base"),
+         input<types::scalar<Curve>, B>("scalar")},
+        {output<types::gt<Curve>>("value")}};
   }
 };
+
+using gt_exp = gt_exp_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

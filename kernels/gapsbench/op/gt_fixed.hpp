@@ -1,4 +1,5 @@
 // Declares the operations of the family `gt_fixed`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct gt_exp_fixed {
+template <class Curve>
+struct gt_exp_fixed_on {
   struct Shared {
     Column base{};
   };
@@ -22,20 +24,22 @@ struct gt_exp_fixed {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Hardened<presets::gt_fixed, B>;
+  using DefaultConfig = presets::Hardened<presets::gt_fixed, B, Curve>;
   template <class Config>
-  using Type = FixedMul<Gt<sm9::Curve, Config>>;
+  using Type = FixedMul<Gt<Curve, Config>>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
     using namespace batch;
     return {
         "gt.exp_fixed",
-        {shared<OrGenerator<types::gt>>("base")},
-        {input<types::scalar, B>("scalar")},
-        {output<types::gt>("value")}};
+        {shared<OrGenerator<types::gt<Curve>>>("base")},
+        {input<types::scalar<Curve>, B>("scalar")},
+        {output<types::gt<Curve>>("value")}};
   }
 };
+
+using gt_exp_fixed = gt_exp_fixed_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

@@ -1,4 +1,5 @@
 // Declares the operations of the family `pairing`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct miller {
+template <class Curve>
+struct miller_on {
   struct Shared {};
   struct Inputs {
     Column g1{};
@@ -21,9 +23,9 @@ struct miller {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::pairing, B>;
+  using DefaultConfig = presets::Best<presets::pairing, B, Curve>;
   template <class Config>
-  using Type = Pairing<sm9::Curve, Config, false>;
+  using Type = Pairing<Curve, Config, false>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -31,13 +33,16 @@ struct miller {
     return {
         "miller",
         {},
-        {input<types::g1, B>("g1"),
-         input<types::g2, B>("g2")},
-        {output<types::fq12>("value")}};
+        {input<types::g1<Curve>, B>("g1"),
+         input<types::g2<Curve>, B>("g2")},
+        {output<types::fq12<Curve>>("value")}};
   }
 };
 
-struct final_exp {
+using miller = miller_on<sm9::Curve>;
+
+template <class Curve>
+struct final_exp_on {
   struct Shared {};
   struct Inputs {
     Column value{};
@@ -47,9 +52,9 @@ struct final_exp {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::pairing, B>;
+  using DefaultConfig = presets::Best<presets::pairing, B, Curve>;
   template <class Config>
-  using Type = FinalExpAlone<sm9::Curve, Config, true>;
+  using Type = FinalExpAlone<Curve, Config, true>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -57,12 +62,15 @@ struct final_exp {
     return {
         "final_exp",
         {},
-        {input<types::fq12_unit, B>("value")},
-        {output<types::gt>("value")}};
+        {input<types::fq12_unit<Curve>, B>("value")},
+        {output<types::gt<Curve>>("value")}};
   }
 };
 
-struct hard_part {
+using final_exp = final_exp_on<sm9::Curve>;
+
+template <class Curve>
+struct hard_part_on {
   struct Shared {};
   struct Inputs {
     Column value{};
@@ -72,9 +80,9 @@ struct hard_part {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::pairing, B>;
+  using DefaultConfig = presets::Best<presets::pairing, B, Curve>;
   template <class Config>
-  using Type = FinalExpAlone<sm9::Curve, Config, false>;
+  using Type = FinalExpAlone<Curve, Config, false>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -82,12 +90,15 @@ struct hard_part {
     return {
         "hard_part",
         {},
-        {input<types::gt, B>("value")},
-        {output<types::gt>("value")}};
+        {input<types::gt<Curve>, B>("value")},
+        {output<types::gt<Curve>>("value")}};
   }
 };
 
-struct pairing {
+using hard_part = hard_part_on<sm9::Curve>;
+
+template <class Curve>
+struct pairing_on {
   struct Shared {};
   struct Inputs {
     Column g1{};
@@ -98,9 +109,9 @@ struct pairing {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::pairing, B>;
+  using DefaultConfig = presets::Best<presets::pairing, B, Curve>;
   template <class Config>
-  using Type = Pairing<sm9::Curve, Config, true>;
+  using Type = Pairing<Curve, Config, true>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -108,11 +119,13 @@ struct pairing {
     return {
         "pairing",
         {},
-        {input<types::g1, B>("g1"),
-         input<types::g2, B>("g2")},
-        {output<types::gt>("value")}};
+        {input<types::g1<Curve>, B>("g1"),
+         input<types::g2<Curve>, B>("g2")},
+        {output<types::gt<Curve>>("value")}};
   }
 };
+
+using pairing = pairing_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

@@ -1,4 +1,5 @@
 // Declares the operations of the family `pairing_fixed`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct miller_fixed {
+template <class Curve>
+struct miller_fixed_on {
   struct Shared {
     Column g2{};
   };
@@ -22,22 +24,25 @@ struct miller_fixed {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::pairing_fixed, B>;
+  using DefaultConfig = presets::Best<presets::pairing_fixed, B, Curve>;
   template <class Config>
-  using Type = FixedPairing<sm9::Curve, Config, false>;
+  using Type = FixedPairing<Curve, Config, false>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
     using namespace batch;
     return {
         "miller_fixed",
-        {shared<OrGenerator<types::g2>>("g2")},
-        {input<types::g1, B>("g1")},
-        {output<types::fq12>("value")}};
+        {shared<OrGenerator<types::g2<Curve>>>("g2")},
+        {input<types::g1<Curve>, B>("g1")},
+        {output<types::fq12<Curve>>("value")}};
   }
 };
 
-struct pairing_fixed {
+using miller_fixed = miller_fixed_on<sm9::Curve>;
+
+template <class Curve>
+struct pairing_fixed_on {
   struct Shared {
     Column g2{};
   };
@@ -49,20 +54,22 @@ struct pairing_fixed {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::pairing_fixed, B>;
+  using DefaultConfig = presets::Best<presets::pairing_fixed, B, Curve>;
   template <class Config>
-  using Type = FixedPairing<sm9::Curve, Config, true>;
+  using Type = FixedPairing<Curve, Config, true>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
     using namespace batch;
     return {
         "pairing_fixed",
-        {shared<OrGenerator<types::g2>>("g2")},
-        {input<types::g1, B>("g1")},
-        {output<types::gt>("value")}};
+        {shared<OrGenerator<types::g2<Curve>>>("g2")},
+        {input<types::g1<Curve>, B>("g1")},
+        {output<types::gt<Curve>>("value")}};
   }
 };
+
+using pairing_fixed = pairing_fixed_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

@@ -1,4 +1,5 @@
 // Declares the operations of the family `point`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct g1_add {
+template <class Curve>
+struct g1_add_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -21,9 +23,9 @@ struct g1_add {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::point, B>;
+  using DefaultConfig = presets::Best<presets::point, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, PointLink<G1<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, PointLink<G1<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -31,13 +33,16 @@ struct g1_add {
     return {
         "g1.add",
         {},
-        {input<types::g1, B>("a"),
-         input<types::g1, B>("b")},
-        {output<types::g1>("point")}};
+        {input<types::g1<Curve>, B>("a"),
+         input<types::g1<Curve>, B>("b")},
+        {output<types::g1<Curve>>("point")}};
   }
 };
 
-struct g1_dbl {
+using g1_add = g1_add_on<sm9::Curve>;
+
+template <class Curve>
+struct g1_dbl_on {
   struct Shared {};
   struct Inputs {
     Column point{};
@@ -47,9 +52,9 @@ struct g1_dbl {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::point, B>;
+  using DefaultConfig = presets::Best<presets::point, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, PointLink<G1<sm9::Curve, Config>>, 1>;
+  using Type = Chain<Config, PointLink<G1<Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -57,12 +62,15 @@ struct g1_dbl {
     return {
         "g1.dbl",
         {},
-        {input<types::g1, B>("point")},
-        {output<types::g1>("point")}};
+        {input<types::g1<Curve>, B>("point")},
+        {output<types::g1<Curve>>("point")}};
   }
 };
 
-struct g2_add {
+using g1_dbl = g1_dbl_on<sm9::Curve>;
+
+template <class Curve>
+struct g2_add_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -73,9 +81,9 @@ struct g2_add {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::point, B>;
+  using DefaultConfig = presets::Best<presets::point, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, PointLink<G2<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, PointLink<G2<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -83,13 +91,16 @@ struct g2_add {
     return {
         "g2.add",
         {},
-        {input<types::g2, B>("a"),
-         input<types::g2, B>("b")},
-        {output<types::g2>("point")}};
+        {input<types::g2<Curve>, B>("a"),
+         input<types::g2<Curve>, B>("b")},
+        {output<types::g2<Curve>>("point")}};
   }
 };
 
-struct g2_dbl {
+using g2_add = g2_add_on<sm9::Curve>;
+
+template <class Curve>
+struct g2_dbl_on {
   struct Shared {};
   struct Inputs {
     Column point{};
@@ -99,9 +110,9 @@ struct g2_dbl {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::point, B>;
+  using DefaultConfig = presets::Best<presets::point, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, PointLink<G2<sm9::Curve, Config>>, 1>;
+  using Type = Chain<Config, PointLink<G2<Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -109,10 +120,12 @@ struct g2_dbl {
     return {
         "g2.dbl",
         {},
-        {input<types::g2, B>("point")},
-        {output<types::g2>("point")}};
+        {input<types::g2<Curve>, B>("point")},
+        {output<types::g2<Curve>>("point")}};
   }
 };
+
+using g2_dbl = g2_dbl_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)

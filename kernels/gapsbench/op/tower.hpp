@@ -1,4 +1,5 @@
 // Declares the operations of the family `tower`, for gapsbench::Kernel.
+// NAME_on<Curve> is an operation on any pairing curve, and NAME is SM9's.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
@@ -10,7 +11,8 @@
 // NOLINTBEGIN(readability-redundant-member-init): g++ would warn about a field that is left out.
 namespace gapsbench::op {
 
-struct fq2_add {
+template <class Curve>
+struct fq2_add_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -21,9 +23,9 @@ struct fq2_add {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Sum<Fq2<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq2<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -31,13 +33,16 @@ struct fq2_add {
     return {
         "fq2.add",
         {},
-        {input<types::fq2, B>("a"),
-         input<types::fq2, B>("b")},
-        {output<types::fq2>("c")}};
+        {input<types::fq2<Curve>, B>("a"),
+         input<types::fq2<Curve>, B>("b")},
+        {output<types::fq2<Curve>>("c")}};
   }
 };
 
-struct fq2_mul {
+using fq2_add = fq2_add_on<sm9::Curve>;
+
+template <class Curve>
+struct fq2_mul_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -48,9 +53,9 @@ struct fq2_mul {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq2<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Product<Fq2<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -58,13 +63,16 @@ struct fq2_mul {
     return {
         "fq2.mul",
         {},
-        {input<types::fq2, B>("a"),
-         input<types::fq2, B>("b")},
-        {output<types::fq2>("c")}};
+        {input<types::fq2<Curve>, B>("a"),
+         input<types::fq2<Curve>, B>("b")},
+        {output<types::fq2<Curve>>("c")}};
   }
 };
 
-struct fq2_sqr {
+using fq2_mul = fq2_mul_on<sm9::Curve>;
+
+template <class Curve>
+struct fq2_sqr_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -74,9 +82,9 @@ struct fq2_sqr {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq2<sm9::Curve, Config>>, 1>;
+  using Type = Chain<Config, Product<Fq2<Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -84,12 +92,15 @@ struct fq2_sqr {
     return {
         "fq2.sqr",
         {},
-        {input<types::fq2, B>("a")},
-        {output<types::fq2>("c")}};
+        {input<types::fq2<Curve>, B>("a")},
+        {output<types::fq2<Curve>>("c")}};
   }
 };
 
-struct fq6_add {
+using fq2_sqr = fq2_sqr_on<sm9::Curve>;
+
+template <class Curve>
+struct fq6_add_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -100,9 +111,9 @@ struct fq6_add {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Sum<Fq6<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq6<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -110,13 +121,16 @@ struct fq6_add {
     return {
         "fq6.add",
         {},
-        {input<types::fq6, B>("a"),
-         input<types::fq6, B>("b")},
-        {output<types::fq6>("c")}};
+        {input<types::fq6<Curve>, B>("a"),
+         input<types::fq6<Curve>, B>("b")},
+        {output<types::fq6<Curve>>("c")}};
   }
 };
 
-struct fq6_mul {
+using fq6_add = fq6_add_on<sm9::Curve>;
+
+template <class Curve>
+struct fq6_mul_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -127,9 +141,9 @@ struct fq6_mul {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq6<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Product<Fq6<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -137,13 +151,16 @@ struct fq6_mul {
     return {
         "fq6.mul",
         {},
-        {input<types::fq6, B>("a"),
-         input<types::fq6, B>("b")},
-        {output<types::fq6>("c")}};
+        {input<types::fq6<Curve>, B>("a"),
+         input<types::fq6<Curve>, B>("b")},
+        {output<types::fq6<Curve>>("c")}};
   }
 };
 
-struct fq6_sqr {
+using fq6_mul = fq6_mul_on<sm9::Curve>;
+
+template <class Curve>
+struct fq6_sqr_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -153,9 +170,9 @@ struct fq6_sqr {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq6<sm9::Curve, Config>>, 1>;
+  using Type = Chain<Config, Product<Fq6<Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -163,12 +180,15 @@ struct fq6_sqr {
     return {
         "fq6.sqr",
         {},
-        {input<types::fq6, B>("a")},
-        {output<types::fq6>("c")}};
+        {input<types::fq6<Curve>, B>("a")},
+        {output<types::fq6<Curve>>("c")}};
   }
 };
 
-struct fq12_add {
+using fq6_sqr = fq6_sqr_on<sm9::Curve>;
+
+template <class Curve>
+struct fq12_add_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -179,9 +199,9 @@ struct fq12_add {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Sum<Fq12<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Sum<Fq12<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -189,13 +209,16 @@ struct fq12_add {
     return {
         "fq12.add",
         {},
-        {input<types::fq12, B>("a"),
-         input<types::fq12, B>("b")},
-        {output<types::fq12>("c")}};
+        {input<types::fq12<Curve>, B>("a"),
+         input<types::fq12<Curve>, B>("b")},
+        {output<types::fq12<Curve>>("c")}};
   }
 };
 
-struct fq12_mul {
+using fq12_add = fq12_add_on<sm9::Curve>;
+
+template <class Curve>
+struct fq12_mul_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -206,9 +229,9 @@ struct fq12_mul {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq12<sm9::Curve, Config>>, 2>;
+  using Type = Chain<Config, Product<Fq12<Curve, Config>>, 2>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -216,13 +239,16 @@ struct fq12_mul {
     return {
         "fq12.mul",
         {},
-        {input<types::fq12, B>("a"),
-         input<types::fq12, B>("b")},
-        {output<types::fq12>("c")}};
+        {input<types::fq12<Curve>, B>("a"),
+         input<types::fq12<Curve>, B>("b")},
+        {output<types::fq12<Curve>>("c")}};
   }
 };
 
-struct fq12_sqr {
+using fq12_mul = fq12_mul_on<sm9::Curve>;
+
+template <class Curve>
+struct fq12_sqr_on {
   struct Shared {};
   struct Inputs {
     Column a{};
@@ -232,9 +258,9 @@ struct fq12_sqr {
   };
 
   template <Backend B>
-  using DefaultConfig = presets::Best<presets::tower, B>;
+  using DefaultConfig = presets::Best<presets::tower, B, Curve>;
   template <class Config>
-  using Type = Chain<Config, Product<Fq12<sm9::Curve, Config>>, 1>;
+  using Type = Chain<Config, Product<Fq12<Curve, Config>>, 1>;
 
   template <Backend B>
   static constexpr batch::Schema schema() {
@@ -242,10 +268,12 @@ struct fq12_sqr {
     return {
         "fq12.sqr",
         {},
-        {input<types::fq12, B>("a")},
-        {output<types::fq12>("c")}};
+        {input<types::fq12<Curve>, B>("a")},
+        {output<types::fq12<Curve>>("c")}};
   }
 };
+
+using fq12_sqr = fq12_sqr_on<sm9::Curve>;
 
 }  // namespace gapsbench::op
 // NOLINTEND(readability-redundant-member-init)
