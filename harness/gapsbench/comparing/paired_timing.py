@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from gapsbench.analysis.statistics.verdict import Speedup
-from gapsbench.checks import check, known_answers
+from gapsbench.checks import check, known_answers, pairing_powers
 from gapsbench.checks.known_answers import Answer
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import JobError, WrongOutputError
@@ -176,7 +176,7 @@ def run(
 ) -> Rounds:
     """Checks and times A and B, or raises WrongOutputError. A's helpers make the inputs of both."""
     inputs, (a, b) = inputs_of(operation, conditions), sides
-    wanted = [*protocols.helpers_of(operation), *(["gt.exp"] if operation == "pairing" else [])]
+    wanted = [*protocols.helpers_of(operation), pairing_powers.undoing_operation(operation)]
     helpers = {name: unit for name, unit in a.helpers.items() if name in wanted}
     with ReferencePool(inputs, []) as reference, ExitStack() as stack:
         input_cache = stack.enter_context(SharedRunner(a.runner, [], helpers, inputs)).input_cache
