@@ -1,7 +1,8 @@
 # Declares the presets, which are named choices of all switches. A preset starts from its `base`, or
 # from the defaults in switches.yaml. Its rules then apply in order, each to the families and back
 # ends that it names (default: all). A rule with `curves: [bn254]` or `limbs: [12]` applies only on
-# those pairing curves. SM9's curve and its schemes count as `sm9`, which has 8 limbs.
+# those pairing curves. SM9's curve and its schemes count as `sm9`, which has 8 limbs. A user's curve
+# is named by the path of its file.
 
 paper:
   summary: GAPS as its paper describes it.

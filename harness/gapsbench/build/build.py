@@ -172,8 +172,15 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
         target=target.model_copy(update={"flags": flags}),
         unit_source=family_source(family, settings),
         settings=settings,
-        user_files={part: user_code.digest_of(part) for part in parts},
+        user_files={part: user_code.digest_of(part) for part in parts} | _declaring(operation),
     )
+
+
+def _declaring(name: str) -> dict[str, str]:
+    """The digest of the user's file that declares an operation or its curve, if there is one."""
+    operation = catalog.operations()[name]
+    file = operation.file or operation.curve_file
+    return {os.path.basename(file): user_code.digest_of(file)} if file else {}
 
 
 def _whole_kernel_unit(
@@ -192,9 +199,6 @@ def _whole_kernel_unit(
             flags=[*user_code.flags_of(kernel.label), *macros],
             link_flags=user_code.flags_of(kernel.label, "link"),
         )
-    files = {kernel.label: user_code.digest_of(kernel.label)}
-    if declared_in := catalog.operations()[operation].file:
-        files[os.path.basename(declared_in)] = user_code.digest_of(declared_in)
     return Build(
         label=f"{operation} ({variant})",
         stem=f"whole-kernel-{target.backend}",
@@ -203,7 +207,7 @@ def _whole_kernel_unit(
         unit_source=whole_kernel_source(kernel, operation),
         settings=settings,
         users_source=source,
-        user_files=files,
+        user_files={kernel.label: user_code.digest_of(kernel.label)} | _declaring(operation),
     )
 
 

@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 import jinja2
 
+from gapsbench.build import curve_header
 from gapsbench.build.cpp_switches import USERS_POLICY, camel_case, expression, identifier
 from gapsbench.catalog import catalog, user_code
+from gapsbench.catalog.curves import curves
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
-from gapsbench.inputs import user_operations
+from gapsbench.inputs import user_curves, user_operations
 from gapsbench.inputs.record_layout import RecordLayout, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES, Boolean, Choice, Numbers, Word
 
 _INTERFACE = "gapsbench/whole_kernel.h"
 _EXAMPLE_OPERATION = "poly_mac"
+_WORDS = ("operation", "curve", "interface")
 
 # The parts that have an example of their own, each with an operation that shows its effect.
 _PARTS = {
@@ -116,7 +119,7 @@ def _bounds(types: dict[str, str]) -> dict[int, list[str]]:
     """Each modulus, with the fields whose numbers lie below it."""
     bounds: dict[int, list[str]] = {}
     for field, name in types.items():
-        if isinstance(kind := VALUE_TYPES[name], Numbers) and kind.modulus < 2**256:
+        if isinstance(kind := VALUE_TYPES[name], Numbers) and kind.modulus != 2**256:
             bounds.setdefault(kind.modulus, []).append(field)
     return bounds
 
@@ -128,12 +131,17 @@ def _whole_kernel(name: str, file: Path) -> str:
     if operation.plain_twin:
         raise InputError(f"a whole kernel cannot stand for {name}.")
     records = {"Shared": layout.base, "Input": layout.input, "Output": layout.output}
+    curve = None
+    if operation.curve and name != operation.entry:
+        curve = curve_header.declaration(operation.curve), curve_header.cpp_type(operation.curve)
     template = jinja2.Template(
         _example("whole_kernel.jinja"), trim_blocks=True, keep_trailing_newline=True
     )
     text: str = template.render(
         name=name,
         operation=operation,
+        curve=curve,
+        number_bytes=curves()[operation.curve].number_bytes if operation.curve else 32,
         bounds=_bounds(operation.given_fields() | operation.output),
         on_gpu=file.suffix == ".cu",
         draws_nonce="nonce" in operation.input.values(),
@@ -155,19 +163,37 @@ def _operation(file: Path) -> Starter:
     return Starter(files, ["compare", kernel, kernel, "--op", _label(file)])
 
 
+def _curve(file: Path) -> Starter:
+    _require_suffix(file, "a curve's file", ".yaml", ".yml")
+    user_curves.new_name(str(file))
+    command = ["compare", "paper", "best", "--op", f"{_label(file)}:pairing"]
+    return Starter({file: _example("bls12_377.yaml")}, command)
+
+
+def _curve_header(written: str, file: Path) -> Starter:
+    _require_suffix(file, "a curve's header", ".hpp", ".cuh", ".h")
+    name = user_curves.load(user_code.label_of(written))
+    origin = f"`gapsbench new` wrote this file from {Path(written).name}."
+    return Starter({file: curve_header.header(name, origin)}, [])
+
+
 def starter(what: str, file: Path) -> Starter:
-    """The files for a switch, an operation, the word `operation`, or the word `interface`."""
+    """The files for a switch, an operation, a curve's file, or one of the _WORDS."""
     parts = [name for name, switch in catalog.switches().items() if switch.concept]
-    if not what.lower().endswith(".py"):
-        names = ["operation", "interface", *parts, *catalog.public_operations()]
+    if user_code.CURVE.search(what):
+        return _curve_header(what, file)
+    if not (what.lower().endswith(".py") or user_curves.FILE_AND_OPERATION.fullmatch(what)):
+        names = [*_WORDS, *parts, *catalog.public_operations()]
         if (what := what.strip().lower()) not in names:
             (nearest,) = difflib.get_close_matches(what, names, n=1, cutoff=0)
             raise InputError(
                 f"`new` takes an operation, a switch that picks an algorithm, or the word "
-                f"`operation`, and not '{what}'. Did you mean '{nearest}'?"
+                f"`operation` or `curve`, and not '{what}'. Did you mean '{nearest}'?"
             )
     if what == "operation":
         return _operation(file)
+    if what == "curve":
+        return _curve(file)
     if what == "interface":
         return Starter({file: (paths.KERNELS / _INTERFACE).read_text(encoding="utf-8")}, [])
     # `final_exp` and `miller` are both switches and operations, so the file's name decides.

@@ -57,7 +57,7 @@ def whole_kernel_source(kernel: WholeKernel, operation: str) -> str:
     forms = [operation, *(f"{operation}/{workload}" for workload in declared.workloads)]
     described = [_description(form) for form in forms if form in kernel.kernels]
     headers = ["units/whole_kernel_unit.hpp", *(h for _, own in described for h in own)]
-    hashed = [kernel.label if kernel.is_built else None, declared.file]
+    hashed = [kernel.label if kernel.is_built else None, declared.file, declared.curve_file]
     path = "".join(f"\\{byte:03o}" for byte in os.fsencode(os.path.abspath(kernel.label)))
     return _TEMPLATE.format(
         includes="\n".join(f'#include "{header}"' for header in dict.fromkeys(headers)),

@@ -1,5 +1,6 @@
 """Loads the declarations in variants/ and baselines/libraries.yaml, whose comments explain them."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -7,7 +8,7 @@ from typing import Annotated, TypeVar
 from pydantic import BeforeValidator
 
 from gapsbench.catalog import user_code
-from gapsbench.catalog.curves import LIMB_COUNTS, curves
+from gapsbench.catalog.curves import LIMB_COUNTS, USERS_FILES, curves, name_in
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import read_own_yaml
@@ -99,16 +100,24 @@ def _limb_count(text: str) -> int:
     return int(choose("number of limbs", text, [str(count) for count in LIMB_COUNTS]))
 
 
+def _curve_or_file(text: str) -> str:
+    if user_code.CURVE.search(text.strip()):
+        return user_code.label_of(text)
+    return choose("curve", text, [name for name in curves() if name not in USERS_FILES])
+
+
 class Rule(Scoped):
     """Settings of a preset. With `curves` or `limbs`, they are only for those pairing curves."""
 
-    curves: Annotated[list[str], one_or_more(lambda t: choose("curve", t, curves()))] = []
+    curves: Annotated[list[str], one_or_more(_curve_or_file)] = []
     limbs: Annotated[list[int], one_or_more(_limb_count, 12)] = []
     set: Annotated[Settings, BeforeValidator(_settings)]
 
     @classmethod
     def for_family(cls, qualified_family: str, backend: str, settings: Settings) -> "Rule":
         family, curve = split_family(qualified_family)
+        if curve in USERS_FILES:
+            curve = os.path.relpath(USERS_FILES[curve])
         named = [curve] if curve else []
         return cls(families=[family], backends=[backend], curves=named, set=settings)
 
@@ -117,7 +126,8 @@ class Rule(Scoped):
         if curve is None:
             return not (self.curves or self.limbs)
         name, limbs = curve
-        return name in (self.curves or [name]) and limbs in (self.limbs or [limbs])
+        names = [name_in(label) for label in self.curves]
+        return name in (names or [name]) and limbs in (self.limbs or [limbs])
 
 
 class Preset(YamlModel):
@@ -154,6 +164,11 @@ class Operation(YamlModel):
     def qualified_family(self) -> str:
         """The family with the prefix of its curve, such as bn254.g1. A unit holds one of these."""
         return on_curve(self.curve, self.family)
+
+    @property
+    def curve_file(self) -> str | None:
+        """The YAML file that declares the operation's curve, if that is a user's own."""
+        return USERS_FILES.get(self.curve or "")
 
     def for_curve(self, curve: str) -> "Operation":
         """The operation that a `per_curve` entry declares for this curve."""
@@ -278,7 +293,3 @@ def measurable_operations() -> dict[str, Operation]:
 def public_operations() -> dict[str, Operation]:
     """The operations that our kernels offer to users: not internal, nor of a library alone."""
     return {name: op for name, op in measurable_operations().items() if not op.library}
-
-
-def operation_name(text: object) -> str:
-    return choose("operation", text, public_operations())

@@ -2,12 +2,13 @@
 
 import re
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict
 
 from gapsbench.common import paths
-from gapsbench.common.errors import InputError, choose
+from gapsbench.common.errors import InputError, choose, normalized
 from gapsbench.common.files import read_own_yaml
 from gapsbench.common.number_parsing import refuse_octal
 from gapsbench.common.yaml_models import Text, YamlModel, one, validate
@@ -92,7 +93,13 @@ class Curve(YamlModel):
         return self.family == "bn"
 
 
+def name_in(label: str) -> str:
+    """The name of the curve that a user's file declares."""
+    return normalized(Path(label).stem)
+
+
 @cache
 def curves() -> dict[str, Curve]:
+    """Our curves, and then those of USERS_FILES."""
     declared = read_own_yaml(paths.VARIANTS / "curves.yaml")
     return {name: validate(Curve, entry) for name, entry in declared.items()}

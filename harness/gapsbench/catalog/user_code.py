@@ -17,6 +17,7 @@ from gapsbench.common.errors import InputError, explain
 
 HEADER = re.compile(r"\.(hpp|hxx|hh|h|cuh)$", re.IGNORECASE)
 KERNEL = re.compile(r"\.(cu|cpp|cxx|cc|so(\.\d+)*)$", re.IGNORECASE)
+CURVE = re.compile(r"\.ya?ml$", re.IGNORECASE)
 
 _PATH_OPTION = re.compile(r"-I|-L|-isystem|-iquote|-include")
 _written_in: ContextVar[Path] = ContextVar("written_in", default=Path())

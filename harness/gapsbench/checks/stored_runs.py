@@ -46,8 +46,9 @@ class StoredRuns:
         inputs, theirs = self._inputs, cell.conditions
         ours = str(inputs.workload), catalog.operations()[inputs.operation].chain, inputs.seed
         same = (theirs.workload, theirs.links, theirs.seed) == ours and not theirs.load
-        # A user's operation may have been redefined, and its reference computes every item anyway.
-        is_ours = not catalog.operations()[inputs.operation].file
+        # A user's operation or curve may have been redefined under the same name.
+        operation = catalog.operations()[inputs.operation]
+        is_ours = not (operation.file or operation.curve_file)
         if same and is_ours and isinstance(cell.result, Measured):
             # A cell without a setup is from the first release, which checked only four outputs.
             is_doubtful = is_users and theirs.setup is None

@@ -1,4 +1,4 @@
-"""The command `list`, which shows the studies, operations, workloads, presets and switches."""
+"""The command `list`, which shows what can be measured, and with which variants."""
 
 import shutil
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from gapsbench.catalog import catalog, presets
+from gapsbench.catalog.curves import curves
 from gapsbench.cli.output import print_table
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import read_own_yaml
@@ -36,7 +37,17 @@ def _operations() -> Rows:
     return [["operation", "family", "input", "output", "chain"]] + [
         [name, op.family, _fields(op.given_fields()), _fields(op.output), str(op.chain)]
         for name, op in catalog.measurable_operations().items()
+        if name == op.entry
     ]
+
+
+def _curves() -> Rows:
+    """The operations on each pairing curve. Their fields are those of SM9's in `_operations`."""
+    rows = [["curve", "family", "bits of q", "operations"]]
+    for name, curve in curves().items():
+        operations = ", ".join(catalog.operations_on(name))
+        rows.append([name, curve.family, str(curve.q.bit_length()), operations])
+    return rows
 
 
 def _workloads() -> Rows:
@@ -85,6 +96,7 @@ def _switches() -> Rows:
 TOPICS: dict[str, Callable[[], Rows]] = {
     "studies": _studies,
     "operations": _operations,
+    "curves": _curves,
     "workloads": _workloads,
     "presets": _presets,
     "switches": _switches,
@@ -94,6 +106,9 @@ TOPICS: dict[str, Callable[[], Rows]] = {
 def list_topics(
     topic: Annotated[str | None, typer.Argument(help=", ".join(TOPICS))] = None,
 ) -> None:
-    """List the studies, operations, workloads, presets and switches."""
-    for name in [choose("topic", topic, TOPICS)] if topic else TOPICS:
+    """List the studies, operations, curves, workloads, presets and switches."""
+    names = [choose("topic", topic, TOPICS)] if topic else list(TOPICS)
+    if names == ["operations"]:  # The table of operations has only one row for all curves.
+        names.append("curves")
+    for name in names:
         print_table(TOPICS[name](), shutil.get_terminal_size((120, 24)).columns)

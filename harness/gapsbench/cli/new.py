@@ -16,14 +16,14 @@ def new(
     what: Annotated[
         str,
         typer.Argument(
-            help="A switch such as fq2_mul; an operation such as g1.mul; or `operation`."
+            help="A switch such as fq2_mul; an operation such as g1.mul; `operation`; or `curve`."
         ),
     ],
     file: Annotated[
-        Path, typer.Argument(help="For those three: NAME.hpp, NAME.cu or .cpp, NAME.py.")
+        Path, typer.Argument(help="For those four: NAME.hpp, NAME.cu or .cpp, NAME.py, NAME.yaml.")
     ],
 ) -> None:
-    """Write a working file to start from: a part, a whole kernel, or a new operation."""
+    """Write a working file to start from: a part, a whole kernel, an operation or a curve."""
     starter = starters.starter(what, file.expanduser())
     if taken := next((path for path in starter.files if path.exists()), None):
         raise InputError(f"{taken} exists. Remove it, or give another name.")

@@ -11,7 +11,7 @@ from gapsbench.catalog.variant import names_a_file, split_terms
 from gapsbench.catalog.whole_kernel import WholeKernel
 from gapsbench.common.errors import InputError, unknown
 from gapsbench.common.number_parsing import batch_sizes, split_list
-from gapsbench.inputs import user_operations
+from gapsbench.inputs import user_curves, user_operations
 from gapsbench.inputs.workload import Workload
 
 Backend = Annotated[str, typer.Option(help="auto, cuda or cpu.")]
@@ -41,7 +41,10 @@ def spread_lists(arguments: Iterable[str]) -> Iterator[str]:
         head = split_terms(word)[0]
         is_named = head.lower() in (*presets.names(), *catalog.libraries())
         is_variant = is_named or names_a_file(head) or "@" in word or "/" in word
-        if word.startswith("-") or (is_variant and not word.lower().endswith(".py")):
+        is_operation = word.lower().endswith(".py") or user_curves.FILE_AND_OPERATION.fullmatch(
+            word
+        )
+        if word.startswith("-") or (is_variant and not is_operation):
             name, equals, _ = word.partition("=")
             option, taken = name if name in _LISTS else None, len(equals)
         elif option:
@@ -60,7 +63,9 @@ def operations(named: list[str] | None, kernels: list[WholeKernel], *default: st
     """The operations that were named, or else those of the whole kernels, or else the default."""
     declared = [name for kernel in kernels for name in kernel.operations]
     if not named and (other := next((n for n in declared if n not in catalog.operations()), None)):
-        advice = f"If it is your own, give `--op ./{other}.py`."
+        curve, _, entry = other.partition(".")
+        own = f"{curve}.yaml:{entry}" if entry in catalog.entries() else f"{other}.py"
+        advice = f"If it is your own, give `--op ./{own}`."
         error = unknown("operation", other, catalog.public_operations())
         raise InputError(f"GAPSBENCH_KERNEL names the {error} {advice}")
     return each(named or declared or default, user_operations.name_of)

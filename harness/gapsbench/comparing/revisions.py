@@ -16,6 +16,7 @@ from gapsbench.common import paths
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.comparing import side_builds
 from gapsbench.comparing.side_builds import BuiltSide, Reply, Request
+from gapsbench.inputs import user_curves
 
 
 def _git(*arguments: str, index: Path | None = None) -> str | None:
@@ -96,8 +97,9 @@ class Side:
 
     def build(self, operations: list[str], architecture: int | None, **options: bool) -> BuiltSide:
         """Builds the side, or has its revision build it. The arguments are those of a Request."""
+        names = [user_curves.written_name(name) for name in operations]
         request = Request(
-            variant=self.variant, operations=operations, architecture=architecture, **options
+            variant=self.variant, operations=names, architecture=architecture, **options
         )
         if not self.commit:
             return side_builds.build_here(request)

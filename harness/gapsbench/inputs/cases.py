@@ -9,7 +9,7 @@ from pathlib import Path
 from gapsbench.catalog import catalog
 from gapsbench.common import user_json
 from gapsbench.common.errors import InputError, choose
-from gapsbench.inputs import signature_formats
+from gapsbench.inputs import signature_formats, user_curves
 from gapsbench.inputs.bad_values import BadValueError, OutOfRangeError
 from gapsbench.inputs.record_layout import Values, defaults_of
 from gapsbench.inputs.value_types import VALUE_TYPES, Ciphertext, Written
@@ -141,7 +141,7 @@ def _read_input(case: Case, data: object) -> None:
 
 def _case(number: int, data: object) -> Case:
     entry = _mapping(data, "key", ["operation", "why", "input", "output"], ["operation", "input"])
-    name = catalog.operation_name(entry["operation"])
+    name = user_curves.operation_name(entry["operation"])
     case = Case(number, name, str(entry.get("why", "")), defaults_of(name))
     if "output" in entry:
         _read_output(case, entry["output"])

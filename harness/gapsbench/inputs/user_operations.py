@@ -14,6 +14,7 @@ from typing import Any
 
 from gapsbench.catalog import catalog, user_code
 from gapsbench.common.errors import InputError, choose
+from gapsbench.inputs import user_curves
 from gapsbench.inputs.value_types import VALUE_TYPES, FixedBytes, Numbers
 from gapsbench.reference.nonces import Values
 from gapsbench.reference.operations import SCHEMES
@@ -121,7 +122,9 @@ def load(label: str) -> str:
     return name
 
 
-def name_of(text: object, others: Mapping[str, catalog.Operation] | None = None) -> str:
+def name_of(
+    text: object, others: Callable[[], Mapping[str, catalog.Operation]] = catalog.public_operations
+) -> str:
     """The operation that a user's text names: a Python file's, or by default a public one."""
     if str(text).strip().lower().endswith(".py"):
         return load(user_code.label_of(str(text)))
@@ -129,4 +132,4 @@ def name_of(text: object, others: Mapping[str, catalog.Operation] | None = None)
         return str(text)
     if os.path.isfile(f"{text}.py") and str(text) not in catalog.operations():
         raise InputError(f"name your own operation by its file, as ./{text}.py.")
-    return choose("operation", text, others or catalog.public_operations())
+    return user_curves.operation_name(text, others)

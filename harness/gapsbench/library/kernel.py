@@ -19,6 +19,7 @@ from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import InputError, choose, unknown
 from gapsbench.host import machine, toolchain
 from gapsbench.host.toolchain import Target
+from gapsbench.inputs import user_curves
 from gapsbench.inputs.record_layout import has_generator_as_default, kernel_layout
 from gapsbench.inputs.value_types import (
     BLOCK_BYTES,
@@ -68,7 +69,7 @@ class Kernel:
     def __init__(
         self, name: str, variant: Variant | None, target: Target, workload: str | None = None
     ) -> None:
-        self.name = catalog.operation_name(name)
+        self.name = user_curves.operation_name(name)
         self._operation = operation = catalog.operations()[self.name]
         self.variant, self.backend = str(variant or operation.default_preset), target.backend
         if workload is not None:

@@ -14,6 +14,7 @@ from gapsbench.build import build, build_cache, sources
 from gapsbench.build.build import Build
 from gapsbench.build.family_source import family_source
 from gapsbench.catalog import catalog
+from gapsbench.catalog.curves import curves
 from gapsbench.catalog.variant import HELPER_VARIANT, Variant
 from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.common.errors import JobError, WrongOutputError
@@ -27,10 +28,7 @@ from gapsbench.timing.sweep import inputs_of
 
 ITEMS = 64
 
-# The multiplies of 32-bit limbs in a product (8 x 8), a square (28 below the diagonal and 8 on it),
-# a reduction (8 x 8, and 8 for its factors), and the extra row in the reduction of a sum (8).
-_MULTIPLIES = np.array([64, 36, 72, 8])
-_EVENTS = 8  # The number of values of FieldEvent. Those four come first.
+_EVENTS = 8  # The number of values of FieldEvent.
 
 # These switches change how Fq is coded, but no count. With them fixed, variants share one build.
 _FIXED_SWITCHES: catalog.Settings = {
@@ -57,6 +55,16 @@ _BYPASS = re.compile(
     rb"\b(limbs|Limbs|asm|__asm__|bit_cast|reinterpret_cast|memcpy|union|to_integer|encode)\b"
 )
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
+
+
+def _multiplies(operation: str) -> NDArray[np.int64]:
+    """The multiplies of 32-bit limbs in each of the first four values of FieldEvent.
+
+    Those are a product, a square, a reduction, and the extra row in the reduction of a sum.
+    """
+    curve = catalog.operations()[operation].curve
+    n = curves()[curve].limbs if curve else 8
+    return np.array([n * n, n * (n + 1) // 2, n * (n + 1), n])
 
 
 def is_countable(operation: str, variant: Variant) -> bool:
@@ -167,7 +175,7 @@ class Counting(BaseModel):
             reductions=reductions + sparse,
             additions=additions,
             inversions=inversions,
-            multiplies=events.sum(axis=0)[: len(_MULTIPLIES)] @ _MULTIPLIES / ITEMS,
+            multiplies=events.sum(axis=0)[:4] @ _multiplies(self.operation) / ITEMS,
         )
 
     def _events(self, links: int) -> NDArray[np.int64]:

@@ -6,7 +6,7 @@ from functools import cache
 
 _ABBREVIATIONS = (
     (r"\(anonymous namespace\)::", ""),
-    (r"gapsbench::\w+::Curve\b", "Curve"),
+    (r"gapsbench::(user::)?\w+::Curve\b", "Curve"),
     (r"gapsbench::|sm9::|sm2::|p256::|(?<=>) (?=>)", ""),
     (r"Fp<(Q|BaseModulus<Curve>), Chosen>", "Fq"),
     (r"Fp<(N|GroupOrder<Curve>), Chosen>", "Fn"),

@@ -40,11 +40,11 @@ def _check_limits(curve: Curve) -> None:
     # The kernels leave sums of products unreduced, and these grow with the non-residues.
     k, beta = curve.xi_minus_u, -curve.u_squared
     spare_bits = 8 * curve.number_bytes - curve.q.bit_length()
-    if (growth := 6 * (k * max(beta, 2) + 2 * beta) + 4) > 64 << spare_bits:
+    if (growth := 6 * (k * max(beta, 2) + 2 * beta)) > 60 << spare_bits:
         raise InputError(
             f"xi_minus_u = {k} and u_squared = {-beta} are too large for a q of "
             f"{curve.q.bit_length()} bits: unreduced sums would reach {growth} q^2, and the limit "
-            f"is {64 << spare_bits} q^2. Choose smaller non-residues."
+            f"is {60 << spare_bits} q^2. Choose smaller non-residues."
         )
 
 

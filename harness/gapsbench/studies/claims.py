@@ -6,7 +6,6 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, model_validator
 
-from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.yaml_models import (
@@ -18,6 +17,7 @@ from gapsbench.common.yaml_models import (
     one_or_more,
     within,
 )
+from gapsbench.inputs import user_curves
 from gapsbench.inputs.workload import Workload
 from gapsbench.results.schema import Claim, ClaimPoint, Timing
 from gapsbench.studies.study_keys import OneOperation, OneVariant, Variants, cpu_sizes
@@ -56,7 +56,7 @@ class WrittenClaim(YamlModel):
     published: Text = ""
     reading: Text = ""
     not_testable: Text = ""
-    operations: Annotated[list[str], one_or_more(catalog.operation_name)] = []
+    operations: Annotated[list[str], one_or_more(user_curves.operation_name)] = []
     timing: _Timing = "kernel"
     batch: _Size = 1
     workload: _Workload = Workload()

@@ -32,7 +32,7 @@ def _published(name: str) -> Published:
 
 
 def _operation(text: str) -> str:
-    return user_operations.name_of(text, catalog.measurable_operations())
+    return user_operations.name_of(text, catalog.measurable_operations)
 
 
 def _thread_count(text: str) -> int | str:

@@ -19,7 +19,7 @@ from gapsbench.common import paths
 from gapsbench.common.files import write_atomically
 from gapsbench.host.machine import device_id
 from gapsbench.host.setups import of_this_host
-from gapsbench.inputs import user_operations
+from gapsbench.inputs import user_curves, user_operations
 from gapsbench.machine_code.inspection import PlannedInspection
 from gapsbench.results.schema import (
     Cell,
@@ -90,10 +90,13 @@ class Plan(BaseModel):
     renewed_builds: set[str] = set()  # The builds to compile even if the cache has them.
     renewed_profiles: set[str] = set()  # The sweeps to profile even if they have counters.
     operation_files: set[str] = set()  # The files that declare the user's own operations.
+    curve_files: set[str] = set()  # The files that declare the user's own curves.
 
     def model_post_init(self, _context: object) -> None:
         for file in self.operation_files:
             user_operations.load(file)
+        for file in self.curve_files:
+            user_curves.load(file)
 
     @classmethod
     def empty(cls, machine: Machine, out: Path, setups: dict[str, Setup] | None = None) -> "Plan":

@@ -52,6 +52,8 @@ def add_study(
     for row in study.rows():
         if file := catalog.operations()[row.operation].file:
             plan.operation_files.add(file)
+        if file := catalog.operations()[row.operation].curve_file:
+            plan.curve_files.add(file)
     interleaved = study.view == "threshold" and target.backend == "cuda"
     backends = study.backends(target.backend)
     for backend in backends:
