@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from gapsbench.catalog import catalog
+from gapsbench.catalog.curves import curves
 from tests.support import ROOT, gapsbench
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
@@ -15,8 +16,9 @@ NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 def test_list_shows_every_declaration():
     result = gapsbench("list")
     assert result.returncode == 0
-    names = [*catalog.switches(), *catalog.presets(), *catalog.public_operations(), "gaps/table4"]
+    names = [*catalog.switches(), *catalog.presets(), *curves(), "gaps/table4"]
     assert set(names) <= {line.split()[0] for line in result.stdout.splitlines() if line.strip()}
+    assert set(catalog.public_operations()) <= set(result.stdout.replace(",", " ").split())
 
 
 def test_list_fits_a_screen_in_a_pipe():

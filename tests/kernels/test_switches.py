@@ -7,6 +7,7 @@ import pytest
 
 from gapsbench.build.family_source import family_source
 from gapsbench.catalog import catalog
+from gapsbench.catalog.curves import curves
 from gapsbench.catalog.variant import Variant
 from gapsbench.common import paths
 from gapsbench.host import toolchain
@@ -54,6 +55,20 @@ REPRESENTATIVES = ("field", "g2")
 FULLY_COMPILED = ("field", "ec_field", "g1", "pairing_fixed", "sm4")
 
 
+# Unless --exhaustive is given, the CPU tests `best` on the other pairing curves in just these
+# families. Each family has at least one of the curves.
+FAMILIES_ON_OTHER_CURVES = {
+    "bn254": ("g1", "g2", "pairing", "tower", "gt", "g2_fixed", "pairing_fixed"),
+    "bls12_381": ("g1", "g2", "pairing", "field", "point", "g1_fixed", "gt_fixed"),
+}
+# These run a GPU's carry chains on 12 limbs, and its lazy sums and teams with the largest xi.
+VARIANTS_ON_OTHER_CURVES = {
+    "bls12_381.field": ["paper+cpu_limbs=32"],
+    "bn254.pairing": ["best+fq2_mul=lazy+fq6_mul=lazy+sparse_mul=sums+team=always"],
+}
+PARSED_ON_OTHER_CURVES = ("bls12_381.pairing",)  # By nvcc.
+
+
 def _repeats_a_further_variant(variant):
     changes = dict(variant.changes)
     return "naf_lanes" in changes or changes.get("recompute") == "on"
@@ -81,6 +96,18 @@ def _combinations(backend):
         )
 
 
+def _combinations_on_other_curves(backend):
+    """As `_combinations`, for the families that every pairing curve has."""
+    per_curve = {entry.family for entry in catalog.entries().values() if entry.per_curve}
+    for curve in (name for name in curves() if name != catalog.DEFAULT_CURVE):
+        for family, variant, _ in _combinations(backend):
+            if family in per_curve:
+                is_chosen = backend == "cuda" or family in FAMILIES_ON_OTHER_CURVES.get(curve, ())
+                yield f"{curve}.{family}", variant, not (is_chosen and variant == Variant("best"))
+    for family, texts in VARIANTS_ON_OTHER_CURVES.items():
+        yield from ((family, Variant.parse(text), False) for text in texts)
+
+
 def _parameter(runs_on, family, variant, is_exhaustive):
     marks = [pytest.mark.exhaustive] if is_exhaustive else []
     if runs_on == "cuda":
@@ -104,6 +131,8 @@ def _parameters():
             yield _parameter("sanitized", family, sanitized, is_exhaustive)
     for combination in _combinations("cuda"):
         yield _parameter("cuda", *combination)
+    for backend in toolchain.BACKENDS:
+        yield from (_parameter(backend, *found) for found in _combinations_on_other_curves(backend))
 
 
 PARAMETERS = list(_parameters())
@@ -126,28 +155,41 @@ def test_known_answers_with_full_optimization(family, load_cases):
 
 
 @pytest.mark.parametrize(
-    ("runs_on", "family", "variant"), [p for p in PARAMETERS if "pairing" in p.values[1]]
+    ("runs_on", "family", "variant"),
+    [p for p in PARAMETERS if catalog.split_family(p.values[1])[0] in ("pairing", "pairing_fixed")],
 )
 def test_the_miller_loop_and_the_final_exponentiation_make_the_pairing(
     runs_on, family, variant, load_cases
 ):
-    pairings = [case for case in published_cases() if case["operation"] == "pairing"]
+    whole = family.removesuffix("_fixed")
+    pairings = [case for case in published_cases() if case["operation"] == whole]
     miller = family.replace("pairing", "miller")
     loops = load_cases([{"operation": miller, "input": case["input"]} for case in pairings])
     values = kernel_outputs(loops, variant, _target(runs_on))
     entries = [
-        {"operation": "final_exp", "input": value, "output": case["output"]}
+        {
+            "operation": whole.replace("pairing", "final_exp"),
+            "input": value,
+            "output": case["output"],
+        }
         for value, case in zip(values, pairings, strict=True)
     ]
-    final_exp = variant if family == "pairing" else Variant(variant.preset)
+    final_exp = variant if family == whole else Variant(variant.preset)
     assert_answers(entries, load_cases, final_exp, _target(runs_on))
 
 
 _FOR_NVCC = [(f, v) for f, v, _ in _combinations("cuda") if f == "field" or v == Variant("best")]
 
+_FOR_NVCC += [(f, v) for f, v, _ in _combinations_on_other_curves("cuda") if v == Variant("best")]
+
 
 def _is_fully_compiled(family, variant):
     return family in FULLY_COMPILED and len(variant.changes) <= 1
+
+
+def _is_parsed(family, variant):
+    is_chosen = family in FAMILIES or family in PARSED_ON_OTHER_CURVES
+    return is_chosen and not _is_fully_compiled(family, variant)
 
 
 @needs_nvcc
@@ -167,7 +209,7 @@ def test_cuda_compiles_without_warnings(family, variant):
 
 @needs_nvcc
 @pytest.mark.parametrize(
-    ("family", "variant"), [pair for pair in _FOR_NVCC if not _is_fully_compiled(*pair)], ids=str
+    ("family", "variant"), [pair for pair in _FOR_NVCC if _is_parsed(*pair)], ids=str
 )
 def test_nvcc_parses_device_code_without_warnings(family, variant, tmp_path):
     command = [toolchain.require("nvcc").path, "-ccbin", full_compiler().path]
