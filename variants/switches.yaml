@@ -597,6 +597,14 @@ power_warps:
   families: [sign, send]
   backends: [cuda]
 
+ballast:
+  summary: >-
+    The number of floating-point instructions in a function that never runs. They make ptxas keep
+    moves off the multiplier's pipe.
+  values: [0, 1000, 2000, 4000, 8000, 16000]
+  default: 0
+  backends: [cuda]
+
 grid:
   summary: Launch a thread per item, or only the resident blocks, which loop over the batch.
   values: [batch, resident]

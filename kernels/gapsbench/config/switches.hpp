@@ -169,6 +169,7 @@ struct Defaults {
   static constexpr auto block = 128;
   static constexpr auto warps = 8;
   static constexpr auto power_warps = 8;
+  static constexpr auto ballast = 0;
   static constexpr auto grid = Grid::batch;
 };
 
@@ -301,6 +302,8 @@ template <class Config, int Value>
 struct WithWarps : Config { static constexpr auto warps = Value; };
 template <class Config, int Value>
 struct WithPowerWarps : Config { static constexpr auto power_warps = Value; };
+template <class Config, int Value>
+struct WithBallast : Config { static constexpr auto ballast = Value; };
 template <class Config, Grid Value>
 struct WithGrid : Config { static constexpr auto grid = Value; };
 

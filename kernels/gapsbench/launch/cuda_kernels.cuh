@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gapsbench/config/switches.hpp"
+#include "gapsbench/launch/ballast.cuh"
 #include "gapsbench/launch/cuda_check.cuh"
 #include "gapsbench/launch/items.hpp"
 
@@ -41,6 +42,7 @@ __device__ __forceinline__ void run_item(const Launch& launch, unsigned i,
 template <class Op, int First, int Last>
 __global__ void __launch_bounds__(Op::Config::block, resident_blocks<Op, First, Last>())
     run_items(const __grid_constant__ Launch launch) {
+  carry_ballast<typename Op::Config>(launch);
   const unsigned thread = blockIdx.x * Op::Config::block + threadIdx.x;
   const unsigned lane = has_barriers<Op, First> || Op::lanes > 1 ? threadIdx.x % 32 / Op::lanes : 0;
   auto* scratch = static_cast<typename Op::Scratch*>(launch.scratch) + thread;

@@ -90,11 +90,14 @@ GB_CALL void decompress(Fp12<F2>& f) {
   const F2& g3 = f.c0.c2;
   const F2& g4 = f.c0.c1;
   const F2& g5 = f.c1.c2;
-  const bool g2_is_zero = g2.is_zero();
   const F2 g44 = g4.square();
   const F2 usual = ((g44 - g3).twice() + g44).plus_xi(g5.square());
-  const F2 g1 = select(g2_is_zero, (g4 * g5).twice(), usual) *
-                select(g2_is_zero, g3, g2.twice().twice()).inverse();
+  const F2 special = (g4 * g5).twice();
+  // No call comes between the test and its uses: a flag that outlives a call leaves the called
+  // function a predicate register less for its carries.
+  const bool g2_is_zero = g2.is_zero();
+  const F2 numerator = select(g2_is_zero, special, usual);
+  const F2 g1 = numerator * select(g2_is_zero, g3, g2.twice().twice()).inverse();
   const F2 g34 = g3 * g4;
   f.c0.c0 = F2::one().plus_xi((g1.square() - g34).twice() + g2 * g5 - g34);
   f.c1.c1 = g1;
