@@ -49,6 +49,15 @@ multiplier:
   needs: {arith: [ptx], unroll: [fq, loops], cpu_limbs: [32]}
   source: gECC, section 4.1
 
+montgomery_order:
+  summary: >-
+    A multiplication forms its whole product and then reduces it, or reduces after each row. Only a
+    prime with two spare bits, such as BN254's or BLS12-381's, has the latter.
+  values: [separated, interleaved]
+  default: separated
+  needs: {arith: [ptx], multiplier: [even_odd], unroll: [fq, loops], cpu_limbs: [32]}
+  families: [field, tower, point, g1, g1_fixed, g2, g2_fixed, gt, gt_fixed, pairing]
+
 operands:
   summary: A called function gets its field elements and points on the stack, or in registers.
   values: [stack, registers]
@@ -295,7 +304,7 @@ t_power:
 team:
   summary: >-
     When a team of six lanes shares an item's work in Fq12. `small` means in batches of up to 80
-    items per multiprocessor.
+    items per multiprocessor, or 120 with blocks of 256 threads or more.
   values: [never, small, always]
   default: never
   needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul], gls_window: [1]}

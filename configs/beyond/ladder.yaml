@@ -14,6 +14,8 @@ ladder:  # Its top is `best`.
   - t_power=compressed
   - fixed_window=16
   - fixed_digits=signed+g1_table=best
+  - doubling=best+point_y=best
+  - ballast=best
   - team=small
 ceiling: true
 batch: 2^19

@@ -18,6 +18,9 @@ using Chains = With<Arith::ptx, Unroll::fq, 32, Inverse::divsteps>;
 struct UnrolledRows : Chains {
   static constexpr auto multiplier = Multiplier::rows;
 };
+struct Interleaved : Chains {
+  static constexpr auto montgomery_order = MontgomeryOrder::interleaved;
+};
 using RolledPtx = With<Arith::ptx, Unroll::off, 32, Inverse::fermat>;
 using Host = With<Arith::ptx, Unroll::fq, 64, Inverse::divsteps>;
 using Mulx = With<Arith::ptx, Unroll::fq, 64, Inverse::divsteps, CpuMul::mulx>;
@@ -42,7 +45,8 @@ using Fields =
     testing::Types<sm9::Fq<Chains>, sm9::Fq<RolledPtx>, sm9::Fq<Host>, sm9::Fq<Portable>,
                    sm9::Fn<Chains>, sm9::Fn<Host>, Fp<Sm2, Chains>, Fp<P256, Chains>, Fp<Sm2, Host>,
                    Fp<P256, Portable>, sm9::Fq<Mulx>, sm9::Fn<Mulx>, Fp<Sm2, Mulx>, Fp<P256, Mulx>,
-                   Fp<Sm2, UnrolledRows>, Fq<bn254::Curve, Chains>, Fq<bn254::Curve, Mulx>,
+                   Fp<Sm2, UnrolledRows>, Fq<bn254::Curve, Interleaved>,
+                   Fq<bls12_381::Curve, Interleaved>, Fq<bn254::Curve, Mulx>,
                    Fq<bls12_381::Curve, Chains>, Fq<bls12_381::Curve, RolledPtx>,
                    Fq<bls12_381::Curve, Portable>, Fq<bls12_381::Curve, Mulx>>;
 TYPED_TEST_SUITE(Field, Fields, );
@@ -82,6 +86,9 @@ TYPED_TEST(Field, LazyReductionEqualsEager) {
     ASSERT_EQ(F::reduce(F::difference(F::product(a, b), F::product(c, c))), a * b - c * c);
     ASSERT_EQ(F::reduce(F::cross_term(a, b, c, a, F::product(a, c), F::product(b, a))),
               a * a + b * c);
+    ASSERT_EQ(F::product_difference(a, b, c, a), a * b - c * a);
+    ASSERT_EQ(F::product_minus_square(a, b, c), a * b - c * c);
+    ASSERT_EQ(F::sum_as_factor(a, b) * F::sum_as_factor(c, a), (a + b) * (c + a));
   }
 }
 

@@ -121,7 +121,11 @@ def of_kernels(
         routines, usage = listing.routines(symbol, sections[symbol]), resources[symbol]
         names = _short_names(routines, name)
         graphs = {label: control_flow.Graph(routine) for label, routine in routines.items()}
-        functions = [_function(names[label], graph, usage) for label, graph in graphs.items()]
+        functions = [
+            _function(names[label], graph, usage)
+            for label, graph in graphs.items()
+            if not names[label].startswith("ballast<")  # It never runs: see launch/ballast.cuh.
+        ]
         found.append(
             KernelCode(
                 registers=usage.registers, stack_bytes=usage.stack_bytes, functions=functions

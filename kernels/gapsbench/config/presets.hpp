@@ -87,12 +87,18 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
       ec_mul, ec_verify> ? Inline::add : Inline::fq;
+  static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
       sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>;
+  using doubling = std::conditional_t<among<F, g1, g2>, Doubling::halved, Doubling::plain>;
+  static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g1_fixed> ? PointY::lazy : PointY::eager) : among<F, g1, g1_fixed> ? PointY::lazy :
+      PointY::eager;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
       ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
@@ -132,15 +138,25 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto transfer = Transfer::streams;
   static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
   static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
-  static constexpr auto block = among<F, sm4> ? 1024 : 128;
-  static constexpr auto warps = among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed,
-      g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  static constexpr auto block = among<kind_of<Curve>, on_bn254> ? (among<F, sm4> ? 1024 : among<F,
+      pairing> ? 256 : 128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, sm4> ?
+      1024 : among<F, gt, gt_fixed, pairing, pairing_fixed> ? 256 : 128) : among<F, sm4> ? 1024 :
+      128;
+  static constexpr auto warps = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign,
+      ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys,
+      sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  static constexpr auto ballast = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed> ? 4000 : 0) : among<F, g2> ? 4000 : among<F, g1,
+      g1_fixed> ? 2000 : 0;
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
 template <Family F, class Curve>
 struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
+  static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,
@@ -176,6 +192,8 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
       ec_mul, ec_verify> ? Inline::add : Inline::fq;
+  static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
   static constexpr auto correction = Correction::masked;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
@@ -183,6 +201,10 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
       sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>;
+  using doubling = std::conditional_t<among<F, g1, g2>, Doubling::halved, Doubling::plain>;
+  static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g1_fixed> ? PointY::lazy : PointY::eager) : among<F, g1, g1_fixed> ? PointY::lazy :
+      PointY::eager;
   using addition = std::conditional_t<among<F, field, tower, gt, gt_fixed, pairing, pairing_fixed,
       hash, sm4, receive, exchange, ec_field, issue>, Addition::branching, Addition::complete>;
   using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed, hash, sm4,
@@ -225,15 +247,24 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto transfer = Transfer::streams;
   static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
   static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
-  static constexpr auto block = among<F, sm4> ? 256 : 128;
-  static constexpr auto warps = among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed,
-      g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  static constexpr auto block = among<kind_of<Curve>, on_bn254> ? (among<F, pairing, sm4> ? 256 :
+      128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, gt, gt_fixed, pairing,
+      pairing_fixed, sm4> ? 256 : 128) : among<F, sm4> ? 256 : 128;
+  static constexpr auto warps = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign,
+      ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys,
+      sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+  static constexpr auto ballast = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed> ? 4000 : 0) : among<F, g2> ? 4000 : among<F, g1,
+      g1_fixed> ? 2000 : 0;
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
 template <Family F, class Curve>
 struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
+  static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
+      ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
   using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,

@@ -23,6 +23,7 @@ namespace Arith { struct portable; struct ptx; }
 enum class Unroll : std::uint8_t { off, fq, loops };
 enum class Inline : std::uint8_t { off, add, fq, fq2 };
 enum class Multiplier : std::uint8_t { rows, even_odd };
+enum class MontgomeryOrder : std::uint8_t { separated, interleaved };
 enum class Operands : std::uint8_t { stack, registers };
 enum class Correction : std::uint8_t { predicated, masked };
 enum class CpuMul : std::uint8_t { plain, mulx };
@@ -109,6 +110,7 @@ struct Defaults {
   static constexpr auto unroll = Unroll::loops;
   static constexpr auto inline_ = Inline::fq;
   static constexpr auto multiplier = Multiplier::even_odd;
+  static constexpr auto montgomery_order = MontgomeryOrder::separated;
   static constexpr auto operands = Operands::registers;
   static constexpr auto correction = Correction::predicated;
   static constexpr auto cpu_limbs = 64;
@@ -182,6 +184,8 @@ template <class Config, Inline Value>
 struct WithInline : Config { static constexpr auto inline_ = Value; };
 template <class Config, Multiplier Value>
 struct WithMultiplier : Config { static constexpr auto multiplier = Value; };
+template <class Config, MontgomeryOrder Value>
+struct WithMontgomeryOrder : Config { static constexpr auto montgomery_order = Value; };
 template <class Config, Operands Value>
 struct WithOperands : Config { static constexpr auto operands = Value; };
 template <class Config, Correction Value>

@@ -180,6 +180,8 @@ struct Fp {
   static constexpr bool by_additions = Reducer::template by_additions<Modulus>;
   static constexpr FieldEvent reduction =
       by_additions ? FieldEvent::sparse_reduction : FieldEvent::reduction;
+  static constexpr bool interleaves = Config::montgomery_order == MontgomeryOrder::interleaved &&
+                                      has_room_for_sums && std::is_same_v<L, LimbChains>;
   static constexpr bool inline_add = Config::inline_ >= Inline::add;
   static constexpr bool inline_mul = Config::inline_ >= Inline::fq;
 
@@ -212,12 +214,37 @@ struct Fp {
     return r;
   }
 
-  GB_INLINE static Fp multiply(const Fp& a, const Fp& b) { return reduce<true>(product(a, b)); }
+  // Returns a[0] b[0] + a[1] b[1] + ..., for one product of any factors, or two of elements.
+  template <int Count>
+  GB_INLINE static Fp interleaved_dot(const Integer (&a)[Count], const Integer (&b)[Count]) {
+    repeat<Count>([](int /*index*/) GB_LAMBDA { record(FieldEvent::product); });
+    record(reduction);
+    Fp r{L::template interleaved_dot<Modulus>(a, b)};
+    L::template reduce_once<Modulus>(r.limbs, 0);
+    return r;
+  }
+
+  GB_INLINE static Fp multiply(const Fp& a, const Fp& b) {
+    if constexpr (interleaves) {
+      GB_EXPECT(is_factor(a) && is_factor(b));
+      return interleaved_dot<1>({a.limbs}, {b.limbs});
+    } else {
+      return reduce<true>(product(a, b));
+    }
+  }
 
   GB_INLINE static Fp square_of(const Fp& a) { return reduce<true>(wide_square(a)); }
 
   GB_INLINE static Fp minus_product(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
-    return reduce(difference(product(a, b), product(c, d)));
+    if constexpr (interleaves) {
+      record(FieldEvent::addition);
+      constexpr Integer m = Modulus::value;
+      Integer minus_d = m;
+      L::sub(minus_d, d.limbs);
+      return interleaved_dot({a.limbs, c.limbs}, {b.limbs, minus_d});
+    } else {
+      return reduce(difference(product(a, b), product(c, d)));
+    }
   }
 
   GB_INLINE static Fp minus_square(const Fp& a, const Fp& b, const Fp& c) {

@@ -79,6 +79,27 @@ class LimbChains : public LimbRows<true> {
     return total<N>(plus_multiple_of_modulus<Modulus>(low)).template slice<N, N>();
   }
 
+  // Returns a number that is congruent to (a[0] b[0] + a[1] b[1] + ...) / R, and below that plus
+  // m. Each row of the products is followed by a row of the reduction, which spares the additions
+  // that would join the two parts of a whole product. The sum of m and all a[k] must be below R.
+  template <class Modulus, int Count, int N>
+  GB_INLINE static UInt<N> interleaved_dot(const UInt<N> (&a)[Count], const UInt<N> (&b)[Count]) {
+    constexpr UInt<N> m = Modulus::value;
+    constexpr auto minus_inverse = static_cast<u32>(Montgomery<Modulus>::minus_inverse);
+    EvenOddSum<N> t{};
+    repeat<N>([&](auto row) GB_LAMBDA {
+      constexpr int i = decltype(row)::value;
+      Ptx ptx;
+      u32& limb = t.part[i % 2][i];
+      if constexpr (i > 0) limb = ptx.add_cc(limb, t.part[1 - i % 2][i]);
+      chain<i, 1, (i > 0)>(ptx, t, a[0], b[0][i]);
+      even_chain<i, 0>(t, a[0], b[0][i]);
+      repeat<Count - 1>([&](int k) GB_LAMBDA { add_row<i>(t, a[k + 1], b[k + 1][i]); });
+      add_row<i>(t, m, limb * minus_inverse);
+    });
+    return total<N>(t).template slice<N, N>();
+  }
+
  protected:
   // A sum of limb products in two parts: part[0] takes the products that start at an even limb, and
   // part[1] the others. Each product then lands on an aligned register pair, and ptxas fuses its

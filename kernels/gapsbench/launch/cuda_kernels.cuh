@@ -85,17 +85,20 @@ void fill_table(void* table, const void* base) {
 }
 
 // Whether `team=small` uses teams for this batch. The limit is two waves of teams, which take about
-// as long as one item on one lane.
-inline bool is_small_batch(const Launch& launch) {
-  const unsigned limit = 4 * teams_per_block * device_attribute<cudaDevAttrMultiProcessorCount>();
+// as long as one item on one lane. A block of 256 threads puts two warps on each scheduler, which
+// makes that three waves.
+inline bool is_small_batch(const Launch& launch, int block) {
+  const unsigned waves = block < 256 ? 2 : 3;
+  const unsigned limit =
+      waves * 2 * teams_per_block * device_attribute<cudaDevAttrMultiProcessorCount>();
   return launch.first_item + launch.count <= limit;
 }
 
 template <class Op, int First, int Last>
 void launch_items(const Launch& launch, unsigned blocks, void* stream) {
   auto* const on = static_cast<cudaStream_t>(stream);
-  const bool in_teams =
-      always_in_teams<Op, First> || (has_team_kernel<Op, First> && is_small_batch(launch));
+  const bool in_teams = always_in_teams<Op, First> ||
+                        (has_team_kernel<Op, First> && is_small_batch(launch, Op::Config::block));
   if constexpr (has_team_kernel<Op, First>) {
     const unsigned needed = (launch.count + teams_per_block - 1) / teams_per_block;
     if (in_teams) run_teams<Op, First, Last><<<needed, team_block, 0, on>>>(launch);

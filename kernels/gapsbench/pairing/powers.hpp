@@ -26,12 +26,15 @@ GB_CALL void power_by_digits(F12& f) {
   });
 }
 
-// Squares f `count` times. Compressed squarings cost a third less, which pays for the inversion
-// that decompression needs only in a long run.
+// Compressed squarings cost a third less, which pays for the inversion that decompression needs
+// only in a run of this many.
+inline constexpr int shortest_compressed_run = 16;
+
+// Squares f `count` times.
 template <bool Compressed, class F12>
 GB_CALL void square_repeatedly(F12& f, int count) {
   if constexpr (Compressed && requires { decompress(f); }) {
-    if (count >= 16) {
+    if (count >= shortest_compressed_run) {
       GB_ROLLED
       for (int i = 0; i < count; ++i) cyclotomic_square<true>(f);
       decompress(f);
@@ -92,7 +95,8 @@ struct TPower::windows {
 struct TPower::compressed {
   template <class Exponent, class F12>
   GB_INLINE static void raise(F12& f) {
-    power_by_windows<Exponent, true>(f);
+    constexpr bool has_long_run = Exponent::windows.longest_run() >= shortest_compressed_run;
+    power_by_windows<Exponent, has_long_run>(f);
   }
 };
 

@@ -2,6 +2,7 @@
 // windows, whose powers lie in a small table.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <initializer_list>
 
@@ -32,6 +33,15 @@ struct Windows {
   constexpr int products() const { return odd_count - 1 + term_count - 1; }
   constexpr int squarings() const { return gap[0] + gap[1] + term[term_count - 1].position; }
   constexpr int cost() const { return 3 * products() + squarings(); }
+
+  // The most squarings that follow each other without a product.
+  constexpr int longest_run() const {
+    int longest = term[0].position;
+    for (int i = 1; i < term_count; ++i) {
+      longest = std::max(longest, term[i].position - term[i - 1].position);
+    }
+    return longest;
+  }
 
   // Finds the terms of a positive exponent from the bottom up, each time taking the one that leaves
   // the most zeros. Returns false if there are too many.
