@@ -8,10 +8,6 @@ from collections.abc import Mapping
 from gapsbench.results.findings import FieldCounts, Link
 
 _ADDITIVE = ("Fq::add", "Fq::subtract", "Fq::halve")
-_LIMBS = 8
-# Of the 136 multiplies of a Montgomery multiplication, a compiler may avoid the 8 that compute the
-# factors of the reduction.
-_UNAVOIDABLE_SHARE = 128 / 136
 
 
 def fq_operations(counts: FieldCounts) -> float:
@@ -25,6 +21,9 @@ def fq_calls(link: Link) -> int:
 def disagreement(link: Link, counts: FieldCounts, switches: Mapping[str, int | str]) -> str | None:
     """Says how the machine code departs from the switches and the counts, or returns None."""
     products = counts.multiplications + counts.squarings
+    # Of the n (2n + 1) multiplies of a Montgomery multiplication on n limbs, a compiler may avoid
+    # the n that compute the factors of the reduction.
+    unavoidable_share = 2 * counts.limbs / (2 * counts.limbs + 1)
     if switches["unroll"] == "off":  # Every operation in Fq then has at least one loop.
         if link.loops < fq_operations(counts):
             return "no: unrolled, or work is missing"
@@ -33,8 +32,8 @@ def disagreement(link: Link, counts: FieldCounts, switches: Mapping[str, int | s
     elif link.loops:
         return "no: not unrolled"
     elif (
-        link.multiplies < _UNAVOIDABLE_SHARE * (counts.multiplies or 0)
-        or link.instructions < _LIMBS * counts.additions
+        link.multiplies < unavoidable_share * (counts.multiplies or 0)
+        or link.instructions < counts.limbs * counts.additions
     ):
         return "no: work is missing"
 

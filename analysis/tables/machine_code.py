@@ -98,7 +98,7 @@ def _section_rows(
                 _function_row(function) | {"kernel": number if code.kernels[1:] else None},
             )
     if row.counts:
-        counts = row.counts.model_dump()
+        counts = row.counts.model_dump(exclude={"limbs"})
         yield (
             "Operations in Fq",
             {key: counts[key] for key in _IN_FQ} | {"theory": _theory(row.counts)},
@@ -188,6 +188,8 @@ def _method(inspection: Inspection) -> Iterator[str]:
             "multiplication takes 136 multiplies of 32-bit limbs: 64 for the product, and 72 for "
             "the reduction. A squaring takes 108. A reduction by additions takes none."
         )
+    if any(row.counts and row.counts.limbs == 12 for row in rows):
+        yield "With the 12 limbs of a BLS12 curve, a multiplication takes 300, and a squaring 234."
 
 
 def table(inspection: Inspection, title: str, details: bool = False) -> Table:

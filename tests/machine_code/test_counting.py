@@ -22,6 +22,8 @@ def _counts(operation, variant="paper"):
         ("fq.add", 0, 0, 0),
         ("fq.mul", 1, 0, 136),
         ("fq.sqr", 0, 1, 108),
+        ("bls12_381.fq.mul", 1, 0, 144 + 156),
+        ("bls12_381.fq.sqr", 0, 1, 78 + 156),
         ("fq2.mul", 3, 0, 3 * 136),
         ("fq2.sqr", 2, 0, 2 * 136),
         ("fq6.mul", 18, 0, 18 * 136),
@@ -33,7 +35,7 @@ def test_one_link_of_a_chain(operation, multiplications, squarings, multiplies):
     counts = _counts(operation)
     assert (counts.multiplications, counts.squarings) == (multiplications, squarings)
     assert (counts.multiplies, counts.inversions) == (multiplies, 0)
-    assert (counts.additions > 0) == (operation not in ("fq.mul", "fq.sqr"))
+    assert (counts.additions > 0) == (not operation.endswith(("fq.mul", "fq.sqr")))
 
 
 def test_lazy_reduction_saves_one_reduction_of_three():

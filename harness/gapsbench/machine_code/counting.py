@@ -57,16 +57,6 @@ _BYPASS = re.compile(
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
-def _multiplies(operation: str) -> NDArray[np.int64]:
-    """The multiplies of 32-bit limbs in each of the first four values of FieldEvent.
-
-    Those are a product, a square, a reduction, and the extra row in the reduction of a sum.
-    """
-    curve = catalog.operations()[operation].curve
-    n = curves()[curve].limbs if curve else 8
-    return np.array([n * n, n * (n + 1) // 2, n * (n + 1), n])
-
-
 def is_countable(operation: str, variant: Variant) -> bool:
     """Whether the variant computes the operation in a field of limbs, which alone can count."""
     family = catalog.operations()[operation].qualified_family
@@ -169,13 +159,19 @@ class Counting(BaseModel):
         if catalog.operations()[self.operation].chain > 1:
             events = self._events(2) - events
         products, squares, reductions, _, sparse, additions, inversions, _ = events[0] / ITEMS
+        curve = catalog.operations()[self.operation].curve
+        n = curves()[curve].limbs if curve else 8
+        # The multiplies of limbs in the first four values of FieldEvent: a product, a square, a
+        # reduction, and the extra row in the reduction of a sum.
+        multiplies = np.array([n * n, n * (n + 1) // 2, n * (n + 1), n])
         return FieldCounts(
             multiplications=products,
             squarings=squares,
             reductions=reductions + sparse,
             additions=additions,
             inversions=inversions,
-            multiplies=events.sum(axis=0)[:4] @ _multiplies(self.operation) / ITEMS,
+            multiplies=events.sum(axis=0)[: len(multiplies)] @ multiplies / ITEMS,
+            limbs=n,
         )
 
     def _events(self, links: int) -> NDArray[np.int64]:

@@ -118,6 +118,7 @@ class FieldCounts(BaseModel):
     # The 32-bit multiplies needed in theory, including Fermat inversions. Unknown if a user's part
     # multiplies or reduces.
     multiplies: float | None
+    limbs: int = 8  # The 32-bit words of a number in Fq.
 
 
 class InspectionRow(BaseModel):
