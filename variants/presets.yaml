@@ -52,6 +52,9 @@ best:
     - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}
     - {backends: [cpu], set: {reduction: generic, batch_inverse: thread}}
     - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive}}
+    # The routines keep wide values in memory, where lazy reduction does pay.
+    - {backends: [cpu], curves: [bn254, bls12_381],
+       set: {cpu_mul: routines, fq2_mul: lazy, fq6_mul: lazy}}
 
 hardened:
   summary: As `best`, but no branch or address depends on a secret, and secrets are wiped.

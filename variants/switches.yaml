@@ -85,8 +85,9 @@ cpu_limbs:
 cpu_mul:
   summary: >-
     Multiply 64-bit limbs in plain C++, or with x86's mulx, adcx and adox where the processor has
-    them.
-  values: [plain, mulx]
+    them. `routines` also makes each operation in Fq2 one call of such code, whatever `inline` says,
+    on a curve with u^2 = -1 whose prime has 2 spare bits in 8 limbs, or 3 in 12.
+  values: [plain, mulx, routines]
   default: mulx
   needs: {arith: [ptx], cpu_limbs: [64], unroll: [fq, loops]}
   backends: [cpu]

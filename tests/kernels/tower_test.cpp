@@ -18,6 +18,12 @@ struct Lazy : QuickConfig {
   static constexpr int cpu_limbs = 32;
 };
 
+struct Routines : QuickConfig {
+  using fq2_mul = Fq2Mul::lazy;
+  using fq6_mul = Fq6Mul::lazy;
+  static constexpr auto cpu_mul = CpuMul::routines;
+};
+
 template <class F12>
 F12 product_of(F12 a, const F12& b) {
   a *= b;
@@ -142,6 +148,34 @@ TYPED_TEST(Tower, LazyReductionChangesNoResult) {
     ASSERT_EQ(std::bit_cast<F12>(lazy), eager);
   }
 }
+
+template <class Curve>
+void check_routines() {
+  using F12 = Fq12<Curve, QuickConfig>;
+  using Other = Fq12<Curve, Routines>;
+  ASSERT_EQ((Fq2<Curve, Routines>::by_routines), has_mulx);
+  RandomValues values;
+  for (int i = 0; i < 100; ++i) {
+    const F12 a = values.element<F12>();
+    const F12 b = values.element<F12>();
+    const auto agree = [&](const auto& change) {
+      F12 expected = a;
+      auto other = std::bit_cast<Other>(a);
+      change(expected, b);
+      change(other, std::bit_cast<Other>(b));
+      return std::bit_cast<F12>(other) == expected;
+    };
+    ASSERT_TRUE(agree([](auto& f, const auto& g) { f *= g; }));
+    ASSERT_TRUE(
+        agree([](auto& f, const auto& g) { multiply_by_sums(f, {g.c0.c0, g.c0.c1, g.c0.c2}); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.square(); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { cyclotomic_square(f); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.invert(); }));
+  }
+}
+
+TEST(Fq2Routines, ChangeNoResultOnBn254) { check_routines<bn254::Curve>(); }
+TEST(Fq2Routines, ChangeNoResultOnBls12) { check_routines<bls12_381::Curve>(); }
 
 TYPED_TEST(Tower, ATeamAgreesWithOneLane) {
   using F12 = Fq12<TypeParam, QuickConfig>;

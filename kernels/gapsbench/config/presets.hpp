@@ -157,8 +157,17 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
+  static constexpr auto cpu_mul = among<kind_of<Curve>, on_bn254, on_bls12_381> ? (among<F, hash,
+      sm4, ec_field, ec_mul, ec_fixed, ec_sign, ec_verify, issue> ? CpuMul::mulx : CpuMul::routines)
+      : CpuMul::mulx;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
+  using fq2_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
+      std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field, ec_mul,
+      ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>, Fq2Mul::karatsuba>;
+  using fq6_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
+      std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed, sign, verify,
+      send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>, Fq6Mul::karatsuba>;
   using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,
       send>, Doubling::halved, Doubling::plain>;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
@@ -265,8 +274,17 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
+  static constexpr auto cpu_mul = among<kind_of<Curve>, on_bn254, on_bls12_381> ? (among<F, hash,
+      sm4, ec_field, ec_mul, ec_fixed, ec_sign, ec_verify, issue> ? CpuMul::mulx : CpuMul::routines)
+      : CpuMul::mulx;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
       issue>, Inverse::fermat, Inverse::divsteps>;
+  using fq2_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
+      std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field, ec_mul,
+      ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>, Fq2Mul::karatsuba>;
+  using fq6_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
+      std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed, sign, verify,
+      send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>, Fq6Mul::karatsuba>;
   using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,
       send>, Doubling::halved, Doubling::plain>;
   using addition = std::conditional_t<among<F, field, tower, gt, gt_fixed, pairing, pairing_fixed,

@@ -26,7 +26,7 @@ enum class Multiplier : std::uint8_t { rows, even_odd };
 enum class MontgomeryOrder : std::uint8_t { separated, interleaved };
 enum class Operands : std::uint8_t { stack, registers };
 enum class Correction : std::uint8_t { predicated, masked };
-enum class CpuMul : std::uint8_t { plain, mulx };
+enum class CpuMul : std::uint8_t { plain, mulx, routines };
 // Satisfy InversePolicy:
 namespace Inverse { struct fermat; struct divsteps; }
 // Satisfy Fq2MulPolicy:

@@ -26,25 +26,33 @@ inline constexpr bool has_mulx = true;
 #define GB_WORDS_6(constraint, a) GB_WORDS_4(constraint, a),        \
   [a##4] constraint((a).word[4]), [a##5] constraint((a).word[5])
 
-#define GB_STEP(i, below) "step %[t" #i "], \"%[x" #i "]\", %[t" #below "];"
-#define GB_STEPS_4 ".macro upper_words;" GB_STEP(1, 0) GB_STEP(2, 1) GB_STEP(3, 2)
-#define GB_STEPS_6 GB_STEPS_4 GB_STEP(4, 3) GB_STEP(5, 4)
+#define GB_OPERAND(i) "%[x" #i "]"
+#define GB_ADDRESS(i) "8*" #i "(%[x])"
+#define GB_STEP(x, i, below) "step %[t" #i "], \"" x(i) "\", %[t" #below "], 8*" #i ";"
+#define GB_STEPS_4(x) ".macro upper_words;" GB_STEP(x, 1, 0) GB_STEP(x, 2, 1) GB_STEP(x, 3, 2)
+#define GB_STEPS_6(x) GB_STEPS_4(x) GB_STEP(x, 4, 3) GB_STEP(x, 5, 4)
 
 // Repeats the instructions for each word but the lowest. In them, \t and \x are that word of t and
-// of x, and \below is the word of t below it.
+// of x, \below is the word of t below it, and \at is its offset in bytes.
 #define GB_UPPER_WORDS(instructions) \
-  ".macro step t, x, below;" instructions "; .endm; upper_words; .purgem step;"
+  ".macro step t, x, below, at;" instructions "; .endm; upper_words; .purgem step;"
 
-#define GB_LIST(...) __VA_ARGS__
-#define GB_ASM_OF(n, top, text, access, outputs, ...)                                  \
-  asm(GB_STEPS_##n ".endm; .irp top, %[t" #top "];" text "; .endr; .purgem upper_words" \
-      : GB_WORDS_##n(access, t), GB_LIST outputs                                       \
-      : GB_WORDS_##n("rm", x) __VA_OPT__(,) __VA_ARGS__)
+#define GB_MORE(...) __VA_OPT__(,) __VA_ARGS__
+#define GB_IN_OPERAND(n) GB_WORDS_##n("rm", x)
+#define GB_IN_ADDRESS(n) [x] "r"(&x), "m"(x)
+#define GB_ASM_OF(n, top, x, text, access, outputs, ...)                                         \
+  asm(GB_STEPS_##n(GB_##x) ".endm; .irp top, %[t" #top "];" text "; .endr; .purgem upper_words"  \
+      : GB_WORDS_##n(access, t) GB_MORE outputs                                                  \
+      : GB_IN_##x(n) GB_MORE(__VA_ARGS__))
+#define GB_ASM_BY(...) \
+  if constexpr (sizeof t == 32) GB_ASM_OF(4, 3, __VA_ARGS__); else GB_ASM_OF(6, 5, __VA_ARGS__)
 
 // An asm statement on the caller's numbers t and x. The words %[t0] to \top are outputs with the
 // constraint `access`, and the words from %[x0] on are inputs. Further outputs and inputs follow.
-#define GB_ASM(...) \
-  if constexpr (sizeof t == 32) GB_ASM_OF(4, 3, __VA_ARGS__); else GB_ASM_OF(6, 5, __VA_ARGS__)
+#define GB_ASM(...) GB_ASM_BY(OPERAND, __VA_ARGS__)
+
+// As GB_ASM, but x stays in memory, at the address %[x].
+#define GB_ASM_AT(...) GB_ASM_BY(ADDRESS, __VA_ARGS__)
 // clang-format on
 
 // NOLINTBEGIN(misc-const-correctness): the check does not see what asm writes.

@@ -41,7 +41,7 @@ struct Arith::portable {
 
 struct Arith::ptx {
   template <class Config, bool Unrolled>
-  using OnHost = std::conditional_t<has_mulx && Config::cpu_mul == CpuMul::mulx && Unrolled,
+  using OnHost = std::conditional_t<has_mulx && Config::cpu_mul != CpuMul::plain && Unrolled,
                                     LimbMulx, LimbLoops<HostWord, Unrolled>>;
 
   template <class Config, bool Unrolled>

@@ -24,7 +24,14 @@ template <class F2>
 GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F2& y,
                                   bool times_xi_in_second) {
   using Sum = Fp2Sum<F2>;
-  if constexpr (F2::u_squared == -1) {
+  if constexpr (F2::by_routines) {
+    const Sum aa = Sum::square(a);
+    const Sum bb = Sum::square(b);
+    const Sum v = Sum::square(a + b) - aa - bb;
+    return {aa.plus_xi(bb).template reduce_tripled<-1>(x),
+            times_xi_in_second ? v.times_xi().template reduce_tripled<1>(y)
+                               : v.template reduce_tripled<1>(y)};
+  } else if constexpr (F2::u_squared == -1) {
     // Three squares in this Fq2 cost less than two products.
     const Sum aa = Sum::square(a);
     const Sum bb = Sum::square(b);

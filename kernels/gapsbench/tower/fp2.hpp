@@ -6,6 +6,7 @@
 
 #include "gapsbench/field/pairing_primes.hpp"
 #include "gapsbench/tower/fp2_products.hpp"
+#include "gapsbench/tower/fp2_routines.hpp"
 
 namespace gapsbench {
 
@@ -18,6 +19,7 @@ class Fp2 {
   static constexpr bool in_registers = F::in_registers;
   static constexpr int u_squared = Curve::u_squared;
   static constexpr int xi_minus_u = Curve::xi_minus_u;
+  static constexpr bool by_routines = has_fq2_routines<F>;
 
   struct Bytes {
     typename F::Bytes c1, c0;
@@ -37,15 +39,38 @@ class Fp2 {
     return {select(first, a.c0_, b.c0_), select(first, a.c1_, b.c1_)};
   }
 
-  GB_INLINE Fp2 operator+(const Fp2& b) const { return {c0_ + b.c0_, c1_ + b.c1_}; }
-  GB_INLINE Fp2 operator-(const Fp2& b) const { return {c0_ - b.c0_, c1_ - b.c1_}; }
-  GB_INLINE Fp2 operator-() const { return {-c0_, -c1_}; }
+  GB_INLINE Fp2 operator+(const Fp2& b) const {
+    if constexpr (by_routines) {
+      return Routines::add(*this, b);
+    } else {
+      return {c0_ + b.c0_, c1_ + b.c1_};
+    }
+  }
+
+  GB_INLINE Fp2 operator-(const Fp2& b) const {
+    if constexpr (by_routines) {
+      return Routines::subtract(*this, b);
+    } else {
+      return {c0_ - b.c0_, c1_ - b.c1_};
+    }
+  }
+
+  GB_INLINE Fp2 operator-() const {
+    if constexpr (by_routines) {
+      return Fp2{} - *this;
+    } else {
+      return {-c0_, -c1_};
+    }
+  }
+
   GB_INLINE Fp2 twice() const { return *this + *this; }
   GB_INLINE Fp2 half() const { return {c0_.half(), c1_.half()}; }
   GB_INLINE Fp2 conjugate() const { return {c0_, -c1_}; }
 
   GB_INLINE Fp2 times_xi() const {
-    if constexpr (xi_minus_u == 0) {
+    if constexpr (by_routines) {
+      return Routines::times_xi(*this);
+    } else if constexpr (xi_minus_u == 0) {
       return {times<u_squared>(c1_), c0_};
     } else {
       return {plus_times<u_squared>(times<xi_minus_u>(c0_), c1_), plus_times<xi_minus_u>(c0_, c1_)};
@@ -56,14 +81,39 @@ class Fp2 {
   GB_INLINE Fp2 plus_xi(const Fp2& b) const { return plus_signed_xi<1>(b); }
   GB_INLINE Fp2 minus_xi(const Fp2& b) const { return plus_signed_xi<-1>(b); }
 
-  GB_INLINE Fp2 operator*(const Fp2& b) const { return call<inlined, &multiply>(*this, b); }
-  GB_INLINE Fp2 operator*(const F& k) const { return call<inlined, &scale>(*this, k); }
-  GB_INLINE Fp2 square() const { return call<inlined, &square_of>(*this); }
+  GB_INLINE Fp2 operator*(const Fp2& b) const {
+    if constexpr (by_routines && std::is_same_v<typename Config::fq2_mul, Fq2Mul::lazy>) {
+      return Routines::multiply(*this, b);
+    } else {
+      return call<inlined, &multiply>(*this, b);
+    }
+  }
+
+  GB_INLINE Fp2 operator*(const F& k) const {
+    if constexpr (by_routines) {
+      return Routines::scale(*this, k);
+    } else {
+      return call<inlined, &scale>(*this, k);
+    }
+  }
+
+  GB_INLINE Fp2 square() const {
+    if constexpr (by_routines) {
+      return Routines::square(*this);
+    } else {
+      return call<inlined, &square_of>(*this);
+    }
+  }
+
   GB_INLINE Fp2 inverse() const { return call<false, &invert>(*this); }
 
   // Returns a + b, which may be unreduced, for use as a factor of Fp2Sum::product only.
   GB_INLINE static Fp2 sum_as_factor(const Fp2& a, const Fp2& b) {
-    return {F::sum_as_factor(a.c0_, b.c0_), F::sum_as_factor(a.c1_, b.c1_)};
+    if constexpr (by_routines) {
+      return Routines::sum_as_factor(a, b);
+    } else {
+      return {F::sum_as_factor(a.c0_, b.c0_), F::sum_as_factor(a.c1_, b.c1_)};
+    }
   }
 
   GB_INLINE static Fp2 multiply_cold(const Fp2& a, const Fp2& b) {
@@ -73,6 +123,8 @@ class Fp2 {
  private:
   template <class>
   friend class Fp2Sum;
+  using Routines = Fp2Routines<Fp2>;
+  friend Routines;
 
   static constexpr bool inlined = Config::inline_ >= Inline::fq2;
 
@@ -83,8 +135,12 @@ class Fp2 {
 
   template <int Sign>
   GB_INLINE Fp2 plus_signed_xi(const Fp2& b) const {
-    return {plus_times<Sign * xi_minus_u>(plus_times<Sign * u_squared>(c0_, b.c1_), b.c0_),
-            plus_times<Sign * xi_minus_u>(plus_times<Sign>(c1_, b.c0_), b.c1_)};
+    if constexpr (by_routines) {
+      return Sign > 0 ? *this + b.times_xi() : *this - b.times_xi();
+    } else {
+      return {plus_times<Sign * xi_minus_u>(plus_times<Sign * u_squared>(c0_, b.c1_), b.c0_),
+              plus_times<Sign * xi_minus_u>(plus_times<Sign>(c1_, b.c0_), b.c1_)};
+    }
   }
 
   // c0^2 + u^2 c1^2 = (c0 + c1)(c0 + u^2 c1) - (1 + u^2) c0 c1

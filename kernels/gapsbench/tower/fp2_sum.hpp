@@ -1,5 +1,5 @@
-// Defines a sum of products in Fq2 that is not yet reduced. Only this class and Fp2 touch the
-// coefficients of Fq2. The bound of field/product_sum.hpp applies to each coefficient.
+// Defines a sum of products in Fq2 that is not yet reduced. Only this class, Fp2 and their routines
+// touch the coefficients of Fq2. The bound of field/product_sum.hpp applies to each coefficient.
 #pragma once
 
 #include "gapsbench/field/product_sum.hpp"
