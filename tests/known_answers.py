@@ -14,6 +14,7 @@ from tests.kernel_outputs import REFUSED, kernel_outputs
 from tests.scheme_cases import scheme_cases
 from tests.signature_cases import carry_cases, signature_cases
 from tests.support import DATA
+from tests.untrusted_cases import untrusted_cases
 
 
 def published_cases():
@@ -73,6 +74,8 @@ def family_cases(family):
         cases += carry_cases(name) if family == "ec_field" else []
         if family in ("ec_sign", "ec_verify"):
             cases += signature_cases(name)
+        elif operation.family in ("membership", "pairing_check"):
+            cases += untrusted_cases(name)
         elif name not in PRIMITIVES and family != "sm4":
             cases += scheme_cases(name)
         elif not operation.canonical:  # A Miller value is tested through the whole pairing.

@@ -24,7 +24,15 @@ FAMILIES = list(dict.fromkeys(op.family for op in catalog.public_operations().va
 FAMILIES_WITH_SECRETS = list(
     dict.fromkeys(op.family for op in catalog.public_operations().values() if op.secret)
 )
-FAMILIES_WITH_TEAMS = ("gt", "pairing", "pairing_fixed", "verify", "receive", "exchange")
+FAMILIES_WITH_TEAMS = (
+    "gt",
+    "pairing",
+    "pairing_fixed",
+    "pairing_check",
+    "verify",
+    "receive",
+    "exchange",
+)
 
 # With this flag, the kernels tell valgrind what they declassify (base/secrets.hpp).
 MEMCHECK = ["-DGAPSBENCH_MEMCHECK"] if Path("/usr/include/valgrind/memcheck.h").exists() else []

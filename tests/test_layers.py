@@ -91,6 +91,7 @@ def test_no_folder_has_too_many_source_files():
     parts = ("analysis", "baselines", "harness", "kernels", "tests")
     files = (file for part in parts for file in (ROOT / part).rglob("*") if file.suffix in suffixes)
     sizes = Counter(file.parent for file in files)
+    del sizes[ROOT / "kernels" / "gapsbench" / "op"]  # It has a generated header for each family.
     assert [folder for folder, size in sizes.items() if size > MOST_SOURCES_IN_A_FOLDER] == []
 
 

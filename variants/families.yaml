@@ -2,6 +2,8 @@
 # transitive.
 
 pairing_fixed: {uses: [pairing]}
+membership: {uses: [point, tower]}
+pairing_check: {uses: [point, pairing]}
 g1_keys: {uses: [g1, g1_fixed]}
 g2_keys: {uses: [g2, g2_fixed]}
 sign: {uses: [g1, g1_fixed, gt, gt_fixed]}

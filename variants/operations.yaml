@@ -139,6 +139,25 @@ pairing_fixed: {family: pairing_fixed, per_curve: true,
   table: {g2: g2}, input: {g1: g1}, output: {value: gt},
   type: "FixedPairing<Curve, Config, true>"}
 
+g1.is_member: {family: membership, per_curve: true,
+  input: {point: g1_untrusted}, output: {valid: verdict}, protocol: membership,
+  type: "Membership<G1<Curve, Config>>", headers: [gapsbench/operations/membership.hpp]}
+g2.is_member: {family: membership, per_curve: true,
+  input: {point: g2_untrusted}, output: {valid: verdict}, protocol: membership,
+  type: "Membership<G2<Curve, Config>>"}
+gt.is_member: {family: membership, per_curve: true,
+  input: {value: gt_untrusted}, output: {valid: verdict}, protocol: membership,
+  type: "Membership<Gt<Curve, Config>>"}
+
+pairing_check: {family: pairing_check, per_curve: true,
+  input: {g1: g1_list, g2: g2_list}, output: {valid: verdict},
+  workloads: [pairs], protocol: pairing_check,
+  type: "PairingCheck<Curve, Config, false>", headers: [gapsbench/operations/pairing_check.hpp]}
+pairing_check_fixed: {family: pairing_check, per_curve: true,
+  table: {fixed_g2: g2_shared_list}, input: {g1: g1_list, g2: g2_list}, output: {valid: verdict},
+  defaults: {g2: ""}, workloads: [pairs, fixed_pairs], protocol: pairing_check,
+  type: "PairingCheck<Curve, Config, true>"}
+
 sm3.hash:
   family: hash
   input: {message: message}

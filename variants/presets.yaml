@@ -28,16 +28,17 @@ best:
     - {set: {steps: split, buffers: pooled, transfer: streams}}
     # A point formula with its products inlined overflows the instruction cache.
     - {families: [g1, g1_fixed, g1_keys, sign, send], set: {inline: add, warps: 16}}
-    - {families: [g2, g2_fixed, g2_keys], set: {inline: add, warps: 12}}
+    - {families: [g2, g2_fixed, g2_keys, membership], set: {inline: add, warps: 12}}
     - {set: {montgomery_order: interleaved}}
     - {families: [g1, g1_fixed], backends: [cuda], set: {point_y: lazy, ballast: 2000}}
-    - {families: [g1, g2], set: {doubling: halved}}
+    - {families: [g1, g2, membership, pairing_check], set: {doubling: halved}}
     - {families: [g2], set: {ballast: 4000}}
     # These pairings have more code than SM9's, and a larger block shares more of its fetches.
-    - {families: [pairing], curves: [bn254], set: {block: 256}}
-    - {families: [pairing, pairing_fixed, gt, gt_fixed], limbs: [12], set: {block: 256}}
+    - {families: [pairing, pairing_check], curves: [bn254], set: {block: 256}}
+    - {families: [pairing, pairing_fixed, pairing_check], limbs: [12], set: {block: 256}}
+    - {families: [gt, gt_fixed], limbs: [12], set: {block: 256}}
     # With 12 limbs, G2 needs all registers, and G1 has no room in the cache for more functions.
-    - {families: [g2, g2_fixed], limbs: [12], set: {warps: 8, ballast: 4000}}
+    - {families: [g2, g2_fixed, membership], limbs: [12], set: {warps: 8, ballast: 4000}}
     - {families: [g1], limbs: [12], set: {point_y: eager, ballast: 4000}}
     # `send` has two tables in G1. Wide ones would take over 1 GB for each master key.
     - {families: [g1_fixed, g1_keys], set: {g1_table: wide}}

@@ -1,6 +1,7 @@
 // Tests the special cases of point addition that whole operations cannot reach, such as one point
 // in two Jacobian forms.
 
+#include "gapsbench/curve/membership.hpp"
 #include "gapsbench/curve/p256.hpp"
 #include "support.hpp"
 
@@ -46,6 +47,24 @@ TYPED_TEST(Point, AddsEqualOppositeAndInfinitePoints) {
   expect_sum(infinity, infinity, infinity);
   EXPECT_TRUE(double_point<F>(infinity).is_infinity());
   EXPECT_FALSE(double_point<F>(a).is_infinity());
+}
+
+// BLS12-377, whose curve y^2 = x^3 + 1 has points of the orders 2, 3 and 6 with small coordinates.
+struct EvenCofactor : bls12_381::Curve {
+  static constexpr i128 t = 0x8508c00000000001;
+  static constexpr int b = 1;
+};
+
+TEST(Membership, APointOfOrderTwoIsNotTakenForInfinity) {
+  using G = G1<EvenCofactor, Complete>;
+  using F = G::F;
+  const F one = F::one();
+  for (const Affine<F>& p :
+       {Affine<F>{-one, {}}, Affine<F>{{}, one}, Affine<F>{one.twice(), one.twice() + one}}) {
+    EXPECT_TRUE(is_on_curve<G>(p));
+    EXPECT_FALSE(is_member<G>(p));
+  }
+  EXPECT_TRUE(is_member<G>(Affine<F>{}));
 }
 
 }  // namespace

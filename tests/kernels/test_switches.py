@@ -54,12 +54,23 @@ REPRESENTATIVES = ("field", "g2")
 # Unless --exhaustive is given, only these are fully optimized by g++ and compiled by nvcc.
 FULLY_COMPILED = ("field", "ec_field", "g1", "pairing_fixed", "sm4")
 
+# Unless --exhaustive is given, these run on SM9's curve only sanitized, or in teams.
+MOSTLY_ON_OTHER_CURVES = ("membership", "pairing_check")
 
 # Unless --exhaustive is given, the CPU tests `best` on the other pairing curves in just these
 # families. Each family has at least one of the curves.
 FAMILIES_ON_OTHER_CURVES = {
-    "bn254": ("g1", "g2", "pairing", "tower", "gt", "g2_fixed", "pairing_fixed"),
-    "bls12_381": ("g1", "g2", "pairing", "field", "point", "g1_fixed", "gt_fixed"),
+    "bn254": ("g1", "g2", "pairing", "tower", "gt", "g2_fixed", "pairing_fixed", "pairing_check"),
+    "bls12_381": (
+        "g1",
+        "g2",
+        "pairing",
+        "field",
+        "point",
+        "g1_fixed",
+        "gt_fixed",
+        *MOSTLY_ON_OTHER_CURVES,
+    ),
 }
 # These run a GPU's carry chains on 12 limbs, and its lazy sums and teams with the largest xi.
 VARIANTS_ON_OTHER_CURVES = {
@@ -126,6 +137,8 @@ def _parameters():
         has_large_table = dict(variant.changes).get("fixed_window", 0) > 8
         sanitized = variant.changed((("fixed_window", 4),)) if has_large_table else variant
         is_replaced = variant.preset == "paper" and variant.changes and not has_large_table
+        if family in MOSTLY_ON_OTHER_CURVES:
+            is_replaced = ("team", "always") not in variant.changes
         yield _parameter("cpu", family, variant, is_exhaustive or is_replaced)
         if variant.preset == "paper":
             yield _parameter("sanitized", family, sanitized, is_exhaustive)

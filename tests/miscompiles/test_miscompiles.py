@@ -84,7 +84,10 @@ def test_a_barrier_after_a_return_trips_the_guard(tmp_path):
     "family",
     [
         "pairing_fixed",
-        *(pytest.param(name, marks=pytest.mark.exhaustive) for name in ("pairing", "receive")),
+        *(
+            pytest.param(name, marks=pytest.mark.exhaustive)
+            for name in ("pairing", "receive", "pairing_check", "bls12_381.pairing_check")
+        ),
     ],
 )
 def test_no_lane_of_our_kernels_waits_for_one_that_has_returned(family):

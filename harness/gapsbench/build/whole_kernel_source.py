@@ -2,6 +2,7 @@
 
 import os
 
+from gapsbench.build import curve_header
 from gapsbench.catalog import catalog, user_code
 from gapsbench.catalog.whole_kernel import WholeKernel
 from gapsbench.inputs.record_layout import kernel_layout
@@ -39,6 +40,8 @@ def _description(kernel: str) -> tuple[str, list[str]]:
         return f"{{with_fixed_records({arguments})}}", []
     cpp_type = operation.workload_types.get(workload, operation.type)
     cpp_type = cpp_type.replace("Config", "Defaults<Backend::cpu>")
+    if operation.curve:
+        cpp_type = cpp_type.replace("<Curve,", f"<{curve_header.cpp_type(operation.curve)},")
     parts = [f"with_records_of<{cpp_type}>({arguments})"]
     nonces = (f for f, kind in operation.input.items() if kind == "nonce")
     if field := next(nonces, None):
@@ -57,10 +60,13 @@ def whole_kernel_source(kernel: WholeKernel, operation: str) -> str:
     forms = [operation, *(f"{operation}/{workload}" for workload in declared.workloads)]
     described = [_description(form) for form in forms if form in kernel.kernels]
     headers = ["units/whole_kernel_unit.hpp", *(h for _, own in described for h in own)]
+    includes = [f'#include "{header}"' for header in dict.fromkeys(headers)]
+    if declared.per_curve and declared.curve and any(own for _, own in described):
+        includes.append(curve_header.declaration(declared.curve))
     hashed = [kernel.label if kernel.is_built else None, declared.file, declared.curve_file]
     path = "".join(f"\\{byte:03o}" for byte in os.fsencode(os.path.abspath(kernel.label)))
     return _TEMPLATE.format(
-        includes="\n".join(f'#include "{header}"' for header in dict.fromkeys(headers)),
+        includes="\n".join(includes),
         hashes=" ".join(user_code.digest_of(label) for label in hashed if label),
         descriptions="\n".join(f"      {text}," for text, _ in described),
         library=f'"{path}"' if kernel.is_built else "nullptr",

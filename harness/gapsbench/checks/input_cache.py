@@ -21,7 +21,7 @@ from gapsbench.runner.client import Kernel, OutOfMemoryError, Session
 MeasuredKernel = Callable[[Columns], Columns]
 
 _HOST_COPIES = 5  # How often this process and the runner together hold a batch.
-_PROTOCOL_BYTES = 1024  # The memory of a round trip for one item, besides its texts.
+_PROTOCOL_BYTES = 1024  # The memory of a round trip for one item or pair, besides its texts.
 
 
 class Helpers:
@@ -116,5 +116,6 @@ class InputCache:
         layout, workload = self.inputs.layout, self.inputs.workload
         size = layout.input.head_bytes + layout.output.head_bytes
         size += 2 * (workload.id_bytes + workload.message_bytes + workload.key_bytes)
-        has_protocol = catalog.operations()[self.inputs.operation].protocol
-        return size + _PROTOCOL_BYTES if has_protocol else size
+        operation = catalog.operations()[self.inputs.operation]
+        rounds = workload.pairs if "pairs" in operation.workloads else 1
+        return size + rounds * _PROTOCOL_BYTES if operation.protocol else size

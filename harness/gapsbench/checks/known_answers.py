@@ -29,7 +29,8 @@ _ADVICE = {
 
 
 def _by_reference(name: str, why: str, values: Values) -> Answer:
-    return why, values, {field: value.hex() for field, value in evaluate(name, values).items()}
+    types = kernel_layout(name).output.types
+    return why, values, {k: types[k].show(value) for k, value in evaluate(name, values).items()}
 
 
 def _standard_answers(name: str, standard: list[cases.Case]) -> list[Answer]:

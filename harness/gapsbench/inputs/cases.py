@@ -37,8 +37,8 @@ class Case:
 
     @property
     def is_verification(self) -> bool:
-        """Whether the case checks a signature, and so answers "false" for a value out of range."""
-        return self.operation.endswith(".verify")
+        """Whether the case judges untrusted values, and answers "false" for one out of range."""
+        return self.operation.endswith((".verify", ".is_member"))
 
     def refuse(self, fault: str, unreadable: bool = False) -> None:
         """Records a fault. The first one stays, but an unreadable value outranks any other."""

@@ -6,7 +6,7 @@ from typing import cast
 
 from gapsbench.catalog import catalog
 from gapsbench.catalog.curves import curves
-from gapsbench.inputs import user_operations
+from gapsbench.inputs import untrusted_values, user_operations
 from gapsbench.inputs.record_layout import Values, defaults_of, kernel_layout
 from gapsbench.inputs.value_types import VALUE_TYPES, Numbers
 from gapsbench.reference.operations import PRIMITIVES
@@ -85,6 +85,10 @@ def edge_inputs(name: str) -> list[Values]:
         return _block_inputs("counter" in operation.table, rng)
     if name == "sm3.hash":  # These lengths leave every amount of room for the padding.
         return [{"message": rng.randbytes(length)} for length in range(130)]
+    if operation.protocol == "membership":
+        return list(untrusted_values.membership_edge_inputs(name))
+    if operation.protocol == "pairing_check":
+        return list(untrusted_values.pairing_check_edge_inputs(name))
     if name not in PRIMITIVES:
         return []
     types, defaults = _number_types(operation.input), defaults_of(name)

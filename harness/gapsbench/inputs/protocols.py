@@ -16,6 +16,7 @@ from gapsbench.catalog import catalog
 from gapsbench.inputs import user_operations
 from gapsbench.inputs.record_layout import OK, Column, Columns, column
 from gapsbench.inputs.seeded_inputs import SeededInputs
+from gapsbench.inputs.untrusted_values import curve_of, outsiders
 from gapsbench.inputs.value_types import VALUE_TYPES, FixedBytes, Numbers, Sm4Block, word
 from gapsbench.reference.signatures import SIGNERS
 
@@ -174,6 +175,63 @@ def _exchange(inputs: SeededInputs, items: range) -> Protocol:
     _require(_fails(of_b), "an altered confirmation is accepted")
 
 
+def _fixed_base(operation: str, group: str) -> str:
+    """The operation that makes members of g1, g2 or gt, on the curve of `operation`."""
+    name = "gt.exp_fixed" if group == "gt" else f"{group}.mul_fixed"
+    return catalog.on_curve(catalog.operations()[operation].curve, name)
+
+
+def _require_verdicts(answers: Columns, expected: np.ndarray, otherwise: str) -> None:
+    words = expected.astype("<u4").view(np.uint8).reshape(-1, 4)
+    _require(_equal(answers["valid"], words), otherwise)
+
+
+def _membership(inputs: SeededInputs, items: range) -> Protocol:
+    """Tests random members. An eighth have a bit changed, and an eighth give way to outsiders."""
+    operation, curve = catalog.operations()[inputs.operation], curve_of(inputs.operation)
+    group = operation.entry.partition(".")[0]
+    scalars = {"scalar": inputs.numbers("scalar", items, Numbers(1, curve.n))}
+    (members,) = (yield Request(_fixed_base(inputs.operation, group), scalars)).values()
+    pool = np.concatenate([column(value) for value in outsiders(curve, group)])
+    choice, kind = np.divmod(inputs.byte_strings("kind", items, 1)[:, 0], 8)
+    values = members.copy()
+    values[kind == 0, -1] ^= 1
+    values[kind == 1] = pool[choice[kind == 1] % len(pool)]
+    answers = yield Request(inputs.operation, dict.fromkeys(operation.input, values))
+    _require_verdicts(answers, kind > 1, "the verdict on its membership is wrong")
+
+
+def _pairing_check(inputs: SeededInputs, items: range) -> Protocol:
+    """Checks the pairs ([a]P1, [b]P2). In half of the items, the products a b sum to zero.
+
+    Each a but the first is c b[0], for a random c, so that the first a needs no inversion.
+    """
+    name, curve, count = inputs.operation, curve_of(inputs.operation), inputs.workload.pairs
+    fixed, n = inputs.fixed_scalars(), curve.n
+    is_valid = inputs.byte_strings("valid", items, 1)[:, 0] % 2 == 1
+    own = [inputs.scalars(f"g2/{pair}", items) for pair in range(len(fixed), count)]
+    b = [[scalar] * len(items) for scalar in fixed] + own
+    c = [inputs.scalars(f"g1/{pair}", items) for pair in range(count)]
+    first = [0 if valid else error for valid, error in zip(is_valid, c[0], strict=True)]
+    for cs, bs in zip(c[1:], b[1:], strict=True):
+        first = [(total - x * y) % n for total, x, y in zip(first, cs, bs, strict=True)]
+    a = [first, *([x * y % n for x, y in zip(cs, b[0], strict=True)] for cs in c[1:])]
+
+    columns = {"g2": column(b"")}
+    for group, scalars in (("g1", a), ("g2", own)):
+        if joined := b"".join(k.to_bytes(32) for item in zip(*scalars, strict=True) for k in item):
+            request = {"scalar": column(joined, len(items) * len(scalars))}
+            points = (yield Request(_fixed_base(name, group), request))["point"]
+            columns[group] = points.reshape(len(items), -1)
+    answers = yield Request(name, columns)
+    _require_verdicts(answers, is_valid, "the verdict on its product of pairings is wrong")
+
+    for group in ("g1", "g2") if own else ("g1",):
+        altered, outsider = _altered(name, columns, group), column(outsiders(curve, group)[0])
+        altered.columns[group][::2, -outsider.shape[1] :] = outsider  # The others leave the curve.
+        _require(_fails((yield altered)), f"a point outside {group.upper()} is accepted")
+
+
 # Each protocol by its name in operations.yaml, with the operation of each unaltered request.
 _PROTOCOLS: dict[str | None, tuple[Callable[[SeededInputs, range], Protocol], list[str]]] = {
     None: (_single_step, []),
@@ -181,6 +239,8 @@ _PROTOCOLS: dict[str | None, tuple[Callable[[SeededInputs, range], Protocol], li
     "encapsulation": (_encapsulation, ["sm9.encap", "sm9.enc_keygen", "sm9.decap"]),
     "encryption": (_encryption, ["sm9.encrypt", "sm9.enc_keygen", "sm9.decrypt"]),
     "exchange": (_exchange, ["sm9.exch_message", "sm9.exch_keygen", "sm9.exch_key"] * 2),
+    "membership": (_membership, []),
+    "pairing_check": (_pairing_check, []),
     **{
         scheme: (
             partial(_curve_signature, scheme, curve),
@@ -202,6 +262,9 @@ def helpers_of(name: str) -> list[str]:
     if not operation.protocol:
         groups = (VALUE_TYPES[type_name].group for type_name in operation.input.values())
         names += [group.fixed_base for group in groups if group]
+    elif operation.per_curve:  # Its protocol needs only members of its inputs' groups.
+        types = catalog.entries()[operation.entry].input.values()
+        names += [_fixed_base(name, type_name.partition("_")[0]) for type_name in types]
     elif name not in SIGNERS:  # Only a signer is its own helper, which checks its nonces.
         names.remove(name)
     return list(dict.fromkeys(filter(None, [*names, operation.canonical])))

@@ -13,6 +13,7 @@ import numpy as np
 
 from gapsbench.catalog import catalog
 from gapsbench.inputs.record_layout import Column, KernelLayout, Values, column, defaults_of
+from gapsbench.inputs.untrusted_values import curve_of, multiples
 from gapsbench.inputs.value_types import BLOCK_BYTES, SCALAR, VALUE_TYPES, Numbers
 from gapsbench.inputs.workload import Workload
 from gapsbench.reference.sm9_curve import SM9
@@ -49,6 +50,12 @@ def _master_public(generator: bytes, secret: bytes) -> bytes:
     return SM9.multiply_point(generator, int.from_bytes(secret))
 
 
+@cache
+def _fixed_points(inputs: "SeededInputs") -> bytes:
+    curve = curve_of(inputs.operation)
+    return multiples(curve, curve.p2, inputs.fixed_scalars())
+
+
 @dataclass(frozen=True)
 class SeededInputs:
     seed: int
@@ -72,7 +79,19 @@ class SeededInputs:
         for field, type_name in table.items():
             if type_name == "block":
                 values[field] = self.byte_strings(field, range(1), BLOCK_BYTES).tobytes()
+        if "fixed_g2" in table:
+            values["fixed_g2"] = _fixed_points(self)
         return values
+
+    def scalars(self, field: str, items: range) -> list[int]:
+        """Nonzero numbers below the order of the operation's pairing curve."""
+        rows = self.numbers(field, items, Numbers(1, curve_of(self.operation).n)).tobytes()
+        return [int.from_bytes(rows[i : i + SCALAR.size]) for i in range(0, len(rows), SCALAR.size)]
+
+    def fixed_scalars(self) -> list[int]:
+        """The discrete logarithms of the shared points of a pairing check."""
+        is_fixed = "fixed_g2" in catalog.operations()[self.operation].table
+        return self.scalars("fixed_g2", range(self.workload.fixed_pairs)) if is_fixed else []
 
     def numbers(self, field: str, items: range, value_type: Numbers = SCALAR) -> Column:
         return self._draw(field, items, _CHUNK_ITEMS, lambda label: _numbers(label, value_type))

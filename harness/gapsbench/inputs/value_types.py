@@ -6,7 +6,7 @@ here serves to make inputs. The rules for a user's values are in kernels/gapsben
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from gapsbench.catalog.catalog import on_curve
@@ -24,6 +24,8 @@ NUMBER_BYTES = hex_text.NUMBER_BYTES
 BLOCK_BYTES = 16
 MAX_IDENTITY_BYTES = 2**16
 MAX_MESSAGE_BYTES = 2**24
+MAX_PAIRS = 1024
+MAX_FIXED_PAIRS = 8
 
 Written = str | bool
 
@@ -210,6 +212,30 @@ class ByteString(ValueType):
         return value
 
 
+@dataclass(frozen=True)
+class PointList(ByteString):
+    """Points that are joined in one string. A case may also list them, each in any of its forms."""
+
+    point: Numbers
+
+    def read(self, written: object) -> bytes:
+        if not isinstance(written, list):
+            return hex_text.to_bytes(require_string(written))
+        points = []
+        for number, point in enumerate(written, 1):
+            try:
+                points.append(self.point.read(point))
+            except BadValueError as error:
+                raise type(error)(f"has a point {number} that {error}") from error
+        return b"".join(points)
+
+    def checked(self, value: bytes) -> bytes:
+        if len(value) > self.limit:
+            most = self.limit // self.point.size
+            raise BadValueError(f"has {len(value):,} bytes, and the limit is {most:,} points")
+        return value
+
+
 class Sm2Identity(ByteString):
     def read(self, written: object) -> bytes:
         if isinstance(written, str) and written.strip() == _SM2_DEFAULT_ID:
@@ -331,6 +357,23 @@ def _groups(name: str, curve: PairingCurve, scalar: Numbers) -> tuple[Group, Gro
     )
 
 
+def _untrusted(member: Numbers) -> Numbers:
+    """The type that is written as `member` is, but has any numbers. The kernel judges them."""
+    return replace(member, group=None, modulus=256**member.number_bytes)
+
+
+def _types_of_points(g1: Numbers, g2: Numbers) -> dict[str, ValueType]:
+    return {
+        "g1": g1,
+        "g2": g2,
+        "g1_untrusted": _untrusted(g1),
+        "g2_untrusted": _untrusted(g2),
+        "g1_list": PointList(MAX_PAIRS * g1.size, g1),
+        "g2_list": PointList(MAX_PAIRS * g2.size, g2),
+        "g2_shared_list": PointList(MAX_FIXED_PAIRS * g2.size, g2),
+    }
+
+
 def _pairing_curve_types(name: str, curve: PairingCurve) -> dict[str, ValueType]:
     scalar = Numbers(1, curve.n)
     g1, g2, gt = _groups(name, curve, scalar)
@@ -343,9 +386,9 @@ def _pairing_curve_types(name: str, curve: PairingCurve) -> dict[str, ValueType]
         "fq6": numbers(6),
         "fq12": numbers(12),
         "fq12_unit": numbers(12, nonzero=True),
-        "g1": point(2, group=g1),
-        "g2": point(4, group=g2),
+        **_types_of_points(point(2, group=g1), point(4, group=g2)),
         "gt": numbers(12, group=gt),
+        "gt_untrusted": _untrusted(numbers(12)),
     }
     return {on_curve(name, key, "_"): value_type for key, value_type in types.items()}
 
@@ -367,10 +410,11 @@ def _prime_curve_types(name: str, point_format: PointFormat) -> dict[str, ValueT
 _G1, _G2, _ = _groups("sm9", SM9, SCALAR)
 
 _OTHER_TYPES: dict[str, ValueType] = {
-    # These three replace the types that SM9 has as a pairing curve, and also read its key files.
+    # These replace the types that SM9 has as a pairing curve, and also read its key files.
     "scalar": SCALAR,
-    "g1": Point(2, group=_G1, format=point_formats.G1),
-    "g2": Point(4, group=_G2, format=point_formats.G2),
+    **_types_of_points(
+        Point(2, group=_G1, format=point_formats.G1), Point(4, group=_G2, format=point_formats.G2)
+    ),
     **_pairing_curve_types("bn254_nogami", NOGAMI),
     "secret": Scalar(modulus=N, nonzero=True, curve="SM9"),
     "g1_key": Point(2, nonzero=True, group=_G1, format=point_formats.G1),

@@ -12,8 +12,10 @@ from gapsbench.common.number_parsing import whole_number
 from gapsbench.inputs.record_layout import KernelLayout, kernel_layout
 from gapsbench.inputs.value_types import (
     BLOCK_BYTES,
+    MAX_FIXED_PAIRS,
     MAX_IDENTITY_BYTES,
     MAX_MESSAGE_BYTES,
+    MAX_PAIRS,
     VALUE_TYPES,
     ByteString,
 )
@@ -39,6 +41,15 @@ def _length(limit: int) -> Callable[[str], int]:
     return parse
 
 
+def _count(limit: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not 1 <= (count := whole_number(text)) <= limit:
+            raise InputError(f"this number of pairs runs from 1 to {limit:,}, not {text.strip()}.")
+        return count
+
+    return parse
+
+
 # The workloads that have a name, each with its settings and its summary for `list workloads`.
 NAMED: dict[str, tuple[dict[str, object], str]] = {
     "default": ({}, "Distinct identities and keys, a cold cache, and the defaults below."),
@@ -58,6 +69,8 @@ SETTINGS: dict[str, tuple[Callable[[str], object], str]] = {
     "message_bytes": (_length(MAX_MESSAGE_BYTES), "The length of a message."),
     "key_bytes": (_length(MAX_MESSAGE_BYTES), "The length of a derived key."),
     "cipher": (lambda text: choose("cipher", text, ["stream", "sm4"]), "stream or sm4."),
+    "pairs": (_count(MAX_PAIRS), "The number of pairs in one pairing check."),
+    "fixed_pairs": (_count(MAX_FIXED_PAIRS), "How many of those pairs have a shared point of G2."),
 }
 
 
@@ -80,6 +93,8 @@ class Workload:
     message_bytes: int = 32
     key_bytes: int = 32
     cipher: str = "stream"
+    pairs: int = 2
+    fixed_pairs: int = 1
 
     @classmethod
     def parse(cls, text: str) -> "Workload":
@@ -116,4 +131,9 @@ class Workload:
         own = Workload(**{k: v for k, v in self.changes().items() if k in declared.workloads})
         if isinstance(id_type, ByteString) and own.id_bytes > id_type.limit:
             raise InputError(f"an identity of {operation} has at most {id_type.limit:,} bytes.")
+        if own.fixed_pairs > own.pairs:
+            raise InputError(
+                f"fixed_pairs={own.fixed_pairs} is more than pairs={own.pairs}, which counts the "
+                "fixed pairs too."
+            )
         return own

@@ -66,7 +66,7 @@ def _check_fields(curve: Curve) -> None:
             )
 
 
-def _cofactor(curve: Curve, degree: int) -> int:
+def cofactor(curve: Curve, degree: int) -> int:
     """The number of points over Fq, or on the twist over Fq2, divided by N."""
     t = curve.t
     if curve.family == "bn":
@@ -85,7 +85,7 @@ def _derived_generator(curve: Curve, degree: int) -> bytes | None:
     reference = PairingCurve(curve.model_copy(update={"g1": (), "g2": ()}))
     xs = (x.to_bytes(degree * curve.number_bytes) for x in count())
     points = (x + y for x in xs for y in reference.ys_at(x)[:1])
-    multiples = (reference.multiply_point(point, _cofactor(curve, degree)) for point in points)
+    multiples = (reference.multiply_point(point, cofactor(curve, degree)) for point in points)
     generator = next(filter(any, multiples))
     return generator if reference.is_in_group(generator) else None
 

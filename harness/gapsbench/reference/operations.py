@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gapsbench.catalog import catalog
-from gapsbench.reference import issue_rates, signatures, sm9
+from gapsbench.reference import issue_rates, signatures, sm9, untrusted
 from gapsbench.reference.bn254_nogami import NOGAMI
 from gapsbench.reference.curve_table import CurveTable
 from gapsbench.reference.nonces import Nonces, Values, given_nonce
@@ -19,6 +19,9 @@ from gapsbench.reference.symmetric import sm3, sm4_ctr, sm4_ecb
 
 # A primitive takes the operation's fields in their declared order, those of `table` first.
 _Primitives = dict[str, Callable[..., bytes]]
+# A scheme takes the fields by name, and returns the output fields. In place of a field of the type
+# `nonce`, it takes `nonces`.
+_Schemes = dict[str, Callable[..., Values]]
 
 _FIELDS = ("fq", "fq2", "fq6", "fq12")
 
@@ -63,9 +66,19 @@ _OTHER_PRIMITIVES: _Primitives = {
 }
 PRIMITIVES = CurveTable(_curve_primitives, _OTHER_PRIMITIVES)
 
-# Each function takes the fields by name, and returns the output fields. In place of a field of the
-# type `nonce`, it takes `nonces`.
-SCHEMES: dict[str, Callable[..., Values]] = {
+
+def _curve_schemes(curve_name: str, curve: PairingCurve) -> _Schemes:
+    schemes: _Schemes = {
+        "g1.is_member": untrusted.point_is_member,
+        "g2.is_member": untrusted.point_is_member,
+        "gt.is_member": untrusted.gt_is_member,
+        "pairing_check": untrusted.pairing_check,
+        "pairing_check_fixed": untrusted.pairing_check,
+    }
+    return {catalog.on_curve(curve_name, name): partial(f, curve) for name, f in schemes.items()}
+
+
+_OTHER_SCHEMES: _Schemes = {
     "sm3.hash": lambda message: {"digest": sm3(message)},
     "sm4.ecb": lambda key, data: {"data": sm4_ecb(key, data)},
     "sm4.ecb_decrypt": lambda key, data: {"data": sm4_ecb(key, data, decrypt=True)},
@@ -88,6 +101,7 @@ SCHEMES: dict[str, Callable[..., Values]] = {
     **{f"ecdsa_{name}.sign": partial(signatures.ecdsa_sign, c) for name, c in CURVES.items()},
     **{f"ecdsa_{name}.verify": partial(signatures.ecdsa_verify, c) for name, c in CURVES.items()},
 }
+SCHEMES = CurveTable(_curve_schemes, _OTHER_SCHEMES)
 
 
 def order_of(name: str) -> int:

@@ -1,5 +1,6 @@
 """The groups and the pairing of any BN or BLS12 curve y^2 = x^3 + b, in affine coordinates."""
 
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from gapsbench.catalog.curves import Curve
@@ -129,10 +130,14 @@ class PairingCurve:
 
     def pairing(self, g1: bytes, g2: bytes) -> bytes:
         """The optimal ate pairing, which GM/T 0044.1-2016 calls R-ate."""
-        p, q = self._decode(g1), self._decode(g2)
-        if p is None or q is None:
-            return self.tower.element(12, 1).encode()
-        return self.final_exponentiation(self._miller_loop(p, q).encode())
+        return self.pairing_product([(g1, g2)])
+
+    def pairing_product(self, pairs: Iterable[tuple[bytes, bytes]]) -> bytes:
+        product = self.tower.element(12, 1)
+        for g1, g2 in pairs:
+            if (p := self._decode(g1)) and (q := self._decode(g2)):
+                product *= self._miller_loop(p, q)
+        return self.final_exponentiation(product.encode())
 
     def _miller_loop(self, p: _FinitePoint, q: _FinitePoint) -> Element:
         one, w = self.tower.element(12, 1), self.tower.element(12, 0, 1)

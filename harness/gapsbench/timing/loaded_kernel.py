@@ -108,7 +108,8 @@ class LoadedKernel:
         if inputs.operation.endswith(".verify") and not operation.file:
             signed = "message" if "message" in layout.types else "digest"
             layout.unpack_columns(decoy)[signed][:, -1] ^= 1
-        self.kernel.set_decoy(decoy, self._conditions.links, differs=not operation.file)
+        may_agree = operation.file or operation.protocol in ("membership", "pairing_check")
+        self.kernel.set_decoy(decoy, self._conditions.links, differs=not may_agree)
 
     def _compare_with_twin(self, reference: ReferencePool, outputs: Column) -> None:
         """Requires that the operation's version in plain arithmetic gives the same outputs."""

@@ -21,4 +21,13 @@ GB_INLINE void lockstep_barrier() {
 #endif
 }
 
+// A barrier as above, which also tells whether any of the threads that wait there passes true.
+template <class Config>
+GB_INLINE bool any_in_lockstep(bool value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (in_lockstep<Config>) return __syncthreads_or(static_cast<int>(value)) != 0;
+#endif
+  return value;
+}
+
 }  // namespace gapsbench

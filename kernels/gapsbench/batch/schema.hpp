@@ -128,8 +128,11 @@ struct Schema {
         return subject + " has a length that is not a whole number of points";
       case Status::unequal_counts: {
         const Field* before = field_of({status.code, status.field - 1});
-        return subject + " does not hold as many points as " +
-               (before == nullptr ? "it must" : quoted(*before));
+        const std::string holder =
+            shared.count == 0 ? subject + " does"
+                              : quoted(shared.list[0]) + " and " + subject + " together do";
+        return holder + " not hold as many points as " +
+               (before == nullptr ? "needed" : quoted(*before));
       }
       case Status::wrong_public_key:
         return subject + " is not the public key of 'key'";

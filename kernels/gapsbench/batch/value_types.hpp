@@ -165,6 +165,32 @@ struct Member {
   }
 };
 
+// Up to Most points that are joined in one string. The kernel itself checks them.
+template <class Point, u32 Most>
+struct PointList {
+  static constexpr Field field{.kind = Kind::string,
+                               .size = Most * Point::field.size,
+                               .range = Point::field.range,
+                               .group = Point::field.group};
+  static constexpr bool has_check = false;
+};
+
+// A list of points that all items share. Its check gets the word with the string's length.
+template <class Point, u32 Most>
+struct SharedPointList : PointList<Point, Most> {
+  static constexpr bool has_check = true;
+
+  template <Backend B>
+  static Status check(u8* value, bool given) {
+    const u32 bytes = *reinterpret_cast<const u32*>(value);
+    Status status = bytes % Point::field.size == 0 ? Status::ok : Status::partial_point;
+    for (u32 at = 0; at < bytes && status == Status::ok; at += Point::field.size) {
+      status = Point::template check<B>(value + record_step + at, given);
+    }
+    return status;
+  }
+};
+
 constexpr Field with_trait(Field field, Trait trait) {
   field.trait = trait;
   return field;
@@ -254,6 +280,18 @@ template <class Curve>
 using g2 = Member<InG2<Curve>>;
 template <class Curve>
 using gt = Member<InGt<Curve>>;
+template <class Curve>
+using g1_untrusted = Plain<Kind::fixed, g1<Curve>::field.size>;
+template <class Curve>
+using g2_untrusted = Plain<Kind::fixed, g2<Curve>::field.size>;
+template <class Curve>
+using gt_untrusted = Plain<Kind::fixed, gt<Curve>::field.size>;
+template <class Curve>
+using g1_list = PointList<g1<Curve>, 1024>;
+template <class Curve>
+using g2_list = PointList<g2<Curve>, 1024>;
+template <class Curve>
+using g2_shared_list = SharedPointList<g2<Curve>, 8>;
 
 using secret = Numbers<BelowN<sm9::N>, 1, true>;
 using g1_key = Member<InG1<sm9::Curve>, true>;

@@ -19,9 +19,9 @@ namespace presets {
 // A preset has settings of its own for each family of operations. Those of `any` serve for calls in
 // a kernel of your own: they put no barrier into the code.
 enum Family : std::uint8_t {
-  any, field, tower, point, g1, g2, gt, g1_fixed, g2_fixed, gt_fixed, pairing, pairing_fixed, hash,
-  sm4, g2_keys, g1_keys, sign, verify, send, receive, exchange, ec_field, ec_mul, ec_fixed, ec_sign,
-  ec_verify, issue
+  any, field, tower, point, g1, g2, gt, g1_fixed, g2_fixed, gt_fixed, pairing, pairing_fixed,
+  membership, pairing_check, hash, sm4, g2_keys, g1_keys, sign, verify, send, receive, exchange,
+  ec_field, ec_mul, ec_fixed, ec_sign, ec_verify, issue
 };
 
 // A preset may also tell the pairing curves apart. Any other curve counts by its number of limbs.
@@ -85,8 +85,8 @@ struct Best;
 template <Family F, class Curve>
 struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
-  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
-      ec_mul, ec_verify> ? Inline::add : Inline::fq;
+  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, membership, g2_keys, g1_keys,
+      sign, send, ec_mul, ec_verify> ? Inline::add : Inline::fq;
   static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
   using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
@@ -94,8 +94,10 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
-      sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>;
-  using doubling = std::conditional_t<among<F, g1, g2>, Doubling::halved, Doubling::plain>;
+      membership, pairing_check, sign, verify, send, receive, exchange>, Fq6Mul::lazy,
+      Fq6Mul::karatsuba>;
+  using doubling = std::conditional_t<among<F, g1, g2, membership, pairing_check>, Doubling::halved,
+      Doubling::plain>;
   static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
       g1_fixed> ? PointY::lazy : PointY::eager) : among<F, g1, g1_fixed> ? PointY::lazy :
       PointY::eager;
@@ -108,16 +110,16 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
       FixedDigits::positive>;
   static constexpr auto g1_table = among<F, any, g1_fixed, g1_keys, ec_fixed, ec_sign> ?
       G1Table::wide : G1Table::common;
-  using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, SparseMul::sums, SparseMul::karatsuba>;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
-  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, TPower::compressed, TPower::naf>;
-  static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, sign, verify, send,
-      receive, exchange> ? Team::small : Team::never;
-  static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, g2_keys, sign, verify,
-      send, receive, exchange> ? Lockstep::on : Lockstep::off;
+  using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, SparseMul::sums, SparseMul::karatsuba>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
+      verify, send, receive, exchange> ? Team::small : Team::never;
+  static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, pairing_check, g2_keys,
+      sign, verify, send, receive, exchange> ? Lockstep::on : Lockstep::off;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
@@ -139,16 +141,16 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
   static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
   static constexpr auto block = among<kind_of<Curve>, on_bn254> ? (among<F, sm4> ? 1024 : among<F,
-      pairing> ? 256 : 128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, sm4> ?
-      1024 : among<F, gt, gt_fixed, pairing, pairing_fixed> ? 256 : 128) : among<F, sm4> ? 1024 :
-      128;
+      pairing, pairing_check> ? 256 : 128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ?
+      (among<F, sm4> ? 1024 : among<F, gt, gt_fixed, pairing, pairing_fixed, pairing_check> ? 256 :
+      128) : among<F, sm4> ? 1024 : 128;
   static constexpr auto warps = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
       g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign,
-      ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys,
-      sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+      ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, membership, g2_keys> ? 12 : among<F, g1,
+      g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
   static constexpr auto ballast = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
-      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed> ? 4000 : 0) : among<F, g2> ? 4000 : among<F, g1,
-      g1_fixed> ? 2000 : 0;
+      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed, membership> ? 4000 : 0) : among<F, g2> ? 4000 :
+      among<F, g1, g1_fixed> ? 2000 : 0;
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
@@ -166,18 +168,19 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
       std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field, ec_mul,
       ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>, Fq2Mul::karatsuba>;
   using fq6_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
-      std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed, sign, verify,
-      send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>, Fq6Mul::karatsuba>;
-  using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,
-      send>, Doubling::halved, Doubling::plain>;
+      std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed, membership,
+      pairing_check, sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>,
+      Fq6Mul::karatsuba>;
+  using doubling = std::conditional_t<among<F, any, point, g1, g2, membership, pairing_check,
+      g2_keys, g1_keys, sign, verify, send>, Doubling::halved, Doubling::plain>;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
       ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 12 : 8;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
-  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, TPower::compressed, TPower::naf>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, TPower::compressed, TPower::naf>;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
@@ -199,8 +202,8 @@ struct Hardened;
 template <Family F, class Curve>
 struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
-  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, g2_keys, g1_keys, sign, send,
-      ec_mul, ec_verify> ? Inline::add : Inline::fq;
+  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, membership, g2_keys, g1_keys,
+      sign, send, ec_mul, ec_verify> ? Inline::add : Inline::fq;
   static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
   static constexpr auto correction = Correction::masked;
@@ -209,15 +212,17 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
-      sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>;
-  using doubling = std::conditional_t<among<F, g1, g2>, Doubling::halved, Doubling::plain>;
+      membership, pairing_check, sign, verify, send, receive, exchange>, Fq6Mul::lazy,
+      Fq6Mul::karatsuba>;
+  using doubling = std::conditional_t<among<F, g1, g2, membership, pairing_check>, Doubling::halved,
+      Doubling::plain>;
   static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
       g1_fixed> ? PointY::lazy : PointY::eager) : among<F, g1, g1_fixed> ? PointY::lazy :
       PointY::eager;
   using addition = std::conditional_t<among<F, field, tower, gt, gt_fixed, pairing, pairing_fixed,
       hash, sm4, receive, exchange, ec_field, issue>, Addition::branching, Addition::complete>;
-  using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed, hash, sm4,
-      ec_field, issue>, Lookup::indexed, Lookup::scan>;
+  using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed,
+      membership, pairing_check, hash, sm4, ec_field, issue>, Lookup::indexed, Lookup::scan>;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
       ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
@@ -225,16 +230,16 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
       FixedDigits::positive>;
-  using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, SparseMul::sums, SparseMul::karatsuba>;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
-  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, TPower::compressed, TPower::naf>;
-  static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, sign, verify, send,
-      receive, exchange> ? Team::small : Team::never;
-  static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, g2_keys, sign, verify,
-      send, receive, exchange> ? Lockstep::on : Lockstep::off;
+  using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, SparseMul::sums, SparseMul::karatsuba>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
+      verify, send, receive, exchange> ? Team::small : Team::never;
+  static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, pairing_check, g2_keys,
+      sign, verify, send, receive, exchange> ? Lockstep::on : Lockstep::off;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
@@ -256,16 +261,16 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto transfer = Transfer::streams;
   static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
   static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
-  static constexpr auto block = among<kind_of<Curve>, on_bn254> ? (among<F, pairing, sm4> ? 256 :
-      128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, gt, gt_fixed, pairing,
-      pairing_fixed, sm4> ? 256 : 128) : among<F, sm4> ? 256 : 128;
+  static constexpr auto block = among<kind_of<Curve>, on_bn254> ? (among<F, pairing, pairing_check,
+      sm4> ? 256 : 128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, gt, gt_fixed,
+      pairing, pairing_fixed, pairing_check, sm4> ? 256 : 128) : among<F, sm4> ? 256 : 128;
   static constexpr auto warps = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
       g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign,
-      ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys,
-      sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
+      ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, membership, g2_keys> ? 12 : among<F, g1,
+      g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
   static constexpr auto ballast = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
-      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed> ? 4000 : 0) : among<F, g2> ? 4000 : among<F, g1,
-      g1_fixed> ? 2000 : 0;
+      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed, membership> ? 4000 : 0) : among<F, g2> ? 4000 :
+      among<F, g1, g1_fixed> ? 2000 : 0;
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
@@ -283,14 +288,15 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
       std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field, ec_mul,
       ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>, Fq2Mul::karatsuba>;
   using fq6_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
-      std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed, sign, verify,
-      send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>, Fq6Mul::karatsuba>;
-  using doubling = std::conditional_t<among<F, any, point, g1, g2, g2_keys, g1_keys, sign, verify,
-      send>, Doubling::halved, Doubling::plain>;
+      std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed, membership,
+      pairing_check, sign, verify, send, receive, exchange>, Fq6Mul::lazy, Fq6Mul::karatsuba>,
+      Fq6Mul::karatsuba>;
+  using doubling = std::conditional_t<among<F, any, point, g1, g2, membership, pairing_check,
+      g2_keys, g1_keys, sign, verify, send>, Doubling::halved, Doubling::plain>;
   using addition = std::conditional_t<among<F, field, tower, gt, gt_fixed, pairing, pairing_fixed,
       hash, sm4, receive, exchange, ec_field, issue>, Addition::branching, Addition::complete>;
-  using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed, hash, sm4,
-      ec_field, issue>, Lookup::indexed, Lookup::scan>;
+  using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed,
+      membership, pairing_check, hash, sm4, ec_field, issue>, Lookup::indexed, Lookup::scan>;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
       ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
@@ -298,10 +304,10 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
       FixedDigits::positive>;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
-  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, TPower::compressed, TPower::naf>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
+  using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, TPower::compressed, TPower::naf>;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
@@ -338,8 +344,8 @@ struct Xie<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
       TableBuild::runs>;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
   static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
@@ -360,8 +366,8 @@ struct Xie<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
       TableBuild::runs>;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
   static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
@@ -389,8 +395,8 @@ struct XiePlain<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
       TableBuild::runs>;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
   static constexpr auto precompute = among<F, any, g2_keys, g1_keys, sign, verify, send, exchange> ?
       Precompute::off : Precompute::on;
   static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;
@@ -410,8 +416,8 @@ struct XiePlain<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using table_build = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, TableBuild::xie,
       TableBuild::runs>;
-  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, verify, receive,
-      exchange>, FinalExp::xie, FinalExp::scott>;
+  using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
+      receive, exchange>, FinalExp::xie, FinalExp::scott>;
   static constexpr auto precompute = among<F, any, g2_keys, g1_keys, sign, verify, send, exchange> ?
       Precompute::off : Precompute::on;
   static constexpr auto id_cache = among<F, any, verify, send> ? IdCache::off : IdCache::lru;

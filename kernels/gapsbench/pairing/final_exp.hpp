@@ -19,6 +19,20 @@ class FinalExponentiation {
     hard_part(f);
   }
 
+  // Whether the final exponentiation sends f to 1. This overwrites f. A power that is prime to N
+  // gives the same answer, and on a BLS12 curve the cube is cheaper. On a BN curve, the multiple of
+  // Fuentes-Castaneda et al. takes more products than the exact chain of Xie et al.
+  GB_CALL static bool gives_one(F12& f) {
+    lockstep_barrier<Config>();
+    easy_part(f);
+    if constexpr (is_bn<typename F12::Curve>) {
+      hard_part(f);
+    } else {
+      bls12_hard_part<std::is_same_v<typename Config::final_exp, FinalExp::basic>, true>(f);
+    }
+    return f.whole() == Fq12<typename F12::Curve, Config>::one();
+  }
+
   // Raises f, which must lie in the cyclotomic subgroup, to the power (q^4 - q^2 + 1) / N.
   GB_INLINE static void hard_part(F12& f) {
     GB_POLICY(FinalExpPolicy, typename Config::final_exp, F12);

@@ -24,10 +24,14 @@ GB_INLINE void raise_linear(F12& f) {
 
 // On a BLS12 curve the exponent is ((t - 1)^2 / 3)(t + q)(t^2 + q^2 - 1) + 1 (Hayashida, Hayasaka
 // and Teruya, 2020). Most libraries leave out the division by 3, and so compute the pairing's cube.
-template <bool Binary, class F12>
+template <bool Binary, bool Cubed = false, class F12>
 GB_INLINE void bls12_hard_part(F12& f) {
   F12 a = f;
-  raise_linear<Binary, -1, 3>(a);
+  if constexpr (Cubed) {
+    cyclotomic_square(f);
+    f *= a;
+  }
+  raise_linear<Binary, -1, Cubed ? 1 : 3>(a);
   raise_linear<Binary, -1>(a);
 
   F12 b = a;

@@ -33,12 +33,11 @@ class KnownG2 {
 
   template <int Lanes>
   GB_CALL void miller(Fq12On<Curve, Config, Lanes>& f, const Affine<F>& p) const {
-    Reader lines{line_, p};
+    Reader lines = lines_at(p);
     MillerFunction<Curve, Config, Lanes>::accumulate(f, lines);
     f.set_one_if(either(p.is_infinity(), infinite_));
   }
 
- private:
   // Has the interface of FreshLines, but returns the stored lines in order.
   struct Reader {
     const Line<F2>* next;
@@ -52,6 +51,10 @@ class KnownG2 {
     }
   };
 
+  GB_INLINE Reader lines_at(const Affine<F>& p) const { return {line_, p}; }
+  GB_INLINE bool is_infinity() const { return infinite_; }
+
+ private:
   Line<F2> line_[Count::lines];
   bool infinite_;
 };

@@ -7,8 +7,15 @@
 
 namespace gapsbench {
 
+// The point (x / z, y / z).
+template <class F2>
+struct Homogeneous {
+  F2 x, y, z;
+};
+
 // The loop's running point T. Each step updates T, and returns its tangent or chord evaluated at P.
-// An addition never finds T equal to +-Q or infinity, since T stays a small multiple of Q.
+// If Q is in G2, an addition never finds T equal to +-Q or infinity, since T stays a small multiple
+// of Q. For another Q, either case makes z zero, and no later step changes that.
 template <class F2>
 class MillerPoint {
   using F = typename F2::Base;
@@ -45,6 +52,8 @@ class MillerPoint {
     z_ = z_ * lll;
     return Line<F2>::of(lambda * q.y - theta * q.x, theta * px_, lambda * minus_py_);
   }
+
+  GB_INLINE Homogeneous<F2> point() const { return {x_, y_, z_}; }
 
  private:
   F2 x_, y_, z_;

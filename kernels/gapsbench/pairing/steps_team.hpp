@@ -2,8 +2,7 @@
 // products that do not depend on each other are computed side by side, one in each lane.
 #pragma once
 
-#include "gapsbench/curve/g2.hpp"
-#include "gapsbench/pairing/line.hpp"
+#include "gapsbench/pairing/steps.hpp"
 
 namespace gapsbench {
 
@@ -63,6 +62,8 @@ class TeamMillerPoint {
     z_ = fourth.at(3);
     return Line<F2>::of(second.at(2) - second.at(3), second.at(4), second.at(5));
   }
+
+  GB_INLINE Homogeneous<F2> point() const { return {x_, y_, z_}; }
 
  private:
   struct Factors {

@@ -1,0 +1,142 @@
+// Evaluates the product of several pairs' Miller functions, in one loop whose squarings they share.
+#pragma once
+
+#include "gapsbench/pairing/known_g2.hpp"
+
+namespace gapsbench {
+
+// The pairs (P, Q) of a product. The first `known_count` pairs have stored lines in place of Q, so
+// `q` begins with the next pair's. Each P must be in G1, and each Q on the twist and not of order
+// two. Either may be infinity.
+template <class Curve, class Config>
+struct PairList {
+  int count, known_count;
+  const typename Affine<Fq<Curve, Config>>::Bytes* p;
+  const KnownG2<Curve, Config, true>* known;
+  const typename Affine<Fq2<Curve, Config>>::Bytes* q;
+};
+
+// Threads that run in lockstep, or teams that share a warp, may have lists of different lengths.
+// They must all have the same `known_count`.
+template <class Curve, class Config, int Lanes = 1>
+class MillerProduct {
+  using F = Fq<Curve, Config>;
+  using F2 = Fq2<Curve, Config>;
+  using F12 = Fq12On<Curve, Config, Lanes>;
+  using Pairs = PairList<Curve, Config>;
+  using Count = MillerLoopCount<Curve, Config>;
+
+ public:
+  // This many pairs share one loop. Each takes 17 elements of Fq on the stack, which a GPU reserves
+  // for every thread that it can hold.
+  static constexpr int group_size = Config::backend == Backend::cuda ? 4 : 16;
+
+  // Sets f to the product, and returns whether every Q of `q` is in G2. If not, f means nothing.
+  GB_CALL static bool evaluate(F12& f, const Pairs& pairs) {
+    bool in_g2 = evaluate_group(f, pairs, 0);
+    GB_ROLLED
+    for (int first = group_size; any_in_lockstep<Config>(any_team(first < pairs.count));
+         first += group_size) {
+      F12 factor;
+      in_g2 = both(in_g2, evaluate_group(factor, pairs, first));
+      f *= factor;
+    }
+    return in_g2;
+  }
+
+ private:
+  // The kinds of line. The first three have the values of the loop's digits.
+  enum Step : int { minus_q = -1, tangent, plus_q, first_last_chord, second_last_chord };
+
+  // The source of one pair's lines.
+  class Source {
+   public:
+    GB_INLINE Source() {}  // NOLINT(modernize-use-equals-default): the union forbids that.
+
+    // A pair past the end of the list has only points at infinity.
+    GB_CALL void start(const Pairs& pairs, int index) {
+      const bool is_listed = index < pairs.count;
+      const auto p = is_listed ? Affine<F>::decode(pairs.p[index]) : Affine<F>{};
+      is_known_ = index < pairs.known_count;
+      if (is_known_) {
+        stored_ = pairs.known[index].lines_at(p);
+        q_is_infinity_ = pairs.known[index].is_infinity();
+      } else {
+        const int own = index - pairs.known_count;
+        const auto q = is_listed ? Affine<F2>::decode(pairs.q[own]) : Affine<F2>{};
+        fresh_ = FreshLines<F2, Lanes>(p, q);
+        q_is_infinity_ = q.is_infinity();
+      }
+      is_neutral_ = either(p.is_infinity(), q_is_infinity_);
+    }
+
+    // The next line, or 1 if the pair has a point at infinity.
+    GB_CALL Line<F2> next(Step step) {
+      const Line<F2> l = is_known_ ? stored_.tangent() : fresh_line(step);
+      return {select(is_neutral_, F2::one(), l.a), select(is_neutral_, F2{}, l.b),
+              select(is_neutral_, F2{}, l.c)};
+    }
+
+    GB_INLINE bool q_is_member() const {
+      return is_known_ || either(q_is_infinity_, fresh_.proves_membership());
+    }
+
+   private:
+    GB_INLINE Line<F2> fresh_line(Step step) {
+      if constexpr (is_bn<Curve>) {
+        if (step == first_last_chord) return fresh_.template last_chord<1>();
+        if (step == second_last_chord) return fresh_.template last_chord<2>();
+      }
+      return step == tangent ? fresh_.tangent() : fresh_.chord(step);
+    }
+
+    union {
+      FreshLines<F2, Lanes> fresh_;
+      typename KnownG2<Curve, Config, true>::Reader stored_;
+    };
+    bool is_known_, q_is_infinity_, is_neutral_;
+  };
+
+  // The teams of a warp exchange values by shuffles, and so must all take the same path.
+  GB_INLINE static bool any_team(bool value) { return Lanes == 1 ? value : any_in_warp(value); }
+
+  // Runs the loop for the group that begins with the pair `first`, and which may be empty.
+  GB_CALL static bool evaluate_group(F12& f, const Pairs& pairs, int first) {
+    Source sources[group_size];
+    int count = 0;
+    GB_ROLLED
+    for (; count < group_size && any_team(first + count < pairs.count); ++count) {
+      sources[count].start(pairs, first + count);
+    }
+
+    f = F12::one();
+    bool has_begun = false;
+    walk_digits<Count, false>([&](int digit) GB_LAMBDA {
+      lockstep_barrier<Config>();
+      if (has_begun) f.square();
+      has_begun = true;
+      multiply(f, sources, count, tangent, static_cast<Step>(digit));
+    });
+    if constexpr (is_bn<Curve>) multiply(f, sources, count, first_last_chord, second_last_chord);
+
+    bool in_g2 = true;
+    GB_ROLLED
+    for (int i = 0; i < count; ++i) in_g2 = both(in_g2, sources[i].q_is_member());
+    return in_g2;
+  }
+
+  // Multiplies f by each source's lines of the steps `one` and `other`, or by a single line if
+  // these are equal. The lines go in two at a time, which can be cheaper.
+  GB_INLINE static void multiply(F12& f, Source* sources, int count, Step one, Step other) {
+    const int offset = one == other ? 1 : 0;  // From a line's source to that of its partner.
+    int i = 0;
+    GB_ROLLED
+    for (; i + offset < count; i += 1 + offset) {
+      const Line<F2> line = sources[i].next(one);
+      Config::miller::multiply(f, line, sources[i + offset].next(other));
+    }
+    if (i < count) Config::miller::multiply(f, sources[i].next(one));
+  }
+};
+
+}  // namespace gapsbench
