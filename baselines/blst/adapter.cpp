@@ -1,5 +1,8 @@
 // The adapter for blst, whose only curve is BLS12-381.
 
+#include <algorithm>
+#include <vector>
+
 #include "blst/api.hpp"
 #include "blst/build.hpp"
 #include "common/curve_operations.hpp"
@@ -46,6 +49,11 @@ struct Curve {
     return {to_bytes(p.x), to_bytes(p.y)};
   }
 
+  // p must be normalized.
+  static bool is_member(const Value& p) {
+    return functions().is_on_curve(&p) && functions().is_in_group(&p);
+  }
+
   static void normalize(Value& p) {
     functions().to_affine(&p, &p);
     functions().from_affine(&p, &p);
@@ -62,6 +70,13 @@ struct Curve {
     return r;
   }
 };
+
+template <class T>
+std::vector<const T*> addresses(const std::vector<T>& values) {
+  std::vector<const T*> all(values.size());
+  std::ranges::transform(values, all.begin(), [](const T& value) { return &value; });
+  return all;
+}
 
 // The points that the pairing's functions take must be normalized, as decoded ones are.
 struct Library {
@@ -92,6 +107,9 @@ struct Library {
       for (int i = 0; i < 6; ++i) out[i] = to_bytes(f[over_fq6[i] % 2][over_fq6[i] / 2]);
       return out;
     }
+
+    static bool is_member(const Value& f) { return api().is_in_gt(&f); }
+    static bool is_one(const Value& f) { return api().is_one(&f); }
   };
 
   class Lines {
@@ -111,6 +129,12 @@ struct Library {
   static Fq12 miller_loop(const G1::Value& p, const G2::Value& q) {
     Fq12 f;
     api().miller_loop(&f, &q, &p);
+    return f;
+  }
+
+  static Fq12 miller_product(const std::vector<G1::Value>& ps, const std::vector<G2::Value>& qs) {
+    Fq12 f;
+    api().miller_product(&f, addresses(qs).data(), addresses(ps).data(), ps.size());
     return f;
   }
 

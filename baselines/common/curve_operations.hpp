@@ -1,4 +1,4 @@
-// Registers the operations of a pairing curve for a library that supports that curve.
+// Registers the operations of a pairing curve for a library that can compute on it.
 //
 // Beyond what library.hpp lists, the library L has:
 //   Fq                         Value, Bytes, decode and encode as a group has, and multiply_by(x,
@@ -6,11 +6,13 @@
 //   final_exponentiation(f)    that exponentiation, or a fixed power of it
 //   Lines                      the stored lines of a point of G2, with fill(q) and miller_loop(p)
 //
-// Gt needs only Value, Bytes, decode and encode. If it has more, its powers are registered too.
+// untrusted.hpp lists the rest. Gt need not have the arithmetic of a group. If it has, its powers
+// are registered too.
 #pragma once
 
 #include "common/primitives.hpp"
 #include "common/registry.hpp"
+#include "common/untrusted.hpp"
 
 namespace gapsbench::baselines {
 
@@ -69,6 +71,10 @@ void register_curve(Registry& registry, const std::string& prefix) {
   registry.add<Pairing<L>>(prefix + "pairing", true);
   registry.add<PairingFixed<L, false>>(prefix + "miller_fixed", true);
   registry.add<PairingFixed<L, true>>(prefix + "pairing_fixed", true);
+  registry.add<IsMember<typename L::G1, true>>(prefix + "g1.is_member", true);
+  registry.add<IsMember<typename L::G2, true>>(prefix + "g2.is_member", true);
+  registry.add<IsMember<typename L::Gt, false>>(prefix + "gt.is_member", true);
+  registry.add<ProductCheck<L>>(prefix + "pairing_check", false);
 }
 
 }  // namespace gapsbench::baselines

@@ -36,8 +36,12 @@ struct Api {
   CurveApi g2{"mclBnG2_"};
   Binary gt_mul = required("mclBnGT_mul");
   Binary gt_pow = required("mclBnGT_pow");
+  int (*gt_is_valid)(const u64*) = required("mclBnGT_isValid");
+  int (*gt_is_one)(const u64*) = required("mclBnGT_isOne");
   Binary pairing = required("mclBn_pairing");
   Binary miller_loop = required("mclBn_millerLoop");
+  void (*miller_product)(u64*, const u64*, const u64*,
+                         std::size_t) = required("mclBn_millerLoopVec");
   Unary final_exp = required("mclBn_finalExp");
   int (*words_of_lines)() = required("mclBn_getUint64NumToPrecompute");
   Unary precompute_lines = required("mclBn_precomputeG2");
@@ -66,6 +70,15 @@ struct Api {
   // Sets the curve for the whole process.
   void select(CurveId curve) const {
     if (!accepts(curve, words)) throw std::runtime_error("this build of it refuses the curve");
+    verify_orders();
+  }
+
+  // Makes is_valid also test a point's order, where the curve has a cofactor.
+  static void verify_orders() {
+    for (const char* name : {"mclBn_verifyOrderG1", "mclBn_verifyOrderG2"}) {
+      void (*const verify)(int) = required(name);
+      verify(1);
+    }
   }
 
  private:

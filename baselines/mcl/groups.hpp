@@ -6,6 +6,8 @@
 // coefficient of w^k in an element of Fq12.
 #pragma once
 
+#include <vector>
+
 #include "common/window_table.hpp"
 #include "mcl/api.hpp"
 
@@ -36,8 +38,10 @@ struct Curve {
 
   static bool decode_checked(const Bytes& in, Value& p) {
     p = decode(in);
-    return functions().is_valid(p.word) != 0;
+    return is_member(p);
   }
+
+  static bool is_member(const Value& p) { return functions().is_valid(p.word) != 0; }
 
   static Bytes encode(Value p) {
     normalize(p);
@@ -61,6 +65,14 @@ struct Curve {
 
 // The index at which the coefficient of W^k starts in MCL's 1-2-6-12 tower.
 constexpr int place_of(int k) { return 6 * (k % 2) + 2 * (k / 2); }
+
+// Lays the values out as an array of MCL's, without the room that Numbers may leave unused.
+template <int Count>
+std::vector<u64> packed(const std::vector<Numbers<Count>>& values) {
+  std::vector<u64> words;
+  for (const auto& value : values) words.insert(words.end(), value.at(0), value.at(Count));
+  return words;
+}
 
 template <class Tower>
 struct Library {
@@ -101,6 +113,8 @@ struct Library {
       return std::bit_cast<Bytes>(listed);
     }
 
+    static bool is_member(const Value& f) { return api().gt_is_valid(f.word) != 0; }
+    static bool is_one(const Value& f) { return api().gt_is_one(f.word) != 0; }
     static void normalize(Value& /*f*/) {}
     static void add(Value& f, const Value& g) { api().gt_mul(f.word, f.word, g.word); }
     static void twice(Value& f) { add(f, f); }
@@ -121,6 +135,13 @@ struct Library {
   static typename Gt::Value miller_loop(const typename G1::Value& p, const typename G2::Value& q) {
     typename Gt::Value f;
     api().miller_loop(f.word, p.word, q.word);
+    return f;
+  }
+
+  static typename Gt::Value miller_product(const std::vector<typename G1::Value>& ps,
+                                           const std::vector<typename G2::Value>& qs) {
+    typename Gt::Value f;
+    api().miller_product(f.word, packed(ps).data(), packed(qs).data(), ps.size());
     return f;
   }
 

@@ -5,6 +5,7 @@
 
 #include "common/sm9.hpp"
 
+#include "common/curve_operations.hpp"
 #include "common/records.hpp"
 #include "mcl/build.hpp"
 #include "mcl/groups.hpp"
@@ -137,6 +138,7 @@ void set_curve() {
   bool accepted = false;
   init(&accepted, {});
   if (!accepted) throw std::runtime_error("it refuses SM9's parameters");
+  Api::verify_orders();
 }
 
 // MCL may pick either cube root of unity for GLV, but only one of them fits its lattice. This tests
@@ -165,8 +167,8 @@ Registry make_registry() {
   registry.add_info("note",
                     "SM9 is not a curve that MCL supports. It runs in an isomorphic tower, and the "
                     "conversions are timed.");
-  registry.add<ProductChain<mcl::Sm9::Fq>>("fq.mul", true);
   register_sm9<mcl::Sm9>(registry);
+  register_curve<mcl::Sm9>(registry, "");
   return registry;
 }
 

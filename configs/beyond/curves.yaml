@@ -8,7 +8,8 @@ operations:
    g1.mul_fixed, bn254.g1.mul_fixed, bls12_381.g1.mul_fixed,
    g2.mul_fixed, bn254.g2.mul_fixed, bls12_381.g2.mul_fixed,
    gt.exp_fixed, bn254.gt.exp_fixed, bls12_381.gt.exp_fixed,
-   pairing, bn254.pairing, bls12_381.pairing]
+   pairing, bn254.pairing, bls12_381.pairing,
+   pairing_check, bn254.pairing_check, bls12_381.pairing_check]
 variants: best
 batch: 2^18
 with_cpu: true

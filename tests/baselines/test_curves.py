@@ -16,6 +16,8 @@ from tests.baselines.support import admitted, reproduce
 PEERS = [("mcl", "bn254"), ("mcl", "bls12_381"), ("blst", "bls12_381")]
 COMMON = ["fq.mul", "g1.mul", "g2.mul", "g1.mul_fixed", "g2.mul_fixed", "final_exp"]
 COMMON += ["miller", "pairing", "miller_fixed", "pairing_fixed"]
+# An adapter is admitted only if these give the right verdicts on their edge cases.
+VERDICTS = ["g1.is_member", "g2.is_member", "gt.is_member", "pairing_check"]
 
 
 def _random_value(value_type, rng):
@@ -35,7 +37,7 @@ def _random_answer(name, rng):
 def test_a_peer_agrees_with_the_reference_on_random_inputs(library, curve):
     runner, unit, report = admitted(library, f"{curve}.pairing")
     entries = [*COMMON, "gt.exp", "gt.exp_fixed"] if library == "mcl" else COMMON
-    assert set(report.methods) >= {f"{curve}.{entry}" for entry in entries}
+    assert set(report.methods) >= {f"{curve}.{entry}" for entry in [*entries, *VERDICTS]}
     assert "warning" not in unit.with_name("build.log").read_text()
     rng = random.Random(24)
     with Session(runner, [unit]) as session:
@@ -66,15 +68,16 @@ def test_blst_is_asked_for_another_curve_only_if_the_study_lacks_its_own(operati
 
 
 @pytest.mark.exhaustive
-def test_one_run_has_our_outputs_from_every_peer_on_every_curve(study_file, tmp_path):
+@pytest.mark.parametrize("entry", ["pairing", "pairing_check", "g2.is_member"])
+def test_one_run_has_our_outputs_from_every_peer_on_every_curve(entry, study_file, tmp_path):
     for library, curve in PEERS:
         admitted(library, f"{curve}.pairing")
     study = study_file(
-        "{operations: [pairing, bn254.pairing, bls12_381.pairing], variants: paper, batch: 5,"
+        f"{{operations: [{entry}, bn254.{entry}, bls12_381.{entry}], variants: paper, batch: 32,"
         " libraries: [mcl, blst], repetitions: 2, view: curves}"
     )
     text, _, folder = reproduce(study, tmp_path)
-    for operation, engines in (("pairing", 2), ("bn254.pairing", 2), ("bls12_381.pairing", 3)):
+    for operation, engines in ((entry, 2), (f"bn254.{entry}", 2), (f"bls12_381.{entry}", 3)):
         cells = [cell for series in folder.all_series(operation).values() for cell in series.cells]
         assert (len(cells), len({cell.result.digest for cell in cells})) == (engines, 1)
-    assert "was timed for the power 3 of bls12_381.pairing" in text
+    assert ("was timed for the power 3 of bls12_381.pairing" in text) == (entry == "pairing")

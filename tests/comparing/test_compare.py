@@ -101,13 +101,15 @@ def test_an_edit_that_only_b_reads_rebuilds_only_b(checkout):
     assert (result.returncode, _built(result)) == (0, [f"field ({b}, cpu)"])
 
 
-@pytest.mark.parametrize(("a", "b"), [("paper", "mcl"), ("gmssl", "paper")])
-def test_a_library_is_a_side(a, b):
+@pytest.mark.parametrize(
+    ("a", "b", "operation"), [("paper", "mcl", "final_exp"), ("gmssl", "paper", "pairing")]
+)
+def test_a_library_is_a_side(a, b, operation):
     try:
         libraries.locate(a if b == "paper" else b)
     except libraries.UnavailableError as error:
         pytest.skip(str(error))
-    (outcome,), table = judged(a, b, "pairing", backend="auto", batch="2", sass=True)
+    (outcome,), table = judged(a, b, operation, backend="auto", batch="2", sass=True)
     assert outcome.rates and outcome.code is None, outcome.fault
     assert any(re.match(r"(MCL|GmSSL) \S+.* is ", note) for note in table.notes)
 

@@ -46,10 +46,13 @@ def _any_value(value_type: ValueType) -> bytes:
     return b"".join(number.to_bytes(value_type.number_bytes) for number in numbers)
 
 
-def _generator_answer(name: str) -> Answer:
+def _plain_answers(name: str) -> list[Answer]:
+    """The answer for the generators. An operation that gives a verdict needs more to be judged."""
+    if "verdict" in catalog.operations()[name].output.values():
+        return edge_case_answers(name)
     fields = catalog.operations()[name].given_fields().items()
     values = {field: _any_value(VALUE_TYPES[value_type]) for field, value_type in fields}
-    return _by_reference(name, "the generator", values)
+    return [_by_reference(name, "the generator", values)]
 
 
 def edge_case_answers(name: str) -> list[Answer]:
@@ -104,9 +107,9 @@ def require_of_users_code(runner: Path, unit: Path, name: str, answers: Sequence
 
 
 def check_adapter(session: Session, unit: Path, operations: Sequence[str]) -> None:
-    """Requires the standard's examples, or where it has none, the answer for the generators."""
+    """Requires the standard's examples, or where it has none, some answers of the reference."""
     standard = cases.load(paths.STANDARD_CASES)
     for name in operations:
         hid = defaults_of(name).get("hid")  # GmSSL has the usual values of hid built in.
         usual = [case for case in standard if case.values.get("hid") == hid]
-        require(session, unit, name, _standard_answers(name, usual) or [_generator_answer(name)])
+        require(session, unit, name, _standard_answers(name, usual) or _plain_answers(name))
