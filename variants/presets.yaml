@@ -55,7 +55,7 @@ best:
     - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive}}
     # The routines keep wide values in memory, where lazy reduction does pay.
     - {backends: [cpu], curves: [bn254, bls12_381],
-       set: {cpu_mul: routines, fq2_mul: lazy, fq6_mul: lazy}}
+       set: {cpu_mul: routines, fq2_mul: lazy, fq6_mul: lazy, sparse_mul: lazy}}
 
 hardened:
   summary: As `best`, but no branch or address depends on a secret, and secrets are wiped.

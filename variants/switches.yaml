@@ -264,8 +264,9 @@ miller:
 
 sparse_mul:
   summary: >-
-    Multiply by a line with 13 Fq2 products, or with six sums of three products, each reduced once.
-  values: [karatsuba, sums]
+    Multiply by a line with 13 Fq2 products, or with those left unreduced until the end, or with six
+    sums of three products, each reduced once.
+  values: [karatsuba, lazy, sums]
   default: karatsuba
   concept: LineProductPolicy
   needs: {miller: [sparse]}

@@ -75,7 +75,7 @@ FAMILIES_ON_OTHER_CURVES = {
 # These run a GPU's carry chains on 12 limbs, and its lazy sums and teams with the largest xi.
 VARIANTS_ON_OTHER_CURVES = {
     "bls12_381.field": ["paper+cpu_limbs=32"],
-    "bn254.pairing": ["best+fq2_mul=lazy+fq6_mul=lazy+sparse_mul=sums+team=always"],
+    "bn254.pairing": ["best+cpu_mul=mulx+sparse_mul=sums+team=always"],
 }
 PARSED_ON_OTHER_CURVES = ("bls12_381.pairing",)  # By nvcc.
 

@@ -106,6 +106,9 @@ TYPED_TEST(Tower, SparseProductsEqualDense) {
     F12 sparse = a;
     multiply_sparse(sparse, l);
     ASSERT_EQ(sparse, product_of(a, l.dense()));
+    F12 lazy = a;
+    multiply_sparse_lazily(lazy, l);
+    ASSERT_EQ(lazy, sparse);
     F12 summed = a;
     multiply_by_sums(summed, l);
     ASSERT_EQ(summed, sparse);

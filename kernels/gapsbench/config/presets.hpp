@@ -177,6 +177,9 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
       ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 12 : 8;
+  using sparse_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
+      std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify, receive,
+      exchange>, SparseMul::lazy, SparseMul::karatsuba>, SparseMul::karatsuba>;
   using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, FinalExp::xie, FinalExp::scott>;
   using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
@@ -304,6 +307,9 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
       FixedDigits::positive>;
+  using sparse_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
+      std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify, receive,
+      exchange>, SparseMul::lazy, SparseMul::karatsuba>, SparseMul::karatsuba>;
   using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, FinalExp::xie, FinalExp::scott>;
   using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,

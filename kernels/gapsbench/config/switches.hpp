@@ -58,7 +58,7 @@ namespace TableBuild { struct direct; struct runs; struct xie; }
 // Satisfy LineProductPolicy:
 namespace Miller { struct dense; struct sparse; }
 // Satisfy LineProductPolicy:
-namespace SparseMul { struct karatsuba; struct sums; }
+namespace SparseMul { struct karatsuba; struct lazy; struct sums; }
 // Satisfy MillerLoopPolicy:
 namespace MillerLoop { struct binary; struct signed_; }
 // Satisfy FinalExpPolicy:

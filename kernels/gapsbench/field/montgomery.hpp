@@ -51,9 +51,9 @@ struct Montgomery {
   // Returns a b / R mod m. It computes on 64-bit words, since the compiler's time goes by steps.
   static constexpr Number multiply(const Number& a, const Number& b) {
     constexpr int count = n / 2;
-    const Words x = std::bit_cast<Words>(a);
-    const Words ys = std::bit_cast<Words>(b);
-    const Words m = std::bit_cast<Words>(modulus);
+    const auto x = std::bit_cast<Words>(a);
+    const auto ys = std::bit_cast<Words>(b);
+    const auto m = std::bit_cast<Words>(modulus);
     Words t{};
     u128 top = 0;
     for (const u64 y : ys.word) {

@@ -128,7 +128,8 @@ class MulxRoutines {
         ".else; adox %[hi], %[t]; mulx .Lat(%[b]), %[lo], %[hi]; adcx %[lo], %[t]; .endif;"
         "mov %[t], .Lat(%[r]); .set .Lat, .Lat + 8; .endr"
         : [t] "=&r"(t), [lo] "=&r"(lo), [hi] "=&r"(hi)
-        : [r] "r"(&r), [a] "r"(&a), [b] "r"(&b), [count] "i"(2 * n + 1), [k] "i"(K), "d"(u64(K))
+        : [r] "r"(&r), [a] "r"(&a), [b] "r"(&b), [count] "i"(2 * n + 1), [k] "i"(K),
+          "d"(std::int64_t{K})
         : "memory");
   }
 

@@ -50,6 +50,39 @@ GB_CALL void multiply_sparse(Fp12<F2>& f, const Line<F2>& l) {
   }
 }
 
+// Takes the same products, but reduces only the six coefficients of the result.
+template <class F2>
+GB_CALL void multiply_sparse_lazily(Fp12<F2>& f, const Line<F2>& l) {
+  using Sum = Fp2Sum<F2>;
+  struct Wide {
+    Sum c0, c1, c2;
+  };
+  // Returns x (y0 + y1 v).
+  const auto times_sparse = [](const Fp6<F2>& x, const F2& y0, const F2& y1) GB_LAMBDA {
+    const Sum v0 = Sum::product(x.c0, y0);
+    const Sum v1 = Sum::product(x.c1, y1);
+    const Sum all = Sum::product(F2::sum_as_factor(x.c0, x.c1), F2::sum_as_factor(y0, y1));
+    return Wide{v0.plus_xi(Sum::product(x.c2, y1)), all - v0 - v1, Sum::product(x.c2, y0) + v1};
+  };
+  const auto finish = [&](const Wide& v0, const Wide& v1, const Wide& all) GB_LAMBDA {
+    f.c0.c0 = v0.c0.plus_xi(v1.c2).reduce();
+    f.c0.c1 = (v0.c1 + v1.c0).reduce();
+    f.c0.c2 = (v0.c2 + v1.c1).reduce();
+    f.c1.c0 = (all.c0 - v0.c0 - v1.c0).reduce();
+    f.c1.c1 = (all.c1 - v0.c1 - v1.c1).reduce();
+    f.c1.c2 = (all.c2 - v0.c2 - v1.c2).reduce();
+  };
+  if constexpr (Line<F2>::on_m_twist) {
+    finish(times_sparse(f.c0, l.a, l.b),
+           {Sum::product(f.c1.c2.times_xi(), l.c), Sum::product(f.c1.c0, l.c),
+            Sum::product(f.c1.c1, l.c)},
+           times_sparse(f.c0 + f.c1, l.a, l.b + l.c));
+  } else {
+    finish({Sum::product(f.c0.c0, l.a), Sum::product(f.c0.c1, l.a), Sum::product(f.c0.c2, l.a)},
+           times_sparse(f.c1, l.b, l.c), times_sparse(f.c0 + f.c1, l.a + l.b, l.c));
+  }
+}
+
 // Returns a x + b y + c z, which is reduced only once.
 template <class F2>
 GB_CALL F2 sum_of_three(const F2& a, const F2& b, const F2& c, const F2& x, const F2& y,
@@ -119,6 +152,13 @@ struct SparseMul::karatsuba {
   template <class F2>
   GB_INLINE static void multiply(Fp12<F2>& f, const Line<F2>& l, const Line<F2>& m) {
     f *= multiply_lines(l, m);
+  }
+};
+
+struct SparseMul::lazy {
+  template <class F2, class... Lines>
+  GB_INLINE static void multiply(Fp12<F2>& f, const Lines&... lines) {
+    (multiply_sparse_lazily(f, lines), ...);
   }
 };
 

@@ -57,7 +57,7 @@ inline constexpr Fq2Constant<Curve> gamma_from_limb = [] {
   if constexpr (Limb == limb_count<BaseModulus<Curve>>) {
     return Constant::one();
   } else {
-    const u32 limb = divide(q, q.from(6)).quotient[Limb];
+    const u32 limb = divide(q, Constant::Number::from(6)).quotient[Limb];
     return gamma_from_limb<Curve, Limb + 1>.extend_power(Constant::xi(), limb, 32);
   }
 }();
