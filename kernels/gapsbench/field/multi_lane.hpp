@@ -101,7 +101,7 @@ class MultiLaneElement {
 
   GB_INLINE explicit MultiLaneElement(const Lanewise<Part>& parts) : parts_(parts) {}
 
-  GB_INLINE static const ModulusData& modulus() {
+  GB_INLINE static const auto& modulus() {
     return modulus_data<AtRunTime<typename F::Prime>>();
   }
 
