@@ -38,7 +38,7 @@ class DoubleLimbElement {
   }
 
   GB_INLINE DoubleLimbElement operator*(const DoubleLimbElement& b) const {
-    const ModulusData& m = modulus_data<AtRunTime<typename F::Prime>>();
+    const auto& m = modulus_data<AtRunTime<typename F::Prime>>();
     u64 column[10] = {};
     repeat<25>([&](int i) GB_LAMBDA {
       add_product(&column[i / 5 + i % 5], limb_[i / 5], b.limb_[i % 5]);
