@@ -18,25 +18,27 @@ _LARGEST_SMALL_PRIME = 20_000
 
 
 def _small_prime_powers(number):
-    """The full powers of the small primes that divide the number."""
+    """The small primes that divide the number, each with its full power."""
     for prime in range(2, _LARGEST_SMALL_PRIME):
         power = 1
         while number % prime == 0:
             number, power = number // prime, power * prime
         if power > 1:
-            yield power
+            yield prime, power
 
 
 @cache
 def points_of_small_order(curve, degree):
-    """A point for each small prime of the cofactor, and one of the cofactor's whole subgroup."""
+    """A random point of the cofactor's subgroup, and one of each small prime order in it."""
     rng, rest = random.Random(degree), cofactor(curve.parameters, degree)
     if rest == 1:
         return []
     points = [curve.multiply_point(random_point(curve, degree, rng), curve.n)]
-    for power in _small_prime_powers(rest):
+    for prime, power in _small_prime_powers(rest):
         while not any(point := curve.multiply_point(points[0], rest // power)):
             points[0] = curve.multiply_point(random_point(curve, degree, rng), curve.n)
+        while any(multiple := curve.multiply_point(point, prime)):
+            point = multiple
         points.append(point)
     return points
 
@@ -54,7 +56,7 @@ def _values_outside_gt(curve):
     """
     q, size = curve.q, 12 * curve.number_bytes
     rest = curve.power(outsiders(curve, "gt")[0], curve.n)
-    powers = list(_small_prime_powers(curve.hard_exponent))
+    powers = [power for _, power in _small_prime_powers(curve.hard_exponent)]
     small = [rest, curve.power(rest, curve.hard_exponent // prod(powers))]
     orders = [2, 3, *([abs(curve.t - 1)] if curve.parameters.family == "bls12" else [])]
     for order in orders:

@@ -75,15 +75,20 @@ GB_INLINE bool has_frobenius_eigenvalue(const typename G::Entry& p) {
   }
 }
 
+template <class G>
+concept OverFq = std::is_same_v<typename G::F, Fq<typename G::Curve, typename G::Config>>;
+
+// Whether the group of points G is its whole curve: SM2's, P-256, or G1 of a BN curve.
+template <class G>
+concept WholeCurve = !requires { typename G::Curve; } || (is_bn<typename G::Curve> && OverFq<G>);
+
 // Whether p, a finite point of the curve or the twist whose y is not zero, lies in G.
 template <class G, class F>
 GB_INLINE bool is_in_subgroup(const Affine<F>& p) {
-  if constexpr (!requires { typename G::Curve; }) {
-    return true;  // SM2's curve and P-256 have prime order.
-  } else if constexpr (!std::is_same_v<F, Fq<typename G::Curve, typename G::Config>>) {
-    return has_frobenius_eigenvalue<G>(p);
-  } else if constexpr (is_bn<typename G::Curve>) {
+  if constexpr (WholeCurve<G>) {
     return true;
+  } else if constexpr (!OverFq<G>) {
+    return has_frobenius_eigenvalue<G>(p);
   } else {  // The square of G1's endomorphism multiplies by -t^2.
     return is_same(times_magnitude_of_t<G>(times_magnitude_of_t<G>(p)),
                    G::negated_if(true, G::endomorphism(G::endomorphism(p))));

@@ -46,7 +46,7 @@ class MillerProduct {
 
  private:
   // The kinds of line. The first three have the values of the loop's digits.
-  enum Step : int { minus_q = -1, tangent, plus_q, first_last_chord, second_last_chord };
+  enum Step : std::int8_t { minus_q = -1, tangent, plus_q, first_last_chord, second_last_chord };
 
   // The source of one pair's lines.
   class Source {
