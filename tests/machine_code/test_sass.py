@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -109,7 +110,10 @@ def test_the_totals_are_those_of_cuobjdump():
     opcodes = re.findall(r"/\*[0-9a-f]{4,}\*/ +(?:@\S+ +)?([A-Z][\w.]*)", text)
     while opcodes.pop() == "NOP":  # The padding, and the branch to itself before it.
         pass
-    assert sorted(opcodes) == sorted(code.opcodes.elements())
+    assert code.opcodes <= Counter(opcodes)
+    # The totals leave out the ballast: its FFMAs, and its load, store and return.
+    ballast = Counter(opcodes) - code.opcodes
+    assert ballast.pop("FFMA") == unit.settings["ballast"] and ballast.total() < 10
     totals = code.totals()
     assert (totals["registers"], totals["stack_bytes"]) == (int(registers), int(stack))
     assert {"kernel", "Fq::multiply"} <= {function.name for function in code.functions}

@@ -30,11 +30,9 @@ struct SparsePrime {
   }();
 
   static constexpr bool is_sparse = [] {
-    if (Modulus::value.bit_length() != 256) return false;
-    for (int i = 0; i <= 8; ++i) {
-      if (digit(i) < -1 || digit(i) > 1) return false;
-    }
-    return lowest_nonzero >= 2;
+    bool sparse = Modulus::value.bit_length() == 256;
+    for (int i = 0; sparse && i <= 8; ++i) sparse = digit(i) >= -1 && digit(i) <= 1;
+    return sparse && lowest_nonzero >= 2;
   }();
 };
 
