@@ -33,6 +33,13 @@ pytestmark = pytest.mark.skipif(
 )
 
 ROOM_FOR_A_STRING = 512
+ON_OTHER_CURVES = list(
+    dict.fromkeys(
+        op.qualified_family
+        for name, op in catalog.public_operations().items()
+        if op.secret and name != op.entry
+    )
+)
 
 
 @cache
@@ -78,8 +85,10 @@ def _reports(families, variant_of, optimized, load_cases):
         for k, op in catalog.operations().items()
         if op.secret and op.qualified_family in families
     }
-    units = {name: build.unit(name, variant_of(op.family), cpu) for name, op in names.items()}
-    library = library_build(cpu)
+    units = {
+        name: build.unit(name, variant_of(op.qualified_family), cpu) for name, op in names.items()
+    }
+    library = library_build(cpu, catalog.split_family(families[0])[1])
     program = Build(
         label="marked_secrets",
         stem="marked_secrets",
@@ -132,6 +141,8 @@ def _in_full(families, variant):
         (["ec_sign", "sm4"], _hardened, True),
         *_in_full(FAMILIES_WITH_SECRETS, _hardened),
         *_in_full(FAMILIES_WITH_SECRETS, _as_on_a_gpu),
+        *_in_full(ON_OTHER_CURVES, _hardened),
+        *_in_full(ON_OTHER_CURVES, _as_on_a_gpu),
         *_in_full([f for f in FAMILIES_WITH_SECRETS if f in FAMILIES_WITH_TEAMS], _in_teams),
     ],
     ids=lambda value: "+".join(value)[:20] if isinstance(value, list) else None,
