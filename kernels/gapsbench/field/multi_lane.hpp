@@ -101,9 +101,7 @@ class MultiLaneElement {
 
   GB_INLINE explicit MultiLaneElement(const Lanewise<Part>& parts) : parts_(parts) {}
 
-  GB_INLINE static const auto& modulus() {
-    return modulus_data<AtRunTime<typename F::Prime>>();
-  }
+  GB_INLINE static const auto& modulus() { return modulus_data<AtRunTime<typename F::Prime>>(); }
 
   GB_INLINE static Lanewise<Part> split(const U256& x) {
     return Lanewise<Part>::of([&](int lane) GB_LAMBDA {
