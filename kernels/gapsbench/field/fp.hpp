@@ -151,15 +151,15 @@ struct Fp {
   // are unreduced, no difference can be negative.
   GB_INLINE static Wide cross_term(const Fp& a0, const Fp& a1, const Fp& b0, const Fp& b1,
                                    const Wide& v0, const Wide& v1) {
-    Wide cross = product(sum_as_factor(a0, a1), sum_as_factor(b0, b1));
     if constexpr (has_room_for_sums) {
+      Wide cross = product(sum_as_factor(a0, a1), sum_as_factor(b0, b1));
       record(FieldEvent::addition);
       record(FieldEvent::addition);
       L::sub(cross.limbs, v0.limbs);
       L::sub(cross.limbs, v1.limbs);
       return cross;
     } else {
-      return difference(difference(cross, v0), v1);
+      return difference(difference(product(a0 + a1, b0 + b1), v0), v1);
     }
   }
 

@@ -90,12 +90,11 @@ class LimbChains : public LimbRows<true> {
     repeat<N>([&](auto row) GB_LAMBDA {
       constexpr int i = decltype(row)::value;
       Ptx ptx;
-      u32& limb = t.part[i % 2][i];
-      if constexpr (i > 0) limb = ptx.add_cc(limb, t.part[1 - i % 2][i]);
+      if constexpr (i > 0) t.part[i % 2][i] = ptx.add_cc(t.part[0][i], t.part[1][i]);
       chain<i, 1, (i > 0)>(ptx, t, a[0], b[0][i]);
       even_chain<i, 0>(t, a[0], b[0][i]);
       repeat<Count - 1>([&](int k) GB_LAMBDA { add_row<i>(t, a[k + 1], b[k + 1][i]); });
-      add_row<i>(t, m, limb * minus_inverse);
+      add_row<i>(t, m, t.part[i % 2][i] * minus_inverse);
     });
     return total<N>(t).template slice<N, N>();
   }
