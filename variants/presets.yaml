@@ -22,27 +22,36 @@ best:
   rules:
     - {set: {multiplier: even_odd, operands: registers}}
     - {set: {inverse: divsteps, fq2_mul: lazy, fq6_mul: lazy, sparse_mul: sums, unroll: fq}}
-    - {set: {point_table: affine, fixed_window: 16, fixed_digits: signed}}
-    - {set: {final_exp: xie, t_power: compressed, team: small, lockstep: "on"}}
+    - {set: {montgomery_order: interleaved}}
+    - {set: {point_table: common_z, fixed_window: 16, fixed_digits: signed, fixed_sum: xyzz}}
+    - {set: {gt_table: torus, stored_lines: normalised}}
+    - {set: {final_exp: xie, t_power: compressed, team: small, warp_team: tiny, lockstep: "on"}}
     - {set: {recipient: tables, sign_table: "on", miller_lines: "on"}}
     - {set: {steps: split, buffers: pooled, transfer: streams}}
+    - {families: [verify], set: {steps: parallel}}
     # A point formula with its products inlined overflows the instruction cache.
-    - {families: [g1, g1_fixed, g1_keys, sign, send], set: {inline: add, warps: 16}}
+    - {families: [g1, g1_fixed, g1_keys, sign, send],
+       set: {inline: add, warps: 16, point_y: lazy, ballast: 2000}}
     - {families: [g2, g2_fixed, g2_keys, membership], set: {inline: add, warps: 12}}
-    - {set: {montgomery_order: interleaved}}
-    - {families: [g1, g1_fixed], backends: [cuda], set: {point_y: lazy, ballast: 2000}}
-    - {families: [g1, g2, membership, pairing_check], set: {doubling: halved}}
-    - {families: [g2], set: {ballast: 4000}}
-    # These pairings have more code than SM9's, and a larger block shares more of its fetches.
-    - {families: [pairing, pairing_check], curves: [bn254], set: {block: 256}}
-    - {families: [pairing, pairing_fixed, pairing_check], limbs: [12], set: {block: 256}}
-    - {families: [gt, gt_fixed], limbs: [12], set: {block: 256}}
-    # With 12 limbs, G2 needs all registers, and G1 has no room in the cache for more functions.
-    - {families: [g2, g2_fixed, membership], limbs: [12], set: {warps: 8, ballast: 4000}}
-    - {families: [g1], limbs: [12], set: {point_y: eager, ballast: 4000}}
-    # `send` has two tables in G1. Wide ones would take over 1 GB for each master key.
+    - {families: [g1, g2, sign, membership, pairing_check], set: {doubling: halved}}
+    - {families: [g2], set: {point_y: lazy, ballast: 4000}}
+    - {families: [g2], limbs: [8], set: {inline: fq}}
+    - {families: [g1, g1_fixed, g2_fixed, ec_mul, ec_verify], set: {block_inverse: "on"}}
+    # A larger block keeps more warps in the same part of the code, and more share an inversion.
+    - {families: [g2_fixed], set: {block: 384}}
+    - {families: [ec_mul, ec_verify], set: {block: 256}}
+    - {families: [pairing, pairing_fixed, pairing_check, verify, receive, exchange],
+       set: {block: 256, pairing_kernels: 2, fq4_square: inlined}}
+    # Wide tables in the other schemes would take a master key past 1 GB.
     - {families: [g1_fixed, g1_keys], set: {g1_table: wide}}
-    - {set: {reduction: factored, batch_inverse: block, fixed_sum: xyzz}}
+    - {families: [g2_fixed, gt_fixed, sign], set: {extension_table: wide}}
+    # With 12 limbs, G2 needs all registers, and the instruction cache has no room for more code.
+    - {limbs: [12], set: {pairing_kernels: 1, fq4_square: calls}}
+    - {families: [gt, gt_fixed], limbs: [12], set: {block: 256}}
+    - {families: [g2, g2_fixed, membership], limbs: [12], set: {warps: 8, ballast: 4000}}
+    - {families: [g2_fixed], limbs: [12], set: {block: 128, block_inverse: "off", fixed_sum: jacobian}}
+    - {families: [g1], limbs: [12], set: {point_y: eager, ballast: 4000}}
+    - {set: {reduction: factored, batch_inverse: block}}
     - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}
     - {families: [ec_mul, ec_verify], set: {inline: add, formulas: flat}}
     - {families: [ec_fixed, ec_sign], set: {g1_table: wide}}
@@ -52,7 +61,8 @@ best:
     - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}
     - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}
     - {backends: [cpu], set: {reduction: generic, batch_inverse: thread}}
-    - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive}}
+    - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive, gt_table: windows}}
+    - {backends: [cpu], set: {point_y: eager, stored_lines: plain}}
     # The routines keep wide values in memory, where lazy reduction does pay.
     - {backends: [cpu], curves: [bn254, bls12_381],
        set: {cpu_mul: routines, fq2_mul: lazy, fq6_mul: lazy, sparse_mul: lazy}}
@@ -61,13 +71,14 @@ hardened:
   summary: As `best`, but no branch or address depends on a secret, and secrets are wiped.
   base: best
   # `tune` leaves the other switches alone, since most of them could undo this.
-  tunable: [block, warps, power_warps, grid, inline, interleave, team, lockstep, buffers, transfer,
-            streams, chunks]
+  tunable: [block, warps, power_warps, grid, inline, interleave, team, warp_team, lockstep,
+            block_inverse, ballast, buffers, transfer, streams, chunks]
   rules:
     - {set: {lookup: scan, addition: complete, sbox: circuit, wipe: "on"}}
     - {backends: [cuda], set: {correction: masked}}
     # A scan reads a window's whole table, so windows must be narrow.
-    - {set: {fixed_window: 6, fixed_digits: signed, g1_table: common}}
+    - {set: {fixed_window: 6, fixed_digits: signed, gt_table: torus}}
+    - {set: {g1_table: common, extension_table: common}}
     - {families: [sm4], set: {interleave: 8, block: 256}}
 
 xie:

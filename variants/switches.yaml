@@ -97,7 +97,16 @@ inverse:
   values: [fermat, divsteps]
   default: fermat
   concept: InversePolicy
-  families: [point, g1, g1_fixed, g2, g2_fixed, pairing, ec_mul, ec_fixed]
+  families: [point, g1, g1_fixed, g2, g2_fixed, gt_fixed, pairing, ec_mul, ec_fixed]
+
+block_inverse:
+  summary: >-
+    Each warp inverts for itself, or one warp inverts for its block. That applies to the result of a
+    multiplication in G1 or G2, and to a point's table on the other curves.
+  values: ["off", "on"]
+  default: "off"
+  families: [g1, g1_fixed, g2, g2_fixed, ec_mul]
+  backends: [cuda]
 
 fq2_mul:
   summary: Karatsuba in Fq2 with three reductions, or lazily with two.
@@ -113,6 +122,16 @@ fq6_mul:
   concept: Fq6MulPolicy
   families: [tower, gt, gt_fixed, pairing]
 
+fq4_square:
+  summary: >-
+    A lazy cyclotomic squaring calls its products and reductions, or has them inlined, so that its
+    additions run beside them.
+  values: [calls, inlined]
+  default: calls
+  needs: {fq6_mul: [lazy]}
+  families: [gt, gt_fixed, pairing]
+  backends: [cuda]
+
 doubling:
   summary: Double a Jacobian point as usual, or with z halved, which spares four additions.
   values: [plain, halved]
@@ -122,11 +141,11 @@ doubling:
 
 point_y:
   summary: >-
-    The y of a doubled or added point over Fq is a difference of two products. Reduce each product,
+    The y of a doubled or added point is a difference of two products. Reduce each product,
     or only the difference.
   values: [eager, lazy]
   default: eager
-  families: [point, g1, g1_fixed]
+  families: [point, g1, g1_fixed, g2, g2_fixed]
 
 addition:
   summary: >-
@@ -180,8 +199,10 @@ gls_window:
   source: The case of unknown scalars
 
 point_table:
-  summary: Keep a thread's table of points Jacobian, or make it affine with one inversion.
-  values: [jacobian, affine]
+  summary: >-
+    Keep a thread's table of points Jacobian, make it affine with one inversion, or give its points
+    a common z, which takes none. The last is for pairing curves, and elsewhere means `affine`.
+  values: [jacobian, affine, common_z]
   default: jacobian
   concept: PointTablePolicy
   needs: {scalar_mul: [glv_sac, wnaf], unknown_point: [signed_windows, windows]}
@@ -221,7 +242,7 @@ fixed_digits:
   values: [positive, signed]
   default: positive
   concept: FixedDigitsPolicy
-  needs: {table_build: [runs], gt_table: [windows], fixed_point: [windows]}
+  needs: {table_build: [runs], gt_table: [windows, torus], fixed_point: [windows]}
   families: [g1_fixed, g2_fixed, gt_fixed, ec_fixed]
 
 g1_table:
@@ -234,9 +255,20 @@ g1_table:
   families: [g1_fixed, ec_fixed]
   backends: [cuda]
 
+extension_table:
+  summary: >-
+    The table of a fixed base in G2 or on the torus has windows of `fixed_window` bits, or of 18
+    bits. With signed digits and 8 limbs, the latter takes 252 MB in G2 and 377 MB on the torus.
+  values: [common, wide]
+  default: common
+  families: [g2_fixed, gt_fixed]
+  backends: [cuda]
+
 gt_table:
-  summary: A fixed base in GT has a table per window, or one comb with `fixed_window` teeth.
-  values: [windows, comb]
+  summary: >-
+    A fixed base in GT has a table per window, one comb with `fixed_window` teeth, or a table per
+    window whose entries lie on the torus, at half the size.
+  values: [windows, comb, torus]
   default: windows
   concept: GtTablePolicy
   families: [gt_fixed]
@@ -272,6 +304,13 @@ sparse_mul:
   needs: {miller: [sparse]}
   families: [pairing]
 
+stored_lines:
+  summary: >-
+    A fixed point's lines are stored with three coefficients, or divided by one of them.
+  values: [plain, normalised]
+  default: plain
+  families: [pairing_fixed, pairing_check, receive, exchange]
+
 miller_loop:
   summary: >-
     The Miller loop takes its count in binary or in signed digits. On SM9 that is 15 additions or 10.
@@ -303,6 +342,13 @@ t_power:
   needs: {final_exp: [scott, xie]}
   families: [pairing]
 
+pairing_kernels:
+  summary: The Miller loop and the final exponentiation run as one kernel, or as two.
+  values: [1, 2]
+  default: 1
+  families: [pairing]
+  backends: [cuda]
+
 team:
   summary: >-
     When a team of six lanes shares an item's work in Fq12. `small` means in batches of up to 80
@@ -310,6 +356,15 @@ team:
   values: [never, small, always]
   default: never
   needs: {scalar_mul: [glv_sac], gt_exp: [scalar_mul], gls_window: [1]}
+  families: [gt, pairing]
+
+warp_team:
+  summary: >-
+    When each member of a team is four lanes, so that an item takes a warp. `tiny` means in batches
+    of up to 8 items per multiprocessor.
+  values: [never, tiny, always]
+  default: never
+  needs: {team: [small, always], scalar_mul: [glv_sac], gt_exp: [scalar_mul], gls_window: [1]}
   families: [gt, pairing]
 
 lockstep:
@@ -440,7 +495,7 @@ fixed_sum:
   default: jacobian
   concept: FixedSumPolicy
   needs: {fixed_point: [windows]}
-  families: [ec_fixed]
+  families: [g1_fixed, g2_fixed, ec_fixed]
 
 batch_inverse:
   summary: >-

@@ -11,7 +11,7 @@ operations:
    pairing, bn254.pairing, bls12_381.pairing,
    pairing_check, bn254.pairing_check, bls12_381.pairing_check]
 variants: best
-batch: 2^18
+batch: 2^19
 with_cpu: true
 libraries: [mcl, blst]
 cpu_batch: auto

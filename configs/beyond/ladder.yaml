@@ -16,7 +16,13 @@ ladder:  # Its top is `best`.
   - fixed_digits=signed+g1_table=best
   - doubling=best+point_y=best
   - ballast=best
-  - team=small
+  - point_table=common_z
+  - fixed_sum=xyzz
+  - block=best+block_inverse=best
+  - gt_table=torus
+  - extension_table=best
+  - pairing_kernels=best+fq4_square=best
+  - team=small+warp_team=tiny
 ceiling: true
 batch: 2^19
 cpu_batch: 16

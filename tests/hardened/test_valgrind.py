@@ -115,10 +115,11 @@ def _hardened(_family):
     return Variant("hardened")
 
 
-def _as_on_a_gpu(family, team="never"):
+def _as_on_a_gpu(family, team="never", warp_team="never"):
     """`hardened` with the formulas and the carry chains that a GPU runs."""
     on_cpu = Variant("hardened").settings(family, "cpu")
-    wanted = Variant("hardened").settings(family, "cuda") | {"cpu_limbs": 32, "team": team}
+    wanted = Variant("hardened").settings(family, "cuda")
+    wanted |= {"cpu_limbs": 32, "team": team, "warp_team": warp_team}
     # Inlined, the model of the carry flag takes minutes to compile.
     wanted |= {"inline": "add"}
     return Variant("hardened", tuple((k, v) for k, v in wanted.items() if k in on_cpu))
@@ -126,6 +127,10 @@ def _as_on_a_gpu(family, team="never"):
 
 def _in_teams(family):
     return _as_on_a_gpu(family, team="always")
+
+
+def _in_warp_teams(family):
+    return _as_on_a_gpu(family, team="always", warp_team="always")
 
 
 def _in_full(families, variant):
@@ -144,6 +149,7 @@ def _in_full(families, variant):
         *_in_full(ON_OTHER_CURVES, _hardened),
         *_in_full(ON_OTHER_CURVES, _as_on_a_gpu),
         *_in_full([f for f in FAMILIES_WITH_SECRETS if f in FAMILIES_WITH_TEAMS], _in_teams),
+        *_in_full([f for f in FAMILIES_WITH_SECRETS if f in FAMILIES_WITH_TEAMS], _in_warp_teams),
     ],
     ids=lambda value: "+".join(value)[:20] if isinstance(value, list) else None,
 )

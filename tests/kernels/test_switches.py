@@ -44,8 +44,8 @@ FURTHER_VARIANTS = {
         "jacobian_naf+naf_lanes=4",
     ],
     "sm4": ["li", "best+unroll=off+t_tables=2"],
-    # On a GPU, so few cases would otherwise reach only the teams of `best`.
-    **dict.fromkeys(FAMILIES_WITH_TEAMS, ("best+team=never", "best+team=always")),
+    # On a GPU, so few cases would otherwise reach only the warp teams of `best`.
+    **dict.fromkeys(FAMILIES_WITH_TEAMS, ("best+team=never", "best+team=always+warp_team=never")),
 }
 
 # Unless --exhaustive is given, the switches that every family reads are tested in these.

@@ -169,8 +169,9 @@ void check_routines() {
       return std::bit_cast<F12>(other) == expected;
     };
     ASSERT_TRUE(agree([](auto& f, const auto& g) { f *= g; }));
-    ASSERT_TRUE(
-        agree([](auto& f, const auto& g) { multiply_by_sums(f, {g.c0.c0, g.c0.c1, g.c0.c2}); }));
+    ASSERT_TRUE(agree([](auto& f, const auto& g) {
+      multiply_by_sums(f, Line<decltype(g.c0.c0)>{g.c0.c0, g.c0.c1, g.c0.c2});
+    }));
     ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.square(); }));
     ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { cyclotomic_square(f); }));
     ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f.invert(); }));
@@ -181,6 +182,7 @@ TEST(Fq2Routines, ChangeNoResultOnBn254) { check_routines<bn254::Curve>(); }
 TEST(Fq2Routines, ChangeNoResultOnBls12) { check_routines<bls12_381::Curve>(); }
 
 TYPED_TEST(Tower, ATeamAgreesWithOneLane) {
+  using WarpTeam = Fq12On<TypeParam, QuickConfig, warp_team_lanes>;
   using F12 = Fq12<TypeParam, QuickConfig>;
   using Team = Fp12Team<Fq2<TypeParam, QuickConfig>>;
   RandomValues values;
@@ -192,7 +194,9 @@ TYPED_TEST(Tower, ATeamAgreesWithOneLane) {
       Team team(a);
       change(alone, b);
       change(team, Team(b));
-      return team.whole() == alone;
+      WarpTeam warp(a);
+      change(warp, WarpTeam(b));
+      return team.whole() == alone && warp.whole() == alone;
     };
     ASSERT_TRUE(agree([](auto& f, const auto& g) { f *= g; }));
     ASSERT_TRUE(agree([](auto& f, const auto& /*g*/) { f *= f; }));

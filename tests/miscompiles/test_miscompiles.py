@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from gapsbench.catalog.curves import curves
 from gapsbench.catalog.variant import Variant
+from gapsbench.common import paths
 from gapsbench.host import toolchain
 from gapsbench.machine_code import disassembly, listing, symbols
 from tests.support import built_unit, full_compiler, needs_nvcc, needs_sass_tools, target
@@ -65,6 +67,22 @@ def test_a_parameter_that_is_passed_by_value_is_overwritten(tmp_path):
     source = "overwritten_parameter.cu"
     assert not _stack_slots_overwritten_unread(_ptx(source, tmp_path, "-DBY_REFERENCE"))
     _assert_reproduced(_stack_slots_overwritten_unread(_ptx(source, tmp_path)))
+
+
+@needs_nvcc
+def test_a_member_beside_those_of_a_large_parameter_is_dropped(tmp_path):
+    source = "dropped_member.cu"
+    assert "12345" in _ptx(source, tmp_path, "-DBY_REFERENCE")
+    assert "12345" in _ptx(source, tmp_path, "-DLIMBS=16")
+    _assert_reproduced("12345" not in _ptx(source, tmp_path))
+
+
+@needs_nvcc
+def test_a_point_of_12_limbs_that_is_added_to_infinity_gets_its_z(tmp_path):
+    options = ["-std=c++20", "--expt-relaxed-constexpr", f"-I{paths.KERNELS}"]
+    ptx = _ptx("addition_in_g2.cu", tmp_path, *options)
+    lowest_limb_of_one = 2**384 % curves()["bls12_381"].q % 2**32
+    assert str(lowest_limb_of_one) in ptx
 
 
 @needs_sass_tools

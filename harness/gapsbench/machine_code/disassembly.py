@@ -171,7 +171,7 @@ def disassemble(unit: Path, kernel_name: str, root: Path = paths.ROOT) -> Disass
         raise JobError(f"the kernels of {kernel_name} were not found in {unit.parent}.")
 
     named, has_several_steps = [], any(step > 0 for (step, _), _ in own_kernels)
-    for (step, for_teams), symbol in own_kernels:
+    for (step, kind), symbol in own_kernels:
         name = f"kernel {step + 1}" if has_several_steps else "kernel"
-        named.append((symbol, f"{name} for teams" if for_teams else name))
+        named.append((symbol, name + kind))
     return of_kernels(named, sections, resources, is_chain=operation.chain > 1)

@@ -13,7 +13,10 @@ _ABBREVIATIONS = (
     (r"Fp2<Fq>", "Fq2"),
     (r"BlockHash<(\w+)Rounds>", r"\1"),
     (r"PrimeCurve<Parameters, Chosen>", "Curve"),
-    (r"Fp(2Sum|6|12|12Team)<Fq2>", r"Fq\1"),
+    (r"Fp(2Sum|2Quad|6|12|12Team)<Fq2>", r"Fq\1"),
+    (r"Fp(2Sum|12Team)<Fq2Quad>", r"Fq\1<Fq2Quad>"),
+    (r"<\(Inverting\)0>", ""),
+    (r"\(Inverting\)1", "in_block"),
     (r"(?<=<)Curve, ", ""),
     (r"<Chosen>|(?<=<)Chosen, |, Chosen(?=[,>])", ""),
 )
@@ -50,10 +53,11 @@ def short_name(symbol: str) -> str:
     return _without_signature(re.sub(r"^auto out_of_line<&\(?", "", name))
 
 
-def step_of(symbol: str, operation_type: str) -> tuple[int, bool] | None:
-    """A kernel's first step and whether it is for teams, or None if it is another operation's."""
-    pattern = r"void gapsbench::run_(items|teams|together|bulk)<(.+), (\d+), \d+>\("
+def step_of(symbol: str, operation_type: str) -> tuple[int, str] | None:
+    """A kernel's first step and what it adds to its name, or None if it is another operation's."""
+    pattern = r"void gapsbench::run_(items|teams|warps|together|bulk)<(.+), (\d+), \d+>\("
     kernel = re.match(pattern, demangled(symbol))
     if kernel and kernel[2] == demangled(operation_type)[:-1]:
-        return int(kernel[3]), kernel[1] == "teams"
+        suffixes = {"teams": " for teams", "warps": " for warp teams"}
+        return int(kernel[3]), suffixes.get(kernel[1], "")
     return None

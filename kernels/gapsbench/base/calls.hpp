@@ -50,8 +50,13 @@ struct None {};
 // Never pass by value what the callee indexes at run time, or takes the address of: nvcc 13.0 can
 // give such a parameter's stack slot to a local variable while both are in use. With unroll=off,
 // that made every square zero. tests/miscompiles/overwritten_parameter.cu shows it in the PTX.
+//
+// Never pass more than 128 bytes by value either. If the callee returns neighbouring members of
+// such a parameter beside a value of its own, nvcc 13.0 drops that value and reads past the
+// parameter. That lost the z of a point in BLS12-381's G2. tests/miscompiles/dropped_member.cu
+// shows it.
 template <class T>
-using Arg = std::conditional_t<on_device && T::in_registers, T, const T&>;
+using Arg = std::conditional_t<on_device && T::in_registers && sizeof(T) <= 128, T, const T&>;
 
 // Keeps an argument that is passed by reference on the stack. nvcc would otherwise move some such
 // arguments into registers.

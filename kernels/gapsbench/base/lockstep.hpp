@@ -10,6 +10,11 @@ namespace gapsbench {
 template <class Config>
 inline constexpr bool in_lockstep = Config::lockstep == Lockstep::on;
 
+// Whether any switch makes a step that cooperates wait at barriers.
+template <class Config>
+inline constexpr bool uses_barriers =
+    in_lockstep<Config> || Config::block_inverse == BlockInverse::on;
+
 // Waits for the whole block if `lockstep` is on, so every running thread of the block must then
 // call it. No data is exchanged at this barrier. Its purpose is to keep the block's warps at the
 // same instructions, so that one fetch serves them all: a pairing's loops do not fit the

@@ -85,24 +85,32 @@ struct Best;
 template <Family F, class Curve>
 struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
-  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, membership, g2_keys, g1_keys,
+  static constexpr auto inline_ = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, g1,
+      g2, g1_fixed, g2_fixed, membership, g2_keys, g1_keys, sign, send, ec_mul, ec_verify> ?
+      Inline::add : Inline::fq) : among<F, g1, g1_fixed, g2_fixed, membership, g2_keys, g1_keys,
       sign, send, ec_mul, ec_verify> ? Inline::add : Inline::fq;
   static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
+  static constexpr auto block_inverse = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g1, g1_fixed, ec_mul, ec_verify> ? BlockInverse::on : BlockInverse::off) : among<F, g1,
+      g1_fixed, g2_fixed, ec_mul, ec_verify> ? BlockInverse::on : BlockInverse::off;
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
       membership, pairing_check, sign, verify, send, receive, exchange>, Fq6Mul::lazy,
       Fq6Mul::karatsuba>;
-  using doubling = std::conditional_t<among<F, g1, g2, membership, pairing_check>, Doubling::halved,
-      Doubling::plain>;
-  static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
-      g1_fixed> ? PointY::lazy : PointY::eager) : among<F, g1, g1_fixed> ? PointY::lazy :
-      PointY::eager;
+  static constexpr auto fq4_square = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ?
+      Fq4Square::calls : among<F, any, pairing, pairing_fixed, pairing_check, verify, receive,
+      exchange> ? Fq4Square::inlined : Fq4Square::calls;
+  using doubling = std::conditional_t<among<F, g1, g2, membership, pairing_check, sign>,
+      Doubling::halved, Doubling::plain>;
+  static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, g2,
+      g1_fixed, g1_keys, sign, send> ? PointY::lazy : PointY::eager) : among<F, g1, g2, g1_fixed,
+      g1_keys, sign, send> ? PointY::lazy : PointY::eager;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
-      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+      ec_mul, ec_verify>, PointTable::common_z, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
   using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
@@ -110,14 +118,24 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
       FixedDigits::positive>;
   static constexpr auto g1_table = among<F, any, g1_fixed, g1_keys, ec_fixed, ec_sign> ?
       G1Table::wide : G1Table::common;
+  static constexpr auto extension_table = among<F, g2_fixed, gt_fixed, sign> ? ExtensionTable::wide
+      : ExtensionTable::common;
+  using gt_table = std::conditional_t<among<F, any, gt_fixed, sign, verify, send, exchange>,
+      GtTable::torus, GtTable::windows>;
   using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, SparseMul::sums, SparseMul::karatsuba>;
+  static constexpr auto stored_lines = among<F, any, pairing_fixed, pairing_check, receive,
+      exchange> ? StoredLines::normalised : StoredLines::plain;
   using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, FinalExp::xie, FinalExp::scott>;
   using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto pairing_kernels = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? 1 :
+      among<F, any, pairing, pairing_fixed, pairing_check, verify, receive, exchange> ? 2 : 1;
   static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
       verify, send, receive, exchange> ? Team::small : Team::never;
+  static constexpr auto warp_team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
+      verify, send, receive, exchange> ? WarpTeam::tiny : WarpTeam::never;
   static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, pairing_check, g2_keys,
       sign, verify, send, receive, exchange> ? Lockstep::on : Lockstep::off;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
@@ -128,29 +146,33 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
       ec_verify>, Reduction::factored, Reduction::generic>;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
-      FixedSum::jacobian>;
+  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
+      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
+      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
+      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
+      FixedSum::xyzz, FixedSum::jacobian>>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::block, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::t_tables, Sbox::global>;
   static constexpr auto interleave = among<F, any, sm4> ? 4 : 1;
-  static constexpr auto steps = among<F, any, sign, verify, send, receive, exchange> ? Steps::split
-      : Steps::fused;
+  static constexpr auto steps = among<F, verify> ? Steps::parallel : among<F, any, sign, send,
+      receive, exchange> ? Steps::split : Steps::fused;
   static constexpr auto buffers = Buffers::pooled;
   static constexpr auto transfer = Transfer::streams;
   static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
   static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
-  static constexpr auto block = among<kind_of<Curve>, on_bn254> ? (among<F, sm4> ? 1024 : among<F,
-      pairing, pairing_check> ? 256 : 128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ?
-      (among<F, sm4> ? 1024 : among<F, gt, gt_fixed, pairing, pairing_fixed, pairing_check> ? 256 :
-      128) : among<F, sm4> ? 1024 : 128;
+  static constexpr auto block = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, sm4> ?
+      1024 : among<F, gt, gt_fixed, pairing, pairing_fixed, pairing_check, verify, receive,
+      exchange, ec_mul, ec_verify> ? 256 : 128) : among<F, sm4> ? 1024 : among<F, g2_fixed> ? 384 :
+      among<F, pairing, pairing_fixed, pairing_check, verify, receive, exchange, ec_mul, ec_verify>
+      ? 256 : 128;
   static constexpr auto warps = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
       g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign,
       ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, membership, g2_keys> ? 12 : among<F, g1,
       g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
   static constexpr auto ballast = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
-      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed, membership> ? 4000 : 0) : among<F, g2> ? 4000 :
-      among<F, g1, g1_fixed> ? 2000 : 0;
+      g1_fixed, g1_keys, sign, send> ? 2000 : among<F, g1, g2, g2_fixed, membership> ? 4000 : 0) :
+      among<F, g2> ? 4000 : among<F, g1, g1_fixed, g1_keys, sign, send> ? 2000 : 0;
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
@@ -162,8 +184,8 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto cpu_mul = among<kind_of<Curve>, on_bn254, on_bls12_381> ? (among<F, hash,
       sm4, ec_field, ec_mul, ec_fixed, ec_sign, ec_verify, issue> ? CpuMul::mulx : CpuMul::routines)
       : CpuMul::mulx;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using fq2_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
       std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field, ec_mul,
       ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>, Fq2Mul::karatsuba>;
@@ -174,7 +196,7 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using doubling = std::conditional_t<among<F, any, point, g1, g2, membership, pairing_check,
       g2_keys, g1_keys, sign, verify, send>, Doubling::halved, Doubling::plain>;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
-      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+      ec_mul, ec_verify>, PointTable::common_z, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 12 : 8;
   using sparse_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
@@ -184,14 +206,19 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
       receive, exchange>, FinalExp::xie, FinalExp::scott>;
   using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto warp_team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
+      verify, send, receive, exchange> ? WarpTeam::tiny : WarpTeam::never;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
       MillerLines::off;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
-      FixedSum::jacobian>;
+  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
+      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
+      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
+      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
+      FixedSum::xyzz, FixedSum::jacobian>>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::thread, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::t_tables, Sbox::global>;
@@ -205,42 +232,58 @@ struct Hardened;
 template <Family F, class Curve>
 struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
-  static constexpr auto inline_ = among<F, g1, g2, g1_fixed, g2_fixed, membership, g2_keys, g1_keys,
+  static constexpr auto inline_ = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, g1,
+      g2, g1_fixed, g2_fixed, membership, g2_keys, g1_keys, sign, send, ec_mul, ec_verify> ?
+      Inline::add : Inline::fq) : among<F, g1, g1_fixed, g2_fixed, membership, g2_keys, g1_keys,
       sign, send, ec_mul, ec_verify> ? Inline::add : Inline::fq;
   static constexpr auto montgomery_order = among<F, hash, sm4, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify, issue> ? MontgomeryOrder::separated : MontgomeryOrder::interleaved;
   static constexpr auto correction = Correction::masked;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
+  static constexpr auto block_inverse = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
+      g1, g1_fixed, ec_mul, ec_verify> ? BlockInverse::on : BlockInverse::off) : among<F, g1,
+      g1_fixed, g2_fixed, ec_mul, ec_verify> ? BlockInverse::on : BlockInverse::off;
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using fq6_mul = std::conditional_t<among<F, any, tower, gt, gt_fixed, pairing, pairing_fixed,
       membership, pairing_check, sign, verify, send, receive, exchange>, Fq6Mul::lazy,
       Fq6Mul::karatsuba>;
-  using doubling = std::conditional_t<among<F, g1, g2, membership, pairing_check>, Doubling::halved,
-      Doubling::plain>;
-  static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
-      g1_fixed> ? PointY::lazy : PointY::eager) : among<F, g1, g1_fixed> ? PointY::lazy :
-      PointY::eager;
+  static constexpr auto fq4_square = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ?
+      Fq4Square::calls : among<F, any, pairing, pairing_fixed, pairing_check, verify, receive,
+      exchange> ? Fq4Square::inlined : Fq4Square::calls;
+  using doubling = std::conditional_t<among<F, g1, g2, membership, pairing_check, sign>,
+      Doubling::halved, Doubling::plain>;
+  static constexpr auto point_y = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, g2,
+      g1_fixed, g1_keys, sign, send> ? PointY::lazy : PointY::eager) : among<F, g1, g2, g1_fixed,
+      g1_keys, sign, send> ? PointY::lazy : PointY::eager;
   using addition = std::conditional_t<among<F, field, tower, gt, gt_fixed, pairing, pairing_fixed,
       hash, sm4, receive, exchange, ec_field, issue>, Addition::branching, Addition::complete>;
   using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed,
       membership, pairing_check, hash, sm4, ec_field, issue>, Lookup::indexed, Lookup::scan>;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
-      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+      ec_mul, ec_verify>, PointTable::common_z, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 6 : 8;
   using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
       FixedDigits::positive>;
+  using gt_table = std::conditional_t<among<F, any, gt_fixed, sign, verify, send, exchange>,
+      GtTable::torus, GtTable::windows>;
   using sparse_mul = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, SparseMul::sums, SparseMul::karatsuba>;
+  static constexpr auto stored_lines = among<F, any, pairing_fixed, pairing_check, receive,
+      exchange> ? StoredLines::normalised : StoredLines::plain;
   using final_exp = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, FinalExp::xie, FinalExp::scott>;
   using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto pairing_kernels = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? 1 :
+      among<F, any, pairing, pairing_fixed, pairing_check, verify, receive, exchange> ? 2 : 1;
   static constexpr auto team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
       verify, send, receive, exchange> ? Team::small : Team::never;
+  static constexpr auto warp_team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
+      verify, send, receive, exchange> ? WarpTeam::tiny : WarpTeam::never;
   static constexpr auto lockstep = among<F, g2, gt, pairing, pairing_fixed, pairing_check, g2_keys,
       sign, verify, send, receive, exchange> ? Lockstep::on : Lockstep::off;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
@@ -251,29 +294,33 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
       ec_verify>, Reduction::factored, Reduction::generic>;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
-      FixedSum::jacobian>;
+  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
+      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
+      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
+      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
+      FixedSum::xyzz, FixedSum::jacobian>>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::block, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::circuit, Sbox::global>;
   static constexpr auto interleave = among<F, any, sm4> ? 8 : 1;
-  static constexpr auto steps = among<F, any, sign, verify, send, receive, exchange> ? Steps::split
-      : Steps::fused;
+  static constexpr auto steps = among<F, verify> ? Steps::parallel : among<F, any, sign, send,
+      receive, exchange> ? Steps::split : Steps::fused;
   static constexpr auto wipe = Wipe::on;
   static constexpr auto buffers = Buffers::pooled;
   static constexpr auto transfer = Transfer::streams;
   static constexpr auto streams = among<F, hash, sm4> ? 8 : 3;
   static constexpr auto chunks = among<F, hash, sm4> ? Chunks::balanced : Chunks::waves;
-  static constexpr auto block = among<kind_of<Curve>, on_bn254> ? (among<F, pairing, pairing_check,
-      sm4> ? 256 : 128) : among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, gt, gt_fixed,
-      pairing, pairing_fixed, pairing_check, sm4> ? 256 : 128) : among<F, sm4> ? 256 : 128;
+  static constexpr auto block = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F, gt,
+      gt_fixed, pairing, pairing_fixed, pairing_check, sm4, verify, receive, exchange, ec_mul,
+      ec_verify> ? 256 : 128) : among<F, g2_fixed> ? 384 : among<F, pairing, pairing_fixed,
+      pairing_check, sm4, verify, receive, exchange, ec_mul, ec_verify> ? 256 : 128;
   static constexpr auto warps = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
       g2_keys> ? 12 : among<F, g1, g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign,
       ec_verify> ? 16 : 8) : among<F, g2, g2_fixed, membership, g2_keys> ? 12 : among<F, g1,
       g1_fixed, g1_keys, sign, send, ec_mul, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
   static constexpr auto ballast = among<kind_of<Curve>, on_bls12_381, on_12_limbs> ? (among<F,
-      g1_fixed> ? 2000 : among<F, g1, g2, g2_fixed, membership> ? 4000 : 0) : among<F, g2> ? 4000 :
-      among<F, g1, g1_fixed> ? 2000 : 0;
+      g1_fixed, g1_keys, sign, send> ? 2000 : among<F, g1, g2, g2_fixed, membership> ? 4000 : 0) :
+      among<F, g2> ? 4000 : among<F, g1, g1_fixed, g1_keys, sign, send> ? 2000 : 0;
   static constexpr auto grid = among<F, sm4> ? Grid::resident : Grid::batch;
 };
 
@@ -285,8 +332,8 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto cpu_mul = among<kind_of<Curve>, on_bn254, on_bls12_381> ? (among<F, hash,
       sm4, ec_field, ec_mul, ec_fixed, ec_sign, ec_verify, issue> ? CpuMul::mulx : CpuMul::routines)
       : CpuMul::mulx;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using fq2_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
       std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field, ec_mul,
       ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>, Fq2Mul::karatsuba>;
@@ -301,12 +348,14 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   using lookup = std::conditional_t<among<F, field, tower, point, pairing, pairing_fixed,
       membership, pairing_check, hash, sm4, ec_field, issue>, Lookup::indexed, Lookup::scan>;
   using point_table = std::conditional_t<among<F, any, g1, g2, g2_keys, g1_keys, sign, verify, send,
-      ec_mul, ec_verify>, PointTable::affine, PointTable::jacobian>;
+      ec_mul, ec_verify>, PointTable::common_z, PointTable::jacobian>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 6 : 8;
   using fixed_digits = std::conditional_t<among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys,
       g1_keys, sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify>, FixedDigits::signed_,
       FixedDigits::positive>;
+  using gt_table = std::conditional_t<among<F, any, gt_fixed, sign, verify, send, exchange>,
+      GtTable::torus, GtTable::windows>;
   using sparse_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,
       std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify, receive,
       exchange>, SparseMul::lazy, SparseMul::karatsuba>, SparseMul::karatsuba>;
@@ -314,14 +363,19 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
       receive, exchange>, FinalExp::xie, FinalExp::scott>;
   using t_power = std::conditional_t<among<F, any, pairing, pairing_fixed, pairing_check, verify,
       receive, exchange>, TPower::compressed, TPower::naf>;
+  static constexpr auto warp_team = among<F, any, gt, pairing, pairing_fixed, pairing_check, sign,
+      verify, send, receive, exchange> ? WarpTeam::tiny : WarpTeam::never;
   using recipient = std::conditional_t<among<F, any, send>, Recipient::tables, Recipient::point>;
   static constexpr auto sign_table = among<F, any, sign> ? SignTable::on : SignTable::off;
   static constexpr auto miller_lines = among<F, any, receive, exchange> ? MillerLines::on :
       MillerLines::off;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<F, any, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz,
-      FixedSum::jacobian>;
+  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
+      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
+      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
+      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
+      FixedSum::xyzz, FixedSum::jacobian>>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::thread, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::circuit, Sbox::global>;
@@ -337,8 +391,8 @@ template <Family F, class Curve>
 struct Xie<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = Inline::add;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
@@ -361,8 +415,8 @@ struct Xie<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
 template <Family F, class Curve>
 struct Xie<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
       send, exchange>, ScalarMul::binary, ScalarMul::glv_sac>;
   using gt_exp = std::conditional_t<among<F, any, gt, sign, verify, send, exchange>, GtExp::naf,
@@ -388,8 +442,8 @@ template <Family F, class Curve>
 struct XiePlain<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
   static constexpr auto unroll = Unroll::fq;
   static constexpr auto inline_ = Inline::add;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using fq2_mul = std::conditional_t<among<F, field, g1, g1_fixed, hash, sm4, g1_keys, ec_field,
       ec_mul, ec_fixed, ec_sign, ec_verify, issue>, Fq2Mul::karatsuba, Fq2Mul::lazy>;
   using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
@@ -411,8 +465,8 @@ struct XiePlain<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
 template <Family F, class Curve>
 struct XiePlain<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto unroll = Unroll::fq;
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using scalar_mul = std::conditional_t<among<F, any, g1, g2, gt, g2_keys, g1_keys, sign, verify,
       send, exchange>, ScalarMul::binary, ScalarMul::glv_sac>;
   using gt_exp = std::conditional_t<among<F, any, gt, sign, verify, send, exchange>, GtExp::naf,
@@ -435,8 +489,8 @@ struct Gecc;
 
 template <Family F, class Curve>
 struct Gecc<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify>, Reduction::additions, Reduction::generic>;
   using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>,
@@ -452,8 +506,8 @@ struct Gecc<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
 
 template <Family F, class Curve>
 struct Gecc<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
       ec_verify>, Reduction::additions, Reduction::generic>;
   using unknown_point = std::conditional_t<among<F, any, ec_mul, ec_verify>,
@@ -492,8 +546,8 @@ struct Guess;
 
 template <Family F, class Curve>
 struct Guess<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
   using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,
@@ -514,8 +568,8 @@ struct Guess<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
 
 template <Family F, class Curve>
 struct Guess<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
-  using inverse = std::conditional_t<among<F, field, tower, gt, gt_fixed, hash, sm4, ec_field,
-      issue>, Inverse::fermat, Inverse::divsteps>;
+  using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
+      Inverse::fermat, Inverse::divsteps>;
   static constexpr auto fixed_window = among<F, any, g1_fixed, g2_fixed, gt_fixed, g2_keys, g1_keys,
       sign, verify, send, exchange, ec_fixed, ec_sign, ec_verify> ? 16 : 8;
   using reduction = std::conditional_t<among<F, any, ec_field, ec_mul, ec_fixed, ec_sign,

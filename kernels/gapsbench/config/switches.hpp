@@ -29,10 +29,12 @@ enum class Correction : std::uint8_t { predicated, masked };
 enum class CpuMul : std::uint8_t { plain, mulx, routines };
 // Satisfy InversePolicy:
 namespace Inverse { struct fermat; struct divsteps; }
+enum class BlockInverse : std::uint8_t { off, on };
 // Satisfy Fq2MulPolicy:
 namespace Fq2Mul { struct karatsuba; struct lazy; }
 // Satisfy Fq6MulPolicy:
 namespace Fq6Mul { struct karatsuba; struct lazy; }
+enum class Fq4Square : std::uint8_t { calls, inlined };
 // Satisfy DoublingPolicy:
 namespace Doubling { struct plain; struct halved; }
 enum class PointY : std::uint8_t { eager, lazy };
@@ -43,7 +45,7 @@ namespace Lookup { struct indexed; struct scan; }
 // Satisfy ScalarMulPolicy:
 namespace ScalarMul { struct binary; struct wnaf; struct glv_sac; }
 // Satisfy PointTablePolicy:
-namespace PointTable { struct jacobian; struct affine; }
+namespace PointTable { struct jacobian; struct affine; struct common_z; }
 // Satisfy GtSquarePolicy:
 namespace GtSquare { struct plain; struct cyclotomic; }
 // Satisfy ScalarMulPolicy:
@@ -51,14 +53,16 @@ namespace GtExp { struct scalar_mul; struct naf; }
 // Satisfy FixedDigitsPolicy:
 namespace FixedDigits { struct positive; struct signed_; }
 enum class G1Table : std::uint8_t { common, wide };
+enum class ExtensionTable : std::uint8_t { common, wide };
 // Satisfy GtTablePolicy:
-namespace GtTable { struct windows; struct comb; }
+namespace GtTable { struct windows; struct comb; struct torus; }
 // Satisfy TableBuildPolicy:
 namespace TableBuild { struct direct; struct runs; struct xie; }
 // Satisfy LineProductPolicy:
 namespace Miller { struct dense; struct sparse; }
 // Satisfy LineProductPolicy:
 namespace SparseMul { struct karatsuba; struct lazy; struct sums; }
+enum class StoredLines : std::uint8_t { plain, normalised };
 // Satisfy MillerLoopPolicy:
 namespace MillerLoop { struct binary; struct signed_; }
 // Satisfy FinalExpPolicy:
@@ -66,6 +70,7 @@ namespace FinalExp { struct basic; struct scott; struct xie; }
 // Satisfy TPowerPolicy:
 namespace TPower { struct naf; struct windows; struct compressed; }
 enum class Team : std::uint8_t { never, small, always };
+enum class WarpTeam : std::uint8_t { never, tiny, always };
 enum class Lockstep : std::uint8_t { off, on };
 enum class Precompute : std::uint8_t { off, on };
 // Satisfy RecipientPolicy:
@@ -116,8 +121,10 @@ struct Defaults {
   static constexpr auto cpu_limbs = 64;
   static constexpr auto cpu_mul = CpuMul::mulx;
   using inverse = Inverse::fermat;
+  static constexpr auto block_inverse = BlockInverse::off;
   using fq2_mul = Fq2Mul::karatsuba;
   using fq6_mul = Fq6Mul::karatsuba;
+  static constexpr auto fq4_square = Fq4Square::calls;
   using doubling = Doubling::plain;
   static constexpr auto point_y = PointY::eager;
   using addition = Addition::branching;
@@ -131,14 +138,18 @@ struct Defaults {
   static constexpr auto fixed_window = 8;
   using fixed_digits = FixedDigits::positive;
   static constexpr auto g1_table = G1Table::common;
+  static constexpr auto extension_table = ExtensionTable::common;
   using gt_table = GtTable::windows;
   using table_build = TableBuild::runs;
   using miller = Miller::sparse;
   using sparse_mul = SparseMul::karatsuba;
+  static constexpr auto stored_lines = StoredLines::plain;
   using miller_loop = MillerLoop::signed_;
   using final_exp = FinalExp::scott;
   using t_power = TPower::naf;
+  static constexpr auto pairing_kernels = 1;
   static constexpr auto team = Team::never;
+  static constexpr auto warp_team = WarpTeam::never;
   static constexpr auto lockstep = Lockstep::off;
   static constexpr auto precompute = Precompute::on;
   using recipient = Recipient::point;
@@ -196,10 +207,14 @@ template <class Config, CpuMul Value>
 struct WithCpuMul : Config { static constexpr auto cpu_mul = Value; };
 template <class Config, class Value>
 struct WithInverse : Config { using inverse = Value; };
+template <class Config, BlockInverse Value>
+struct WithBlockInverse : Config { static constexpr auto block_inverse = Value; };
 template <class Config, class Value>
 struct WithFq2Mul : Config { using fq2_mul = Value; };
 template <class Config, class Value>
 struct WithFq6Mul : Config { using fq6_mul = Value; };
+template <class Config, Fq4Square Value>
+struct WithFq4Square : Config { static constexpr auto fq4_square = Value; };
 template <class Config, class Value>
 struct WithDoubling : Config { using doubling = Value; };
 template <class Config, PointY Value>
@@ -226,6 +241,8 @@ template <class Config, class Value>
 struct WithFixedDigits : Config { using fixed_digits = Value; };
 template <class Config, G1Table Value>
 struct WithG1Table : Config { static constexpr auto g1_table = Value; };
+template <class Config, ExtensionTable Value>
+struct WithExtensionTable : Config { static constexpr auto extension_table = Value; };
 template <class Config, class Value>
 struct WithGtTable : Config { using gt_table = Value; };
 template <class Config, class Value>
@@ -234,14 +251,20 @@ template <class Config, class Value>
 struct WithMiller : Config { using miller = Value; };
 template <class Config, class Value>
 struct WithSparseMul : Config { using sparse_mul = Value; };
+template <class Config, StoredLines Value>
+struct WithStoredLines : Config { static constexpr auto stored_lines = Value; };
 template <class Config, class Value>
 struct WithMillerLoop : Config { using miller_loop = Value; };
 template <class Config, class Value>
 struct WithFinalExp : Config { using final_exp = Value; };
 template <class Config, class Value>
 struct WithTPower : Config { using t_power = Value; };
+template <class Config, int Value>
+struct WithPairingKernels : Config { static constexpr auto pairing_kernels = Value; };
 template <class Config, Team Value>
 struct WithTeam : Config { static constexpr auto team = Value; };
+template <class Config, WarpTeam Value>
+struct WithWarpTeam : Config { static constexpr auto warp_team = Value; };
 template <class Config, Lockstep Value>
 struct WithLockstep : Config { static constexpr auto lockstep = Value; };
 template <class Config, Precompute Value>

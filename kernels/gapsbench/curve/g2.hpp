@@ -4,6 +4,7 @@
 
 #include "gapsbench/curve/group.hpp"
 #include "gapsbench/curve/lattices.hpp"
+#include "gapsbench/tower/fp2_sum.hpp"
 #include "gapsbench/tower/frobenius.hpp"
 
 namespace gapsbench {

@@ -16,6 +16,7 @@
 #pragma once
 
 #include "gapsbench/curve/formulas/complete.hpp"
+#include "gapsbench/field/block_inverse.hpp"
 
 namespace gapsbench {
 
@@ -63,7 +64,11 @@ struct CurveGroup {
   GB_INLINE static Element identity() { return {}; }
   GB_INLINE static Element lift(const Entry& p) { return Element::from(p); }
   GB_INLINE static Element lift(const Element& p) { return p; }
-  GB_INLINE static Entry to_entry(const Element& p) { return p.to_affine(); }
+
+  template <Inverting How = Inverting::alone>
+  GB_INLINE static Entry to_entry(const Element& p) {
+    return p.to_affine(p.z.template inverse<How>());
+  }
 
   GB_INLINE static void twice(Element& p) { p = double_point<F>(p); }
   GB_INLINE static void add(Element& p, const Entry& q) { p = Config::addition::add(p, q); }
@@ -75,9 +80,17 @@ struct CurveGroup {
     return p;
   }
 
-  // Uses Montgomery's trick, so that all points share one inversion. Until out[i] is converted, its
-  // x holds the product of the z before it.
-  GB_CALL static void to_entries(const Element* in, Entry* out, int count) {
+  // Uses Montgomery's trick, so that all points share one inversion.
+  template <Inverting How = Inverting::alone>
+  GB_INLINE static void to_entries(const Element* in, Entry* out, int count) {
+    to_common_z<true, How>(in, out, count);
+  }
+
+  // Stores the x and y that the points have for a common z, and returns that z. It is the product
+  // of theirs, or 1 if Inverted. Until out[i] is converted, its x holds the product of the z before
+  // it.
+  template <bool Inverted, Inverting How = Inverting::alone>
+  GB_CALL static F to_common_z(const Element* in, Entry* out, int count) {
     F product = in[0].z;
     GB_ROLLED
     for (int i = 1; i < count; ++i) {
@@ -85,13 +98,15 @@ struct CurveGroup {
       out[i].x = product;
       product = F::multiply_cold(product, in[i].z);
     }
-    F inverse = product.inverse();
+    F scale = F::one();
+    if constexpr (Inverted) scale = product.template inverse<How>();
     GB_ROLLED
     for (int i = count - 1; i > 0; --i) {
-      out[i] = in[i].to_affine(F::multiply_cold(inverse, out[i].x));
-      inverse = F::multiply_cold(inverse, in[i].z);
+      out[i] = in[i].to_affine(F::multiply_cold(scale, out[i].x));
+      scale = F::multiply_cold(scale, in[i].z);
     }
-    out[0] = in[0].to_affine(inverse);
+    out[0] = in[0].to_affine(scale);
+    return Inverted ? F::one() : product;
   }
 };
 

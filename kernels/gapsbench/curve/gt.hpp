@@ -34,12 +34,16 @@ struct Gt {
   using Entry = Element;
   using Lattice = GlsLattice<Curve>;
   using Order = GroupOrder<Curve>;
-  using Team = Gt<Curve, Config, team_lanes>;
+  template <int TeamLanes>
+  using OnTeam = Gt<Curve, Config, TeamLanes>;
   static constexpr bool multiplicative = true;
 
   GB_INLINE static Element identity() { return Element::one(); }
   GB_INLINE static Element lift(const Entry& f) { return f; }
-  GB_INLINE static Entry to_entry(const Element& f) { return f; }
+  template <Inverting /*How*/ = Inverting::alone>
+  GB_INLINE static Entry to_entry(const Element& f) {
+    return f;
+  }
   GB_INLINE static void add(Element& f, const Element& g) { f *= g; }
 
   GB_INLINE static void twice(Element& f) {

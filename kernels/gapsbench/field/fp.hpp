@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gapsbench/base/bytes.hpp"
+#include "gapsbench/field/block_inverse.hpp"
 #include "gapsbench/field/inversions.hpp"
 #include "gapsbench/field/limbs.hpp"
 #include "gapsbench/field/operation_counter.hpp"
@@ -84,11 +85,16 @@ struct Fp {
   GB_INLINE Fp half() const { return call<inline_add, &halve>(*this); }
   GB_INLINE Fp square() const { return call<inline_mul, &square_of>(*this); }
 
+  template <Inverting How = Inverting::alone>
   GB_INLINE Fp inverse() const {
-    record(FieldEvent::inversion_starts);
-    const Fp r = call<false, &invert>(*this);
-    record(FieldEvent::inversion_ends);
-    return r;
+    if constexpr (How == Inverting::in_block && Config::block_inverse == BlockInverse::on) {
+      return invert_in_block<Fp>(*this);
+    } else {
+      record(FieldEvent::inversion_starts);
+      const Fp r = call<false, &invert>(*this);
+      record(FieldEvent::inversion_ends);
+      return r;
+    }
   }
 
   // Returns a + b for use as a factor only: if there is room, the sum is left unreduced.

@@ -23,7 +23,7 @@ class LimbChains : public LimbRows<true> {
     const u32 borrow = sub(less, m, carry);
     // On a GPU, `?:` spares the mask of `select`. Both operands exist, so no branch could gain.
     if constexpr (on_device) {
-      for (int i = 0; i < N; ++i) a[i] = borrow != 0 ? a[i] : less[i];
+      for (int i = 0; i < N; ++i) a[i] = Ptx::pinned(borrow != 0 ? a[i] : less[i]);
     } else {
       a = select(borrow != 0, a, less);
     }
@@ -32,7 +32,8 @@ class LimbChains : public LimbRows<true> {
   template <int N>
   GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
     EvenOddSum<N> t{};
-    repeat<N>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+    set_first_row(t, a, b[0]);
+    repeat<N - 1>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value + 1>(t, a, b[i + 1]); });
     return total<1>(t);
   }
 
@@ -43,7 +44,8 @@ class LimbChains : public LimbRows<true> {
   template <int N>
   GB_INLINE static UInt<2 * N> product_at_once(const UInt<N>& a, const UInt<N>& b) {
     EvenOddSum<N> t{};
-    repeat<N - 1>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value>(t, a, b[i]); });
+    set_first_row(t, a, b[0]);
+    repeat<N - 2>([&](auto i) GB_LAMBDA { add_row<decltype(i)::value + 1>(t, a, b[i + 1]); });
     Ptx ptx;
     chain<N - 1, 1>(ptx, t, a, b[N - 1]);
     chain<N - 1, 0>(ptx, t, a, b[N - 1]);
@@ -57,9 +59,10 @@ class LimbChains : public LimbRows<true> {
   template <int N>
   GB_INLINE static UInt<2 * N> square(const UInt<N>& a) {
     EvenOddSum<N> t{};
-    repeat<N - 1>([&](auto i) GB_LAMBDA {
-      constexpr int row = decltype(i)::value;
-      add_row<row, row + 1>(t, a, a[i]);
+    set_first_row<1>(t, a, a[0]);
+    repeat<N - 2>([&](auto i) GB_LAMBDA {
+      constexpr int row = decltype(i)::value + 1;
+      add_row<row, row + 1>(t, a, a[row]);
     });
     UInt<2 * N> r = total<2>(t);
     repeat<2 * N - 1>([&](int from_top) GB_LAMBDA {
@@ -89,10 +92,14 @@ class LimbChains : public LimbRows<true> {
     EvenOddSum<N> t{};
     repeat<N>([&](auto row) GB_LAMBDA {
       constexpr int i = decltype(row)::value;
-      Ptx ptx;
-      if constexpr (i > 0) t.part[i % 2][i] = ptx.add_cc(t.part[0][i], t.part[1][i]);
-      chain<i, 1, (i > 0)>(ptx, t, a[0], b[0][i]);
-      even_chain<i, 0>(t, a[0], b[0][i]);
+      if constexpr (i == 0) {
+        set_first_row(t, a[0], b[0][0]);
+      } else {
+        Ptx ptx;
+        t.part[i % 2][i] = ptx.add_cc(t.part[0][i], t.part[1][i]);
+        chain<i, 1, true>(ptx, t, a[0], b[0][i]);
+        even_chain<i, 0>(t, a[0], b[0][i]);
+      }
       repeat<Count - 1>([&](int k) GB_LAMBDA { add_row<i>(t, a[k + 1], b[k + 1][i]); });
       add_row<i>(t, m, t.part[i % 2][i] * minus_inverse);
     });
@@ -127,6 +134,16 @@ class LimbChains : public LimbRows<true> {
       even_chain<i, 0>(t, m, factor);
     });
     return t;
+  }
+
+  // Sets t, which must be zero, to y * (the limbs of a from First on). No product overlaps another
+  // in its part, so none has a carry.
+  template <int First = 0, int N>
+  GB_INLINE static void set_first_row(EvenOddSum<N>& t, const UInt<N>& a, u32 y) {
+    repeat<N - First>([&](int i) GB_LAMBDA {
+      const int j = First + i;
+      Ptx::mul_wide(t.part[j % 2][j], t.part[j % 2][j + 1], a[j], y);
+    });
   }
 
   // Adds y * (a[First], a[First + 2], ...) to t, shifted left by Row limbs, in one carry chain.

@@ -40,18 +40,21 @@ inline constexpr bool has_mulx = true;
 #define GB_MORE(...) __VA_OPT__(,) __VA_ARGS__
 #define GB_IN_OPERAND(n) GB_WORDS_##n("rm", x)
 #define GB_IN_ADDRESS(n) [x] "r"(&x), "m"(x)
-#define GB_ASM_OF(n, top, x, text, access, outputs, ...)                                         \
-  asm(GB_STEPS_##n(GB_##x) ".endm; .irp top, %[t" #top "];" text "; .endr; .purgem upper_words"  \
-      : GB_WORDS_##n(access, t) GB_MORE outputs                                                  \
+#define GB_ASM_OF(n, top, x, text, access, outputs, ...)                                \
+  asm(GB_STEPS_##n(GB_##x) ".endm; .irp top, %[t" #top "]; .irp first, \"" GB_##x(0) "\";" \
+      text "; .endr; .endr; .purgem upper_words"                                        \
+      : GB_WORDS_##n(access, t) GB_MORE outputs                                         \
       : GB_IN_##x(n) GB_MORE(__VA_ARGS__))
-#define GB_ASM_BY(...) \
-  if constexpr (sizeof t == 32) GB_ASM_OF(4, 3, __VA_ARGS__); else GB_ASM_OF(6, 5, __VA_ARGS__)
+#define GB_ASM_BY(x, ...)                                        \
+  if constexpr (sizeof t == 32) GB_ASM_OF(4, 3, x, __VA_ARGS__); \
+  else GB_ASM_OF(6, 5, ADDRESS, __VA_ARGS__)
 
 // An asm statement on the caller's numbers t and x. The words %[t0] to \top are outputs with the
-// constraint `access`, and the words from %[x0] on are inputs. Further outputs and inputs follow.
+// constraint `access`, and the words of x from \first on are inputs. Further outputs and inputs
+// follow. Six words of x stay in memory, since as six operands they can exhaust g++'s registers.
 #define GB_ASM(...) GB_ASM_BY(OPERAND, __VA_ARGS__)
 
-// As GB_ASM, but x stays in memory, at the address %[x].
+// As GB_ASM, but four words of x stay in memory too, at the address %[x].
 #define GB_ASM_AT(...) GB_ASM_BY(ADDRESS, __VA_ARGS__)
 // clang-format on
 
@@ -64,13 +67,13 @@ class LimbMulx {
     auto t = words<n>(a);
     auto x = words<n>(b);
     bool carry = false;
-    GB_ASM("add %[x0], %[t0];" GB_UPPER_WORDS("adc \\x, \\t"), "+&r", ("=@ccc"(carry)));
+    GB_ASM("add \\first, %[t0];" GB_UPPER_WORDS("adc \\x, \\t"), "+&r", ("=@ccc"(carry)));
     put(a, t);
     if constexpr (N > 12) {
       u32 carry_in = carry ? 1 : 0;
       t = words<n>(a, n);
       x = words<n>(b, n);
-      GB_ASM("neg %[in]; adc %[x0], %[t0];" GB_UPPER_WORDS("adc \\x, \\t"), "+&r",
+      GB_ASM("neg %[in]; adc \\first, %[t0];" GB_UPPER_WORDS("adc \\x, \\t"), "+&r",
              ([in] "+&r"(carry_in), "=@ccc"(carry)));
       put(a, t, n);
     }
@@ -83,14 +86,15 @@ class LimbMulx {
     auto t = words<n>(a);
     auto x = words<n>(b);
     u32 mask = 0;
-    GB_ASM("sub %[x0], %[t0];" GB_UPPER_WORDS("sbb \\x, \\t") "sbb %[mask], %[mask]", "+&r",
+    GB_ASM("sub \\first, %[t0];" GB_UPPER_WORDS("sbb \\x, \\t") "sbb %[mask], %[mask]", "+&r",
            ([mask] "+r"(mask)));
     put(a, t);
     if constexpr (N > 12) {
       t = words<n>(a, n);
       x = words<n>(b, n);
-      GB_ASM("neg %[mask]; sbb %[x0], %[t0];" GB_UPPER_WORDS("sbb \\x, \\t") "sbb %[mask], %[mask]",
-             "+&r", ([mask] "+&r"(mask)));
+      GB_ASM(
+          "neg %[mask]; sbb \\first, %[t0];" GB_UPPER_WORDS("sbb \\x, \\t") "sbb %[mask], %[mask]",
+          "+&r", ([mask] "+&r"(mask)));
       put(a, t, n);
     }
     return mask;
@@ -110,8 +114,8 @@ class LimbMulx {
     constexpr auto minus_m = constant_words(-Modulus::value);
     auto t = minus_m;
     const auto x = words<N / 2>(a);
-    GB_ASM("add %[x0], %[t0];" GB_UPPER_WORDS("adc \\x, \\t") "adc $0, %[carry];"
-           "cmovz %[x0], %[t0];" GB_UPPER_WORDS("cmovz \\x, \\t"),
+    GB_ASM("add \\first, %[t0];" GB_UPPER_WORDS("adc \\x, \\t") "adc $0, %[carry];"
+           "cmovz \\first, %[t0];" GB_UPPER_WORDS("cmovz \\x, \\t"),
            "+&r", ([carry] "+&r"(carry)));
     put(a, t);
   }
@@ -125,7 +129,7 @@ class LimbMulx {
     Words<n> t;
     u64 lowest = 0;
     u64 lo = 0;
-    GB_ASM("xor %k[lo], %k[lo]; mulx %[x0], %[lowest], %[t0];" GB_UPPER_WORDS(
+    GB_ASM("xor %k[lo], %k[lo]; mulx \\first, %[lowest], %[t0];" GB_UPPER_WORDS(
                "mulx \\x, %[lo], \\t; adc %[lo], \\below") "adc $0, \\top",
            "=&r", ([lowest] "=&r"(lowest), [lo] "=&r"(lo)), "d"(y.word[0]));
     put(r, lowest, 0);
@@ -209,7 +213,7 @@ class LimbMulx {
   GB_INLINE static u64 add_row(Words<Count>& t, const Words<Count>& x, u64 y) {
     u64 lo = 0;
     u64 hi = 0;
-    GB_ASM("xor %k[lo], %k[lo]; mulx %[x0], %[lo], %[hi]; adox %[lo], %[t0];"
+    GB_ASM("xor %k[lo], %k[lo]; mulx \\first, %[lo], %[hi]; adox %[lo], %[t0];"
            GB_UPPER_WORDS("adcx %[hi], \\t; mulx \\x, %[lo], %[hi]; adox %[lo], \\t")
            "mov $0, %k[lo]; adcx %[lo], %[hi]; adox %[lo], %[hi]",
            "+&r", ([lo] "=&r"(lo), [hi] "=&r"(hi)), "d"(y));

@@ -89,6 +89,7 @@ class LimbSums<LimbChains> : public LimbChains {
       u32& above_lower = t.part[row % 2][row + N];
       u32& above_upper = row < N - 1 ? t.part[1 - row % 2][(row + N + 1) % (2 * N)] : top;
       repeat<Count>([&](int k) GB_LAMBDA {
+        if (row == 0 && k == 0) return set_first_row(t, a[0], b[0][0]);
         Ptx ptx;
         chain<row, 1>(ptx, t, a[k], b[k][row]);
         if (k > 0) above_upper = ptx.addc(above_upper, 0);

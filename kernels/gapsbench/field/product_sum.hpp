@@ -67,6 +67,10 @@ class ProductSum<Fp<Modulus, Config>> {
     return with_high(high);
   }
 
+  GB_INLINE friend ProductSum select(bool first, const ProductSum& a, const ProductSum& b) {
+    return ProductSum(select(first, a.limbs_, b.limbs_));
+  }
+
   GB_INLINE ProductSum operator-() const { return ProductSum{} - *this; }
   GB_INLINE ProductSum twice() const { return shifted_left<1>(); }
 

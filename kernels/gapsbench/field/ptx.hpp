@@ -14,6 +14,26 @@ namespace gapsbench {
 // flag that it did not set.
 class Ptx {
  public:
+  // Returns x, and keeps nvcc from computing it any later. nvcc would move a selection past a call,
+  // and its predicate would then be missing for the called function's carries.
+  GB_INLINE static u32 pinned(u32 x) {
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+r"(x));
+#endif
+    return x;
+  }
+
+  GB_INLINE static void mul_wide(u32& low, u32& high, u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+    asm("{ .reg .u64 t; mul.wide.u32 t, %2, %3; mov.b64 {%0, %1}, t; }"
+        : "=r"(low), "=r"(high)
+        : "r"(a), "r"(b));
+#else
+    low = a * b;
+    high = static_cast<u32>(u64{a} * b >> 32);
+#endif
+  }
+
 #ifdef __CUDA_ARCH__
 #define GB_PTX(text, ...)                     \
   u32 r;                                      \

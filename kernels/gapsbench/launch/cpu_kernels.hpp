@@ -14,7 +14,8 @@ void run_items(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
       constexpr int step = decltype(index)::value;
       if constexpr (always_in_teams<Op, step>) {
         None none;
-        run_steps<Op, step, step, team_lanes>(launch, i, state, none);
+        constexpr bool in_warps = Op::Config::warp_team == WarpTeam::always;
+        run_steps<Op, step, step, in_warps ? warp_team_lanes : team_lanes>(launch, i, state, none);
       } else {
         run_steps<Op, step, step>(launch, i, state, scratch);
       }

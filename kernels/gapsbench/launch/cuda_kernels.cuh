@@ -21,7 +21,7 @@ constexpr int resident_blocks() {
 
 template <class Op, int Step>
 inline constexpr bool has_barriers =
-    Op::cooperation(Step) != Cooperation::none && in_lockstep<typename Op::Config>;
+    Op::cooperation(Step) != Cooperation::none && uses_barriers<typename Op::Config>;
 
 // If one kernel has all the steps, the state is local to the thread. Otherwise it lies in global
 // memory.
@@ -56,16 +56,27 @@ __global__ void __launch_bounds__(Op::Config::block, resident_blocks<Op, First, 
 // Teams serve to cut latency, so their launch bounds leave a thread all the registers that it can
 // have.
 inline constexpr int team_block = 128;
-inline constexpr int teams_per_block = team_block / 32 * teams_per_warp;
+template <int Lanes>
+inline constexpr int teams_per_block = team_block / 32 * (32 / Lanes);
 
 // Runs each item on a team of lanes. Teams past the end of the batch repeat the last item.
-template <class Op, int First, int Last>
-__global__ void __launch_bounds__(team_block, 2) run_teams(const __grid_constant__ Launch launch) {
-  const unsigned first = blockIdx.x * teams_per_block + threadIdx.x / 32 * teams_per_warp;
+template <class Op, int First, int Last, int Lanes>
+__device__ __forceinline__ void run_team(const Launch& launch) {
+  const unsigned first = blockIdx.x * teams_per_block<Lanes> + threadIdx.x / 32 * (32 / Lanes);
   if (first >= launch.count) return;
   None none;
-  run_item<Op, First, Last, team_lanes>(launch, min(first + team_in_warp(), launch.count - 1),
-                                        none);
+  run_item<Op, First, Last, Lanes>(launch, min(first + team_in_warp<Lanes>(), launch.count - 1),
+                                   none);
+}
+
+template <class Op, int First, int Last>
+__global__ void __launch_bounds__(team_block, 2) run_teams(const __grid_constant__ Launch launch) {
+  run_team<Op, First, Last, team_lanes>(launch);
+}
+
+template <class Op, int First, int Last>
+__global__ void __launch_bounds__(team_block, 2) run_warps(const __grid_constant__ Launch launch) {
+  run_team<Op, First, Last, warp_team_lanes>(launch);
 }
 
 // Fills a table, with one warp per block: the jobs are few and long, so they should spread over all
@@ -84,24 +95,42 @@ void fill_table(void* table, const void* base) {
   check(cudaGetLastError());
 }
 
-// Whether `team=small` uses teams for this batch. The limit is two waves of teams, which take about
-// as long as one item on one lane. A block of 256 threads puts two warps on each scheduler, which
-// makes that three waves.
-inline bool is_small_batch(const Launch& launch, int block) {
-  const unsigned waves = block < 256 ? 2 : 3;
-  const unsigned limit =
-      waves * 2 * teams_per_block * device_attribute<cudaDevAttrMultiProcessorCount>();
-  return launch.first_item + launch.count <= limit;
+// Whether the whole batch fits this many waves of teams.
+template <int Lanes>
+bool fits_waves(const Launch& launch, unsigned waves) {
+  const unsigned wave =
+      2 * teams_per_block<Lanes> * device_attribute<cudaDevAttrMultiProcessorCount>();
+  return launch.first_item + launch.count <= waves * wave;
 }
 
 template <class Op, int First, int Last>
+void launch_teams(const Launch& launch, cudaStream_t stream) {
+  constexpr WarpTeam setting = Op::Config::warp_team;
+  const auto blocks = [&](unsigned teams) { return (launch.count + teams - 1) / teams; };
+  const bool in_warps = setting == WarpTeam::always ||
+                        (setting == WarpTeam::tiny && fits_waves<warp_team_lanes>(launch, 1));
+  if constexpr (setting != WarpTeam::never) {
+    if (in_warps)
+      run_warps<Op, First, Last>
+          <<<blocks(teams_per_block<warp_team_lanes>), team_block, 0, stream>>>(launch);
+  }
+  if constexpr (setting != WarpTeam::always) {
+    if (!in_warps)
+      run_teams<Op, First, Last>
+          <<<blocks(teams_per_block<team_lanes>), team_block, 0, stream>>>(launch);
+  }
+}
+
+// `team=small` takes teams for up to two waves of them, which last about as long as one item on one
+// lane. A block of 256 threads puts two warps on each scheduler, which makes that three waves.
+template <class Op, int First, int Last>
 void launch_items(const Launch& launch, unsigned blocks, void* stream) {
   auto* const on = static_cast<cudaStream_t>(stream);
+  constexpr unsigned waves = Op::Config::block < 256 ? 2 : 3;
   const bool in_teams = always_in_teams<Op, First> ||
-                        (has_team_kernel<Op, First> && is_small_batch(launch, Op::Config::block));
+                        (has_team_kernel<Op, First> && fits_waves<team_lanes>(launch, waves));
   if constexpr (has_team_kernel<Op, First>) {
-    const unsigned needed = (launch.count + teams_per_block - 1) / teams_per_block;
-    if (in_teams) run_teams<Op, First, Last><<<needed, team_block, 0, on>>>(launch);
+    if (in_teams) launch_teams<Op, First, Last>(launch, on);
   }
   if constexpr (!always_in_teams<Op, First>) {
     if (!in_teams) run_items<Op, First, Last><<<blocks, Op::Config::block, 0, on>>>(launch);
@@ -160,7 +189,8 @@ GpuOptions gpu_options() {
 // Whether each step gets a kernel of its own. Otherwise one kernel runs all the steps.
 template <class Op>
 inline constexpr bool kernel_per_step =
-    Op::steps > 1 && (Op::Config::steps != Steps::fused || needs_separate_kernels<Op>());
+    Op::steps > 1 &&
+    (!is_scheme<Op> || Op::Config::steps != Steps::fused || needs_separate_kernels<Op>());
 
 template <class Op, class Config = typename Op::Config>
 void add_kernels(Operation& operation) {

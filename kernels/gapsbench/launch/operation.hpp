@@ -44,8 +44,8 @@ struct OperationDefaults {
   static constexpr Cooperation cooperation(int /*step*/) { return Cooperation::none; }
 };
 
-// An operation whose records have a fixed size. It has `Output run(item)`, or the stages of
-// stages.hpp.
+// An operation whose records have a fixed size. It has `Output run(item)`, or steps as a Scheme
+// has them, each of which is a kernel, or the stages of stages.hpp.
 struct Primitive : OperationDefaults {};
 
 // An operation whose records have a fixed size, and which has the members that bulk.hpp lists.
@@ -73,7 +73,7 @@ using ScratchOn = std::conditional_t<Lanes == 1, typename Op::Scratch, None>;
 // Whether an item that has already failed may skip a step's work. It may not if other threads would
 // wait for it at a barrier or a shuffle.
 template <class Config, int Lanes>
-inline constexpr bool may_skip = Lanes == 1 && !in_lockstep<Config>;
+inline constexpr bool may_skip = Lanes == 1 && !uses_barriers<Config>;
 
 // All that a step can reach of one item and its launch.
 template <class Op, int Lanes = 1>

@@ -6,13 +6,6 @@
 
 namespace gapsbench {
 
-template <class Link>
-inline constexpr int lanes_of = 1;
-
-template <class Link>
-  requires(Link::lanes > 1)
-inline constexpr int lanes_of<Link> = Link::lanes;
-
 // Runs launch.links links on one or two operands. A Link has:
 //
 //   Operand                the type that is decoded from the input and encoded as the output

@@ -14,13 +14,15 @@ struct FixedMul : Primitive {
   using Output = typename G::Entry::Bytes;
   using Base = Output;
   using Table = KnownBase<G, true>;
+  static constexpr Cooperation cooperation(int /*step*/) { return Cooperation::lockstep; }
 
   GB_INLINE static void fill(Table& table, const Base& base, int job) {
     table.fill(G::Entry::decode(base), job);
   }
 
   GB_INLINE static Output run(const Item<FixedMul>& item) {
-    return G::to_entry(item.table().multiply(item.in.decode(), item.scratch)).encode();
+    const auto product = item.table().multiply(item.in.decode(), item.scratch);
+    return G::template to_entry<Inverting::in_block>(product).encode();
   }
 };
 

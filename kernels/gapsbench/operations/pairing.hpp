@@ -12,12 +12,44 @@ struct Fq12Primitive : Primitive {
   static constexpr Cooperation cooperation(int /*step*/) { return Cooperation::teams; }
 };
 
-template <class Curve, class Switches, bool WithFinalExp>
-struct Pairing : Fq12Primitive {
+// The base of an operation Op whose `miller(f, item)` is a Miller loop, which a final
+// exponentiation follows if WithFinalExp. The switch `pairing_kernels` makes these two steps or
+// one.
+template <class Op, class Curve, class Switches, bool WithFinalExp>
+struct MillerOperation : Fq12Primitive {
   using Config = Switches;
+  using Output = typename Fq12<Curve, Config>::Bytes;
+  static constexpr int steps = WithFinalExp ? Config::pairing_kernels : 1;
+  using State = std::conditional_t<steps == 1, None, Fq12<Curve, Config>>;
+
+  template <int Lanes>
+  GB_INLINE static Output run(const Item<Op, Lanes>& item) {
+    Fq12On<Curve, Config, Lanes> f;
+    Op::miller(f, item);
+    if constexpr (WithFinalExp) FinalExponentiation<decltype(f)>::apply(f);
+    return f.encode();
+  }
+
+  template <int Lanes>
+  GB_INLINE static void step(Index<0> /*miller*/, const Item<Op, Lanes>& item) {
+    Fq12On<Curve, Config, Lanes> f;
+    Op::miller(f, item);
+    item.state = f.whole();
+  }
+
+  template <int Lanes>
+  GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Op, Lanes>& item) {
+    Fq12On<Curve, Config, Lanes> f(item.state);
+    FinalExponentiation<decltype(f)>::apply(f);
+    item.out = f.encode();
+  }
+};
+
+template <class Curve, class Config, bool WithFinalExp>
+struct Pairing
+    : MillerOperation<Pairing<Curve, Config, WithFinalExp>, Curve, Config, WithFinalExp> {
   using P = Affine<Fq<Curve, Config>>;
   using Q = Affine<Fq2<Curve, Config>>;
-  using Output = typename Fq12<Curve, Config>::Bytes;
 
   struct Input {
     typename P::Bytes p;
@@ -25,22 +57,17 @@ struct Pairing : Fq12Primitive {
   };
 
   template <int Lanes>
-  GB_INLINE static Output run(const Item<Pairing, Lanes>& item) {
-    using F12 = Fq12On<Curve, Config, Lanes>;
-    F12 f;
+  GB_INLINE static void miller(Fq12On<Curve, Config, Lanes>& f, const Item<Pairing, Lanes>& item) {
     MillerFunction<Curve, Config, Lanes>::evaluate(f, P::decode(item.in.p), Q::decode(item.in.q));
-    if constexpr (WithFinalExp) FinalExponentiation<F12>::apply(f);
-    return f.encode();
   }
 };
 
-template <class Curve, class Switches, bool WithFinalExp>
-struct FixedPairing : Fq12Primitive {
-  using Config = Switches;
+template <class Curve, class Config, bool WithFinalExp>
+struct FixedPairing
+    : MillerOperation<FixedPairing<Curve, Config, WithFinalExp>, Curve, Config, WithFinalExp> {
   using P = Affine<Fq<Curve, Config>>;
   using Q = Affine<Fq2<Curve, Config>>;
   using Input = typename P::Bytes;
-  using Output = typename Fq12<Curve, Config>::Bytes;
   using Base = typename Q::Bytes;
   using Table = KnownG2<Curve, Config, true>;
 
@@ -49,12 +76,9 @@ struct FixedPairing : Fq12Primitive {
   }
 
   template <int Lanes>
-  GB_INLINE static Output run(const Item<FixedPairing, Lanes>& item) {
-    using F12 = Fq12On<Curve, Config, Lanes>;
-    F12 f;
+  GB_INLINE static void miller(Fq12On<Curve, Config, Lanes>& f,
+                               const Item<FixedPairing, Lanes>& item) {
     item.table().template miller<Lanes>(f, P::decode(item.in));
-    if constexpr (WithFinalExp) FinalExponentiation<F12>::apply(f);
-    return f.encode();
   }
 };
 

@@ -20,17 +20,21 @@ struct CooperativeMul {
       fits_teams<G> ? Cooperation::teams : Cooperation::lockstep;
   static constexpr Cooperation cooperation =
       VariableBase<G>::is_regular ? if_regular : Cooperation::none;
+  static constexpr Inverting inverting =
+      VariableBase<G>::is_regular ? Inverting::in_block : Inverting::alone;
   using Scratch = typename VariableBase<G>::Scratch;
   using Bytes = typename G::Entry::Bytes;
 
   GB_INLINE static Bytes of(const typename G::Entry& base, const U256& k, Scratch& scratch) {
-    return G::to_entry(VariableBase<G, true>::multiply(base, k, scratch)).encode();
+    return G::template to_entry<inverting>(VariableBase<G, true>::multiply(base, k, scratch))
+        .encode();
   }
 
+  template <int Lanes>
   GB_INLINE static Bytes in_team(const typename G::Entry& base, const U256& k) {
-    using OnTeam = CooperativeMul<typename G::Team>;
-    typename OnTeam::Scratch table;
-    return OnTeam::of(typename G::Team::Entry(base), k, table);
+    using OnTeam = typename G::template OnTeam<Lanes>;
+    typename CooperativeMul<OnTeam>::Scratch table;
+    return CooperativeMul<OnTeam>::of(typename OnTeam::Entry(base), k, table);
   }
 };
 
@@ -53,7 +57,7 @@ struct VariableMul : Primitive {
     if constexpr (Lanes == 1) {
       return CooperativeMul<G>::of(base, k, item.scratch);
     } else {
-      return CooperativeMul<G>::in_team(base, k);
+      return CooperativeMul<G>::template in_team<Lanes>(base, k);
     }
   }
 };

@@ -6,28 +6,67 @@
 
 namespace gapsbench {
 
+// The forms in which a line is stored, for the values of the switch `stored_lines`. Each is made
+// from the line's value at P = (1, 1), and at(prepared(p)) evaluates it at any other P.
+template <class F2>
+struct PlainStoredLine {
+  using Point = Affine<typename F2::Base>;
+
+  Line<F2> line;
+
+  GB_INLINE static PlainStoredLine of(const Line<F2>& l) { return {l}; }
+  GB_INLINE static Point prepared(const Point& p) { return p; }
+  GB_INLINE Line<F2> at(const Point& p) const {
+    return Line<F2>::of(line.constant(), line.b * p.x, line.y_term() * p.y);
+  }
+};
+
+// The term with y is never zero for finite points. If either point is infinity, the other two terms
+// become zero, and the final exponentiation sends the line to 1.
+template <class F2>
+struct NormalisedStoredLine {
+  using Point = Affine<typename F2::Base>;
+
+  F2 constant, x_term;
+
+  GB_INLINE static NormalisedStoredLine of(const Line<F2>& l) {
+    const F2 scale = l.y_term().inverse();
+    return {F2::multiply_cold(l.constant(), scale), F2::multiply_cold(l.b, scale)};
+  }
+
+  // Returns x / y and 1 / y.
+  GB_INLINE static Point prepared(const Point& p) {
+    const auto scale = p.y.inverse();
+    return {F2::Base::multiply_cold(p.x, scale), scale};
+  }
+
+  GB_INLINE NormalisedLine<F2> at(const Point& p) const {
+    return {Line<F2>::of(constant * p.y, x_term * p.x, F2::one())};
+  }
+};
+
 template <class Curve, class Config, bool Stored>
 class KnownG2 {
   using F = Fq<Curve, Config>;
   using F2 = Fq2<Curve, Config>;
   using Count = MillerLoopCount<Curve, Config>;
+  using StoredLine = std::conditional_t<Config::stored_lines == StoredLines::normalised,
+                                        NormalisedStoredLine<F2>, PlainStoredLine<F2>>;
 
  public:
   static constexpr int jobs = 1;
 
-  // Stores the lines evaluated at P = (1, 1). To evaluate one at another P, it suffices to multiply
-  // two of its coefficients by P's x and y.
   GB_INLINE void fill(const Affine<F2>& q, int /*job*/) {
     infinite_ = q.is_infinity();
     FreshLines<F2> lines({F::one(), F::one()}, q);
-    Line<F2>* next = line_;
+    StoredLine* next = line_;
     walk_digits<Count, false>([&](int digit) GB_LAMBDA {
-      *next++ = lines.tangent();
-      if (digit != 0) *next++ = lines.chord(digit);
+      *next++ = StoredLine::of(lines.tangent());
+      if (digit != 0) *next++ = StoredLine::of(lines.chord(digit));
     });
     if constexpr (is_bn<Curve>) {
-      next[0] = lines.template last_chord<1>();
-      next[1] = lines.template last_chord<2>();
+      next[0] = StoredLine::of(lines.template last_chord<1>());
+      next[1] = StoredLine::of(lines.template last_chord<2>());
     }
   }
 
@@ -40,22 +79,22 @@ class KnownG2 {
 
   // Has the interface of FreshLines, but returns the stored lines in order.
   struct Reader {
-    const Line<F2>* next;
+    const StoredLine* next;
     Affine<F> p;
 
-    GB_INLINE Line<F2> tangent() { return next++->at(p.x, p.y); }
-    GB_INLINE Line<F2> chord(int /*digit*/) { return tangent(); }
+    GB_INLINE auto tangent() { return next++->at(p); }
+    GB_INLINE auto chord(int /*digit*/) { return tangent(); }
     template <int Power>
-    GB_INLINE Line<F2> last_chord() {
+    GB_INLINE auto last_chord() {
       return tangent();
     }
   };
 
-  GB_INLINE Reader lines_at(const Affine<F>& p) const { return {line_, p}; }
+  GB_INLINE Reader lines_at(const Affine<F>& p) const { return {line_, StoredLine::prepared(p)}; }
   GB_INLINE bool is_infinity() const { return infinite_; }
 
  private:
-  Line<F2> line_[Count::lines];
+  StoredLine line_[Count::lines];
   bool infinite_;
 };
 

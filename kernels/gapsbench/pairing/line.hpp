@@ -20,10 +20,8 @@ struct Line {
     return {on_m_twist ? constant : y_term, x_term, on_m_twist ? y_term : constant};
   }
 
-  // Evaluates at (x, y) a line that was evaluated at (1, 1).
-  GB_INLINE Line at(const typename F2::Base& x, const typename F2::Base& y) const {
-    return of(on_m_twist ? a : c, b * x, (on_m_twist ? c : a) * y);
-  }
+  GB_INLINE const F2& constant() const { return on_m_twist ? a : c; }
+  GB_INLINE const F2& y_term() const { return on_m_twist ? c : a; }
 
   GB_INLINE Fp12<F2> dense() const {
     Fp12<F2> f{{a, {}, {}}, {{}, c, {}}};
@@ -31,6 +29,10 @@ struct Line {
     return f;
   }
 };
+
+// A line that has been divided by its term with P's y, so that this coefficient is 1.
+template <class F2>
+struct NormalisedLine : Line<F2> {};
 
 // Multiplies f by l with 13 Fq2 products, where a dense product takes 18.
 template <class F2>
@@ -90,19 +92,10 @@ GB_CALL F2 sum_of_three(const F2& a, const F2& b, const F2& c, const F2& x, cons
   return Fp2Sum<F2>::dot({a, b, c}, {x, y, z}).reduce();
 }
 
-// Multiplies f by l by the schoolbook method. That takes five more products than multiply_sparse,
-// but they cost less than the reductions and additions that they spare.
-template <class F2>
-GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
-  constexpr int degree = Line<F2>::degree;
-  const F2 xi_b = l.b.times_xi();
-  const F2 xi_c = l.c.times_xi();
-  // Returns the product's coefficient of w^k. A term that passes w^5 wraps around, times xi.
-  const auto product = [&]<int K>(Index<K> /*power*/) GB_LAMBDA {
-    return sum_of_three(l.a, K < degree ? xi_b : l.b, K < 3 ? xi_c : l.c,
-                        f.template coefficient<K>(), f.template coefficient<(K + 6 - degree) % 6>(),
-                        f.template coefficient<(K + 3) % 6>());
-  };
+// Replaces each coefficient of w^K by product(Index<K>), which may read those of w^K and of the
+// three powers below it, counted modulo 6.
+template <class F2, class Product>
+GB_INLINE void update_coefficients(Fp12<F2>& f, const Product& product) {
   const F2 w0 = product(Index<0>{});
   const F2 w1 = product(Index<1>{});
   const F2 w2 = product(Index<2>{});
@@ -114,9 +107,51 @@ GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
   f.c0.c1 = w2;
 }
 
+// Multiplies f by l by the schoolbook method. That takes five more products than multiply_sparse,
+// but they cost less than the reductions and additions that they spare.
 template <class F2>
-GB_INLINE void multiply_by_sums(Fp12Team<F2>& f, const Line<F2>& l) {
-  f.template multiply_sparse<Line<F2>::degree>({l.a, l.b, l.c});
+GB_CALL void multiply_by_sums(Fp12<F2>& f, const Line<F2>& l) {
+  constexpr int degree = Line<F2>::degree;
+  const F2 xi_b = l.b.times_xi();
+  const F2 xi_c = l.c.times_xi();
+  // A term that passes w^5 wraps around, times xi.
+  update_coefficients(f, [&]<int K>(Index<K> /*power*/) GB_LAMBDA {
+    return sum_of_three(l.a, K < degree ? xi_b : l.b, K < 3 ? xi_c : l.c,
+                        f.template coefficient<K>(), f.template coefficient<(K + 6 - degree) % 6>(),
+                        f.template coefficient<(K + 3) % 6>());
+  });
+}
+
+// Returns a x + b y + z, which is reduced only once.
+template <class F2>
+GB_CALL F2 sum_of_two(const F2& a, const F2& b, const F2& x, const F2& y, const F2& z) {
+  return (Fp2Sum<F2>::dot({a, b}, {x, y}) + z).reduce();
+}
+
+// Does the same for a normalised line, whose coefficient of 1 spares a third of the products.
+template <class F2>
+GB_CALL void multiply_by_sums(Fp12<F2>& f, const NormalisedLine<F2>& l) {
+  constexpr bool on_m_twist = Line<F2>::on_m_twist;
+  const F2 xi_b = l.b.times_xi();
+  const F2 xi_c = l.c.times_xi();
+  update_coefficients(f, [&]<int K>(Index<K> /*power*/) GB_LAMBDA {
+    const F2& b = K < Line<F2>::degree ? xi_b : l.b;
+    const F2& for_a = f.template coefficient<K>();
+    const F2& for_b = f.template coefficient<(K + 6 - Line<F2>::degree) % 6>();
+    const F2& for_c = f.template coefficient<(K + 3) % 6>();
+    if constexpr (!on_m_twist) {
+      return sum_of_two(b, K < 3 ? xi_c : l.c, for_b, for_c, for_a);
+    } else if constexpr (K < 3) {
+      return sum_of_two(l.a, b, for_a, for_b, for_c.times_xi());
+    } else {
+      return sum_of_two(l.a, b, for_a, for_b, for_c);
+    }
+  });
+}
+
+template <class Part, class F2>
+GB_INLINE void multiply_by_sums(Fp12Team<Part>& f, const Line<F2>& l) {
+  f.template multiply_sparse<Line<F2>::degree>({Part(l.a), Part(l.b), Part(l.c)});
 }
 
 // Multiplies two lines with 6 Fq2 products.

@@ -37,21 +37,22 @@ struct MillerLoopCount {
 // P. If the count is negative, the loop runs on -Q.
 template <class F2, int Lanes = 1>
 class FreshLines {
+  using Part = Fq2On<typename F2::Curve, typename F2::Config, Lanes>;
   static constexpr bool on_minus_q = F2::Curve::t < 0;
 
  public:
   GB_INLINE FreshLines(const Affine<typename F2::Base>& p, const Affine<F2>& q)
       : point_(p, on_minus_q ? Affine<F2>{q.x, -q.y} : q), q_{{q.x, -q.y}, q} {}
 
-  GB_INLINE Line<F2> tangent() { return point_.double_step(); }
-  GB_INLINE Line<F2> chord(int digit) {
+  GB_INLINE Line<Part> tangent() { return point_.double_step(); }
+  GB_INLINE Line<Part> chord(int digit) {
     return point_.add_step(q_[(digit > 0) != on_minus_q ? 1 : 0]);
   }
 
   // On a BN curve, two additions after the loop add pi(Q) and -pi^2(Q), where pi is the Frobenius
   // map.
   template <int Power>
-  GB_INLINE Line<F2> last_chord() {
+  GB_INLINE Line<Part> last_chord() {
     return point_.add_step(twisted_frobenius<Power>(q_[2 - Power]));
   }
 
@@ -67,7 +68,7 @@ class FreshLines {
   }
 
  private:
-  std::conditional_t<Lanes == 1, MillerPoint<F2>, TeamMillerPoint<F2>> point_;
+  std::conditional_t<Lanes == 1, MillerPoint<F2>, TeamMillerPoint<Part>> point_;
   Affine<F2> q_[2];  // -Q and Q
 };
 
@@ -104,7 +105,7 @@ class MillerFunction {
       }
     });
     if constexpr (is_bn<Curve>) {
-      const Line<F2> first = lines.template last_chord<1>();
+      const auto first = lines.template last_chord<1>();
       Product::multiply(f, first, lines.template last_chord<2>());
     }
   }
@@ -119,7 +120,7 @@ class MillerFunction {
   template <class Lines>
   GB_CALL static void doubling_and_addition(F12& f, Lines& lines, int digit) {
     f.square();
-    const Line<F2> tangent = lines.tangent();
+    const auto tangent = lines.tangent();
     Product::multiply(f, tangent, lines.chord(digit));
   }
 };

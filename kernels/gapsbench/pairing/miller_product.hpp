@@ -22,9 +22,11 @@ template <class Curve, class Config, int Lanes = 1>
 class MillerProduct {
   using F = Fq<Curve, Config>;
   using F2 = Fq2<Curve, Config>;
+  using Part = Fq2On<Curve, Config, Lanes>;
   using F12 = Fq12On<Curve, Config, Lanes>;
   using Pairs = PairList<Curve, Config>;
   using Count = MillerLoopCount<Curve, Config>;
+  static constexpr bool normalised = Config::stored_lines == StoredLines::normalised;
 
  public:
   // This many pairs share one loop. Each takes 17 elements of Fq on the stack, which a GPU reserves
@@ -71,18 +73,26 @@ class MillerProduct {
     }
 
     // The next line, or 1 if the pair has a point at infinity.
-    GB_CALL Line<F2> next(Step step) {
-      const Line<F2> l = is_known_ ? stored_.tangent() : fresh_line(step);
-      return {select(is_neutral_, F2::one(), l.a), select(is_neutral_, F2{}, l.b),
-              select(is_neutral_, F2{}, l.c)};
+    GB_CALL Line<Part> next(Step step) {
+      const Line<Part> l = !normalised && is_known_ ? spread(stored_.tangent()) : fresh_line(step);
+      return {select(is_neutral_, Part::one(), l.a), select(is_neutral_, Part{}, l.b),
+              select(is_neutral_, Part{}, l.c)};
     }
+
+    // The next of a known pair's normalised lines, which need no care for infinity.
+    GB_CALL auto next_normalised() { return stored_.tangent(); }
+    GB_INLINE bool is_known() const { return is_known_; }
 
     GB_INLINE bool q_is_member() const {
       return is_known_ || either(q_is_infinity_, fresh_.proves_membership());
     }
 
    private:
-    GB_INLINE Line<F2> fresh_line(Step step) {
+    GB_INLINE static Line<Part> spread(const Line<F2>& l) {
+      return {Part(l.a), Part(l.b), Part(l.c)};
+    }
+
+    GB_INLINE Line<Part> fresh_line(Step step) {
       if constexpr (is_bn<Curve>) {
         if (step == first_last_chord) return fresh_.template last_chord<1>();
         if (step == second_last_chord) return fresh_.template last_chord<2>();
@@ -130,9 +140,17 @@ class MillerProduct {
   GB_INLINE static void multiply(F12& f, Source* sources, int count, Step one, Step other) {
     const int offset = one == other ? 1 : 0;  // From a line's source to that of its partner.
     int i = 0;
+    if constexpr (normalised) {
+      GB_ROLLED
+      for (; i < count && sources[i].is_known(); ++i) {
+        GB_ROLLED
+        for (int line = offset; line < 2; ++line)
+          Config::miller::multiply(f, sources[i].next_normalised());
+      }
+    }
     GB_ROLLED
     for (; i + offset < count; i += 1 + offset) {
-      const Line<F2> line = sources[i].next(one);
+      const auto line = sources[i].next(one);
       Config::miller::multiply(f, line, sources[i + offset].next(other));
     }
     if (i < count) Config::miller::multiply(f, sources[i].next(one));

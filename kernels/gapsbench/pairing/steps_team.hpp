@@ -9,15 +9,16 @@ namespace gapsbench {
 template <class F2>
 class TeamMillerPoint {
   using F = typename F2::Base;
+  using Whole = typename F2::Whole;
 
  public:
-  GB_INLINE TeamMillerPoint(const Affine<F>& p, const Affine<F2>& q)
+  GB_INLINE TeamMillerPoint(const Affine<F>& p, const Affine<Whole>& q)
       : x_(q.x),
         y_(q.y),
         z_(F2::one()),
-        px_(F2::one() * p.x),
+        px_(p.x, F{}),
         px3_(px_.twice() + px_),
-        minus_py_(F2::one() * -p.y) {}
+        minus_py_(-p.y, F{}) {}
 
   GB_CALL Line<F2> double_step() {
     const auto first = products({{y_, y_}, {z_, z_}, {y_, z_}, {x_, x_}, {x_, y_}});
@@ -41,7 +42,8 @@ class TeamMillerPoint {
     return Line<F2>::of(e - yy, second.at(4), second.at(5));
   }
 
-  GB_CALL Line<F2> add_step(const Affine<F2>& q) {
+  GB_CALL Line<F2> add_step(const Affine<Whole>& addend) {
+    const Affine<F2> q{F2(addend.x), F2(addend.y)};
     const auto first = products({{q.y, z_}, {q.x, z_}});
     const F2 theta = y_ - first.at(0);
     const F2 lambda = x_ - first.at(1);
@@ -63,7 +65,7 @@ class TeamMillerPoint {
     return Line<F2>::of(second.at(2) - second.at(3), second.at(4), second.at(5));
   }
 
-  GB_INLINE Homogeneous<F2> point() const { return {x_, y_, z_}; }
+  GB_INLINE Homogeneous<Whole> point() const { return {x_.whole(), y_.whole(), z_.whole()}; }
 
  private:
   struct Factors {

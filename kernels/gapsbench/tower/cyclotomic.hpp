@@ -24,6 +24,7 @@ template <class F2>
 GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F2& y,
                                   bool times_xi_in_second) {
   using Sum = Fp2Sum<F2>;
+  [[maybe_unused]] constexpr bool inlined = F2::Config::fq4_square == Fq4Square::inlined;
   if constexpr (F2::by_routines) {
     const Sum aa = Sum::square(a);
     const Sum bb = Sum::square(b);
@@ -33,20 +34,20 @@ GB_CALL Fp4<F2> square_fp4_lazily(const F2& a, const F2& b, const F2& x, const F
                                : v.template reduce_tripled<1>(y)};
   } else if constexpr (F2::u_squared == -1) {
     // Three squares in this Fq2 cost less than two products.
-    const Sum aa = Sum::square(a);
-    const Sum bb = Sum::square(b);
+    const Sum aa = Sum::template square<inlined>(a);
+    const Sum bb = Sum::template square<inlined>(b);
     const Sum s = aa.plus_xi(bb);
-    const F2 first = ((s - x).twice() + s).reduce();
+    const F2 first = ((s - x).twice() + s).template reduce<inlined>();
     const Sum both_squares = aa + bb;
-    Sum v = both_squares - Sum::square(a - b);
+    Sum v = both_squares - Sum::template square<inlined>(a - b);
     if (times_xi_in_second) v = v.times_xi();
-    return {first, ((v + y).twice() + v).reduce()};
+    return {first, ((v + y).twice() + v).template reduce<inlined>()};
   } else {
-    Sum v = Sum::product(a, b);
-    const Sum s = (Sum::product(a - b, a.minus_xi(b)) + v).plus_xi(v);
-    const F2 first = ((s - x).twice() + s).reduce();
+    Sum v = Sum::template product<inlined>(a, b);
+    const Sum s = (Sum::template product<inlined>(a - b, a.minus_xi(b)) + v).plus_xi(v);
+    const F2 first = ((s - x).twice() + s).template reduce<inlined>();
     if (times_xi_in_second) v = v.times_xi();
-    return {first, (v.twice() + v + y).twice().reduce()};
+    return {first, (v.twice() + v + y).twice().template reduce<inlined>()};
   }
 }
 

@@ -2,11 +2,12 @@
 // of w^k.
 //
 // Fp12Team has the interface of Fp12. It multiplies by the schoolbook method, so the team does more
-// work than a single lane would, but each of its lanes does far less.
+// work than a single lane would, but each of its lanes does far less. In a warp team, F2 is an
+// Fp2Quad, and each "lane" here is four.
 #pragma once
 
-#include "gapsbench/base/team.hpp"
 #include "gapsbench/tower/fp12.hpp"
+#include "gapsbench/tower/fp2_quad.hpp"
 
 namespace gapsbench {
 
@@ -20,43 +21,47 @@ template <class F2>
 class Fp12Team {
   using Sum = Fp2Sum<F2>;
   using Parts = PerLane<F2>;
+  using Whole = Fp12<typename F2::Whole>;
 
  public:
   using Config = typename F2::Config;
   using Curve = typename F2::Curve;
-  using Bytes = typename Fp12<F2>::Bytes;
+  using Bytes = typename Whole::Bytes;
 
   Fp12Team() = default;
 
-  GB_INLINE explicit Fp12Team(const Fp12<F2>& f) {
+  template <class Coefficient>
+  GB_INLINE explicit Fp12Team(const Fp12<Coefficient>& f) {
     set([&](int k) GB_LAMBDA {
-      const Fp6<F2>& half = k % 2 == 0 ? f.c0 : f.c1;
-      const F2& upper = k < 4 ? half.c1 : half.c2;
-      return k < 2 ? half.c0 : upper;
+      const Fp6<Coefficient>& half = k % 2 == 0 ? f.c0 : f.c1;
+      const Coefficient& upper = k < 4 ? half.c1 : half.c2;
+      return F2(k < 2 ? half.c0 : upper);
     });
   }
 
   // Gathers the coefficients, so that every lane has the complete element.
-  GB_CALL Fp12<F2> whole() const {
-    return {{c_.at(0), c_.at(2), c_.at(4)}, {c_.at(1), c_.at(3), c_.at(5)}};
+  GB_CALL Whole whole() const {
+    const auto of = [&](int k) GB_LAMBDA { return c_.at(k).whole(); };
+    return {{of(0), of(2), of(4)}, {of(1), of(3), of(5)}};
   }
 
-  GB_INLINE static Fp12Team one() { return Fp12Team(Fp12<F2>::one()); }
-  GB_INLINE static Fp12Team decode(const Bytes& b) { return Fp12Team(Fp12<F2>::decode(b)); }
+  GB_INLINE static Fp12Team one() { return Fp12Team(Whole::one()); }
+  GB_INLINE static Fp12Team decode(const Bytes& b) { return Fp12Team(Whole::decode(b)); }
   GB_INLINE Bytes encode() const { return whole().encode(); }
 
   GB_CALL void operator*=(const Fp12Team& other) {
     const Parts a = c_;
-    const Parts b = other.c_;
-    set_to_sum<6>([&](int k, int i) GB_LAMBDA { return Sum::product(a.at(i), wrapped(b, k - i)); });
+    const Shiftable b(other.c_);
+    set_to_sum<6>([&](int k, int i)
+                      GB_LAMBDA { return Sum::product(a.at(i), b.times_w_to(i, k)); });
   }
 
   // Multiplies by l[0] + l[1] w^Degree + l[2] w^3. Every lane must hold all three coefficients.
   template <int Degree>
   GB_CALL void multiply_sparse(const F2 (&l)[3]) {
-    const Parts f = c_;
+    const Shiftable f(c_);
     set_to_sum<3>([&](int k, int i) GB_LAMBDA {
-      return Sum::product(l[i], wrapped(f, k - (i == 2 ? 3 : i * Degree)));
+      return Sum::product(l[i], f.times_w_to(i == 2 ? 3 : i * Degree, k));
     });
   }
 
@@ -64,12 +69,17 @@ class Fp12Team {
   // An even k has two squares and two doubled products, and an odd k has three doubled products.
   GB_CALL void square() {
     const Parts a = c_;
+    const Parts doubled = Parts::of([&](int k) GB_LAMBDA { return a.own(k).twice(); });
+    // j runs from -3 to 2, and the coefficient of w^j for a negative j is xi times that of w^(j +
+    // 6).
+    const Parts lowered =
+        Parts::of([&](int k) GB_LAMBDA { return select(k < 3, a.own(k), a.own(k).times_xi()); });
     set_to_sum<4>([&](int k, int term) GB_LAMBDA {
       const int j = k / 2 - term;
       const int i = k - j;
-      const F2 x = a.at(i % 6);
-      const F2 weighted = select((i - j) % 6 == 0, x, select(i - j < 6, x.twice(), F2{}));
-      return Sum::product(weighted, wrapped(a, j));
+      const F2 weighted =
+          select((i - j) % 6 == 0, a.at(i % 6), select(i - j < 6, doubled.at(i % 6), F2{}));
+      return Sum::product(weighted, lowered.at(j < 0 ? j + 6 : j));
     });
   }
 
@@ -156,18 +166,28 @@ class Fp12Team {
     });
   }
 
-  // Returns the coefficient of w^k, for k from -6 to 5. For a negative k, that is xi times the
-  // coefficient of w^(k + 6).
-  GB_INLINE static F2 wrapped(const Parts& f, int k) {
-    const F2 x = f.at(k < 0 ? k + 6 : k);
-    return select(k < 0, x.times_xi(), x);
-  }
+  // An element that is ready to be multiplied by powers of w.
+  struct Shiftable {
+    Parts plain, times_xi;
+
+    GB_INLINE explicit Shiftable(const Parts& f)
+        : plain(f), times_xi(Parts::of([&](int k) GB_LAMBDA { return f.own(k).times_xi(); })) {}
+
+    // Returns coefficient k of the element times w^power. What passes w^5 wraps around, times xi.
+    GB_INLINE F2 times_w_to(int power, int k) const {
+      const Parts sent = Parts::of([&](int lane) GB_LAMBDA {
+        return select(lane + power < 6, plain.own(lane), times_xi.own(lane));
+      });
+      return sent.at(k < power ? k - power + 6 : k - power);
+    }
+  };
 
   Parts c_;
 };
 
-// Fq12 on one lane or on a team. Lanes must be 1 or team_lanes.
+// Fq12 on one lane or on a team. Lanes must be 1, team_lanes or warp_team_lanes.
 template <class Curve, class Config, int Lanes>
-using Fq12On = std::conditional_t<Lanes == 1, Fq12<Curve, Config>, Fp12Team<Fq2<Curve, Config>>>;
+using Fq12On =
+    std::conditional_t<Lanes == 1, Fq12<Curve, Config>, Fp12Team<Fq2On<Curve, Config, Lanes>>>;
 
 }  // namespace gapsbench

@@ -14,6 +14,7 @@ template <class F>
 class Fp2 {
  public:
   using Base = F;
+  using Whole = Fp2;
   using Config = typename F::Config;
   using Curve = typename F::Prime::Curve;
   static constexpr bool in_registers = F::in_registers;
@@ -31,6 +32,9 @@ class Fp2 {
   GB_INLINE static Fp2 one() { return {F::one(), F{}}; }
   GB_INLINE static Fp2 decode(const Bytes& b) { return {F::decode(b.c0), F::decode(b.c1)}; }
   GB_INLINE Bytes encode() const { return {c1_.encode(), c0_.encode()}; }
+
+  // Lets code for one lane and for four (Fp2Quad) get the complete element in the same way.
+  GB_INLINE const Fp2& whole() const { return *this; }
 
   GB_INLINE bool is_zero() const { return both(c0_.is_zero(), c1_.is_zero()); }
   GB_INLINE bool operator==(const Fp2& b) const { return both(c0_ == b.c0_, c1_ == b.c1_); }
@@ -105,7 +109,10 @@ class Fp2 {
     }
   }
 
-  GB_INLINE Fp2 inverse() const { return call<false, &invert>(*this); }
+  template <Inverting How = Inverting::alone>
+  GB_INLINE Fp2 inverse() const {
+    return call<false, &invert<How>>(*this);
+  }
 
   // Returns a + b, which may be unreduced, for use as a factor of Fp2Sum::product only.
   GB_INLINE static Fp2 sum_as_factor(const Fp2& a, const Fp2& b) {
@@ -116,6 +123,15 @@ class Fp2 {
     }
   }
 
+  // These return a b - c d with one reduction, which needs fp2_sum.hpp, and a b - c^2. A square
+  // saves about as much as a shared reduction would.
+  GB_INLINE static Fp2 product_difference(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) {
+    return call<false, &minus_product>(a, b, c, d);
+  }
+  GB_INLINE static Fp2 product_minus_square(const Fp2& a, const Fp2& b, const Fp2& c) {
+    return a * b - c.square();
+  }
+
   GB_INLINE static Fp2 multiply_cold(const Fp2& a, const Fp2& b) {
     return call<false, &multiply>(a, b);
   }
@@ -123,6 +139,8 @@ class Fp2 {
  private:
   template <class>
   friend class Fp2Sum;
+  template <class>
+  friend class Fp2Quad;
   using Routines = Fp2Routines<Fp2>;
   friend Routines;
 
@@ -155,12 +173,17 @@ class Fp2 {
     }
   }
 
+  GB_INLINE static Fp2 minus_product(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) {
+    return Fp2Sum<Fp2>::dot({a, -c}, {b, d}).reduce();
+  }
+
   GB_INLINE static Fp2 scale(const Fp2& a, const F& k) { return {a.c0_ * k, a.c1_ * k}; }
 
+  template <Inverting How>
   GB_INLINE static Fp2 invert(const Fp2& a) {
     const F norm =
         plus_times<-u_squared>(F::multiply_cold(a.c0_, a.c0_), F::multiply_cold(a.c1_, a.c1_));
-    return a.conjugate() * norm.inverse();
+    return a.conjugate() * norm.template inverse<How>();
   }
 
   F c0_, c1_;

@@ -25,10 +25,16 @@ class Fp2Sum {
 
   Fp2Sum() = default;
 
-  GB_INLINE static Fp2Sum product(const F2& a, const F2& b) { return call<false, &multiply>(a, b); }
+  template <bool Inlined = false>
+  GB_INLINE static Fp2Sum product(const F2& a, const F2& b) {
+    return call<Inlined, &multiply>(a, b);
+  }
 
   // Takes two products in Fq, and needs u^2 = -1.
-  GB_INLINE static Fp2Sum square(const F2& a) { return call<false, &square_of>(a); }
+  template <bool Inlined = false>
+  GB_INLINE static Fp2Sum square(const F2& a) {
+    return call<Inlined, &square_of>(a);
+  }
 
   // Returns a[0] b[0] + a[1] b[1] + ... Karatsuba's method is applied to whole sums, so this takes
   // three sums of products in Fq, whatever the count. For such sums, see Longa, "Efficient
@@ -71,7 +77,10 @@ class Fp2Sum {
 
   // The coefficients are passed separately, since nvcc copies an argument of over 128 bytes to the
   // stack.
-  GB_INLINE F2 reduce() const { return call<false, &reduce_both>(c0_, c1_); }
+  template <bool Inlined = false>
+  GB_INLINE F2 reduce() const {
+    return call<Inlined, &reduce_both>(c0_, c1_);
+  }
 
  private:
   GB_INLINE Fp2Sum(const S& c0, const S& c1) : c0_(c0), c1_(c1) {}
@@ -90,14 +99,16 @@ class Fp2Sum {
     return plus_times<sign>(plus_times<sign>(of_mixed, v0), v1);
   }
 
-  GB_INLINE static Fp2Sum multiply(const F2& a, const F2& b) {
+  // The factors are copies. If a carry chain read a limb from memory for its low and for its high
+  // half, ptxas would not fuse the two multiplies.
+  GB_INLINE static Fp2Sum multiply(Arg<F2> a, Arg<F2> b) {
     const S v0 = S::product(a.c0_, b.c0_);
     const S v1 = S::product(a.c1_, b.c1_);
-    return {plus_times<u_squared>(v0, v1),
-            cross_term(S::product(mixed(a.c0_, a.c1_), mixed(b.c1_, b.c0_)), v0, v1)};
+    const S v2 = S::product(mixed(a.c0_, a.c1_), mixed(b.c1_, b.c0_));
+    return {plus_times<u_squared>(v0, v1), cross_term(v2, v0, v1)};
   }
 
-  GB_INLINE static Fp2Sum square_of(const F2& a) {
+  GB_INLINE static Fp2Sum square_of(Arg<F2> a) {
     static_assert(u_squared == -1);
     return {S::product(F::sum_as_factor(a.c0_, a.c1_), a.c0_ - a.c1_),
             S::product(F::sum_as_factor(a.c0_, a.c0_), a.c1_)};

@@ -64,11 +64,24 @@ struct Fp6 {
   }
 
   GB_CALL Fp6 inverse() const {
-    const F2 a = c0.square().minus_xi(c1 * c2);
-    const F2 b = (-(c0 * c1)).plus_xi(c2.square());
-    const F2 c = c1.square() - c0 * c2;
-    const F2 scale = (c0 * a).plus_xi(c2 * b + c1 * c).inverse();
-    return {a * scale, b * scale, c * scale};
+    if constexpr (Config::fq6_mul::reduces_lazily) {
+      // This calls only what a lazy product calls, which keeps a kernel's code small.
+      using Sum = Fp2Sum<F2>;
+      const F2 xi_c2 = c2.times_xi();
+      const F2 a = (Sum::product(c0, c0) - Sum::product(c1, xi_c2)).reduce();
+      const F2 b = (Sum::product(c2, xi_c2) - Sum::product(c0, c1)).reduce();
+      const F2 c = (Sum::product(c1, c1) - Sum::product(c0, c2)).reduce();
+      const Sum norm = (Sum::product(c0, a) + Sum::product(xi_c2, b)).plus_xi(Sum::product(c1, c));
+      const F2 scale = norm.reduce().inverse();
+      return {Sum::product(a, scale).reduce(), Sum::product(b, scale).reduce(),
+              Sum::product(c, scale).reduce()};
+    } else {
+      const F2 a = c0.square().minus_xi(c1 * c2);
+      const F2 b = (-(c0 * c1)).plus_xi(c2.square());
+      const F2 c = c1.square() - c0 * c2;
+      const F2 scale = (c0 * a).plus_xi(c2 * b + c1 * c).inverse();
+      return {a * scale, b * scale, c * scale};
+    }
   }
 };
 

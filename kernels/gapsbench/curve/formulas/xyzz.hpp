@@ -24,35 +24,42 @@ struct XyzzSum {
     return {p.x, p.y, z, z};
   }
 
-  // q may be infinity only if p is.
-  GB_INLINE static void add(Element& p, const Affine<F>& q) {
-    const F h = q.x * p.zz - p.x;
+  // q may be infinity only if p is. If p has just been `lifted`, its z is 1, which spares four
+  // products.
+  GB_INLINE static void add(Element& p, const Affine<F>& q, bool lifted) {
+    const F h = scaled(q.x, p.zz, lifted) - p.x;
     if (h.is_zero() || p.zz.is_zero()) {
       const Jacobian<F> sum = add_affine<F>(p.jacobian(), q);
       const F zz = F::multiply_cold(sum.z, sum.z);
       p = {sum.x, sum.y, zz, F::multiply_cold(zz, sum.z)};
       return;
     }
-    finish(p, q, h);
+    finish(p, q, h, lifted);
   }
 
   // Adds without a branch. The points must be neither equal nor opposite, and either both or none
   // must be infinity.
-  GB_INLINE static void add_distinct(Element& p, const Affine<F>& q) {
-    const F h = q.x * p.zz - p.x;
+  GB_INLINE static void add_distinct(Element& p, const Affine<F>& q, bool lifted) {
+    const F h = scaled(q.x, p.zz, lifted) - p.x;
     GB_EXPECT(q.is_infinity() ? p.zz.is_zero() : !h.is_zero() && !p.zz.is_zero());
-    finish(p, q, h);
+    finish(p, q, h, lifted);
   }
 
  private:
-  GB_INLINE static void finish(Element& p, const Affine<F>& q, const F& h) {
-    const F r = q.y * p.zzz - p.y;
+  GB_INLINE static F scaled(const F& x, const F& power_of_z, bool lifted) {
+    if (lifted) return x;
+    return x * power_of_z;
+  }
+
+  GB_INLINE static void finish(Element& p, const Affine<F>& q, const F& h, bool lifted) {
+    const F r = scaled(q.y, p.zzz, lifted) - p.y;
     const F hh = h.square();
     const F hhh = hh * h;
+    p.zz = scaled(hh, p.zz, lifted);
+    p.zzz = scaled(hhh, p.zzz, lifted);
     const F v = p.x * hh;
-    const F x = r.square() - hhh - v - v;
-    const F y = F::reduce(F::difference(F::product(r, v - x), F::product(p.y, hhh)));
-    p = {x, y, p.zz * hh, p.zzz * hhh};
+    p.x = r.square() - hhh - v - v;
+    p.y = F::product_difference(r, v - p.x, p.y, hhh);
   }
 };
 

@@ -22,10 +22,17 @@ class FixedBase {
   GB_POLICY(TableBuildPolicy, Build, G);
   GB_POLICY(FixedDigitsPolicy, typename Config::fixed_digits, typename G::Order);
 
-  // Only points over Fq are small enough for windows of 20 bits.
-  static constexpr bool is_wide =
-      requires(Entry e) { e.x.limbs; } && Config::g1_table == G1Table::wide;
-  static constexpr int window = is_wide ? 20 : Config::fixed_window;
+  // A wide window has 20 bits for the small points over Fq, and 18 bits in G2 and on the torus. A
+  // whole element of GT is too large for one.
+  static constexpr int window = [] {
+    if constexpr (requires(Entry e) { e.x.limbs; }) {
+      return Config::g1_table == G1Table::wide ? 20 : Config::fixed_window;
+    } else if constexpr (sizeof(Entry) < sizeof(Element)) {
+      return Config::extension_table == ExtensionTable::wide ? 18 : Config::fixed_window;
+    } else {
+      return Config::fixed_window;
+    }
+  }();
   static constexpr int windows = (255 + window) / window;
   static constexpr bool can_fill_odd =
       requires(Entry e) { Build::template fill_odd<G, 8, 1>(&e, 0, e); };
@@ -54,29 +61,37 @@ class FixedBase {
   }
 
   // k must be below the group's order. Sum is the form of the running sum, and needs only a group's
-  // Element, `lift` and `add`.
+  // Element, `lift` and `add`. That `add` may ask whether the sum has just been lifted.
   template <class Sum = G>
   GB_INLINE typename Sum::Element multiply(const U256& k) const {
     const Recoding recoded = recode(k);
     typename Sum::Element sum = Sum::lift(value(0, recoded));
     GB_ROLLED
-    for (int i = 1; i < windows; ++i) Sum::add(sum, value(i, recoded));
+    for (int i = 1; i < windows; ++i) {
+      if constexpr (requires(Entry e) { Sum::add(sum, e, true); }) {
+        Sum::add(sum, value(i, recoded), i == 1);
+      } else {
+        Sum::add(sum, value(i, recoded));
+      }
+    }
     return sum;
   }
 
-  // Does the same, but leaves all additions before the last to Sum::add_distinct. In odd digits,
-  // the sum of the windows below i is nonzero and smaller than 2^(w i) in magnitude, and window i
-  // adds at least 2^(w i). So the two points can be equal or opposite only where their sum wraps
-  // around the group's order, which is above 2^255: in the last window.
+  // Does the same, but leaves most additions to Sum::add_distinct. In odd digits, the sum of the
+  // windows below i is nonzero and smaller than 2^(w i) in magnitude, and window i adds at least
+  // 2^(w i). So the two points can be equal or opposite only if their sum can wrap around the
+  // group's order, which is to say in the last window or two.
   template <class Sum>
   GB_INLINE Element multiply_by_distinct_sums(const U256& k) const {
-    static_assert(has_odd_digits && (windows - 1) * window <= 255 && G::Order::value.bit(255) == 1);
+    constexpr int distinct = (G::Order::value.bit_length() - 1) / window;
+    static_assert(has_odd_digits && distinct < windows);
     const Recoding recoded = recode(k);
     typename Sum::Element partial = Sum::lift(value(0, recoded));
     GB_ROLLED
-    for (int i = 1; i < windows - 1; ++i) Sum::add_distinct(partial, value(i, recoded));
+    for (int i = 1; i < distinct; ++i) Sum::add_distinct(partial, value(i, recoded), i == 1);
     Element sum = partial.jacobian();
-    G::add(sum, value(windows - 1, recoded));
+    GB_ROLLED
+    for (int i = distinct; i < windows; ++i) G::add(sum, value(i, recoded));
     return sum;
   }
 

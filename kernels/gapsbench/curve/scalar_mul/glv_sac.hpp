@@ -90,6 +90,7 @@ class SacMul {
       const auto digit = columns.digit(i);
       G::add(sum, G::negated_if(digit.negative, table[digit.index]));
     }
+    table.restore(sum);
     return sum;
   }
 

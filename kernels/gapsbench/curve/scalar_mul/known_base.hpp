@@ -3,7 +3,8 @@
 #pragma once
 
 #include "gapsbench/curve/scalar_mul/comb.hpp"
-#include "gapsbench/curve/scalar_mul/fixed_base.hpp"
+#include "gapsbench/curve/scalar_mul/fixed_sums.hpp"
+#include "gapsbench/curve/scalar_mul/torus.hpp"
 #include "gapsbench/curve/scalar_mul/variable_base.hpp"
 
 namespace gapsbench {
@@ -27,6 +28,11 @@ struct GtTable::comb {
   using Table = Comb<G>;
 };
 
+struct GtTable::torus {
+  template <class G>
+  using Table = TorusTable<G>;
+};
+
 template <class G, bool Tabled>
 class KnownBase {
   using Policy =
@@ -41,7 +47,12 @@ class KnownBase {
   GB_INLINE void fill(const typename G::Entry& p, int job) { table_.fill(p, job); }
 
   GB_INLINE typename G::Element multiply(const U256& k, Scratch& /*scratch*/) const {
-    return table_.multiply(k);
+    if constexpr (G::multiplicative) {
+      return table_.multiply(k);
+    } else {
+      GB_POLICY(FixedSumPolicy, typename G::Config::fixed_sum, G);
+      return G::Config::fixed_sum::multiply(table_, k);
+    }
   }
 
  private:

@@ -1,12 +1,11 @@
-// Defines the values of the switches `unknown_point`, `fixed_point` and `fixed_sum`, which choose
-// how points of SM2's curve and of P-256 are multiplied.
+// Defines the values of the switches `unknown_point` and `fixed_point`, which choose how
+// points of SM2's curve and of P-256 are multiplied.
 //
 // A method is `batched` if the rounds of batch_affine.hpp do its work, for a whole batch at once.
 // For a single item it then returns infinity.
 #pragma once
 
-#include "gapsbench/curve/formulas/xyzz.hpp"
-#include "gapsbench/curve/scalar_mul/fixed_base.hpp"
+#include "gapsbench/curve/scalar_mul/fixed_sums.hpp"
 #include "gapsbench/curve/scalar_mul/power_table.hpp"
 #include "gapsbench/curve/scalar_mul/variable_base.hpp"
 #include "gapsbench/curve/scalar_mul/windows.hpp"
@@ -27,7 +26,13 @@ struct ItemByItem {
 
 struct UnknownPoint::naf : ItemByItem<NafMul> {};
 struct UnknownPoint::windows : ItemByItem<WindowMul> {};
-struct UnknownPoint::signed_windows : ItemByItem<SignedWindowMul> {};
+
+// This method alone lets a block share the inversion for its tables.
+struct UnknownPoint::signed_windows {
+  static constexpr bool batched = false;
+  template <class G>
+  using Method = SignedWindowMul<G, true>;
+};
 
 struct UnknownPoint::batch_affine {
   static constexpr bool batched = true;
@@ -40,34 +45,6 @@ struct UnknownPoint::batch_affine {
       return G::identity();
     }
   };
-};
-
-// A value of `fixed_sum` sums the entries that k selects in a table of windows.
-template <class Policy, class G>
-concept FixedSumPolicy = requires(const FixedBase<G>& table, U256 k) {
-  { Policy::multiply(table, k) } -> std::same_as<typename G::Element>;
-};
-
-struct FixedSum::jacobian {
-  template <class G>
-  GB_INLINE static typename G::Element multiply(const FixedBase<G>& table, const U256& k) {
-    return table.multiply(k);
-  }
-};
-
-// XYZZ has no complete addition. Where additions must not branch, it serves only with odd digits.
-struct FixedSum::xyzz {
-  template <class G>
-  GB_INLINE static typename G::Element multiply(const FixedBase<G>& table, const U256& k) {
-    using Sum = XyzzSum<typename G::F>;
-    if constexpr (G::Config::addition::branches) {
-      return table.template multiply<Sum>(k).jacobian();
-    } else if constexpr (FixedBase<G>::has_odd_digits) {
-      return table.template multiply_by_distinct_sums<Sum>(k);
-    } else {
-      return table.multiply(k);
-    }
-  }
 };
 
 // A value of `fixed_point` names a table, which is filled in jobs, and multiplies by it.

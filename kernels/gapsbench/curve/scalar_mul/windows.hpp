@@ -39,12 +39,14 @@ struct WindowMul {
         G::add(sum, table[static_cast<int>(digit) - 1]);
       }
     }
+    table.restore(sum);
     return sum;
   }
 };
 
 // Windows with odd, signed digits. The table is half as large, and no digit is a special case.
-template <class G>
+// If InBlock, every running thread of the block must call multiply().
+template <class G, bool InBlock = false>
 struct SignedWindowMul {
   static constexpr int window = G::Config::window;
   static constexpr int size = 1 << (window - 1);
@@ -53,7 +55,11 @@ struct SignedWindowMul {
   GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const U256& k,
                                                 Scratch& table) {
     fill(p, table.element);
-    table.finish();
+    if constexpr (InBlock && requires { table.finish_in_block(); }) {
+      table.finish_in_block();
+    } else {
+      table.finish();
+    }
     const OddDigits<typename G::Order, window> digits(k);
     const auto value = [&](int position) GB_LAMBDA {
       const auto [index, negative] = digits[position];
@@ -65,6 +71,7 @@ struct SignedWindowMul {
       repeat<window, false>([&](int /*bit*/) GB_LAMBDA { G::twice(sum); });
       G::add(sum, value(i));
     }
+    table.restore(sum);
     return sum;
   }
 

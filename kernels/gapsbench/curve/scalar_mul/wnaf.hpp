@@ -37,6 +37,7 @@ struct WnafMul {
       const std::int8_t d = digits[i];
       if (d != 0) G::add(sum, G::negated_if(d < 0, table[(d < 0 ? -d : d) / 2]));
     }
+    table.restore(sum);
     return sum;
   }
 

@@ -25,6 +25,9 @@ struct UnknownPointMul : Primitive {
   using Stages = std::tuple<PerItemStage, typename Term::template Stage<State>,
                             When<!Term::batched, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
+  static constexpr Cooperation cooperation(int step) {
+    return step == 0 ? Term::cooperation : Cooperation::none;
+  }
 
   GB_INLINE static void step(Index<0> /*multiply*/, const Item<UnknownPointMul>& item) {
     const auto point = G::Entry::decode(item.in.point);

@@ -125,6 +125,11 @@ struct UnknownTerm {
       uses_naf_lanes<typename G::Config> && std::is_same_v<Policy, UnknownPoint::naf>;
   static constexpr bool staged = batched || on_lanes;
 
+  // How the threads of the step that calls per_item work together.
+  static constexpr Cooperation cooperation = std::is_same_v<Policy, UnknownPoint::signed_windows>
+                                                 ? Cooperation::lockstep
+                                                 : Cooperation::none;
+
   template <class State>
   using Stage = std::conditional_t<on_lanes, NafStage<G, State, false>,
                                    When<batched, AffineRounds<G, State, false>>>;

@@ -38,6 +38,9 @@ struct EcVerify : std::conditional_t<S::hashes_message, Scheme, Primitive> {
                  When<!Known::staged || !Unknown::staged, PerItemStage>,
                  When<jacobian, Inversion<State, &State::z>>, PerItemStage>;
   static constexpr int steps = std::tuple_size_v<Stages>;
+  static constexpr Cooperation cooperation(int step) {
+    return step == 5 ? Unknown::cooperation : Cooperation::none;
+  }
 
   GB_INLINE static void fill(Table& table, const None& /*base*/, int job) {
     table.fill(G::generator(), job);

@@ -114,7 +114,7 @@ struct ExchangeKey : Scheme {
     if constexpr (Lanes == 1) {
       state.joint = CooperativeMul<G>::of(state.peer.value, r, item.scratch.joint);
     } else {
-      state.joint = CooperativeMul<G>::in_team(state.peer.value, r);
+      state.joint = CooperativeMul<G>::template in_team<Lanes>(state.peer.value, r);
     }
   }
 
