@@ -5,6 +5,11 @@
 
 namespace gapsbench {
 
+// The lanes of the team whose work a CPU does in turn.
+template <class Op, int /*Step*/>
+inline constexpr int emulated_lanes =
+    Op::Config::warp_team == WarpTeam::always ? warp_team_lanes : team_lanes;
+
 template <class Op>
 void run_items(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
   auto& scratch = *static_cast<typename Op::Scratch*>(launch.scratch);
@@ -14,8 +19,7 @@ void run_items(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
       constexpr int step = decltype(index)::value;
       if constexpr (always_in_teams<Op, step>) {
         None none;
-        constexpr bool in_warps = Op::Config::warp_team == WarpTeam::always;
-        run_steps<Op, step, step, in_warps ? warp_team_lanes : team_lanes>(launch, i, state, none);
+        run_steps<Op, step, step, emulated_lanes<Op, step>>(launch, i, state, none);
       } else {
         run_steps<Op, step, step>(launch, i, state, scratch);
       }
