@@ -15,14 +15,14 @@ struct Fq12Primitive : Primitive {
 // The base of an operation Op whose `miller(f, item)` is a Miller loop, which a final
 // exponentiation follows if WithFinalExp. The switch `pairing_kernels` makes these two steps or
 // one.
-template <class Op, class Curve, class Switches, bool WithFinalExp>
+template <class Curve, class Switches, bool WithFinalExp>
 struct MillerOperation : Fq12Primitive {
   using Config = Switches;
   using Output = typename Fq12<Curve, Config>::Bytes;
   static constexpr int steps = WithFinalExp ? Config::pairing_kernels : 1;
   using State = std::conditional_t<steps == 1, None, Fq12<Curve, Config>>;
 
-  template <int Lanes>
+  template <class Op, int Lanes>
   GB_INLINE static Output run(const Item<Op, Lanes>& item) {
     Fq12On<Curve, Config, Lanes> f;
     Op::miller(f, item);
@@ -30,14 +30,14 @@ struct MillerOperation : Fq12Primitive {
     return f.encode();
   }
 
-  template <int Lanes>
+  template <class Op, int Lanes>
   GB_INLINE static void step(Index<0> /*miller*/, const Item<Op, Lanes>& item) {
     Fq12On<Curve, Config, Lanes> f;
     Op::miller(f, item);
     item.state = f.whole();
   }
 
-  template <int Lanes>
+  template <class Op, int Lanes>
   GB_INLINE static void step(Index<1> /*final_exp*/, const Item<Op, Lanes>& item) {
     Fq12On<Curve, Config, Lanes> f(item.state);
     FinalExponentiation<decltype(f)>::apply(f);
@@ -46,8 +46,7 @@ struct MillerOperation : Fq12Primitive {
 };
 
 template <class Curve, class Config, bool WithFinalExp>
-struct Pairing
-    : MillerOperation<Pairing<Curve, Config, WithFinalExp>, Curve, Config, WithFinalExp> {
+struct Pairing : MillerOperation<Curve, Config, WithFinalExp> {
   using P = Affine<Fq<Curve, Config>>;
   using Q = Affine<Fq2<Curve, Config>>;
 
@@ -63,8 +62,7 @@ struct Pairing
 };
 
 template <class Curve, class Config, bool WithFinalExp>
-struct FixedPairing
-    : MillerOperation<FixedPairing<Curve, Config, WithFinalExp>, Curve, Config, WithFinalExp> {
+struct FixedPairing : MillerOperation<Curve, Config, WithFinalExp> {
   using P = Affine<Fq<Curve, Config>>;
   using Q = Affine<Fq2<Curve, Config>>;
   using Input = typename P::Bytes;
