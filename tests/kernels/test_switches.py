@@ -27,6 +27,7 @@ from tests.support import (
     target,
 )
 
+IN_EITHER_TEAM = [f"best+team=always+warp_team={value}" for value in ("never", "always")]
 UNFUSED = "gecc+fusion=off+recompute=off+layout=rows+batch_inverse=thread"
 
 # Variants for code that only a combination of switches reaches.
@@ -46,7 +47,12 @@ FURTHER_VARIANTS = {
     "sm4": ["li", "best+unroll=off+t_tables=2"],
     # On a GPU, so few cases would otherwise reach only the warp teams of `best`.
     **dict.fromkeys(FAMILIES_WITH_TEAMS, ("best+team=never", "best+team=always+warp_team=never")),
+    **dict.fromkeys(["gt", "pairing"], ("best+team=never", *IN_EITHER_TEAM)),
 }
+
+# The lists of variants here cover these switches. A change of `paper` would not reach their code on
+# SM9's curve and a CPU.
+NAMED_IN_VARIANTS = ("montgomery_order", "warp_team")
 
 # Unless --exhaustive is given, the switches that every family reads are tested in these.
 REPRESENTATIVES = ("field", "g2")
@@ -74,7 +80,7 @@ FAMILIES_ON_OTHER_CURVES = {
 }
 # These run a GPU's carry chains on 12 limbs, and its lazy sums and teams with the largest xi.
 VARIANTS_ON_OTHER_CURVES = {
-    "bls12_381.field": ["paper+cpu_limbs=32"],
+    "bls12_381.field": ["paper+cpu_limbs=32", "best+cpu_limbs=32"],
     "bn254.pairing": ["best+cpu_mul=mulx+sparse_mul=sums+team=always"],
 }
 PARSED_ON_OTHER_CURVES = ("bls12_381.pairing",)  # By nvcc.
@@ -88,7 +94,11 @@ def _repeats_a_further_variant(variant):
 def _combinations(backend):
     """Yields a family, a variant, and whether only --exhaustive tests the two."""
     for family in FAMILIES:
-        switches = {k: s for k, s in catalog.switches().items() if s.applies(family, backend)}
+        switches = {
+            k: s
+            for k, s in catalog.switches().items()
+            if s.applies(family, backend) and k not in NAMED_IN_VARIANTS
+        }
         of_the_family = covering_variants(
             family, backend, [k for k, s in switches.items() if s.families]
         )

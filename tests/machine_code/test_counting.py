@@ -57,9 +57,9 @@ def test_an_inversion_is_counted_as_one_but_its_multiplies_are_not_lost():
 
 
 def test_a_table_that_only_a_gpu_has_is_counted():
-    """Windows of 20 bits save 3 of 16 mixed additions, of 8 products and 3 squares each."""
+    """Windows of 20 bits save 3 of 16 additions: 8 products and 2 squares, less a reduction."""
     wide, common = (_counts("g1.mul_fixed", f"best+g1_table={size}") for size in ("wide", "common"))
-    assert common.multiplies - wide.multiplies == 3 * (8 * 136 + 3 * 108)
+    assert common.multiplies - wide.multiplies == 3 * (8 * 136 + 2 * 108 - 72)
 
 
 def test_variants_that_only_code_fq_differently_share_a_build():

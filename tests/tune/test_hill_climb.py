@@ -27,7 +27,7 @@ def _searched(seconds, width, switches=None):
 def test_the_search_finds_gains_that_need_each_other(width):
     def seconds(settings):
         quick = settings["inverse"] == "divsteps"
-        table = {"jacobian": 1, "affine": 0.8 if quick else 1.2}[settings["point_table"]]
+        table = {"affine": 0.8 if quick else 1.2}.get(settings["point_table"], 1)
         shape = 0.7 if (settings["block"], settings["warps"]) == (384, 12) else 1
         return (0.9 if quick else 1) * table * shape
 

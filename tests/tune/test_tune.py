@@ -29,7 +29,7 @@ def test_tune_keeps_a_gain_and_refuses_a_wrong_variant(tmp_path, backend):
     preset = yaml.safe_load((tmp_path / "presets" / "tuned.yaml").read_text())
     assert preset["base"] == "paper"
     assert preset["rules"] == [
-        {"families": ["field"], "backends": [backend], "set": {"inline": "add"}}
+        {"families": ["field"], "backends": [backend], "curves": ["sm9"], "set": {"inline": "add"}}
     ]
 
     study = checkout.study(variants="tuned", batch=2)

@@ -60,7 +60,7 @@ def test_what_cannot_be_counted_is_unknown():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("power.square()", "power.squared()", r"wrong\.hpp:19:.*no member named .squared"),
+        ("power.square()", "power.squared()", r"wrong\.hpp:20:.*no member named .squared"),
         ("F invert(", "F reciprocal(", "(?s)concept InversePolicy.*Policy::invert"),
         ("gapsbench::Inverse::user {", "Mine { using U256 = gapsbench::U256;", "Inverse::user"),
     ],

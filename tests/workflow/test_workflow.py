@@ -48,7 +48,7 @@ def test_only_what_changed_is_built_and_measured(checkout):
     before, first_code = checkout.snapshot(), checkout.rows()[0]["code"]
 
     checkout.edit(
-        "kernels/gapsbench/tower/fp12.hpp", "#pragma once", "#pragma once\n// Not included by fq."
+        "kernels/gapsbench/pairing/line.hpp", "#pragma once", "#pragma once\n// Not included by fq."
     )
     again = checkout.reproduce()
     assert "nothing to build or measure" in again.stderr

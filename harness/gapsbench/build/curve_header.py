@@ -1,7 +1,11 @@
 """Generates the C++ that declares a pairing curve, from its parameters."""
 
+from operator import mul
+
 from gapsbench.build.cpp_switches import identifier
-from gapsbench.catalog.curves import USERS_FILES, curves
+from gapsbench.catalog.curves import USERS_FILES, Curve, curves
+from gapsbench.reference import double_and_add
+from gapsbench.reference.tower import Tower
 
 _HEADER = """\
 // Declares the pairing curve {title}. docs/curves.md explains the parameters.
@@ -31,6 +35,10 @@ struct Curve {{
   static constexpr std::string_view g2[] = {{
 {g2}
   }};
+  // xi^((q - 1) / 6), which would take a compiler seconds to derive.
+  static constexpr std::string_view gamma[] = {{
+{gamma}
+  }};
 }};
 
 template <class Config>
@@ -53,6 +61,14 @@ def cpp_type(name: str) -> str:
     return f"{_namespace(name)}::Curve"
 
 
+def _gamma(curve: Curve) -> tuple[str, str]:
+    """The factor by which the Frobenius map multiplies w: its coefficients of u and 1, in hex."""
+    tower = Tower(curve)
+    one, xi = tower.element(2, 1), tower.element(2, 0, 1)
+    digits = double_and_add.multiply(mul, one, xi, (curve.q - 1) // 6).encode().hex()
+    return digits[: len(digits) // 2], digits[len(digits) // 2 :]
+
+
 def _definition(name: str) -> str:
     def listed(numbers: tuple[str, ...]) -> str:
         return "\n".join(f'      "{number}",' for number in numbers)
@@ -65,6 +81,7 @@ def _definition(name: str) -> str:
         magnitude=abs(curve.t),
         g1=listed(curve.g1),
         g2=listed(curve.g2),
+        gamma=listed(_gamma(curve)),
     )
 
 

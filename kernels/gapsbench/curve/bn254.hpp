@@ -25,6 +25,11 @@ struct Curve {
       "090689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b",
       "12c85ea5db8c6deb4aab71808dcb408fe3d1e7690c43d37b4ce6cc0166fa7daa",
   };
+  // xi^((q - 1) / 6), which would take a compiler seconds to derive.
+  static constexpr std::string_view gamma[] = {
+      "246996f3b4fae7e6a6327cfe12150b8e747992778eeec7e5ca5cf05f80f362ac",
+      "1284b71c2865a7dfe8b99fdd76e68b605c521e08292f2176d60b35dadcc9e470",
+  };
 };
 
 template <class Config>

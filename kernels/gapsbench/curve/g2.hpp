@@ -60,11 +60,9 @@ struct G2 : CurveGroup<Fq2<OfCurve, Config>> {
   GB_INLINE static Affine<F> endomorphism(const Affine<F>& p) { return twisted_frobenius<1>(p); }
 
  private:
-  using M = Montgomery<BaseModulus<Curve>>;
-
   template <int Which>
-  static constexpr Fq2Constant<Curve> coordinate{M::from(from_hex<M::n>(Curve::g2[2 * Which + 1])),
-                                                 M::from(from_hex<M::n>(Curve::g2[2 * Which]))};
+  static constexpr auto coordinate =
+      Fq2Constant<Curve>::parse(Curve::g2[2 * Which], Curve::g2[2 * Which + 1]);
 };
 
 }  // namespace gapsbench

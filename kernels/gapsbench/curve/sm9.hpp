@@ -25,6 +25,11 @@ struct Curve {
       "17509b092e845c1266ba0d262cbee6ed0736a96fa347c8bd856dc76b84ebeb96",
       "a7cf28d519be3da65f3170153d278ff247efba98a71a08116215bba5c999a7c7",
   };
+  // xi^((q - 1) / 6), which would take a compiler seconds to derive.
+  static constexpr std::string_view gamma[] = {
+      "0000000000000000000000000000000000000000000000000000000000000000",
+      "3f23ea58e5720bdb843c6cfa9c08674947c5c86e0ddd04eda91d8354377b698b",
+  };
 };
 
 template <class Config>

@@ -17,7 +17,7 @@ concept InversePolicy = requires(F a) {
 struct Inverse::fermat {
   template <class F>
   GB_INLINE static F invert(const F& a) {
-    static constexpr auto exponent = F::Constants::modulus - F::Integer::from(2);
+    static constexpr auto exponent = F::Constants::modulus - F::Constants::Number::from(2);
     constexpr int top = (exponent.bit_length() - 1) / 4 * 4;
     F powers[16] = {F::one()};
     GB_ROLLED

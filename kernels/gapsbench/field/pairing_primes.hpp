@@ -23,6 +23,7 @@ concept PairingCurve = requires {
   { Curve::twist } -> std::convertible_to<Twist>;
   { Curve::gt_order } -> std::convertible_to<GtOrder>;
   { Curve::g1[1] } -> std::convertible_to<std::string_view>;
+  { Curve::gamma[1] } -> std::convertible_to<std::string_view>;
   { Curve::g2[3] } -> std::convertible_to<std::string_view>;
 };
 

@@ -14,6 +14,11 @@ struct Fq2Constant {
 
   Number c0, c1;
 
+  // Reads the coefficients of u and of 1, in hex.
+  static constexpr Fq2Constant parse(std::string_view c1, std::string_view c0) {
+    return {M::from(from_hex<M::n>(c0)), M::from(from_hex<M::n>(c1))};
+  }
+
   static constexpr Fq2Constant one() { return {M::one, {}}; }
   static constexpr Fq2Constant xi() { return {M::from_fraction(Curve::xi_minus_u), M::one}; }
   constexpr Fq2Constant conjugate() const { return {c0, M::subtract({}, c1)}; }
@@ -28,18 +33,10 @@ struct Fq2Constant {
     return {first, second};
   }
 
-  // Returns this^(2^bits) base^exponent, for an exponent of that many bits.
-  constexpr Fq2Constant extend_power(const Fq2Constant& base, u32 exponent, int bits) const {
-    Fq2Constant r = *this;
-    for (int i = bits - 1; i >= 0; --i) {
-      r = r * r;
-      if ((exponent >> i & 1) != 0) r = r * base;
-    }
+  constexpr Fq2Constant power(int exponent) const {
+    Fq2Constant r = one();
+    for (int i = 0; i < exponent; ++i) r = r * *this;
     return r;
-  }
-
-  constexpr Fq2Constant power(u32 exponent) const {
-    return one().extend_power(*this, exponent, std::bit_width(exponent));
   }
 
   template <class F2>
@@ -47,20 +44,6 @@ struct Fq2Constant {
     return {typename F2::Base{c0}, typename F2::Base{c1}};
   }
 };
-
-// Returns xi to the power whose limbs are those of (q - 1) / 6 from Limb on. Each limb is a
-// constant of its own, since compilers limit the steps that one constant may take.
-template <class Curve, int Limb = 0>
-inline constexpr Fq2Constant<Curve> gamma_from_limb = [] {
-  using Constant = Fq2Constant<Curve>;
-  constexpr auto q = BaseModulus<Curve>::value;
-  if constexpr (Limb == limb_count<BaseModulus<Curve>>) {
-    return Constant::one();
-  } else {
-    const u32 limb = divide(q, Constant::Number::from(6)).quotient[Limb];
-    return gamma_from_limb<Curve, Limb + 1>.extend_power(Constant::xi(), limb, 32);
-  }
-}();
 
 // The q^Power-Frobenius map multiplies w^Degree by this constant. Degree may be negative. For the
 // map itself and w, the constant is gamma = xi^((q - 1) / 6), whose norm is a sixth root of unity.
@@ -70,8 +53,9 @@ inline constexpr Fq2Constant<Curve> frobenius_constant = [] {
     const auto inverse = frobenius_constant<Curve, Power, -Degree>;
     return inverse.conjugate() * (inverse * inverse.conjugate()).power(5);
   } else {
-    auto of_w = gamma_from_limb<Curve>;
-    for (int i = 1; i < Power; ++i) of_w = of_w.conjugate() * gamma_from_limb<Curve>;
+    const auto gamma = Fq2Constant<Curve>::parse(Curve::gamma[0], Curve::gamma[1]);
+    auto of_w = gamma;
+    for (int i = 1; i < Power; ++i) of_w = of_w.conjugate() * gamma;
     return of_w.power(Degree);
   }
 }();
