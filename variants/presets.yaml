@@ -49,7 +49,7 @@ best:
     - {limbs: [12], set: {pairing_kernels: 1, fq4_square: calls}}
     - {families: [gt, gt_fixed], limbs: [12], set: {block: 256}}
     - {families: [g2, g2_fixed, membership], limbs: [12], set: {warps: 8, ballast: 4000}}
-    - {families: [g2_fixed], limbs: [12], set: {block: 128, block_inverse: "off", fixed_sum: jacobian}}
+    - {families: [g2_fixed], limbs: [12], set: {block: 128, block_inverse: "off"}}
     - {families: [g1], limbs: [12], set: {point_y: eager, ballast: 4000}}
     - {set: {reduction: factored, batch_inverse: block}}
     - {families: [ec_mul, ec_fixed, ec_sign, ec_verify], set: {warps: 16}}

@@ -146,11 +146,8 @@ struct Best<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
       ec_verify>, Reduction::factored, Reduction::generic>;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
-      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
-      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
-      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
-      FixedSum::xyzz, FixedSum::jacobian>>;
+  using fixed_sum = std::conditional_t<among<F, any, g1_fixed, g2_fixed, g2_keys, g1_keys, sign,
+      verify, send, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::block, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::t_tables, Sbox::global>;
@@ -214,11 +211,8 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
       MillerLines::off;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
-      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
-      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
-      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
-      FixedSum::xyzz, FixedSum::jacobian>>;
+  using fixed_sum = std::conditional_t<among<F, any, g1_fixed, g2_fixed, g2_keys, g1_keys, sign,
+      verify, send, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::thread, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::t_tables, Sbox::global>;
@@ -294,11 +288,8 @@ struct Hardened<F, Backend::cuda, Curve> : Defaults<Backend::cuda> {
       ec_verify>, Reduction::factored, Reduction::generic>;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
-      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
-      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
-      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
-      FixedSum::xyzz, FixedSum::jacobian>>;
+  using fixed_sum = std::conditional_t<among<F, any, g1_fixed, g2_fixed, g2_keys, g1_keys, sign,
+      verify, send, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::block, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::circuit, Sbox::global>;
@@ -371,11 +362,8 @@ struct Hardened<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
       MillerLines::off;
   using formulas = std::conditional_t<among<F, any, ec_mul, ec_verify>, Formulas::flat,
       Formulas::usual>;
-  using fixed_sum = std::conditional_t<among<kind_of<Curve>, on_bls12_381, on_12_limbs>,
-      std::conditional_t<among<F, any, g1_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed,
-      ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>, std::conditional_t<among<F, any,
-      g1_fixed, g2_fixed, g2_keys, g1_keys, sign, verify, send, ec_fixed, ec_sign, ec_verify>,
-      FixedSum::xyzz, FixedSum::jacobian>>;
+  using fixed_sum = std::conditional_t<among<F, any, g1_fixed, g2_fixed, g2_keys, g1_keys, sign,
+      verify, send, ec_fixed, ec_sign, ec_verify>, FixedSum::xyzz, FixedSum::jacobian>;
   using batch_inverse = std::conditional_t<among<F, any, ec_mul, ec_fixed, ec_sign, ec_verify>,
       BatchInverse::thread, BatchInverse::off>;
   using sbox = std::conditional_t<among<F, any, sm4>, Sbox::circuit, Sbox::global>;
