@@ -58,8 +58,8 @@ inline constexpr bool a_is_minus_three = false;
 
 // Whether a point's y takes one reduction for its two products, as the switch `point_y` says.
 template <class F>
-inline constexpr bool has_lazy_y =
-    F::Config::point_y == PointY::lazy && requires(F x) { F::product_difference(x, x, x, x); };
+concept has_lazy_y =
+    requires(F x) { F::product_difference(x, x, x, x); } && F::Config::point_y == PointY::lazy;
 
 // Finishes a doubling whose result has z = p.y p.z, half of the usual. m is (3 x^2 + a z^4) / 2, in
 // the coordinates of p.
