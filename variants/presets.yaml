@@ -62,7 +62,7 @@ best:
     - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}
     - {backends: [cpu], set: {reduction: generic, batch_inverse: thread}}
     - {backends: [cpu], set: {fixed_window: 12, fixed_digits: positive, gt_table: windows}}
-    - {backends: [cpu], set: {point_y: eager, stored_lines: plain}}
+    - {backends: [cpu], set: {point_y: eager, stored_lines: plain, cpu_pack: ifma}}
     # The routines keep wide values in memory, where lazy reduction does pay.
     - {backends: [cpu], curves: [bn254, bls12_381],
        set: {cpu_mul: routines, fq2_mul: lazy, fq6_mul: lazy, sparse_mul: lazy}}
@@ -76,6 +76,7 @@ hardened:
   rules:
     - {set: {lookup: scan, addition: complete, sbox: circuit, wipe: "on"}}
     - {backends: [cuda], set: {correction: masked}}
+    - {backends: [cpu], set: {cpu_pack: "off"}}
     # A scan reads a window's whole table, so windows must be narrow.
     - {set: {fixed_window: 6, fixed_digits: signed, gt_table: torus}}
     - {set: {g1_table: common, extension_table: common}}

@@ -92,6 +92,18 @@ cpu_mul:
   needs: {arith: [ptx], cpu_limbs: [64], unroll: [fq, loops]}
   backends: [cpu]
 
+cpu_pack:
+  summary: >-
+    A CPU computes one item at a time, or packs of eight with AVX-512 IFMA where the processor has
+    it, or packs in a slow model of those instructions. Packs always reduce lazily.
+  values: ["off", ifma, model]
+  default: "off"
+  untuned: [model]
+  needs: {arith: [ptx], cpu_limbs: [64], reduction: [generic], addition: [branching],
+          lookup: [indexed], team: [never, small], wipe: ["off"]}
+  families: [g1, g1_fixed, g2, g2_fixed, gt, gt_fixed, pairing, ec_mul, ec_fixed]
+  backends: [cpu]
+
 inverse:
   summary: Invert in Fq by Fermat's little theorem, or by Bernstein and Yang's divsteps.
   values: [fermat, divsteps]

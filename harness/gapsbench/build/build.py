@@ -165,6 +165,8 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
         del settings["multiplier"]
     parts = [str(value) for value in settings.values() if catalog.is_part(value)]
     flags = (*target.flags, *(flag for part in parts for flag in user_code.flags_of(part)))
+    if settings.get("cpu_pack") == "ifma":
+        flags = (*target.ifma_flags, *flags)
     return Build(
         label=f"{family} ({variant}, {target.backend})",
         stem=f"{family}-{target.backend}",

@@ -47,8 +47,17 @@ def _cpu_name() -> str:
 
 
 @cache
+def has_instructions(*extensions: str) -> bool:
+    """Whether the processor has all of these, which are named as in /proc/cpuinfo."""
+    return any(set(extensions) <= set(flags.split()) for flags in cpuinfo("flags"))
+
+
 def has_mulx() -> bool:
-    return any({"bmi2", "adx"} <= set(flags.split()) for flags in cpuinfo("flags"))
+    return has_instructions("bmi2", "adx")
+
+
+def has_ifma() -> bool:
+    return has_instructions("avx512f", "avx512ifma")
 
 
 @cache

@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gapsbench.common.errors import InputError, choose
-from gapsbench.host.machine import has_mulx
+from gapsbench.host.machine import has_ifma, has_mulx
 from gapsbench.results.schema import Gpu, Machine
 
 BACKENDS = ("cuda", "cpu")
@@ -166,13 +166,15 @@ class Target(BaseModel, frozen=True):
     nvcc: Tool | None = None
     architecture: int | None = None
     flags: tuple[str, ...] = ()  # The extra flags of a unit for this machine's processor.
+    ifma_flags: tuple[str, ...] = ()  # Those that only a unit with `cpu_pack=ifma` gets.
 
     @classmethod
     def cpu(cls) -> "Target":
         flags: tuple[str, ...] = ("-mbmi2", "-madx") if has_mulx() else ()
         if is_yes("GAPSBENCH_DRAFT", os.environ.get("GAPSBENCH_DRAFT", "")):
             flags += _DRAFT_FLAGS
-        return cls(backend="cpu", cxx=require("c++"), flags=flags)
+        ifma_flags = ("-mavx512f", "-mavx512ifma") if has_ifma() else ()
+        return cls(backend="cpu", cxx=require("c++"), flags=flags, ifma_flags=ifma_flags)
 
     @classmethod
     def cuda(cls, architecture: int) -> "Target":

@@ -41,6 +41,7 @@ _FIXED_SWITCHES: catalog.Settings = {
     "inline": "off",
     "cpu_limbs": 64,
     "cpu_mul": "mulx",
+    "cpu_pack": "off",
 }
 
 # These switches only change how a GPU runs the work. Any other may change the work itself.

@@ -181,6 +181,8 @@ struct Best<F, Backend::cpu, Curve> : Defaults<Backend::cpu> {
   static constexpr auto cpu_mul = among<kind_of<Curve>, on_bn254, on_bls12_381> ? (among<F, hash,
       sm4, ec_field, ec_mul, ec_fixed, ec_sign, ec_verify, issue> ? CpuMul::mulx : CpuMul::routines)
       : CpuMul::mulx;
+  static constexpr auto cpu_pack = among<F, field, tower, point, membership, hash, sm4, ec_field,
+      issue> ? CpuPack::off : CpuPack::ifma;
   using inverse = std::conditional_t<among<F, field, tower, gt, hash, sm4, ec_field, issue>,
       Inverse::fermat, Inverse::divsteps>;
   using fq2_mul = std::conditional_t<among<kind_of<Curve>, on_bn254, on_bls12_381>,

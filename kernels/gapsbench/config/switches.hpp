@@ -27,6 +27,7 @@ enum class MontgomeryOrder : std::uint8_t { separated, interleaved };
 enum class Operands : std::uint8_t { stack, registers };
 enum class Correction : std::uint8_t { predicated, masked };
 enum class CpuMul : std::uint8_t { plain, mulx, routines };
+enum class CpuPack : std::uint8_t { off, ifma, model };
 // Satisfy InversePolicy:
 namespace Inverse { struct fermat; struct divsteps; }
 enum class BlockInverse : std::uint8_t { off, on };
@@ -120,6 +121,7 @@ struct Defaults {
   static constexpr auto correction = Correction::predicated;
   static constexpr auto cpu_limbs = 64;
   static constexpr auto cpu_mul = CpuMul::mulx;
+  static constexpr auto cpu_pack = CpuPack::off;
   using inverse = Inverse::fermat;
   static constexpr auto block_inverse = BlockInverse::off;
   using fq2_mul = Fq2Mul::karatsuba;
@@ -205,6 +207,8 @@ template <class Config, int Value>
 struct WithCpuLimbs : Config { static constexpr auto cpu_limbs = Value; };
 template <class Config, CpuMul Value>
 struct WithCpuMul : Config { static constexpr auto cpu_mul = Value; };
+template <class Config, CpuPack Value>
+struct WithCpuPack : Config { static constexpr auto cpu_pack = Value; };
 template <class Config, class Value>
 struct WithInverse : Config { using inverse = Value; };
 template <class Config, BlockInverse Value>

@@ -14,6 +14,7 @@ struct G1 : CurveGroup<Fq<OfCurve, Config>> {
   using F = Fq<Curve, Config>;
   using Lattice = GlvLattice<Curve>;
   using Order = GroupOrder<Curve>;
+  using ForPacks = G1<Curve, InPack<Config>>;
 
   GB_INLINE static F b() {
     constexpr auto value = curve_b;

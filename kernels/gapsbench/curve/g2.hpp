@@ -45,6 +45,7 @@ struct G2 : CurveGroup<Fq2<OfCurve, Config>> {
   using F = Fq2<Curve, Config>;
   using Lattice = GlsLattice<Curve>;
   using Order = GroupOrder<Curve>;
+  using ForPacks = G2<Curve, InPack<Config>>;
 
   GB_INLINE static F b() {
     constexpr auto value = twist_b<Curve>;

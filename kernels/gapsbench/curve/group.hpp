@@ -75,7 +75,7 @@ struct CurveGroup {
   GB_INLINE static void add(Element& p, const Element& q) { p = Config::addition::add(p, q); }
 
   template <class Point>
-  GB_INLINE static Point negated_if(bool negate, Point p) {
+  GB_INLINE static Point negated_if(Flag<F> negate, Point p) {
     p.y = select(negate, -p.y, p.y);
     return p;
   }

@@ -34,6 +34,7 @@ struct Gt {
   using Entry = Element;
   using Lattice = GlsLattice<Curve>;
   using Order = GroupOrder<Curve>;
+  using ForPacks = Gt<Curve, InPack<Config>>;
   template <int TeamLanes>
   using OnTeam = Gt<Curve, Config, TeamLanes>;
   static constexpr bool multiplicative = true;
@@ -51,7 +52,7 @@ struct Gt {
     Config::gt_square::square(f);
   }
 
-  GB_INLINE static Element negated_if(bool negate, const Element& f) {
+  GB_INLINE static Element negated_if(Flag<Element> negate, const Element& f) {
     return f.conjugated_if(negate);
   }
 

@@ -2,11 +2,11 @@
 // coordinates.
 //
 // The additions handle equal, opposite and infinite points, through branches that random inputs
-// never take. The curve must have no point of order two.
+// never take. A pack cannot branch, and gets a z of zero in those cases. The curve must have no
+// point of order two.
 #pragma once
 
-#include "gapsbench/base/secrets.hpp"
-#include "gapsbench/config/switches.hpp"
+#include "gapsbench/base/pack.hpp"
 
 namespace gapsbench {
 
@@ -23,7 +23,7 @@ struct Affine {
 
   GB_INLINE static Affine decode(const Bytes& b) { return {F::decode(b.x), F::decode(b.y)}; }
   GB_INLINE Bytes encode() const { return {x.encode(), y.encode()}; }
-  GB_INLINE bool is_infinity() const { return y.is_zero(); }
+  GB_INLINE Flag<F> is_infinity() const { return y.is_zero(); }
 };
 
 // The point (x / z^2, y / z^3). Infinity has z = 0.
@@ -37,9 +37,9 @@ struct Jacobian {
     return {p.x, p.y, select(p.is_infinity(), F{}, F::one())};
   }
 
-  GB_INLINE bool is_infinity() const { return z.is_zero(); }
+  GB_INLINE Flag<F> is_infinity() const { return z.is_zero(); }
 
-  GB_INLINE friend Jacobian select(bool first, const Jacobian& a, const Jacobian& b) {
+  GB_INLINE friend Jacobian select(Flag<F> first, const Jacobian& a, const Jacobian& b) {
     return {select(first, a.x, b.x), select(first, a.y, b.y), select(first, a.z, b.z)};
   }
 
@@ -148,20 +148,26 @@ GB_INLINE Jacobian<F> finish_addition(const F& u, const F& s, const F& z, const 
 // The mixed addition, with 8 products and 3 squarings.
 template <class F>
 GB_CALL Jacobian<F> add_affine(Arg<Jacobian<F>> p, Arg<Affine<F>> q) {
-  if (q.is_infinity()) return p;
-  if (p.is_infinity()) return {q.x, q.y, F::one()};
+  if constexpr (!IsPacked<F>) {
+    if (q.is_infinity()) return p;
+    if (p.is_infinity()) return {q.x, q.y, F::one()};
+  }
   const F zz = p.z.square();
   const F h = q.x * zz - p.x;
   const F r = q.y * (zz * p.z) - p.y;
-  if (h.is_zero() && r.is_zero()) return double_point<F>(p);
+  if constexpr (!IsPacked<F>) {
+    if (h.is_zero() && r.is_zero()) return double_point<F>(p);
+  }
   return finish_addition(p.x, p.y, p.z, h, r);
 }
 
 // The general addition, with 12 products and 4 squarings.
 template <class F>
 GB_CALL Jacobian<F> add_points(Arg<Jacobian<F>> p, Arg<Jacobian<F>> q) {
-  if (q.is_infinity()) return p;
-  if (p.is_infinity()) return q;
+  if constexpr (!IsPacked<F>) {
+    if (q.is_infinity()) return p;
+    if (p.is_infinity()) return q;
+  }
   const F qzz = q.z.square();
   const F u = p.x * qzz;
   const F s = p.y * (qzz * q.z);
@@ -169,7 +175,9 @@ GB_CALL Jacobian<F> add_points(Arg<Jacobian<F>> p, Arg<Jacobian<F>> q) {
   const F h = q.x * pzz - u;
   const F r = q.y * (pzz * p.z) - s;
   const F z = p.z * q.z;
-  if (h.is_zero() && r.is_zero()) return double_point<F>({u, s, z});
+  if constexpr (!IsPacked<F>) {
+    if (h.is_zero() && r.is_zero()) return double_point<F>({u, s, z});
+  }
   return finish_addition(u, s, z, h, r);
 }
 

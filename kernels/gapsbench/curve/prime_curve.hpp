@@ -55,6 +55,7 @@ struct PrimeCurve : CurveGroup<Fp<typename Curve::Q, Config>> {
   using F = Fp<typename Curve::Q, Config>;
   using Order = typename Curve::N;
   using Scalar = Fp<Order, Config>;
+  using ForPacks = PrimeCurve<Curve, InPack<Config>>;
   static_assert(a_is_minus_three<F>);
   GB_POLICY(FormulasPolicy, typename Config::formulas, F);
 

@@ -57,8 +57,7 @@ class CpuExecutor final : public Executor {
   double share(std::size_t count,
                const std::function<void(unsigned, std::size_t, std::size_t)>& work) {
     const auto threads = std::min<std::size_t>(workers_.size(), count);
-    const std::size_t items_at_once =
-        threads == 1 ? count : std::max<std::size_t>(1, count / threads / takes_per_thread);
+    const std::size_t items_at_once = threads <= 1 ? count : items_per_take(count, threads);
     std::atomic<std::size_t> next = 0;
     std::atomic_flag one_is_idle;
     thread_use_ = {static_cast<unsigned>(threads), 0};
@@ -110,6 +109,13 @@ class CpuExecutor final : public Executor {
   }
 
  private:
+  // Returns a number of whole packs, unless that would leave a thread without work.
+  std::size_t items_per_take(std::size_t count, std::size_t threads) const {
+    const std::size_t pack = operation().items_together;
+    const std::size_t packs = std::max<std::size_t>(1, count / threads / takes_per_thread / pack);
+    return std::min(packs * pack, (count + threads - 1) / threads);
+  }
+
   static DeviceRecords records_of(Batch& batch) {
     return {batch.inputs.data(), batch.outputs.data(),
             batch.offsets.empty() ? nullptr : batch.offsets.data(), batch.count};

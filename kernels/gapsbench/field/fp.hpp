@@ -9,6 +9,7 @@
 #include "gapsbench/field/inversions.hpp"
 #include "gapsbench/field/limbs.hpp"
 #include "gapsbench/field/operation_counter.hpp"
+#include "gapsbench/field/packed/shared_inversion.hpp"
 #include "gapsbench/field/reductions.hpp"
 
 namespace gapsbench {
@@ -25,6 +26,7 @@ struct Fp {
   using Integer = Narrow<Modulus>;
   using Bytes = BigEndian<limb_count<Modulus>>;
   using Constants = Montgomery<Modulus>;
+  using ForPacks = Fp<Modulus, InPack<Config>>;
   // A rolled loop indexes its operands at run time, so they must lie in memory: see Arg.
   static constexpr bool in_registers =
       Config::operands == Operands::registers && Config::unroll != Unroll::off;
@@ -90,6 +92,9 @@ struct Fp {
     if constexpr (How == Inverting::in_block && Config::block_inverse == BlockInverse::on) {
       return invert_in_block<Fp>(*this);
     } else {
+      if constexpr (uses_packs<Config>) {
+        if (Fp shared = *this; inverted_in_pack(shared)) return shared;
+      }
       record(FieldEvent::inversion_starts);
       const Fp r = call<false, &invert>(*this);
       record(FieldEvent::inversion_ends);

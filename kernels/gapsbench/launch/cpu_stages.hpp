@@ -2,7 +2,7 @@
 // the stages.
 #pragma once
 
-#include "gapsbench/launch/items.hpp"
+#include "gapsbench/launch/cpu_kernels.hpp"
 #include "gapsbench/launch/stages.hpp"
 
 namespace gapsbench {
@@ -14,7 +14,7 @@ struct StageBuffers {
   static constexpr u32 items = 256;
   typename Op::State states[items];
   U256 work[items * work_bytes_of<Op> / sizeof(U256) + 1];
-  typename Op::Scratch scratch;
+  typename Op::Scratch scratch[items_together<Op>];
 };
 
 template <class Op>
@@ -34,9 +34,9 @@ void run_stages(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
       if constexpr (IsBatchStage<Stage>) {
         for (int call = 0; call < Stage::calls; ++call) Stage::run(chunk, call);
       } else if constexpr (std::is_same_v<Stage, PerItemStage>) {
-        for (u32 i = 0; i < chunk.count; ++i) {
-          run_steps<Op, step, step>(launch, first + i, states[i], buffers.scratch);
-        }
+        for_each_item<Op>(chunk.count, [&](u32 i, int fiber) {
+          run_steps<Op, step, step>(launch, first + i, states[i], buffers.scratch[fiber]);
+        });
       }
     });
   }
@@ -45,6 +45,7 @@ void run_stages(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
 template <class Op>
 void add_stages(Operation& operation) {
   operation.kernels[operation.kernel_count++].launch = run_stages<Op>;
+  operation.items_together = items_together<Op>;
   operation.sizes.state = sizeof(typename Op::State);
   operation.sizes.scratch = sizeof(StageBuffers<Op>);
 }

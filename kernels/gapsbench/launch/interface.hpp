@@ -93,6 +93,7 @@ struct Operation {
   void (*enter_thread)();
   KernelLauncher kernels[max_kernels];
   int kernel_count;
+  unsigned items_together = 1;  // A CPU's thread is fastest on a multiple of so many items.
   bool forked;       // The last kernel but one needs no earlier one, and runs beside them.
   bool works_ahead;  // The first steps need nothing of a request: see Part.
   bool prepares;     // With works_ahead: those steps run before each timed run, outside its time.

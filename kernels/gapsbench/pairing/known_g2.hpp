@@ -72,28 +72,49 @@ class KnownG2 {
 
   template <int Lanes>
   GB_CALL void miller(Fq12On<Curve, Config, Lanes>& f, const Affine<F>& p) const {
+    if constexpr (Packable<F2>) {
+      const auto of_pack = [this](const auto& ps) { return miller_of_pack(ps); };
+      if (!infinite_ && computed_in_pack<F2>(PackCost::miller, this, f, of_pack, p)) return;
+    }
     Reader lines = lines_at(p);
     MillerFunction<Curve, Config, Lanes>::accumulate(f, lines);
     f.set_one_if(either(p.is_infinity(), infinite_));
   }
 
-  // Has the interface of FreshLines, but returns the stored lines in order.
-  struct Reader {
+  // Has the interface of FreshLines, but returns the stored lines in order. Field is that of P.
+  template <class Field>
+  struct ReaderOver {
     const StoredLine* next;
-    Affine<F> p;
+    Affine<Field> p;
 
-    GB_INLINE auto tangent() { return next++->at(p); }
+    GB_INLINE auto tangent() {
+      if constexpr (IsPacked<Field>) {
+        return broadcast(*next++).at(p);
+      } else {
+        return next++->at(p);
+      }
+    }
     GB_INLINE auto chord(int /*digit*/) { return tangent(); }
     template <int Power>
     GB_INLINE auto last_chord() {
       return tangent();
     }
   };
+  using Reader = ReaderOver<F>;
 
   GB_INLINE Reader lines_at(const Affine<F>& p) const { return {line_, StoredLine::prepared(p)}; }
   GB_INLINE bool is_infinity() const { return infinite_; }
 
  private:
+  template <class Field>
+  Fp12<Fp2<Field>> miller_of_pack(const Affine<Field>& p) const {
+    ReaderOver<Field> lines{line_, Packed<StoredLine>::prepared(p)};
+    Fp12<Fp2<Field>> f;
+    MillerFunction<Curve, InPack<Config>>::accumulate(f, lines);
+    f.set_one_if(p.is_infinity());
+    return f;
+  }
+
   StoredLine line_[Count::lines];
   bool infinite_;
 };

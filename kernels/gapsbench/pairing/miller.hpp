@@ -4,6 +4,7 @@
 #include "gapsbench/base/digits.hpp"
 #include "gapsbench/base/lockstep.hpp"
 #include "gapsbench/curve/g2.hpp"
+#include "gapsbench/field/packed/packing.hpp"
 #include "gapsbench/pairing/steps.hpp"
 #include "gapsbench/pairing/steps_team.hpp"
 
@@ -84,6 +85,14 @@ class MillerFunction {
 
  public:
   GB_CALL static void evaluate(F12& f, const Affine<Fq<Curve, Config>>& p, const Affine<F2>& q) {
+    if constexpr (Packable<F12>) {
+      const auto of_pack = [](const auto& ps, const auto& qs) {
+        Packed<F12> value;
+        MillerFunction<Curve, InPack<Config>>::evaluate(value, ps, qs);
+        return value;
+      };
+      if (computed_in_pack<F12>(PackCost::miller, nullptr, f, of_pack, p, q)) return;
+    }
     FreshLines<F2, Lanes> lines(p, q);
     accumulate(f, lines);
     f.set_one_if(either(p.is_infinity(), q.is_infinity()));

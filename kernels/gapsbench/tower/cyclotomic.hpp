@@ -103,7 +103,7 @@ GB_CALL void decompress(Fp12<F2>& f) {
   const F2 special = (g4 * g5).twice();
   // No call comes between the test and its uses: a flag that outlives a call leaves the called
   // function a predicate register less for its carries.
-  const bool g2_is_zero = g2.is_zero();
+  const Flag<F2> g2_is_zero = g2.is_zero();
   const F2 numerator = select(g2_is_zero, special, usual);
   const F2 g1 = numerator * select(g2_is_zero, g3, g2.twice().twice()).inverse();
   const F2 g34 = g3 * g4;

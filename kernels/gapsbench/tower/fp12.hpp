@@ -56,7 +56,7 @@ struct Fp12 {
   // Lets code for one lane and for a team (Fp12Team) get the complete element in the same way.
   GB_INLINE const Fp12& whole() const { return *this; }
 
-  GB_INLINE bool operator==(const Fp12& b) const { return both(c0 == b.c0, c1 == b.c1); }
+  GB_INLINE Flag<F2> operator==(const Fp12& b) const { return both(c0 == b.c0, c1 == b.c1); }
   GB_INLINE Fp12 operator+(const Fp12& b) const { return {c0 + b.c0, c1 + b.c1}; }
 
   // Multiplies by Karatsuba's method, with 18 products in Fq2.
@@ -84,7 +84,7 @@ struct Fp12 {
   // Raises to the power q^6, which inverts an element of the cyclotomic subgroup.
   GB_CALL void conjugate() { c1 = -c1; }
 
-  GB_INLINE Fp12 conjugated_if(bool flag) const {
+  GB_INLINE Fp12 conjugated_if(Flag<F2> flag) const {
     const F6 odd = c1;
     return {c0, select(flag, -odd, odd)};
   }
@@ -93,7 +93,7 @@ struct Fp12 {
   // a called function: ptxas 13.0 can let the lanes that skip the branch return, and make the
   // others wait for the whole warp. That hung a warp which had both finite and infinite points.
   // tests/miscompiles/wait_after_return.cu shows it in the SASS, and a test looks for it in ours.
-  GB_CALL void set_one_if(bool flag) {
+  GB_CALL void set_one_if(Flag<F2> flag) {
     c0 = select(flag, F6::one(), c0);
     c1 = select(flag, F6{}, c1);
   }

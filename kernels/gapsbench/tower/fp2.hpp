@@ -36,10 +36,10 @@ class Fp2 {
   // Lets code for one lane and for four (Fp2Quad) get the complete element in the same way.
   GB_INLINE const Fp2& whole() const { return *this; }
 
-  GB_INLINE bool is_zero() const { return both(c0_.is_zero(), c1_.is_zero()); }
-  GB_INLINE bool operator==(const Fp2& b) const { return both(c0_ == b.c0_, c1_ == b.c1_); }
+  GB_INLINE Flag<F> is_zero() const { return both(c0_.is_zero(), c1_.is_zero()); }
+  GB_INLINE Flag<F> operator==(const Fp2& b) const { return both(c0_ == b.c0_, c1_ == b.c1_); }
 
-  GB_INLINE friend Fp2 select(bool first, const Fp2& a, const Fp2& b) {
+  GB_INLINE friend Fp2 select(Flag<F> first, const Fp2& a, const Fp2& b) {
     return {select(first, a.c0_, b.c0_), select(first, a.c1_, b.c1_)};
   }
 

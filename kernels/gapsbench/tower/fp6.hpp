@@ -24,11 +24,11 @@ struct Fp6 {
 
   GB_INLINE Bytes encode() const { return {c2.encode(), c1.encode(), c0.encode()}; }
 
-  GB_INLINE bool operator==(const Fp6& b) const {
+  GB_INLINE Flag<F2> operator==(const Fp6& b) const {
     return both(c0 == b.c0, both(c1 == b.c1, c2 == b.c2));
   }
 
-  GB_INLINE friend Fp6 select(bool first, const Fp6& a, const Fp6& b) {
+  GB_INLINE friend Fp6 select(Flag<F2> first, const Fp6& a, const Fp6& b) {
     return {select(first, a.c0, b.c0), select(first, a.c1, b.c1), select(first, a.c2, b.c2)};
   }
 

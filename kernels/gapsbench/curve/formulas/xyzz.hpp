@@ -13,6 +13,8 @@ struct XyzzSum {
     static constexpr bool in_registers = F::in_registers;
     F x, y, zz, zzz;
 
+    GB_INLINE Flag<F> is_infinity() const { return zz.is_zero(); }
+
     // Returns the same point in Jacobian coordinates, with zz as its z.
     GB_INLINE Jacobian<F> jacobian() const {
       return {F::multiply_cold(x, zz), F::multiply_cold(y, zzz), zz};
@@ -28,11 +30,13 @@ struct XyzzSum {
   // products.
   GB_INLINE static void add(Element& p, const Affine<F>& q, bool lifted) {
     const F h = scaled(q.x, p.zz, lifted) - p.x;
-    if (h.is_zero() || p.zz.is_zero()) {
-      const Jacobian<F> sum = add_affine<F>(p.jacobian(), q);
-      const F zz = F::multiply_cold(sum.z, sum.z);
-      p = {sum.x, sum.y, zz, F::multiply_cold(zz, sum.z)};
-      return;
+    if constexpr (!IsPacked<F>) {
+      if (h.is_zero() || p.zz.is_zero()) {
+        const Jacobian<F> sum = add_affine<F>(p.jacobian(), q);
+        const F zz = F::multiply_cold(sum.z, sum.z);
+        p = {sum.x, sum.y, zz, F::multiply_cold(zz, sum.z)};
+        return;
+      }
     }
     finish(p, q, h, lifted);
   }

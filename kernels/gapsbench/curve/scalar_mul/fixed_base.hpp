@@ -64,17 +64,14 @@ class FixedBase {
   // Element, `lift` and `add`. That `add` may ask whether the sum has just been lifted.
   template <class Sum = G>
   GB_INLINE typename Sum::Element multiply(const U256& k) const {
-    const Recoding recoded = recode(k);
-    typename Sum::Element sum = Sum::lift(value(0, recoded));
-    GB_ROLLED
-    for (int i = 1; i < windows; ++i) {
-      if constexpr (requires(Entry e) { Sum::add(sum, e, true); }) {
-        Sum::add(sum, value(i, recoded), i == 1);
-      } else {
-        Sum::add(sum, value(i, recoded));
-      }
+    if constexpr (Packable<Entry>) {
+      const auto of_pack = [this](const PerItem<U256>& scalars) {
+        return sum_windows<Packed<G>, Packed<Sum>>(PackedRecoding<Recoding>(scalars));
+      };
+      typename Sum::Element sum;
+      if (computed_in_pack<Entry>(PackCost::fixed_base, this, sum, of_pack, k)) return sum;
     }
-    return sum;
+    return sum_windows<G, Sum>(recode(k));
   }
 
   // Does the same, but leaves most additions to Sum::add_distinct. In odd digits, the sum of the
@@ -102,10 +99,26 @@ class FixedBase {
     return Recoding(k);
   }
 
-  GB_INLINE decltype(auto) value(int position, const Recoding& recoded) const {
-    const SignedDigit digit = recoded[position];
+  // Group is G, or its counterpart in a pack.
+  template <class Group, class Sum>
+  GB_INLINE typename Sum::Element sum_windows(const RecodingFor<Group, Recoding>& recoded) const {
+    typename Sum::Element sum = Sum::lift(value<Group>(0, recoded));
+    GB_ROLLED
+    for (int i = 1; i < windows; ++i) {
+      if constexpr (requires(typename Group::Entry e) { Sum::add(sum, e, true); }) {
+        Sum::add(sum, value<Group>(i, recoded), i == 1);
+      } else {
+        Sum::add(sum, value<Group>(i, recoded));
+      }
+    }
+    return sum;
+  }
+
+  template <class Group = G>
+  GB_INLINE decltype(auto) value(int position, const RecodingFor<Group, Recoding>& recoded) const {
+    const auto digit = recoded[position];
     if constexpr (has_odd_digits) {
-      return G::negated_if(digit.negative, look_up<Config>(entry_[position], digit.index));
+      return Group::negated_if(digit.negative, look_up<Config>(entry_[position], digit.index));
     } else {
       return look_up<Config>(entry_[position], digit.index);
     }

@@ -5,6 +5,7 @@
 #include "gapsbench/base/lockstep.hpp"
 #include "gapsbench/curve/scalar_mul/decomposition.hpp"
 #include "gapsbench/curve/scalar_mul/multiples.hpp"
+#include "gapsbench/curve/scalar_mul/recodings.hpp"
 
 namespace gapsbench {
 
@@ -62,6 +63,31 @@ class SacColumns {
   Part row_[n];  // row_[0] is `minus`.
 };
 
+// Recodes the scalars of a pack in the same way.
+template <class Lattice, int Window>
+class PackedSacColumns {
+  using Columns = SacColumns<Lattice, Window>;
+
+ public:
+  static constexpr int windows = Columns::windows;
+
+  LaneMask negate_point[Lattice::dimension];
+
+  explicit PackedSacColumns(const PerItem<U256>& scalars)
+      : lanes_(scalars.map([](const U256& k) { return Columns(k); })) {
+    for (int j = 0; j < Lattice::dimension; ++j) {
+      negate_point[j] = lanes_.map([&](const Columns& c) { return c.negate_point[j]; });
+    }
+  }
+
+  PackedDigit<int> digit(int window) const {
+    return PackedDigit<int>::of(lanes_.map([&](const Columns& c) { return c.digit(window); }));
+  }
+
+ private:
+  PerItem<Columns> lanes_;
+};
+
 // The multiplication itself (Algorithm 4). For a window of w columns, the table has 2^(n w - 1)
 // entries. If WithBarriers, every running thread of the block must call multiply().
 template <class G, bool WithBarriers = false>
@@ -70,13 +96,18 @@ class SacMul {
   static constexpr int window = G::Lattice::template window<typename G::Config>;
   static constexpr int column_values = 1 << (n - 1);
   using Element = typename G::Element;
-  using Columns = SacColumns<typename G::Lattice, window>;
+  using Columns = std::conditional_t<IsPacked<G>, PackedSacColumns<typename G::Lattice, window>,
+                                     SacColumns<typename G::Lattice, window>>;
 
  public:
   using Scratch = Multiples<G, 1 << (n * window - 1)>;
   static constexpr bool is_regular = true;
 
-  GB_INLINE static Element multiply(const typename G::Entry& p, const U256& k, Scratch& table) {
+  GB_INLINE static Element multiply(const typename G::Entry& p, const ScalarOf<G>& k,
+                                    Scratch& table) {
+    if constexpr (Packable<Element>) {
+      if (Element product; multiplied_in_pack<SacMul<Packed<G>>>(product, p, k)) return product;
+    }
     const Columns columns(k);
     fill_one_column(p, columns, table.element);
     if constexpr (window > 1) widen(table.element);
@@ -127,7 +158,8 @@ class SacMul {
         GB_ROLLED
         for (int low = 0; low < 2 * column_values; ++low) {
           Element sum = doubled;
-          G::add(sum, G::negated_if(low >= column_values, column[low % column_values]));
+          const auto negative = uniform_flag<G>(low >= column_values);
+          G::add(sum, G::negated_if(negative, column[low % column_values]));
           table[high << n | low] = sum;
         }
       }

@@ -4,8 +4,7 @@
 
 #include <bit>
 
-#include "gapsbench/base/uint.hpp"
-#include "gapsbench/config/switches.hpp"
+#include "gapsbench/field/packed/packing.hpp"
 
 namespace gapsbench {
 
@@ -57,6 +56,26 @@ GB_INLINE decltype(auto) look_up(const T (&table)[Size], Position index) {
   GB_POLICY(LookupPolicy, typename Config::lookup, T);
   GB_EXPECT(static_cast<u32>(index) < Size);
   return Config::lookup::at(table, index);
+}
+
+// In a pack, each lane has an index of its own. A table that all items share holds single elements,
+// and a table of the pack's own holds packed ones.
+template <class Config, class T, int Size, class Position>
+auto look_up(const T (&table)[Size], const PerItem<Position>& index) {
+  using F = typename PrimeFieldOf<T>::Type;
+  if constexpr (IsPacked<F>) {
+    T found = table[index.of[0]];
+    for (int lane = 1; lane < pack_lanes; ++lane) {
+      const LaneMask own{static_cast<std::uint8_t>(1 << lane)};
+      for (std::size_t i = 0; i < sizeof(T) / sizeof(F); ++i) {
+        F& element = reinterpret_cast<F*>(&found)[i];
+        element = select(own, reinterpret_cast<const F*>(&table[index.of[lane]])[i], element);
+      }
+    }
+    return found;
+  } else {
+    return gather(index.map([&](Position i) { return &table[i]; }));
+  }
 }
 
 }  // namespace gapsbench

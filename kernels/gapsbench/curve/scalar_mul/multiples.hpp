@@ -25,7 +25,7 @@ struct PointTable::jacobian {
 
     GB_INLINE void finish() {}
     GB_INLINE void restore(typename G::Element& /*sum*/) const {}
-    GB_INLINE decltype(auto) operator[](int i) const {
+    GB_INLINE decltype(auto) operator[](const auto& i) const {
       return look_up<typename G::Config>(element, i);
     }
   };
@@ -43,7 +43,7 @@ struct PointTable::affine {
       G::template to_entries<Inverting::in_block>(element, entry, Size);
     }
     GB_INLINE void restore(typename G::Element& /*sum*/) const {}
-    GB_INLINE decltype(auto) operator[](int i) const {
+    GB_INLINE decltype(auto) operator[](const auto& i) const {
       return look_up<typename G::Config>(entry, i);
     }
   };
@@ -81,5 +81,18 @@ struct ChosenMultiples {
 
 template <class G, int Size>
 using Multiples = typename ChosenMultiples<G, Size>::Table;
+
+// Sets `product` to [k]p by PackedMethod, which is the caller's method on Packed<G>, and returns
+// whether it could. The pack's table lies on the stack, so it must not be too large.
+template <class PackedMethod, class Element, class Entry>
+bool multiplied_in_pack(Element& product, const Entry& p, const U256& k) {
+  using Table = typename PackedMethod::Scratch;
+  if constexpr (sizeof(Table) > PackScheduler::stack_bytes / 4) return false;
+  const auto multiply = [](const auto& points, const PerItem<U256>& scalars) {
+    Table table;
+    return PackedMethod::multiply(points, scalars, table);
+  };
+  return computed_in_pack<Entry>(PackCost::variable_base, nullptr, product, multiply, p, k);
+}
 
 }  // namespace gapsbench

@@ -2,8 +2,7 @@
 // the values of the switch `fixed_digits`.
 #pragma once
 
-#include "gapsbench/base/uint.hpp"
-#include "gapsbench/config/switches.hpp"
+#include "gapsbench/base/pack.hpp"
 
 namespace gapsbench {
 
@@ -68,7 +67,39 @@ class PositiveDigits {
   UInt<9> bits_;
 };
 
-// A value of the switch `fixed_digits` names one of these classes.
+// The same digit of all lanes of a pack.
+template <class Position>
+struct PackedDigit {
+  PerItem<Position> index;
+  LaneMask negative;
+
+  template <class Digit>
+  static PackedDigit of(const PerItem<Digit>& digits) {
+    return {digits.map([](const Digit& d) { return d.index; }),
+            digits.map([](const Digit& d) { return d.negative; })};
+  }
+};
+
+// Recodes the scalars of a pack, each by one of the classes above.
+template <class Recoding>
+class PackedRecoding {
+ public:
+  explicit PackedRecoding(const PerItem<U256>& scalars)
+      : lanes_(scalars.map([](const U256& k) { return Recoding(k); })) {}
+
+  PackedDigit<u32> operator[](int position) const {
+    return PackedDigit<u32>::of(lanes_.map([&](const Recoding& r) { return r[position]; }));
+  }
+
+ private:
+  PerItem<Recoding> lanes_;
+};
+
+// The class that recodes a ScalarOf<G>.
+template <class G, class Recoding>
+using RecodingFor = std::conditional_t<IsPacked<G>, PackedRecoding<Recoding>, Recoding>;
+
+// A value of the switch `fixed_digits` names OddDigits or PositiveDigits.
 template <class Policy, class Order>
 concept FixedDigitsPolicy = requires(U256 k) {
   { typename Policy::template Recoding<Order, 8>(k)[0] } -> std::same_as<SignedDigit>;

@@ -25,7 +25,7 @@ struct Torus {
   GB_INLINE static void twice(Element& x) { x.square(); }
 
   // c is a copy, so that it comes from the table in vectors, and not word by word.
-  GB_INLINE static Entry negated_if(bool negate, Entry c) { return select(negate, -c, c); }
+  GB_INLINE static Entry negated_if(Flag<Entry> negate, Entry c) { return select(negate, -c, c); }
 
   GB_CALL static void add(Element& x, const Entry& c, bool lifted = false) {
     const Entry b = x.c1;  // If x has just been lifted, this is 1.

@@ -52,22 +52,27 @@ struct SignedWindowMul {
   static constexpr int size = 1 << (window - 1);
   using Scratch = Multiples<G, size>;
 
-  GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const U256& k,
+  GB_INLINE static typename G::Element multiply(const typename G::Entry& p, const ScalarOf<G>& k,
                                                 Scratch& table) {
+    if constexpr (Packable<typename G::Element>) {
+      typename G::Element product;
+      if (multiplied_in_pack<SignedWindowMul<Packed<G>>>(product, p, k)) return product;
+    }
     fill(p, table.element);
     if constexpr (InBlock && requires { table.finish_in_block(); }) {
       table.finish_in_block();
     } else {
       table.finish();
     }
-    const OddDigits<typename G::Order, window> digits(k);
+    using Digits = OddDigits<typename G::Order, window>;
+    const RecodingFor<G, Digits> digits(k);
     const auto value = [&](int position) GB_LAMBDA {
       const auto [index, negative] = digits[position];
-      return G::negated_if(negative, table[static_cast<int>(index)]);
+      return G::negated_if(negative, table[index]);
     };
-    typename G::Element sum = G::lift(value(digits.count - 1));
+    typename G::Element sum = G::lift(value(Digits::count - 1));
     GB_ROLLED
-    for (int i = digits.count - 2; i >= 0; --i) {
+    for (int i = Digits::count - 2; i >= 0; --i) {
       repeat<window, false>([&](int /*bit*/) GB_LAMBDA { G::twice(sum); });
       G::add(sum, value(i));
     }
