@@ -14,6 +14,9 @@ from types import ModuleType
 
 from gapsbench.results.schema import Gpu, Machine
 
+# The extensions of x86 that CPU code may be compiled for, as /proc/cpuinfo and `g++ -m` name them.
+MULX, IFMA = ("bmi2", "adx"), ("avx512f", "avx512ifma")
+
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
 
 _NO_DEVICE, _INVALID_DEVICE, _DRIVER_MISMATCH = 100, 101, 803  # CUresult
@@ -47,17 +50,8 @@ def _cpu_name() -> str:
 
 
 @cache
-def has_instructions(*extensions: str) -> bool:
-    """Whether the processor has all of these, which are named as in /proc/cpuinfo."""
-    return any(set(extensions) <= set(flags.split()) for flags in cpuinfo("flags"))
-
-
-def has_mulx() -> bool:
-    return has_instructions("bmi2", "adx")
-
-
-def has_ifma() -> bool:
-    return has_instructions("avx512f", "avx512ifma")
+def has_extensions(*names: str) -> bool:
+    return any(set(names) <= set(flags.split()) for flags in cpuinfo("flags"))
 
 
 @cache

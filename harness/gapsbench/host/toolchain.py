@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gapsbench.common.errors import InputError, choose
-from gapsbench.host.machine import has_ifma, has_mulx
+from gapsbench.host.machine import IFMA, MULX, has_extensions
 from gapsbench.results.schema import Gpu, Machine
 
 BACKENDS = ("cuda", "cpu")
@@ -158,6 +158,10 @@ def why_incompatible(nvcc: Tool, gpu: Gpu) -> str | None:
     return None
 
 
+def _flags_for(extensions: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"-m{name}" for name in extensions)
+
+
 class Target(BaseModel, frozen=True):
     """A back end, with the compilers and flags that build for it."""
 
@@ -169,11 +173,14 @@ class Target(BaseModel, frozen=True):
     ifma_flags: tuple[str, ...] = ()  # Those that only a unit with `cpu_pack=ifma` gets.
 
     @classmethod
-    def cpu(cls) -> "Target":
-        flags: tuple[str, ...] = ("-mbmi2", "-madx") if has_mulx() else ()
+    def cpu(cls, with_ifma: bool | None = None) -> "Target":
+        """For this host's processor. `with_ifma` says whether the one that will run it has IFMA."""
+        flags = _flags_for(MULX) if has_extensions(*MULX) else ()
         if is_yes("GAPSBENCH_DRAFT", os.environ.get("GAPSBENCH_DRAFT", "")):
             flags += _DRAFT_FLAGS
-        ifma_flags = ("-mavx512f", "-mavx512ifma") if has_ifma() else ()
+        if with_ifma is None:
+            with_ifma = has_extensions(*IFMA)
+        ifma_flags = _flags_for(IFMA) if with_ifma else ()
         return cls(backend="cpu", cxx=require("c++"), flags=flags, ifma_flags=ifma_flags)
 
     @classmethod
@@ -186,8 +193,15 @@ class Target(BaseModel, frozen=True):
         return set(_DRAFT_FLAGS) <= set(self.flags)
 
     @property
+    def extensions(self) -> list[str]:
+        """What a processor must have to run the code."""
+        return [name for name in (*MULX, *IFMA) if f"-m{name}" in self.flags]
+
+    @property
     def compiler(self) -> str:
         versions = [tool.version for tool in (self.nvcc, self.cxx) if tool]
+        if set(IFMA) <= set(self.extensions):
+            versions.append("AVX-512 IFMA")
         if self.is_draft:
             versions.append("draft")
         return "; ".join(versions)

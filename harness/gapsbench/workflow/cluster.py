@@ -3,11 +3,13 @@
 import os
 import platform
 import re
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from gapsbench.build.build import Build
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.host import machine, setups
@@ -37,7 +39,9 @@ class Node(BaseModel):
 
     machine: Machine
     setups: dict[str, Setup]
-    instructions: str  # The instruction set that CPU code is compiled for there.
+    instructions: str  # The instruction set that all CPU code is compiled for there.
+    # Only the measured units use IFMA, so the host that plans a run need not have it.
+    has_ifma: bool = Field(default_factory=lambda: machine.has_extensions(*machine.IFMA))
 
     @classmethod
     def of_this_process(cls) -> "Node":
@@ -65,7 +69,18 @@ class Node(BaseModel):
 
 
 def _instructions() -> str:
-    return f"{platform.machine()} with mulx" if machine.has_mulx() else platform.machine()
+    has_mulx = machine.has_extensions(*machine.MULX)
+    return f"{platform.machine()} with mulx" if has_mulx else platform.machine()
+
+
+def require_instructions(builds: Iterable[Build]) -> None:
+    """Keeps a job from starting code that this node's processor cannot run."""
+    for build in builds:
+        if missing := [x for x in build.target.extensions if not machine.has_extensions(x)]:
+            raise JobError(
+                f"{build.label} is compiled for {' and '.join(missing)}, which the processor of "
+                f"{platform.node()} lacks. Give partitions whose nodes are of one kind."
+            )
 
 
 def require_planned(planned: Machine, planned_setups: dict[str, Setup], needs_gpu: bool) -> None:

@@ -75,6 +75,7 @@ class Plan(BaseModel):
     untimed: str | None = None  # Why this run only checks outputs, and keeps no time.
     machine: Machine
     setups: dict[str, Setup]  # By back end: cuda and cpu.
+    has_ifma: bool | None = None  # Of the measured processor. None stands for this host's.
     run_id: str
     commit: str | None
     builds: dict[str, Build] = {}

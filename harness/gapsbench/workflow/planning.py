@@ -181,7 +181,8 @@ def _stored_row(
 
 def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Target) -> str | None:
     """Returns the sweep's name. If its library is not installed, the row gets the reason."""
-    target = main if backend == "cuda" else Target.cpu()
+    cpu = Target.cpu(plan.has_ifma)
+    target = main if backend == "cuda" else cpu
     helpers = protocols.helpers_of(row.operation)
     if backend in catalog.libraries():
         try:
@@ -205,7 +206,7 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
         helpers.append(row.operation)  # The helper computes the expected replies.
         program = _add_build(plan, server.program(target))
         if row.load.policy != "gpu":
-            cpu_unit = _add_build(plan, build.unit(row.operation, row.variant, Target.cpu()))
+            cpu_unit = _add_build(plan, build.unit(row.operation, row.variant, cpu))
 
     key_parts = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]
     key = f"{row.operation}-{sources.fingerprint(key_parts)}"

@@ -38,13 +38,15 @@ def build(request: Request) -> None:
         toolchain.require_build_tools("cuda")
         toolchain.require_architectures([architecture])
         measured, target = machine.with_planned_gpu(architecture), Target.cuda(architecture)
+        has_ifma = None
     else:
         node = _measured_node(request)
         measured, (target, fallback) = node.machine, choose_target(request, node)
+        has_ifma = node.has_ifma
         if fallback:
             console.print(f"{fallback}: building the CPU back end.")
     plan = Plan.empty(measured, request.out)
-    plan.scratch_folder = ".built"
+    plan.scratch_folder, plan.has_ifma = ".built", has_ifma
     add_studies(plan, request, target, {name: name for name in request.studies})
     if pending.builds(plan):
         snakemake_driver.lock_folder(plan)

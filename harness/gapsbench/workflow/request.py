@@ -106,6 +106,7 @@ def make_plan(request: Request, node: Node | None = None, only: Collection[str] 
     node = node or Node.of_this_process()
     target, fallback = choose_target(request, node)
     plan = Plan.empty(node.machine, request.out, node.setups)
+    plan.has_ifma = node.has_ifma
     names = destination.names_in(plan.results, request.studies, request.sources)
     if request.quick and destination.has_full_run(plan.results, names):
         plan.subfolder = _QUICK_FOLDER
@@ -121,7 +122,7 @@ def make_plan(request: Request, node: Node | None = None, only: Collection[str] 
     if untimed := setups.why_untimed(plan.uses_drafts()):
         lax = {key: own.model_copy(update={"tolerance": 1}) for key, own in node.setups.items()}
         plan = Plan.empty(node.machine, request.out, lax)
-        plan.untimed, plan.scratch_folder = untimed, ".checked"
+        plan.untimed, plan.scratch_folder, plan.has_ifma = untimed, ".checked", node.has_ifma
         plan.notices.append(f"{untimed}: this run checks the outputs, and keeps no time.")
         add_studies(plan, request, target, names)
 

@@ -57,6 +57,7 @@ struct LaneMask {
   std::uint8_t bits;
 
   bool operator==(const LaneMask&) const = default;
+  LaneMask operator!() const { return {static_cast<std::uint8_t>(~bits)}; }
 };
 
 inline LaneMask both(LaneMask a, LaneMask b) {

@@ -73,12 +73,25 @@ class KnownG2 {
   template <int Lanes>
   GB_CALL void miller(Fq12On<Curve, Config, Lanes>& f, const Affine<F>& p) const {
     if constexpr (Packable<F2>) {
-      const auto of_pack = [this](const auto& ps) { return miller_of_pack(ps); };
-      if (!infinite_ && computed_in_pack<F2>(PackCost::miller, this, f, of_pack, p)) return;
+      if (miller_in_pack(f, p)) return;
     }
     Reader lines = lines_at(p);
     MillerFunction<Curve, Config, Lanes>::accumulate(f, lines);
     f.set_one_if(either(p.is_infinity(), infinite_));
+  }
+
+  // Does the same in a pack, and returns whether there was one.
+  bool miller_in_pack(Fp12<F2>& f, const Affine<F>& p) const
+    requires Packable<F2>
+  {
+    const auto of_pack = [this](const Affine<Packed<F>>& ps) {
+      ReaderOver<Packed<F>> lines{line_, Packed<StoredLine>::prepared(ps)};
+      Fp12<Packed<F2>> value;
+      MillerFunction<Curve, InPack<Config>>::accumulate(value, lines);
+      value.set_one_if(ps.is_infinity());
+      return value;
+    };
+    return !infinite_ && computed_in_pack<F2>(PackCost::miller, this, f, of_pack, p);
   }
 
   // Has the interface of FreshLines, but returns the stored lines in order. Field is that of P.
@@ -106,15 +119,6 @@ class KnownG2 {
   GB_INLINE bool is_infinity() const { return infinite_; }
 
  private:
-  template <class Field>
-  Fp12<Fp2<Field>> miller_of_pack(const Affine<Field>& p) const {
-    ReaderOver<Field> lines{line_, Packed<StoredLine>::prepared(p)};
-    Fp12<Fp2<Field>> f;
-    MillerFunction<Curve, InPack<Config>>::accumulate(f, lines);
-    f.set_one_if(p.is_infinity());
-    return f;
-  }
-
   StoredLine line_[Count::lines];
   bool infinite_;
 };

@@ -60,7 +60,7 @@ class FreshLines {
   // After the last line: whether Q, which must be a finite point of the twist, is in G2. T is then
   // [t]Q on a BLS12 curve, which must be pi(Q) as in membership.hpp. On a BN curve it must be
   // -pi^3(Q). That test's resultant is 36 N, and the twist has no point of order 2 or 3.
-  GB_INLINE bool proves_membership() const {
+  GB_INLINE Flag<F2> proves_membership() const {
     constexpr bool on_bn = is_bn<typename F2::Curve>;
     const Affine<F2> image = twisted_frobenius<on_bn ? 3 : 1>(q_[on_bn ? 0 : 1]);
     const Homogeneous<F2> t = point_.point();

@@ -16,6 +16,25 @@ struct PairList {
   const typename Affine<Fq2<Curve, Config>>::Bytes* q;
 };
 
+// One pair's Miller value, and whether its Q is in G2. The latter is 1 or 0 in Fq, so that it can
+// leave a pack as the value does.
+template <class F2>
+struct CheckedMillerValue {
+  using F = typename F2::Base;
+
+  Fp12<F2> value;
+  F q_is_member;
+
+  static CheckedMillerValue of(const Affine<F>& p, const Affine<F2>& q) {
+    CheckedMillerValue r;
+    FreshLines<F2> lines(p, q);
+    MillerFunction<typename F2::Curve, typename F2::Config>::accumulate(r.value, lines);
+    r.value.set_one_if(either(p.is_infinity(), q.is_infinity()));
+    r.q_is_member = select(either(q.is_infinity(), lines.proves_membership()), F::one(), F{});
+    return r;
+  }
+};
+
 // Threads that run in lockstep, or teams that share a warp, may have lists of different lengths.
 // They must all have the same `known_count`.
 template <class Curve, class Config, int Lanes = 1>
@@ -35,10 +54,15 @@ class MillerProduct {
 
   // Sets f to the product, and returns whether every Q of `q` is in G2. If not, f means nothing.
   GB_CALL static bool evaluate(F12& f, const Pairs& pairs) {
-    bool in_g2 = evaluate_group(f, pairs, 0);
+    int first = 0;
+    bool in_g2 = true;
+    if constexpr (Packable<F2>) first = evaluate_in_packs(f, in_g2, pairs);
+    if (first == 0) {
+      in_g2 = evaluate_group(f, pairs, 0);
+      first = group_size;
+    }
     GB_ROLLED
-    for (int first = group_size; any_in_lockstep<Config>(any_team(first < pairs.count));
-         first += group_size) {
+    for (; any_in_lockstep<Config>(any_team(first < pairs.count)); first += group_size) {
       F12 factor;
       in_g2 = both(in_g2, evaluate_group(factor, pairs, first));
       f *= factor;
@@ -106,6 +130,27 @@ class MillerProduct {
     };
     bool is_known_, q_is_infinity_, is_neutral_;
   };
+
+  // Multiplies the first pairs' values into f, for as long as other items fill a pack, and returns
+  // their number. Each pair has a loop of its own there, so that lists may differ in length.
+  static int evaluate_in_packs(F12& f, bool& in_g2, const Pairs& pairs) {
+    f = F12::one();
+    int index = 0;
+    for (; index < pairs.count; ++index) {
+      const auto p = Affine<F>::decode(pairs.p[index]);
+      CheckedMillerValue<F2> factor{{}, F::one()};
+      if (index < pairs.known_count) {
+        if (!pairs.known[index].miller_in_pack(factor.value, p)) break;
+      } else {
+        const auto q = Affine<F2>::decode(pairs.q[index - pairs.known_count]);
+        const auto of_pack = CheckedMillerValue<Packed<F2>>::of;
+        if (!computed_in_pack<F2>(PackCost::miller, nullptr, factor, of_pack, p, q)) break;
+      }
+      f *= factor.value;
+      in_g2 = in_g2 && !factor.q_is_member.is_zero();
+    }
+    return index;
+  }
 
   // The teams of a warp exchange values by shuffles, and so must all take the same path.
   GB_INLINE static bool any_team(bool value) { return Lanes == 1 ? value : any_in_warp(value); }

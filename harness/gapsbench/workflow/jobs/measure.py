@@ -12,6 +12,7 @@ from gapsbench.workflow.plan import Plan
 
 def run(plan: Plan, job: str) -> None:
     cluster.require_planned(plan.machine, plan.setups, plan.uses_gpu())
+    cluster.require_instructions(plan.builds.values())
     names = plan.measure_jobs[job]
     for sweep in (plan.sweeps[name] for name in names):
         if obstacle := plan.obstacle(sweep):

@@ -25,6 +25,7 @@ _NCU_BUDGET = 330
 def run(plan: Plan, name: str) -> None:
     """If ncu gives no counters, the table says why, and the run goes on."""
     cluster.require_planned(plan.machine, plan.setups, plan.uses_gpu())
+    cluster.require_instructions(plan.builds.values())
     sweep, batches = plan.sweeps[name], study_runs.batches_to_profile(plan, name)
     job_log.started(f"profiling {sweep.label}")
     try:
