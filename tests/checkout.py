@@ -22,7 +22,8 @@ class Checkout:
     def __init__(self, folder, backend="cpu"):
         self.root, self.out, self.backend = folder / "a checkout", folder / "out {x} 结果", backend
         for part in _PARTS:
-            ignore = shutil.ignore_patterns("__pycache__")
+            # The bytecode comes along, except for the files that Python is writing just now.
+            ignore = shutil.ignore_patterns("*.pyc.*")
             shutil.copytree(ROOT / part, self.root / part, symlinks=True, ignore=ignore)
         shutil.copy(ROOT / "Snakefile", self.root)
         self.cache = self.root / "build"
