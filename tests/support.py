@@ -5,15 +5,17 @@ import shlex
 import signal
 import subprocess
 import sys
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from gapsbench.build import build
+from gapsbench.build import build, commands, sources
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.common import paths
-from gapsbench.common.files import replacing
+from gapsbench.common.files import replacing, write_atomically
 from gapsbench.host import machine, toolchain
 from gapsbench.machine_code import disassembly
 
@@ -36,6 +38,8 @@ FAMILIES_WITH_TEAMS = (
 
 # With this flag, the kernels tell valgrind what they declassify (base/secrets.hpp).
 MEMCHECK = ["-DGAPSBENCH_MEMCHECK"] if Path("/usr/include/valgrind/memcheck.h").exists() else []
+
+_STANDARD_HEADERS = ("algorithm", "bit", "cstdio", "cstring", "span", "string_view", "utility")
 
 GPU = machine.find_gpu()
 needs_nvcc = pytest.mark.skipif(not toolchain.find("nvcc"), reason="no nvcc on this machine")
@@ -85,14 +89,35 @@ def full_compiler():
     return tool.model_copy(update={"path": os.environ.get("FULL_CXX", tool.path)})
 
 
-def wrapped_compiler(name, flags):
-    """A script called `name`, which runs the real compiler with `flags` after all other flags."""
+def wrapped_compiler(name: str, flags: Sequence[str]) -> toolchain.Tool:
+    """A script called `name`, which runs the real compiler with `flags` after all other flags.
+
+    With g++, the script gives each unit its standard headers precompiled.
+    """
     compiler, script = full_compiler(), paths.cache() / "tools" / name
+    lines = ["#!/bin/sh"]
+    if compiler.version.startswith("g++"):
+        header = _precompiled_header(compiler, flags, script.parent)
+        include = f'set -- -include "${{0%/*}}/{header.name}" "$@"'
+        lines.append(f'case "$*" in *" -MF unit.d -c unit.cpp "*) {include};; esac')
+    lines.append(f'exec {shlex.quote(compiler.path)} "$@" {shlex.join(flags)}\n')
     with replacing(script) as temporary:
-        command = f'{shlex.quote(compiler.path)} "$@" {shlex.join(flags)}'
-        temporary.write_text(f"#!/bin/sh\nexec {command}\n")
+        temporary.write_text("\n".join(lines))
         temporary.chmod(0o755)
     return compiler.model_copy(update={"path": str(script)})
+
+
+def _precompiled_header(compiler: toolchain.Tool, flags: Sequence[str], folder: Path) -> Path:
+    """A header with the standard headers of a unit. Under other flags, g++ reads its text."""
+    text = "".join(f"#include <{name}>\n" for name in _STANDARD_HEADERS)
+    command = [compiler.path, *commands.CPU_FLAGS, *toolchain.Target.cpu().flags, *flags]
+    name = sources.fingerprint(map(os.fsencode, [text, compiler.version, *command]))
+    header = folder / f"standard-{name}.hpp"
+    if not (precompiled := header.with_suffix(".hpp.gch")).exists():
+        write_atomically(header, text)
+        with replacing(precompiled) as temporary:
+            subprocess.run([*command, header, "-o", temporary], check=True)
+    return header
 
 
 def built_unit(family, variant, target):
@@ -101,6 +126,16 @@ def built_unit(family, variant, target):
     unit = build.unit(operation, variant, target)
     unit.run()
     return unit.path
+
+
+def with_small_tables(variant: Variant, backend: str = "cpu") -> Variant:
+    """The variant with windows of 4 bits on a CPU, which takes seconds to fill a large table."""
+    return variant.changed((("fixed_window", 4),)) if backend == "cpu" else variant
+
+
+def quick_variant(preset: str, backend: str) -> Variant:
+    """A preset, for a test that is not about its tables. Those of `guess` are the slow ones."""
+    return with_small_tables(Variant(preset), backend) if preset == "guess" else Variant(preset)
 
 
 def _effective(settings):
@@ -113,6 +148,7 @@ def _effective(settings):
     }
 
 
+@cache
 def covering_variants(family, backend, names):
     """A few changes of `paper` that, with `paper`, give effect to each value of these switches."""
     switches = {k: catalog.switches()[k] for k in names}
@@ -122,15 +158,14 @@ def covering_variants(family, backend, names):
         covered = set().union(*(_effective(v.settings(family, backend)) for v in variants))
         changes = {}
         for name, value in wanted:
+            if (name, value) in covered or name in changes:
+                continue
             now = Variant("paper", tuple(changes.items())).settings(family, backend)
             needs = switches[name].needs.items()
             needed = {k: values[0] for k, values in needs if now.get(k, values[0]) not in values}
             candidate = Variant("paper", tuple((needed | changes | {name: value}).items()))
-            if (name, value) not in covered and name not in changes:
-                takes_effect = set(candidate.changes) <= _effective(
-                    candidate.settings(family, backend)
-                )
-                changes = dict(candidate.changes) if takes_effect else changes
+            if set(candidate.changes) <= _effective(candidate.settings(family, backend)):
+                changes = dict(candidate.changes)
         if not changes:
             assert covered >= set(wanted)
             return variants[1:]

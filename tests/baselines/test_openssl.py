@@ -2,7 +2,6 @@
 
 import pytest
 
-from gapsbench.catalog.variant import Variant
 from gapsbench.inputs.record_layout import kernel_layout
 from gapsbench.runner.client import Session
 from tests.baselines.support import admitted, reproduce
@@ -10,7 +9,7 @@ from tests.kernel_outputs import kernel_outputs
 from tests.known_answers import family_cases
 from tests.scheme_cases import flipped
 from tests.signature_cases import signature_cases
-from tests.support import BACKENDS, target
+from tests.support import BACKENDS, quick_variant, target
 
 SCHEMES = ["sm2", "ecdsa_sm2", "ecdsa_p256"]
 
@@ -43,7 +42,7 @@ def test_each_verifies_the_others_signatures(scheme, variant, backend, load_case
         return engine(load_cases([{"operation": f"{scheme}.{action}", "input": i} for i in own]))
 
     def ours(cases):
-        return kernel_outputs(cases, Variant(variant), target(backend))
+        return kernel_outputs(cases, quick_variant(variant, backend), target(backend))
 
     requests = [e["input"] for e in signature_cases(f"{scheme}.sign") if _suits_openssl(e)]
     multiply = f"{scheme.removeprefix('ecdsa_')}.mul_fixed"

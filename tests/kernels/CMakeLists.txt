@@ -11,4 +11,5 @@ set_target_properties(properties PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRE
 target_include_directories(properties PRIVATE ../../kernels ../../harness/native)
 target_include_directories(properties PRIVATE ../mocks/cuda)
 target_compile_options(properties PRIVATE ${FLAGS} -Wall -Wextra)
+target_precompile_headers(properties PRIVATE support.hpp)
 target_link_libraries(properties PRIVATE GTest::gtest_main)

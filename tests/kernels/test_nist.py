@@ -11,7 +11,7 @@ from gapsbench.catalog.variant import Variant
 from gapsbench.inputs.record_layout import OK, kernel_layout
 from gapsbench.runner.client import Session
 from tests.kernel_outputs import kernel_outputs
-from tests.support import BACKENDS, target
+from tests.support import BACKENDS, quick_variant, target
 
 FOLDER = os.environ.get("GAPSBENCH_NIST_VECTORS")
 pytestmark = [
@@ -39,7 +39,7 @@ def test_ecdsa(backend, variant, load_cases):
         entries.append(_entry("ecdsa_p256.sign", request, {field: case[field] for field in "rs"}))
         key = {"scalar": case["private_key"]}
         entries.append(_entry("p256.mul_fixed", key, {"point": case["public"]}))
-    outputs = kernel_outputs(load_cases(entries), Variant(variant), target(backend))
+    outputs = kernel_outputs(load_cases(entries), quick_variant(variant, backend), target(backend))
     assert outputs == [entry["output"] for entry in entries]
 
 

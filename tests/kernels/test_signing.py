@@ -7,14 +7,13 @@ from itertools import count, islice
 import pytest
 
 from gapsbench.build import build
-from gapsbench.catalog.variant import Variant
 from gapsbench.inputs.record_layout import OK, defaults_of, kernel_layout
 from gapsbench.reference.nonces import nonce_stream
 from gapsbench.reference.prime_curves import P256, SM2, encode
 from gapsbench.reference.signatures import SIGNERS, nonce_of
 from gapsbench.runner.client import Session
 from tests.known_answers import family_cases
-from tests.support import BACKENDS, target
+from tests.support import BACKENDS, quick_variant, target
 
 pytestmark = pytest.mark.parametrize("backend", BACKENDS)
 KEY = bytes(range(32))
@@ -30,7 +29,7 @@ REQUEST = {
 @contextmanager
 def _kernel(backend, operation, variant):
     runner = build.runner(target(backend))
-    unit = build.unit(operation, Variant.parse(variant), target(backend))
+    unit = build.unit(operation, quick_variant(variant, backend), target(backend))
     build.run_all([runner, unit])
     with Session(runner.path, [unit.path]) as session:
         layout = kernel_layout(operation)

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Iterator
 
 import pytest
 
@@ -25,8 +26,10 @@ from tests.support import (
     needs_gpu,
     needs_nvcc,
     target,
+    with_small_tables,
 )
 
+WITHOUT_TEAMS = "best+team=never"
 IN_EITHER_TEAM = [f"best+team=always+warp_team={value}" for value in ("never", "always")]
 UNFUSED = "gecc+fusion=off+recompute=off+layout=rows+batch_inverse=thread"
 
@@ -46,8 +49,8 @@ FURTHER_VARIANTS = {
     ],
     "sm4": ["li", "best+unroll=off+t_tables=2"],
     # On a GPU, so few cases would otherwise reach only the warp teams of `best`.
-    **dict.fromkeys(FAMILIES_WITH_TEAMS, ("best+team=never", "best+team=always+warp_team=never")),
-    **dict.fromkeys(["gt", "pairing"], ("best+team=never", *IN_EITHER_TEAM)),
+    **dict.fromkeys(FAMILIES_WITH_TEAMS, (WITHOUT_TEAMS, "best+team=always+warp_team=never")),
+    **dict.fromkeys(["gt", "pairing"], (WITHOUT_TEAMS, *IN_EITHER_TEAM)),
 }
 
 # The lists of variants here cover these switches. A change of `paper` would not reach their code on
@@ -100,10 +103,10 @@ def _combinations(backend):
             if s.applies(family, backend) and k not in NAMED_IN_VARIANTS
         }
         of_the_family = covering_variants(
-            family, backend, [k for k, s in switches.items() if s.families]
+            family, backend, tuple(k for k, s in switches.items() if s.families)
         )
         of_all_families = covering_variants(
-            family, backend, [k for k, s in switches.items() if not s.families]
+            family, backend, tuple(k for k, s in switches.items() if not s.families)
         )
         yield from ((family, v, False) for v in [Variant("paper"), Variant("best")])
         yield from ((family, v, _repeats_a_further_variant(v)) for v in of_the_family)
@@ -136,22 +139,35 @@ def _parameter(runs_on, family, variant, is_exhaustive):
     return pytest.param(runs_on, family, variant, marks=marks, id=f"{runs_on}-{family}-{variant}")
 
 
-def _parameters():
-    """Yields each combination for the CPU, for the CPU with ASan and UBSan, and for the GPU.
+def _on_the_cpu(family: str, variant: Variant) -> Iterator[tuple[str, Variant, bool]]:
+    """Yields each way in which the CPU tests a variant, and whether only --exhaustive does so.
 
     `paper` and its changes have every value of every switch between them, so they are the ones
     that run sanitized. Only --exhaustive also runs a plain build that no other test needs.
     """
-    for family, variant, is_exhaustive in _combinations("cpu"):
+    settings = variant.settings(family, "cpu")
+    window = settings.get("fixed_window", 0)
+    is_of_tables = catalog.switches()["fixed_window"].applies(family, "cpu")
+    if variant.preset == "paper":
         # Sanitized code takes minutes to fill a table of more than 8 bits.
-        has_large_table = dict(variant.changes).get("fixed_window", 0) > 8
-        sanitized = variant.changed((("fixed_window", 4),)) if has_large_table else variant
-        is_replaced = variant.preset == "paper" and variant.changes and not has_large_table
-        if family in MOSTLY_ON_OTHER_CURVES:
-            is_replaced = ("team", "always") not in variant.changes
-        yield _parameter("cpu", family, variant, is_exhaustive or is_replaced)
-        if variant.preset == "paper":
-            yield _parameter("sanitized", family, sanitized, is_exhaustive)
+        is_slow = window > (8 if is_of_tables else 4)
+        yield "sanitized", with_small_tables(variant) if is_slow else variant, False
+    if family in MOSTLY_ON_OTHER_CURVES:
+        yield "cpu", variant, ("team", "always") not in variant.changes
+    elif variant.preset == "paper":
+        yield "cpu", variant, bool(variant.changes) and window <= 8
+    elif window > 8 and not is_of_tables and variant != Variant("best"):
+        yield from (("cpu", variant, True), ("cpu", with_small_tables(variant), False))
+    else:
+        yield "cpu", variant, False
+
+
+def _parameters():
+    """Yields each combination for the CPU, for the CPU with ASan and UBSan, and for the GPU."""
+    for family, variant, is_exhaustive in _combinations("cpu"):
+        if str(variant) != WITHOUT_TEAMS:  # On a CPU, that variant is `best`.
+            for runs_on, tested, is_slow in _on_the_cpu(family, variant):
+                yield _parameter(runs_on, family, tested, is_exhaustive or is_slow)
     for combination in _combinations("cuda"):
         yield _parameter("cuda", *combination)
     for backend in toolchain.BACKENDS:

@@ -17,7 +17,7 @@ from gapsbench.host.toolchain import Target
 
 Command = list[str]
 
-_CPU_FLAGS = [
+CPU_FLAGS = [
     *("-std=gnu++20", "-O2", "-DNDEBUG", "-fPIC", "-fvisibility=hidden", "-Wall", "-Wextra"),
     # g++'s vectorizer moves limbs through SSE registers between scalar instructions: a net loss.
     "-fno-tree-vectorize",
@@ -79,7 +79,7 @@ def for_unit(folder: Path, product: str, target: Target) -> list[Command]:
 
     The user's flags are text for a shell, as they are for CMake, and come before ours.
     """
-    compiler, compiling, linking = _compiler(target), _CPU_FLAGS, _LINK_FLAGS
+    compiler, compiling, linking = _compiler(target), CPU_FLAGS, _LINK_FLAGS
     if target.nvcc:
         compiling, linking = _CUDA_FLAGS, ["--no-device-link", *_LINK_FLAGS]
     text = _NINJA_FILE.format(
@@ -100,7 +100,7 @@ def for_whole_kernel(folder: Path, source: UsersSource, target: Target) -> list[
     if source.path:
         linking.append("-Wl,--require-defined=gapsbench_compute")
     text = _WHOLE_KERNEL_FILE.format(
-        ours=_line(on_host, shlex.join(_CPU_FLAGS)),
+        ours=_line(on_host, shlex.join(CPU_FLAGS)),
         theirs=_line(compiler, shlex.join([*compiling, *target.flags, *source.flags])),
         source=_line(shlex.quote(source.path)),
         objects=objects,
