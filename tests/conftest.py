@@ -12,7 +12,7 @@ from gapsbench.host import toolchain
 from gapsbench.inputs import cases
 from tests import wheel
 from tests.checkout import Checkout
-from tests.support import MEMCHECK, wrapped_compiler
+from tests.support import QUICK_FLAGS, wrapped_compiler
 
 pytest.register_assert_rewrite("tests.kernel_outputs", "tests.known_answers")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -39,7 +39,7 @@ def _use_a_quick_compiler():
     """Compiles as a draft does, but without GAPSBENCH_DRAFT, under which no time is stored."""
     full = os.environ["FULL_CXX"] = toolchain.require("c++").path
     os.environ.setdefault("CUDAHOSTCXX", full)
-    os.environ["CXX"] = wrapped_compiler("quick-c++", ["-O1", "-DGAPSBENCH_DRAFT", *MEMCHECK]).path
+    os.environ["CXX"] = wrapped_compiler("quick-c++", QUICK_FLAGS).path
     toolchain.find.cache_clear()
 
 

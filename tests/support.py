@@ -39,6 +39,12 @@ FAMILIES_WITH_TEAMS = (
 # With this flag, the kernels tell valgrind what they declassify (base/secrets.hpp).
 MEMCHECK = ["-DGAPSBENCH_MEMCHECK"] if Path("/usr/include/valgrind/memcheck.h").exists() else []
 
+# These compile as a draft does. They also leave out packs of IFMA, which take long to compile and
+# which valgrind cannot run. test_packs.py tests those.
+QUICK_FLAGS = ["-O1", "-DGAPSBENCH_DRAFT", *MEMCHECK]
+if machine.has_extensions(*machine.IFMA):
+    QUICK_FLAGS.append("-mno-avx512f")
+
 _STANDARD_HEADERS = ("algorithm", "bit", "cstdio", "cstring", "span", "string_view", "utility")
 
 GPU = machine.find_gpu()

@@ -9,6 +9,9 @@ from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 
 _NOGAMI_PREFIX = "bn254_nogami."
+# What the column `curve` says of an operation that is on no pairing curve, by its name's start.
+_OTHER_CURVES = {"p256": "P-256", "ecdsa_p256": "P-256", "sm2": "SM2", "ecdsa_sm2": "SM2"}
+_OTHER_CURVES |= dict.fromkeys(["sm3", "sm4", "hash_drbg"], "none")
 _WORK_KEYS = ["operation", "workload", "timing"]
 
 
@@ -17,9 +20,10 @@ def peaks_by_curve(cells: pd.DataFrame, sm9_title: str) -> pd.DataFrame:
     peaks = columns.with_common_columns(peaks_of(cells))
     is_nogami = peaks.operation.str.startswith(_NOGAMI_PREFIX)
     curve = peaks.curve.astype(object).mask(is_nogami, "BN254 (Nogami)")
+    other_curve = peaks.operation.str.split(".").str[0].map(_OTHER_CURVES)
     return peaks.assign(
         operation=peaks.operation.mask(curve.notna(), peaks.operation.str.split(".", n=1).str[-1]),
-        curve=curve.fillna(sm9_title),
+        curve=curve.fillna(other_curve).fillna(sm9_title),
         batch=peaks.batch[peaks.skipped.isna()],
     )
 

@@ -9,6 +9,7 @@ import pytest
 from gapsbench.build import libraries
 from gapsbench.cli.compare import comparison_of
 from gapsbench.comparing import side_builds
+from gapsbench.host.toolchain import Target
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
 from tests.checkout import Checkout
@@ -138,6 +139,26 @@ def test_outputs_that_differ_are_not_timed(monkeypatch):
     )
     (outcome,), _ = comparison.run(with_sass=False)
     assert outcome.fault.startswith("B: wrong output for item 5")
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "operation", "has_ifma", "suffix"),
+    [
+        ("best", "best+lookup=masked", "g1.mul", True, "+cpu_pack=off"),
+        ("best", "best+lookup=masked", "g1.mul", False, ""),
+        ("best", "best+inline=off", "fq.mul", True, ""),
+        ("best", "best+cpu_pack=off", "g1.mul", True, ""),
+        ("best", "best", "g1.mul", True, ""),
+        ("paper", "best", "g1.mul", True, ""),
+    ],
+)
+def test_a_change_to_a_preset_is_judged_without_packs(
+    a, b, operation, has_ifma, suffix, monkeypatch
+):
+    target = Target.cpu(with_ifma=has_ifma)
+    monkeypatch.setattr(Target, "cpu", lambda: target)
+    found = comparison_of(a, b, [operation], "cpu", "8", "kernel", "default", "1", 1, False)
+    assert (str(found.a), str(found.b)) == (a + suffix, b + suffix)
 
 
 def test_a_switch_that_has_no_effect_here_is_named():

@@ -24,6 +24,7 @@ from tests.support import (
     FAMILIES_WITH_SECRETS,
     FAMILIES_WITH_TEAMS,
     MEMCHECK,
+    QUICK_FLAGS,
     target,
     wrapped_compiler,
 )
@@ -45,7 +46,7 @@ ON_OTHER_CURVES = list(
 @cache
 def _target(optimized):
     """An optimizer may turn a mask into a branch, so the flags of a real build are tested too."""
-    flags = MEMCHECK if optimized else ["-O1", "-DGAPSBENCH_DRAFT", *MEMCHECK]
+    flags = MEMCHECK if optimized else QUICK_FLAGS
     compiler = wrapped_compiler("memcheck-c++" if optimized else "quick-c++", flags)
     return target("cpu").model_copy(update={"cxx": compiler})
 

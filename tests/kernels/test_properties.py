@@ -11,13 +11,14 @@ from tests.support import ROOT
 def test_kernel_properties():
     project = ROOT / "tests" / "kernels"
     tests = sorted(project.parent.glob("*/*_test.cpp"))
+    flags = [*sanitized_cpu().flags, *sanitized_cpu().ifma_flags]
     build = Build(
         label="the property tests",
         stem="properties",
         project=project,
         product="properties",
         target=sanitized_cpu(),
-        definitions={"FLAGS": ";".join(sanitized_cpu().flags), "TESTS": ";".join(map(str, tests))},
+        definitions={"FLAGS": ";".join(flags), "TESTS": ";".join(map(str, tests))},
     )
     build.run()
     assert all(call in build.path.read_bytes() for call in (b"__asan_report", b"__ubsan_handle"))

@@ -54,8 +54,8 @@ FURTHER_VARIANTS = {
 }
 
 # The lists of variants here cover these switches. A change of `paper` would not reach their code on
-# SM9's curve and a CPU.
-NAMED_IN_VARIANTS = ("montgomery_order", "warp_team")
+# SM9's curve and a CPU. test_packs.py covers `cpu_pack`.
+NAMED_IN_VARIANTS = ("montgomery_order", "warp_team", "cpu_pack")
 
 # Unless --exhaustive is given, the switches that every family reads are tested in these.
 REPRESENTATIVES = ("field", "g2")

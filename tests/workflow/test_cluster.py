@@ -9,10 +9,14 @@ from pathlib import Path
 import pytest
 
 from gapsbench.build import build
+from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import InputError, JobError
 from gapsbench.host import machine
+from gapsbench.host.toolchain import Target
 from gapsbench.runner.client import Session
+from gapsbench.studies import study_files
 from gapsbench.workflow import cluster
+from gapsbench.workflow.request import Request, make_plan
 from tests import mocks, slurm
 from tests.support import needs_nvcc, target
 
@@ -97,6 +101,23 @@ def test_a_timed_job_refuses_another_machine_than_the_planned():
 def test_nothing_is_compiled_for_a_node_with_other_instructions():
     with pytest.raises(InputError, match="would be measured is riscv64"):
         cluster.Node(machine=machine.describe(), setups={}, instructions="riscv64").usable()
+
+
+@pytest.mark.parametrize("has_ifma", [False, True])
+def test_units_are_planned_for_the_ifma_of_the_measured_node(has_ifma, tmp_path):
+    node = cluster.Node.of_this_process().model_copy(update={"has_ifma": has_ifma})
+    study = study_files.from_keys({"operations": "g1.mul", "variants": "best", "batch": 8})
+    plan = make_plan(Request(studies={"mine": study}, backend="cpu", out=tmp_path), node)
+    with_ifma = [b.label for b in plan.builds.values() if "avx512ifma" in b.target.extensions]
+    assert with_ifma == (["g1 (best, cpu)"] if has_ifma else [])
+
+
+def test_a_job_refuses_a_unit_whose_instructions_its_node_lacks(monkeypatch):
+    cpu = Target.cpu(with_ifma=True)
+    monkeypatch.setattr(machine, "has_extensions", lambda name: name != "avx512ifma")
+    cluster.require_instructions([build.runner(cpu), build.unit("g1.mul", Variant("paper"), cpu)])
+    with pytest.raises(JobError, match=r"g1 \(best, cpu\) is compiled for avx512ifma, which"):
+        cluster.require_instructions([build.unit("g1.mul", Variant("best"), cpu)])
 
 
 def test_a_node_has_the_cores_that_its_job_was_allotted(monkeypatch):

@@ -189,7 +189,12 @@ class Variant:
                 settings[name] = value
             else:
                 settings[name] = presets.settings(str(value), family, backend)[name]
-        return {name: settings[name] for name in catalog.switches_read(family, backend)}
+        read = {name: settings[name] for name in catalog.switches_read(family, backend)}
+        # A user's part may branch on its values, which code for a pack cannot.
+        has_part = any(map(catalog.is_part, read.values()))
+        if has_part and "cpu_pack" in read and "cpu_pack" not in dict(self.changes):
+            read["cpu_pack"] = "off"
+        return read
 
 
 # The variant of the helper kernels, which make a measured operation's inputs and check its outputs.

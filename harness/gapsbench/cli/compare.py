@@ -49,6 +49,22 @@ def _backend(sides: tuple[Side, Side], asked: str) -> str:
     return asked
 
 
+def _without_packs(sides: tuple[Side, Side], operations: list[str]) -> tuple[Side, Side]:
+    """Turns packs off for two variants of one preset, unless one of them names `cpu_pack`.
+
+    Many a change keeps a variant from using packs, and that loss would hide the change's effect.
+    """
+    a, b = (side.parsed for side in sides)
+    if not (a and b) or a == b or a.preset != b.preset or "cpu_pack" in dict(a.changes + b.changes):
+        return sides
+    families = [catalog.operations()[name].qualified_family for name in operations]
+    values = [v.effective_settings(f, "cpu").get("cpu_pack") for v, f in product((a, b), families)]
+    if "ifma" not in values:
+        return sides
+    console.print("Both sides get cpu_pack=off. Add cpu_pack=ifma to both to compare their packs.")
+    return Side(f"{a}+cpu_pack=off"), Side(f"{b}+cpu_pack=off")
+
+
 def comparison_of(
     a: str,
     b: str,
@@ -77,6 +93,8 @@ def comparison_of(
             why := variant.why_lacking(kernel) or variant.conflict(family, target.backend)
         ):
             raise InputError(why)
+    if target.ifma_flags:
+        sides = _without_packs(sides, operations)
     comparison = Comparison(
         *sides,
         operations=operations,

@@ -75,10 +75,14 @@ def test_a_library_has_sums_and_says_which_workload_it_lacks(rendered, tmp_path)
     assert "MCL 9 was not measured for sm9.exch_key (fixed_key):" in (tmp_path / "s.md").read_text()
 
 
-def test_another_curve_is_labelled_even_alone(rendered, tmp_path):
-    keys = {"operations": "bn254_nogami.g1.mul", "libraries": "mcl", "batch": 4, "view": "engines"}
+@pytest.mark.parametrize(
+    ("operation", "library", "curve"),
+    [("bn254_nogami.g1.mul", "mcl", "BN254 (Nogami)"), ("ecdsa_p256.verify", "openssl", "P-256")],
+)
+def test_another_curve_is_labelled_even_alone(operation, library, curve, rendered, tmp_path):
+    keys = {"operations": operation, "libraries": library, "batch": 4, "view": "engines"}
     rendered(study_files.from_keys(keys), _twice_as_slow_in_mcl)
-    assert "| BN254 (Nogami) |" in (tmp_path / "s.md").read_text()
+    assert f"| {curve} |" in (tmp_path / "s.md").read_text()
 
 
 def test_a_profile_whose_cells_were_all_skipped_says_why(rendered, tmp_path):

@@ -9,8 +9,13 @@
 
 namespace gapsbench {
 
-// The products of a sum must stay within 4 m R of zero, and two elements may be added to them.
-// fits_packs bounds their number.
+// So many times m^2 is less than 4 m R.
+template <class Modulus>
+inline constexpr u64 packed_capacity =
+    u64{60} << (ifma_bits * packed_limb_count<Modulus> - Modulus::value.bit_length() - 4);
+
+// The products of a sum must stay within `capacity` m^2 of zero, and two elements may be added to
+// them. fits_packs bounds their number.
 template <class Modulus, class Switches>
 class ProductSum<Fp<Modulus, InPack<Switches>>> {
   using F = Fp<Modulus, InPack<Switches>>;
@@ -19,7 +24,7 @@ class ProductSum<Fp<Modulus, InPack<Switches>>> {
 
  public:
   static constexpr bool in_registers = false;
-  static constexpr u64 capacity = ProductSum<Fp<Modulus, Switches>>::capacity;
+  static constexpr u64 capacity = packed_capacity<Modulus>;
 
   ProductSum() = default;
 

@@ -34,7 +34,8 @@ template <template <class> class T, class Part>
 struct PrimeFieldOf<T<Part>> : PrimeFieldOf<Part> {};
 
 // Whether packs can compute modulo this prime. Its top limb must be large enough to estimate a
-// quotient, and no column of a sum of products in its tower may overflow a lane.
+// quotient. A sum of products in its tower must be reducible, and none of its columns may overflow
+// a lane.
 template <class Modulus>
 inline constexpr bool fits_packs = [] {
   constexpr int n = packed_limb_count<Modulus>;
@@ -47,7 +48,9 @@ inline constexpr bool fits_packs = [] {
     constexpr int with_xi = std::max(k * (1 + beta) + 3 * beta, 1 + beta + 3 * k);
     products = 6 * with_xi + 6 * std::max(1 + beta, 3);
   }
-  return packed_limb(Modulus::value, n - 1) >= 256 && (products + 2) * (2 * n - 1) < 2048;
+  return packed_limb(Modulus::value, n - 1) >= 256 &&
+         std::cmp_less_equal(products, packed_capacity<Modulus>) &&
+         (products + 2) * (2 * n - 1) < 2048;
 }();
 
 // Whether functions of the element T are computed in packs.
