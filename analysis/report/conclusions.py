@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from gapsbench.analysis.report import headline, papers
-from gapsbench.analysis.statistics.cells import measured, peaks_of
+from gapsbench.analysis.statistics.cells import measured, peaks_of, without_echo
 from gapsbench.analysis.statistics.claims import CONTRADICTED, NOT_TESTABLE, VERDICTS
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import BAND
@@ -178,7 +178,7 @@ def fastest_loads(studies: Sequence[StudyResults]) -> Iterator[Statement]:
     if len(services) < sum(1 for study in studies if study.runs):
         return
     for study in services:
-        if len(cells := measured(study.cells)):
+        if len(cells := measured(without_echo(study.cells))):
             peak = cells.iloc[int(cells.ops_per_second.argmax())]
             text = (
                 f"The server answers at most {_rate(peak)} items of "

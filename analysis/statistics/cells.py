@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from gapsbench.results import store
-from gapsbench.results.schema import Cell, Measured, Series, StudyRun
+from gapsbench.results.schema import ECHO, Cell, Measured, Series, StudyRun
 from gapsbench.results.store import MachineFolder
 
 # The columns that identify a cell.
@@ -151,6 +151,11 @@ def latest(folder: MachineFolder) -> pd.DataFrame:
 
 def measured(cells: pd.DataFrame) -> pd.DataFrame:
     return cells[cells.skipped.isna()]
+
+
+def without_echo(cells: pd.DataFrame) -> pd.DataFrame:
+    """Leaves out the cells of the echo server, whose rate is that of no operation."""
+    return cells[~cells.load.astype("string").str.startswith(f"policy={ECHO} ", na=False)]
 
 
 def peaks_of(cells: pd.DataFrame) -> pd.DataFrame:

@@ -52,6 +52,7 @@ def _shared_peaks(all_cells: pd.DataFrame) -> pd.DataFrame:
 
     A CPU row that has no such size, as with `cpu_batch: auto`, is compared per item at its peak.
     """
+    all_cells = cells.without_echo(all_cells)
     machines = all_cells.groupby(cells.SWEEP_KEYS).machine.transform("nunique")
     at_size = all_cells.groupby([*cells.SWEEP_KEYS, "batch"]).machine.transform("nunique")
     is_common = at_size == machines

@@ -11,7 +11,7 @@ from gapsbench.analysis.tables import columns
 from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.published import Published
-from gapsbench.results.schema import Load, ServiceStatistics
+from gapsbench.results.schema import ECHO, Load, ServiceStatistics
 
 WORK_KEYS = ["operation", "variant", "workload"]
 LOAD_KEYS = ["policy", "connections", "packing", "rate", "burst", "zipf"]
@@ -27,6 +27,15 @@ _SHARED_SETTINGS = {
 }
 
 
+def _echo_rates(data: pd.DataFrame) -> "pd.Series[float]":
+    """For each closed loop of the service, the echo server's throughput under the same traffic."""
+    traffic = [data[key] for key in ("operation", "workload", *LOAD_KEYS, "together")]
+    same_traffic = [values for values in traffic if values.name != "policy"]
+    is_echo = data.policy == ECHO
+    rates = data.ops_per_second.where(is_echo).groupby(same_traffic).transform("max")
+    return rates.where(~is_echo & (data.rate == 0))
+
+
 def _with_settings(cells: pd.DataFrame) -> pd.DataFrame:
     """Adds a column for each setting of the load, and for each statistic of the server."""
     loads = [dict(load) if isinstance(load, Load) else {} for load in cells.load_settings]
@@ -39,7 +48,8 @@ def _with_settings(cells: pd.DataFrame) -> pd.DataFrame:
     is_fixed = single.policy.isin(["cpu", "gpu"])
     same_load = [single[key] for key in (*WORK_KEYS, "packing", "zipf", "together")]
     better = single.median_seconds.where(is_fixed).groupby(same_load).transform("min")
-    return data.assign(over_better=single.median_seconds / better.where(~is_fixed))
+    data["over_better"] = single.median_seconds / better.where(~is_fixed & (single.policy != ECHO))
+    return data.assign(echo_percent=100 * data.ops_per_second / _echo_rates(data))
 
 
 def with_published_loads(cells: pd.DataFrame, published: Published | None) -> pd.DataFrame:
@@ -49,9 +59,10 @@ def with_published_loads(cells: pd.DataFrame, published: Published | None) -> pd
         (row.operation, row.connections, row.batch): row
         for row in (published.rows if published else [])
     }
-    found = [
-        rows.get(key) for key in zip(data.operation, data.connections, data.packing, strict=True)
-    ]
+    keys = zip(
+        data.operation.mask(data.policy == ECHO), data.connections, data.packing, strict=True
+    )
+    found = [rows.get(key) for key in keys]
     numbers = {
         f"published_{key}": pd.Series([getattr(row, key, None) for row in found], data.index, float)
         for key in ("ops_per_second", "milliseconds")
@@ -132,7 +143,7 @@ def _narrowed(section: Table) -> Table:
         hidden.add("rsd_percent")
     if not any(rows.lost_percent > 0):
         hidden.add("lost_percent")
-    if all(rows.policy.isin(["cpu", "gpu"])):
+    if all(rows.policy.isin(["cpu", "gpu", ECHO])):
         hidden.add("gpu_percent")
     facts = [_SHARED_SETTINGS[key].format(value) for key, value in shared.items()]
     return replace(
@@ -148,6 +159,11 @@ def _notes(data: pd.DataFrame) -> Iterator[str]:
         yield "A total has the latencies of its slowest operation."
     if any(data.lost_percent > 0):
         yield "Lost: frames that were refused as busy, or not answered in time."
+    if any(data.policy == ECHO):
+        yield (
+            "The policy echo is a server that computes nothing, and answers with zeros of the true "
+            "size. It is the ceiling of this host and generator. Of echo: the throughput over its."
+        )
     if data.over_better.notna().any():
         yield "Over better: the median latency over the lower one of the policies cpu and gpu."
 
@@ -163,6 +179,8 @@ def _method(cells: pd.DataFrame) -> Iterator[str]:
     if any(entry.in_turns for entry in served):
         yield "Servers under the same closed loop took turns, window by window. The CSV marks them."
     yield from (f"Threads: {text}." for text in sorted({entry.threads for entry in served}))
+    kernels = {entry.kernel for entry in served if entry.kernel}
+    yield from (f"The host's kernel: {kernel}." for kernel in sorted(kernels))
 
 
 def table(study: StudyResults) -> Table:
@@ -195,6 +213,7 @@ def table(study: StudyResults) -> Table:
         Column("published_milliseconds", "Published mean (ms)", "{:,.2f}"),
         columns.RATE,
         columns.ROUGH_RSD,
+        Column("echo_percent", "Of echo", "{:.0f}%"),
         Column("milliseconds", "Median (ms)", "{:,.2f}"),
         Column("p99_milliseconds", "99% (ms)", "{:,.2f}"),
         Column("over_better", "Over better", "{:.2f}×"),

@@ -10,4 +10,10 @@ groups:
   - operations: ecdsa_p256.verify
     variants: best
     service: {packing: 256, connections: [1, 16, 64, 512], seconds: 0.4}
+  - operations: ecdsa_p256.verify
+    variants: best
+    service:  # The ceiling, at the loads that fill the network threads.
+      - {policy: echo, packing: 1, connections: 3000, seconds: 0.4}
+      - {policy: echo, packing: 1, connections: [16500, 24000], seconds: 1.2}
+      - {policy: echo, packing: 256, connections: 512, seconds: 0.4}
 repetitions: 4

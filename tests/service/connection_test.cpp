@@ -18,7 +18,7 @@ class OneClient : public testing::Test {
     checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends), "make sockets");
     client = Descriptor(ends[0]);
     NewConnection accepted{Descriptor(ends[1]), std::make_shared<ConnectionSlot>(slots_taken)};
-    connection = std::make_unique<Connection>(std::move(accepted), 1, context, mailbox);
+    connection = std::make_unique<Connection>(std::move(accepted), 1, context, mailbox, submitted);
   }
 
   static std::vector<ServedOperation> one_word_items() {
@@ -29,6 +29,7 @@ class OneClient : public testing::Test {
     }();
     std::vector<ServedOperation> all(1);
     all[0].code = code;
+    all[0].eta = 0;
     all[0].request.words = {{0, 9}};
     all[0].on_gpu = &operation;
     return all;
@@ -41,14 +42,16 @@ class OneClient : public testing::Test {
     frame.resize(frame.size() + header.bytes);
     ASSERT_EQ(write(client.get(), frame.data(), frame.size()), frame.size());
     connection->handle(EPOLLIN, buffer);
+    dispatcher.push(submitted);
   }
 
   std::vector<ServedOperation> operations = one_word_items();
   std::atomic<std::size_t> slots_taken = 0;
   MemoryBudget budget{1 << 20};
-  Dispatcher dispatcher{operations, 100};
+  Dispatcher dispatcher{operations.size(), Router(operations, 1, 1), 100};
   ServerContext context{operations, dispatcher, budget, Bytes(1 << 23), patience};
   Mailbox mailbox;
+  std::vector<Job> submitted;
   Bytes buffer = Bytes(1 << 16);
   Descriptor client;
   std::unique_ptr<Connection> connection;
@@ -56,10 +59,10 @@ class OneClient : public testing::Test {
 
 TEST_F(OneClient, ALostClientsQueuedRequestsAreDroppedAndHoldItsSlotUntilThen) {
   for (int i = 0; i < 3; ++i) request(code, 2);
-  EXPECT_EQ(dispatcher.pop_batch(Backend::gpu, 2).size(), 1);
+  EXPECT_EQ(dispatcher.pop_batch(Backend::gpu, 2).jobs.size(), 1);
   connection.reset();
   EXPECT_EQ(slots_taken, 1);
-  EXPECT_TRUE(dispatcher.pop_batch(Backend::gpu, 100).empty());
+  EXPECT_TRUE(dispatcher.pop_batch(Backend::gpu, 100).jobs.empty());
   EXPECT_EQ(slots_taken, 0);
 }
 

@@ -66,15 +66,14 @@ def start(request):
     }
     build.run_all([program, *(unit for pair in units.values() for unit in pair)])
     message = subprocess.run([program.path], capture_output=True, text=True).stderr
-    if flags and "say serve or load" not in message:
+    if flags and "say serve, echo or load" not in message:
         pytest.skip(f"this sanitizer does not start here: {message[:200]}")
-    served = [
-        server.ServedOperation(n, MASTERS.base(n), ETA, *(u.path for u in units[n])) for n in names
-    ]
 
     @contextmanager
-    def started(**changes):
+    def started(eta=ETA, **changes):
         """Runs a server, which must end cleanly: a sanitizer's report is a failure."""
+        paths = {name: [unit.path for unit in units[name]] for name in names}
+        served = [server.ServedOperation(n, MASTERS.base(n), eta, *paths[n]) for n in names]
         options = replace(
             server.ServerOptions(2, 2, gpu_threads=3, streams=2, nonces=64), **changes
         )
@@ -145,8 +144,16 @@ def _misbehave(port, seed):
     return []
 
 
-def test_each_request_gets_one_right_reply_beside_faulty_clients(start):
-    with start() as running, ThreadPoolExecutor(12) as pool:
+def test_without_a_fixed_eta_both_sides_are_tried_but_the_cpu_only_within_its_batch(start):
+    item, _ = _item_and_reply(VERIFY, 1)
+    with start(eta=None) as running, Client(running.port) as client:
+        assert [client.ask(VERIFY, [item]).backend for _ in range(4)] == [GPU, GPU, CPU, CPU]
+        assert [client.ask(VERIFY, [item] * 65).backend for _ in range(4)] == [GPU] * 4
+
+
+@pytest.mark.parametrize("eta", [ETA, None])
+def test_each_request_gets_one_right_reply_beside_faulty_clients(eta, start):
+    with start(eta) as running, ThreadPoolExecutor(12) as pool:
         jobs = [
             pool.submit(_misbehave if i % 3 == 0 else _converse, running.port, i) for i in range(24)
         ]

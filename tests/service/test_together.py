@@ -1,9 +1,11 @@
 """Tests the loads that fill several queues of one server at the same time."""
 
+import platform
 from dataclasses import replace
 
 import pytest
 
+from gapsbench.analysis.report import conclusions
 from gapsbench.analysis.statistics import study_results
 from gapsbench.analysis.tables import service
 from gapsbench.build import build
@@ -12,7 +14,6 @@ from gapsbench.common.errors import InputError, WrongOutputError
 from gapsbench.host import machine
 from gapsbench.inputs import round_trip
 from gapsbench.results import store
-from gapsbench.service.threshold import Threshold
 from gapsbench.studies import study_files
 from gapsbench.studies.study import Study
 from gapsbench.workflow import pending, planning, study_runs
@@ -72,20 +73,28 @@ def test_each_operation_has_the_whole_rate_and_a_row_and_they_have_a_total(plann
     assert [cell.conditions for cell in _measure(plan, [name])] == [sweep.conditions] * 2
 
 
-def test_each_operation_is_dispatched_by_its_own_eta(planned, monkeypatch):
-    """The CPU's units stand in for a GPU's. A real search would find no crossing."""
+def test_the_policy_measured_answers_each_operation_and_stores_no_eta(planned):
+    """The CPU's units stand in for a GPU's."""
     plan = planned(f"{_BUILT}service: {{{_SHORT}, policy: measured, packing: 2}}")
     for sweep in plan.sweeps.values():
         sweep.backend = "cuda"
-    etas = iter([0, 5])
-
-    def search(latencies):
-        assert min(latencies(1)) > 0
-        return Threshold(next(etas), 1)
-
-    monkeypatch.setattr(Threshold, "search", search)
     served = [cell.result.served for cell in _measure(plan, list(plan.sweeps))]
-    assert [(own.eta, own.on_gpu / own.answered) for own in served] == [(0, 1), (5, 0)]
+    assert [(own.eta, own.answered > 0) for own in served] == [(None, True)] * 2
+
+
+def test_the_echo_server_takes_turns_and_is_a_ceiling_but_no_result(planned):
+    plan = planned(f"{_BUILT}service: {{{_SHORT}, policy: [cpu, echo], packing: 3}}")
+    cells = _measure(plan, list(plan.sweeps))
+    assert all(cell.result.served.in_turns for cell in cells)
+    store.write(plan.results.machine_path, plan.machine)
+    study = study_results.load(plan.results, "s", study_runs.of_study(plan, "s"), None)
+    table = service.table(study)
+    rows = table.data[table.data.operation == "sm9.sign"].set_index("policy")
+    share = rows.ops_per_second["cpu"] / rows.ops_per_second["echo"]
+    assert list(rows.echo_percent.fillna(0)) == [pytest.approx(100 * share), 0]
+    assert any(platform.release() in sentence for sentence in table.method)
+    (statement,) = conclusions.fastest_loads([study])
+    assert "policy=cpu" in statement.text
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 """The command `serve`, which starts a TCP server for measuring latency under load."""
 
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,7 +17,7 @@ from gapsbench.common.progress import console
 from gapsbench.host import machine, toolchain
 from gapsbench.host.toolchain import Target
 from gapsbench.results.schema import POLICIES
-from gapsbench.service import calibration, server, wire
+from gapsbench.service import server, wire
 from gapsbench.service.master_keys import MasterKeys
 from gapsbench.service.server import CPU_ONLY_ETA, PAPER_ETA, ServedOperation, ServerOptions
 
@@ -56,14 +54,12 @@ def _grouped(by_operation: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) -> dict[str, int]:
-    """Each operation's threshold eta as the options give it; none if they are to be measured."""
+def _etas(policy: str, eta: str | None, threads: int, names: list[str]) -> Mapping[str, int | None]:
+    """Each operation's threshold eta, or None if the server is to go by its measured latencies."""
     if eta is not None and policy != "measured":
         raise InputError(f"--eta does not go with --policy {policy}.")
-    if policy != "measured":
-        return dict.fromkeys(names, server.FIXED_ETAS[policy])
     if eta is None:
-        return {}
+        return dict.fromkeys(names, server.ETAS[policy])
     if eta.isascii() and eta.isdecimal():
         return dict.fromkeys(names, min(int(eta[:20]), CPU_ONLY_ETA))
     found = server.read_etas(Path(eta), threads)
@@ -76,17 +72,6 @@ def _given_etas(policy: str, eta: str | None, threads: int, names: list[str]) ->
                 f"{found[name].threads}. Without --eta, it is measured."
             )
     return {name: found[name].eta if name in found else PAPER_ETA for name in names}
-
-
-def _with_measured_etas(
-    served: list[ServedOperation], program: Path, target: Target, server_options: ServerOptions
-) -> Iterator[ServedOperation]:
-    helpers = [calibration.builds(one.operation, target).values() for one in served]
-    build.run_shown(chain([build.runner(target)], *helpers))
-    for one in served:
-        eta = calibration.measured_eta(program, target, server_options, one)
-        console.print(f"{one.operation}: measured eta = {eta}")
-        yield replace(one, eta=eta)
 
 
 def _exec_server(program: Path, config: bytes) -> None:
@@ -111,7 +96,7 @@ def serve(
     port: Annotated[int, _count("The port to listen on. 0 takes a free one.", 65535, 0)] = 9009,
     policy: Annotated[str, typer.Option(help=", ".join(POLICIES))] = "measured",
     eta: Annotated[
-        str | None, typer.Option(metavar="N|FILE", help="Default: measured at the start.")
+        str | None, typer.Option(metavar="N|FILE", help="Default: it follows the latencies.")
     ] = None,
     keys: Annotated[
         Path | None, typer.Option(help="SM9's master keys, secret or public. Default: new ones.")
@@ -170,7 +155,7 @@ def serve(
         console.print(f"{fallback}: serving on the CPU.")
     if policy == "cpu" or target.backend == "cpu":
         policy, target = "cpu", Target.cpu()
-    etas = _given_etas(policy, eta, server_options.cpu_threads, names)
+    etas = _etas(policy, eta, server_options.cpu_threads, names)
 
     for shown, operations in _grouped({n: str(v) for n, v in variants.items()}).items():
         console.print(f"{shown} serves {operations}.")
@@ -184,11 +169,9 @@ def serve(
         ServedOperation(
             name,
             masters.base(name),
-            etas.get(name, 0),
+            etas[name],
             *(units[name].path if units else None for units in (on_cpu, on_gpu)),
         )
         for name in names
     ]
-    if not etas:
-        served = [*_with_measured_etas(served, program.path, target, server_options)]
     _exec_server(program.path, server_options.config(served, masters.all_public()))

@@ -49,6 +49,12 @@ def _cpu_name() -> str:
     return " ".join(re.sub(r"\((R|TM)\)|@.*| CPU| Processor", "", model).split())
 
 
+def operating_system() -> str:
+    """The host's kernel. The sandbox gVisor is known by the date that it gives for its build."""
+    sandbox = " (gVisor)" if "Jan 10 15:06:54 PST 2016" in platform.version() else ""
+    return f"{platform.system()} {platform.release()}{sandbox}"
+
+
 @cache
 def has_extensions(*names: str) -> bool:
     return any(set(names) <= set(flags.split()) for flags in cpuinfo("flags"))

@@ -19,6 +19,7 @@ DEFAULT_TOLERANCE = 0.05  # See Setup.tolerance.
 # The work that a user's whole kernel may leave out of its time.
 CONVERSIONS, NONCES = "conversions", "nonces"
 POLICIES = ("cpu", "gpu", "paper", "measured")  # The ways in which a server can dispatch.
+ECHO = "echo"  # In place of a policy, this gives a load to the echo server, which computes nothing.
 
 
 class Document(BaseModel):
@@ -74,6 +75,9 @@ class Load(BaseModel, frozen=True):
     # All operations whose queues are loaded at the same time, or none if one is loaded alone.
     together: tuple[str, ...] = ()
 
+    def without_gpu(self) -> "Load":
+        return self if self.policy == ECHO else self.model_copy(update={"policy": "cpu"})
+
     def __str__(self) -> str:
         settings = dict(self) | {"together": ",".join(self.together)}
         return " ".join(f"{key}={value}" for key, value in settings.items() if value)
@@ -128,10 +132,11 @@ class ServiceStatistics(BaseModel):
     planned: int
     answered: int
     on_gpu: int
-    eta: int | None  # The threshold η of the dispatcher, or None if the GPU gets no work.
+    eta: int | None  # The dispatcher's threshold η, if that is fixed and the GPU gets work.
     threads: str  # Describes the threads of the server and of the load generator.
     in_turns: bool = False  # Whether its windows alternated with those of other servers.
     cache_hit_rate: float | None = None  # Warm-ups included. None without a cache.
+    kernel: str | None = None  # The operating system's, which decides what a frame costs.
 
 
 class Measured(BaseModel):

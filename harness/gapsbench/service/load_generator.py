@@ -3,7 +3,7 @@
 import json
 import math
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -29,10 +29,6 @@ _CHECKED_BYTES = 2**24  # The requests and replies that the helper kernels check
 
 class CannotLoadError(JobError):
     """A load cannot run here, as when the host lacks the sockets or the memory for it."""
-
-
-class FrameTooLargeError(CannotLoadError):
-    """The protocol has no frame for so many of these items."""
 
 
 @dataclass
@@ -137,27 +133,16 @@ class LoadGenerator:
         """Runs a load, and checks every reply. Returns each server's result for each pool."""
         return self.send(ports, load, windows)()
 
-    def lone_latencies(
-        self, ports: Sequence[int], size: int, lengths: Sequence[float], windows: int
-    ) -> list[float]:
-        """Each server's median latency for one frame at a time, or zero if it answered none.
-
-        While a server has answered none, the load is repeated with the next length, in seconds.
-        """
-        for seconds in lengths:
-            load = Load(
-                policy="", connections=1, packing=size, rate=0, burst=1, zipf=0, seconds=seconds
-            )
-            if all(medians := [result.median for result in self.run(ports, load, windows)]):
-                break
-        return medians
-
     def send(
-        self, ports: Sequence[int], load: Load, windows: int
+        self, ports: Sequence[int], load: Load, windows: int, echo_ports: Collection[int] = ()
     ) -> Callable[[], list[LoadResult]]:
-        """Runs a load. Before the next, call the returned function, which checks the replies."""
+        """Runs a load. Before the next, call the returned function, which checks the replies.
+
+        Of the servers among `echo_ports`, only the replies' headers and sizes are checked.
+        """
+        servers = [{"port": port, "echoes": int(port in echo_ports)} for port in ports]
         files = self._kept
-        while "full" in (report := self._run_program(ports, load, windows)):
+        while "full" in (report := self._run_program(servers, load, windows)):
             if not all(file.grow(len(files)) for file in files):
                 raise CannotLoadError(
                     "its replies must be kept to be checked, and need more than "
@@ -175,14 +160,16 @@ class LoadGenerator:
 
         return checked_results
 
-    def _run_program(self, ports: Sequence[int], load: Load, windows: int) -> dict[str, Any]:
+    def _run_program(
+        self, servers: list[dict[str, int]], load: Load, windows: int
+    ) -> dict[str, Any]:
         """Returns the report that harness/native/server/load_generator.cpp describes."""
         if load.packing > min(pool.max_packing for pool in self.pools):
-            raise FrameTooLargeError(f"{load.packing:,} of these items do not fit a frame")
+            raise CannotLoadError(f"{load.packing:,} of these items do not fit a frame")
         # Each thread adds its index to the seed. With equal seeds, requests would arrive in step.
         seeds = ((self.seed + i * self.threads) % 2**64 for i in range(len(self.pools)))
         settings = {
-            "servers": [{"port": port} for port in ports],
+            "servers": servers,
             "operations": [
                 load.model_dump() | pool.settings() | {"seed": seed}
                 for pool, seed in zip(self.pools, seeds, strict=True)
@@ -193,7 +180,7 @@ class LoadGenerator:
             "warm_up_seconds": self.warm_up_seconds,
             "grace_seconds": GRACE_SECONDS,
         }
-        longest_load = len(ports) * (2 * load.seconds + windows * GRACE_SECONDS)
+        longest_load = len(servers) * (2 * load.seconds + windows * GRACE_SECONDS)
         try:
             result = subprocess.run(
                 [self.program, "load"],

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,8 @@ from gapsbench.service.config import encode
 
 PAPER_ETA = 20
 CPU_ONLY_ETA = 2**62  # No queue is longer than this, so the GPU gets nothing.
-FIXED_ETAS = {"cpu": CPU_ONLY_ETA, "gpu": 0, "paper": PAPER_ETA}  # The eta of each such policy.
+# The eta of each policy. Without one, the server goes by the latencies that it measures.
+ETAS = {"cpu": CPU_ONLY_ETA, "gpu": 0, "paper": PAPER_ETA, "measured": None}
 
 # The most items that a CPU thread computes, or nonces that it prepares, at a time. More would only
 # make other requests wait.
@@ -27,7 +28,7 @@ _ITEMS_PER_CPU_THREAD = 32
 
 
 def program(target: Target, flags: str = "") -> Build:
-    """The build of the program that is both server and load generator. `flags` is a CMake list."""
+    """The build of the program with the servers and the load generator. `flags` is a CMake list."""
     if not flags and target.is_draft:
         flags = "-O1"
     return Build(
@@ -46,7 +47,7 @@ class ServedOperation:
 
     operation: str
     base: bytes
-    eta: int
+    eta: int | None
     cpu_unit: Path | None
     gpu_unit: Path | None
 
@@ -90,6 +91,11 @@ class ServerOptions:
             "operations": [operation.settings() for operation in operations],
         }
         return encode(asdict(self) | derived)
+
+    def echo_config(self, reply_bytes: Mapping[str, int]) -> bytes:
+        """The stdin of an echo server that gives each operation's items replies of these sizes."""
+        operations = [{"code": wire.code_of(k), "reply_bytes": v} for k, v in reply_bytes.items()]
+        return encode({"network_threads": self.network_threads, "operations": operations})
 
 
 class StoredEta(NamedTuple):

@@ -23,13 +23,13 @@ class RunningServer(NamedTuple):
 
 
 @contextmanager
-def running(program: Path, config: bytes) -> Iterator[RunningServer]:
+def running(program: Path, config: bytes, command: str = "serve") -> Iterator[RunningServer]:
     """Starts a server, and kills it at the end. Raises JobError then if the server had failed."""
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
         stdin.write(config)
         stdin.seek(0)
         with subprocess.Popen(
-            [program, "serve"],
+            [program, command],
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=stderr,

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.number_parsing import whole_number
 from gapsbench.common.yaml_models import Real, Seconds, Whole, YamlModel, one_or_more, within
-from gapsbench.results.schema import POLICIES, Load
+from gapsbench.results.schema import ECHO, POLICIES, Load
 from gapsbench.service.wire import MAX_FRAME_ITEMS
 from gapsbench.studies.study_keys import Sizes
 
@@ -18,7 +18,9 @@ _MAX_RATE = 10**9
 _QUICK_VALUES = 2  # `--quick` keeps this many values of each list.
 _QUICK_SECONDS = 0.2
 
-_Policies = Annotated[list[str], one_or_more(lambda text: choose("policy", text, POLICIES))]
+_Policies = Annotated[
+    list[str], one_or_more(lambda text: choose("policy", text, [*POLICIES, ECHO]))
+]
 
 
 class Loads(YamlModel):

@@ -195,10 +195,7 @@ class Study(Ablation):
         if self.view == "bandwidth" and backend != "cuda":  # A CPU's two timings are the same.
             here = {replace(row, timing="end_to_end"): None for row in here}
         if self.view == "service" and backend != "cuda":
-            on_cpu = {"policy": "cpu"}
-            here = {
-                replace(r, load=r.load and r.load.model_copy(update=on_cpu)): None for r in here
-            }
+            here = {replace(row, load=row.load and row.load.without_gpu()): None for row in here}
         if backend not in self.libraries:
             return {row: against for row, against in here.items() if row.runs_on(backend)}
         library, operations = catalog.libraries()[backend], catalog.operations()

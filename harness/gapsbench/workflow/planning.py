@@ -18,7 +18,7 @@ from gapsbench.inputs.workload import Workload
 from gapsbench.machine_code.disassembly import TOOLS
 from gapsbench.machine_code.inspection import PlannedInspection
 from gapsbench.results.findings import CEILING, COPY
-from gapsbench.results.schema import Conditions, Setup, StudyRow, StudyRun
+from gapsbench.results.schema import ECHO, Conditions, Setup, StudyRow, StudyRun
 from gapsbench.service import server
 from gapsbench.studies.study import GPU_ONLY_VIEWS, Row, Study
 from gapsbench.timing.sweep import Sweep, ThresholdSearch
@@ -205,7 +205,7 @@ def _add_sweep(plan: Plan, row: Row, stored: StudyRow, backend: str, main: Targe
     if row.load:
         helpers.append(row.operation)  # The helper computes the expected replies.
         program = _add_build(plan, server.program(target))
-        if row.load.policy != "gpu":
+        if row.load.policy not in ("gpu", ECHO):
             cpu_unit = _add_build(plan, build.unit(row.operation, row.variant, cpu))
 
     key_parts = [unit.encode(), (cpu_unit or "").encode(), repr(stored.conditions).encode()]

@@ -51,18 +51,19 @@ class BackendWorkers {
 
   // Starts the threads, which end when the dispatcher is closed.
   void start() {
-    while (threads_.size() < options_.workers) threads_.emplace_back([this] { work(); });
+    while (threads_.size() < options_.workers) threads_.emplace_back([this] { run(); });
   }
 
  private:
   // A worker's loop. The worker releases its executors before it writes the replies, so that
   // another worker can use them meanwhile.
-  void work() {
+  void run() {
     Executor& any = *sets_[0][0].executor;
     Batch batch(any.operation(), any.host_memory());
     for (bool open = true; open;) {
       ExecutorSet& set = acquire();
-      std::vector<Job> jobs = dispatcher_.pop_batch(options_.backend, options_.max_batch_items);
+      Work work = dispatcher_.pop_batch(options_.backend, options_.max_batch_items);
+      std::vector<Job>& jobs = work.jobs;
       const bool computed = succeeds([&] {
         if (!jobs.empty()) {
           compute(set[jobs[0].operation], jobs, batch);
@@ -72,15 +73,16 @@ class BackendWorkers {
       });
       if (!computed && jobs.empty()) open = dispatcher_.wait(options_.backend);
       release(set);
+      if (!jobs.empty()) dispatcher_.finish(work);
       answer(jobs, computed ? &batch : nullptr);
       batch.reset(any.operation());  // Wipes the records now, and not when the next batch comes.
     }
   }
 
-  template <class Work>
-  static bool succeeds(const Work& work) {
+  template <class Action>
+  static bool succeeds(const Action& action) {
     try {
-      work();
+      action();
       return true;
     } catch (const std::exception& failure) {
       std::cerr << "a batch failed: " << failure.what() << '\n';
@@ -118,13 +120,15 @@ class BackendWorkers {
       }
       first += job.header.count;
     }
-    std::ranges::sort(jobs, {},
-                      [](const Job& job) { return std::pair(job.mailbox, job.accepted); });
-    for (auto next = jobs.begin(); next != jobs.end();) {
-      Mailbox* mailbox = next->mailbox;
+    for (const Job& unposted : jobs) {
+      Mailbox* const mailbox = unposted.mailbox;
+      if (mailbox == nullptr) continue;
       mailbox->post([&](Mailbox::Mail& mail) {
-        while (next != jobs.end() && next->mailbox == mailbox)
-          mail.answered.push_back(std::move(*next++));
+        for (Job& job : jobs) {
+          if (job.mailbox != mailbox) continue;
+          job.mailbox = nullptr;
+          mail.answered.push_back(std::move(job));
+        }
       });
     }
   }

@@ -25,13 +25,16 @@ class Connection {
   // A connection that holds so many bytes of unanswered requests and unsent replies is not read.
   static constexpr std::size_t max_held_bytes = 1 << 18;
 
+  // The connection adds its requests to `submitted`. Each must come back to `deliver` or
+  // `refuse_as_busy`.
   Connection(NewConnection accepted, std::uint64_t id, const ServerContext& context,
-             Mailbox& mailbox)
+             Mailbox& mailbox, std::vector<Job>& submitted)
       : socket_(std::move(accepted.socket)),
         connection_slot_(std::move(accepted.connection_slot)),
         id_(id),
         context_(context),
-        mailbox_(mailbox) {}
+        mailbox_(mailbox),
+        submitted_(submitted) {}
 
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -75,6 +78,12 @@ class Connection {
   void deliver(Job job) {
     unanswered_bytes_ -= job.cost;
     queue(std::move(job));
+  }
+
+  // Answers a job whose queue is full.
+  void refuse_as_busy(const Job& job) {
+    unanswered_bytes_ -= job.cost;
+    refuse(job.header, ReplyStatus::busy);
   }
 
   // Takes no more requests. The connection ends when those that it has accepted are answered.
@@ -184,7 +193,7 @@ class Connection {
     return total;
   }
 
-  // Checks a request and hands it to the dispatcher. Any status but ok says why that failed.
+  // Checks a request and makes it a job. Any status but ok says why that failed.
   ReplyStatus submit(const Header& header, ByteView payload, const ServedOperation& served) {
     auto records = served.request.records(payload, header.count);
     if (!records || header.count == 0) return ReplyStatus::invalid;
@@ -200,7 +209,7 @@ class Connection {
     const std::size_t cost = job.cost = sizeof job + job.bytes.capacity() + reply_bytes;
     job.reservation = context_.budget.reserve(cost);
     if (!job.reservation) return status_without_room(cost);
-    if (!context_.dispatcher.try_push(job)) return ReplyStatus::busy;
+    submitted_.push_back(std::move(job));
     unanswered_bytes_ += cost;
     return ReplyStatus::ok;
   }
@@ -253,6 +262,7 @@ class Connection {
   std::uint64_t id_;
   const ServerContext& context_;
   Mailbox& mailbox_;
+  std::vector<Job>& submitted_;
   FrameReader reader_;
   Bytes postponed_;  // Bytes that were read when the connection had no room for another frame.
   MemoryBudget::Reservation arriving_reservation_;

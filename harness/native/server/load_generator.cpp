@@ -138,7 +138,7 @@ class OperationLoad {
   }
 
   // Opens the operation's connections to a server, and shares them among up to `count` threads.
-  QueueThreads connect(const addrinfo& server, std::size_t count) const {
+  QueueThreads connect(const LoadedServer& server, std::size_t count) const {
     QueueThreads threads;
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t connections = (traffic_.connections + i) / count;
@@ -174,7 +174,7 @@ void generate_load() {
     const auto address = resolve("127.0.0.1", server.text("port"));
     ServerThreads& queues = servers.emplace_back();
     for (const OperationLoad& operation : operations) {
-      queues.push_back(operation.connect(*address, thread_count));
+      queues.push_back(operation.connect({*address, server.number<bool>("echoes")}, thread_count));
     }
   }
   try {

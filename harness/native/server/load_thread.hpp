@@ -42,17 +42,24 @@ struct LoadCounts {
   std::size_t planned = 0, answered = 0, on_gpu = 0;
 };
 
+struct LoadedServer {
+  const addrinfo& address;
+  bool echoes;  // The echo server's replies have the right size, but no right content.
+};
+
 class LoadThread {
  public:
   // Opens the connections. `kept` is null if the traffic comes with its expected replies.
   LoadThread(const Traffic& traffic, const Popularity& popularity, KeptReplies* kept,
-             const addrinfo& server, std::size_t connection_count, std::size_t thread_index)
+             const LoadedServer& server, std::size_t connection_count, std::size_t thread_index)
       : traffic_(traffic),
         popularity_(popularity),
         kept_(kept),
+        echoes_(server.echoes),
         random_(traffic.seed + thread_index) {
     for (std::size_t i = 0; i < connection_count; ++i) {
-      connections_.emplace_back().socket = connect_to(server, thread_index * connection_count + i);
+      connections_.emplace_back().socket =
+          connect_to(server.address, thread_index * connection_count + i);
       poller_.add(connections_[i].socket.get(), i);
     }
     poller_.add(timer_.get(), connection_count);
@@ -223,6 +230,7 @@ class LoadThread {
     if (header.count != items.size() || size * items.size() != payload.size()) {
       throw wrong_reply("has the wrong size");
     }
+    if (echoes_) return;
     if (kept_ != nullptr) {
       kept_->add(items, payload);
       return;
@@ -238,6 +246,7 @@ class LoadThread {
   const Traffic& traffic_;
   const Popularity& popularity_;
   KeptReplies* kept_;
+  bool echoes_;
   std::mt19937_64 random_;
   Poller poller_;
   Descriptor timer_{checked(timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK), "make a timer")};

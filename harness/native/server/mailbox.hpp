@@ -22,21 +22,22 @@ class Mailbox {
     bool stop = false;
   };
 
-  // A descriptor that is readable while there is mail.
+  // A descriptor that signals new mail to an edge-triggered poller, and so need not be read.
   int descriptor() const { return wakeup_.get(); }
 
   // Calls change(mail) under the lock, and wakes the network thread.
   template <class Change>
   void post(const Change& change) {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     change(mail_);
-    if (!std::exchange(has_mail_, true)) eventfd_write(wakeup_.get(), 1);
+    const bool is_first = !std::exchange(has_mail_, true);
+    lock.unlock();
+    if (is_first) eventfd_write(wakeup_.get(), 1);
   }
 
   // Returns all the mail, and empties the mailbox.
   Mail collect() {
     const std::scoped_lock lock(mutex_);
-    wakeup_.clear();
     has_mail_ = false;
     return std::exchange(mail_, {});
   }

@@ -1,5 +1,5 @@
-// The main program of the service: `service serve` is the server, and `service load` is its load
-// generator.
+// The main program of the service: `service serve` is the server, `service echo` the echo server,
+// and `service load` the load generator.
 
 #include <malloc.h>
 
@@ -20,8 +20,15 @@ int main(int argc, char** argv) {
   try {
     std::ios::sync_with_stdio(false);
     const std::string command = argc == 2 ? std::span(argv, 2)[1] : "";
-    if (command != "serve" && command != "load") throw std::invalid_argument("say serve or load");
-    command == "serve" ? gapsbench::serve() : gapsbench::generate_load();
+    if (command == "serve") {
+      gapsbench::serve();
+    } else if (command == "echo") {
+      gapsbench::echo();
+    } else if (command == "load") {
+      gapsbench::generate_load();
+    } else {
+      throw std::invalid_argument("say serve, echo or load");
+    }
     return 0;
   } catch (const std::exception& failure) {
     std::cerr << "error: " << failure.what() << '\n';

@@ -13,7 +13,7 @@ namespace gapsbench {
 class NetworkThread {
  public:
   explicit NetworkThread(const ServerContext& context) : context_(context) {
-    poller_.add(mailbox_.descriptor(), mail_id);
+    poller_.add(mailbox_.descriptor(), mail_id, EPOLLIN | EPOLLET);
     thread_ = std::jthread([this] { run(); });
   }
 
@@ -45,6 +45,7 @@ class NetworkThread {
         with_connection(event.data.u64,
                         [&](Connection& connection) { connection.handle(event.events, buffer_); });
       }
+      dispatch();
       if (const auto now = Clock::now(); now >= next_stall_check) {
         next_stall_check = now + stall_check_period;
         for (auto next = connections_.begin(); next != connections_.end();) {
@@ -54,12 +55,27 @@ class NetworkThread {
     }
   }
 
+  // Hands this round's requests to the dispatcher. Refusing one can make its connection read more.
+  void dispatch() {
+    while (!submitted_.empty()) {
+      context_.dispatcher.push(submitted_);
+      if (submitted_.empty()) return;
+      for (const Job& job : std::exchange(submitted_, {})) {
+        with_connection(job.connection, [&](Connection& connection) {
+          connection.refuse_as_busy(job);
+          connection.flush();
+        });
+      }
+    }
+  }
+
   void read_mail() {
     Mailbox::Mail mail = mailbox_.collect();
     // NOLINTNEXTLINE(misc-const-correctness): it is moved from.
     for (NewConnection& accepted : mail.new_connections) {
       poller_.add(accepted.socket.get(), ++last_id_);
-      connections_.try_emplace(last_id_, std::move(accepted), last_id_, context_, mailbox_);
+      connections_.try_emplace(last_id_, std::move(accepted), last_id_, context_, mailbox_,
+                               submitted_);
     }
     for (Job& job : mail.answered) {
       with_connection(job.connection, [&](Connection& connection) {
@@ -103,6 +119,7 @@ class NetworkThread {
   Poller poller_;
   Bytes buffer_ = Bytes(1 << 16);
   std::unordered_map<std::uint64_t, Connection> connections_;
+  std::vector<Job> submitted_;  // The requests that have been read in this round.
   std::uint64_t last_id_ = mail_id;
   bool stopping_ = false;
   std::jthread thread_;

@@ -15,7 +15,8 @@ struct OperationCounters {
 
 struct ServedOperation {
   std::uint8_t code = 0;  // The operation's code in a frame's header.
-  std::size_t eta = 0;    // A queue of up to this many items goes to the CPU.
+  // A queue of up to this many items goes to the CPU. Without it, the measured latencies decide.
+  std::optional<std::size_t> eta;
   RequestFormat request;
   ReplyFormat reply;
   Bytes base;                         // The values that all items share, such as a master key.

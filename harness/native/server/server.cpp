@@ -47,7 +47,7 @@ RequestFormat read_request_format(const Config& config) {
 ServedOperation read_operation(const Config& config) {
   const Config reply = config.section("reply");
   return {.code = static_cast<std::uint8_t>(config.number("code")),
-          .eta = config.number("eta"),
+          .eta = config.text("eta").empty() ? std::nullopt : std::optional(config.number("eta")),
           .request = read_request_format(config.section("request")),
           .reply = {.number_bytes = reply.number("number_bytes"),
                     .words = reply.number("words"),
@@ -157,7 +157,8 @@ void serve() {
   server_wipes = std::ranges::any_of(operations, &Operation::wipes, &ServedOperation::any);
 
   std::atomic<std::size_t> slots_taken = 0;
-  Dispatcher dispatcher(operations, config.number("queue"));
+  Router router(operations, config.number("cpu_batch"), config.number("streams"));
+  Dispatcher dispatcher(operations.size(), std::move(router), config.number("queue"));
   const ServerContext context{operations, dispatcher, budget, config.bytes("public_keys"),
                               in_seconds(config.number<double>("patience"))};
   std::deque<NetworkThread> network;

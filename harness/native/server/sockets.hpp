@@ -52,7 +52,7 @@ class Descriptor {
 
   int get() const { return number_; }
 
-  // Reads an eventfd or a timerfd, so that it is no longer ready.
+  // Reads a timerfd, so that it is no longer ready.
   void clear() const {
     std::uint64_t count = 0;
     [[maybe_unused]] const auto ignored = read(number_, &count, sizeof count);

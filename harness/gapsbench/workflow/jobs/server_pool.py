@@ -9,8 +9,10 @@ from typing import NamedTuple, Self, cast
 
 from gapsbench.common.errors import JobError
 from gapsbench.inputs import round_trip
+from gapsbench.results.schema import ECHO
 from gapsbench.service import server_process, wire
-from gapsbench.service.server import CPU_ONLY_ETA, ServedOperation, ServerOptions
+from gapsbench.service.load_generator import RequestPool
+from gapsbench.service.server import ETAS, ServedOperation, ServerOptions
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow.plan import Plan
 
@@ -18,21 +20,19 @@ _ANSWER_SECONDS = 60
 
 
 class ServerKind(NamedTuple):
-    """What a server is started with. Each field has an entry for each of its operations."""
+    """What a server is started with. It has a unit, or None, for each operation and back end."""
 
-    gpu_units: tuple[str | None, ...]
-    cpu_units: tuple[str | None, ...]
-    etas: tuple[int, ...]
+    policy: str
+    gpu_units: tuple[str | None, ...] = ()
+    cpu_units: tuple[str | None, ...] = ()
 
     @classmethod
-    def of(cls, sweeps: Sequence[Sweep], etas: Sequence[int]) -> Self:
-        """A server's back end has either all of the operations, or none of them."""
-        on_gpu = min(etas) < CPU_ONLY_ETA and sweeps[0].backend == "cuda"
-        return cls(
-            tuple(sweep.unit if on_gpu else None for sweep in sweeps),
-            tuple(sweep.cpu_unit if any(etas) else None for sweep in sweeps),
-            tuple(etas),
-        )
+    def of(cls, sweeps: Sequence[Sweep], policy: str) -> Self:
+        if policy == ECHO:
+            return cls(policy)
+        on_gpu = policy != "cpu" and sweeps[0].backend == "cuda"
+        gpu_units = tuple(sweep.unit if on_gpu else None for sweep in sweeps)
+        return cls(policy, gpu_units, tuple(sweep.cpu_unit for sweep in sweeps))
 
 
 class Counters(NamedTuple):
@@ -62,20 +62,25 @@ def counters(port: int) -> list[Counters]:
 class ServerPool:
     """The servers that offer the operations of `sweeps`, in that order and for their inputs."""
 
-    def __init__(self, plan: Plan, sweeps: Sequence[Sweep]) -> None:
+    def __init__(self, plan: Plan, sweeps: Sequence[Sweep], pools: Sequence[RequestPool]) -> None:
         self.options = ServerOptions.for_cores(plan.machine.cores)
         self._builds, self._sweeps = plan.builds, sweeps
+        self._reply_bytes = {pool.operation: pool.replies.shape[1] for pool in pools}
         self._running: dict[ServerKind, tuple[int, ExitStack]] = {}
 
     def ports(self, kinds: list[ServerKind]) -> list[int]:
         """The ports of these servers. All other servers are stopped first, to free their memory."""
         self.stop([kind for kind in self._running if kind not in kinds])
-        return [*map(self.port, kinds)]
+        for kind in kinds:
+            if kind not in self._running:
+                self._start(kind)
+        return [self._running[kind][0] for kind in kinds]
 
-    def port(self, kind: ServerKind) -> int:
-        if kind not in self._running:
-            self._start(kind)
-        return self._running[kind][0]
+    def counters(self, kind: ServerKind) -> list[Counters]:
+        """A running server's counters, for each operation. The echo server has computed nothing."""
+        if kind.policy == ECHO:
+            return [Counters(0, 0, 0)] * len(self._sweeps)
+        return counters(self._running[kind][0])
 
     def stop(self, kinds: Iterable[ServerKind]) -> None:
         """Stops these servers, and raises JobError if one of them had failed."""
@@ -86,16 +91,24 @@ class ServerPool:
     def close(self) -> None:
         self.stop(self._running)
 
-    def _start(self, kind: ServerKind) -> None:
+    def _config(self, kind: ServerKind) -> bytes:
+        if kind.policy == ECHO:
+            return self.options.echo_config(self._reply_bytes)
+
         def path(unit: str | None) -> Path | None:
             return self._builds[unit].path if unit else None
 
+        eta = ETAS[kind.policy]
         served = [
             ServedOperation(
                 sweep.operation, round_trip.packed_base(sweep.inputs), eta, path(cpu), path(gpu)
             )
-            for sweep, gpu, cpu, eta in zip(self._sweeps, *kind, strict=True)
+            for sweep, gpu, cpu in zip(self._sweeps, kind.gpu_units, kind.cpu_units, strict=True)
         ]
+        return self.options.config(served)
+
+    def _start(self, kind: ServerKind) -> None:
         program, stack = self._builds[cast(str, self._sweeps[0].server)].path, ExitStack()
-        running = stack.enter_context(server_process.running(program, self.options.config(served)))
+        command = "echo" if kind.policy == ECHO else "serve"
+        running = stack.enter_context(server_process.running(program, self._config(kind), command))
         self._running[kind] = running.port, stack

@@ -8,8 +8,9 @@ from typing import cast
 from gapsbench.checks.input_cache import Helpers, InputCache
 from gapsbench.checks.reference_pool import ReferencePool
 from gapsbench.common.errors import GapsbenchError, JobError
+from gapsbench.host import machine
 from gapsbench.host.clocks import Clocks, Readings, cpu_megahertz
-from gapsbench.results.schema import Cell, Measured, ServiceStatistics, Setup, Skipped
+from gapsbench.results.schema import ECHO, Cell, Measured, ServiceStatistics, Setup, Skipped
 from gapsbench.runner.client import Session
 from gapsbench.service.load_generator import (
     GRACE_SECONDS,
@@ -19,13 +20,12 @@ from gapsbench.service.load_generator import (
     LoadResult,
     RequestPool,
 )
-from gapsbench.service.server import CPU_ONLY_ETA
+from gapsbench.service.server import ETAS
 from gapsbench.timing.sampler import DisturbedError, await_idle
 from gapsbench.timing.sweep import Sweep
 from gapsbench.workflow.jobs.open_sweep import Announce
-from gapsbench.workflow.jobs.server_etas import ServerEtas
 from gapsbench.workflow.jobs.server_loads import ServerLoad, pending_loads, rounds
-from gapsbench.workflow.jobs.server_pool import ServerKind, ServerPool, counters
+from gapsbench.workflow.jobs.server_pool import ServerKind, ServerPool
 from gapsbench.workflow.plan import Plan
 
 _POOL = {"cuda": 2**17, "cpu": 2**8}  # How many distinct requests a load draws from, in all.
@@ -46,7 +46,6 @@ class _LoadTest:
         self, servers: ServerPool, generator: LoadGenerator, await_idle: Callable[[], None]
     ) -> None:
         self._servers, self._generator, self._await_idle = servers, generator, await_idle
-        self._etas = ServerEtas(servers, generator)
 
     def undisturbed_results(self, loads: list[ServerLoad]) -> list[_Results]:
         """The machine must be idle before the loads and after them, or they are run again."""
@@ -57,13 +56,12 @@ class _LoadTest:
                 self._await_idle()
                 break
             except DisturbedError as error:
-                self._etas.forget()
                 results = [[error.as_result()] * len(load.sweeps) for load in loads]
         return results
 
     def results(self, loads: list[ServerLoad]) -> list[_Results]:
         """Times the loads in turns; or one by one, if their servers do not fit together."""
-        kinds = [ServerKind.of(load.sweeps, self._etas.of(load)) for load in loads]
+        kinds = [ServerKind.of(load.sweeps, load.settings.policy) for load in loads]
         try:
             return self._in_turns(loads, kinds)
         except LateServerError as late:
@@ -92,9 +90,10 @@ class _LoadTest:
 
     def _in_turns(self, loads: list[ServerLoad], kinds: list[ServerKind]) -> list[_Results]:
         first, settings, ports = loads[0].sweeps[0], loads[0].settings, self._servers.ports(kinds)
-        before = [*map(counters, ports)]
+        before = [*map(self._servers.counters, kinds)]
+        echoes = [port for port, kind in zip(ports, kinds, strict=True) if kind.policy == ECHO]
         with Clocks(first.backend).watching() as readings:
-            checked = self._generator.send(ports, settings, first.conditions.repetitions)
+            checked = self._generator.send(ports, settings, first.conditions.repetitions, echoes)
         if first.backend != "cuda":
             readings.megahertz = cpu_megahertz()
         outcomes = iter(checked())
@@ -103,17 +102,16 @@ class _LoadTest:
         )
         results: list[_Results] = []
         still_busy = []  # A server that may still be busy with this load is replaced for the next.
-        for load, kind, port, starts in zip(loads, kinds, ports, before, strict=True):
+        for load, kind, starts in zip(loads, kinds, before, strict=True):
             own: list[Measured | Skipped] = []
-            for sweep, eta, start, end in zip(
-                load.sweeps, kind.etas, starts, counters(port), strict=True
-            ):
+            ends = self._servers.counters(kind)
+            for sweep, start, end in zip(load.sweeps, starts, ends, strict=True):
                 outcome = next(outcomes)
                 if outcome.answered < max(outcome.planned, 1):
                     still_busy.append(kind)
                 if outcome.answered:
                     hit_rate = end.hit_rate_since(start)
-                    served = self._served(sweep, eta, outcome, len(loads) > 1, hit_rate)
+                    served = self._served(sweep, kind.policy, outcome, len(loads) > 1, hit_rate)
                     own.append(_measured(outcome, served, readings))
                 else:
                     own.append(_unanswered(sweep, silent))
@@ -122,7 +120,7 @@ class _LoadTest:
         return results
 
     def _served(
-        self, sweep: Sweep, eta: int, outcome: LoadResult, in_turns: bool, hit_rate: float | None
+        self, sweep: Sweep, policy: str, outcome: LoadResult, in_turns: bool, hit_rate: float | None
     ) -> ServiceStatistics:
         options, generator = self._servers.options, self._generator
         threads = [f"c1 = {options.network_threads}"]
@@ -137,10 +135,11 @@ class _LoadTest:
             planned=outcome.planned,
             answered=outcome.answered,
             on_gpu=outcome.on_gpu,
-            eta=eta if eta < CPU_ONLY_ETA else None,
+            eta=None if policy == "cpu" else ETAS.get(policy),
             threads=", ".join(threads),
             in_turns=in_turns,
             cache_hit_rate=hit_rate,
+            kernel=machine.operating_system(),
         )
 
 
@@ -191,16 +190,14 @@ def measure(
     sweeps = loads[0].sweeps  # All the loads of a job have these operations and inputs.
     first = sweeps[0]
     helpers = [unit for sweep in sweeps for unit in plan.helpers(sweep).values()]
-    with (
-        Session(plan.builds[first.runner].path, helpers) as runner,
-        closing(ServerPool(plan, sweeps)) as servers,
-    ):
+    with Session(plan.builds[first.runner].path, helpers) as runner:
         size = _POOL[first.backend] // len(sweeps)
         pools = [_request_pool(plan, runner, sweep, size) for sweep in sweeps]
         program = plan.builds[cast(str, first.server)].path
         threads = max(1, plan.machine.cores // 4)
         generator = LoadGenerator(program, pools, threads, first.conditions.seed)
         idle = partial(await_idle, runner, cast(Setup, first.conditions.setup))
-        test = _LoadTest(servers, generator, idle)
-        for in_turns in rounds(loads):
-            yield from _measure_round(plan, test, in_turns, announce)
+        with closing(ServerPool(plan, sweeps, pools)) as servers:
+            test = _LoadTest(servers, generator, idle)
+            for in_turns in rounds(loads):
+                yield from _measure_round(plan, test, in_turns, announce)
