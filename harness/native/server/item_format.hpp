@@ -39,7 +39,7 @@ class ByteWriter {
  public:
   explicit ByteWriter(std::size_t max_bytes) : bytes_(max_bytes) {}
 
-  void add(ByteView part) { std::ranges::copy(part, skip(part.size()).begin()); }
+  void add(ByteView part) { std::copy_n(part.data(), part.size(), skip(part.size()).data()); }
   void add_word(std::uint32_t word) { add(std::as_bytes(std::span(&word, 1))); }
   void pad() { skip(padded_size(used_) - used_); }
 

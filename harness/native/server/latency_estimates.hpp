@@ -30,7 +30,7 @@ class LatencyEstimates {
  private:
   // A time counts half after so many further batches. A back end that has just become the slower
   // one may only have been disturbed, so its times fade quickly until further tries confirm them.
-  // In the end, the tries take about 2 / longest_half_life of all time.
+  // In the end, the tries take about 2 / longest_half_life of the time.
   static constexpr double shortest_half_life = 4, longest_half_life = 256;
 
   struct Time {
