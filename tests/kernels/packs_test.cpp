@@ -136,7 +136,7 @@ TEST(PackScheduler, RunsEachItemOnceAndOnAFiberOfItsOwn) {
   EXPECT_EQ(runs, std::vector(50, 1));
 }
 
-#if defined(__AVX512IFMA__)
+#ifdef __AVX512IFMA__
 template <class V>
 std::vector<u64> every_instruction(const PerItem<u64> (&inputs)[3], const u64 (&table)[16]) {
   const V a = V::of(inputs[0]);

@@ -25,10 +25,13 @@ class EchoConnection {
   // Answers what has come. `requests` and `replies` are scratch space.
   void answer(Bytes& requests, Bytes& replies) {
     const ssize_t size = recv(socket_.get(), requests.data(), requests.size(), 0);
+    if (size <= 0) {
+      socket_ = Descriptor();
+      return;
+    }
     Replies sink{sizes_, replies};
     replies.clear();
-    if (size > 0) reader_.feed(ByteView(requests).first(size), sink);
-    if (size <= 0) socket_ = Descriptor();
+    reader_.feed(ByteView(requests).first(size), sink);
     // The socket blocks until all is sent. A failure shows in the next call of recv.
     if (!replies.empty()) send(socket_.get(), replies.data(), replies.size(), MSG_NOSIGNAL);
   }
