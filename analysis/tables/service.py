@@ -162,7 +162,8 @@ def _notes(data: pd.DataFrame) -> Iterator[str]:
     if any(data.policy == ECHO):
         yield (
             "The policy echo is a server that computes nothing, and answers with zeros of the true "
-            "size. It is the ceiling of this host and generator. Of echo: the throughput over its."
+            "size. It is the ceiling of this host and generator. Of echo: a row's throughput as a "
+            "share of that ceiling."
         )
     if data.over_better.notna().any():
         yield "Over better: the median latency over the lower one of the policies cpu and gpu."

@@ -144,8 +144,8 @@ def test_outputs_that_differ_are_not_timed(monkeypatch):
 @pytest.mark.parametrize(
     ("a", "b", "operation", "has_ifma", "suffix"),
     [
-        ("best", "best+lookup=masked", "g1.mul", True, "+cpu_pack=off"),
-        ("best", "best+lookup=masked", "g1.mul", False, ""),
+        ("best", "best+lookup=scan", "g1.mul", True, "+cpu_pack=off"),
+        ("best", "best+lookup=scan", "g1.mul", False, ""),
         ("best", "best+inline=off", "fq.mul", True, ""),
         ("best", "best+cpu_pack=off", "g1.mul", True, ""),
         ("best", "best", "g1.mul", True, ""),

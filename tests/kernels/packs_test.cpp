@@ -85,6 +85,22 @@ TYPED_TEST(PackedFields, ReduceSumsUpToTheirStatedBoundOnEitherSide) {
   }
 }
 
+template <int Bits>
+struct AllOnes {
+  static constexpr UInt<12> value = [] {
+    UInt<12> m{};
+    for (int i = 0; i < Bits; ++i) m[i / 32] |= 1U << i % 32;
+    return m;
+  }();
+};
+
+// A BLS12 curve of a user's may have a prime of any of these lengths.
+TEST(Packs, AreLeftOutForAPrimeWhoseLimbsDoNotSuitThem) {
+  EXPECT_FALSE(fits_packs<AllOnes<360>>);  // Seven limbs of 52 bits are less than 12 of 32.
+  EXPECT_FALSE(fits_packs<AllOnes<368>>);  // The top limb has only four bits.
+  EXPECT_TRUE(fits_packs<AllOnes<377>>);
+}
+
 // A call that notes the size of each pack in which it is computed.
 struct NotedCall : PackCall {
   std::vector<int>* sizes;

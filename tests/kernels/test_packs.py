@@ -63,12 +63,19 @@ def test_packs_take_each_change_of_best(family, variant, load_cases):
     assert_answers(family_cases(family), load_cases, variant, target("cpu"))
 
 
-@pytest.mark.parametrize(("has_ifma", "value"), [(True, "ifma"), (True, "off"), (False, "ifma")])
-def test_only_a_unit_with_packs_is_compiled_for_ifma(has_ifma, value):
-    cpu = Target.cpu(with_ifma=has_ifma)
-    unit = build.unit("g1.mul", Variant.parse(f"best+cpu_pack={value}"), cpu)
-    assert ("-mavx512ifma" in unit.target.flags) == (has_ifma and value == "ifma")
-    assert ("IFMA" in unit.target.compiler) == (has_ifma and value == "ifma")
+@pytest.mark.parametrize(
+    ("has_ifma", "variant", "has_packs"),
+    [
+        (True, "best", True),
+        (False, "best", False),
+        (True, "best+cpu_pack=off", False),
+        (True, "best+lookup=scan", False),
+    ],
+)
+def test_only_a_unit_with_packs_is_compiled_for_ifma(has_ifma, variant, has_packs):
+    unit = build.unit("g1.mul", Variant.parse(variant), Target.cpu(with_ifma=has_ifma))
+    assert ("-mavx512ifma" in unit.target.flags) == has_packs
+    assert ("IFMA" in unit.target.compiler) == has_packs
 
 
 @pytest.mark.skipif(not machine.has_extensions(*machine.IFMA), reason="this processor has no IFMA")

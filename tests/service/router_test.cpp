@@ -85,6 +85,18 @@ TEST_F(MadeUpHost, AQueueWaitsForABusyCpuOnlyIfThatIsQuickerThanTheGpu) {
   EXPECT_EQ(router.choose(0, 1, running.expected_end + in_seconds(0.002)), Backend::gpu);
 }
 
+TEST_F(MadeUpHost, AShortQueueDoesNotWaitForLongBatchesOnAllStreams) {
+  constexpr std::size_t many = 65536;
+  router.start(Backend::gpu, 0, many, now + in_seconds(10));
+  gpu_batch = 20;
+  mean_loss(3, many, many);
+  gpu_batch = 1.1;
+  mean_loss(200, 64, 64);
+  EXPECT_EQ(router.choose(0, 64, now), Backend::gpu);
+  router.start(Backend::gpu, 0, many, now);
+  EXPECT_EQ(router.choose(0, 64, now), Backend::cpu);
+}
+
 TEST_F(MadeUpHost, TimesUnderLoadDoNotMisleadAfterIt) {
   const Router::Ticket load = router.start(Backend::gpu, 0, cpu_batch + 1, now);
   gpu_batch = 10;

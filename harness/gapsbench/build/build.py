@@ -165,7 +165,7 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
         del settings["multiplier"]
     parts = [str(value) for value in settings.values() if catalog.is_part(value)]
     flags = (*target.flags, *(flag for part in parts for flag in user_code.flags_of(part)))
-    if settings.get("cpu_pack") == "ifma":
+    if variant.effective_settings(family, target.backend).get("cpu_pack") == "ifma":
         flags = (*target.ifma_flags, *flags)
     return Build(
         label=f"{family} ({variant}, {target.backend})",

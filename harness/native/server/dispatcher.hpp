@@ -23,22 +23,14 @@ class Dispatcher {
   Dispatcher(std::size_t operations, Router router, std::size_t queue_limit)
       : queues_(operations), router_(std::move(router)), queue_limit_(queue_limit) {}
 
-  // Moves each job into its queue, and leaves in `jobs` only those whose queue is full. A network
+  // Moves each job into its queue, and leaves in `jobs` only those that found no room. A network
   // thread hands over all that it has read in one round, and so takes the lock once.
   void push(std::vector<Job>& jobs) {
     std::unique_lock lock(mutex_);
     const auto now = Clock::now();
     std::size_t refused = 0;
     for (Job& job : jobs) {
-      Queue& queue = queues_[job.operation];
-      if (queue.items != 0 && queue.items + job.header.count > queue_limit_) {
-        std::swap(jobs[refused++], job);
-        continue;
-      }
-      if (queue.items == 0) queue.chosen = now;
-      job.accepted = now;
-      queue.jobs.push_back(std::move(job));
-      queue.items += queue.jobs.back().header.count;
+      if (!try_add(job, now)) std::swap(jobs[refused++], job);
     }
     jobs.resize(refused);
     route_and_unlock(lock, now);
@@ -91,6 +83,21 @@ class Dispatcher {
   };
 
   static constexpr std::size_t max_batch_bytes = std::size_t{1} << 26;
+
+  // Leaves the job alone, and returns false, if its queue is full or the host has no memory.
+  bool try_add(Job& job, Clock::time_point now) {
+    Queue& queue = queues_[job.operation];
+    const std::size_t items = queue.items + job.header.count;
+    if (queue.items != 0 && items > queue_limit_) return false;
+    job.accepted = now;
+    try {
+      queue.jobs.push_back(std::move(job));
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+    if (std::exchange(queue.items, items) == 0) queue.chosen = now;
+    return true;
+  }
 
   // Moves jobs into `batch`, and returns the number of their items.
   static std::size_t take_front(Queue& queue, std::size_t limit, std::vector<Job>& batch) {

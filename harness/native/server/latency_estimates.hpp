@@ -4,7 +4,6 @@
 #pragma once
 
 #include <array>
-#include <map>
 
 #include "server/frame.hpp"
 
@@ -30,7 +29,7 @@ class LatencyEstimates {
  private:
   // A time counts half after so many further batches. A back end that has just become the slower
   // one may only have been disturbed, so its times fade quickly until further tries confirm them.
-  // In the end, the tries take about 2 / longest_half_life of the time.
+  // In the end, the tries lose about 2 / longest_half_life of the time.
   static constexpr double shortest_half_life = 4, longest_half_life = 256;
 
   struct Time {
@@ -61,11 +60,11 @@ class LatencyEstimates {
 
   // Sizes share their times if they round up to the same four leading bits.
   OfSize& of_size(std::size_t items) {
-    const std::size_t step = std::max<std::size_t>(std::bit_floor(items) / 8, 1);
-    return sizes_[(items + step - 1) / step * step];
+    const int dropped = std::max(static_cast<int>(std::bit_width(items - 1)) - 4, 0);
+    return sizes_.at((std::size_t{8} * dropped) + ((items - 1) >> dropped));
   }
 
-  std::map<std::size_t, OfSize> sizes_;
+  std::array<OfSize, 256> sizes_;  // Enough for 2^34 items.
 };
 
 }  // namespace gapsbench

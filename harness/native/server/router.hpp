@@ -54,7 +54,6 @@ class Router {
     BackendState& state = state_of(ticket.backend);
     state.expected_ends.erase(state.expected_ends.find(ticket.expected_end));
     state.last_finish = now;
-    if (ticket.items > cpu_batch_) return;
     const std::chrono::duration<double> took = now - ticket.start;
     estimates(ticket.operation, ticket.under_load)
         .record(ticket.backend, ticket.items, took.count());
@@ -80,7 +79,7 @@ class Router {
 
   Clock::duration expected(Backend backend, std::size_t operation, std::size_t items) {
     LatencyEstimates& known = estimates(operation, is_under_load());
-    return in_seconds(known.seconds(backend, std::min(items, cpu_batch_)));
+    return in_seconds(known.seconds(backend, items));
   }
 
   // The time until a back end has room. A batch that is overdue is taken to need as long again.

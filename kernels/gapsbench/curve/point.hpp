@@ -2,8 +2,8 @@
 // coordinates.
 //
 // The additions handle equal, opposite and infinite points, through branches that random inputs
-// never take. A pack cannot branch, and gets a z of zero in those cases. The curve must have no
-// point of order two.
+// never take. A pack cannot branch, and gets a z of zero in those cases. It must not add an
+// infinite affine point to a finite one. The curve must have no point of order two.
 #pragma once
 
 #include "gapsbench/base/pack.hpp"

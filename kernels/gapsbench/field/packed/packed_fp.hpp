@@ -222,9 +222,10 @@ struct Fp<Modulus, InPack<Switches>> {
   static constexpr int single_r_bits = 32 * limb_count<Modulus>;
   static constexpr int word_count = single_r_bits / 64;
 
-  // 2^Exponent modulo m, for an exponent of at least single_r_bits.
+  // 2^Exponent modulo m.
   template <int Exponent>
   struct PowerOfTwo {
+    static_assert(Exponent >= single_r_bits);
     static constexpr Integer value = [] {
       Integer x = Constants::one;
       for (int i = single_r_bits; i < Exponent; ++i) x = Constants::add(x, x);

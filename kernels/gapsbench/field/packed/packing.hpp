@@ -33,9 +33,9 @@ struct PrimeFieldOf<Fp<Modulus, Config>> {
 template <template <class> class T, class Part>
 struct PrimeFieldOf<T<Part>> : PrimeFieldOf<Part> {};
 
-// Whether packs can compute modulo this prime. Its top limb must be large enough to estimate a
-// quotient. A sum of products in its tower must be reducible, and none of its columns may overflow
-// a lane.
+// Whether packs can compute modulo this prime. Their R must be at least that of a single element,
+// and the prime's top limb large enough to estimate a quotient. A sum of products in its tower must
+// be reducible, and none of its columns may overflow a lane.
 template <class Modulus>
 inline constexpr bool fits_packs = [] {
   constexpr int n = packed_limb_count<Modulus>;
@@ -48,7 +48,7 @@ inline constexpr bool fits_packs = [] {
     constexpr int with_xi = std::max(k * (1 + beta) + 3 * beta, 1 + beta + 3 * k);
     products = 6 * with_xi + 6 * std::max(1 + beta, 3);
   }
-  return packed_limb(Modulus::value, n - 1) >= 256 &&
+  return ifma_bits * n >= 32 * limb_count<Modulus> && packed_limb(Modulus::value, n - 1) >= 256 &&
          std::cmp_less_equal(products, packed_capacity<Modulus>) &&
          (products + 2) * (2 * n - 1) < 2048;
 }();
@@ -116,7 +116,8 @@ struct PackedFunctionCall : PackCall {
 // share a pack only if they have the same `shared`, which must be all that `function` captures.
 //
 // Packs add points without a test for equal, opposite or infinite ones. Each of these cases makes z
-// zero for good, so an item whose result is infinity is left to its caller too.
+// zero for good, so an item whose result is infinity is left to its caller too. That needs an
+// affine addend to be infinity only if the sum is, which holds since no recoding has a zero digit.
 template <class Element, class Result, class Function, class... Args>
 bool computed_in_pack(PackCost cost, const void* shared, Result& result, const Function& function,
                       const Args&... args) {
