@@ -29,7 +29,7 @@ def _git(checkout, *arguments):
 
 def _commit(checkout):
     _git(checkout, "init", "-q")
-    _git(checkout, "add", "--", ".", ":!build", ":!results")
+    _git(checkout, "add", "--", ".", ":!build", ":!results", ":!*.pyc")
     _git(checkout, "commit", "-qm", "A state")
 
 

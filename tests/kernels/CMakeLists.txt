@@ -12,4 +12,6 @@ target_include_directories(properties PRIVATE ../../kernels ../../harness/native
 target_include_directories(properties PRIVATE ../mocks/cuda)
 target_compile_options(properties PRIVATE ${FLAGS} -Wall -Wextra)
 target_precompile_headers(properties PRIVATE support.hpp)
+list(FILTER TESTS INCLUDE REGEX "/service/[^/]*$")  # The server's names clash with the kernels'.
+set_source_files_properties(${TESTS} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(properties PRIVATE GTest::gtest_main)

@@ -33,21 +33,27 @@ struct PrimeFieldOf<Fp<Modulus, Config>> {
 template <template <class> class T, class Part>
 struct PrimeFieldOf<T<Part>> : PrimeFieldOf<Part> {};
 
-// Whether packs can compute modulo this prime. Their R must be at least that of a single element,
-// and the prime's top limb large enough to estimate a quotient. A sum of products in its tower must
-// be reducible, and none of its columns may overflow a lane.
+// The most products in one sum. In a pairing's tower, that is a sum of a cyclotomic squaring.
 template <class Modulus>
-inline constexpr bool fits_packs = [] {
-  constexpr int n = packed_limb_count<Modulus>;
-  int products = 2;
+constexpr int most_summed_products() {
   if constexpr (requires { typename Modulus::Curve; }) {
     constexpr int beta = -Modulus::Curve::u_squared;
     constexpr int k = Modulus::Curve::xi_minus_u;
-    // The most products in a coefficient of xi times a product in Fq2. The largest sum is that of a
-    // cyclotomic squaring.
+    // The most products in a coefficient of xi times a product in Fq2.
     constexpr int with_xi = std::max(k * (1 + beta) + 3 * beta, 1 + beta + 3 * k);
-    products = 6 * with_xi + 6 * std::max(1 + beta, 3);
+    return 6 * with_xi + 6 * std::max(1 + beta, 3);
+  } else {
+    return 2;
   }
+}
+
+// Whether packs can compute modulo this prime. Their R must be at least that of a single element,
+// and the prime's top limb large enough to estimate a quotient. Each sum of products must be
+// reducible, and none of its columns may overflow a lane.
+template <class Modulus>
+inline constexpr bool fits_packs = [] {
+  constexpr int n = packed_limb_count<Modulus>;
+  constexpr int products = most_summed_products<Modulus>();
   return ifma_bits * n >= 32 * limb_count<Modulus> && packed_limb(Modulus::value, n - 1) >= 256 &&
          std::cmp_less_equal(products, packed_capacity<Modulus>) &&
          (products + 2) * (2 * n - 1) < 2048;
