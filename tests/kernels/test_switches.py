@@ -143,7 +143,8 @@ def _on_the_cpu(family: str, variant: Variant) -> Iterator[tuple[str, Variant, b
     """Yields each way in which the CPU tests a variant, and whether only --exhaustive does so.
 
     `paper` and its changes have every value of every switch between them, so they are the ones
-    that run sanitized. Only --exhaustive also runs a plain build that no other test needs.
+    that run sanitized. Only --exhaustive also runs a plain build that no other test needs, and
+    fills tables of 16-bit windows in other groups than G1.
     """
     settings = variant.settings(family, "cpu")
     window = settings.get("fixed_window", 0)
@@ -155,7 +156,8 @@ def _on_the_cpu(family: str, variant: Variant) -> Iterator[tuple[str, Variant, b
     if family in MOSTLY_ON_OTHER_CURVES:
         yield "cpu", variant, ("team", "always") not in variant.changes
     elif variant.preset == "paper":
-        yield "cpu", variant, bool(variant.changes) and window <= 8
+        needs_own_build = window > 8 and (window < 16 or family == "g1_fixed")
+        yield "cpu", variant, bool(variant.changes) and not needs_own_build
     elif window > 8 and not is_of_tables and variant != Variant("best"):
         yield from (("cpu", variant, True), ("cpu", with_small_tables(variant), False))
     else:
