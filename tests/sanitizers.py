@@ -14,7 +14,6 @@ _FLAGS = (
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",  # ASan misses an index between a vector's size and its capacity.
     "-Og",  # With the sanitizers, -O1 takes twice as long to compile.
-    "--param=asan-instrumentation-with-call-threshold=0",  # Inlined checks are slow to compile.
     "-DGAPSBENCH_DRAFT",
     "-DGAPSBENCH_CONTRACTS",
 )
