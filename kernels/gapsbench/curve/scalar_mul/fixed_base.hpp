@@ -62,16 +62,27 @@ class FixedBase {
 
   // k must be below the group's order. Sum is the form of the running sum, and needs only a group's
   // Element, `lift` and `add`. That `add` may ask whether the sum has just been lifted.
-  template <class Sum = G>
-  GB_INLINE typename Sum::Element multiply(const U256& k) const {
-    if constexpr (Packable<Entry>) {
+  // Group is G, or its counterpart in a pack.
+  template <class Sum = G, class Group = G>
+  GB_INLINE typename Sum::Element multiply(const ScalarOf<Group>& k) const {
+    if constexpr (Packable<typename Group::Entry>) {
       const auto of_pack = [this](const PerItem<U256>& scalars) {
-        return sum_windows<Packed<G>, Packed<Sum>>(PackedRecoding<Recoding>(scalars));
+        return multiply<Packed<Sum>, Packed<G>>(scalars);
       };
       typename Sum::Element sum;
       if (computed_in_pack<Entry>(PackCost::fixed_base, this, sum, of_pack, k)) return sum;
     }
-    return sum_windows<G, Sum>(recode(k));
+    const RecodingFor<Group, Recoding> recoded = recode(k);
+    typename Sum::Element sum = Sum::lift(value<Group>(0, recoded));
+    GB_ROLLED
+    for (int i = 1; i < windows; ++i) {
+      if constexpr (requires(typename Group::Entry e) { Sum::add(sum, e, true); }) {
+        Sum::add(sum, value<Group>(i, recoded), i == 1);
+      } else {
+        Sum::add(sum, value<Group>(i, recoded));
+      }
+    }
+    return sum;
   }
 
   // Does the same, but leaves most additions to Sum::add_distinct. In odd digits, the sum of the
@@ -99,20 +110,7 @@ class FixedBase {
     return Recoding(k);
   }
 
-  // Group is G, or its counterpart in a pack.
-  template <class Group, class Sum>
-  GB_INLINE typename Sum::Element sum_windows(const RecodingFor<Group, Recoding>& recoded) const {
-    typename Sum::Element sum = Sum::lift(value<Group>(0, recoded));
-    GB_ROLLED
-    for (int i = 1; i < windows; ++i) {
-      if constexpr (requires(typename Group::Entry e) { Sum::add(sum, e, true); }) {
-        Sum::add(sum, value<Group>(i, recoded), i == 1);
-      } else {
-        Sum::add(sum, value<Group>(i, recoded));
-      }
-    }
-    return sum;
-  }
+  static auto recode(const PerItem<U256>& scalars) { return PackedRecoding<Recoding>(scalars); }
 
   template <class Group = G>
   GB_INLINE decltype(auto) value(int position, const RecodingFor<Group, Recoding>& recoded) const {
