@@ -92,6 +92,7 @@ def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp
     assert "nothing to build or measure" in again.stderr
 
 
+@pytest.mark.exhaustive
 def test_a_missing_or_unsuitable_library_is_not_measured_and_the_rest_is(study_file, tmp_path):
     wrong = tmp_path / 'my "库" folder'
     for folder in ("lib", "include/relic"):

@@ -7,7 +7,9 @@ from tests.baselines.support import admitted, reproduce
 OPERATIONS = ["sm4.ecb", "sm4.ecb_decrypt", "sm4.ctr", "sm3.hash"]
 
 
-@pytest.mark.parametrize("library", ["openssl", "gmssl"])
+@pytest.mark.parametrize(
+    "library", ["openssl", pytest.param("gmssl", marks=pytest.mark.exhaustive)]
+)
 def test_a_library_gives_our_bytes_on_one_thread_and_on_two(library, study_file, tmp_path):
     assert list(admitted(library, "sm4.ecb")[2].methods) == OPERATIONS
     study = study_file(

@@ -192,6 +192,7 @@ def _with_own_header(checkout, folder):
     return folder / "mine.hpp", {"CXXFLAGS": f"-I'{folder}' -march=native"}
 
 
+@pytest.mark.exhaustive
 def test_compare_sees_that_the_users_own_header_was_broken(checkout, tmp_path):
     header, env = _with_own_header(checkout, tmp_path)
     command = ["compare", "paper", "paper", "--op", "fq.mul", "--backend", "cpu", "--no-sass"]

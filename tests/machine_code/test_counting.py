@@ -56,6 +56,7 @@ def test_an_inversion_is_counted_as_one_but_its_multiplies_are_not_lost():
     assert 108 * (Q.bit_length() - 4) < inside < (108 + 136) * Q.bit_length()
 
 
+@pytest.mark.exhaustive
 def test_a_table_that_only_a_gpu_has_is_counted():
     """Windows of 20 bits save 3 of 16 additions: 8 products and 2 squares, less a reduction."""
     wide, common = (_counts("g1.mul_fixed", f"best+g1_table={size}") for size in ("wide", "common"))

@@ -247,6 +247,7 @@ def _busy_loops_on_our_core():
                 process.wait()
 
 
+@pytest.mark.exhaustive
 def test_a_busy_loop_on_the_same_core_is_noticed(checkout):
     """The batch is large enough for a sample to outlast any time slice of the scheduler."""
     options = ["--op", "fq.mul", "--batch", 2048, "--backend", "cpu", "--no-sass", "--json"]

@@ -76,6 +76,7 @@ def test_the_known_answers_of_sm3_have_every_length_of_the_last_block():
     assert lengths == set(range(64))
 
 
+@pytest.mark.exhaustive
 def test_a_study_that_meets_a_fault_leaves_what_is_stored(study_file, tmp_path):
     (tmp_path / "mine.cpp").symlink_to(faulty_sum("cpu"))
     keys = "operations: fq.add\nvariants: [paper, mine.cpp]\nrepetitions: 2\nbatch: "

@@ -67,6 +67,7 @@ def test_conversions_outside_the_time_are_reported(converting):
     assert outcome.rates and outcome.untimed_work == ([], [])
 
 
+@pytest.mark.exhaustive
 def test_tune_varies_a_kernels_own_switches(converting, capsys):
     tune.tune(str(converting), batch="64")
     assert f"use the variant {converting}+REPEATS=1" in capsys.readouterr().err
