@@ -12,6 +12,7 @@ def test_kernel_properties():
     project = ROOT / "tests" / "kernels"
     tests = sorted(project.parent.glob("*/*_test.cpp"))
     flags = [*sanitized_cpu().flags, *sanitized_cpu().ifma_flags]
+    flags.append("--param=asan-instrumentation-with-call-threshold=0")  # That compiles sooner.
     build = Build(
         label="the property tests",
         stem="properties",
@@ -21,7 +22,8 @@ def test_kernel_properties():
         definitions={"FLAGS": ";".join(flags), "TESTS": ";".join(map(str, tests))},
     )
     build.run()
-    assert all(call in build.path.read_bytes() for call in (b"__asan_report", b"__ubsan_handle"))
+    checks = (rb"__asan_(report_)?load", rb"__ubsan_handle")
+    assert all(re.search(check, build.path.read_bytes()) for check in checks)
     result = subprocess.run([build.path, "--gtest_brief=1"], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     assert re.search(r"PASSED +\] [1-9]", result.stdout)
