@@ -7,6 +7,7 @@ from gapsbench.catalog.catalog import Preset
 from gapsbench.catalog.variant import Variant
 from gapsbench.cli import listing
 from gapsbench.common.errors import InputError
+from gapsbench.host.toolchain import Card
 from gapsbench.studies import study_files
 
 
@@ -26,6 +27,20 @@ def test_a_file_is_a_preset(write, encoding):
     assert mine.settings("gt", "cuda") == best.settings("gt", "cuda")
 
 
+def test_a_rule_may_be_for_some_cards(write):
+    rules = "{architectures: [sm_86, 8.9], set: {warps: 12}}, {below_gb: 5, set: {block: 64}}"
+    write("mine", f"rules: [{rules}]")
+
+    def shape(card):
+        settings = (
+            Variant.parse("mine").on(card).changed((("inline", "add"),)).settings("g1", "cuda")
+        )
+        return settings["warps"], settings["block"]
+
+    assert shape(None) == shape(Card(90)) == shape(Card(90, 8 << 30)) == (8, 128)
+    assert (shape(Card(89)), shape(Card(86, 4 << 30))) == ((12, 128), (12, 64))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -37,6 +52,8 @@ def test_a_file_is_a_preset(write, encoding):
         ("rules: [{families: [g1]}]", "the key `set:` is missing"),
         ("rules: [{curves: [bn245], set: {warps: 8}}]", "Did you mean 'bn254'"),
         ("rules: [{limbs: [6], set: {warps: 8}}]", "unknown number of limbs '6'"),
+        ("rules: [{architectures: ampere, set: {warps: 8}}]", "not an architecture"),
+        ("rules: [{below_gb: 0, set: {warps: 8}}]", "gigabytes"),
         ("rule: []", "rule"),
         ("rules: [", "line 1"),
     ],

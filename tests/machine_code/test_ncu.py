@@ -55,6 +55,20 @@ def test_a_metric_that_the_card_lacks_has_no_value(log):
     assert (metrics[ACTIVE_THREADS], metrics[ALU], metrics[INSTRUCTIONS]) == (None, None, 47473487)
 
 
+def test_blackwell_is_not_asked_for_the_stall_that_it_lacks():
+    (lacking,) = set(ncu.metrics(90)) - set(ncu.metrics(100)) - set(ncu.metrics(120))
+    assert "imc_miss" in lacking
+
+
+@pytest.mark.parametrize(
+    ("release", "advice"),
+    [("6.8.0-45-generic", "Run as root"), ("5.15.1-microsoft-standard-WSL2", "Control Panel")],
+)
+def test_the_advice_on_permission_fits_the_system(monkeypatch, release, advice):
+    monkeypatch.setattr("platform.release", lambda: release)
+    assert advice in str(ncu.failure("==ERROR== ERR_NVGPUCTRPERM"))
+
+
 def test_a_number_with_separators_is_refused(log):
     with pytest.raises(NotProfiledError, match=f"'31,88' for {ACTIVE_THREADS}"):
         ncu.parse(log.replace('"31.88"', '"31,88"'), 90)

@@ -36,6 +36,10 @@ int cuDeviceGetName(char* name, int size, int /*card*/) {
   return static_cast<int>(std::snprintf(name, size, "Mock %d", setting("MOCK_SM", 90)) < 0);
 }
 
+int cuDeviceComputeCapability(int* major, int* minor, int /*card*/) {
+  return answer(major, setting("MOCK_SM", 90) / 10) + answer(minor, setting("MOCK_SM", 90) % 10);
+}
+
 int cuDeviceGetAttribute(int* value, int key, int /*card*/) {
   constexpr int major = 75;
   constexpr int minor = 76;

@@ -52,10 +52,15 @@ class CudaExecutorTest : public testing::Test {
     launches.clear();
     kernel_writes = true;
     mock_cuda::profiled.clear();
-    mock_cuda::memset_time = {};
     operation.sizes.input = operation.sizes.output = operation.sizes.scratch = 1;
     operation.kernels[operation.kernel_count++] = {kernel, [] { return resident_blocks; }};
     operation.gpu.block = block;
+  }
+
+  ~CudaExecutorTest() override {
+    mock_cuda::memset_time = {};
+    mock_cuda::has_watchdog = false;
+    mock_cuda::free_bytes = SIZE_MAX;
   }
 
   Slot open(std::size_t items, const std::string& timing) const {
@@ -118,6 +123,70 @@ TEST_F(CudaExecutorTest, AProfilerSeesEveryTimedLaunchAndNoOther) {
   slot.run();
   const std::vector<std::string> expected{"of 100", "of 100", "end_of_profile"};
   EXPECT_EQ(mock_cuda::profiled, expected);
+}
+
+constexpr unsigned wave = mock_cuda::multiprocessors * resident_blocks * block;
+
+TEST_F(CudaExecutorTest, ABatchBeyondTheFreeMemoryIsRefusedAndATimedRunDoesNotAsk) {
+  mock_cuda::free_bytes = 1000;
+  EXPECT_THROW(open(1001, "kernel"), std::bad_alloc);
+  Slot slot = open(500, "end_to_end");  // It allocates anew in each run.
+  slot.run();
+  const int queries = mock_cuda::memory_queries;
+  slot.run();
+  EXPECT_EQ(mock_cuda::memory_queries, queries);
+}
+
+TEST_F(CudaExecutorTest, UnderAWatchdogLaunchesAreWholeWavesThatTakeHalfASecondAtMost) {
+  Launch launch{};
+  launch.count = 2 * wave;
+  EXPECT_GT(LaunchLimit(wave).items(launch), std::size_t{1} << 40);
+  mock_cuda::has_watchdog = true;
+  LaunchLimit limit(wave);
+  EXPECT_EQ(limit.items(launch), wave);
+  limit.record(launch, 0.3);
+  EXPECT_EQ(limit.items(launch), 3 * wave);
+  limit.record(launch, 3);
+  EXPECT_EQ(limit.items(launch), wave);
+  limit.record(launch, 0.002);
+  launch.links = 1000;
+  EXPECT_EQ(limit.items(launch), wave);  // A short chain's time says nothing about a long one.
+}
+
+// Writes to each output the item's index in its batch, plus the first byte of its input.
+void numbering(const Launch& launch, unsigned /*blocks*/, void* /*stream*/) {
+  launches.push_back({launch.count, 0, 0});
+  const RecordOffsets* offsets = launch.offsets;
+  for (unsigned i = 0; i < launch.count; ++i) {
+    const std::size_t in =
+        offsets != nullptr ? (offsets[i].input - offsets->input) * record_step : i;
+    const std::size_t out =
+        offsets != nullptr ? (offsets[i].output - offsets->output) * record_step : i;
+    launch.outputs[out] = static_cast<std::byte>(launch.first_item + i +
+                                                 std::to_integer<unsigned>(launch.inputs[in]));
+  }
+}
+
+TEST_F(CudaExecutorTest, ASplitBatchGivesTheSameOutputs) {
+  operation.kernels[0].launch = numbering;
+  std::vector<std::byte> records;
+  for (unsigned i = 0; i < 3 * wave; ++i) {
+    records.resize(records.size() + (1 + i % 5) * record_step, static_cast<std::byte>(1 + i % 5));
+  }
+  const auto outputs = [&](bool has_watchdog) {
+    launches.clear();
+    mock_cuda::has_watchdog = has_watchdog;
+    CudaExecutor executor(operation, {});
+    Batch batch(operation, records, 1, executor.host_memory());
+    executor.run_end_to_end(batch);
+    EXPECT_EQ(launches.at(0).count, has_watchdog ? wave : batch.count);
+    return std::vector(batch.outputs.begin(), batch.outputs.end());
+  };
+  EXPECT_EQ(outputs(true), outputs(false));
+  operation.record_sizes = [](const std::byte* input) {
+    return RecordOffsets{std::to_integer<unsigned>(*input), 6 - std::to_integer<unsigned>(*input)};
+  };
+  EXPECT_EQ(outputs(true), outputs(false));
 }
 
 // Stands for a signer: it writes to all its working memory, and copies its state to its output.

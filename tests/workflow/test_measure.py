@@ -10,7 +10,7 @@ from gapsbench.common.errors import JobError
 from gapsbench.host import machine
 from gapsbench.inputs.record_layout import OK, column
 from gapsbench.results.schema import Measured
-from gapsbench.runner.client import Kernel
+from gapsbench.runner.client import Kernel, WatchdogError
 from gapsbench.studies import study_files
 from gapsbench.timing.shared_runner import SharedRunner
 from gapsbench.workflow import pending, planning, study_runs
@@ -49,6 +49,22 @@ def test_outputs_depend_neither_on_threads_nor_on_the_order_of_sizes(tmp_path, o
 def _measured(plan):
     jobs = pending.measure_jobs(plan).values()
     return [pair for names in jobs for pair in measure(plan, names, lambda *_: None)]
+
+
+def test_a_timeout_skips_its_size_and_the_larger_ones_for_good(tmp_path, monkeypatch):
+    honest = Kernel.select
+
+    def select(kernel, links, size, timing):
+        if size > 4 * kernel._layout.input.head_bytes:
+            raise WatchdogError("the watchdog ended it")
+        honest(kernel, links, size, timing)
+
+    monkeypatch.setattr(Kernel, "select", select)
+    plan = _plan(tmp_path, target("cpu"), operations="g1.mul", cpu_batch=[2, 8, 16], repetitions=1)
+    ((_, (small, *large)),) = _measured(plan)
+    assert isinstance(small.result, Measured)
+    assert [cell.result.reason for cell in large] == ["the watchdog ended it"] * 2
+    assert not pending.measure_jobs(plan)
 
 
 @pytest.fixture

@@ -158,7 +158,7 @@ def unit(operation: str, variant: Variant, target: Target) -> Build:
     if why := variant.why_lacking(operation):
         raise InputError(why)
     family = catalog.operations()[operation].qualified_family
-    settings = variant.settings(family, target.backend)
+    settings = variant.on(target.card).settings(family, target.backend)
     if kernel := variant.whole_kernel:
         return _whole_kernel_unit(operation, variant, kernel, settings, target)
     if settings.get("cpu_limbs") == 64:  # So `paper` and the helpers share their CPU units.
@@ -218,7 +218,7 @@ def unit_to_inspect(operation: str, variant: Variant, architecture: int, gpu: Gp
 
     Any other unit could not be run. Then only its device code is compiled, which is quicker.
     """
-    whole = unit(operation, variant, Target.cuda(architecture))
+    whole = unit(operation, variant, Target.cuda(architecture, gpu))
     changes = {"label": whole.label.replace("cuda)", f"sm_{architecture})"), "name": ""}
     if not whole.users_source and (not gpu or gpu.architecture != architecture):
         changes["product"] = "unit.cubin"

@@ -25,9 +25,9 @@ class Prerequisite:
     required: bool = True
 
 
-def _tool(name: str, required: bool = True) -> Prerequisite:
+def _tool(name: str, required: bool = True, hint: str = "") -> Prerequisite:
     tool = toolchain.find(name)
-    detail = tool.version if tool else toolchain.INSTALL_HINTS[name]
+    detail = tool.version if tool else hint or toolchain.INSTALL_HINTS[name]
     return Prerequisite(name, bool(tool), detail, required)
 
 
@@ -38,11 +38,11 @@ def _cxx20_support(compiler: toolchain.Tool) -> Prerequisite:
     return Prerequisite("C++20", works, "supported" if works else toolchain.INSTALL_HINTS["c++"])
 
 
-def _cmake_package(title: str, package: str, debian: str) -> Prerequisite:
+def _cmake_package(title: str, package: str, debian: str, oldest: str = "") -> Prerequisite:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.25)\nproject(probe CXX)\n"
-            f"find_package({package} CONFIG REQUIRED)\n"
+            f"find_package({package} {oldest} CONFIG REQUIRED)\n"
             f'message(STATUS "found version ${{{package}_VERSION}}")\n'
         )
         command = [
@@ -71,6 +71,8 @@ def _gpu(gpu: Gpu | None) -> Prerequisite:
     if gpu is None:
         hint = f"{machine.why_no_gpu()} Until then, only the CPU back end runs."
         return Prerequisite("GPU", False, hint, required=False)
+    if why := toolchain.why_too_old(gpu):
+        return Prerequisite("GPU", False, f"{why} Only the CPU back end runs.", required=False)
     facts = f"sm_{gpu.architecture}, {gpu.multiprocessors} multiprocessors, driver {gpu.driver}"
     return Prerequisite("GPU", True, f"{gpu.name}: {facts}")
 
@@ -110,13 +112,14 @@ def examine() -> list[Prerequisite]:
     if all(tool.present for tool in tools):
         found += [
             _cxx20_support(toolchain.require("c++")),
-            _cmake_package("Google Benchmark", "benchmark", "libbenchmark-dev"),
+            _cmake_package("Google Benchmark", "benchmark", "libbenchmark-dev", "1.6.1"),
             _cmake_package("GoogleTest", "GTest", "libgtest-dev"),
             *map(_baseline, catalog.libraries()),
         ]
     cache = Prerequisite("build cache", True, str(paths.cache()))
-    optional = (_tool(name, required=False) for name in ("nvcc", "cuobjdump", "nvdisasm", "ncu"))
-    found += [_gpu(here.gpu), *optional]
-    if (nvcc := toolchain.find("nvcc")) and toolchain.find("c++"):
+    found += [_gpu(here.gpu), _tool("nvcc", False, toolchain.how_to_get_nvcc(here.gpu))]
+    found += [_tool(name, required=False) for name in ("cuobjdump", "nvdisasm", "ncu")]
+    is_too_old = here.gpu and toolchain.why_too_old(here.gpu)
+    if (nvcc := toolchain.find("nvcc")) and toolchain.find("c++") and not is_too_old:
         found.append(_toolkit_fit(nvcc, here))
     return [*found, cache]

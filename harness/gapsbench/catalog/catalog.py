@@ -12,8 +12,9 @@ from gapsbench.catalog.curves import LIMB_COUNTS, USERS_FILES, curves, name_in
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import read_own_yaml
-from gapsbench.common.yaml_models import OR_JUST_ONE, Text, YamlModel, one_or_more, validate
-from gapsbench.host.toolchain import BACKENDS
+from gapsbench.common.number_parsing import whole_number
+from gapsbench.common.yaml_models import OR_JUST_ONE, Text, YamlModel, one, one_or_more, validate
+from gapsbench.host.toolchain import BACKENDS, Card, parse_architecture
 
 Value = int | str
 Settings = dict[str, Value]  # A value for each of some switches.
@@ -100,6 +101,12 @@ def _limb_count(text: str) -> int:
     return int(choose("number of limbs", text, [str(count) for count in LIMB_COUNTS]))
 
 
+def _gigabytes(text: str) -> int:
+    if (gigabytes := whole_number(text)) < 1:
+        raise InputError("this must be a whole number of gigabytes, from 1 on.")
+    return gigabytes
+
+
 def _curve_or_file(text: str) -> str:
     if user_code.CURVE.search(text.strip()):
         return user_code.label_of(text)
@@ -107,10 +114,12 @@ def _curve_or_file(text: str) -> str:
 
 
 class Rule(Scoped):
-    """Settings of a preset. With `curves` or `limbs`, they are only for those pairing curves."""
+    """Settings of a preset, which may be only for some pairing curves, or some cards."""
 
     curves: Annotated[list[str], one_or_more(_curve_or_file)] = []
     limbs: Annotated[list[int], one_or_more(_limb_count, 12)] = []
+    architectures: Annotated[list[int], one_or_more(parse_architecture)] = []
+    below_gb: Annotated[int | None, one(_gigabytes)] = None  # Only for cards with less memory.
     set: Annotated[Settings, BeforeValidator(_settings)]
 
     @classmethod
@@ -128,6 +137,13 @@ class Rule(Scoped):
         name, limbs = curve
         names = [name_in(label) for label in self.curves]
         return name in (names or [name]) and limbs in (self.limbs or [limbs])
+
+    def applies_to(self, card: Card | None) -> bool:
+        """Whether the rule is for this card. One that asks for what is unknown is not."""
+        if self.architectures and not (card and card.architecture in self.architectures):
+            return False
+        memory = card.memory_bytes if card else None
+        return not self.below_gb or (memory is not None and memory < self.below_gb * 10**9)
 
 
 class Preset(YamlModel):

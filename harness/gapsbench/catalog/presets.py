@@ -16,6 +16,7 @@ from gapsbench.common.errors import InputError, choose
 from gapsbench.common.files import write_new
 from gapsbench.common.user_yaml import YamlFile
 from gapsbench.common.yaml_models import one, validate
+from gapsbench.host.toolchain import Card
 
 FOLDER = Path("presets")  # In the folder where the user runs the command.
 
@@ -97,17 +98,20 @@ def tunable(name: str) -> list[str]:
     return next((p.tunable for p in _lineage(name) if p.tunable), list(catalog.switches()))
 
 
-def settings(name: str, qualified_family: str, backend: str) -> Settings:
+def settings(name: str, qualified_family: str, backend: str, card: Card | None = None) -> Settings:
     """The value that a preset gives every switch, for one family of one curve and one back end."""
     family, curve = catalog.split_family(qualified_family)
-    return settings_on(name, family, backend, (curve, curves()[curve].limbs) if curve else None)
+    named = (curve, curves()[curve].limbs) if curve else None
+    return settings_on(name, family, backend, named, card)
 
 
-def settings_on(name: str, family: str, backend: str, curve: tuple[str, int] | None) -> Settings:
+def settings_on(
+    name: str, family: str, backend: str, curve: tuple[str, int] | None, card: Card | None = None
+) -> Settings:
     """As `settings`, on a curve of which only the name and the number of limbs are known."""
     found = {key: switch.default for key, switch in catalog.switches().items()}
     for rule in rules(name):
-        if rule.applies(family, backend) and rule.applies_on(curve):
+        if rule.applies(family, backend) and rule.applies_on(curve) and rule.applies_to(card):
             found |= rule.set
     return found
 

@@ -5,13 +5,13 @@ here is an operation's `qualified_family`, since a preset may tell the curves ap
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from gapsbench.catalog import catalog, presets, user_code, whole_kernel
 from gapsbench.catalog.catalog import Rule, Settings, Switch, Value
 from gapsbench.catalog.whole_kernel import WholeKernel
 from gapsbench.common.errors import InputError, choose, unknown
-from gapsbench.host.toolchain import BACKENDS
+from gapsbench.host.toolchain import BACKENDS, Card
 
 Changes = tuple[tuple[str, Value], ...]  # Pairs of a switch and its new value.
 
@@ -81,6 +81,7 @@ def format_changes(changes: Changes) -> str:
 class Variant:
     preset: str  # Or the label of a whole kernel.
     changes: Changes = ()
+    card: Card | None = field(default=None, compare=False)  # Without one, no card's rules apply.
 
     @classmethod
     def parse(cls, text: str) -> "Variant":
@@ -131,7 +132,11 @@ class Variant:
         return None
 
     def changed(self, changes: Changes) -> "Variant":
-        return Variant(self.preset, tuple((dict(self.changes) | dict(changes)).items()))
+        return replace(self, changes=tuple((dict(self.changes) | dict(changes)).items()))
+
+    def on(self, card: Card | None) -> "Variant":
+        """The variant with the settings that its presets have for this card."""
+        return replace(self, card=card)
 
     def rules(self) -> list[Rule]:
         """The variant's changes as the rules of a preset, for saving it as one."""
@@ -183,12 +188,12 @@ class Variant:
     def _values(self, family: str, backend: str) -> Settings:
         if kernel := self.whole_kernel:
             return {k: switch.default for k, switch in kernel.switches.items()} | dict(self.changes)
-        settings = presets.settings(self.preset, family, backend)
+        settings = presets.settings(self.preset, family, backend, self.card)
         for name, value in self.changes:
             if value in catalog.switches()[name].values or catalog.is_part(value):
                 settings[name] = value
             else:
-                settings[name] = presets.settings(str(value), family, backend)[name]
+                settings[name] = presets.settings(str(value), family, backend, self.card)[name]
         read = {name: settings[name] for name in catalog.switches_read(family, backend)}
         # A user's part may branch on its values, which code for a pack cannot.
         has_part = any(map(catalog.is_part, read.values()))

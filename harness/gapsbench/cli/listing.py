@@ -23,7 +23,10 @@ def _fields(kinds: dict[str, str]) -> str:
 
 def _scope(rule: catalog.Rule) -> str:
     limbs = [f"{count} limbs" for count in rule.limbs]
-    return ", ".join(rule.families + rule.curves + limbs + rule.backends)
+    cards = [f"sm_{number}" for number in rule.architectures]
+    if rule.below_gb:
+        cards.append(f"cards below {rule.below_gb} GB")
+    return ", ".join(rule.families + rule.curves + limbs + rule.backends + cards)
 
 
 def _studies() -> Rows:

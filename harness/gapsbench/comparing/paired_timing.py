@@ -20,7 +20,7 @@ from gapsbench.comparing.side_builds import BuiltSide
 from gapsbench.inputs import protocols
 from gapsbench.inputs.record_layout import Column
 from gapsbench.results.schema import Conditions
-from gapsbench.runner.client import OutOfMemoryError, Session
+from gapsbench.runner.client import BatchTooLargeError, Session
 from gapsbench.timing import energy
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import DisturbedError, Sampler
@@ -76,7 +76,7 @@ def _blaming(side: str) -> Iterator[None]:
     """Names the side in an error. A crash of B makes B wrong, but one of A leaves no verdict."""
     try:
         yield
-    except OutOfMemoryError as error:
+    except BatchTooLargeError as error:
         raise JobError(f"{side}: {error}. Give a smaller --batch.") from error
     except JobError as error:
         is_wrong = side == "B" or isinstance(error, WrongOutputError)

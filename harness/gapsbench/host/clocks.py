@@ -98,5 +98,5 @@ class Clocks:
         with suppress(nvml().NVMLError):
             clock = nvml().nvmlDeviceGetClockInfo(self._card, nvml().NVML_CLOCK_SM)
             readings.megahertz.append(clock)
-            mask = nvml().nvmlDeviceGetCurrentClocksThrottleReasons(self._card)
+            mask = nvml().nvmlDeviceGetCurrentClocksEventReasons(self._card)
             readings.throttling |= {name for bit, name in _THROTTLES.items() if mask & bit}

@@ -9,11 +9,12 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gapsbench.common.errors import InputError, choose
-from gapsbench.host.machine import IFMA, MULX, has_extensions
+from gapsbench.host.machine import IFMA, MULX, find_gpu, has_extensions
 from gapsbench.results.schema import Gpu, Machine
 
 BACKENDS = ("cuda", "cpu")
@@ -35,6 +36,7 @@ _PREPROCESSOR_OPTION = re.compile(r"(-[IDU]|-isystem|-include)(.*)", re.DOTALL)
 _YES_OR_NO = TypeAdapter(bool)
 _DEFAULT_ARCHITECTURE = 90
 _OLDEST_CUDA = 12
+_OLDEST_ARCHITECTURE = 70  # The kernels need its `__grid_constant__` and independent threads.
 
 
 class Tool(BaseModel, frozen=True):
@@ -135,10 +137,37 @@ def require_build_tools(backend: str) -> None:
         require("nvcc")
 
 
+def why_too_old(gpu: Gpu) -> str | None:
+    if gpu.architecture >= _OLDEST_ARCHITECTURE:
+        return None
+    return (
+        f"{gpu.name} is sm_{gpu.architecture}, and the kernels need sm_{_OLDEST_ARCHITECTURE} "
+        "(Volta) or newer, whatever the toolkit."
+    )
+
+
+def _driver_release(gpu: Gpu) -> re.Match[str] | None:
+    """Finds the newest CUDA release that the driver runs. Group 1 is its major number."""
+    return re.search(r"CUDA (\d+)\.\d+", gpu.driver)
+
+
+def how_to_get_nvcc(gpu: Gpu | None) -> str:
+    """The only nvcc that comes as a wheel is of CUDA 13, which fits no older driver, nor Volta."""
+    driver = gpu and _driver_release(gpu)
+    toolkit = "a CUDA 12 Toolkit, such as conda-forge's cuda-nvcc=12, and set CUDACXX"
+    if gpu and gpu.architecture < 75:
+        return f"For sm_{gpu.architecture}, install {toolkit}."
+    if driver and int(driver[1]) < 13:
+        return (
+            f"The driver runs up to {driver[0]}. Update it to 580 or newer, or install {toolkit}."
+        )
+    return INSTALL_HINTS["nvcc"]
+
+
 def why_incompatible(nvcc: Tool, gpu: Gpu) -> str | None:
     """Why this toolkit's code would not run on that card, and what to do about it."""
     release = re.search(r"release (\d+)\.\d+", nvcc.version)
-    driver = re.search(r"CUDA (\d+)\.\d+", gpu.driver)
+    driver = _driver_release(gpu)
     if not release:
         return None
     known, name = _architectures(nvcc.path), f"nvcc ({release[0]})"
@@ -162,6 +191,13 @@ def _flags_for(extensions: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(f"-m{name}" for name in extensions)
 
 
+class Card(NamedTuple):
+    """What a preset's rules can ask about the card that code is built for."""
+
+    architecture: int
+    memory_bytes: int | None = None  # Unknown when building for a card that is elsewhere.
+
+
 class Target(BaseModel, frozen=True):
     """A back end, with the compilers and flags that build for it."""
 
@@ -169,6 +205,7 @@ class Target(BaseModel, frozen=True):
     cxx: Tool
     nvcc: Tool | None = None
     architecture: int | None = None
+    memory_bytes: int | None = None
     flags: tuple[str, ...] = ()  # The extra flags of a unit for this machine's processor.
     ifma_flags: tuple[str, ...] = ()  # Those that only a unit with `cpu_pack=ifma` gets.
 
@@ -184,9 +221,20 @@ class Target(BaseModel, frozen=True):
         return cls(backend="cpu", cxx=require("c++"), flags=flags, ifma_flags=ifma_flags)
 
     @classmethod
-    def cuda(cls, architecture: int) -> "Target":
-        nvcc = require("nvcc")
-        return cls(backend="cuda", cxx=require("c++"), nvcc=nvcc, architecture=architecture)
+    def cuda(cls, architecture: int, gpu: Gpu | None = None) -> "Target":
+        """For `gpu`, by default this host's card, if it has that architecture."""
+        gpu = gpu or find_gpu(ask_nvml=False)
+        return cls(
+            backend="cuda",
+            cxx=require("c++"),
+            nvcc=require("nvcc"),
+            architecture=architecture,
+            memory_bytes=gpu.memory_bytes if gpu and gpu.architecture == architecture else None,
+        )
+
+    @property
+    def card(self) -> Card | None:
+        return Card(self.architecture, self.memory_bytes) if self.architecture else None
 
     @property
     def is_draft(self) -> bool:
@@ -220,8 +268,14 @@ def choose_target(backend: str, machine: Machine) -> tuple[Target, str | None]:
                 "Use --backend cpu, or see `gapsbench doctor`."
             )
         return Target.cpu(), "No GPU found"
+    if why := why_too_old(machine.gpu):
+        if backend == "cuda":
+            raise InputError(f"{why} Use --backend cpu.")
+        return Target.cpu(), why.removesuffix(".")
     if backend == "auto" and find("nvcc") is None:
-        return Target.cpu(), "A GPU is here, but no nvcc (see `gapsbench doctor`)"
+        return Target.cpu(), "A GPU is here, but no nvcc (`gapsbench doctor` says how to get it)"
+    if find("nvcc") is None and not os.environ.get("CUDACXX"):
+        raise InputError(f"no working nvcc was found. {how_to_get_nvcc(machine.gpu)}")
     if why := why_incompatible(require("nvcc"), machine.gpu):
         raise InputError(f"{why} Or use --backend cpu.")
-    return Target.cuda(machine.gpu.architecture), None
+    return Target.cuda(machine.gpu.architecture, machine.gpu), None

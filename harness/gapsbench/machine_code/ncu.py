@@ -1,6 +1,7 @@
 """Builds the command line of Nsight Compute (ncu), and parses the counters in its log."""
 
 import csv
+import platform
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -16,12 +17,18 @@ _STALLS = (
     *("imc_miss", "barrier", "membar", "drain", "sleeping", "misc"),
 )
 
+_BLACKWELL = 100  # From this architecture on, there is no stall imc_miss.
+
 _LAST_KERNEL = "end_of_profile"  # The runner launches this kernel after the batch.
 
-_NO_PERMISSION = (
-    "the driver keeps the counters from this user (ERR_NVGPUCTRPERM). Run as root, or have the "
-    "nvidia module loaded with NVreg_RestrictProfilingToAdminUsers=0. A container needs "
-    "--cap-add=SYS_ADMIN."
+_NO_PERMISSION = "the driver keeps the counters from this user (ERR_NVGPUCTRPERM)."
+_PERMIT_ON_LINUX = (
+    "Run as root, or have the nvidia module loaded with NVreg_RestrictProfilingToAdminUsers=0. "
+    "A container needs --cap-add=SYS_ADMIN."
+)
+_PERMIT_UNDER_WSL = (
+    "Under WSL2, Windows decides that: in the NVIDIA Control Panel, enable the developer settings, "
+    "and allow all users access to the GPU performance counters."
 )
 
 
@@ -32,6 +39,7 @@ class NotProfiledError(JobError):
 def metrics(architecture: int) -> list[str]:
     """The counters that a profile asks for on this architecture."""
     multiplier = "fmaheavy" if architecture >= 86 else "fma"
+    stalls = [why for why in _STALLS if why != "imc_miss" or architecture < _BLACKWELL]
     return [
         SECONDS,
         INSTRUCTIONS,
@@ -44,7 +52,7 @@ def metrics(architecture: int) -> list[str]:
         "sm__icc_request_hit_rate.pct",
         "l1tex__t_sector_hit_rate.pct",
         "lts__t_sector_hit_rate.pct",
-        *(f"smsp__average_warps_issue_stalled_{why}_per_issue_active.ratio" for why in _STALLS),
+        *(f"smsp__average_warps_issue_stalled_{why}_per_issue_active.ratio" for why in stalls),
     ]
 
 
@@ -68,7 +76,9 @@ def command(ncu: str, architecture: int, log: Path) -> list[str]:
 def failure(text: str) -> NotProfiledError:
     """The error for a log without counters, which quotes the reason that ncu gives."""
     if "ERR_NVGPUCTRPERM" in text:
-        return NotProfiledError(_NO_PERMISSION)
+        is_wsl = "microsoft" in platform.release().lower()
+        advice = _PERMIT_UNDER_WSL if is_wsl else _PERMIT_ON_LINUX
+        return NotProfiledError(f"{_NO_PERMISSION} {advice}")
     said = re.findall(r"^==(?:ERROR|WARNING)== *(.*)", text, re.MULTILINE)
     return NotProfiledError(f"ncu gave no counters. {' '.join(said)[:400]}".strip())
 

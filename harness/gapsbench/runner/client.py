@@ -28,8 +28,16 @@ _LONGEST_TIMEOUT = 2e6  # The most seconds that a socket accepts.
 _EXIT_SECONDS = 10
 
 
-class OutOfMemoryError(JobError):
-    """The host or the device has no room for the batch. The runner has exited."""
+class BatchTooLargeError(JobError):
+    """This machine cannot run the batch, or any larger one. The runner has exited."""
+
+
+class OutOfMemoryError(BatchTooLargeError):
+    """The host or the device has no room for the batch."""
+
+
+class WatchdogError(BatchTooLargeError):
+    """The card's watchdog ended a launch, although launches are split down to one wave."""
 
 
 @dataclass(frozen=True)
@@ -155,6 +163,8 @@ class Session:
         status, _, rest = reply.decode(errors="replace").strip().partition(" ")
         if status == "memory":
             raise OutOfMemoryError(f"out of memory ({rest})")
+        if status == "timeout":
+            raise WatchdogError("the card's watchdog ended a launch that ran for too long")
         if status == "fault":
             cause, _, sentence = rest.partition(": ")
             raise WrongOutputError(f"{sentence}.").caused_by(cause)

@@ -24,7 +24,7 @@ from gapsbench.common.progress import console
 from gapsbench.comparing.comparison import Comparison
 from gapsbench.comparing.revisions import Side
 from gapsbench.host import machine
-from gapsbench.runner.client import OutOfMemoryError
+from gapsbench.runner.client import BatchTooLargeError
 from gapsbench.timing.sampler import DisturbedError
 from gapsbench.tune.hill_climb import HillClimb
 from gapsbench.tune.screening import Screening
@@ -66,7 +66,8 @@ class Tuning:
     """A search. Its `comparison` has the start on both sides, and gives the conditions."""
 
     def __init__(self, comparison: Comparison, switches: list[str], seconds: float) -> None:
-        self._comparison, self._start = comparison, Variant.parse(comparison.a.variant)
+        self._comparison = comparison
+        self._start = Variant.parse(comparison.a.variant).on(comparison.target.card)
         self._deadline = time.monotonic() + seconds
         self._families: dict[str, _Family] = {}
         self.faults: list[str] = []
@@ -190,7 +191,7 @@ class Tuning:
         if not isinstance(result, JobError):
             return result
         console.print(f"left out {variant}: {result}")
-        if not isinstance(result, OutOfMemoryError):  # A lack of memory is not the variant's fault.
+        if not isinstance(result, BatchTooLargeError):  # That is the machine's limit, not a fault.
             self.faults.append(f"{variant}: {result}")
         return math.inf
 

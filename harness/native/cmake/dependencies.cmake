@@ -1,9 +1,10 @@
 # Finds Google Benchmark and GoogleTest on the system, or else downloads a pinned version.
 
 # Finds or downloads one package. This is a macro, so that the package's targets reach the
-# caller's scope. `packages` tells the user what to install if the download fails.
+# caller's scope. `packages` tells the user what to install if the download fails. A further
+# argument is the oldest version that will do.
 macro(gapsbench_require name title url sha256 packages)
-  find_package(${name} CONFIG QUIET)
+  find_package(${name} ${ARGN} CONFIG QUIET)
   if(NOT ${name}_FOUND)
     set(archive "${CMAKE_BINARY_DIR}/${name}.tar.gz")
     file(DOWNLOAD "${url}" "${archive}" STATUS status INACTIVITY_TIMEOUT 30 TLS_VERIFY ON)
@@ -32,7 +33,8 @@ macro(gapsbench_require_benchmark)
   gapsbench_require(benchmark "Google Benchmark"
     https://github.com/google/benchmark/archive/refs/tags/v1.9.1.tar.gz
     32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981
-    "libbenchmark-dev (Debian, Ubuntu), google-benchmark-devel (Fedora) or benchmark (conda-forge)")
+    "libbenchmark-dev (Debian, Ubuntu), google-benchmark-devel (Fedora) or benchmark (conda-forge)"
+    1.6.1)
 endmacro()
 
 macro(gapsbench_require_gtest)

@@ -3,9 +3,9 @@
 //
 // A request is a line on stdin. If the line ends in a SIZE, that many bytes follow it. The reply is
 // a line on stdout: "ok", and any values that are shown after the arrow below. After a failure, the
-// reply is "memory", "fault" or "error" and a message, and the runner exits. A UNIT is an index
-// into the command line's units, and a SLOT is a number of the client's choice for one open
-// operation.
+// reply is "memory", "timeout", "fault" or "error" and a message, and the runner exits. A UNIT is
+// an index into the command line's units, and a SLOT is a number of the client's choice for one
+// open operation.
 //
 //   about UNIT -> SIZE, and then an adapter's description of its library
 //   open SLOT UNIT OPERATION THREADS SIZE
@@ -237,6 +237,11 @@ int main(int argc, char** argv) {
     replies() << "memory " << failure.what() << '\n';
   } catch (const gapsbench::KernelFault& fault) {
     replies() << "fault " << fault.what() << '\n';
+#ifdef GAPSBENCH_WITH_CUDA
+  } catch (const gapsbench::CudaError& failure) {
+    const bool timed_out = failure.status == cudaErrorLaunchTimeout;
+    replies() << (timed_out ? "timeout " : "error ") << failure.what() << '\n';
+#endif
   } catch (const std::exception& failure) {
     replies() << "error " << failure.what() << '\n';
   }

@@ -124,7 +124,10 @@ class CudaExecutor final : public Executor {
     return hits;
   }
 
-  std::size_t device_bytes() const override { return device_bytes_in_use() + released_bytes_; }
+  std::size_t device_bytes() const override {
+    const auto [free, total] = device_memory();
+    return total - free + released_bytes_;
+  }
 
  protected:
   std::span<std::byte> work_ahead(Batch& blank) override {
@@ -176,7 +179,7 @@ class CudaExecutor final : public Executor {
     const double seconds = wall_seconds([&] {
       const Launch launch = common_launch(batch);
       for (std::size_t i = 0; i < chunks; ++i) {
-        const StreamWorkspace& workspace = workspaces_[i % streams];
+        StreamWorkspace& workspace = workspaces_[i % streams];
         workspace.upload(batch, chunk(i));
         workspace.compute(launch, chunk(i), intervals_[i]);
         workspace.download(batch, chunk(i));

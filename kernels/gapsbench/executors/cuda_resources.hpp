@@ -10,6 +10,17 @@
 
 namespace gapsbench {
 
+// The card's memory, in bytes. What is not free may be in use by any process.
+struct DeviceMemory {
+  std::size_t free = 0, total = 0;
+};
+
+inline DeviceMemory device_memory() {
+  DeviceMemory memory;
+  check(cudaMemGetInfo(&memory.free, &memory.total));
+  return memory;
+}
+
 // A buffer in device memory, or with `Pinned` in pinned host memory.
 template <bool Pinned>
 class Buffer {
@@ -18,13 +29,22 @@ class Buffer {
   // zeroed before it is freed.
   void reserve(std::size_t bytes, bool secret = false) {
     if (bytes > size_) {
-      *this = {};
+      release();
+      // Under WSL2, cudaMalloc would not fail, but spill into the host's far slower memory. Asking
+      // takes time, so a size that has fitted before, as in a timed run, is not asked about again.
+      if (!Pinned && bytes > largest_ && bytes > device_memory().free) throw DeviceMemoryFull();
       void* pointer = nullptr;
       check(Pinned ? cudaMallocHost(&pointer, bytes) : cudaMalloc(&pointer, bytes));
       data_ = {static_cast<std::byte*>(pointer), Free{secret ? bytes : 0}};
       size_ = bytes;
+      largest_ = std::max(largest_, bytes);
     }
     used_ = std::max(used_, bytes);
+  }
+
+  void release() {
+    data_.reset();
+    size_ = used_ = 0;
   }
 
   // Zeroes all that was reserved since the last wipe. For device memory, that is only queued on the
@@ -65,7 +85,7 @@ class Buffer {
   };
 
   std::unique_ptr<std::byte, Free> data_{nullptr, Free{0}};
-  std::size_t size_ = 0, used_ = 0;
+  std::size_t size_ = 0, used_ = 0, largest_ = 0;
 };
 
 using DeviceBuffer = Buffer<false>;
@@ -109,14 +129,6 @@ class PinnedMemory final : public std::pmr::memory_resource {
 
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };
-
-// The card's memory that is in use, by any process.
-inline std::size_t device_bytes_in_use() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total));
-  return total - free;
-}
 
 class Event {
  public:

@@ -7,6 +7,8 @@
 
 #include "gapsbench/executors/batch.hpp"
 #include "gapsbench/executors/cuda_resources.hpp"
+#include "gapsbench/executors/launch_limit.hpp"
+#include "gapsbench/executors/stopwatch.hpp"
 
 namespace gapsbench {
 
@@ -41,7 +43,7 @@ struct Chunk {
 class StreamWorkspace {
  public:
   StreamWorkspace(const Operation& operation, const GridLimits& limits)
-      : operation_(operation), limits_(limits) {}
+      : operation_(operation), limits_(limits), launch_limit_(limits.wave) {}
 
   void reserve(const Batch& batch, Chunk chunk) {
     buffers_.inputs.reserve(input_bytes(batch, chunk), operation_.wipes);
@@ -75,7 +77,13 @@ class StreamWorkspace {
 
   cudaStream_t stream() const { return main_.get(); }
 
-  void release() { buffers_ = {}; }
+  void release() {
+    auto& [inputs, outputs, offsets, states, scratch, work, host_work] = buffers_;
+    for (DeviceBuffer* buffer : {&inputs, &outputs, &offsets, &states, &scratch, &work}) {
+      buffer->release();
+    }
+    host_work.release();
+  }
 
   // Overwrites every buffer that kernels write, and returns once that is done.
   void poison_results() const {
@@ -94,6 +102,7 @@ class StreamWorkspace {
   }
 
   // upload, compute and download only queue their work on the stream. wait returns when it is done.
+  // Only where a watchdog makes it split the items into several launches does compute wait itself.
   void upload(const Batch& batch, Chunk chunk) const {
     main_.copy(buffers_.inputs.data(), &batch.inputs[batch.input_offset(chunk.first)],
                input_bytes(batch, chunk), cudaMemcpyHostToDevice);
@@ -102,7 +111,7 @@ class StreamWorkspace {
                cudaMemcpyHostToDevice);
   }
 
-  void compute(const Launch& launch, Chunk chunk, const Interval& interval) const {
+  void compute(const Launch& launch, Chunk chunk, const Interval& interval) {
     const DeviceRecords records{buffers_.inputs.data(), buffers_.outputs.data(),
                                 reinterpret_cast<const RecordOffsets*>(buffers_.offsets.data()),
                                 chunk.count};
@@ -111,7 +120,7 @@ class StreamWorkspace {
 
   // Queues the kernels on any stream, for records whose first has the index `first` in its batch.
   void compute(Launch launch, const DeviceRecords& records, std::size_t first,
-               const Interval& interval, cudaStream_t stream) const {
+               const Interval& interval, cudaStream_t stream) {
     launch.inputs = records.inputs;
     launch.outputs = records.outputs;
     launch.offsets = records.offsets;
@@ -123,7 +132,13 @@ class StreamWorkspace {
     launch.scratch = buffers_.scratch.data();
     launch.first_item = first;
     launch.count = records.count;
-    interval.record(stream, [&] { launch_all(launch, interval.start, stream); });
+    interval.record(stream, [&] {
+      if (launch.count <= launch_limit_.items(launch)) {
+        launch_all(launch, interval.start, stream);
+      } else {
+        launch_in_parts(launch, interval.start, stream);
+      }
+    });
   }
 
   void download(Batch& batch, Chunk chunk) const {
@@ -161,6 +176,44 @@ class StreamWorkspace {
     }
   }
 
+  // Launches as many items at a time as the watchdog allows, and times each launch for the next.
+  void launch_in_parts(Launch launch, const Event& uploaded, cudaStream_t stream) {
+    check(cudaStreamSynchronize(stream));
+    for (std::size_t left = launch.count; left != 0; left -= launch.count) {
+      launch.count = std::min(left, launch_limit_.items(launch));
+      const double seconds = wall_seconds([&] {
+        launch_all(launch, uploaded, stream);
+        check(cudaStreamSynchronize(stream));
+      });
+      launch_limit_.record(launch, seconds);
+      skip_launched_items(launch, stream);
+    }
+  }
+
+  // Makes `launch` begin after its `count` items.
+  void skip_launched_items(Launch& launch, cudaStream_t stream) const {
+    const Sizes& sizes = operation_.sizes;
+    if (launch.offsets == nullptr) {
+      launch.inputs += launch.count * sizes.input;
+      launch.outputs += launch.count * sizes.output;
+    } else {
+      const RecordOffsets first = read_from_device(launch.offsets, stream);
+      launch.offsets += launch.count;
+      const RecordOffsets next = read_from_device(launch.offsets, stream);
+      launch.inputs += (next.input - first.input) * record_step;
+      launch.outputs += (next.output - first.output) * record_step;
+    }
+    launch.states = static_cast<std::byte*>(launch.states) + launch.count * sizes.state;
+    launch.first_item += launch.count;
+  }
+
+  static RecordOffsets read_from_device(const RecordOffsets* offsets, cudaStream_t stream) {
+    RecordOffsets value{};
+    check(cudaMemcpyAsync(&value, offsets, sizeof value, cudaMemcpyDeviceToHost, stream));
+    check(cudaStreamSynchronize(stream));
+    return value;
+  }
+
   struct Buffers {
     DeviceBuffer inputs, outputs, offsets, states, scratch, work;
     PinnedBuffer host_work;
@@ -168,6 +221,7 @@ class StreamWorkspace {
 
   const Operation& operation_;
   GridLimits limits_;
+  LaunchLimit launch_limit_;
   Buffers buffers_;
   Stream main_, forked_;
   Event joined_;

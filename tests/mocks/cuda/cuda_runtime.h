@@ -27,6 +27,10 @@ inline std::list<Block> blocks;
 // The time of a memset, which passes in the next synchronization.
 inline std::chrono::milliseconds memset_time{0};
 inline std::chrono::milliseconds pending{0};
+inline bool has_watchdog = false;
+// What the card reports as free. As under WSL2, an allocation beyond that succeeds all the same.
+inline std::size_t free_bytes = SIZE_MAX;
+inline int memory_queries = 0;
 inline bool profiling = false;
 inline std::vector<std::string> profiled;  // The launches that a profiler would have seen.
 
@@ -55,8 +59,8 @@ inline void finish_pending() {
 
 }  // namespace mock_cuda
 
-enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation };
-enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrMaxPersistingL2CacheSize };
+enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorLaunchTimeout };
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrMaxPersistingL2CacheSize, cudaDevAttrKernelExecTimeout };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeDevice };
 enum { cudaStreamDefault, cudaStreamNonBlocking, cudaLimitPersistingL2CacheSize };
@@ -140,6 +144,13 @@ inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t size,
 
 inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   *value = attribute == cudaDevAttrMultiProcessorCount ? mock_cuda::multiprocessors : 0;
+  if (attribute == cudaDevAttrKernelExecTimeout) *value = mock_cuda::has_watchdog;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  *free = *total = mock_cuda::free_bytes;
+  ++mock_cuda::memory_queries;
   return cudaSuccess;
 }
 
@@ -164,7 +175,7 @@ inline const char* cudaGetErrorString(cudaError_t) { return ""; }
 inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
 inline constexpr auto cudaEventSynchronize = succeed, cudaStreamWaitEvent = succeed,
     cudaGetDevice = succeed, cudaSetDevice = succeed, cudaGetLastError = succeed,
-    cudaFuncGetAttributes = succeed, cudaStreamCreateWithFlags = succeed, cudaMemGetInfo = succeed,
+    cudaFuncGetAttributes = succeed, cudaStreamCreateWithFlags = succeed,
     cudaDeviceGetLimit = succeed, cudaDeviceSetLimit = succeed, cudaCtxResetPersistingL2Cache = succeed;
 // clang-format on
 // NOLINTEND

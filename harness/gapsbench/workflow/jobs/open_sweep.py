@@ -10,7 +10,7 @@ from gapsbench.common.errors import GapsbenchError, JobError
 from gapsbench.common.number_parsing import AUTO_BATCH
 from gapsbench.inputs.record_layout import Column
 from gapsbench.results.schema import Cell, Measured, Skipped
-from gapsbench.runner.client import OutOfMemoryError
+from gapsbench.runner.client import BatchTooLargeError, WatchdogError
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
 from gapsbench.timing.sweep import Sweep
@@ -31,7 +31,7 @@ class OpenSweep(ExitStack):
         self._plan, self.sweep, self._stored, self._announce = plan, sweep, stored, announce
         self._runners = runners
         self._loaded_timer: Timer | None = None
-        self._too_large: tuple[int, Skipped] | None = None  # The first size that had no room.
+        self._too_large: tuple[int, Skipped] | None = None  # The first size that could not run.
         self.new_cells: list[Cell] = []
 
     def steps(self, batch: int, budget: float) -> Iterator[None]:
@@ -89,10 +89,12 @@ class OpenSweep(ExitStack):
         try:
             with self._timer() as timer:
                 return (yield from timer.cell(batch, budget))
-        except OutOfMemoryError as error:
+        except BatchTooLargeError as error:
             if self.sweep.conditions.interleaved:  # Other cells were using the runner that ended.
                 raise
-            self._too_large = batch, Skipped(reason=str(error))
+            # A timeout freezes the display, so later runs do not try again. Memory may become free.
+            settled = budget if isinstance(error, WatchdogError) else None
+            self._too_large = batch, Skipped(reason=str(error), budget=settled)
             return self._too_large[1]
 
     def _check(self, loaded: LoadedKernel, outputs: Column) -> tuple[str, list[int]]:
