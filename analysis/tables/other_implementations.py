@@ -29,8 +29,12 @@ _ALGORITHMS = {
 
 def engines_table(study: StudyResults) -> Table:
     """Lists the time per item, with all engines of an operation one below the other."""
-    work_keys = ["operation", "workload", "timing"]
+    work_keys = ["operation", "curve", "workload", "timing"]
     peaks = peaks_by_curve(study.cells, _SM9_CURVE)
+    # A library that was measured on other curves, but on this one not at all, needs no rows here.
+    timed = peaks.ops_per_second.notna()
+    on_any_curve = timed.groupby(peaks.backend).transform("any")
+    peaks = peaks[timed.groupby([peaks.backend, peaks.curve]).transform("any") | ~on_any_curve]
     rows = pd.concat(group for _, group in peaks.groupby(work_keys, sort=False))
     rows["microseconds"] = 1e6 / rows.ops_per_second
     first = rows.groupby(work_keys).microseconds.transform(lambda times: times.iloc[0])
@@ -49,7 +53,7 @@ def engines_table(study: StudyResults) -> Table:
     ]
     legend = (
         "Each row shows the batch size with the shortest median time per item. Relative time: the "
-        "row's time over that of the operation's first row."
+        "row's time over that of the first row with the same operation and curve."
     )
     rows = rows.assign(relative=rows.microseconds / first)
     notes = [legend, *common_notes(study.machine, study.runs, study.cells)]

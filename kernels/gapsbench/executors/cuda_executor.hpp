@@ -37,6 +37,7 @@ class CudaExecutor final : public Executor {
       : Executor(operation, base),
         resident_(operation, GridLimits(operation, 1)),
         ahead_(operation, GridLimits(operation, 1)) {
+    free_at_start();
     const std::size_t streams = operation.gpu.streams;
     const GridLimits limits(operation, streams);
     while (workspaces_.size() < streams) workspaces_.emplace_back(operation, limits);
@@ -125,8 +126,7 @@ class CudaExecutor final : public Executor {
   }
 
   std::size_t device_bytes() const override {
-    const auto [free, total] = device_memory();
-    return total - free + released_bytes_;
+    return free_at_start() - std::min(free_at_start(), free_device_bytes()) + released_bytes_;
   }
 
  protected:
@@ -146,6 +146,12 @@ class CudaExecutor final : public Executor {
   }
 
  private:
+  // The free memory when the process made its first executor, and so had a CUDA context already.
+  static std::size_t free_at_start() {
+    static const std::size_t bytes = free_device_bytes();
+    return bytes;
+  }
+
   static Chunk all_items(const Batch& batch) { return {0, batch.count}; }
 
   Launch common_launch(const Batch& batch) {

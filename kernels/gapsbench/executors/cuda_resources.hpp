@@ -10,15 +10,12 @@
 
 namespace gapsbench {
 
-// The card's memory, in bytes. What is not free may be in use by any process.
-struct DeviceMemory {
-  std::size_t free = 0, total = 0;
-};
-
-inline DeviceMemory device_memory() {
-  DeviceMemory memory;
-  check(cudaMemGetInfo(&memory.free, &memory.total));
-  return memory;
+// The bytes of the card's memory that no process uses.
+inline std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return free;
 }
 
 // A buffer in device memory, or with `Pinned` in pinned host memory.
@@ -32,7 +29,7 @@ class Buffer {
       release();
       // Under WSL2, cudaMalloc would not fail, but spill into the host's far slower memory. Asking
       // takes time, so a size that has fitted before, as in a timed run, is not asked about again.
-      if (!Pinned && bytes > largest_ && bytes > device_memory().free) throw DeviceMemoryFull();
+      if (!Pinned && bytes > largest_ && bytes > free_device_bytes()) throw DeviceMemoryFull();
       void* pointer = nullptr;
       check(Pinned ? cudaMallocHost(&pointer, bytes) : cudaMalloc(&pointer, bytes));
       data_ = {static_cast<std::byte*>(pointer), Free{secret ? bytes : 0}};

@@ -107,7 +107,7 @@ class Executor {
 
   // The identity cache's hits since this executor was made.
   virtual std::uint64_t cache_hits() const = 0;
-  // The most device memory that was in use, by any process, while the latest batch was there.
+  // The device memory that the process held with the latest batch, beyond its CUDA context.
   virtual std::size_t device_bytes() const { return 0; }
 
  protected:

@@ -25,6 +25,7 @@ class Runners(ExitStack):
     def __init__(self, plan: Plan, sweeps: Sequence[Sweep]) -> None:
         super().__init__()
         self._plan, self._idle = plan, list[tuple[SharedRunner, ExitStack]]()
+        self._sweeps = sweeps
         self._sharing = [sweep for sweep in sweeps if self._shares(sweep)]
         self._input_caches: dict[SeededInputs, InputCache] = {}
         self.callback(self._close_idle)
@@ -36,8 +37,12 @@ class Runners(ExitStack):
         if plan.has_users_code(sweep):
             answers = known_answers.edge_case_answers(sweep.operation)
             known_answers.require_of_users_code(program, unit, sweep.operation, answers)
-        if shares and sweep.conditions.interleaved:
-            yield self._load_beside_others(sweep)
+        elif sweep.conditions.interleaved and (input_cache := self._common_inputs(sweep.inputs)):
+            with ExitStack() as stack:
+                session = self._common_session
+                if not shares:
+                    session = stack.enter_context(Session(program, [unit], budget=self._budget))
+                yield LoadedKernel(session, unit, sweep.conditions, input_cache)
             return
         with ExitStack() as stack:  # A failure ends the runner.
             if shares and self._idle:
@@ -57,29 +62,39 @@ class Runners(ExitStack):
     def _unit(self, sweep: Sweep) -> Path:
         return self._plan.builds[sweep.unit].path
 
+    @cached_property
+    def _budget(self) -> float:
+        """The largest budget of these operations, which decides when a runner counts as hung."""
+        operations = {sweep.operation for sweep in self._sweeps}
+        alike = (other for other in self._plan.sweeps.values() if other.operation in operations)
+        return max((seconds for other in alike for seconds in other.budgets.values()), default=0)
+
     def _start(self, sweep: Sweep) -> SharedRunner:
         plan = self._plan
-        alike = (other for other in plan.sweeps.values() if other.operation == sweep.operation)
-        budget = max((seconds for other in alike for seconds in other.budgets.values()), default=0)
         units = [*map(self._unit, self._sharing if self._shares(sweep) else [sweep])]
         threads = min(plan.machine.cores, _MAX_HELPER_THREADS) if AUTO_BATCH in sweep.budgets else 1
-        program = plan.builds[sweep.runner].path
-        return SharedRunner(program, units, plan.helpers(sweep), sweep.inputs, budget, threads)
+        program, helpers = plan.builds[sweep.runner].path, plan.helpers(sweep)
+        return SharedRunner(program, units, helpers, sweep.inputs, self._budget, threads)
+
+    @cached_property
+    def _common_helpers(self) -> dict[str, Path]:
+        """The helpers of all sweeps. The GPU's come last, and so replace those of the CPU."""
+        sweeps = [*self._sweeps, *self._sharing]
+        return {name: unit for own in sweeps for name, unit in self._plan.helpers(own).items()}
 
     @cached_property
     def _common_session(self) -> Session:
-        """The runner in which all interleaved sweeps stay open, so that they need one context."""
-        plan, sweeps = self._plan, self._sharing
-        helpers = [unit for sweep in sweeps for unit in plan.helpers(sweep).values()]
-        program, units = plan.builds[sweeps[0].runner].path, [*map(self._unit, sweeps), *helpers]
-        budget = max(seconds for sweep in sweeps for seconds in sweep.budgets.values())
-        return self.enter_context(Session(program, units, budget=budget))
+        """The runner in which the GPU's interleaved sweeps stay open, in one CUDA context."""
+        program = self._plan.builds[self._sharing[0].runner].path
+        units = [*map(self._unit, self._sharing), *self._common_helpers.values()]
+        return self.enter_context(Session(program, units, budget=self._budget))
 
-    def _load_beside_others(self, sweep: Sweep) -> LoadedKernel:
-        session = self._common_session
-        new = InputCache(sweep.inputs, Helpers(session, self._plan.helpers(sweep)))
-        input_cache = self._input_caches.setdefault(sweep.inputs, new)
-        return LoadedKernel(session, self._unit(sweep), sweep.conditions, input_cache)
+    def _common_inputs(self, inputs: SeededInputs) -> InputCache | None:
+        """Inputs that the GPU makes, and takes through their round trips, for all engines."""
+        if inputs not in self._input_caches and any(own.inputs == inputs for own in self._sharing):
+            helpers = Helpers(self._common_session, self._common_helpers)
+            self._input_caches[inputs] = InputCache(inputs, helpers)
+        return self._input_caches.get(inputs)
 
     def _close_idle(self) -> None:
         while self._idle:
