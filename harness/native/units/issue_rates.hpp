@@ -94,7 +94,9 @@ struct AddStream : WordStream {
       u32& sum = x[Dependent ? i % 2 : i];
       const u32 other = x[Dependent ? 1 - i % 2 : (i + 4) % 8];
 #ifdef __CUDA_ARCH__
-      asm("{ add.u32 %0, %0, %1; add.u32 %0, %0, %2; }" : "+&r"(sum) : "r"(other), "r"(b.x[i]));
+      asm("{ .reg .u32 t; add.u32 t, %0, %1; add.u32 %0, t, %2; }"
+          : "+r"(sum)
+          : "r"(other), "r"(b.x[i]));
 #else
       sum += other + b.x[i];
 #endif
