@@ -62,9 +62,6 @@ class BackendWorkers {
     Batch batch(any.operation(), any.host_memory());
     for (bool open = true; open;) {
       ExecutorSet& set = acquire();
-      // A batch with prepared nonces is answered several times sooner. So even under load a set
-      // renews its nonces first, provided that there are other sets to serve meanwhile.
-      if (sets_.size() > 1) succeeds([&] { prepare_nonces(set); });
       Work work = dispatcher_.pop_batch(options_.backend, options_.max_batch_items);
       std::vector<Job>& jobs = work.jobs;
       const bool computed = succeeds([&] {

@@ -134,11 +134,9 @@ class CudaExecutor final : public Executor {
     Launch launch = common_launch(blank);
     launch.part = Part::ahead;
     ahead_.wipe(ahead_.stream());  // Drops the items that were prepared earlier.
-    const bool is_uploaded = std::exchange(uploaded_blanks_, 0) == blank.count;
     ahead_.reserve(blank, all_items(blank));
     if (poisons_) ahead_.poison_results();
-    if (!is_uploaded) ahead_.upload(blank, all_items(blank));
-    uploaded_blanks_ = blank.count;
+    ahead_.upload(blank, all_items(blank));
     ahead_.compute(launch, all_items(blank), intervals_[0]);
     ahead_.wipe(ahead_.stream(), /*keep_states=*/true);
     ahead_.wait();
@@ -219,9 +217,8 @@ class CudaExecutor final : public Executor {
   StreamWorkspace ahead_;                   // Holds the states that `work_ahead` has prepared.
   std::deque<StreamWorkspace> workspaces_;  // The chunks of `run_end_to_end` take turns on these.
   std::vector<Interval> intervals_{1};
-  std::size_t wave_ = 0;             // See GridLimits.
-  std::size_t released_bytes_ = 0;   // What the latest end-to-end run used, and has freed again.
-  std::size_t uploaded_blanks_ = 0;  // The blank inputs that `ahead_` holds.
+  std::size_t wave_ = 0;            // See GridLimits.
+  std::size_t released_bytes_ = 0;  // What the latest end-to-end run used, and has freed again.
   bool poisons_ = false;
 };
 

@@ -7,7 +7,6 @@
 
 #include <cstring>
 #include <memory>
-#include <optional>
 
 #include "gapsbench/executors/batch.hpp"
 #include "gapsbench/executors/stopwatch.hpp"
@@ -65,12 +64,10 @@ class Executor {
   // which too few are left does all its steps itself.
   void prepare(std::size_t count) {
     if (!operation_.works_ahead) throw std::invalid_argument("this operation cannot work ahead");
+    const std::vector<std::byte> blank(count * operation_.sizes.input);
+    Batch batch(operation_, blank, 1, std::pmr::new_delete_resource());
     prepared_ = {};
-    if (!blank_ || blank_->count != count) {
-      const std::vector<std::byte> zeros(count * operation_.sizes.input);
-      blank_.emplace(operation_, zeros, 1, std::pmr::new_delete_resource());
-    }
-    prepared_ = work_ahead(*blank_);
+    prepared_ = work_ahead(batch);
   }
 
   // The number of prepared items that are left.
@@ -157,7 +154,6 @@ class Executor {
   Launch common_{};
   bool seeded_ = false;
   std::span<std::byte> prepared_;
-  std::optional<Batch> blank_;  // It is kept, since making it takes longer than a GPU's steps.
 };
 
 }  // namespace gapsbench
