@@ -21,6 +21,11 @@ file(WRITE ${CMAKE_BINARY_DIR}/library_digest.hpp
 
 if(LIBRARY_HEADERS)
   target_include_directories(unit SYSTEM PRIVATE "${LIBRARY_HEADERS}")
+  # RELIC's headers include gmp.h, which may be installed under the same prefix.
+  get_filename_component(above "${LIBRARY_HEADERS}" DIRECTORY)
+  if(EXISTS "${above}/gmp.h")
+    target_include_directories(unit SYSTEM PRIVATE "${above}")
+  endif()
   target_link_libraries(unit PRIVATE "${LIBRARY_FILE}")
   # LD_LIBRARY_PATH must not swap in another copy.
   target_link_options(unit PRIVATE -Wl,--disable-new-dtags -Wl,--no-undefined)

@@ -2,7 +2,8 @@
 # from the defaults in switches.yaml. Its rules then apply in order, each to the families and back
 # ends that it names (default: all). A rule with `curves: [bn254]` or `limbs: [12]` applies only on
 # those pairing curves. SM9's curve and its schemes count as `sm9`, which has 8 limbs. A user's curve
-# is named by the path of its file.
+# is named by the path of its file. A rule with `architectures: [sm_86]` applies only to code for those
+# cards, and one with `below_gb: 7` only on a card with less memory.
 
 paper:
   summary: GAPS as its paper describes it.
@@ -57,6 +58,12 @@ best:
     - {families: [ec_fixed, ec_sign], set: {g1_table: wide}}
     - {families: [sm4], set: {sbox: t_tables, interleave: 4, block: 1024, grid: resident}}
     - {families: [sm4, hash], set: {chunks: balanced, streams: 8}}
+    # Other cards. A kernel gets fewer warps where it would spill 200 bytes more than for sm_90. That
+    # is so only in G2 on Blackwell: for sm_75 to sm_89, the spills are within 100 bytes of Hopper's.
+    - {architectures: &blackwell [sm_100, sm_103, sm_110, sm_120, sm_121],
+       families: [g2, g2_fixed, g2_keys, membership], set: {warps: 8}}
+    - {architectures: *blackwell, families: [g2_fixed], limbs: [8], set: {block: 256}}
+    - {below_gb: 7, set: {g1_table: common, extension_table: common}}
     # On a CPU, the wide values of lazy reduction do not fit the registers.
     - {backends: [cpu], set: {fq2_mul: karatsuba, fq6_mul: karatsuba, sparse_mul: karatsuba}}
     - {backends: [cpu], set: {inline: fq, doubling: halved, team: never}}

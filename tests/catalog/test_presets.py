@@ -27,6 +27,15 @@ def test_a_file_is_a_preset(write, encoding):
     assert mine.settings("gt", "cuda") == best.settings("gt", "cuda")
 
 
+def test_best_has_small_tables_on_a_small_card_and_more_registers_on_blackwell():
+    def best(family, card):
+        return Variant("best").on(card).settings(family, "cuda")
+
+    assert best("g1_fixed", Card(86, 6 << 30))["g1_table"] == "common"
+    assert best("g1_fixed", Card(86, 8 * 10**9)) == best("g1_fixed", None)
+    assert [best("g2", Card(number))["warps"] for number in (86, 90, 120)] == [12, 12, 8]
+
+
 def test_a_rule_may_be_for_some_cards(write):
     rules = "{architectures: [sm_86, 8.9], set: {warps: 12}}, {below_gb: 5, set: {block: 64}}"
     write("mine", f"rules: [{rules}]")

@@ -7,9 +7,14 @@ import pytest
 
 import gapsbench
 from gapsbench.analysis.report.render import render, write_summary
+from gapsbench.checks.reference_pool import ReferencePool
+from gapsbench.checks.stored_runs import StoredRuns
+from gapsbench.inputs import round_trip
+from gapsbench.inputs.record_layout import column
 from gapsbench.results import migration
 from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
+from gapsbench.timing.sweep import inputs_of
 from gapsbench.workflow import destination
 from tests.support import DATA
 
@@ -64,6 +69,16 @@ def test_an_old_series_keeps_its_curve_when_it_gets_another_cell(folder):
     assert folder.add_cell(series, series.cells[0].model_copy(update={"batch": 9})) == path
     assert len(folder.all_series("bn254_nogami.pairing")[path].cells) == 2
     assert not folder.all_series("bn254.pairing")
+
+
+@pytest.mark.parametrize("operation", RENAMED)
+def test_old_results_on_nogamis_curve_do_not_fail_a_new_measurement(folder, operation):
+    ((cell,),) = (series.cells for series in folder.all_series(operation).values())
+    inputs = inputs_of(operation, cell.conditions)
+    outputs = b"".join(round_trip.expected_output(inputs, item) for item in range(cell.batch))
+    with ReferencePool(inputs, []) as pool:
+        digest = StoredRuns(folder, pool).agreed_digest(column(outputs, cell.batch))
+    assert digest != cell.result.digest  # The old inputs were others.
 
 
 def test_only_the_names_of_operations_change():

@@ -38,7 +38,8 @@ class StoredRuns:
         self._hashed: dict[int, tuple[Column, str]] = {}  # Outputs and their digest, by batch size.
         for folder in [results, *MachineFolder.below(paths.REFERENCE_RUN)]:
             for path, series in folder.all_series(self._inputs.operation).items():
-                for cell in series.cells:
+                # An operation that had another name in format 1 also drew other inputs there.
+                for cell in series.cells if path.parent.name == series.operation else []:
                     self.remember(path, cell, is_users=folder is results)
 
     def remember(self, path: Path, cell: Cell, is_users: bool = True) -> None:
