@@ -20,8 +20,8 @@ inline bool has_z256() {
 inline std::string version() {
   const char* (*text)() = optional("gmssl_version_str");
   if (text == nullptr) return has_z256() ? "3.2" : "3.1";
-  const std::string full = text();
-  return full.substr(full.rfind(' ') + 1);
+  const std::string full = text();  // Such as "GmSSL 3.1.2 Dev".
+  return full.substr(full.find(' ') + 1);
 }
 
 // The machine code of an exported function, which is empty if the library lacks the function.

@@ -19,7 +19,7 @@ def admitted(library, operation="pairing"):
     runner = build.runner(target("cpu"))
     runner.run()
     report = adapter.report() if adapter.is_admitted() else adapter.examine(runner.path)
-    assert report.failure is None
+    assert (report.failure, report.wrong_answers) == (None, {})
     return runner.path, adapter.build.path, report
 
 

@@ -9,7 +9,6 @@ from gapsbench.build import build
 from gapsbench.catalog import catalog
 from gapsbench.catalog.variant import Variant
 from gapsbench.checks import known_answers, pairing_powers
-from gapsbench.common.errors import JobError
 from gapsbench.inputs.record_layout import OK, kernel_layout
 from gapsbench.reference.operations import evaluate
 from gapsbench.runner.client import Session
@@ -54,11 +53,13 @@ def test_an_adapter_refuses_what_was_altered(library, operation, field, load_cas
     assert accepted == [True, False, False, False]
 
 
-def test_a_wrong_known_answer_is_named(monkeypatch):
-    runner, unit, _ = admitted("mcl")
+def test_a_wrong_known_answer_is_named_and_stops_only_its_operation(monkeypatch):
+    runner, unit, report = admitted("mcl")
     monkeypatch.setattr(pairing_powers, "correction", lambda *_: None)
-    with Session(runner, [unit]) as session, pytest.raises(JobError, match="answer of pairing"):
-        known_answers.check_adapter(session, unit, ["g1.mul", "pairing"])
+    with Session(runner, [unit]) as session:
+        report.wrong_answers = known_answers.wrong_answers(session, unit, ["pairing", "g1.mul"])
+    assert "fails a known answer of pairing" in report.obstacle("pairing", threads=1)
+    assert report.obstacle("g1.mul", threads=1) is None
 
 
 def test_the_reference_for_nogamis_curve_gives_the_vector_that_mcl_publishes():

@@ -57,6 +57,12 @@ def test_a_wheel_is_marked(library, operation, mark):
             "build unknown",
             "cannot be told",
         ),
+        (
+            "gmssl",
+            'const char* gmssl_version_str() { return "GmSSL 3.1.2 Dev"; }',
+            "portable",
+            "without assembly",
+        ),
         ("mcl", "bool _ZN3mcl2fp11isEnableJITEv() { return false; }", "no JIT", "is off"),
         (
             "openssl",

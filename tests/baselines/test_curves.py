@@ -6,7 +6,6 @@ import pytest
 
 from gapsbench.catalog import catalog
 from gapsbench.checks import known_answers, pairing_powers
-from gapsbench.common.errors import WrongOutputError
 from gapsbench.inputs.value_types import VALUE_TYPES
 from gapsbench.reference.operations import PRIMITIVES, evaluate
 from gapsbench.runner.client import Session
@@ -54,8 +53,8 @@ def test_a_peer_names_the_power_that_it_gives_and_fails_unless_it_is_undone(
     powers = [report.power_in(f"{curve}.{entry}") for entry in ("pairing", "final_exp", "miller")]
     assert powers == [power, power, None]
     monkeypatch.setattr(pairing_powers, "correction", lambda *_: None)
-    with Session(runner, [unit]) as session, pytest.raises(WrongOutputError, match="pairing"):
-        known_answers.check_adapter(session, unit, [f"{curve}.pairing"])
+    with Session(runner, [unit]) as session:
+        assert known_answers.wrong_answers(session, unit, [f"{curve}.pairing"])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Builds the adapter of a baseline library, and admits it if it gives the known answers."""
+"""Builds the adapter of a baseline library, and admits each operation that answers rightly."""
 
 import hashlib
 import os
@@ -28,6 +28,7 @@ class AdapterReport(BaseModel):
     one_thread: str | None = None  # Why the library cannot use several threads.
     pairing_power: str | None = None  # The power of the exact pairing that the library gives.
     methods: dict[str, str] = {}  # `native` or `composed`, by operation.
+    wrong_answers: dict[str, str] = {}  # The known answer that an operation has failed, if any.
 
     @classmethod
     def of(cls, lines: list[tuple[str, str]]) -> "AdapterReport":
@@ -47,6 +48,8 @@ class AdapterReport(BaseModel):
         """Why the adapter cannot time this kernel on so many threads, or None if it can."""
         if self.failure or kernel not in self.methods:
             return self.failure or "its adapter does not have this operation or workload"
+        if kernel in self.wrong_answers:
+            return self.wrong_answers[kernel]
         return self.one_thread if threads > 1 else None
 
 
@@ -76,7 +79,9 @@ class Adapter(BaseModel):
             write_atomically(self.build.path.with_name("library_path"), path)
             with Session(runner, [self.build.path]) as session:
                 report = AdapterReport.of(session.about(self.build.path))
-                known_answers.check_adapter(session, self.build.path, list(report.methods))
+                report.wrong_answers = known_answers.wrong_answers(
+                    session, self.build.path, list(report.methods)
+                )
         except JobError as error:
             cause = " ".join(str(error).removeprefix("the runner failed: ").split())
             report = AdapterReport(failure=cause.rstrip("."))

@@ -106,10 +106,18 @@ def require_of_users_code(runner: Path, unit: Path, name: str, answers: Sequence
                 console.print(f"The kernel printed:\n{printed[:_SHOWN_CHARACTERS]}")
 
 
-def check_adapter(session: Session, unit: Path, operations: Sequence[str]) -> None:
-    """Requires the standard's examples, or where it has none, some answers of the reference."""
+def wrong_answers(session: Session, unit: Path, operations: Sequence[str]) -> dict[str, str]:
+    """For each of an adapter's operations that fails a known answer, says which answer that is.
+
+    The answers are the standard's examples, or where it has none, some of the reference's.
+    """
     standard = cases.load(paths.STANDARD_CASES)
+    wrong = {}
     for name in operations:
         hid = defaults_of(name).get("hid")  # GmSSL has the usual values of hid built in.
         usual = [case for case in standard if case.values.get("hid") == hid]
-        require(session, unit, name, _standard_answers(name, usual) or _plain_answers(name))
+        try:
+            require(session, unit, name, _standard_answers(name, usual) or _plain_answers(name))
+        except WrongOutputError as error:
+            wrong[name] = str(error).splitlines()[0]
+    return wrong
