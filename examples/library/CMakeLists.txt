@@ -10,6 +10,7 @@ project(gapsbench_example CXX)
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
+  cmake_minimum_required(VERSION 3.25.2)  # Older ones cannot ask nvcc for C++20.
   set(chosen_cards "${CMAKE_CUDA_ARCHITECTURES}$ENV{CUDAARCHS}")
   enable_language(CUDA)
   # Unless cards were chosen, compile for those of this machine, if it has any.
