@@ -15,6 +15,7 @@ from gapsbench.cli import (
     new,
     options,
     profile,
+    refresh,
     render,
     reproduce,
     sass,
@@ -61,6 +62,7 @@ app.command()(profile.profile)
 app.command()(serve.serve)
 app.command("list")(listing.list_topics)
 app.command()(doctor.doctor)
+app.command(hidden=True)(refresh.refresh)
 
 
 def main() -> None:

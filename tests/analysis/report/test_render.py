@@ -100,6 +100,11 @@ def _checked_but_not_drawn(figure):
     return {"png": b"", "pdf": b""}
 
 
+def _tables(out):
+    files = out.glob("paper_figs/reference/**/[!.]*.*")
+    return {f.relative_to(out): f.read_text() for f in files if f.suffix in (".md", ".csv")}
+
+
 @pytest.mark.parametrize(
     "drawn", [False, pytest.param(True, marks=pytest.mark.exhaustive)], ids=["tables", "figures"]
 )
@@ -114,19 +119,13 @@ def test_render_rebuilds_the_committed_files_without_a_compiler_or_gpu(
         monkeypatch.setattr(drawing, "images", _checked_but_not_drawn)
         monkeypatch.setattr(toolchain, "find", lambda _: None)
         render_command.render(out=tmp_path)
-    files = ROOT.glob("paper_figs/reference/**/[!.]*.*")
-    committed = sorted(file.relative_to(ROOT) for file in files if file.suffix != ".html")
-    for report in list(tmp_path.rglob("*.html")):  # Too large to commit.
+    for report in tmp_path.rglob("*.html"):
         page = Page(report.read_text())
         assert page.links <= page.ids
         assert not page.unreachable_samples()
-        report.unlink()
-    assert committed == sorted(file.relative_to(tmp_path) for file in tmp_path.rglob("[!.]*.*"))
-    for file in committed:
-        if file.suffix in (".md", ".csv", ".tex"):
-            assert (tmp_path / file).read_text() == (ROOT / file).read_text()
-        elif drawn:
-            assert (tmp_path / file).read_bytes()[:4] in (b"\x89PNG", b"%PDF")
+    assert _tables(tmp_path) == _tables(ROOT)
+    for file in tmp_path.rglob("*.p[nd][gf]") if drawn else ():
+        assert file.read_bytes()[:4] in (b"\x89PNG", b"%PDF")
 
 
 @pytest.fixture

@@ -40,9 +40,8 @@ def test_stored_results_of_format_1_open_whole(tmp_path):
 
 def test_load_takes_the_reference_run_or_says_what_is_missing(tmp_path):
     frame = gapsbench.load()
-    rows = {
-        own.name: len(pd.read_csv(own / "summary.csv")) for own in paths.REFERENCE_RUN.iterdir()
-    }
+    summaries = paths.REFERENCE_RUN.glob("*/summary.csv")
+    rows = {summary.parent.name: len(pd.read_csv(summary)) for summary in summaries}
     assert frame.machine.value_counts().to_dict() == rows
     with pytest.raises(InputError, match="holds no finished study"):
         gapsbench.load(tmp_path)

@@ -42,10 +42,12 @@ def test_the_readme_has_at_most_eight_rows_of_figures():
 def test_the_headline_sets_our_server_against_guess_at_its_packing():
     figures = REFERENCE / folder_of("guess/fig3").path.name
     rows = [row for row in _rows(figures / "report/headline.csv") if "p256" in row["operation"]]
-    assert {row["timing"]: round(float(row["first_ratio"]), 2) for row in rows} == {
-        "server, packing 22": 0.93,
-        "server, packing 1": 0.24,
-    }
+    published = {"server, packing 22": 8.71e6, "server, packing 1": 929e3}
+    assert {row["timing"] for row in rows} == set(published)
+    for row in rows:
+        number, prefix = row["first_rate"].split()
+        rate = float(number) * {"k": 1e3, "M": 1e6}[prefix]
+        assert float(row["first_ratio"]) == pytest.approx(rate / published[row["timing"]], rel=0.01)
     assert not any(row["ratio"] for row in _rows(figures / "guess/kernels.csv"))
 
 

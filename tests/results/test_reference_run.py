@@ -1,0 +1,91 @@
+"""Tests how measured studies enter the reference run, on copies of parts of that run."""
+
+import shutil
+
+import pytest
+
+from gapsbench.common import paths
+from gapsbench.common.errors import InputError
+from gapsbench.results import reference_run, store
+from gapsbench.results.store import MachineFolder
+from tests.reference_run import folder_of
+from tests.support import gapsbench
+
+STUDY, OTHER = "gaps/table5", "gaps/table4"
+
+
+def _files(path):
+    return {file: file.read_bytes() for file in path.rglob("*") if file.is_file()}
+
+
+def _cells(folder, study):
+    rows = [(run, row) for run in folder.studies(study) for row in run.rows]
+    return [
+        folder.series(row.operation, run.backend, row.code).cell(row.conditions, batch)
+        for run, row in rows
+        for batch in row.batches or run.batches
+    ]
+
+
+@pytest.fixture
+def measured(tmp_path):
+    """A folder results/MACHINE with two studies, of a machine that is called `new`."""
+    reference_run.adopt(folder_of(STUDY), [STUDY, OTHER], tmp_path / "results")
+    (folder,) = MachineFolder.below(tmp_path / "results")
+    store.write(folder.machine_path, folder.machine().model_copy(update={"name": "new"}))
+    return folder
+
+
+def test_a_study_moves_to_its_new_machine_and_no_unused_sample_stays(measured, tmp_path):
+    reference, alone = tmp_path / "reference", tmp_path / "alone"
+    reference_run.adopt(folder_of(STUDY), [STUDY, OTHER], reference)
+    reference_run.adopt(measured, [STUDY], reference)
+    new, old = MachineFolder(reference / "new"), MachineFolder(reference / measured.path.name)
+    assert [{run.name for run in folder.studies()} for folder in (new, old)] == [{STUDY}, {OTHER}]
+    assert _cells(new, STUDY) == _cells(folder_of(STUDY), STUDY)
+
+    reference_run.adopt(folder_of(OTHER), [OTHER], alone)
+    stored = (series for path in old.path.glob("samples/*") for series in path.iterdir())
+    assert len(list(stored)) == len(list(alone.glob("*/samples/*/*")))
+
+    reference_run.adopt(measured, [OTHER], reference)
+    assert [folder.name for folder in reference.iterdir()] == ["new"]
+
+
+def _make_quick(folder):
+    for run in folder.studies(STUDY):
+        folder.add_study(run.model_copy(update={"quick": True}))
+
+
+def _make_dirty(folder):
+    for path, series in folder.all_series("g1.mul").items():
+        for cell in series.cells:
+            cell.origin = cell.origin.model_copy(update={"commit": "abc-dirty"})
+        store.write(path, series)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda folder: folder.remove_study(STUDY), "it has no results"),
+        (_make_quick, "a quick one"),
+        (_make_dirty, "g1.mul was measured on code that was not committed"),
+        (lambda folder: shutil.rmtree(folder.path / "samples/g1.mul"), "has no samples"),
+    ],
+)
+def test_an_unfit_study_is_refused_and_nothing_changes(spoil, cause, measured, tmp_path):
+    reference_run.adopt(folder_of(STUDY), [STUDY], reference := tmp_path / "reference")
+    before = _files(reference)
+    spoil(measured)
+    with pytest.raises(InputError, match=cause):
+        reference_run.adopt(measured, [STUDY, OTHER], reference)
+    assert _files(reference) == before
+
+
+def test_refresh_refuses_a_folder_without_results(tmp_path):
+    result = gapsbench("refresh", "--from", tmp_path)
+    assert (result.returncode, "it lacks machine.json" in result.stderr) == (2, True)
+
+
+def test_the_reference_run_is_below_10_mb():
+    assert sum(map(len, _files(paths.REFERENCE_RUN).values())) < 10**7
