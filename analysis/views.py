@@ -3,7 +3,7 @@
 To add a view:
 
 - write its table in tables/ and its figures in figures/, and enter them in VIEWS below;
-- add its name to `View` in results/schema.py, and to the table in docs/studies.md;
+- add its name to `View` in results/schema.py, and to the table in docs/reference/study-keys.md;
 - put what it demands of a study into studies/study_checks.py, and if that is a GPU, into
   GPU_ONLY_VIEWS of studies/study.py;
 - to bring its rows into the headline, see `_has_peaks` in report/headline.py.

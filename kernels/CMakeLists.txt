@@ -1,7 +1,7 @@
 # Defines the header-only target gapsbench::kernels, for add_subdirectory, and installs it for
-# find_package(gapsbench). docs/library.md shows how to use it.
+# find_package(gapsbench). docs/guides/library.md shows how to use it.
 cmake_minimum_required(VERSION 3.25)
-project(gapsbench VERSION 0.1.0 LANGUAGES CXX)
+project(gapsbench VERSION 0.2.0 LANGUAGES CXX)
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)

@@ -1,13 +1,15 @@
-"""Tests the manual's links, its example, and the figures that the README quotes."""
+"""Tests the manual's links, its example, and its generated tables."""
 
 import re
+import subprocess
 
 import pytest
 
+from gapsbench.cli import manual
 from tests.support import ROOT
 
 README = ROOT / "README.md"
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = sorted((ROOT / "docs").rglob("*.md"))
 
 
 def _prose(page):
@@ -27,8 +29,8 @@ def _anchors(page):
 
 @pytest.mark.parametrize(
     "page",
-    [README, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *PAGES],
-    ids=lambda page: page.name,
+    [*ROOT.glob("*.md"), ROOT / "results/reference/README.md", *PAGES],
+    ids=lambda page: str(page.relative_to(ROOT)),
 )
 def test_every_link_leads_somewhere(page):
     for file, anchor in _links(page):
@@ -40,15 +42,21 @@ def test_the_readme_lists_every_page():
     assert set(PAGES) <= {file for file, _ in _links(README)}
 
 
-def test_the_readme_has_the_rendered_table_of_its_figure():
-    (figure,) = (file for file, _ in _links(README) if file.suffix == ".png")
-    rows = re.findall(r"^\|.*\n", _prose(figure.with_suffix(".md")), re.MULTILINE)
-    assert rows
-    assert "".join(rows) in _prose(README)
+def test_every_page_that_the_source_names_exists():
+    command = ["git", "grep", "-ohE", r"docs/[a-z/-]+\.md"]
+    named = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.split()
+    if not named:
+        pytest.skip("this is no git checkout")
+    assert {ROOT / page for page in named} <= set(PAGES)
+
+
+def test_the_generated_tables_are_current():
+    outdated = [page.name for page, _ in manual.outdated_pages()]
+    assert not outdated, "run `python -m gapsbench.cli.manual`"
 
 
 def test_the_example_of_load_prints_the_peaks(capsys):
-    text = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/reference/result-files.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     exec(example, {})
     assert re.search(r"\bbest +\d", capsys.readouterr().out)

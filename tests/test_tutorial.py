@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md in an empty folder, with the installed wheel, by reading its text."""
+"""Follows the text of docs/guides/own-code.md in an empty folder, with the installed wheel."""
 
 import json
 import re
@@ -12,7 +12,7 @@ _BLOCK = re.compile(r"^```(\w+)\n((?:.*\n)*?)```$", re.MULTILINE)
 
 @needs_sass_tools
 def test_the_tutorial_works_as_written(installed, tmp_path):
-    blocks = _BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8"))
+    blocks = _BLOCK.findall((ROOT / "docs/guides/own-code.md").read_text(encoding="utf-8"))
     lines = [line for kind, text in blocks if kind == "sh" for line in text.splitlines()]
     new, sass, compare, new_kernel, compare_kernel, reproduce = map(shlex.split, lines)
     quick, header = ["--json", "--seconds", "0.01"], tmp_path / "mine.hpp"

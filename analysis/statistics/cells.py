@@ -18,7 +18,7 @@ CELL_KEYS = ["operation", "workload", "variant", "backend", "threads", "timing",
 SWEEP_KEYS = ["backend", "threads", "timing", "operation", "workload", "variant"]
 # The parts of an end-to-end time on a GPU.
 TIME_PARTS = ("allocation", "transfer", "kernel")
-# The columns of summary.csv that follow CELL_KEYS (docs/results.md).
+# The columns of summary.csv that follow CELL_KEYS (docs/reference/result-files.md).
 SUMMARY_COLUMNS = [
     *("repetitions", "median_seconds", "ops_per_second", "rsd", "mean_ops_per_second", "links"),
     *("seed", "clock_mhz", "throttling", "device_bytes", "table_bytes", "table_seconds"),

@@ -1,4 +1,4 @@
-"""Computes the speed-up, the interval and the verdict of `compare` (docs/compare.md)."""
+"""Computes the speed-up, interval and verdict of `compare` (docs/explanation/measurement.md)."""
 
 import math
 import statistics

@@ -66,7 +66,7 @@ def estimates(cells: pd.DataFrame, grid: Sequence[int] = ()) -> pd.DataFrame:
 
 
 def eta_csv(cells: pd.DataFrame) -> str:
-    """Returns the text of eta.csv (docs/threshold.md), which is about the study's last variant."""
+    """Returns the text of eta.csv, which is about the study's last variant."""
     found = estimates(cells).dropna(subset="low").rename(columns={"backend": "cpu_backend"})
     found = found[found.gpu_variant.isin(found.gpu_variant.unique()[-1:])]
     return csv_text(found[["operation", "cpu_backend", "threads", "eta", "low", "high"]])

@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from gapsbench.library.device_arrays import DeviceArray
     from gapsbench.library.kernel import Kernel
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def load(path: str | os.PathLike[str] | None = None) -> "pd.DataFrame":
     """The measured cells stored at or below `path`, or those of the reference run.
 
-    The columns are `machine`, those of summary.csv, and `samples`: see docs/results.md.
+    The columns are `machine`, `samples`, and those of summary.csv (docs/reference/result-files.md).
     """
     from gapsbench.analysis.tables import machines
 
@@ -89,7 +89,7 @@ def compare(
 def kernel(
     name: str, variant: str | None = None, backend: str = "auto", *, workload: str | None = None
 ) -> "Kernel":
-    """A function that runs an operation on a batch of your own: see docs/library.md.
+    """A function that runs an operation on a batch of your own: see docs/guides/library.md.
 
     The default variant is `hardened` if the operation takes a secret, and else `best`. What is not
     in the build cache is built first, with progress on stderr.

@@ -1,5 +1,6 @@
 /* Declares the C interface behind which gapsbench checks and times a kernel of yours, in any style.
- * docs/own-code.md explains it, and `gapsbench new OPERATION FILE` writes a file to start from. */
+ * docs/reference/interfaces.md explains it, and `gapsbench new OPERATION FILE` writes a file to
+ * start from. */
 #ifndef GAPSBENCH_WHOLE_KERNEL_H
 #define GAPSBENCH_WHOLE_KERNEL_H
 

@@ -279,7 +279,7 @@ def test_signatures_pass_between_the_library_and_gmalg(verify, backend):
 
 
 def test_the_manuals_example_runs_and_leaves_the_environment_alone(capsys):
-    text = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/guides/library.md").read_text(encoding="utf-8")
     before = dict(os.environ)
     exec(re.findall(r"```python\n(.*?)```", text, re.DOTALL)[0], {})
     assert "[ True False]" in capsys.readouterr().out

@@ -1,4 +1,4 @@
-"""A client of the server, written from docs/service.md alone."""
+"""A client of the server, written from docs/reference/protocol.md alone."""
 
 import socket
 import struct

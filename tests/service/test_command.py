@@ -118,7 +118,7 @@ def _assert_bad_keys_spoil_no_other_item(client):
 
 
 def test_the_manual_has_every_code():
-    page = (ROOT / "docs" / "service.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
     assert [
         name for name in wire.SERVED if f"| {wire.code_of(name)} | `{name}` |" not in page
     ] == []

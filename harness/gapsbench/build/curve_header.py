@@ -8,7 +8,7 @@ from gapsbench.reference import double_and_add
 from gapsbench.reference.tower import Tower
 
 _HEADER = """\
-// Declares the pairing curve {title}. docs/curves.md explains the parameters.
+// Declares the pairing curve {title}. See docs/guides/operations-and-curves.md.
 // {origin}
 #pragma once
 

@@ -1,4 +1,4 @@
-"""Finds the files of a user's own code, and reads what they declare (docs/own-code.md).
+"""Finds the files of a user's own code, and reads what they declare (docs/reference/interfaces.md).
 
 A file is known by its label: a path that leads to it from the working folder.
 """

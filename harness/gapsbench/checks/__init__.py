@@ -1,4 +1,4 @@
-"""The checks that a kernel's outputs must pass before its time is kept (docs/measurement.md).
+"""The checks that outputs must pass before their time is kept (docs/explanation/measurement.md).
 
 Where a new check goes depends on what it looks at:
 

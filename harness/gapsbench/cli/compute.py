@@ -26,7 +26,9 @@ def _restart_under_the_launcher() -> None:
 
 
 def compute_cases(
-    file: Annotated[Path, typer.Argument(metavar="CASES.json", help="See docs/compute.md.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="CASES.json", help="See docs/reference/operations.md.")
+    ],
     variant: Annotated[
         str | None,
         typer.Option(help="Such as paper+scalar_mul=wnaf. Default: hardened for secrets, or best."),

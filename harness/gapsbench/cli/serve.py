@@ -124,7 +124,7 @@ def serve(
     memory: Annotated[int, _count("MiB for all large frames.", 2**20)] = _DEFAULT.memory >> 20,
     patience: Annotated[int, _count("Seconds that a client may stall.", 86400)] = 10,
 ) -> None:
-    """Answer requests over TCP, for measuring. See docs/service.md."""
+    """Answer requests over TCP, for measuring. See docs/explanation/service.md."""
     masters = MasterKeys.load(keys) if keys else MasterKeys.fresh()
     names, variant_of = _operations(op, masters), partial(_variant_of, variant, keys is not None)
     variants = {name: variant_of(name) for name in names}

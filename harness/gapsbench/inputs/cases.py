@@ -1,4 +1,4 @@
-"""Reads the case files of `compute` (docs/compute.md). A case is one item of one operation."""
+"""Reads the case files of `compute` (docs/reference/operations.md), in which a case is one item."""
 
 import json
 from collections.abc import Iterator

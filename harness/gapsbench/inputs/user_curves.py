@@ -1,4 +1,4 @@
-"""Loads a pairing curve that a user declares in a YAML file (docs/curves.md), into the catalog.
+"""Loads a user's pairing curve from its YAML file (docs/guides/operations-and-curves.md).
 
 The user names an operation on it as ./mine.yaml:pairing. In the catalog, that is mine.pairing.
 """

@@ -1,4 +1,4 @@
-"""Loads an operation that a user declares in a Python file (docs/own-code.md), into the catalog."""
+"""Loads a user's operation from its Python file (docs/guides/operations-and-curves.md)."""
 
 import difflib
 import os

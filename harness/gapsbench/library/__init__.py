@@ -1,1 +1,1 @@
-"""Runs the kernels on a caller's own data, within the caller's process: see docs/library.md."""
+"""Runs the kernels on a caller's data, within the caller's process (docs/guides/library.md)."""

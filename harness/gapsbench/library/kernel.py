@@ -60,7 +60,7 @@ def _parts(columns: Columns, items: range) -> Columns:
 
 
 class Kernel:
-    """One operation on one back end. Call it with a batch's fields, as docs/library.md describes.
+    """One operation on one back end. Call it with a batch's fields (docs/guides/library.md).
 
     It keeps its buffers, and the tables of the latest shared values, until it is closed or dropped.
     Calls from several threads take turns.

@@ -1,4 +1,4 @@
-"""Defines the format of the stored times and studies (docs/results.md)."""
+"""Defines the format of the stored times and studies (docs/reference/result-files.md)."""
 
 from typing import Literal
 
@@ -63,7 +63,7 @@ class Setup(BaseModel, frozen=True):
 
 
 class Load(BaseModel, frozen=True):
-    """The traffic that a server receives, and its dispatch policy (docs/service.md)."""
+    """The traffic that a server receives, and its dispatch policy (docs/explanation/service.md)."""
 
     policy: str
     connections: int

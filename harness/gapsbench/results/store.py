@@ -1,4 +1,4 @@
-"""Reads and writes the stored results in a machine's folder (docs/results.md)."""
+"""Reads and writes the stored results in a machine's folder (docs/reference/result-files.md)."""
 
 import gzip
 import json

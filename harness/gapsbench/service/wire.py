@@ -1,4 +1,4 @@
-"""Lists the operations that are served, and lays out their items as docs/service.md says."""
+"""Lists the operations that are served, and lays out their items (docs/reference/protocol.md)."""
 
 import struct
 from collections.abc import Mapping

@@ -74,7 +74,7 @@ class _Arm(NamedTuple):
 
 
 class Ablation(YamlModel):
-    """The part of a study that derives variants from `base` (docs/ablations.md)."""
+    """The part of a study that derives variants from `base` (docs/reference/study-keys.md)."""
 
     operations: Operations = []
     base: OneVariant = Variant("paper")

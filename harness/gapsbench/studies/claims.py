@@ -1,4 +1,4 @@
-"""The key `claims` of a study, which states a paper's claims as ratios (docs/ablations.md)."""
+"""The key `claims`, which states a paper's claims as ratios (docs/reference/study-keys.md)."""
 
 import math
 from itertools import product

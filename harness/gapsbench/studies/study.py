@@ -1,4 +1,4 @@
-"""The class Study, which expands a study file (docs/studies.md) into the rows to measure."""
+"""The class Study, which expands a study file (docs/reference/study-keys.md) into its rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-// Defines the frames of docs/service.md, and reassembles them from a stream of bytes.
+// Defines the frames of docs/reference/protocol.md, and reassembles them from a stream of bytes.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-# For `gapsbench reproduce --profile slurm`: see docs/clusters.md.
+# For `gapsbench reproduce --profile slurm`: see docs/guides/cluster.md.
 __use_yte__: true
 __definitions__:
   - import os

@@ -1,5 +1,5 @@
 // Provides logic on secret values that takes no branch, and marks the places where a value that
-// derives from a secret becomes public. docs/hardened.md lists what those places reveal.
+// derives from a secret becomes public. docs/explanation/hardened.md lists what they reveal.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // Defines Kernel, which runs batches of one of the operations in gapsbench/op/. A file that nvcc
-// compiles gets the GPU, and any other file the CPU. docs/library.md shows how to use it.
+// compiles gets the GPU, and any other file the CPU. docs/guides/library.md shows how to use it.
 #pragma once
 
 #include <bit>

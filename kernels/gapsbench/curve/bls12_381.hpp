@@ -1,4 +1,4 @@
-// Declares the pairing curve BLS12-381. docs/curves.md explains the parameters.
+// Declares the pairing curve BLS12-381. See docs/guides/operations-and-curves.md.
 // `python -m gapsbench.build.library_headers` writes this file from variants/.
 #pragma once
 
