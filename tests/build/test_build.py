@@ -175,7 +175,7 @@ def test_a_unit_follows_the_users_flags_and_the_files_that_they_name(tmp_path, m
 def test_device_code_alone_has_the_machine_code_of_the_whole_unit():
     whole = build.unit("fq.mul", Variant("paper"), target("cuda"))
     architecture = whole.target.architecture
-    card = Gpu.model_construct(architecture=architecture)
+    card = Gpu.model_construct(architecture=architecture, memory_bytes=80 * 10**9)
     assert build.unit_to_inspect("fq.mul", Variant("paper"), architecture, card).path == whole.path
     alone = build.unit_to_inspect("fq.mul", Variant("paper"), architecture, gpu=None)
     build.run_all([whole, alone])

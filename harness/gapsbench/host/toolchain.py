@@ -53,7 +53,8 @@ def _search_path(name: str) -> str:
         folders += [f"{entry}/nvidia/cu13/bin" for entry in sys.path if entry]
     else:
         # The wheel's own cmake comes first, since the one in bin/ starts Python on every call.
-        wheels = [f"{entry}/cmake/data/bin" for entry in sys.path if entry]
+        places = ("cmake/data/bin", "bin")  # The latter is where `pip --target` puts ninja.
+        wheels = [f"{entry}/{place}" for place in places for entry in sys.path if entry]
         environment = str(Path(sys.executable).parent)  # Not on the PATH unless it is activated.
         folders = [*wheels, environment, *folders]
     return os.pathsep.join(folders)
