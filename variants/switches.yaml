@@ -192,7 +192,8 @@ scalar_mul:
 
 glv_window:
   summary: >-
-    The number w of columns per addition of `glv_sac` in G1. A thread's table has 2^(2w-1) entries.
+    The w bits of each half of the scalar that one addition of `glv_sac` covers in G1. A thread's
+    table has 2^(2w-1) entries.
   values: [1, 2, 3]
   default: 2
   needs: {scalar_mul: [glv_sac]}
@@ -201,8 +202,8 @@ glv_window:
 
 gls_window:
   summary: >-
-    The number w of columns per addition of `glv_sac` in G2 and GT. A thread's table has 2^(4w-1)
-    entries.
+    The w bits of each quarter of the scalar that one addition of `glv_sac` covers in G2 and GT. A
+    thread's table has 2^(4w-1) entries.
   values: [1, 2, 3]
   default: 1
   untuned: [3]
@@ -428,7 +429,7 @@ miller_lines:
 number:
   summary: >-
     Store a field element as 32-bit limbs, as 52-bit limbs in doubles, or spread over 1, 2 or 4
-    lanes.
+    lanes. Only the operations `fq_mul` read it.
   values: [limbs, doubles, lanes1, lanes2, lanes4]
   default: limbs
   concept: NumberPolicy

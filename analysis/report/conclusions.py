@@ -248,10 +248,10 @@ def pcie_bound(studies: Sequence[StudyResults]) -> Iterator[Statement]:
 
 
 def eta(studies: Sequence[StudyResults]) -> Iterator[Statement]:
-    """Gives the batch size from which on the GPU is faster than a CPU."""
+    """Gives the batch size from which the GPU is faster than a CPU."""
     for study in _with_view(studies, "threshold"):
         if sentences := thresholds.summary(study):
-            meaning = "η is the batch size from which on the GPU is faster than the CPU."
+            meaning = "η is the batch size from which the GPU is faster than the CPU."
             yield Statement(" ".join([meaning, *sentences]), (study.name,))
 
 
@@ -278,7 +278,7 @@ def limits(studies: Sequence[StudyResults], left_out: Iterable[str]) -> Iterator
     if any(map(papers.has_claims, studies)):
         sentences.append("A verdict is on our code on this machine, not on the authors' code.")
     if untested := _untested_claims(studies):
-        sentences.append(f"The claims in {listed(untested)} were not tested.")
+        sentences.append(f"The claims in {listed(untested)} were not tested on this machine.")
     cells = [study.cells for study in studies if study.runs]
     if cells:
         rows = pd.concat(own[["library", "skipped", "not_measured"]] for own in cells)

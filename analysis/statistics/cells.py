@@ -118,7 +118,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
             shared |= {"backend": run.backend, "library": run.library}
             shared["file"] = path.relative_to(folder.path).as_posix()
             shared |= {"load_settings": settings, "load": settings and str(settings)}
-            batches = row.batches or run.batches
+            batches = row.batches or run.batches or [1]  # `auto` chose none for an unmeasured row.
             for batch in batches[:1] if row.not_measured else batches:
                 cell = series.cell(row.conditions, batch) if series else None
                 facts = shared | {"batch": batch}

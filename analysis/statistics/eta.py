@@ -1,4 +1,4 @@
-"""Estimates η, the smallest batch size from which on the GPU is faster than a CPU engine."""
+"""Estimates η, the smallest batch size from which the GPU is faster than a CPU engine."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -27,7 +27,7 @@ class Threshold:
 
 
 def _crossing(sizes: list[int], lead: Sequence[float]) -> float:
-    """Returns the size from which on `lead`, the CPU's latency minus the GPU's, stays positive.
+    """Returns the size from which `lead`, the CPU's latency minus the GPU's, stays positive.
 
     The lead is interpolated linearly between two measured sizes.
     """

@@ -111,7 +111,7 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
     ]
     # The command's error message has each fault in full.
     findings = [
-        f"{outcome.operation}, {textwrap.shorten(outcome.fault.splitlines()[0], 200)}"
+        f"{outcome.operation}, {textwrap.shorten(outcome.fault.splitlines()[0], 200, placeholder='…')}"
         for outcome in outcomes
         if outcome.fault
     ]
@@ -130,6 +130,11 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
                 )
         if outcome.no_energy:
             findings.append(f"{outcome.operation} has no energy: {outcome.no_energy}.")
+    if any(outcome.speedup for outcome in outcomes):
+        findings.append(
+            "A against A: the ratio between two processes that both ran A, which shows the noise. "
+            "N is the batch size, and a round times each process once."
+        )
     if any(outcome.joules for outcome in outcomes):
         findings.append(ENERGY_METHOD)
     if any(outcome.speedup and outcome.verdict == "undecided" for outcome in outcomes):

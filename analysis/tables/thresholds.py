@@ -95,7 +95,7 @@ def summary(study: StudyResults) -> list[str]:
         published = _span(pd.Series([row.batch for row in study.published.rows]))
         sentences.append(
             f"Derived as GAPS derives it, with “paper” against one core ({engine}), η is "
-            f"{_span(rows.on_grid)} on its grid, where the paper has {published}."
+            f"{_span(rows.on_grid)} at its sizes, where the paper has {published}."
         )
     rows = data[data.gpu_variant.isin(data.gpu_variant.unique()[-1:])]
     rows = rows[rows.backend.isin(rows.backend[:1])]
@@ -136,14 +136,14 @@ def table(study: StudyResults) -> Table:
         Column("cpu_ms", "CPU, one item (ms)", "{:,.3f}"),
         Column("gpu_ms", "GPU, one item (ms)", "{:,.3f}"),
         Column("published_eta", "Published η", "{:,.0f}"),
-        Column("on_grid", "η on its grid", "{:,.0f}"),
+        Column("on_grid", "η at its sizes", "{:,.0f}"),
         Column("eta", "η", "{:,.0f}"),
         Column("interval", "Interval", "{}"),
         columns.STATUS,
         *columns.csv_only("gpu_variant", "backend", "threads", "low", "high"),
         *columns.csv_only("crossings", "largest"),
     ]
-    legend = "η is the smallest batch from which on the GPU's median latency is below the CPU's."
+    legend = "η is the smallest batch from which the GPU's median latency is below the CPU's."
     if is_papers.any():
         legend += " On its grid, it is the first of the paper's sizes at which the GPU leads."
     method = (

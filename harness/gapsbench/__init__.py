@@ -103,8 +103,11 @@ def kernel(
 
 def to_device(array: "NDArray[Any]") -> "DeviceArray":
     """A copy of a NumPy array on the current GPU. Its `to_host()` copies it back."""
+    from gapsbench.host.machine import find_gpu, why_no_gpu
     from gapsbench.library import native
     from gapsbench.library.device_arrays import DeviceArray
     from gapsbench.library.kernel import target_of
 
+    if not find_gpu(ask_nvml=False):
+        raise ValueError(f"to_device needs a GPU. {why_no_gpu()}")
     return DeviceArray.from_host(native.load(target_of("cuda")), array)

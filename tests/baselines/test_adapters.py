@@ -93,6 +93,13 @@ def test_libraries_give_our_outputs_on_one_thread_and_on_several(study_file, tmp
     assert "nothing to build or measure" in again.stderr
 
 
+def test_a_missing_library_has_its_row_where_batch_sizes_are_automatic(study_file, tmp_path):
+    study = study_file("{operations: fq.sqr, variants: paper, cpu_batch: auto, libraries: relic}")
+    text, _, folder = reproduce(study, tmp_path, {"RELIC_ROOT": str(tmp_path)})
+    assert "| not measured |" in text
+    assert "holds no librelic" in (folder.path / "skipped.csv").read_text()
+
+
 @pytest.mark.exhaustive
 def test_a_missing_or_unsuitable_library_is_not_measured_and_the_rest_is(study_file, tmp_path):
     wrong = tmp_path / 'my "库" folder'

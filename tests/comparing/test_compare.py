@@ -8,7 +8,7 @@ import pytest
 
 from gapsbench.build import libraries
 from gapsbench.cli.compare import comparison_of
-from gapsbench.comparing import side_builds
+from gapsbench.comparing import paired_timing, side_builds
 from gapsbench.host.toolchain import Target
 from gapsbench.timing.loaded_kernel import LoadedKernel
 from gapsbench.timing.sampler import Sampler
@@ -212,3 +212,8 @@ def test_bad_input_is_refused_before_anything_is_built(tmp_path, options, messag
     assert (result.returncode, result.stdout) == (2, "")
     assert message in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("seconds_per_item", [1e-6, 1e-3, 1])
+def test_a_batch_on_the_cpu_is_whole_packs(seconds_per_item):
+    assert paired_timing.fitting_batch("cpu", lambda batch: batch * seconds_per_item) % 8 == 0

@@ -39,6 +39,14 @@ def _built_example(folder, *options):
     return folder / "build"
 
 
+def test_the_manuals_function_for_a_kernel_compiles(tmp_path):
+    page = (ROOT / "docs/guides/library.md").read_text(encoding="utf-8")
+    (example,) = (block for block in page.split("```") if "__device__" in block)
+    (source := tmp_path / "example.cpp").write_text(example.removeprefix("cpp"))
+    flags = ["-std=c++20", "-fsyntax-only", "-D__device__=", f"-I{ROOT / 'kernels'}"]
+    assert _call(toolchain.require("c++").path, *flags, source) == ""
+
+
 def test_the_example_runs_without_nvcc(tmp_path):
     built = _built_example(tmp_path, "-DCMAKE_CUDA_COMPILER=NOTFOUND")
     assert _call(built / "verify_batch").startswith("On the CPU: 64 of 64 answers are right.")

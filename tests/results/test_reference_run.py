@@ -57,6 +57,12 @@ def _make_quick(folder):
         folder.add_study(run.model_copy(update={"quick": True}))
 
 
+def _lack_a_library(folder):
+    run = folder.studies(STUDY)[0]
+    rows = [row.model_copy(update={"not_measured": "no copy"}) for row in run.rows]
+    folder.add_study(run.model_copy(update={"backend": "relic", "library": "RELIC", "rows": rows}))
+
+
 def _make_dirty(folder):
     for path, series in folder.all_series("g1.mul").items():
         for cell in series.cells:
@@ -69,6 +75,7 @@ def _make_dirty(folder):
     [
         (lambda folder: folder.remove_study(STUDY), "it has no results"),
         (_make_quick, "a quick one"),
+        (_lack_a_library, "RELIC was not measured"),
         (_make_dirty, "g1.mul was measured on code that was not committed"),
         (lambda folder: shutil.rmtree(folder.path / "samples/g1.mul"), "has no samples"),
     ],

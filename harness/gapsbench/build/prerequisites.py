@@ -69,7 +69,7 @@ def _baseline(name: str) -> Prerequisite:
 
 def _gpu(gpu: Gpu | None) -> Prerequisite:
     if gpu is None:
-        hint = f"{machine.why_no_gpu()} Until then, only the CPU back end runs."
+        hint = f"{machine.why_no_gpu()} Only the CPU back end can run."
         return Prerequisite("GPU", False, hint, required=False)
     if why := toolchain.why_too_old(gpu):
         return Prerequisite("GPU", False, f"{why} Only the CPU back end runs.", required=False)

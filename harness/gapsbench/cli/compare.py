@@ -134,7 +134,7 @@ def compare(
         ),
     ] = None,
 ) -> None:
-    """Is B right, and is it faster than A? Exits with 1 if either is wrong."""
+    """Say whether B is right, and faster than A. The exit status is 1 if either is wrong."""
     failing = []
     if fail_if is not None:
         failing = options.each([fail_if], lambda text: choose("verdict", text, get_args(Verdict)))

@@ -41,7 +41,7 @@ def compute_cases(
         bool, typer.Option("--fixed-key", help="Use the kernels of the workload fixed_key.")
     ] = False,
 ) -> None:
-    """Run the kernels on your inputs, and print one JSON object per case."""
+    """Run the kernels on your inputs. The output has one JSON object per case."""
     _restart_under_the_launcher()
     chosen, loaded = None if variant is None else Variant.parse(variant), cases.load(file)
     if check and not loaded:

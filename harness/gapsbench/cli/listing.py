@@ -109,7 +109,7 @@ TOPICS: dict[str, Callable[[], Rows]] = {
 def list_topics(
     topic: Annotated[str | None, typer.Argument(help=", ".join(TOPICS))] = None,
 ) -> None:
-    """List the studies, operations, curves, workloads, presets and switches."""
+    """List what can be named: studies, operations, switches and more."""
     names = [choose("topic", topic, TOPICS)] if topic else list(TOPICS)
     if names == ["operations"]:  # The table of operations has only one row for all curves.
         names.append("curves")

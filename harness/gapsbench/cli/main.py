@@ -30,6 +30,7 @@ from gapsbench.comparing import side_builds
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # Rich's help prints a type after each flag, as if it took a value.
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -36,8 +36,8 @@ def _switches(_page: Path) -> str:
     rows = []
     for name, switch in catalog.switches().items():
         text = switch.summary
-        if needs := [f"`{k}={'/'.join(map(str, values))}`" for k, values in switch.needs.items()]:
-            text += f" Needs {', '.join(needs)}."
+        if switch.backends:
+            text += f" Only on {_code([*switch.backends])}."
         values = (f"**{v}**" if v == switch.default else str(v) for v in switch.values)
         part = " ✎" if switch.concept else ""
         rows.append([f"`{name}`{part}", ", ".join(values), text, switch.source])

@@ -23,7 +23,7 @@ def new(
         Path, typer.Argument(help="For those four: NAME.hpp, NAME.cu or .cpp, NAME.py, NAME.yaml.")
     ],
 ) -> None:
-    """Write a working file to start from: a part, a whole kernel, an operation or a curve."""
+    """Write a working file to start from. It is a part, a kernel, an operation or a curve."""
     starter = starters.starter(what, file.expanduser())
     if taken := next((path for path in starter.files if path.exists()), None):
         raise InputError(f"{taken} exists. Remove it, or give another name.")

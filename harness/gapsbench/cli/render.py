@@ -17,7 +17,7 @@ def render(
     ] = None,
     out: Out = Path(),
 ) -> None:
-    """Write tables, figures and the report from stored results, and compare several machines."""
+    """Write tables and figures from stored results. Several machines are also compared."""
     from gapsbench.analysis.report import render as rendering  # Slow to import.
     from gapsbench.analysis.tables import machines
 

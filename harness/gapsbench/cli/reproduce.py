@@ -42,7 +42,7 @@ def reproduce(
         bool, typer.Option("--build-only", help="Only compile. With --arch, it needs no GPU.")
     ] = False,
 ) -> None:
-    """Build, check and measure studies, write their tables and report, and sum them up."""
+    """Build, check and measure studies. Then write their tables and the report."""
     names = studies or ["gaps"]
     request = replace(
         Request.of(names, backend, quick, fresh, out),

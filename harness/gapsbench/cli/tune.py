@@ -72,7 +72,7 @@ def tune(
     seed: Seed = 1,
     goal: Annotated[str, typer.Option(help="What to lower: time, or on a GPU energy.")] = "time",
 ) -> None:
-    """Search switches and launch shapes on this machine, and write the fastest as a preset."""
+    """Search for the fastest switches on this machine. They are written as a preset."""
     limit = yaml_models.seconds(seconds)
     variant = Variant.parse(start)
     by_energy = choose("goal", goal, ["time", "energy"]) == "energy"

@@ -31,7 +31,8 @@ LOOKS = (16, 64, 256, 1024)  # The numbers of rounds after which a settled verdi
 FEWEST_ROUNDS = 8
 
 # For each back end: the smallest batch, the largest, and the seconds that a batch should take.
-_BATCH_LIMITS = {"cuda": (2**17, 2**20, 0.02), "cpu": (1, 2**12, 0.003)}
+# A CPU's smallest batch fills one pack, since a part of a pack takes as long as all of it.
+_BATCH_LIMITS = {"cuda": (2**17, 2**20, 0.02), "cpu": (8, 2**12, 0.003)}
 _CORES_TO_TRY = 3
 _ENERGY_ROUNDS = 3
 

@@ -24,8 +24,8 @@ INSTALL_HINTS = {
     "cmake": "Install it with `pip install cmake`, or start gapsbench through ./run.",
     "ninja": "Install it with `pip install ninja`, or start gapsbench through ./run.",
     "nvcc": "Install the CUDA Toolkit and set CUDACXX, or gapsbench's extras `cuda` and `sass`.",
-    "cuobjdump": "Install the CUDA Toolkit, or the Python package nvidia-cuda-cuobjdump.",
-    "nvdisasm": "Install the CUDA Toolkit, or the Python package nvidia-cuda-nvdisasm.",
+    "cuobjdump": "Install the CUDA Toolkit, or gapsbench's extra `sass`.",
+    "nvdisasm": "Install the CUDA Toolkit, or gapsbench's extra `sass`.",
     "ncu": "Install Nsight Compute, which is part of the CUDA Toolkit, or set NCU.",
 }
 

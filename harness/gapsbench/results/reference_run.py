@@ -26,6 +26,9 @@ def _why_unfit(folder: MachineFolder, study: str) -> str | None:
         return "it has no results there"
     if any(found.quick for found in stored):
         return "its run was a quick one"
+    for run in runs:
+        if run.library and all(row.not_measured for row in run.rows):
+            return f"{run.library} was not measured ({run.rows[0].not_measured})"
     for _, row, cell in (shown for run in runs for shown in _shown(folder, run)):
         if cell is None or getattr(cell.result, "disturbed", False):
             return f"a cell of {row.operation} stayed disturbed, or has no samples"

@@ -28,7 +28,10 @@ def find_profile(text: str) -> Path:
             )
         return folder
     if not find_spec("snakemake_executor_plugin_slurm"):
-        raise InputError("--profile slurm needs `pip install snakemake-executor-plugin-slurm`.")
+        raise InputError(
+            "--profile slurm needs the package snakemake-executor-plugin-slurm, which is in "
+            "gapsbench's extra `slurm`. ./run installs it on a host that has sbatch."
+        )
     if not any(Path(folder, "sbatch").exists() for folder in os.get_exec_path()):
         raise InputError("--profile slurm needs sbatch on the PATH. Run it on a login node.")
     return paths.PROFILES / _SLURM

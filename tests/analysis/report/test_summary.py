@@ -100,7 +100,7 @@ def test_a_quick_run_of_a_paper_says_what_it_lacks():
     text = _text(studies, ["gaps/profile"])
     assert "This was a quick run" in text
     assert "could not run gaps/profile" in text
-    assert "The claims in gaps/claims were not tested" in text
+    assert "The claims in gaps/claims were not tested on this machine" in text
 
 
 def test_studies_are_in_the_order_of_their_papers():

@@ -74,7 +74,7 @@ def test_the_papers_eta_is_that_of_paper_against_relic_on_its_grid(
     assert {row["published_eta"] for row in others} == {""}
     folder = store.MachineFolder(tmp_path)
     first, ours = thresholds.summary(study_results.load(folder, "", folder.studies(), None))
-    assert f"({engine}), η is {on_grid} on its grid, where the paper has 20." in first
+    assert f"({engine}), η is {on_grid} at its sizes, where the paper has 20." in first
     assert "η is 15 on one core, and above all measured sizes on 4 threads." in ours
 
 
