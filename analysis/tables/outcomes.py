@@ -110,11 +110,8 @@ def table(title: str, outcomes: list[Outcome], notes: list[str]) -> Table:
         *(Column(key, heading) for key, heading in _CHANGES.items()),
     ]
     # The command's error message has each fault in full.
-    findings = [
-        f"{outcome.operation}, {textwrap.shorten(outcome.fault.splitlines()[0], 200, placeholder='…')}"
-        for outcome in outcomes
-        if outcome.fault
-    ]
+    faults = [(o.operation, o.fault.splitlines()[0]) for o in outcomes if o.fault]
+    findings = [f"{name}, {textwrap.shorten(line, 200, placeholder='…')}" for name, line in faults]
     if unchanged := [outcome.operation for outcome in outcomes if outcome.same_code]:
         findings.append(f"B changed no machine code of the GPU in {', '.join(unchanged)}.")
     findings += [

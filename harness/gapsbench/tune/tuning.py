@@ -132,9 +132,7 @@ class Tuning:
         ]
         notes = ["A change is kept if one operation of its family is faster, and none is slower."]
         if self._comparison.energy:
-            notes = [
-                "A change is kept if one operation of its family saves energy, and none loses."
-            ]
+            notes = ["A change is kept if one operation of its family saves energy and none loses."]
         if late := [name for name, family in self._families.items() if not family.search.finished]:
             notes.append(f"The time ran out in {', '.join(late)}. More --seconds may find more.")
         return Table(f"Tuning {self._start}", _COLUMNS, pd.DataFrame(rows), notes + self.faults)
