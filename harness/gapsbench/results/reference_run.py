@@ -21,10 +21,10 @@ def _shown(folder: MachineFolder, run: StudyRun) -> Iterator[tuple[Series, Study
 
 def _why_unfit(folder: MachineFolder, study: str) -> str | None:
     """Why a study's stored results may not enter the reference run, if they may not."""
-    runs = folder.studies(study)
-    if not (stored := [*runs, *filter(None, [folder.inspection(study)])]):
+    runs, inspection = folder.studies(study), folder.inspection(study)
+    if not runs and not inspection:
         return "it has no results there"
-    if any(found.quick for found in stored):
+    if any(run.quick for run in runs) or (inspection and inspection.quick):
         return "its run was a quick one"
     for run in runs:
         if run.library and all(row.not_measured for row in run.rows):

@@ -60,7 +60,11 @@ inline void finish_pending() {
 }  // namespace mock_cuda
 
 enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorLaunchTimeout };
-enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrMaxPersistingL2CacheSize, cudaDevAttrKernelExecTimeout };
+enum cudaDeviceAttr {
+  cudaDevAttrMultiProcessorCount,
+  cudaDevAttrMaxPersistingL2CacheSize,
+  cudaDevAttrKernelExecTimeout
+};
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeDevice };
 enum { cudaStreamDefault, cudaStreamNonBlocking, cudaLimitPersistingL2CacheSize };
