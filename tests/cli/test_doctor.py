@@ -17,7 +17,7 @@ def test_doctor_tells_how_to_get_what_is_missing(tmp_path):
     broken = mocks.driver(tmp_path) | {"MOCK_STATUS": "803", "CUDACXX": "/absent/nvcc"}
     optional = gapsbench("doctor", env=broken)
     assert optional.returncode == 0
-    for advice in ("Install the CUDA Toolkit", "differ in version: reboot", "only the CPU back"):
+    for advice in ("Install the CUDA Toolkit", "differ in version: reboot", "Only the CPU back"):
         assert advice in optional.stdout
     required = gapsbench("doctor", env={"CXX": "/absent/g++"})
     assert required.returncode == 1
