@@ -10,7 +10,7 @@ from gapsbench.analysis.statistics import study_results
 from gapsbench.analysis.tables import service
 from gapsbench.build import build
 from gapsbench.catalog.variant import HELPER_VARIANT
-from gapsbench.common.errors import InputError, WrongOutputError
+from gapsbench.common.errors import InputError, JobError, WrongOutputError
 from gapsbench.host import machine
 from gapsbench.inputs import round_trip
 from gapsbench.results import store
@@ -95,6 +95,21 @@ def test_the_echo_server_takes_turns_and_is_a_ceiling_but_no_result(planned):
     assert any(platform.release() in sentence for sentence in table.method)
     (statement,) = conclusions.fastest_loads([study])
     assert "policy=cpu" in statement.text
+
+
+def test_a_server_beyond_the_memory_is_skipped_and_the_others_are_timed(planned, monkeypatch):
+    def start_unless_it_computes(pool, kind):
+        if kind.policy == "cpu":
+            raise JobError("the server failed: CUDA has no room for the batch")
+        start(pool, kind)
+
+    start = server_pool.ServerPool._start
+    monkeypatch.setattr(server_pool.ServerPool, "_start", start_unless_it_computes)
+    plan = planned(f"{_BUILT}service: {{{_SHORT}, policy: [cpu, echo]}}")
+    results = {c.conditions.load.policy: c.result for c in _measure(plan, list(plan.sweeps))}
+    assert results["cpu"].reason.startswith("out of memory")
+    assert results["echo"].served.answered > 0
+    assert len(pending.sweeps(plan)) == 2  # Memory may be free in the next run.
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from gapsbench.analysis.statistics.eta import estimate
-from gapsbench.timing.crossing import bracket, search
+from gapsbench.timing.crossing import bracket
 
 GRID = [1, *range(10, 101, 10)]
 
@@ -22,9 +22,9 @@ def _noisy(curve, noise, seed):
     return samples
 
 
-def _found(cpu, gpu, noise=0.0, seed=0, choose=bracket):
+def _found(cpu, gpu, noise=0.0, seed=0):
     curves = _noisy(cpu, noise, f"cpu{seed}"), _noisy(gpu, noise, f"gpu{seed}")
-    sizes = choose(*(lambda n, c=c: statistics.median(c(n)) for c in curves), GRID)
+    sizes = bracket(*(lambda n, c=c: statistics.median(c(n)) for c in curves), GRID)
     return estimate(*({n: curve(n) for n in sizes} for curve in curves), GRID), sizes
 
 
@@ -53,7 +53,14 @@ def test_more_noise_widens_the_interval():
 def test_a_slow_engine_stops_shortly_past_its_crossing():
     assert _found(lambda n: 25 * n, lambda _: 8)[1] == [1]
     assert _found(lambda n: n, lambda _: 14.5)[1] == [1, 10, 20, 30]
-    assert _found(lambda n: n, lambda _: 14.5, choose=search)[1] == [1, 10, 14, 15, 20, 30]
+
+
+@pytest.mark.parametrize("slow_sizes", [{40}, {90, 100}])
+def test_threads_that_are_slow_to_wake_do_not_end_the_search(slow_sizes):
+    def cpu(size):
+        return size * 1e-6 + (5e-4 if size in slow_sizes else 0)
+
+    assert max(bracket(cpu, lambda _: 140e-6, GRID, cpu_threads=16)) > 140
 
 
 def test_without_a_crossing_the_range_widens_and_there_is_no_eta():
@@ -63,8 +70,8 @@ def test_without_a_crossing_the_range_widens_and_there_is_no_eta():
 
 
 def test_the_search_ends_where_a_side_cannot_be_measured():
-    assert max(search(lambda n: n if n < 30 else None, lambda _: 1000, GRID)) == 20
-    assert max(search(lambda n: n, lambda n: 1000 if n < 30 else None, GRID)) == 20
+    assert bracket(lambda n: n if n < 30 else None, lambda _: 1000, GRID) == [1, 10, 20, 30]
+    assert bracket(lambda n: n, lambda n: 1000 if n < 30 else None, GRID) == [1, 10, 20, 30]
 
 
 @pytest.mark.parametrize("noise", [0, 0.01])

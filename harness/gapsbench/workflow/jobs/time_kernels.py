@@ -75,7 +75,8 @@ def _interleave(plan: Plan, sweeps: dict[str, OpenSweep]) -> None:
     for search in (search for search in plan.searches if search.cpu in sweeps):
         sides = search.cpu, search.gpu
         cpu, gpu = (partial(rough_seconds[side], search.budget) for side in sides)
-        sizes = dict.fromkeys(crossing.bracket(cpu, gpu, search.grid), search.budget)
+        threads = sweeps[search.cpu].sweep.conditions.threads
+        sizes = dict.fromkeys(crossing.bracket(cpu, gpu, search.grid, threads), search.budget)
         for side in sides:
             budgets[side] |= sizes
     cells = sorted(

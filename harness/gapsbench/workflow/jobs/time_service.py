@@ -76,8 +76,10 @@ class _LoadTest:
                 return [[Skipped(reason=str(error))] * len(loads[0].sweeps)]
         except JobError as error:
             cause = self._cause_of(error)
-            if len(loads) == 1 or not any(words in str(cause) for words in _NO_MEMORY):
+            if not any(words in str(cause) for words in _NO_MEMORY):
                 raise cause from None
+            if len(loads) == 1:
+                return [[Skipped(reason=f"out of memory ({cause})")] * len(loads[0].sweeps)]
         return [self.results([load])[0] for load in loads]
 
     def _cause_of(self, error: JobError) -> JobError:
