@@ -36,6 +36,7 @@ UNFUSED = "gecc+fusion=off+recompute=off+layout=rows+batch_inverse=thread"
 # Variants for code that only a combination of switches reaches.
 FURTHER_VARIANTS = {
     "field": ["paper+arith=portable", "paper+unroll=off", "paper+unroll=off+cpu_limbs=32"],
+    "point": ["paper+unroll=off"],
     "g1_fixed": ["paper+fixed_digits=signed+fixed_window=12"],
     "gt_fixed": ["xie", "xie+fixed_window=12"],
     "ec_field": ["gecc+cpu_limbs=32", "best+reduction=factored+cpu_limbs=32"],

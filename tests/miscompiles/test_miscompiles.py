@@ -5,6 +5,7 @@ fault shows in the PTX or the SASS, so these tests need no GPU.
 """
 
 import re
+import shutil
 import subprocess
 from itertools import dropwhile
 from pathlib import Path
@@ -50,6 +51,16 @@ def _stack_slots_overwritten_unread(ptx):
     return {address for address in addresses if addresses.count(address) > 1}
 
 
+def _factors_never_written(ptx):
+    """The registers that a function multiplies, although none of its instructions writes them."""
+    found = set()
+    for function in re.split(r"\.func|\.entry", ptx):
+        written = " ".join(re.findall(r"^\s*[a-z][\w.]*\s+(\{.*?\}|%r\d+,)", function, re.M))
+        factors = " ".join(re.findall(r"madc?\.\S+\s+%r\d+,(.*);", function))
+        found |= set(re.findall(r"%r\d+", factors)) - set(re.findall(r"%r\d+", written))
+    return found
+
+
 def _functions_that_may_hang(sass):
     """The functions that wait for a whole warp or block after some lanes may have returned."""
     sections, found = listing.sections(sass), []
@@ -83,6 +94,18 @@ def test_a_point_of_12_limbs_that_is_added_to_infinity_gets_its_z(tmp_path):
     ptx = _ptx("addition_in_g2.cu", tmp_path, *options)
     lowest_limb_of_one = 2**384 % curves()["bls12_381"].q % 2**32
     assert str(lowest_limb_of_one) in ptx
+
+
+@needs_nvcc
+def test_a_sum_of_points_in_rolled_loops_multiplies_only_what_was_written(tmp_path):
+    options = ["-std=c++20", "--expt-relaxed-constexpr", "-I"]
+    assert not _factors_never_written(_ptx("rolled_addition.cu", tmp_path, *options, paths.KERNELS))
+
+    unprotected = shutil.copytree(paths.KERNELS, tmp_path / "kernels")
+    rows = unprotected / "gapsbench" / "field" / "limb_rows.hpp"
+    rows.write_text(re.sub(r".*keep_apart.*", "", rows.read_text()))
+    ptx = _ptx("rolled_addition.cu", tmp_path, *options, unprotected)
+    _assert_reproduced(_factors_never_written(ptx))
 
 
 @needs_sass_tools

@@ -67,6 +67,17 @@ GB_INLINE void keep_as_passed([[maybe_unused]] const T& argument) {
 #endif
 }
 
+// Keeps variables that a rolled loop indexes apart from all others. While it inlines, nvcc 13.0
+// merges variables whose addresses are not passed on. It may then take a stored value for one that
+// was never written. With unroll=off, that made the z of a sum of points wrong.
+// tests/miscompiles/rolled_addition.cu shows it in the PTX.
+template <class First, class Second>
+GB_INLINE void keep_apart([[maybe_unused]] const First& a, [[maybe_unused]] const Second& b) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : : "l"(&a), "l"(&b));
+#endif
+}
+
 // The one copy of Function that is called and not inlined. `sass` lists it under Function's name.
 template <auto Function, class... Args>
 GB_CALL auto out_of_line(Arg<Args>... args) {

@@ -19,6 +19,7 @@ class LimbLoops {
  public:
   template <int N>
   GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
+    if constexpr (!Unrolled) keep_apart(a, b);
     Word carry = 0;
     repeat<words<N>, Unrolled>(
         [&](int i) GB_LAMBDA { put(a, i, Step::add(get(a, i), get(b, i), carry)); });
@@ -27,6 +28,7 @@ class LimbLoops {
 
   template <int N>
   GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b) {
+    if constexpr (!Unrolled) keep_apart(a, b);
     Word borrow = 0;
     repeat<words<N>, Unrolled>(
         [&](int i) GB_LAMBDA { put(a, i, Step::sub(get(a, i), get(b, i), borrow)); });
@@ -69,6 +71,7 @@ class LimbLoops {
 
   template <int N>
   GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
+    if constexpr (!Unrolled) keep_apart(a, b);
     UInt<2 * N> t{};
     repeat<words<N>, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, get(b, i), i); });
     return t;
@@ -104,6 +107,7 @@ class LimbLoops {
   // above that row must be zero before.
   template <int N>
   GB_INLINE static void add_row(UInt<2 * N>& t, const UInt<N>& a, Word y, int row, int first = 0) {
+    if constexpr (!Unrolled) keep_apart(t, a);
     Word carry = 0;
     const auto step = [&](int j) GB_LAMBDA {
       put(t, row + j, Step::mac(get(a, j), y, get(t, row + j), carry));

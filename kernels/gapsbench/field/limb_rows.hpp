@@ -13,6 +13,7 @@ class LimbRows {
  public:
   template <int N>
   GB_INLINE static u32 add(UInt<N>& a, const UInt<N>& b) {
+    if constexpr (!Unrolled) keep_apart(a, b);
     Ptx ptx;
     a[0] = ptx.add_cc(a[0], b[0]);
     repeat<N - 1, Unrolled>([&](int i) GB_LAMBDA { a[i + 1] = ptx.addc_cc(a[i + 1], b[i + 1]); });
@@ -22,6 +23,7 @@ class LimbRows {
   // `top` is a further limb above a, which absorbs the borrow. The result is what is left of it.
   template <int N>
   GB_INLINE static u32 sub(UInt<N>& a, const UInt<N>& b, u32 top = 0) {
+    if constexpr (!Unrolled) keep_apart(a, b);
     Ptx ptx;
     a[0] = ptx.sub_cc(a[0], b[0]);
     repeat<N - 1, Unrolled>([&](int i) GB_LAMBDA { a[i + 1] = ptx.subc_cc(a[i + 1], b[i + 1]); });
@@ -44,6 +46,7 @@ class LimbRows {
 
   template <int N>
   GB_INLINE static UInt<2 * N> product(const UInt<N>& a, const UInt<N>& b) {
+    if constexpr (!Unrolled) keep_apart(a, b);
     UInt<2 * N> t{};
     repeat<N, Unrolled>([&](int i) GB_LAMBDA { add_row(t, a, b[i], i); });
     return t;
@@ -80,6 +83,7 @@ class LimbRows {
   // zero before, so that the second chain has no carry.
   template <int N>
   GB_INLINE static void add_row(UInt<2 * N>& t, const UInt<N>& a, u32 y, int row, int first = 0) {
+    if constexpr (!Unrolled) keep_apart(t, a);
     Ptx ptx;
     t[row + first] = ptx.mad_lo_cc(a[first], y, t[row + first]);
     for_limbs_from<N>(first + 1,
