@@ -9,7 +9,6 @@ rule table:
         multiext(f"{graph.figures}/{{study}}", ".md", ".csv", ".tex"),
     log:
         f"{graph.logs}/table-{{study}}.log",
-    priority: -1  # No timed job can run beside a table, so the tables come last, all at once.
     localrule: True
     shell:
         "{JOB} table {wildcards.study:q} > {log:q} 2>&1"
