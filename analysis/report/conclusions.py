@@ -12,7 +12,7 @@ import pandas as pd
 
 from gapsbench.analysis.report import headline, papers
 from gapsbench.analysis.statistics.cells import measured, peaks_of, without_echo
-from gapsbench.analysis.statistics.claims import CONTRADICTED, NOT_TESTABLE, VERDICTS
+from gapsbench.analysis.statistics.claims import CONTRADICTED, VERDICTS
 from gapsbench.analysis.statistics.study_results import StudyResults
 from gapsbench.analysis.statistics.verdict import BAND
 from gapsbench.analysis.tables import bandwidth, claims, profiles, thresholds
@@ -70,7 +70,7 @@ def verdicts(studies: Sequence[StudyResults]) -> Iterator[Statement]:
         counts = Counter(rows.verdict)
         text = f"{name}, {len(rows)} {'claim' if len(rows) == 1 else 'claims'}: "
         text += "; ".join(f"{counts[word]} {word}" for word in VERDICTS if counts[word])
-        if counts[NOT_TESTABLE] and study.runs[0].backend != "cuda":
+        if any(claims.NO_GPU in why for why in rows.why.dropna()):
             text += " (no GPU was measured)"
         if contradicted := list(rows.text[rows.verdict == CONTRADICTED]):
             text += ". Contradicted: " + listed(f"“{claim}”" for claim in contradicted)

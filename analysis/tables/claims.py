@@ -12,6 +12,8 @@ from gapsbench.analysis.tables.notes import common_method, common_notes, title
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.results.schema import Claim
 
+NO_GPU = "No GPU was measured."
+
 
 def _number(value: float) -> str:
     return f"{value:.2f}" if value < 10 else f"{value:.1f}"
@@ -42,7 +44,7 @@ def _row(claim: Claim, cells: pd.DataFrame, has_gpu: bool) -> dict[str, object]:
     ratios = {name: claims.estimate(claim, found) for name, found in used.items()}
     verdicts = {name: claims.verdict(claim, ratio) for name, ratio in ratios.items()}
     if claim.not_testable or not (has_gpu or claim.of_a_cpu):
-        whole, remarks = NOT_TESTABLE, [claim.not_testable or "No GPU was measured."]
+        whole, remarks = NOT_TESTABLE, [claim.not_testable or NO_GPU]
     else:
         whole, remarks = claims.overall([*verdicts.values()]), [*_remarks(ratios, verdicts)]
     known = [ratio for ratio in ratios.values() if ratio]

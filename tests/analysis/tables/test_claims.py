@@ -2,8 +2,10 @@
 
 import pytest
 
+from gapsbench.analysis.report import conclusions, render
 from gapsbench.analysis.statistics import claims
 from gapsbench.analysis.statistics.claims import AS_CLAIMED, CONTRADICTED, NOT_TESTABLE, OTHER_SIZE
+from gapsbench.results.store import MachineFolder
 from gapsbench.studies import study_files
 
 CLAIM = {"text": "GLV wins", "operations": "g1.mul", "batch": "32", "about": "2"}
@@ -71,6 +73,16 @@ def test_several_operations_get_their_middle_verdict_and_the_others_are_named(re
 def test_a_claim_that_is_not_testable_says_why(rendered, seconds, keys, expected):
     judged = _judged(rendered, _slower_by({"g1.mul": seconds}), over=SLOW, **keys)
     assert judged == (NOT_TESTABLE, *expected)
+
+
+@pytest.mark.parametrize(("cpu_only", "blames_the_gpu"), [(False, True), (True, False)])
+def test_the_summary_names_a_missing_gpu_only_if_a_claim_needs_one(
+    rendered, tmp_path, cpu_only, blames_the_gpu
+):
+    undecided = _slower_by({"g1.mul": [1.1, 4] * 5})
+    assert _judged(rendered, undecided, "cpu", cpu_only, over=SLOW)[0] == NOT_TESTABLE
+    (statement,) = conclusions.verdicts(render.load_all(MachineFolder(tmp_path / "results" / "m")))
+    assert ("no GPU" in statement.text) == blames_the_gpu
 
 
 def test_a_claim_that_is_not_testable_needs_no_cells(rendered):
