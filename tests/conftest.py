@@ -1,5 +1,6 @@
 """Sets up pytest: its options, a quick compiler, and the fixtures that many tests use."""
 
+import fcntl
 import json
 import os
 from itertools import product
@@ -12,7 +13,7 @@ from gapsbench.host import toolchain
 from gapsbench.inputs import cases
 from tests import wheel
 from tests.checkout import Checkout
-from tests.support import QUICK_FLAGS, wrapped_compiler
+from tests.support import GPU, QUICK_FLAGS, needs_gpu, wrapped_compiler
 
 pytest.register_assert_rewrite("tests.kernel_outputs", "tests.known_answers")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -47,6 +48,22 @@ def pytest_collection_modifyitems(config, items):
     for item, (name, why) in product(items, _OPT_IN.items()):
         if item.get_closest_marker(name) and not config.getoption(name):
             item.add_marker(pytest.mark.skipif(True, reason=f"{why}: needs --{name}"))
+
+
+@pytest.fixture(autouse=True)
+def _turn_on_the_card(request):
+    """Lets the GPU's tests run side by side, but none beside one that is marked `alone_on_card`."""
+    if not GPU or needs_gpu.mark not in request.node.iter_markers():
+        yield
+        return
+    is_alone = request.node.get_closest_marker("alone_on_card")
+    (folder := paths.cache() / "tools").mkdir(parents=True, exist_ok=True)
+    with (folder / "queue.lock").open("a") as queue, (folder / "card.lock").open("a") as card:
+        fcntl.flock(queue, fcntl.LOCK_EX)  # No later test may pass one that waits for the card.
+        fcntl.flock(card, fcntl.LOCK_EX if is_alone else fcntl.LOCK_SH)
+        fcntl.flock(queue, fcntl.LOCK_UN)
+        yield
+        fcntl.flock(card, fcntl.LOCK_UN)  # A forked process may keep the file open.
 
 
 @pytest.fixture

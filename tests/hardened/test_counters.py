@@ -19,7 +19,11 @@ from tests.hardened.examples import examples
 from tests.hardened.profiled_batches import KINDS
 from tests.support import ROOT, needs_gpu, target
 
-pytestmark = [needs_gpu, pytest.mark.skipif(not toolchain.find("ncu"), reason="no ncu")]
+pytestmark = [
+    needs_gpu,
+    pytest.mark.skipif(not toolchain.find("ncu"), reason="no ncu"),
+    pytest.mark.alone_on_card,
+]
 
 # The counters of shared memory include conflicts between warps, which vary from run to run.
 COUNTERS = (
@@ -29,6 +33,8 @@ COUNTERS = (
 )
 # These inputs would have to change with the secret.
 FOLLOW_THE_KEY = ("public", "peer_confirmation")
+# With these words ncu blames the machine. Any other error, such as a failed launch, fails the test.
+CANNOT_PROFILE = ("ERR_NVGPUCTRPERM", "Failed to initialize the profiler", "is not supported on")
 
 
 def _counters(names, variant, load_cases, folder):
@@ -51,11 +57,12 @@ def _counters(names, variant, load_cases, folder):
     search = os.pathsep.join(filter(None, [str(ROOT / "harness"), os.environ.get("PYTHONPATH")]))
     env = os.environ | {"LC_ALL": "C", "PYTHONPATH": search}
     result = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
-    table = [line for line in log.read_text().splitlines() if line.startswith('"')]
-    if not table and "Traceback" not in result.stderr:
-        pytest.skip(str(ncu.failure(log.read_text())))
-    assert result.returncode == 0, result.stderr
+    text = log.read_text()
+    if any(words in text for words in CANNOT_PROFILE):
+        pytest.skip(str(ncu.failure(text)))
+    assert result.returncode == 0, f"{ncu.failure(text)}\n{result.stderr}"
 
+    table = [line for line in text.splitlines() if line.startswith('"')]
     rows = list(csv.DictReader([table[0], *table[2:]]))
     kernels = np.array([row["Kernel Name"] for row in rows]).reshape(len(KINDS), -1)
     assert (kernels == kernels[0]).all() and len(kernels[0]) > len(names)

@@ -267,6 +267,7 @@ def test_a_busy_loop_on_the_same_core_is_noticed(checkout):
 
 
 @needs_gpu
+@pytest.mark.alone_on_card
 def test_other_work_on_the_card_is_noticed(tmp_path):
     checkout = Checkout(tmp_path, "cuda")
     rival = checkout.start_reproduce(
@@ -274,7 +275,8 @@ def test_other_work_on_the_card_is_noticed(tmp_path):
     )
     try:
         with Session(build.runner(target("cuda")).path, []) as session:
-            assert any(session.probe(1, on_card=True).card_lost > 0.2 for _ in range(2000))
+            while session.probe(1, on_card=True).card_lost <= 0.2:
+                assert rival.poll() is None, "the rival ended, and no probe had noticed it"
     finally:
         rival.kill()
         rival.communicate()

@@ -9,7 +9,7 @@ from tests.user_code.support import SUFFIXES, faulty_sum, judged, shared_file
 
 FAULTS = {
     "crash": ("crash", "the runner"),
-    "hang": ("hang", "was silent for 3 s"),
+    "hang": ("hang", "the runner hung: it was silent for"),
     "overrun": ("overrun", "wrote past its outputs"),
     "underrun": ("overrun", "wrote before its outputs"),
     "skip": ("skipped items", "no output for item 40"),
@@ -21,21 +21,28 @@ ON_A_GPU = {
     "other stream": ("other stream", "went on after"),
     "bad launch": ("crash", "it failed with: invalid"),
 }
+SECONDS_UNTIL_HUNG = {"cpu": "3", "cuda": "10"}  # A card can take seconds to make a context.
 
 
 def _outcome(backend, fault, monkeypatch, **options):
     monkeypatch.setenv("FAULT", fault)
-    monkeypatch.setenv("GAPSBENCH_TIMEOUT", "3" if fault == "hang" else "300")
+    seconds = SECONDS_UNTIL_HUNG[backend] if fault == "hang" else "300"
+    monkeypatch.setenv("GAPSBENCH_TIMEOUT", seconds)
     batch = "2^16" if backend == "cuda" else "64"
     (outcome,), _ = judged("paper", faulty_sum(backend), backend=backend, batch=batch, **options)
     return outcome
+
+
+def _marks_on_cuda(fault):
+    """Beside other tests, even a sound runner can be silent for longer than a hang may take."""
+    return [needs_gpu, pytest.mark.alone_on_card] if fault == "hang" else [needs_gpu]
 
 
 @pytest.mark.parametrize(
     ("backend", "fault"),
     [
         *(("cpu", fault) for fault in FAULTS),
-        *(pytest.param("cuda", fault, marks=needs_gpu) for fault in FAULTS | ON_A_GPU),
+        *(pytest.param("cuda", fault, marks=_marks_on_cuda(fault)) for fault in FAULTS | ON_A_GPU),
     ],
 )
 def test_a_fault_gets_its_verdict_and_no_time(backend, fault, monkeypatch):

@@ -165,6 +165,7 @@ def test_sass_reads_a_whole_kernel_and_any_binary_alike(tmp_path):
 
 
 @needs_gpu
+@pytest.mark.alone_on_card
 def test_a_study_has_a_whole_kernels_counters_on_cuda(tmp_path):
     if why := toolchain.why_missing("ncu"):
         pytest.skip(why)

@@ -126,6 +126,7 @@ def _profile_on_the_card(out, *arguments):
 
 
 @needs_gpu
+@pytest.mark.alone_on_card
 def test_wnaf_leaves_threads_idle_on_a_real_card(tmp_path):
     rows = _profile_on_the_card(tmp_path, "paper", "paper+scalar_mul=wnaf", "--op", "g1.mul")
     uniform, divergent = (float(row["active_threads"]) for row in rows)
@@ -133,12 +134,14 @@ def test_wnaf_leaves_threads_idle_on_a_real_card(tmp_path):
 
 
 @needs_gpu
+@pytest.mark.alone_on_card
 def test_sm4_has_counters_on_a_real_card(tmp_path):
     (row,) = _profile_on_the_card(tmp_path, "paper", "--op", "sm4.ecb")
     assert float(row["executed"]) > 32  # Its rounds.
 
 
 @needs_gpu
+@pytest.mark.alone_on_card
 def test_every_launch_of_a_kernel_counts_on_a_real_card(tmp_path):
     rows = _profile_on_the_card(tmp_path, "gecc", "gecc+fusion=off", "--op", "sm2.mul_fixed")
     fused, unfused = (float(row["executed"]) for row in rows)
