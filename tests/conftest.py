@@ -51,7 +51,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(autouse=True)
-def _turn_on_the_card(request):
+def _share_the_card(request):
     """Lets the GPU's tests run side by side, but none beside one that is marked `alone_on_card`."""
     if not GPU or needs_gpu.mark not in request.node.iter_markers():
         yield

@@ -33,7 +33,7 @@ COUNTERS = (
 )
 # These inputs would have to change with the secret.
 FOLLOW_THE_KEY = ("public", "peer_confirmation")
-# With these words ncu blames the machine. Any other error, such as a failed launch, fails the test.
+# These errors of ncu mean that the machine cannot profile. Any other error fails the test.
 CANNOT_PROFILE = ("ERR_NVGPUCTRPERM", "Failed to initialize the profiler", "is not supported on")
 
 

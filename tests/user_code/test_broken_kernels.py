@@ -9,7 +9,7 @@ from tests.user_code.support import SUFFIXES, faulty_sum, judged, shared_file
 
 FAULTS = {
     "crash": ("crash", "the runner"),
-    "hang": ("hang", "the runner hung: it was silent for"),
+    "hang": ("hang", "was silent for {seconds} s"),
     "overrun": ("overrun", "wrote past its outputs"),
     "underrun": ("overrun", "wrote before its outputs"),
     "skip": ("skipped items", "no output for item 40"),
@@ -34,7 +34,7 @@ def _outcome(backend, fault, monkeypatch, **options):
 
 
 def _marks_on_cuda(fault):
-    """Beside other tests, even a sound runner can be silent for longer than a hang may take."""
+    """The hang's test runs alone, since on a busy card a sound runner can time out too."""
     return [needs_gpu, pytest.mark.alone_on_card] if fault == "hang" else [needs_gpu]
 
 
@@ -48,7 +48,8 @@ def _marks_on_cuda(fault):
 def test_a_fault_gets_its_verdict_and_no_time(backend, fault, monkeypatch):
     outcome, (cause, words) = _outcome(backend, fault, monkeypatch), (FAULTS | ON_A_GPU)[fault]
     assert (outcome.verdict, outcome.cause, outcome.rates) == ("wrong", cause, None)
-    assert outcome.fault.startswith("B: ") and words in outcome.fault
+    assert outcome.fault.startswith("B: ")
+    assert words.format(seconds=SECONDS_UNTIL_HUNG[backend]) in outcome.fault
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
