@@ -12,10 +12,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from gapsbench.analysis.tables.table import Column, Table
 from gapsbench.common import paths
@@ -73,6 +73,14 @@ class Grid(_Part, frozen=True):
     row_headings: list[str]
     rows: list[_Row]
     groups: list[_Group]
+
+    @model_validator(mode="after")
+    def _has_one_format_for_each_cell(self) -> Self:
+        """A column's `show` would replace a row's, and print a quantity under the wrong title."""
+        upright = [part for group in self.groups for part in (group, *group.columns)]
+        if any(row.show for row in self.rows) and any(part.show for part in upright):
+            raise ValueError("a grid's rows may have `show`, or its groups and columns: not both")
+        return self
 
 
 _Repeated = TypeVar("_Repeated", _Row, _Group)

@@ -87,6 +87,7 @@ layouts:
 
   table2:
     - row_headings: [Property]
+      show: *gbit
       rows:
         - {title: Throughput (Gbit/s), where: {timing: end_to_end},
            quoted: {rtx_2080: "27.64", gtx_1080: "76.80"}}
@@ -99,7 +100,7 @@ layouts:
         - title: Published
           published: true
           columns:
-            - {heading: GTX TITAN X, quoted: titan_x, show: *gbit}
+            - {heading: GTX TITAN X, quoted: titan_x}
             - {heading: RTX 2080 (quoted), quoted: rtx_2080}
             - {heading: GTX 1080 (quoted), quoted: gtx_1080}
-        - {title: Measured, show: *gbit, columns: *variants}
+        - {title: Measured, columns: *variants}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gapsbench.analysis.tables import machine_code
-from gapsbench.analysis.tables.paper_layout import layouts
+from gapsbench.analysis.tables.paper_layout import Grid, layouts
 from gapsbench.analysis.views import VIEWS
 from gapsbench.studies import study_files
 from tests.reference_run import stored
@@ -51,6 +51,20 @@ def test_a_cell_has_the_number_and_the_samples_of_its_own_measurement():
     assert measured["G1: Dbl."] == f"{long_row.speedup:.1f}×"
     column = next(c for c in section.columns if c.full_heading == "G1: Dbl.")
     assert section.sources(column)[4:6] == [(), long_row.sources]
+
+
+def test_the_share_of_a_bare_copy_is_printed_as_a_share():
+    table = _table(stored("sm4/table2"))
+    best = table.data.query("variant == 'best'").dropna(subset="copy_gbit").iloc[0]
+    share = next(row for row in _rows(table.sections()[0]) if row["Property"].startswith("Share"))
+    assert share["Measured: Our fastest"] == f"{100 * best.gbit / best.copy_gbit:.0f}%"
+    assert not share["Published: GTX TITAN X"]
+
+
+def test_a_row_and_a_column_cannot_both_choose_what_their_cell_shows():
+    rows, columns = [{"show": ["{speedup}"]}], [{"heading": "A", "show": ["{gbit}"]}]
+    with pytest.raises(ValueError, match="not both"):
+        Grid(row_headings=[], rows=rows, groups=[{"columns": columns}])
 
 
 def test_rows_without_a_place_follow_the_papers_table():
