@@ -112,7 +112,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
     for run in runs:
         for row in run.rows:
             path = folder.series_path(row.operation, run.backend, row.code)
-            series = read(path)
+            series = (whole := read(path)) and whole.of_runs(run.run_ids)
             settings = row.conditions.load
             shared = dict(row) | dict(row.conditions)
             shared |= {"backend": run.backend, "library": run.library}
@@ -128,7 +128,7 @@ def load(folder: MachineFolder, runs: list[StudyRun]) -> pd.DataFrame:
                     facts["skipped"] = "it has no samples; `reproduce` measures it"
                 elif isinstance(cell.result, Measured):
                     facts |= _statistics(cell, cell.result)
-                    conditions = zlib.crc32(repr(cell.conditions).encode())
+                    conditions = zlib.crc32(repr((cell.conditions, run.run_ids)).encode())
                     sweep = f"{row.operation}-{row.code}-{conditions:x}"
                     facts["sources"] = (Source(sweep, batch, row.code),)
                     facts["counters"] = series and series.profile(row.conditions, batch)

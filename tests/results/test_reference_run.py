@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from gapsbench.analysis.statistics import cells
 from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.results import reference_run, store
@@ -19,12 +20,8 @@ def _files(path):
 
 
 def _cells(folder, study):
-    rows = [(run, row) for run in folder.studies(study) for row in run.rows]
-    return [
-        folder.series(row.operation, run.backend, row.code).cell(row.conditions, batch)
-        for run, row in rows
-        for batch in row.batches or run.batches
-    ]
+    loaded = cells.load(folder, folder.studies(study))
+    return loaded[[*cells.CELL_KEYS, "samples", "origin"]].to_dict("records")
 
 
 @pytest.fixture
@@ -50,6 +47,26 @@ def test_a_study_moves_to_its_new_machine_and_no_unused_sample_stays(measured, t
 
     reference_run.adopt(measured, [OTHER], reference)
     assert [folder.name for folder in reference.iterdir()] == ["new"]
+
+
+def test_a_study_keeps_its_cells_when_another_brings_the_same_from_a_slower_host(tmp_path):
+    for name in ("results", "reference"):
+        reference_run.adopt(folder_of(STUDY), [STUDY], tmp_path / name)
+    (later,), (reference,) = (MachineFolder.below(tmp_path / n) for n in ("results", "reference"))
+    for run in later.studies(STUDY):
+        later.add_study(run.model_copy(update={"name": "twin", "run_ids": None}))
+    for path, series in later.all_series("g1.mul").items():
+        for cell in series.cells:
+            cell.origin = cell.origin.model_copy(update={"run": "later"})
+            cell.result.seconds = [2 * seconds for seconds in cell.result.seconds]
+        store.write(path, series)
+
+    reference_run.adopt(later, ["twin"], reference.path.parent)
+    assert _cells(reference, STUDY) == _cells(folder_of(STUDY), STUDY)
+    assert _cells(reference, "twin") == _cells(later, "twin") != _cells(reference, STUDY)
+
+    reference_run.adopt(folder_of(STUDY), [STUDY], reference.path.parent)
+    assert _cells(reference, "twin") == _cells(later, "twin")
 
 
 def _make_quick(folder):

@@ -14,7 +14,7 @@ from gapsbench.results.store import MachineFolder
 def _shown(folder: MachineFolder, run: StudyRun) -> Iterator[tuple[Series, StudyRow, Cell | None]]:
     """Each cell that a run's table shows, with its series and its row. None if it is not stored."""
     for row in (row for row in run.rows if not row.not_measured):
-        series = folder.series(row.operation, run.backend, row.code)
+        series = folder.series(row.operation, run.backend, row.code).of_runs(run.run_ids)
         for batch in row.batches or run.batches:
             yield series, row, series.cell(row.conditions, batch)
 
@@ -39,14 +39,20 @@ def _why_unfit(folder: MachineFolder, study: str) -> str | None:
 
 def _copy_study(source: MachineFolder, target: MachineFolder, study: str) -> None:
     for run in source.studies(study):
-        target.add_study(run)
+        run_ids = set[str]()
         for series, row, cell in _shown(source, run):
-            kept = target.series(series.operation, series.backend, series.code)
-            if cell and cell not in kept.cells:
-                target.add_cell(kept, cell)
-            profile = cell and series.profile(row.conditions, cell.batch)
-            if profile and profile not in kept.profiles:
-                target.add_profile(kept, profile)
+            assert cell, "an unfit study was refused"
+            names = series.operation, series.backend, series.code
+            kept = target.series(*names)
+            run_ids.add(cell.origin.run)
+            if cell not in kept.cells:
+                kept.cells.insert(0, cell)  # Another study may still show the earlier one.
+                store.write(target.series_path(*names), kept)
+            if profile := series.profile(row.conditions, cell.batch):
+                run_ids.add(profile.run)
+                if profile not in kept.profiles:
+                    target.add_profile(kept, profile)
+        target.add_study(run.model_copy(update={"run_ids": sorted(run_ids)}))
     if inspection := source.inspection(study):
         store.write(target.inspection_path(study), inspection)
 
@@ -69,7 +75,8 @@ def _drop_unused_samples(folder: MachineFolder) -> None:
 def adopt(source: MachineFolder, studies: Sequence[str], reference: Path) -> None:
     """Makes these studies of `source` those of the reference run, on whichever machine they were.
 
-    If any of them is unfit, nothing is changed. A machine that is left without a study is removed.
+    If any of them is unfit, nothing is changed. The other studies keep their own cells, and a
+    machine that is left without a study is removed.
     """
     if source.path.resolve().is_relative_to(reference.resolve()):
         raise InputError(f"{source.path} is a part of the reference run already.")

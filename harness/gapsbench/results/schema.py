@@ -188,6 +188,14 @@ class Series(Document):
     cells: list[Cell] = []
     profiles: list[Profile] = []
 
+    def of_runs(self, run_ids: list[str] | None) -> "Series":
+        """Only the cells and profiles that these runs measured, or with None, those of all runs."""
+        if run_ids is None:
+            return self
+        cells = [cell for cell in self.cells if cell.origin.run in run_ids]
+        profiles = [profile for profile in self.profiles if profile.run in run_ids]
+        return self.model_copy(update={"cells": cells, "profiles": profiles})
+
     def profile(self, conditions: Conditions, batch: int) -> Profile | None:
         wanted = conditions.workload, conditions.seed, batch
         return next((p for p in self.profiles if (p.workload, p.seed, p.batch) == wanted), None)
@@ -278,6 +286,9 @@ class StudyRun(Document):
     arms: list[Arm] = []
     claims: list[Claim] = []
     remarks: list[str] = []  # What this run left out of the study, and why.
+    # In the reference run, the runs whose cells the study shows. A later study may bring the same
+    # cell from another host, whose time must not enter this study's ratios.
+    run_ids: list[str] | None = None
 
     @property
     def table_layout(self) -> tuple[object, ...]:
