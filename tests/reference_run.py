@@ -1,4 +1,4 @@
-"""Finds a study in the reference run, whose studies come from more than one machine."""
+"""Finds a study in the reference run, on whichever of its machines the study ran."""
 
 from gapsbench.analysis.statistics import study_results
 from gapsbench.common import paths
