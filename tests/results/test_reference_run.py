@@ -9,7 +9,7 @@ from gapsbench.common import paths
 from gapsbench.common.errors import InputError
 from gapsbench.results import reference_run, store
 from gapsbench.results.store import MachineFolder
-from tests.reference_run import folder_of
+from tests.reference_run import FOLDERS, folder_of
 from tests.support import gapsbench
 
 STUDY, OTHER = "gaps/table5", "gaps/table4"
@@ -109,6 +109,14 @@ def test_an_unfit_study_is_refused_and_nothing_changes(spoil, cause, measured, t
 def test_refresh_refuses_a_folder_without_results(tmp_path):
     result = gapsbench("refresh", "--from", tmp_path)
     assert (result.returncode, "it lacks machine.json" in result.stderr) == (2, True)
+
+
+def test_the_cpu_rows_of_each_study_of_the_reference_run_took_turns_in_one_run():
+    for folder in FOLDERS:
+        for study in {run.name for run in folder.studies()}:
+            timed = cells.measured(cells.load(folder, folder.studies(study)))
+            on_cpu = timed.query("backend != 'cuda' and timing != 'service'")
+            assert on_cpu.run.nunique() <= 1, study
 
 
 def test_the_reference_run_is_below_10_mb():
