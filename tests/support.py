@@ -58,12 +58,20 @@ needs_sass_tools = pytest.mark.skipif(
 BACKENDS = ["cpu", pytest.param("cuda", marks=needs_gpu)]
 
 
+def python_environment(root=ROOT):
+    """The variables under which Python imports gapsbench from the checkout at `root`.
+
+    They keep the rest of PYTHONPATH, where an offline host has its packages.
+    """
+    search = os.pathsep.join(filter(None, [str(root / "harness"), os.environ.get("PYTHONPATH")]))
+    return os.environ | {"PYTHONPATH": search}
+
+
 def start(*arguments, root=ROOT, env=None, cwd=None):
     """Starts `gapsbench ARGUMENTS` of the checkout at `root`, and returns the process."""
-    search = os.pathsep.join(filter(None, [str(root / "harness"), os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "gapsbench", *map(str, arguments)],
-        env=os.environ | {"PYTHONPATH": search} | (env or {}),
+        env=python_environment(root) | (env or {}),
         cwd=cwd,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -13,7 +13,7 @@ from gapsbench.common import paths
 from gapsbench.service import server
 from tests.baselines.support import admitted
 from tests.checkout import Checkout
-from tests.support import needs_nvcc, target
+from tests.support import needs_nvcc, python_environment, target
 
 _WITH_INTERNAL_LINKAGE = """
 static __constant__ int constant = 1;
@@ -71,8 +71,8 @@ def test_an_adapter_does_not_hold_the_path_of_its_library():
 def test_two_checkouts_with_empty_caches_build_the_same_files(backend, tmp_path):
     hashes = []
     for folder in (tmp_path / "one", tmp_path / "another place"):
-        where = {"PYTHONPATH": Checkout(folder).root / "harness", "GAPSBENCH_CACHE": folder / "new"}
+        env = python_environment(Checkout(folder).root) | {"GAPSBENCH_CACHE": folder / "new"}
         command = [sys.executable, "-P", "-c", _PRINT_HASHES, backend]
-        hashes.append(subprocess.check_output(command, env=os.environ | where).split())
+        hashes.append(subprocess.check_output(command, env=env).split())
     assert len(hashes[0]) == 3
     assert hashes[0] == hashes[1]

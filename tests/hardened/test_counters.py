@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import subprocess
 import sys
 
@@ -17,7 +16,7 @@ from gapsbench.library.native import library_build
 from gapsbench.machine_code import ncu
 from tests.hardened.examples import examples
 from tests.hardened.profiled_batches import KINDS
-from tests.support import ROOT, needs_gpu, target
+from tests.support import ROOT, needs_gpu, python_environment, target
 
 pytestmark = [
     needs_gpu,
@@ -54,8 +53,7 @@ def _counters(names, variant, load_cases, folder):
     # Replaying each launch instead would save and restore the buffers of all the kernels.
     command += ["--replay-mode", "application", "--csv", "--page", "raw", "--print-units", "base"]
     command += [sys.executable, "-m", "tests.hardened.profiled_batches", variant, file]
-    search = os.pathsep.join(filter(None, [str(ROOT / "harness"), os.environ.get("PYTHONPATH")]))
-    env = os.environ | {"LC_ALL": "C", "PYTHONPATH": search}
+    env = python_environment() | {"LC_ALL": "C"}
     result = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
     text = log.read_text()
     if any(words in text for words in CANNOT_PROFILE):

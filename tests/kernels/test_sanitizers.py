@@ -21,7 +21,7 @@ from gapsbench.common.errors import JobError
 from gapsbench.host import toolchain
 from tests.known_answers import assert_answers, family_cases
 from tests.sanitizers import sanitized_cpu
-from tests.support import FAMILIES, FAMILIES_WITH_TEAMS, ROOT, needs_gpu, target
+from tests.support import FAMILIES, FAMILIES_WITH_TEAMS, ROOT, needs_gpu, python_environment, target
 
 # A program that runs a case file through the kernels of the checkout on its PYTHONPATH.
 _RUN_CASES = """
@@ -53,10 +53,10 @@ def test_a_fault_that_changes_no_output_is_fatal(fault, report, checkout, case_f
     checkout.add_to_cache([build.runner(sanitized_cpu())])
     cases = case_file([{"operation": "fq.mul", "input": {"a": "2", "b": "3"}}])
     log = tmp_path / "report"  # The harness's message quotes only the end of a long report.
-    env = {"CXX": sanitized_cpu().cxx.path, "ASAN_OPTIONS": f"log_path={log}"}
-    env |= {"PYTHONPATH": str(checkout.root / "harness"), "GAPSBENCH_CACHE": str(checkout.cache)}
+    env = python_environment(checkout.root) | {"GAPSBENCH_CACHE": str(checkout.cache)}
+    env |= {"CXX": sanitized_cpu().cxx.path, "ASAN_OPTIONS": f"log_path={log}"}
     command = [sys.executable, "-c", _RUN_CASES, cases]
-    result = subprocess.run(command, env=os.environ | env, cwd=ROOT, capture_output=True, text=True)
+    result = subprocess.run(command, env=env, cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 1
     assert "the runner stopped" in result.stderr
     assert report in result.stderr + "".join(map(Path.read_text, tmp_path.glob("report.*")))

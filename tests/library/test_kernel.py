@@ -19,7 +19,7 @@ from gapsbench.reference.prime_curves import SM2
 from gapsbench.reference.sm9_curve import P1, P2, SM9, N
 from tests.known_answers import published_cases
 from tests.library.support import as_array, example, flipped
-from tests.support import BACKENDS, DATA, ROOT, target
+from tests.support import BACKENDS, DATA, ROOT, python_environment, target
 
 SIGNED, _ = example("sm9.verify")
 ONE = (1).to_bytes(32)
@@ -258,9 +258,8 @@ def _writable_memory(process):
 def test_only_hardened_leaves_no_key_in_memory(variant, name, size, others):
     key = bytes(range(101, 101 + 3 * size, 3))
     command = [sys.executable, "-c", _USES_A_KEY, name, variant, str(size), repr(others)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen(command, env=environment, **pipes) as process:
+    with subprocess.Popen(command, env=python_environment(), **pipes) as process:
         process.stdin.write(2 * key)
         assert process.stdout.readline() == b"\n"
         as_words = np.frombuffer(key, "<u4").byteswap().tobytes()
