@@ -25,6 +25,14 @@ from tests.support import DATA
 GMSSL = json.loads((DATA / "gmssl_sm9_keys.json").read_bytes())
 GOOD = {"valid": word(True)}
 OPENSSL_CURVES = {"sm2": "SM2", "p256": "prime256v1"}
+# The commands of OpenSSL that write a private key, and those that write a public key.
+KEY_WRITERS = {
+    "pkey": (["pkey", "pkcs8 -topk8 -nocrypt"], ["pkey"]),
+    "ec": (
+        ["ec", "ec -no_public", "ec -param_enc explicit"],
+        ["ec", "ec -conv_form compressed", "ec -conv_form hybrid", "ec -param_enc explicit"],
+    ),
+}
 
 
 def _sequence(*members):
@@ -52,9 +60,11 @@ def openssl(tmp_path):
 
     def run(line, given=b""):
         command = ["openssl", *line.split()]
-        return subprocess.run(
-            command, input=given, cwd=tmp_path, capture_output=True, check=True
-        ).stdout
+        result = subprocess.run(command, input=given, cwd=tmp_path, capture_output=True)
+        if b"unable to enable public key encoding" in result.stderr:
+            pytest.skip("this `openssl ec` refuses SM2 keys, as that of OpenSSL 3.0.13 does")
+        assert result.returncode == 0, result.stderr
+        return result.stdout
 
     return run
 
@@ -71,8 +81,9 @@ def _spellings(openssl, line):
     ]
 
 
+@pytest.mark.parametrize("writer", KEY_WRITERS)
 @pytest.mark.parametrize("name", OPENSSL_CURVES)
-def test_the_keys_of_openssl(openssl, name):
+def test_the_keys_of_openssl(openssl, name, writer):
     with_parameters = openssl(f"ecparam -genkey -name {OPENSSL_CURVES[name]}")
     openssl("pkey -out key.pem", with_parameters)
     printed = openssl("pkey -in key.pem -text -noout").decode()
@@ -81,14 +92,15 @@ def test_the_keys_of_openssl(openssl, name):
     scalar = int("".join(secret.replace(":", "").split()), 16).to_bytes(32)
     point = own.multiple(prime_curves.encode(own.generator), scalar)
 
+    private_lines, public_lines = KEY_WRITERS[writer]
     privates = [secret, with_parameters.decode()]
-    for line in ("pkcs8 -topk8 -nocrypt", "ec", "ec -no_public", "ec -param_enc explicit"):
+    for line in private_lines:
         privates += _spellings(openssl, f"{line} -in key.pem")
     assert {VALUE_TYPES[f"{name}_secret"].parse(text) for text in privates} == {scalar}
 
     publics = [public, *_spellings(openssl, "req -x509 -subj /CN=a -key key.pem")]
-    for option in ("", "-conv_form compressed", "-conv_form hybrid", "-param_enc explicit"):
-        publics += _spellings(openssl, f"ec -pubout -in key.pem {option}")
+    for line in public_lines:
+        publics += _spellings(openssl, f"{line} -pubout -in key.pem")
     assert {VALUE_TYPES[f"{name}_received"].parse(text) for text in publics} == {point}
 
 
