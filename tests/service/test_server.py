@@ -19,6 +19,7 @@ import pytest
 from gapsbench.build import build
 from gapsbench.catalog.variant import Variant
 from gapsbench.common.errors import JobError
+from gapsbench.host.toolchain import Target
 from gapsbench.reference.operations import evaluate
 from gapsbench.reference.prime_curves import CURVES, encode
 from gapsbench.service import server, server_process
@@ -61,9 +62,10 @@ def start(request):
     flags = "" if backend == "cuda" else f"-fsanitize={request.param};-O0"
     program = server.program(target(backend), flags)
     names = ["sm9.sign_keygen", "ecdsa_p256.sign", "ecdsa_p256.verify"]
-    units = {
-        n: [build.unit(n, Variant("best"), target(b)) for b in ("cpu", backend)] for n in names
-    }
+    # ASan cannot follow the fibers of packs, and its warning would count as the server's failure.
+    cpu = Target.cpu(with_ifma=False) if "address" in request.param else target("cpu")
+    targets = cpu, target("cuda") if backend == "cuda" else cpu
+    units = {name: [build.unit(name, Variant("best"), t) for t in targets] for name in names}
     build.run_all([program, *(unit for pair in units.values() for unit in pair)])
     message = subprocess.run([program.path], capture_output=True, text=True).stderr
     if flags and "say serve, echo or load" not in message:
