@@ -54,9 +54,11 @@ def test_without_a_counter_the_table_says_so():
 
 
 @needs_gpu
+@pytest.mark.alone_on_card
 def test_the_power_on_cuda_is_within_the_cards_limit():
     if why := energy.why_no_counter("cuda"):
         pytest.skip(why)
     (outcome,), _ = judged("paper", "best", "g1.mul", backend="cuda", batch="2^18", energy=True)
+    assert outcome.no_energy is None
     watts = outcome.joules_per_op["a"] * outcome.rates[0]
     assert 5 < watts < 1.2 * Clocks("cuda").card_settings().get("power_watts", 2000)
